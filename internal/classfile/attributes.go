@@ -1,0 +1,193 @@
+package classfile
+
+import "iter"
+
+// Attributes is a view of a table of attributes (JVMS §4.7). The zero value is an empty table.
+type Attributes struct {
+	pool *Pool
+	raw  []byte // Whole attributes only, without the count.
+}
+
+// All yields the name and contents of each attribute, in file order.
+func (a Attributes) All() iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		for r := (reader{rest: a.raw}); len(r.rest) > 0; {
+			if !yield(a.pool.Utf8(r.index()), r.bytes(int(r.u4()))) {
+				return
+			}
+		}
+	}
+}
+
+// Find returns the contents of the first attribute with the given name.
+func (a Attributes) Find(name string) ([]byte, bool) {
+	for found, contents := range a.All() {
+		if found == name {
+			return contents, true
+		}
+	}
+	return nil, false
+}
+
+// open returns a reader of the named attribute. If there is none, the reader gives zeros.
+func (a Attributes) open(name string) (reader, bool) {
+	contents, ok := a.Find(name)
+	return reader{rest: contents}, ok
+}
+
+// Signature returns the generic signature (JVMS §4.7.9).
+func (a Attributes) Signature() (string, bool) {
+	r, ok := a.open("Signature")
+	if !ok {
+		return "", false
+	}
+	return a.pool.Utf8(r.index()), true
+}
+
+// Exceptions returns the classes in a method's throws clause (JVMS §4.7.5).
+func (a Attributes) Exceptions() []Index {
+	r, _ := a.open("Exceptions")
+	return r.indexes()
+}
+
+// MaxAnnotationDepth is how deeply HasAnnotation follows nested annotations and arrays. It does not
+// see annotations that come after one nested more deeply.
+const MaxAnnotationDepth = 64
+
+// HasAnnotation reports whether there is a run-time visible annotation of the type with the given
+// descriptor (JVMS §4.7.16).
+func (a Attributes) HasAnnotation(descriptor string) bool {
+	r, _ := a.open("RuntimeVisibleAnnotations")
+	for n := r.u2(); n > 0 && !r.short; n-- {
+		if a.pool.Utf8(r.index()) == descriptor {
+			return true
+		}
+		r.skipElementPairs(MaxAnnotationDepth)
+	}
+	return false
+}
+
+func (r *reader) skipElementPairs(depth int) {
+	for n := r.u2(); n > 0 && !r.short; n-- {
+		r.index()
+		r.skipElementValue(depth)
+	}
+}
+
+func (r *reader) skipElementValue(depth int) {
+	if depth == 0 {
+		*r = reader{short: true}
+		return
+	}
+	switch r.u1() {
+	case 'e':
+		r.bytes(4)
+	case '@':
+		r.index()
+		r.skipElementPairs(depth - 1)
+	case '[':
+		for n := r.u2(); n > 0 && !r.short; n-- {
+			r.skipElementValue(depth - 1)
+		}
+	default:
+		r.index()
+	}
+}
+
+// open returns a reader of a class attribute, which means nothing before the version that added it.
+func (f *File) open(name string, since uint16) (reader, bool) {
+	if f.Major < since {
+		return reader{}, false
+	}
+	return f.Attributes.open(name)
+}
+
+// SourceFile returns the name of the source file, or "" (JVMS §4.7.10).
+func (f *File) SourceFile() string {
+	r, _ := f.open("SourceFile", Java1)
+	return f.Pool.Utf8(r.index())
+}
+
+// Bootstrap returns the method handle and static arguments of bootstrap method n (JVMS §4.7.23).
+func (f *File) Bootstrap(n int) (method Index, args []Index) {
+	r, _ := f.open("BootstrapMethods", Java7)
+	if n >= int(r.u2()) {
+		return 0, nil
+	}
+	for range n {
+		r.index()
+		r.bytes(2 * int(r.u2()))
+	}
+	return r.index(), r.indexes()
+}
+
+// NestHost returns the class that this one claims as its nest host, or 0 (JVMS §4.7.28).
+func (f *File) NestHost() Index {
+	r, _ := f.open("NestHost", Java11)
+	return r.index()
+}
+
+// NestMembers returns the classes that this one admits to its nest (JVMS §4.7.29).
+func (f *File) NestMembers() []Index {
+	r, _ := f.open("NestMembers", Java11)
+	return r.indexes()
+}
+
+// PermittedSubclasses returns the permitted subclasses, and whether the class is sealed (JVMS §4.7.31).
+func (f *File) PermittedSubclasses() ([]Index, bool) {
+	r, ok := f.open("PermittedSubclasses", Java17)
+	return r.indexes(), ok
+}
+
+// An InnerClass is an entry of the InnerClasses attribute. Outer and Name may be zero.
+type InnerClass struct {
+	Inner, Outer, Name Index
+	Flags              Flags
+}
+
+// InnerClasses returns the nested classes that this one mentions (JVMS §4.7.6).
+func (f *File) InnerClasses() []InnerClass {
+	r, _ := f.open("InnerClasses", Java1)
+	table := make([]InnerClass, r.count(8))
+	for i := range table {
+		table[i] = InnerClass{r.index(), r.index(), r.index(), f.recognised(Flags(r.u2()))}
+	}
+	if r.short {
+		return nil
+	}
+	return table
+}
+
+// recognised drops the meaningless bits of a class's flags. Old compilers did not always mark
+// interfaces abstract.
+func (f *File) recognised(flags Flags) Flags {
+	if flags.Has(Interface) && f.Major < Java6 {
+		flags |= Abstract
+	}
+	return flags & classFlags
+}
+
+// EnclosingMethod returns the class and method, if any, around a local or anonymous class (JVMS §4.7.7).
+func (f *File) EnclosingMethod() (class, nameAndType Index, ok bool) {
+	r, ok := f.open("EnclosingMethod", Java5)
+	return r.index(), r.index(), ok
+}
+
+// A RecordComponent is an entry of the Record attribute.
+type RecordComponent struct {
+	Name, Descriptor string
+	Attributes       Attributes
+}
+
+// RecordComponents returns the components, and whether there is a Record attribute (JVMS §4.7.30).
+func (f *File) RecordComponents() ([]RecordComponent, bool) {
+	r, ok := f.open("Record", Java16)
+	table := make([]RecordComponent, r.count(6))
+	for i := range table {
+		table[i] = RecordComponent{f.Pool.Utf8(r.index()), f.Pool.Utf8(r.index()), r.attributes(&f.Pool)}
+	}
+	if r.short {
+		return nil, ok
+	}
+	return table, ok
+}

@@ -1,0 +1,88 @@
+package classfile
+
+// Code is a method's Code attribute (JVMS §4.7.3).
+type Code struct {
+	MaxStack, MaxLocals uint16
+	Bytes               []byte
+	Handlers            []Handler
+	Attributes          Attributes
+}
+
+// A Handler catches what the instructions from Start up to End throw. CatchType is zero for any exception.
+type Handler struct {
+	Start, End, Target uint16
+	CatchType          Index
+}
+
+// Code decodes the method's Code attribute. Abstract and native methods have none.
+func (m *Method) Code() (Code, bool) {
+	r, ok := m.Attributes.open("Code")
+	if !ok {
+		return Code{}, false
+	}
+	code := Code{MaxStack: r.u2(), MaxLocals: r.u2(), Bytes: r.bytes(int(r.u4()))}
+	if n := r.count(8); n > 0 {
+		code.Handlers = make([]Handler, n)
+		for i := range code.Handlers {
+			code.Handlers[i] = r.handler()
+		}
+	}
+	code.Attributes = r.attributes(m.Attributes.pool)
+	if r.short {
+		return Code{}, false
+	}
+	return code, true
+}
+
+func (r *reader) handler() Handler { return Handler{r.u2(), r.u2(), r.u2(), r.index()} }
+
+// Line returns the source line of the instruction at bci, or -1. The tables need not be sorted: the
+// first entry that starts at bci wins, and failing that the last of those that start closest before it.
+func (c Code) Line(bci int) int {
+	best, bestStart := -1, 0
+	for name, contents := range c.Attributes.All() {
+		if name != "LineNumberTable" {
+			continue
+		}
+		r := reader{rest: contents}
+		for n := r.u2(); n > 0 && len(r.rest) >= 4; n-- {
+			start, line := int(r.u2()), int(r.u2())
+			if start == bci {
+				return line
+			}
+			if start < bci && start >= bestStart {
+				best, bestStart = line, start
+			}
+		}
+	}
+	return best
+}
+
+// A localVariable is an entry of a LocalVariableTable or LocalVariableTypeTable.
+type localVariable struct {
+	start, length    uint16
+	name, descriptor Index
+	slot             uint16
+}
+
+func (r *reader) localVariable() localVariable {
+	return localVariable{r.u2(), r.u2(), r.index(), r.index(), r.u2()}
+}
+
+// LocalName returns the source name of a local variable at bci, or "". As in HotSpot's messages, a
+// variable keeps its name at the offset where its scope ends.
+func (c Code) LocalName(slot, bci int) string {
+	for name, contents := range c.Attributes.All() {
+		if name != "LocalVariableTable" {
+			continue
+		}
+		r := reader{rest: contents}
+		for n := r.u2(); n > 0 && len(r.rest) >= 10; n-- {
+			v := r.localVariable()
+			if int(v.slot) == slot && int(v.start) <= bci && bci <= int(v.start)+int(v.length) {
+				return c.Attributes.pool.Utf8(v.name)
+			}
+		}
+	}
+	return ""
+}

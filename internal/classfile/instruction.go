@@ -1,0 +1,45 @@
+package classfile
+
+// InstructionLength returns the length of the instruction at bci, or 0 if it is malformed or truncated.
+func InstructionLength(code []byte, bci int) int {
+	if bci < 0 || bci >= len(code) || Opcode(code[bci]) > OpJsrW {
+		return 0
+	}
+	length := int(opcodes[code[bci]].length)
+	if length == 0 {
+		length = varyingLength(code, bci)
+	}
+	if length > len(code)-bci {
+		return 0
+	}
+	return length
+}
+
+func varyingLength(code []byte, bci int) int {
+	r := reader{rest: code[bci:]}
+	op := Opcode(r.u1())
+	if op == OpWide {
+		switch op := Opcode(r.u1()); {
+		case op == OpIinc:
+			return 6
+		case OpIload <= op && op <= OpAload, OpIstore <= op && op <= OpAstore, op == OpRet:
+			return 4
+		default:
+			return 0
+		}
+	}
+	head := 1 + (3 - bci&3) + 4 // The opcode, padding and default target.
+	r.bytes(head - 1)
+	first := int(int32(r.u4()))
+	if op == OpLookupswitch {
+		if first < 0 {
+			return 0
+		}
+		return head + 4 + 8*first
+	}
+	last := int(int32(r.u4()))
+	if last < first {
+		return 0
+	}
+	return head + 8 + 4*(last-first+1)
+}
