@@ -18,8 +18,9 @@ type Config struct {
 	Args []string // For main. In ModeSource the first is the source file.
 
 	// Properties has each name once. It holds the user's properties, java.class.path,
-	// sun.java.command, sun.java.launcher, and the jdk.module.* ones that stand for module
-	// options. Those that describe the VM, the JDK and the boot path are for the VM to add.
+	// sun.java.command, sun.java.launcher, sun.nio.MaxDirectMemorySize, and the jdk.module.* ones
+	// that stand for module options. Those that describe the VM, the JDK and the boot path are for
+	// the VM to add.
 	Properties Properties
 
 	// The bootstrap loader searches BootPrepend, then BootPath or, if that is nil, the JDK's own

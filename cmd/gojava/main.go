@@ -1,0 +1,95 @@
+// Gojava runs Java programs as java does, on the class library of an installed JDK.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"gojava/internal/launch"
+)
+
+func main() {
+	os.Exit(execute(os.Args, os.Stdout, os.Stderr))
+}
+
+// An exitStatus is the error of a command that has said all that there is to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// execute runs a whole command line and returns the exit status.
+func execute(argv []string, stdout, stderr io.Writer) int {
+	root := newRootCommand()
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	args := argv[1:]
+	// Under the name java, every word means what it means to java.
+	if filepath.Base(argv[0]) == "java" || len(args) == 0 || !isSubcommand(root, args[0]) {
+		args = slices.Concat([]string{endOfCommands}, args)
+	}
+	root.SetArgs(args)
+	return report(root, root.Execute())
+}
+
+// endOfCommands keeps cobra from taking a main class for a subcommand.
+const endOfCommands = "--"
+
+func isSubcommand(root *cobra.Command, word string) bool {
+	return slices.Contains([]string{"completion", cobra.ShellCompRequestCmd, cobra.ShellCompNoDescRequestCmd}, word) ||
+		slices.ContainsFunc(root.Commands(), func(c *cobra.Command) bool { return c.Name() == word })
+}
+
+// newRootCommand declares gojava's subcommands and its own long flags. A flag declared here is
+// recognised among java's options with no further work.
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:                "gojava",
+		Short:              "Run a Java program on the installed JDK's class library",
+		Args:               cobra.ArbitraryArgs,
+		DisableFlagParsing: true, // pflag cannot read java's spellings.
+		SilenceErrors:      true,
+		SilenceUsage:       true,
+		RunE:               func(cmd *cobra.Command, args []string) error { return runProgram(cmd, args[1:]) },
+	}
+	root.PersistentFlags().String(javaHomeSetting, "", "run on the JDK in `folder`")
+	root.PersistentFlags().String(configFlag, "", "read settings from `file`")
+	root.Flags().String(cpuProfileFlag, "", "write a Go CPU profile of the VM to `file`")
+	return root
+}
+
+// report prints a command's error and returns the exit status.
+func report(root *cobra.Command, err error) int {
+	var status exitStatus
+	var refusal *launch.Error
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, &status):
+		return int(status)
+	case errors.As(err, &refusal):
+		printOn(root, launch.Stdout, refusal.Stdout)
+		printOn(root, launch.Stderr, refusal.Stderr)
+		if refusal.Usage {
+			printOn(root, launch.Stderr, usage(root))
+		}
+	default:
+		root.PrintErrln("gojava:", err)
+	}
+	return 1
+}
+
+// printOn prints text on a stream. If that fails, there is nowhere left to say so.
+func printOn(cmd *cobra.Command, stream launch.Stream, text string) {
+	switch stream {
+	case launch.Stdout:
+		_, _ = io.WriteString(cmd.OutOrStdout(), text)
+	case launch.Stderr:
+		cmd.PrintErr(text)
+	}
+}

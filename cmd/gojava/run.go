@@ -1,0 +1,96 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/pprof"
+
+	"github.com/spf13/cobra"
+
+	"gojava/internal/launch"
+	"gojava/internal/vm"
+)
+
+const cpuProfileFlag = "cpuprofile"
+
+// runProgram does what java does with a command line.
+func runProgram(cmd *cobra.Command, args []string) error {
+	line, err := splitLine(cmd, args)
+	switch {
+	case err != nil:
+		return err
+	case line.Help != 0:
+		printOn(cmd, line.Help, usage(cmd))
+		return nil
+	case len(args) == 0:
+		return &launch.Error{Usage: true}
+	}
+	config, err := configure(cmd, line)
+	if err != nil {
+		return err
+	}
+	if line.Version != 0 {
+		printOn(cmd, line.Version, versionText(&config, line.Version))
+		return nil
+	}
+	printOn(cmd, line.ShowVersion, versionText(&config, line.ShowVersion))
+	if config.Mode == 0 {
+		return &launch.Error{Usage: true}
+	}
+	if config.CPUProfile, err = cmd.Flags().GetString(cpuProfileFlag); err != nil {
+		return err
+	}
+	return runVM(config)
+}
+
+// splitLine takes apart a command line in java's spellings, and parses cmd's own flags in it.
+func splitLine(cmd *cobra.Command, args []string) (*launch.Line, error) {
+	flags := cmd.Flags()
+	flags.AddFlagSet(cmd.Root().PersistentFlags())
+	line, err := launch.Split(args, func(name string) (known, needsValue bool) {
+		flag := flags.Lookup(name)
+		return flag != nil, flag != nil && flag.NoOptDefVal == ""
+	})
+	if err != nil {
+		return nil, err
+	}
+	return line, flags.Parse(line.Own)
+}
+
+// configure finds the JDK, and combines a command line with the settings and the environment.
+func configure(cmd *cobra.Command, line *launch.Line) (vm.Config, error) {
+	settings, err := loadSettings(cmd.Flags())
+	if err != nil {
+		return vm.Config{}, err
+	}
+	ctx := launch.Context{LookupEnv: os.LookupEnv, Stderr: cmd.ErrOrStderr(), ClassPath: settings.path(classPathSetting)}
+	if ctx.Defaults, err = settings.options(); err != nil {
+		return vm.Config{}, err
+	}
+	if ctx.JDK, err = settings.search().Find(); err != nil {
+		return vm.Config{}, err
+	}
+	config, err := line.Configure(ctx)
+	config.Version = version
+	return config, err
+}
+
+func runVM(config vm.Config) error {
+	if config.CPUProfile == "" {
+		return exitStatus(vm.Run(config))
+	}
+	profile, err := os.Create(config.CPUProfile)
+	if err != nil {
+		return fmt.Errorf("--%s: %w", cpuProfileFlag, err)
+	}
+	if err := pprof.StartCPUProfile(profile); err != nil {
+		return errors.Join(err, profile.Close())
+	}
+	status := vm.Run(config)
+	pprof.StopCPUProfile()
+	if err := profile.Close(); err != nil {
+		return err
+	}
+	return exitStatus(status)
+}

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+const javaUsage = `Usage: gojava [options] <main class> [args...]
+       gojava [options] -jar <file> [args...]
+       gojava [options] -m <module>[/<main class>] [args...]
+       gojava [options] <source file>.java [args...]
+
+Runs a Java program on the class library of an installed JDK (8, 11, 17, 21 or 25).
+
+Where classes come from:
+  -cp, -classpath, --class-path <path>  folders, JARs and folder/*, separated by colons;
+                                        by default CLASSPATH, or else the current folder
+  -Xbootclasspath/p:<path>              search before the class library, on any JDK
+  -Xbootclasspath/a:<path>              search after the class library
+  -Xbootclasspath:<path>                replace the class library with a JDK 8 rt.jar
+  -Djava.ext.dirs=<folders>             JARs for the extension or platform loader, on any JDK
+  -p, --module-path <path>              and --add-modules, --add-opens, --add-exports,
+                                        --add-reads, --patch-module, --limit-modules
+
+Running:
+  -D<name>=<value>                      set a system property
+  -ea, -da[:<class>|:<package>...]      turn assertions on or off; -esa, -dsa for the JDK's
+  -Xmx<size>, -Xms<size>, -Xss<size>    largest heap, first heap, thread stack: 512m, 2g
+  -Xint, -Xcomp                         only interpret, or compile at the first call
+  -Xverify:remote|all|none              which classes to verify
+  --enable-preview, --source <release>  as in java
+  -verbose:class, -verbose:gc           log on standard output, in java's format
+  @<file>                               read arguments from a file
+  -version, --version, -help, --help    on standard error with one dash, else standard output
+`
+
+// usage returns the help text, with whatever flags and subcommands cmd declares.
+func usage(cmd *cobra.Command) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s\ngojava's own options:\n%s", javaUsage, cmd.Flags().FlagUsages())
+	text.WriteString("\nCommands, as the first word only:\n")
+	cmd.InitDefaultCompletionCmd("completion")
+	for _, sub := range cmd.Commands() {
+		if sub.IsAvailableCommand() {
+			fmt.Fprintf(&text, "  %-12s%s\n", sub.Name(), sub.Short)
+		}
+	}
+	return text.String()
+}

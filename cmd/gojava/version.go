@@ -1,0 +1,43 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+
+	"gojava/internal/launch"
+	"gojava/internal/vm"
+)
+
+// version is gojava's own. The Makefile reads it from this line to name the archives.
+const version = "0.1.0"
+
+// versionText returns the answer to -version or, on standard output, to --version. The first line
+// has java's form and the JDK's version, since scripts read it to learn what they can run.
+func versionText(config *vm.Config, stream launch.Stream) string {
+	if stream == 0 {
+		return ""
+	}
+	first := fmt.Sprintf("openjdk version %q", config.JDK.Version)
+	if stream == launch.Stdout {
+		first = "openjdk " + config.JDK.Version
+	}
+	return fmt.Sprintf("%s\nClass library of %v\ngojava %s 64-Bit VM (commit %s, %s/%s, %v)\n",
+		first, config.JDK, version, commit(), runtime.GOOS, runtime.GOARCH, config.Execution)
+}
+
+// commit returns the commit that the go command stamped into the binary.
+func commit() string {
+	revision, modified := "unknown", ""
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			switch {
+			case setting.Key == "vcs.revision":
+				revision = fmt.Sprintf("%.12s", setting.Value)
+			case setting.Key == "vcs.modified" && setting.Value == "true":
+				modified = "+changes"
+			}
+		}
+	}
+	return revision + modified
+}

@@ -1,0 +1,258 @@
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gojava/internal/classpath"
+	"gojava/internal/jdk"
+	"gojava/internal/vm"
+)
+
+const (
+	classPathProperty  = "java.class.path"
+	mainModuleProperty = "jdk.module.main"
+)
+
+// A Context is what decides a launch besides the command line.
+type Context struct {
+	JDK       jdk.JDK
+	LookupEnv func(name string) (string, bool)
+	Stderr    io.Writer // For notes and warnings.
+
+	// ClassPath stands in for CLASSPATH if it is not empty.
+	ClassPath string
+	// Defaults are VM options from gojava's settings. Each yields to any other option of its kind.
+	Defaults []string
+}
+
+// Configure gives the line's options their meaning. For a line that names no program, it returns
+// a Config without a Mode.
+func (l *Line) Configure(ctx Context) (vm.Config, error) {
+	line, err := l.withLauncherVariable(ctx)
+	if err != nil {
+		return vm.Config{}, err
+	}
+	if line.Mode == vm.ModeJar {
+		if err := checkJar(line.Main); err != nil {
+			return vm.Config{}, err
+		}
+	}
+	line.chooseMode(ctx.JDK)
+	options, err := line.allOptions(ctx)
+	if err != nil {
+		return vm.Config{}, err
+	}
+	b, err := build(ctx.JDK, options)
+	if err != nil {
+		return vm.Config{}, err
+	}
+	if !b.JDK.Tested() {
+		b.warn("%v is not a release that gojava is tested on (8, 11, 17, 21, 25); trying anyway", b.JDK)
+	}
+	for _, warning := range b.warnings {
+		_, _ = fmt.Fprintln(ctx.Stderr, "gojava: warning:", warning)
+	}
+	b.setProgram(line)
+	return b.Config, nil
+}
+
+// withLauncherVariable returns a copy of the line with JDK_JAVA_OPTIONS in front.
+func (l *Line) withLauncherVariable(ctx Context) (*Line, error) {
+	const name = "JDK_JAVA_OPTIONS"
+	line := *l
+	value, ok := ctx.LookupEnv(name)
+	if !ok || !ctx.JDK.Modular() {
+		return &line, nil
+	}
+	_, _ = fmt.Fprintf(ctx.Stderr, "NOTE: Picked up %s: %s\n", name, value)
+	args, ok := splitVariable(value)
+	if !ok {
+		return nil, launcherError("Unmatched quote in environment variable %s", name)
+	}
+	s := splitter{words: words{args: args}, variable: name}
+	if err := s.split(); err != nil {
+		return nil, err
+	}
+	line.options = slices.Concat(s.options, l.options)
+	line.source = l.source || s.source
+	return &line, nil
+}
+
+// checkJar makes the checks that java makes before it starts a VM for -jar.
+func checkJar(path string) error {
+	_, err := classpath.PeekManifest(path)
+	var unreadable *fs.PathError
+	switch {
+	case err == nil:
+		return nil
+	case errors.As(err, &unreadable):
+		return launcherError("Unable to access jarfile %s", path)
+	case errors.Is(err, classpath.ErrTooLarge):
+		return launcherError("%v", err)
+	}
+	return launcherError("Invalid or corrupt jarfile %s", path)
+}
+
+// chooseMode tells a source file from a main class.
+func (l *Line) chooseMode(j jdk.JDK) {
+	if l.Mode != vm.ModeClass || j.Release < 11 {
+		return
+	}
+	if !l.source && strings.HasSuffix(l.Main, ".java") {
+		if _, err := os.Stat(l.Main); err == nil {
+			l.Mode = vm.ModeSource
+		}
+	}
+	if l.source {
+		l.Mode = vm.ModeSource
+	}
+}
+
+// allOptions returns the options from every source, in the order in which they apply.
+func (l *Line) allOptions(ctx Context) ([]option, error) {
+	first, err := optionsVariable(ctx, "JAVA_TOOL_OPTIONS")
+	if err != nil {
+		return nil, err
+	}
+	last, err := optionsVariable(ctx, "_JAVA_OPTIONS")
+	if err != nil {
+		return nil, err
+	}
+	own := slices.Concat(l.defaultClassPath(ctx), l.options)
+	switch l.Mode {
+	case vm.ModeJar:
+		own = append(own, option{text: classPathOption + l.Main})
+	case vm.ModeSource:
+		own = append(own, option{text: "--add-modules=ALL-DEFAULT"})
+	}
+	given := slices.Concat(first, own, last)
+	var defaults []option
+	for _, text := range ctx.Defaults {
+		kind := text[:strings.IndexAny(text, ":=")+1] // Empty for an option that a later one replaces anyway.
+		if kind == "" || !slices.ContainsFunc(given, func(o option) bool { return strings.HasPrefix(o.text, kind) }) {
+			defaults = append(defaults, option{text: text, typed: text})
+		}
+	}
+	return append(defaults, given...), nil
+}
+
+func (l *Line) defaultClassPath(ctx Context) []option {
+	path, ok := ctx.ClassPath, true
+	if path == "" {
+		path, ok = ctx.LookupEnv("CLASSPATH")
+	}
+	switch {
+	case ok:
+		return []option{{text: classPathOption + classpath.ExpandWildcards(path)}}
+	case l.Mode == vm.ModeModule || l.source:
+		return nil
+	}
+	return []option{{text: classPathOption + "."}}
+}
+
+// optionsVariable reads one of the VM's variables, which know none of the launcher's spellings.
+func optionsVariable(ctx Context, name string) ([]option, error) {
+	value, ok := ctx.LookupEnv(name)
+	if !ok {
+		return nil, nil
+	}
+	_, _ = fmt.Fprintf(ctx.Stderr, "Picked up %s: %s\n", name, value)
+	texts, ok := splitVariable(value)
+	if !ok {
+		return nil, optionError("Unmatched quote in %s", name)
+	}
+	options := make([]option, len(texts))
+	for i, text := range texts {
+		options[i] = option{text: text, typed: text}
+	}
+	return options, nil
+}
+
+// A builder gathers the effects of options.
+type builder struct {
+	vm.Config
+	positions map[string]int // Of each property in Config.Properties.
+	counts    map[string]int // How many of each numbered property there are.
+	warnings  []string
+}
+
+// build applies options for a JDK, or for the one that they put on the boot path.
+func build(j jdk.JDK, options []option) (*builder, error) {
+	b := &builder{positions: map[string]int{}, counts: map[string]int{}}
+	b.JDK, b.HelpfulNullMessages = j, j.Release >= 15
+	b.set(classPathProperty, "")
+	if err := b.applyAll(options); err != nil {
+		return nil, err
+	}
+	library, err := b.bootLibrary()
+	if err != nil {
+		return nil, err
+	}
+	if library.Release != j.Release {
+		return build(library, options)
+	}
+	b.JDK = library
+	return b, b.finish()
+}
+
+// finish applies the rules that involve the final value of an option, or several options.
+func (b *builder) finish() error {
+	if dirs, ok := b.get("java.ext.dirs"); ok {
+		b.ExtDirs = splitPath(dirs)
+	}
+	direct := "-1" // The library's word for the size of the heap.
+	if b.MaxDirectMemory > 0 {
+		direct = strconv.FormatInt(int64(b.MaxDirectMemory), 10)
+	}
+	b.set("sun.nio.MaxDirectMemorySize", direct)
+	if err := b.addEndorsed(); err != nil {
+		return err
+	}
+	return b.checkSizes()
+}
+
+func (b *builder) setProgram(l *Line) {
+	b.Mode, b.Main, b.Args = l.Mode, l.Main, l.Args
+	if l.Mode == vm.ModeSource {
+		b.Main, b.Args = "jdk.compiler/com.sun.tools.javac.launcher.Main", slices.Concat([]string{l.Main}, l.Args)
+		if b.JDK.Release >= 22 {
+			b.Main = "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher"
+		}
+	}
+	b.set("sun.java.command", strings.Join(slices.Concat([]string{b.Main}, b.Args), " "))
+	b.set("sun.java.launcher", "SUN_STANDARD")
+}
+
+// set is Properties.Set in constant time, as an argument file may hold any number of them.
+func (b *builder) set(name, value string) {
+	if i, ok := b.positions[name]; ok {
+		b.Properties[i].Value = value
+		return
+	}
+	b.positions[name] = len(b.Properties)
+	b.Properties = append(b.Properties, vm.Property{Name: name, Value: value})
+}
+
+func (b *builder) get(name string) (string, bool) {
+	i, ok := b.positions[name]
+	if !ok {
+		return "", false
+	}
+	return b.Properties[i].Value, true
+}
+
+func (b *builder) warn(format string, args ...any) {
+	b.warnings = append(b.warnings, fmt.Sprintf(format, args...))
+}
+
+// splitPath returns the elements of a path that are not empty. It is never nil.
+func splitPath(path string) []string {
+	return slices.DeleteFunc(strings.Split(path, ":"), func(element string) bool { return element == "" })
+}

@@ -1,0 +1,179 @@
+package launch
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"gojava/internal/vm"
+)
+
+// errUnrecognized is how one family of options declines an option, so that the next is tried.
+var errUnrecognized = errors.New("unrecognized option")
+
+func (b *builder) applyAll(options []option) error {
+	lenient := false
+	for _, o := range options {
+		if strings.HasSuffix(o.text, "IgnoreUnrecognizedVMOptions") {
+			lenient = o.text == "-XX:+IgnoreUnrecognizedVMOptions"
+		}
+	}
+	for _, o := range options {
+		err := errUnrecognized
+		if b.JDK.Release >= o.since {
+			err = b.apply(o.text)
+		}
+		switch {
+		case errors.Is(err, errUnrecognized) && !lenient:
+			return unrecognized(o)
+		case err != nil && !errors.Is(err, errUnrecognized):
+			return err
+		case !strings.HasPrefix(o.text, classPathOption):
+			b.VMOptions = append(b.VMOptions, o.text)
+		}
+	}
+	return nil
+}
+
+func unrecognized(o option) error {
+	if flag, ok := strings.CutPrefix(o.text, "-XX:"); ok {
+		return optionError("Unrecognized VM option '%s'", strings.TrimLeft(flag, "+-"))
+	}
+	return optionError("Unrecognized option: %s", o.typed)
+}
+
+func (b *builder) apply(text string) error {
+	families := [...]func(*builder, string) error{
+		(*builder).property,
+		(*builder).switchOption,
+		(*builder).sizeOption,
+		(*builder).assertionOption,
+		(*builder).bootPathOption,
+		(*builder).moduleOption,
+		(*builder).logOption,
+		(*builder).tuningOption,
+		(*builder).refusedOption,
+	}
+	for _, family := range families {
+		if err := family(b, text); !errors.Is(err, errUnrecognized) {
+			return err
+		}
+	}
+	return errUnrecognized
+}
+
+func (b *builder) property(text string) error {
+	definition, ok := strings.CutPrefix(text, "-D")
+	if !ok {
+		return errUnrecognized
+	}
+	name, value, _ := strings.Cut(definition, "=")
+	switch {
+	case b.JDK.Modular() && reservedProperty(name):
+		b.warn("ignoring %s, as the name is reserved for the module options", text)
+	case name != "":
+		b.set(name, value)
+	}
+	return nil
+}
+
+func (b *builder) switchOption(text string) error {
+	switch text {
+	case "-Xint":
+		b.Execution = vm.Interpreted
+	case "-Xcomp":
+		b.Execution = vm.Compiled
+	case "-Xmixed":
+		b.Execution = vm.Mixed
+	case "-Xverify", "-Xverify:all", "-Xfuture":
+		b.Verify = vm.VerifyAll
+	case "-Xverify:remote":
+		b.Verify = vm.VerifyRemote
+	case "-Xverify:none":
+		b.Verify = vm.VerifyNone
+	case "-verbose", "-verbose:class":
+		b.VerboseClass = true
+	case "-verbose:gc":
+		b.VerboseGC = true
+	case "--enable-preview":
+		if b.JDK.Release < 11 {
+			return errUnrecognized
+		}
+		b.Preview = true
+	default:
+		if strings.HasPrefix(text, "-Xverify:") {
+			return optionError("Unrecognized verification option: %s", text)
+		}
+		return errUnrecognized
+	}
+	return nil
+}
+
+func (b *builder) assertionOption(text string) error {
+	flag, name, _ := strings.Cut(text, ":")
+	enabled := strings.HasPrefix(flag, "-e")
+	switch {
+	case slices.Contains([]string{"-esa", "-dsa", "-enablesystemassertions", "-disablesystemassertions"}, text):
+		b.Assertions.System = enabled
+	case !slices.Contains([]string{"-ea", "-da", "-enableassertions", "-disableassertions"}, flag):
+		return errUnrecognized
+	case flag == text:
+		b.Assertions.User = enabled
+	default:
+		name, isPackage := strings.CutSuffix(strings.ReplaceAll(name, "/", "."), "...")
+		rules := &b.Assertions.Classes
+		if isPackage {
+			rules = &b.Assertions.Packages
+		}
+		*rules = append(*rules, vm.AssertionRule{Name: name, Enabled: enabled})
+	}
+	return nil
+}
+
+// logOption takes the forms of -Xlog that mean -verbose:class or -verbose:gc. Scripts set up
+// other logs that a program runs as well without, so those are passed over, though not silently.
+func (b *builder) logOption(text string) error {
+	rest, ok := strings.CutPrefix(text, "-Xlog:")
+	if !ok {
+		return errUnrecognized
+	}
+	selections, output, _ := strings.Cut(rest, ":")
+	if selections == "disable" {
+		b.VerboseClass, b.VerboseGC = false, false
+		return nil
+	}
+	known := output == "" || output == "stdout"
+	for selection := range strings.SplitSeq(selections, ",") {
+		tags, level, _ := strings.Cut(selection, "=")
+		switch tags = strings.TrimSuffix(tags, "*"); {
+		case !known:
+		case tags == "class+load" || tags == "load+class":
+			b.VerboseClass = level != "off"
+		case tags == "gc":
+			b.VerboseGC = level != "off"
+		default:
+			known = false
+		}
+	}
+	if !known {
+		b.warn("%s has no effect beyond class+load and gc on standard output", text)
+	}
+	return nil
+}
+
+// refusedOption names the cause for options that java has and gojava does not.
+func (b *builder) refusedOption(text string) error {
+	name := text
+	if end := strings.IndexAny(text, ":="); end >= 0 {
+		name = text[:end]
+	}
+	switch {
+	case name == "-javaagent":
+		return optionError("gojava does not support Java agents (java.lang.instrument): %s", text)
+	case name == "-agentlib" || name == "-agentpath" || strings.HasPrefix(name, "-Xrun"):
+		return optionError("gojava does not support native agents or debuggers (JVMTI): %s", text)
+	case slices.Contains([]string{"--list-modules", "--describe-module", "--validate-modules", "--dry-run", "-XshowSettings"}, name):
+		return optionError("gojava does not support %s; use the JDK's java for it", name)
+	}
+	return errUnrecognized
+}
