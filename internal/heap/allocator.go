@@ -1,0 +1,196 @@
+package heap
+
+import (
+	"errors"
+	"math"
+	"unsafe"
+)
+
+// The errors of allocation. Their texts are the messages of HotSpot's OutOfMemoryError.
+//
+//nolint:staticcheck // The capitals are Java's.
+var (
+	ErrOutOfMemory   = errors.New("Java heap space")
+	ErrArrayTooLarge = errors.New("Requested array size exceeds VM limit")
+)
+
+// MaxArrayLength is the length of the longest array, as in HotSpot.
+const MaxArrayLength = math.MaxInt32 - 2
+
+// A Span is a run of free cells of one size class, all zero. To allocate inline:
+//
+//	if r := s.Next; r+cellUnits <= s.End { s.Next = r + cellUnits; write the shape and length }
+//
+// Any safepoint may empty a Span.
+type Span struct{ Next, End Ref }
+
+// A Mutator is the thread that owns an Allocator.
+type Mutator interface {
+	// StopTheWorld runs f while no other thread is in Java state. No other stop may come
+	// between the end of f and the return.
+	StopTheWorld(f func())
+}
+
+// An Allocator makes objects for one thread, which must be in Java state.
+type Allocator struct {
+	Spans [NumSizeClasses]Span
+
+	heap    *Heap
+	mutator Mutator
+	claims  *[NumSizeClasses]claim // Made at first need, as many threads allocate nothing.
+	active  bool                   // Whether any span or claim may be non-empty.
+
+	// What the allocation in progress needs to survive a collection.
+	shape    ShapeID
+	original Ref
+}
+
+// A claim is a part of a block whose free cells belong to one thread, which turns them into spans
+// without a lock. Claims start small and double, so that a thread never wastes more than it uses.
+type claim struct {
+	rest   Span
+	zeroed bool
+	growth uint8
+}
+
+const (
+	firstClaimUnits = 16
+	maxClaimGrowth  = 9 // A whole block.
+)
+
+// Init readies an Allocator. The heap's World must report it from now on.
+func (a *Allocator) Init(h *Heap, owner Mutator) { *a = Allocator{heap: h, mutator: owner} }
+
+// New returns a zeroed instance of size bytes, header included. It may collect.
+// The count of an object with a tail must be set before the next safepoint, or be zero there.
+func (a *Allocator) New(id ShapeID, size Offset) (Ref, error) { return a.allocate(id, int64(size)) }
+
+// NewArray returns a zeroed array. The length must not be negative. It may collect.
+func (a *Allocator) NewArray(id ShapeID, length int32) (Ref, error) {
+	if uint32(length) > MaxArrayLength {
+		return Null, ErrArrayTooLarge
+	}
+	ref, err := a.allocate(id, ElementsOffset+int64(length)<<a.heap.shapes.at(id).elementShift)
+	if err == nil {
+		*Field[int32](a.heap, ref, LengthOffset) = length
+	}
+	return ref, err
+}
+
+// Clone returns an unlocked copy of an object. It may collect, and keeps the original alive.
+func (a *Allocator) Clone(ref Ref) (Ref, error) {
+	h := a.heap
+	size := h.SizeOf(ref)
+	a.original = ref
+	clone, err := a.allocate(h.ShapeOf(ref), size)
+	a.original = Null
+	if err == nil { // The clone is young, so it needs no barrier.
+		units := Ref(size >> RefShift)
+		copy(h.words(clone+1, clone+units), h.words(ref+1, ref+units))
+	}
+	return clone, err
+}
+
+// Collect runs a full collection, as System.gc does.
+func (a *Allocator) Collect() {
+	a.mutator.StopTheWorld(func() { a.heap.collect(request{cause: Explicit, full: true}) })
+}
+
+// Release gives up the thread's free cells. The next collection makes them available to others.
+func (a *Allocator) Release() {
+	if !a.active {
+		return
+	}
+	a.active = false
+	a.Spans = [NumSizeClasses]Span{}
+	for i := range a.claims {
+		c := &a.claims[i]
+		*c = claim{growth: c.growth - min(c.growth, 1)}
+	}
+}
+
+func (a *Allocator) allocate(id ShapeID, size int64) (ref Ref, err error) {
+	class, units, small := SizeClass(size)
+	if s := &a.Spans[class]; small && (s.Next < s.End || a.nextSpan(class, units)) {
+		ref = s.Next
+		s.Next += units
+	} else if ref, err = a.allocateShared(id, size); err != nil {
+		return Null, err
+	}
+	*(*ShapeID)(a.heap.Pointer(ref, ShapeOffset)) = id
+	return ref, nil
+}
+
+// nextSpan makes the next hole of the thread's claim its span, if there is one.
+func (a *Allocator) nextSpan(class uint8, units Ref) bool {
+	if !a.active {
+		return false
+	}
+	c := &a.claims[class]
+	hole := a.heap.marks.hole(c.rest, units)
+	c.rest.Next = hole.End
+	if hole.Next == hole.End {
+		return false
+	}
+	if !c.zeroed {
+		clear(unsafe.Slice((*uint64)(a.heap.Pointer(hole.Next, 0)), hole.End-hole.Next))
+	}
+	a.Spans[class] = hole
+	return true
+}
+
+// allocateShared gets a cell from the heap itself, and collects if it must.
+func (a *Allocator) allocateShared(id ShapeID, size int64) (Ref, error) {
+	h := a.heap
+	stressed := h.stress.due()
+	if !stressed && !h.budget.externalDue() {
+		if ref := a.take(size); ref != Null {
+			return ref, nil
+		}
+	}
+	var ref Ref
+	a.shape = id
+	a.mutator.StopTheWorld(func() {
+		// Taking the cell before the world resumes keeps other threads from using up the room.
+		ref = h.collectFor(cellSize(size), stressed, func() Ref { return a.take(size) })
+	})
+	a.shape = 0
+	if ref == Null {
+		return Null, ErrOutOfMemory
+	}
+	return ref, nil
+}
+
+// cellSize returns the bytes charged for an object.
+func cellSize(size int64) int64 {
+	if _, units, small := SizeClass(size); small {
+		return int64(units) << RefShift
+	}
+	return (size + pageSize - 1) &^ (pageSize - 1)
+}
+
+// take returns a zeroed cell, or Null if the budget or the region is used up.
+func (a *Allocator) take(size int64) Ref {
+	h := a.heap
+	class, units, small := SizeClass(size)
+	if !small {
+		return h.takeLarge(cellSize(size))
+	}
+	if a.claims == nil {
+		a.claims = new([NumSizeClasses]claim)
+	}
+	a.active = true
+	c := &a.claims[class]
+	cells := max(firstClaimUnits<<c.growth/units, 1)
+	if h.stress.on() {
+		cells = 1 // Brings every allocation here, to be counted.
+	}
+	c.growth = min(c.growth+1, maxClaimGrowth)
+	c.rest, c.zeroed = h.claimCells(class, cells)
+	if !a.nextSpan(class, units) {
+		return Null
+	}
+	s := &a.Spans[class]
+	s.Next += units
+	return s.Next - units
+}

@@ -1,0 +1,155 @@
+package heap
+
+import (
+	"fmt"
+	"math/bits"
+	"unsafe"
+
+	"gojava/internal/heap/pages"
+)
+
+// A marker finds the live objects. An object is marked when it is pushed, so the stack, which is
+// mapped with room for every object, cannot overflow.
+type marker struct {
+	heap  *Heap
+	stack []Ref
+	depth uintptr
+	references
+}
+
+// keptStack is the number of entries of the stack that stay in memory between collections.
+const keptStack = 64 << 10
+
+func (m *marker) init(h *Heap, stack unsafe.Pointer, size uintptr) {
+	m.heap, m.stack = h, unsafe.Slice((*Ref)(stack), size/RefSize)
+}
+
+func (m *marker) begin(full, clearSoft bool) {
+	m.clearSoft = clearSoft
+	m.keptSoft = m.keptSoft && !full
+}
+
+func (m *marker) end() {
+	if rest := m.stack[keptStack:]; rest[0] != Null {
+		pages.Discard(unsafe.Pointer(&rest[0]), uintptr(len(rest))*RefSize)
+	}
+}
+
+func (m *marker) mark(ref Ref) {
+	if marks := m.heap.marks; !marks.has(ref) {
+		marks.set(ref)
+		m.stack[m.depth] = ref
+		m.depth++
+	}
+}
+
+// markRoots marks all that is strongly reachable, and returns the number of roots.
+func (m *marker) markRoots() (roots int) {
+	h := m.heap
+	visit := func(ref Ref) {
+		roots++
+		m.mark(ref)
+	}
+	h.options.Hooks.Roots(visit)
+	h.options.World.Threads(func(a *Allocator) {
+		a.Release()
+		visit(a.original)
+		visit(h.shapes.at(a.shape).owner)
+	}, visit)
+	m.drain()
+	return roots
+}
+
+// batchSize objects are taken off the stack together, so that their cache misses overlap.
+const batchSize = 16
+
+// drain scans objects until the stack is empty.
+func (m *marker) drain() {
+	var batch [batchSize]struct {
+		ref Ref
+		id  ShapeID
+	}
+	h := m.heap
+	for m.depth > 0 {
+		n := min(m.depth, batchSize)
+		m.depth -= n
+		for i, ref := range m.stack[m.depth : m.depth+n] {
+			batch[i].ref, batch[i].id = ref, h.ShapeOf(ref)
+		}
+		for _, object := range batch[:n] {
+			if object.id-1 >= MaxShapes-1 {
+				panic(strayRef{object.ref, object.id})
+			}
+			m.scan(object.ref, h.shapes.at(object.id))
+		}
+	}
+}
+
+// scan marks what an object refers to.
+func (m *marker) scan(ref Ref, s *shapeInfo) {
+	marks, fields := m.heap.marks, m.heap.Pointer(ref, HeaderSize)
+	stack, depth := unsafe.Pointer(unsafe.SliceData(m.stack)), m.depth
+	for near := s.near; near != 0; near &= near - 1 {
+		child := *(*Ref)(unsafe.Add(fields, bits.TrailingZeros64(near)*RefSize))
+		// Whether a child is new cannot be predicted, so this pushes it without a branch.
+		word := marks.word(child)
+		old := *word
+		*word = old | 1<<(child&63)
+		*(*Ref)(unsafe.Add(stack, depth*RefSize)) = child
+		depth += uintptr(^old >> (child & 63) & 1)
+	}
+	m.depth = depth
+	if s.flags&^isArray != 0 || !marks.has(s.owner) {
+		m.scanRest(ref, s)
+	}
+}
+
+func (m *marker) scanRest(ref Ref, s *shapeInfo) {
+	h := m.heap
+	m.mark(s.owner)
+	if s.flags&isRefArray != 0 {
+		m.markAll(Elements[Ref](h, ref))
+	}
+	if s.flags&hasTail != 0 {
+		m.markAll(unsafe.Slice((*Ref)(h.Pointer(ref, s.size)), *Field[int32](h, ref, s.tailCount)))
+	}
+	if s.flags&hasFarRefs != 0 {
+		for _, off := range h.shapes.farRefs(h.ShapeOf(ref)) {
+			m.mark(h.Load(ref, off))
+		}
+	}
+	if s.flags&isReference != 0 {
+		m.discover(ref, s)
+	}
+}
+
+func (m *marker) markAll(refs []Ref) {
+	marks, stack, depth := m.heap.marks, m.stack, m.depth
+	for _, ref := range refs {
+		if !marks.has(ref) {
+			marks.set(ref)
+			stack[depth] = ref
+			depth++
+		}
+	}
+	m.depth = depth
+}
+
+// shapeOf returns the shape of an object, and catches most references to freed memory.
+func (m *marker) shapeOf(ref Ref) *shapeInfo {
+	id := m.heap.ShapeOf(ref)
+	if id-1 >= MaxShapes-1 {
+		panic(strayRef{ref, id})
+	}
+	return m.heap.shapes.at(id)
+}
+
+// A strayRef is the panic for a reference to no object, the sign of a missing root or barrier.
+type strayRef struct {
+	ref Ref
+	id  ShapeID
+}
+
+func (s strayRef) Error() string {
+	return fmt.Sprintf("heap: reference %#x is to no object: its shape is %#x", s.ref, s.id)
+}

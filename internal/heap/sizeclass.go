@@ -1,0 +1,57 @@
+package heap
+
+import "math/bits"
+
+// Cells come in every multiple of 8 bytes up to 256, where a class's number is its size in units,
+// and then in eight sizes per doubling, which wastes at most a ninth of a cell.
+const (
+	// NumSizeClasses counts the size classes. Class 0 is not used, so its Span is always empty.
+	NumSizeClasses = exactUnits + 6*8 + 1
+
+	exactUnits   = 32
+	maxSmallSize = 16 << 10
+)
+
+// Tables for allocating arrays inline. Both are indexed by an object's size in units of 8 bytes,
+// rounded up, which must not exceed MaxTableUnits. They agree with SizeClass.
+const (
+	MaxTableUnits = 128
+
+	SizeClassByUnits = "\x01\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f\x10\x11\x12\x13\x14\x15" +
+		"\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f\x20\x21\x21\x21\x21\x22\x22\x22\x22\x23\x23\x23" +
+		"\x23\x24\x24\x24\x24\x25\x25\x25\x25\x26\x26\x26\x26\x27\x27\x27\x27\x28\x28\x28\x28\x29" +
+		"\x29\x29\x29\x29\x29\x29\x29\x2a\x2a\x2a\x2a\x2a\x2a\x2a\x2a\x2b\x2b\x2b\x2b\x2b\x2b\x2b" +
+		"\x2b\x2c\x2c\x2c\x2c\x2c\x2c\x2c\x2c\x2d\x2d\x2d\x2d\x2d\x2d\x2d\x2d\x2e\x2e\x2e\x2e\x2e" +
+		"\x2e\x2e\x2e\x2f\x2f\x2f\x2f\x2f\x2f\x2f\x2f\x30\x30\x30\x30\x30\x30\x30\x30"
+
+	CellUnitsByUnits = "\x01\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f\x10\x11\x12\x13\x14\x15" +
+		"\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f\x20\x24\x24\x24\x24\x28\x28\x28\x28\x2c\x2c\x2c" +
+		"\x2c\x30\x30\x30\x30\x34\x34\x34\x34\x38\x38\x38\x38\x3c\x3c\x3c\x3c\x40\x40\x40\x40\x48" +
+		"\x48\x48\x48\x48\x48\x48\x48\x50\x50\x50\x50\x50\x50\x50\x50\x58\x58\x58\x58\x58\x58\x58" +
+		"\x58\x60\x60\x60\x60\x60\x60\x60\x60\x68\x68\x68\x68\x68\x68\x68\x68\x70\x70\x70\x70\x70" +
+		"\x70\x70\x70\x78\x78\x78\x78\x78\x78\x78\x78\x80\x80\x80\x80\x80\x80\x80\x80"
+)
+
+// SizeClass returns the class of the cells that hold objects of a size, and the size of such a cell
+// in units of 8 bytes. If the object is not small, it has no class and is never allocated inline.
+func SizeClass(bytes int64) (class uint8, cellUnits Ref, small bool) {
+	if bytes > maxSmallSize {
+		return 0, 0, false
+	}
+	units := Ref(max(bytes+7, 8) >> RefShift)
+	if units <= exactUnits {
+		return uint8(units), units, true
+	}
+	shift := bits.Len32(uint32(units-1)) - 4
+	steps := (units-1)>>shift + 1 // 9 to 16.
+	return uint8(exactUnits + (shift-3)*8 + int(steps)), steps << shift, true
+}
+
+// cellUnitsOf is the inverse of SizeClass.
+func cellUnitsOf(class uint8) Ref {
+	if class <= exactUnits {
+		return Ref(class)
+	}
+	n := class - exactUnits - 1
+	return Ref(9+n%8) << (2 + n/8)
+}

@@ -1,0 +1,16 @@
+//go:build !race
+
+package thread
+
+import "gojava/internal/heap"
+
+// Race reports whether this is a build for Go's race detector.
+const Race = false
+
+type raceMirror struct{}
+
+// RaceAcquire tells the race detector of a lock or a volatile read of an object, after it.
+func (t *Thread) RaceAcquire(heap.Ref) {}
+
+// RaceRelease tells the race detector of an unlock or a volatile write of an object, before it.
+func (t *Thread) RaceRelease(heap.Ref) {}

@@ -1,0 +1,86 @@
+package thread
+
+// A thread writes inJava and then reads stopping; a stopper writes stopping and then reads inJava.
+// Go's atomics are sequentially consistent, so at least one of them sees the other.
+
+// Poll is a safepoint: if another thread wants the world stopped, it waits until that is over.
+func (t *Thread) Poll() {
+	if t.registry.stopping.Load() {
+		t.awaitResume()
+	}
+}
+
+// Blocking runs f outside Java state. F may use the primitive elements of arrays that are roots,
+// as objects never move, but it must not allocate or store a reference. Calls may nest.
+func (t *Thread) Blocking(f func()) {
+	if !t.inJava.Load() {
+		f()
+		return
+	}
+	t.leaveJava()
+	f()
+	t.enterJava()
+}
+
+func (t *Thread) enterJava() {
+	t.inJava.Store(true)
+	t.Poll()
+}
+
+func (t *Thread) leaveJava() {
+	t.inJava.Store(false)
+	if r := t.registry; r.stopping.Load() {
+		signal(r.arrived)
+	}
+}
+
+// awaitResume returns in Java state. A waiting reader goes before the next writer, so a thread
+// makes progress even if stops follow one another without pause.
+func (t *Thread) awaitResume() {
+	if t.stopper {
+		return
+	}
+	t.leaveJava()
+	t.registry.world.RLock()
+	t.inJava.Store(true)
+	t.registry.world.RUnlock()
+}
+
+// StopTheWorld runs f while no other thread is in Java state. It is a safepoint before f, but not
+// after. Calls may nest.
+func (t *Thread) StopTheWorld(f func()) {
+	if t.stopper {
+		f()
+		return
+	}
+	wasInJava := t.inJava.Load()
+	t.leaveJava()
+	t.registry.StopTheWorld(func() {
+		t.stopper = true
+		t.inJava.Store(wasInJava)
+		f()
+		t.stopper = false
+	})
+}
+
+// StopTheWorld runs f while no thread is in Java state. The caller must not be in it either.
+func (r *Registry) StopTheWorld(f func()) {
+	r.world.Lock()
+	r.stopping.Store(true)
+	for _, t := range r.All() {
+		for t.inJava.Load() {
+			<-r.arrived
+		}
+	}
+	f() // If it panics, the world stays stopped, as the heap may be half marked.
+	r.stopping.Store(false)
+	r.world.Unlock()
+}
+
+// signal leaves a token in a channel of capacity one.
+func signal(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}

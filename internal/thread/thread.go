@@ -1,0 +1,89 @@
+// Package thread holds what Java's threads need apart from frames: safepoints, stacks, monitors,
+// parking and interrupts. Each Java thread is one goroutine.
+//
+// A thread is in Java state, where it may touch the heap and must poll, or outside it, where the
+// collector need not wait for it. Every method that can block leaves Java state while it does, so
+// the caller's references must be roots. A thread's state and the monitors change only in Java
+// state, so they hold still while the world is stopped.
+//
+// Unless its comment says otherwise, a method of Thread is for that thread's own goroutine.
+package thread
+
+import (
+	"sync/atomic"
+	"time"
+	"unsafe"
+
+	"gojava/internal/heap"
+)
+
+// A Thread is one Java thread.
+type Thread struct {
+	Allocator heap.Allocator
+
+	// LockID is the lock word of an object that this thread has locked once. It is never zero.
+	LockID uint32
+
+	// Stack is the middle of a region with StackSize+StackSlack usable bytes on each side.
+	// Registers grow up from it, and frame records down.
+	Stack     unsafe.Pointer
+	StackSize uintptr
+
+	registry *Registry
+	roots    func(visit func(heap.Ref))
+	kept     []heap.Ref
+	inJava   atomic.Bool
+	stopper  bool // Whether it is inside its own StopTheWorld.
+
+	// A token on wake tells a blocked thread to look again at whatever it waits for.
+	wake      chan struct{}
+	timer     *time.Timer
+	permit    atomic.Bool
+	interrupt atomic.Pointer[byte] // The flag, if it is in the heap.
+	ownFlag   atomic.Bool
+
+	state           atomic.Int32
+	statusField     atomic.Pointer[int32]
+	waitingFor      atomic.Uint32
+	blocked, waited atomic.Int64
+
+	spare      *monitor
+	queue      *queue // The one it is in. These three are guarded by that queue's monitor.
+	prev, next *Thread
+}
+
+// Enter puts a new thread in Java state.
+func (t *Thread) Enter() { t.enterJava() }
+
+// Exit unregisters the thread and frees its stack. A thread that never entered may exit too.
+// Other goroutines may still call Unpark and Interrupt, to no effect.
+func (t *Thread) Exit() {
+	t.enterJava() // No collection is reading its roots from here on.
+	t.UseStatusField(nil)
+	t.Terminate()
+	t.Allocator.Release()
+	if t.spare != nil {
+		t.registry.monitors.put(t.spare)
+	}
+	t.registry.remove(t)
+	t.leaveJava()
+}
+
+// Keep makes ref a root until ReleaseTo is called with an earlier mark.
+func (t *Thread) Keep(ref heap.Ref) { t.kept = append(t.kept, ref) }
+
+// Mark returns the height of the stack of kept references.
+func (t *Thread) Mark() int { return len(t.kept) }
+
+// ReleaseTo drops the references that were kept since Mark returned mark.
+func (t *Thread) ReleaseTo(mark int) { t.kept = t.kept[:mark] }
+
+func (t *Thread) visitRoots(visit func(heap.Ref)) {
+	visit(t.WaitingFor())
+	for _, ref := range t.kept {
+		visit(ref)
+	}
+	if t.roots != nil {
+		t.roots(visit)
+	}
+}
