@@ -150,7 +150,7 @@ func (f *File) InnerClasses() []InnerClass {
 	r, _ := f.open("InnerClasses", Java1)
 	table := make([]InnerClass, r.count(8))
 	for i := range table {
-		table[i] = InnerClass{r.index(), r.index(), r.index(), f.recognised(Flags(r.u2()))}
+		table[i] = InnerClass{r.index(), r.index(), r.index(), f.implied(Flags(r.u2())) & innerFlags}
 	}
 	if r.short {
 		return nil
@@ -158,13 +158,12 @@ func (f *File) InnerClasses() []InnerClass {
 	return table
 }
 
-// recognised drops the meaningless bits of a class's flags. Old compilers did not always mark
-// interfaces abstract.
-func (f *File) recognised(flags Flags) Flags {
+// implied completes a class's flags: old compilers did not always mark interfaces abstract.
+func (f *File) implied(flags Flags) Flags {
 	if flags.Has(Interface) && f.Major < Java6 {
 		flags |= Abstract
 	}
-	return flags & classFlags
+	return flags
 }
 
 // EnclosingMethod returns the class and method, if any, around a local or anonymous class (JVMS §4.7.7).

@@ -88,7 +88,8 @@ const (
 
 // The bits that have a meaning in each place. Parse drops the others.
 const (
-	classFlags  = 0x7FFF
+	classFlags  = Public | Final | Super | Interface | Abstract | Synthetic | Annotation | Enum
+	innerFlags  = classFlags | Private | Protected | Static
 	fieldFlags  = Public | Private | Protected | Static | Final | Volatile | Transient | Synthetic | Enum
 	methodFlags = Public | Private | Protected | Static | Final | Synchronized | Bridge | Varargs |
 		Native | Abstract | Strict | Synthetic

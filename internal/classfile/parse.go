@@ -1,77 +1,286 @@
 package classfile
 
 import (
+	"cmp"
 	"encoding/binary"
 
 	"gojava/internal/throw"
 )
+
+// MaxFileSize is the size of the largest class file that Parse accepts: the most that a Java array,
+// and so ClassLoader.defineClass, can hold.
+const MaxFileSize = 1<<31 - 1
 
 // Options say how to parse a class.
 type Options struct {
 	Release int    // The JDK in use, which decides the newest version and the wording of errors.
 	Preview bool   // Whether preview features are enabled.
 	Trusted bool   // Skip the checks of names, descriptors, flags and attributes, as for boot classes.
+	Relaxed bool   // Skip only the checks of names, as for the platform and application loaders' classes.
 	Name    string // The expected internal name, if known, for messages.
 }
 
+// A parser reads a class file once, from front to back, so that the first fault is the one reported.
+// After a fault it has no bytes left, and everything runs to its end without effect.
 type parser struct {
 	reader
 	Options
-	file *File
-	pool *Pool
-	err  *throw.Exception
+	file  *File
+	pool  *Pool
+	err   *throw.Exception
+	texts *texts // Nil for a trusted class.
+
+	moduleTag  Tag // A tag that only module-info.class may have, if one was seen.
+	bootstraps int // How many bootstrap methods the pool needs.
 }
 
-// Parse reads a class file. It keeps data, which must not change afterwards.
+// Parse reads a class file and checks its format (JVMS §4.8). It keeps data, which must not change
+// afterwards. Errors are of type *throw.Exception. Time and memory are linear in the size of data.
 func Parse(data []byte, o Options) (*File, error) {
 	f := &File{Pool: Pool{data: data}}
 	p := parser{reader: reader{rest: data}, Options: o, file: f, pool: &f.Pool}
-	if p.u4() != Magic {
-		return nil, throw.New(throw.ClassFormatError, "Incompatible magic value")
+	p.Name = cmp.Or(o.Name, "<Unknown>")
+	if len(data) > MaxFileSize {
+		p.malformed("More than the limit of %d bytes", MaxFileSize)
+	}
+	if magic := p.u4(); magic != Magic {
+		p.malformed("Incompatible magic value %d", magic)
 	}
 	f.Minor, f.Major = p.u2(), p.u2()
-	f.Pool.offsets = make([]uint32, p.count(3))
-	data, at := f.Pool.data, 10
-	for i := 1; i < len(f.Pool.offsets) && at+3 <= len(data); i++ {
-		f.Pool.offsets[i] = uint32(at)
-		switch Tag(data[at]) {
-		case TagUtf8:
-			at += 3 + int(binary.BigEndian.Uint16(data[at+1:]))
-		case TagLong, TagDouble:
-			at += 9
-			i++
-		case TagClass, TagString, TagMethodType, TagModule, TagPackage:
-			at += 3
-		case TagMethodHandle:
-			at += 4
-		default:
-			at += 5
-		}
+	p.checkVersion(o.Name != "")
+	p.parsePool()
+	p.parseHierarchy()
+	p.parseFields()
+	p.parseMethods()
+	if p.Trusted {
+		f.Attributes = p.attributes(p.pool)
+	} else {
+		f.Attributes = p.classAttributes()
 	}
-	if p.bytes(at - 10); p.short {
-		return nil, throw.New(throw.ClassFormatError, "Truncated class file")
+	if p.short || len(p.rest) > 0 {
+		p.fail("Extra bytes at the end of class file %s", p.Name)
 	}
-	f.Flags, f.This = f.recognised(Flags(p.u2())), p.index()
-	f.Name, f.Super = p.pool.ClassName(f.This), p.pool.ClassName(p.index())
-	f.Interfaces = make([]string, p.count(2))
-	for i := range f.Interfaces {
-		f.Interfaces[i] = p.pool.ClassName(p.index())
-	}
-	f.Fields = make([]Field, p.count(8))
-	for i := range f.Fields {
-		m := &f.Fields[i]
-		m.Flags, m.Name, m.Descriptor, m.Attributes = Flags(p.u2())&fieldFlags, p.pool.Utf8(p.index()), p.pool.Utf8(p.index()), p.attributes(p.pool)
-		if m.Flags.Has(Static) {
-			r, _ := m.Attributes.open("ConstantValue")
-			m.ConstantValue = r.index()
-		}
-	}
-	f.Methods = make([]Method, p.count(8))
-	for i := range f.Methods {
-		f.Methods[i] = Method{Flags(p.u2()) & methodFlags, p.pool.Utf8(p.index()), p.pool.Utf8(p.index()), p.attributes(p.pool)}
-	}
-	if f.Attributes = p.attributes(p.pool); p.short {
-		return nil, throw.New(throw.ClassFormatError, "Truncated class file")
+	if p.err != nil {
+		return nil, p.err
 	}
 	return f, nil
+}
+
+// refuse records a fault, unless there was an earlier one. Running out of bytes counts as earlier.
+func (p *parser) refuse(class throw.Class, format string, args ...any) {
+	switch {
+	case p.err != nil:
+	case p.short:
+		p.err = throw.New(throw.ClassFormatError, "Truncated class file")
+	default:
+		p.err = throw.Newf(class, format, args...)
+		p.err.Message = ToUTF8(p.err.Message)
+	}
+	p.reader = reader{short: true}
+}
+
+func (p *parser) fail(format string, args ...any) { p.refuse(throw.ClassFormatError, format, args...) }
+
+// malformed is fail with the ending that most messages have.
+func (p *parser) malformed(format string, args ...any) {
+	p.fail(format+" in class file %s", append(args, p.Name)...)
+}
+
+// expect checks the kind of entry i. The complaint has one verb, for i.
+func (p *parser) expect(i Index, tag Tag, complaint string) Index {
+	if p.pool.Tag(i) != tag {
+		p.malformed(complaint, i)
+	}
+	return i
+}
+
+// checkVersion follows JVMS §4.1, as each release has read it.
+func (p *parser) checkVersion(named bool) {
+	const (
+		previewMinor = 0xFFFF
+		subject      = "%s (class file version %d.%d) was compiled with "
+		onlyUpTo     = "this version of the Java Runtime only recognizes class file versions up to %d.0"
+	)
+	major, minor, newest := int(p.file.Major), p.file.Minor, p.Release+Java1-1
+	refuse := func(format string, more ...any) {
+		p.refuse(throw.UnsupportedClassVersionError, format, append([]any{p.Name, major, minor}, more...)...)
+	}
+	unsupported := major > newest || p.Release == 8 && (major < Java1 || major == newest && minor > 0)
+	switch {
+	case unsupported && p.Release == 8 && !named:
+		refuse("Unsupported class file version %[2]d.%d, "+onlyUpTo, newest)
+	case unsupported:
+		refuse("%s has been compiled by a more recent version of the Java Runtime (class file version %d.%d), "+onlyUpTo, newest)
+	case major < Java1:
+		refuse(subject + "an invalid major version")
+	case minor == 0, major == Java1, major < Java12 && p.Release != 11:
+	case minor != previewMinor:
+		refuse(subject + "an invalid non-zero minor version")
+	case major != newest:
+		refuse(subject+"preview features that are unsupported. This version of the Java Runtime only "+
+			"recognizes preview features for class file version %d.%d", newest, previewMinor)
+	case !p.Preview:
+		refuse("Preview features are not enabled for %s (class file version %d.%d). Try running with '--enable-preview'")
+	}
+}
+
+// parsePool finds where each constant starts. It enters only those that lie wholly within the file.
+func (p *parser) parsePool() {
+	size := p.u2()
+	if size == 0 {
+		p.malformed("Illegal constant pool size %d", size)
+	}
+	data := p.pool.data
+	offsets := make([]uint32, min(int(size), len(p.rest)))
+	p.pool.offsets = offsets
+	at := len(data) - len(p.rest)
+	for i := 1; i < len(offsets) && !p.short; i++ {
+		if at+3 > len(data) {
+			p.short = true
+			break
+		}
+		tag, length := Tag(data[at]), 3
+		switch tag {
+		case TagUtf8:
+			length += int(binary.BigEndian.Uint16(data[at+1:]))
+		case TagClass, TagString:
+		case TagInteger, TagFloat, TagFieldref, TagMethodref, TagInterfaceMethodref, TagNameAndType:
+			length = 5
+		default:
+			length = p.rareConstantLength(tag, i)
+		}
+		if at+length > len(data) {
+			p.short = true
+			break
+		}
+		offsets[i] = uint32(at)
+		at += length
+		if tag == TagLong || tag == TagDouble {
+			i++
+		} else if !p.Trusted && !validModifiedUTF8(p.pool.Utf8(Index(i)), p.file.Major < Java4) {
+			p.malformed("Illegal UTF8 string in constant pool")
+		}
+	}
+	p.rest = data[at:]
+	if p.short {
+		p.rest = nil
+	}
+	if !p.Trusted {
+		p.texts = newTexts(p.pool, p.file.Major, p.Release)
+		p.checkPool()
+	}
+}
+
+func (p *parser) rareConstantLength(tag Tag, i int) int {
+	since, length := uint16(Java7), 3
+	switch {
+	case tag == TagLong, tag == TagDouble:
+		if i+1 == p.pool.Len() {
+			p.malformed("Invalid constant pool entry %d", i)
+		}
+		return 9
+	case tag == TagMethodType:
+	case tag == TagMethodHandle:
+		length = 4
+	case tag == TagInvokeDynamic:
+		length = 5
+	case tag == TagDynamic && p.Release > 8:
+		since, length = Java11, 5
+	case (tag == TagModule || tag == TagPackage) && p.file.Major >= Java9:
+		p.moduleTag = cmp.Or(p.moduleTag, tag)
+	default:
+		p.malformed("Unknown constant tag %d", tag)
+	}
+	if p.file.Major < since {
+		p.malformed("Class file version does not support constant tag %d", tag)
+	}
+	return length
+}
+
+// parseHierarchy reads the flags, the name and the direct supertypes.
+func (p *parser) parseHierarchy() {
+	f := p.file
+	f.Flags = p.classFlags(classFlags)
+	if p.moduleTag != 0 {
+		p.malformed("Unknown constant tag %d", p.moduleTag)
+	}
+	f.This = p.expect(p.index(), TagClass, "Invalid this class index %d in constant pool")
+	f.Name = p.className(f.This, "class")
+	p.Name = f.Name
+	if super := p.index(); super != 0 || f.Name != ObjectClass {
+		f.Super = p.className(p.expect(super, TagClass, "Invalid superclass index %d"), "superclass")
+	}
+	if f.Flags.Has(Interface) && f.Super != ObjectClass {
+		p.malformed("Interfaces must have java.lang.Object as superclass")
+	}
+	f.Interfaces = make([]string, p.count(2))
+	var seen memberSet
+	for i := range f.Interfaces {
+		class := p.expect(p.index(), TagClass, "Interface name has bad constant pool index %d")
+		f.Interfaces[i] = p.className(class, "interface")
+		if !p.Trusted && !p.short {
+			seen = seen.with(p.texts, p.pool.operand(class, 0), 0)
+		}
+	}
+	if name, _, found := seen.duplicate(p.pool); found {
+		p.malformed(`Duplicate interface name "%s"`, name)
+	}
+}
+
+// className returns the name of a class that may not be an array.
+func (p *parser) className(class Index, role string) string {
+	name := p.pool.ClassName(class)
+	if name == "" || name[0] == '[' {
+		p.malformed("Bad %s name", role)
+	}
+	return name
+}
+
+func (p *parser) parseFields() {
+	p.file.Fields = make([]Field, p.count(8))
+	var seen memberSet
+	for i := range p.file.Fields {
+		field := &p.file.Fields[i]
+		field.Flags = Flags(p.u2()) & fieldFlags
+		name, descriptor := p.index(), p.index()
+		field.Name, field.Descriptor = p.pool.Utf8(name), p.pool.Utf8(descriptor)
+		if p.Trusted {
+			field.Attributes = p.attributes(p.pool)
+		} else if p.checkField(field, name, descriptor); !p.short {
+			seen = seen.with(p.texts, name, descriptor)
+		}
+		if field.Flags.Has(Static) {
+			r, _ := field.Attributes.open("ConstantValue")
+			field.ConstantValue = r.index()
+		}
+	}
+	if name, descriptor, found := seen.duplicate(p.pool); found {
+		p.duplicateMember("field", name, descriptor)
+	}
+}
+
+func (p *parser) parseMethods() {
+	p.file.Methods = make([]Method, p.count(8))
+	var seen memberSet
+	for i := range p.file.Methods {
+		method := &p.file.Methods[i]
+		method.Flags = Flags(p.u2()) & methodFlags
+		name, descriptor := p.index(), p.index()
+		method.Name, method.Descriptor = p.pool.Utf8(name), p.pool.Utf8(descriptor)
+		if method.Name == ClassInit && (p.file.Major < Java7 || method.Flags.Has(Static)) {
+			method.Flags = Static | method.Flags&Strict // The others are ignored (JVMS §4.6).
+		}
+		if p.Trusted {
+			method.Attributes = p.attributes(p.pool)
+		} else if p.checkMethod(method, name, descriptor); !p.short {
+			seen = seen.with(p.texts, name, descriptor)
+		}
+	}
+	if name, descriptor, found := seen.duplicate(p.pool); found {
+		p.duplicateMember("method", name, descriptor)
+	}
+}
+
+func (p *parser) duplicateMember(kind, name, descriptor string) {
+	p.malformed(`Duplicate %s name "%s" with signature "%s"`, kind, name, descriptor)
 }

@@ -1,0 +1,100 @@
+package classfile
+
+import "slices"
+
+// A role is a way in which a class file uses a Utf8 entry.
+type role uint8
+
+const (
+	asClassName role = 1 << iota
+	asFieldName
+	asMethodName
+	asFieldDescriptor
+	asMethodDescriptor
+)
+
+// texts remembers what is known of each Utf8 entry. Thousands of members may share one long
+// descriptor, so examining it at each use would take quadratic time.
+type texts struct {
+	pool    *Pool
+	grammar grammar
+	facts   []textFacts
+	first   map[string]Index
+}
+
+type textFacts struct {
+	valid role
+	void  bool   // Of a method descriptor: whether it returns nothing.
+	slots uint16 // Of a method descriptor: the size of the parameters, or 256 if it is more.
+	first Index  // The first entry asked about that has the same text.
+}
+
+// maxParameterSlots is the most slots that a method's parameters and receiver may take (JVMS §4.3.3).
+const maxParameterSlots = 255
+
+func newTexts(pool *Pool, major uint16, release int) *texts {
+	g := grammar{identifiers: major < Java5, edgeSlashes: release == 8 || major < Java5}
+	return &texts{pool, g, make([]textFacts, pool.Len()), map[string]Index{}}
+}
+
+// valid reports whether entry i is fit for the role.
+func (t *texts) valid(i Index, r role) bool {
+	if t.pool.Tag(i) != TagUtf8 {
+		return false
+	}
+	facts := &t.facts[i]
+	if facts.valid&r != 0 {
+		return true
+	}
+	var ok bool
+	switch text := t.pool.Utf8(i); r {
+	case asClassName:
+		ok = t.grammar.className(text)
+	case asFieldName:
+		ok = t.grammar.fieldName(text)
+	case asMethodName:
+		ok = t.grammar.methodName(text)
+	case asFieldDescriptor:
+		ok = t.grammar.fieldDescriptor(text)
+	case asMethodDescriptor:
+		ok = t.grammar.methodDescriptor(text)
+		facts.void = text != "" && text[len(text)-1] == byte(Void)
+		facts.slots = uint16(min(ParameterSlots(text), maxParameterSlots+1))
+	}
+	if ok {
+		facts.valid |= r
+	}
+	return ok
+}
+
+// canonical returns the same index for all entries with the same text.
+func (t *texts) canonical(i Index) Index {
+	if t.pool.Tag(i) != TagUtf8 {
+		return 0
+	}
+	facts := &t.facts[i]
+	if facts.first == 0 {
+		text := t.pool.Utf8(i)
+		if facts.first = t.first[text]; facts.first == 0 {
+			facts.first, t.first[text] = i, i
+		}
+	}
+	return facts.first
+}
+
+// A memberSet holds pairs of a name and a descriptor, to find one that is declared twice.
+type memberSet []uint32
+
+func (s memberSet) with(t *texts, name, descriptor Index) memberSet {
+	return append(s, uint32(t.canonical(name))<<16|uint32(t.canonical(descriptor)))
+}
+
+func (s memberSet) duplicate(pool *Pool) (name, descriptor string, found bool) {
+	slices.Sort(s)
+	for i := 1; i < len(s); i++ {
+		if s[i] == s[i-1] {
+			return pool.Utf8(Index(s[i] >> 16)), pool.Utf8(Index(s[i])), true
+		}
+	}
+	return "", "", false
+}
