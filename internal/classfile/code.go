@@ -1,5 +1,7 @@
 package classfile
 
+import "iter"
+
 // Code is a method's Code attribute (JVMS §4.7.3).
 type Code struct {
 	MaxStack, MaxLocals uint16
@@ -72,17 +74,35 @@ func (r *reader) localVariable() localVariable {
 // LocalName returns the source name of a local variable at bci, or "". As in HotSpot's messages, a
 // variable keeps its name at the offset where its scope ends.
 func (c Code) LocalName(slot, bci int) string {
+	for v := range c.localVariables {
+		if int(v.slot) == slot && int(v.start) <= bci && bci <= int(v.start)+int(v.length) {
+			return c.Attributes.pool.Utf8(v.name)
+		}
+	}
+	return ""
+}
+
+// LocalScopes yields the start and length of the code in which each named local variable is in scope.
+func (c Code) LocalScopes() iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for v := range c.localVariables {
+			if !yield(int(v.start), int(v.length)) {
+				return
+			}
+		}
+	}
+}
+
+func (c Code) localVariables(yield func(localVariable) bool) {
 	for name, contents := range c.Attributes.All() {
 		if name != "LocalVariableTable" {
 			continue
 		}
 		r := reader{rest: contents}
 		for n := r.u2(); n > 0 && len(r.rest) >= 10; n-- {
-			v := r.localVariable()
-			if int(v.slot) == slot && int(v.start) <= bci && bci <= int(v.start)+int(v.length) {
-				return c.Attributes.pool.Utf8(v.name)
+			if !yield(r.localVariable()) {
+				return
 			}
 		}
 	}
-	return ""
 }
