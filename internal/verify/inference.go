@@ -1,0 +1,154 @@
+package verify
+
+import (
+	"slices"
+
+	"gojava/internal/classfile"
+)
+
+// infer verifies the method by type inference (JVMS §4.10.2). It keeps frames only where paths
+// join, and sweeps the code from start to end until none of them has changed.
+func (m *method) infer() {
+	m.checkStatically()
+	m.checkHandlerTable()
+	if m.err != nil {
+		return
+	}
+	for _, h := range m.code.Handlers {
+		m.marks[h.Target] |= markJoin
+	}
+	m.flow(&m.frame, 0)
+	for end := len(m.marks); m.nextPending < end && m.err == nil; {
+		bci := m.nextPending
+		m.nextPending = end
+		for m.spend((end - bci) / 2); bci < end && m.err == nil; bci++ {
+			if m.marks[bci]&markPending != 0 {
+				m.marks[bci] &^= markPending
+				m.inferBlock(bci)
+			}
+		}
+	}
+}
+
+// checkStatically checks the operands of every instruction, reachable or not, and marks the joins.
+func (m *method) checkStatically() {
+	m.nextPending = 0
+	m.marks[0] |= markJoin
+	for bci := 0; bci < len(m.marks) && m.err == nil; {
+		next := m.moveTo(bci)
+		m.checkOperands()
+		if slot, k, ok := m.variable(); ok && slot+k.Slots() > int(m.code.MaxLocals) {
+			m.badSlot(slot, "Illegal local variable number")
+		}
+		complaint := "Illegal target of jump or branch"
+		if isSwitch(m.op) {
+			complaint = "Illegal default target in switch"
+		}
+		for target := range m.targets {
+			if !m.isInstruction(target) {
+				m.reject(detail{}, complaint)
+				return
+			}
+			m.marks[target] |= markJoin
+			complaint = "Illegal branch in tableswitch"
+		}
+		// A subroutine's return combines the frames at the jsr and at the ret, so both are kept.
+		if isJsr(m.op) || m.op == classfile.OpRet {
+			m.marks[bci] |= markJoin
+		}
+		bci = next
+	}
+}
+
+// stepsPerInstruction is the charge for examining an instruction, which inference may do many times.
+const stepsPerInstruction = 16
+
+// inferBlock follows the code from one join to the next.
+func (m *method) inferBlock(bci int) {
+	m.adopt(m.frames[bci])
+	for m.err == nil {
+		m.spend(stepsPerInstruction)
+		next := m.moveTo(bci)
+		m.reachHandlers(m.thisUninitialized)
+		switch {
+		case isJsr(m.op):
+			m.callSubroutine()
+			return
+		case m.op == classfile.OpRet:
+			m.leaveSubroutine()
+			return
+		}
+		m.execute()
+		if fallsThrough(m.op) && (next == len(m.marks) || m.marks[next]&markJoin != 0) {
+			m.flow(&m.frame, next)
+		}
+		for target := range m.targets {
+			m.flow(&m.frame, target)
+		}
+		if m.err != nil || !fallsThrough(m.op) || m.marks[next]&markJoin != 0 {
+			return
+		}
+		bci = next
+	}
+}
+
+// flow merges f into the frame at target.
+func (m *method) flow(f *frame, target int) {
+	if target == len(m.marks) {
+		m.reject(detail{}, "Falling off the end of the code")
+	}
+	if m.err != nil {
+		return
+	}
+	known := m.frames[target]
+	if known == nil {
+		m.keep(len(f.locals) + len(f.stack) + callSlots(f.calls))
+		m.frames[target] = &frame{slices.Clone(f.locals), slices.Clone(f.stack), f.thisUninitialized, m.copyCalls(f.calls)}
+	} else if !m.mergeFrame(f, known) {
+		return
+	}
+	m.revisit(target)
+}
+
+func (m *method) revisit(join int) {
+	m.marks[join] |= markPending
+	m.nextPending = min(m.nextPending, join)
+}
+
+// mergeFrame widens known to cover f, and reports whether that changed it.
+func (m *method) mergeFrame(f, known *frame) (changed bool) {
+	if len(f.stack) != len(known.stack) {
+		m.rejectf(detail{}, "Inconsistent stack height %d != %d", values(f.stack), values(known.stack))
+		return false
+	}
+	m.spend(1 + len(known.locals) + len(known.stack))
+	for i, t := range slices.Backward(f.stack) {
+		if m.widen(&known.stack[i], t) {
+			if changed = true; known.stack[i] == top {
+				m.reject(detail{}, "Mismatched stack types")
+			}
+		}
+	}
+	if len(f.locals) < len(known.locals) {
+		known.locals, changed = known.locals[:len(f.locals)], true
+	}
+	for i := range known.locals {
+		changed = m.widen(&known.locals[i], f.locals[i]) || changed
+	}
+	if f.thisUninitialized && !known.thisUninitialized {
+		known.thisUninitialized, changed = true, true
+	}
+	return m.mergeCalls(f.calls, known) || changed
+}
+
+// widen makes known cover t, and reports whether that changed it.
+func (m *method) widen(known *vtype, t vtype) bool {
+	old := *known
+	if t != old && !m.assignable(t, old) {
+		*known = m.merge(t, old)
+	}
+	return *known != old
+}
+
+// values counts a long or double once.
+func values(stack []vtype) int { return len(slices.DeleteFunc(slices.Clone(stack), vtype.isHigh)) }

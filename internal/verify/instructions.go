@@ -1,0 +1,226 @@
+package verify
+
+import (
+	"fmt"
+	"strings"
+
+	"gojava/internal/classfile"
+)
+
+// effects gives, for each instruction that needs no other rule, the kinds that it pops and pushes.
+var effects = [256]string{
+	classfile.OpNop: ">", classfile.OpGoto: ">", classfile.OpGotoW: ">", classfile.OpIconstM1: ">I",
+	classfile.OpIconst0: ">I", classfile.OpIconst1: ">I", classfile.OpIconst2: ">I", classfile.OpIconst3: ">I",
+	classfile.OpIconst4: ">I", classfile.OpIconst5: ">I", classfile.OpBipush: ">I", classfile.OpSipush: ">I",
+	classfile.OpLconst0: ">J", classfile.OpLconst1: ">J", classfile.OpFconst0: ">F", classfile.OpFconst1: ">F",
+	classfile.OpFconst2: ">F", classfile.OpDconst0: ">D", classfile.OpDconst1: ">D", classfile.OpIadd: "II>I",
+	classfile.OpIsub: "II>I", classfile.OpImul: "II>I", classfile.OpIdiv: "II>I", classfile.OpIrem: "II>I",
+	classfile.OpIand: "II>I", classfile.OpIor: "II>I", classfile.OpIxor: "II>I", classfile.OpIneg: "I>I",
+	classfile.OpIshl: "II>I", classfile.OpIshr: "II>I", classfile.OpIushr: "II>I", classfile.OpI2l: "I>J",
+	classfile.OpI2f: "I>F", classfile.OpI2d: "I>D", classfile.OpLadd: "JJ>J", classfile.OpLsub: "JJ>J",
+	classfile.OpLmul: "JJ>J", classfile.OpLdiv: "JJ>J", classfile.OpLrem: "JJ>J", classfile.OpLand: "JJ>J",
+	classfile.OpLor: "JJ>J", classfile.OpLxor: "JJ>J", classfile.OpLneg: "J>J", classfile.OpLshl: "JI>J",
+	classfile.OpLshr: "JI>J", classfile.OpLushr: "JI>J", classfile.OpL2i: "J>I", classfile.OpL2f: "J>F",
+	classfile.OpL2d: "J>D", classfile.OpFadd: "FF>F", classfile.OpFsub: "FF>F", classfile.OpFmul: "FF>F",
+	classfile.OpFdiv: "FF>F", classfile.OpFrem: "FF>F", classfile.OpFneg: "F>F", classfile.OpF2i: "F>I",
+	classfile.OpF2l: "F>J", classfile.OpF2d: "F>D", classfile.OpDadd: "DD>D", classfile.OpDsub: "DD>D",
+	classfile.OpDmul: "DD>D", classfile.OpDdiv: "DD>D", classfile.OpDrem: "DD>D", classfile.OpDneg: "D>D",
+	classfile.OpD2i: "D>I", classfile.OpD2l: "D>J", classfile.OpD2f: "D>F", classfile.OpI2b: "I>I",
+	classfile.OpI2c: "I>I", classfile.OpI2s: "I>I", classfile.OpLcmp: "JJ>I", classfile.OpFcmpl: "FF>I",
+	classfile.OpFcmpg: "FF>I", classfile.OpDcmpl: "DD>I", classfile.OpDcmpg: "DD>I", classfile.OpIfeq: "I>",
+	classfile.OpIfne: "I>", classfile.OpIflt: "I>", classfile.OpIfge: "I>", classfile.OpIfgt: "I>",
+	classfile.OpIfle: "I>", classfile.OpTableswitch: "I>", classfile.OpLookupswitch: "I>",
+	classfile.OpIfIcmpeq: "II>", classfile.OpIfIcmpne: "II>", classfile.OpIfIcmplt: "II>",
+	classfile.OpIfIcmpge: "II>", classfile.OpIfIcmpgt: "II>", classfile.OpIfIcmple: "II>",
+	classfile.OpIfAcmpeq: "LL>", classfile.OpIfAcmpne: "LL>", classfile.OpIfnull: "L>", classfile.OpIfnonnull: "L>",
+	classfile.OpMonitorenter: "L>", classfile.OpMonitorexit: "L>",
+}
+
+// execute applies the current instruction's type rule to the current frame (JVMS §4.10.1.9). Its
+// operands have been checked. Jumps and subroutines are left to the driver.
+func (m *method) execute() {
+	switch op := m.op; {
+	case effects[op] != "":
+		m.apply(effects[op])
+	case op == classfile.OpAconstNull:
+		m.push(null)
+	case op <= classfile.OpLdc2W:
+		m.push(m.constantType())
+	case op <= classfile.OpAload3:
+		slot, k, _ := m.variable()
+		m.push(m.loadLocal(slot, k))
+	case op <= classfile.OpSaload:
+		m.loadElement(classfile.Kind(elementKinds[op-classfile.OpIaload]))
+	case op <= classfile.OpAstore3:
+		slot, k, _ := m.variable()
+		m.storeLocal(slot, m.popKind(k))
+	case op <= classfile.OpSastore:
+		m.storeElement(classfile.Kind(elementKinds[op-classfile.OpIastore]))
+	case op <= classfile.OpSwap:
+		m.shuffle()
+	case op == classfile.OpIinc:
+		slot, k, _ := m.variable()
+		m.loadLocal(slot, k)
+	case op <= classfile.OpRet, op == classfile.OpJsrW:
+		m.subroutineInChecker()
+	case op <= classfile.OpReturn:
+		m.returnValue(classfile.Kind("IJFDLV"[op-classfile.OpIreturn]))
+	case op <= classfile.OpPutfield:
+		m.accessField()
+	case op <= classfile.OpInvokedynamic:
+		m.invoke()
+	default:
+		m.objectInstruction()
+	}
+}
+
+func (m *method) apply(effect string) {
+	arrow := strings.IndexByte(effect, '>')
+	for i := arrow - 1; i >= 0; i-- {
+		m.popKind(classfile.Kind(effect[i]))
+	}
+	if pushed := effect[arrow+1:]; pushed != "" {
+		m.push(primitive(classfile.Kind(pushed[0])))
+	}
+}
+
+func (m *method) popKind(k classfile.Kind) vtype {
+	if k == classfile.Reference {
+		return m.popReference()
+	}
+	return m.pop(primitive(k))
+}
+
+func (m *method) subroutineInChecker() {
+	if m.release == 8 {
+		m.badCode("Bad instruction", "")
+	} else {
+		m.badCode(fmt.Sprintf("Bad instruction: %02x", uint8(m.op)), "")
+	}
+}
+
+// elementKinds are those of the array loads and stores, in the order of their opcodes.
+const elementKinds = "IJFDLBCS"
+
+// popArray pops an index and an array with elements of kind k. Null is an array of any kind.
+func (m *method) popArray(k classfile.Kind) vtype {
+	m.pop(integer)
+	array := m.popReference()
+	switch {
+	case array == null, array == primitiveArray(k):
+	case k == classfile.Reference && array.holdsReferences():
+	case k == classfile.Byte && array == primitiveArray(classfile.Boolean):
+	default:
+		m.wrongArray(array, k)
+	}
+	return array
+}
+
+func (m *method) wrongArray(got vtype, k classfile.Kind) {
+	checking := badOperand + " in " + m.op.String()
+	switch k {
+	case classfile.Reference:
+		m.wrongOperand(got, "reference type", checking, "Expecting to find array of objects or arrays on stack")
+	case classfile.Byte:
+		m.reject(m.because("Invalid type: "+m.onStack(got)),
+			m.worded(checking, "Expecting to find array of bytes or Booleans on stack"))
+	default:
+		m.wrongOperand(got, m.typeName(primitiveArray(k)), checking,
+			"Expecting to find array of "+classfile.TypeName(string(rune(k)))+"s on stack")
+	}
+}
+
+func (m *method) loadElement(k classfile.Kind) {
+	switch array := m.popArray(k); {
+	case k != classfile.Reference:
+		m.push(primitive(k))
+	case array.isArray():
+		m.push(array.component())
+	default:
+		m.push(null)
+	}
+}
+
+func (m *method) storeElement(k classfile.Kind) {
+	if k == classfile.Reference {
+		m.pop(object)
+	} else {
+		m.pop(primitive(k))
+	}
+	m.popArray(k)
+}
+
+// shuffle is pop, dup, swap and their kin.
+func (m *method) shuffle() {
+	switch m.op {
+	case classfile.OpPop, classfile.OpPop2:
+		m.popWords(int(m.op-classfile.OpPop) + 1)
+	case classfile.OpSwap:
+		upper, lower := m.popWords(1), m.popWords(1)
+		m.pushWords([]vtype{upper[0], lower[0]})
+	default:
+		size, depth := int(m.op-classfile.OpDup)/3+1, int(m.op-classfile.OpDup)%3
+		copied := m.popWords(size)
+		var passed [2]vtype
+		if depth > 0 {
+			passed = m.popWords(depth)
+		}
+		m.pushWords(copied[:size])
+		m.pushWords(passed[:depth])
+		m.pushWords(copied[:size])
+	}
+}
+
+func (m *method) returnValue(k classfile.Kind) {
+	const wrongType, expected = "Wrong return type in function", "Method expects a return value"
+	if k == classfile.Void {
+		if m.result != top {
+			m.badCode(expected, wrongType)
+		} else if m.thisUninitialized && m.Name == classfile.InstanceInit {
+			const complaint = "Constructor must call super() or this()"
+			m.badCode(complaint+" before return", complaint)
+		}
+		return
+	}
+	switch got := m.popKind(k); {
+	case m.result == top && m.release == 8:
+		m.reject(m.because("Invalid type: "+m.onStack(got)), m.worded(expected, wrongType))
+	case m.result == top:
+		m.reject(m.because("Invalid type: "+m.onStack(got)), m.worded("Method does not expect a return value", wrongType))
+	case !m.assignable(got, m.result):
+		m.wrongOperand(got, m.typeName(m.result)+" (from method signature)", "Bad return type", wrongType)
+	}
+}
+
+func (m *method) objectInstruction() {
+	switch m.op {
+	case classfile.OpNew:
+		m.push(vtype{kind: kindUninitialized, id: uint32(m.bci)})
+	case classfile.OpNewarray:
+		m.pop(integer)
+		m.push(primitiveArray(classfile.Kind(arrayTypes[m.u1(1)-firstArrayType])))
+	case classfile.OpAnewarray:
+		m.pop(integer)
+		element := m.classAt(m.index())
+		m.push(element.withDims(element.dims + 1))
+	case classfile.OpMultianewarray:
+		for range m.u1(3) {
+			m.pop(integer)
+		}
+		m.push(m.classAt(m.index()))
+	case classfile.OpArraylength:
+		if array := m.popReference(); array != null && !array.isArray() {
+			m.reject(m.because("Invalid type: "+m.onStack(array)),
+				m.worded(badOperand+" in arraylength", "Expecting to find array on stack"))
+		}
+		m.push(integer)
+	case classfile.OpAthrow:
+		m.require(m.pop(throwable), throwable, "Can only throw Throwable objects")
+	case classfile.OpCheckcast:
+		m.pop(object)
+		m.push(m.classAt(m.index()))
+	case classfile.OpInstanceof:
+		m.pop(object)
+		m.push(integer)
+	}
+}

@@ -1,0 +1,175 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gojava/internal/classfile"
+	"gojava/internal/throw"
+)
+
+// A detail is what follows the first line of the type checker's message. Type inference has none.
+type detail struct {
+	reason   string
+	current  *frame // Nil if it does not bear on the fault.
+	target   int    // The offset of the declared frame that was compared, if compared is set.
+	compared bool
+}
+
+func (m *method) fail(class throw.Class, message string) {
+	m.err, m.retry = throw.New(class, classfile.ToUTF8(message)), !m.inferring
+}
+
+// reject fails with a VerifyError at the current instruction.
+func (m *method) reject(d detail, complaint string) {
+	switch {
+	case m.err != nil:
+	case m.inferring:
+		m.fail(throw.VerifyError, m.subject()+complaint)
+	default:
+		m.fail(throw.VerifyError, complaint+m.details(d))
+	}
+}
+
+func (m *method) rejectf(d detail, format string, args ...any) {
+	if m.err == nil {
+		m.reject(d, fmt.Sprintf(format, args...))
+	}
+}
+
+func (m *method) subject() string {
+	return fmt.Sprintf("(class: %s, method: %s signature: %s) ", m.file.Name, m.Name, m.Descriptor)
+}
+
+// badCode rejects an instruction whatever the types, in either driver's words.
+func (m *method) badCode(checking, inferring string) {
+	m.reject(detail{reason: "Error exists in the bytecode"}, m.worded(checking, inferring))
+}
+
+// malformed fails with a ClassFormatError. The type checker's wording has one verb.
+func (m *method) malformed(inferring, checking string, arg any) {
+	switch {
+	case m.err != nil:
+	case m.inferring:
+		m.fail(throw.ClassFormatError, m.subject()+inferring)
+	default:
+		m.fail(throw.ClassFormatError, fmt.Sprintf(checking, arg)+" in method "+m.externalName())
+	}
+}
+
+func (m *method) externalName() string {
+	name := classfile.BinaryName(m.file.Name) + "." + m.Name
+	if m.release == 8 {
+		return name + m.Descriptor
+	}
+	var parameters []string
+	for parameter := range classfile.Parameters(m.Descriptor) {
+		parameters = append(parameters, classfile.TypeName(parameter))
+	}
+	return fmt.Sprintf("'%s %s(%s)'", classfile.TypeName(classfile.ReturnType(m.Descriptor)), name, strings.Join(parameters, ", "))
+}
+
+// because returns a detail that shows the current frame as it was when the instruction began.
+func (m *method) because(reason string) detail {
+	f := m.frame
+	f.stack = m.stack[:m.height]
+	return detail{reason: reason, current: &f}
+}
+
+func (m *method) frameMismatch(current frame, target int, reason, complaint string) {
+	if strings.Contains(complaint, "%") {
+		complaint = fmt.Sprintf(complaint, target)
+	}
+	m.reject(detail{reason, &current, target, true}, complaint)
+}
+
+func (m *method) mismatch(got, want string) string {
+	return "Type " + got + " is not assignable to " + want
+}
+
+func (m *method) slotName(t vtype, where string, slot int) string {
+	if slot < 0 {
+		return fmt.Sprintf("%s (%s %d)", m.typeName(t), where, -slot)
+	}
+	return fmt.Sprintf("%s (%s[%d])", m.typeName(t), where, slot)
+}
+
+// onStack describes the slot that was popped last.
+func (m *method) onStack(t vtype) string { return m.slotName(t, "current frame, stack", len(m.stack)) }
+
+func (m *method) constantAt(class classfile.Index) string {
+	return m.slotName(m.classAt(class), "constant pool", -int(class))
+}
+
+// details lays a fault out as HotSpot does.
+func (m *method) details(d detail) string {
+	if d.reason == "" {
+		return ""
+	}
+	at, mnemonic := m.bci, "<invalid>"
+	if d.compared {
+		at = d.target
+	}
+	if at < len(m.code.Bytes) {
+		mnemonic = classfile.Opcode(m.code.Bytes[at]).String()
+	}
+	var b strings.Builder
+	fmt.Fprintf(&b, "\nException Details:\n  Location:\n    %s.%s%s @%d: %s\n  Reason:\n    %s\n",
+		m.file.Name, m.Name, m.Descriptor, at, mnemonic, d.reason)
+	if d.current != nil {
+		m.printFrame(&b, "Current Frame", m.bci, d.current)
+	}
+	if d.compared {
+		m.printFrame(&b, "Stackmap Frame", at, m.frames[at])
+	}
+	m.printCode(&b)
+	return b.String()
+}
+
+// maxListed bounds the bytes that a list of types takes in a message.
+const maxListed = 1 << 16
+
+func (m *method) printFrame(b *strings.Builder, title string, bci int, f *frame) {
+	flags := ""
+	if f.thisUninitialized {
+		flags = " flagThisUninit"
+	}
+	fmt.Fprintf(b, "  %s:\n    bci: @%d\n    flags: {%s }\n    locals: {%s }\n    stack: {%s }\n",
+		title, bci, flags, m.typeList(f.locals), m.typeList(f.stack))
+}
+
+func (m *method) typeList(types []vtype) string {
+	var b strings.Builder
+	for _, t := range types {
+		if b.Len() > maxListed {
+			return b.String() + " ..."
+		}
+		b.WriteString(" " + m.typeName(t) + ",")
+	}
+	return strings.TrimSuffix(b.String(), ",")
+}
+
+func (m *method) printCode(b *strings.Builder) {
+	const lineLength = 16
+	b.WriteString("  Bytecode:\n")
+	label, offset := "    %07x:", 0
+	if m.release == 8 {
+		label = "    0x%07x:"
+	}
+	for line := range slices.Chunk(m.code.Bytes, lineLength) {
+		fmt.Fprintf(b, label, offset)
+		var hex strings.Builder
+		for pair := range slices.Chunk(line, 2) {
+			fmt.Fprintf(&hex, " %x", pair)
+		}
+		fmt.Fprintf(b, "%-40s\n", hex.String())
+		offset += lineLength
+	}
+	if len(m.code.Handlers) > 0 {
+		b.WriteString("  Exception Handler Table:\n")
+	}
+	for _, h := range m.code.Handlers {
+		fmt.Fprintf(b, "    bci [%d, %d] => handler: %d\n", h.Start, h.End, h.Target)
+	}
+}

@@ -1,0 +1,121 @@
+// Package verify proves that a class's code is type-safe (JVMS §4.9, §4.10).
+//
+// Two drivers share one model of the instructions. The type checker (checker.go) makes a single
+// pass, and compares what it computes with the frames that the StackMapTable declares. Type
+// inference (inference.go), for class files older than version 51, merges frames until none changes.
+//
+// Verification loads classes, which Java code can observe. So, like HotSpot, it compares names
+// first, and asks for a class only when they do not settle the question.
+//
+// What passes is safe to run, provided that the VM checks three things that the specification
+// leaves to run time: that a value of an interface type implements it, the element type in
+// aastore, and loader constraints. Inference does not type-check unreachable code.
+package verify
+
+import (
+	"gojava/internal/classfile"
+	"gojava/internal/throw"
+)
+
+// Classes gives the verifier other classes.
+type Classes interface {
+	// Lookup loads a class, without linking it, through the loader of the class being verified.
+	// The name is never an array's. Verify returns its errors unchanged.
+	Lookup(name string) (Class, error)
+}
+
+// A Class is a loaded class. Values must be comparable, and equal when they are the same class.
+type Class interface {
+	Name() string
+	IsInterface() bool
+	// Superclass returns nil for java/lang/Object.
+	Superclass() Class
+	// SamePackage reports whether the two classes are in the same run-time package.
+	SamePackage(other Class) bool
+	// Member looks up a field or method in the class and its supertypes.
+	Member(name, descriptor string) (declarer Class, flags classfile.Flags, ok bool)
+}
+
+// Hosted is implemented by a Class that may come from Unsafe.defineAnonymousClass. Such a class
+// uses invokespecial as its host would.
+type Hosted interface {
+	// Host returns nil for an ordinary class.
+	Host() Class
+}
+
+// Limits on hostile input, past which a class is refused with a VerifyError. Frames, handlers and
+// locals can each number 65,535, and verification multiplies them.
+const (
+	// MaxSteps bounds the time spent on one class. A step is about one comparison of two types.
+	MaxSteps = 1 << 28
+	// MaxFrameSlots bounds the memory for one method: the locals and operands of all its frames.
+	MaxFrameSlots = 1 << 23
+)
+
+// A verifier holds what is known about one class. It keeps its first error, after which it loads
+// nothing and its other results mean nothing.
+type verifier struct {
+	file    *classfile.File
+	pool    *classfile.Pool
+	self    Class
+	classes Classes
+	release int
+
+	symbols
+	inferring bool
+	steps     int
+	err       error
+	retry     bool // Whether err is a fault that type inference might overlook.
+}
+
+// Verify verifies the methods of file, which defines self and was not parsed as trusted. Release is
+// that of the JDK in use. A fault is a *throw.Exception, of class VerifyError or ClassFormatError.
+func Verify(file *classfile.File, self Class, classes Classes, release int) error {
+	v := &verifier{file: file, pool: &file.Pool, self: self, classes: classes, release: release}
+	v.initSymbols()
+	v.inferring = file.Major < classfile.Java6
+	v.verifyMethods()
+	if v.retry && file.Major == classfile.Java6 { // JVMS §4.10
+		v.err, v.inferring = nil, true
+		v.verifyMethods()
+	}
+	return v.err
+}
+
+func (v *verifier) verifyMethods() {
+	m := &method{verifier: v}
+	for i := 0; i < len(v.file.Methods) && v.err == nil; i++ {
+		code, ok := v.file.Methods[i].Code()
+		if !ok {
+			continue
+		}
+		m.start(&v.file.Methods[i], code)
+		if v.inferring {
+			m.infer()
+		} else {
+			m.check()
+		}
+	}
+}
+
+// spend counts steps towards MaxSteps.
+func (v *verifier) spend(steps int) {
+	if v.steps += steps; v.steps > MaxSteps {
+		v.tooComplex(MaxSteps, "steps")
+	}
+}
+
+func (v *verifier) tooComplex(limit int, unit string) {
+	if v.err == nil {
+		v.err = throw.Newf(throw.VerifyError, "Class %s is too complex to verify within the limit of %d %s",
+			classfile.ToUTF8(v.file.Name), limit, unit)
+	}
+}
+
+// worded picks the type checker's or type inference's wording of a fault.
+func (v *verifier) worded(checking, inferring string) string {
+	if v.inferring {
+		return inferring
+	}
+	return checking
+}
