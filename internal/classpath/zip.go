@@ -22,6 +22,16 @@ const (
 	encryptedFlag    = 1
 )
 
+// Faults in an archive that the JDK tells apart.
+var (
+	ErrEmpty           = errors.New("the file is empty")
+	ErrDirectorySize   = errors.New("the central directory's size is wrong")
+	ErrDirectoryOffset = errors.New("the central directory's offset is wrong")
+	ErrHeaderSignature = errors.New("the central directory is damaged")
+	ErrHeaderSize      = errors.New("the central directory is damaged: a record runs past its end")
+	ErrLocalSignature  = errors.New("the local header is damaged")
+)
+
 func u16(data []byte, at int) int    { return int(binary.LittleEndian.Uint16(data[at:])) }
 func u32(data []byte, at int) uint32 { return binary.LittleEndian.Uint32(data[at:]) }
 func u64(data []byte, at int) uint64 { return binary.LittleEndian.Uint64(data[at:]) }
@@ -35,26 +45,35 @@ func hasRecord(data []byte, signature string, size int) bool {
 type archive struct {
 	body      []byte // What offsets count from: the file, less any script in front of it.
 	directory []byte
+	comment   []byte
 	count     int // As the end record has it, which may be wrong.
 }
 
 // locate finds the central directory through the last end record that makes sense.
 func locate(file []byte) (archive, error) {
 	if len(file) == 0 {
-		return archive{}, errors.New("the file is empty")
+		return archive{}, ErrEmpty
 	}
 	first := max(0, len(file)-endSize-math.MaxUint16)
+	var fault error
 	for at := len(file) - endSize; at >= first; at-- {
 		if !hasRecord(file[at:], endSignature, endSize) {
 			continue
 		}
-		found, ok := readEnd(file, at)
+		found, err := readEnd(file, at)
 		// The signature may be part of a comment. Bytes after the comment are tolerated if
 		// the record leads to a directory.
 		exact := at+endSize+u16(file, at+20) == len(file)
-		if ok && (exact || hasRecord(found.directory, centralSignature, centralSize)) {
+		if err == nil && (exact || hasRecord(found.directory, centralSignature, centralSize)) {
+			found.comment, _ = span(file, uint64(at+endSize), uint64(u16(file, at+20)))
 			return found, nil
 		}
+		if exact {
+			fault = err
+		}
+	}
+	if fault != nil {
+		return archive{}, fault
 	}
 	if bytes.HasPrefix(file, []byte(localSignature)) {
 		return archive{}, errors.New("the archive is cut short or damaged: it has no central directory")
@@ -62,16 +81,19 @@ func locate(file []byte) (archive, error) {
 	return archive{}, errors.New("not a JAR or ZIP file")
 }
 
-func readEnd(file []byte, at int) (archive, bool) {
+func readEnd(file []byte, at int) (archive, error) {
 	count, size, offset := uint64(u16(file, at+10)), uint64(u32(file, at+12)), uint64(u32(file, at+16))
 	if at64, ok := findEnd64(file, at); ok {
 		at, count, size, offset = at64, u64(file, at64+32), u64(file, at64+40), u64(file, at64+48)
 	}
-	if size > uint64(at) || size > math.MaxUint32 || offset > uint64(at)-size {
-		return archive{}, false
+	if size > uint64(at) || size > math.MaxUint32 {
+		return archive{}, ErrDirectorySize
+	}
+	if offset > uint64(at)-size {
+		return archive{}, ErrDirectoryOffset
 	}
 	start := uint64(at) - size
-	return archive{body: file[start-offset:], directory: file[start:at], count: int(min(count, size/centralSize))}, true
+	return archive{body: file[start-offset:], directory: file[start:at], count: int(min(count, size/centralSize))}, nil
 }
 
 // findEnd64 returns the position of the zip64 end record that goes with an end record.
@@ -95,15 +117,18 @@ type header []byte
 // headerAt returns the record at an offset in the directory.
 func (a *archive) headerAt(offset int) (header, error) {
 	rest := a.directory[offset:]
-	if hasRecord(rest, centralSignature, centralSize) {
-		if size := centralSize + u16(rest, 28) + u16(rest, 30) + u16(rest, 32); size <= len(rest) {
-			return header(rest[:size]), nil
-		}
+	if !hasRecord(rest, centralSignature, centralSize) {
+		return nil, ErrHeaderSignature
 	}
-	return nil, errors.New("the central directory is damaged")
+	size := centralSize + u16(rest, 28) + u16(rest, 30) + u16(rest, 32)
+	if size > len(rest) {
+		return nil, ErrHeaderSize
+	}
+	return header(rest[:size]), nil
 }
 
 func (h header) name() []byte    { return h[centralSize : centralSize+u16(h, 28)] }
+func (h header) extra() []byte   { return h[centralSize+u16(h, 28):][:u16(h, 30)] }
 func (h header) method() int     { return u16(h, 10) }
 func (h header) encrypted() bool { return u16(h, 8)&encryptedFlag != 0 }
 
@@ -120,7 +145,7 @@ func (h header) extent() (size, packed, offset uint64) {
 }
 
 func (h header) extraField(tag int) []byte {
-	fields := h[centralSize+u16(h, 28):][:u16(h, 30)]
+	fields := h.extra()
 	for len(fields) >= 4 {
 		end := min(4+u16(fields, 2), len(fields))
 		if u16(fields, 0) == tag {
@@ -135,8 +160,11 @@ func (h header) extraField(tag int) []byte {
 // descriptors need no care.
 func (a *archive) packedData(offset, packed uint64) ([]byte, error) {
 	local, ok := span(a.body, offset, localSize)
-	if !ok || !hasRecord(local, localSignature, localSize) {
-		return nil, errors.New("the local header is damaged")
+	if !ok {
+		return nil, errors.New("the local header lies past the end of the archive")
+	}
+	if !hasRecord(local, localSignature, localSize) {
+		return nil, ErrLocalSignature
 	}
 	data, ok := span(a.body, offset+uint64(localSize+u16(local, 26)+u16(local, 28)), packed)
 	if !ok {
