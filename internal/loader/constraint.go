@@ -1,0 +1,118 @@
+package loader
+
+import (
+	"slices"
+	"strings"
+)
+
+// A constraint is a set of loaders that must all take one name to mean one class (JVMS §5.3.4).
+type constraint struct {
+	class   *Class // Nil until one of them has loaded it.
+	loaders map[*Loader]struct{}
+}
+
+func (u *Universe) constraintOn(name string, l *Loader) *constraint {
+	for _, c := range u.constraints[name] {
+		if _, ok := c.loaders[l]; ok {
+			return c
+		}
+	}
+	return nil
+}
+
+// record enters c among the classes that l knows, unless one of that name is there, which it returns.
+func (l *Loader) record(c *Class) (*Class, error) {
+	known, promised := l.tryRecord(c)
+	if promised != nil {
+		return nil, l.loadConstraintError(c, promised)
+	}
+	return known, nil
+}
+
+func (l *Loader) tryRecord(c *Class) (known, promised *Class) {
+	u := l.universe
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if known := l.classes[c.Name]; known != nil {
+		return known, nil
+	}
+	if constraint := u.constraintOn(c.Name, l); constraint != nil {
+		if constraint.class != nil && constraint.class != c {
+			return nil, constraint.class
+		}
+		constraint.class = c
+	}
+	l.classes[c.Name] = c
+	return c, nil
+}
+
+// constrain makes two loaders agree on every class in a field or method descriptor.
+// It returns the first name on which they already differ, or "".
+func constrain(descriptor string, a, b *Loader) string {
+	if a == b {
+		return ""
+	}
+	u := a.universe
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	for {
+		_, rest, found := strings.Cut(descriptor, "L")
+		if !found {
+			return ""
+		}
+		var name string
+		if name, descriptor, _ = strings.Cut(rest, ";"); !u.addConstraint(name, a, b) {
+			return name
+		}
+	}
+}
+
+func (u *Universe) addConstraint(name string, a, b *Loader) bool {
+	if c := a.classes[name]; c != nil && c == b.classes[name] {
+		return true // Neither can ever change its mind.
+	}
+	sides := [2]*constraint{u.constraintOn(name, a), u.constraintOn(name, b)}
+	for i, l := range [2]*Loader{a, b} {
+		if sides[i] == nil {
+			sides[i] = &constraint{class: l.classes[name], loaders: map[*Loader]struct{}{l: {}}}
+		}
+	}
+	kept, merged := sides[0], sides[1]
+	switch {
+	case kept == merged:
+		return true
+	case kept.class != nil && merged.class != nil && kept.class != merged.class:
+		return false
+	case len(kept.loaders) < len(merged.loaders):
+		kept, merged = merged, kept
+	}
+	for l := range merged.loaders {
+		kept.loaders[l] = struct{}{}
+	}
+	if kept.class == nil {
+		kept.class = merged.class
+	}
+	others := slices.DeleteFunc(u.constraints[name], func(c *constraint) bool { return c == kept || c == merged })
+	u.constraints[strings.Clone(name)] = append(others, kept) // The name must not pin its class file.
+	return true
+}
+
+// sweepConstraints forgets the loaders and classes that are gone.
+func (u *Universe) sweepConstraints() {
+	for name, constraints := range u.constraints {
+		constraints = slices.DeleteFunc(constraints, func(c *constraint) bool {
+			for l := range c.loaders {
+				if l.classes == nil {
+					delete(c.loaders, l)
+				}
+			}
+			if c.class != nil && c.class.Loader.classes == nil {
+				c.class = nil
+			}
+			return len(c.loaders) < 2
+		})
+		if u.constraints[name] = constraints; len(constraints) == 0 {
+			delete(u.constraints, name)
+		}
+	}
+}

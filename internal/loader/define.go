@@ -1,0 +1,293 @@
+package loader
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gojava/internal/classfile"
+	"gojava/internal/heap"
+	"gojava/internal/throw"
+	"gojava/internal/trace"
+)
+
+// MaxHierarchy is the longest chain of superclasses and superinterfaces that a class may have.
+const MaxHierarchy = 2000
+
+// A Definition is a class file, and how to define it.
+type Definition struct {
+	Name   string // The internal name that it must have, or "" for any.
+	Data   []byte // Kept by the class, so it must not change.
+	Source string
+	Domain heap.Ref // Its ProtectionDomain.
+
+	// A hidden class is unloaded when it is unreachable or, if Strong, when its loader is.
+	// Name, if given, replaces the name in its file.
+	Hidden, Strong bool
+	NestHost       *Class   // Of the nest that a hidden class joins.
+	ClassData      heap.Ref // For MethodHandles.classData.
+
+	// Host makes a hidden class a VM-anonymous one, as before JDK 15: it has the host's access
+	// rights, and Patches, indexed like its constant pool, replace strings and classes there.
+	Host    *Class
+	Patches []heap.Ref
+
+	shared bool // Threads that race to load the class all get the winner's.
+}
+
+// Define derives a class from a class file, with l as its defining loader (JVMS §5.3.5).
+func (l *Loader) Define(t *Thread, d Definition) (*Class, error) {
+	if !d.Hidden {
+		defer l.lockUnlessParallel(t)()
+	}
+	c, err := l.parse(d)
+	if err == nil {
+		err = c.derive(t, d)
+	}
+	if err != nil {
+		t.report(trace.Load, subject{name: d.Name, loader: l, source: d.Source}, t.whyLoading(d.Name), err)
+		return nil, err
+	}
+	if !c.Hidden {
+		known, err := l.record(c)
+		if known != c && known != nil && !d.shared {
+			return nil, l.duplicateError(known)
+		}
+		if known != c {
+			return known, err
+		}
+	}
+	if l.Object != heap.Null && (!c.Hidden || d.Strong) {
+		if err := l.addClass(t, c); err != nil {
+			return nil, err
+		}
+	}
+	t.Classes.countLoaded(c)
+	t.report(trace.Load, c.subject(), t.whyLoading(c.Name), nil)
+	return c, nil
+}
+
+func (u *Universe) countLoaded(c *Class) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	c.counted = true
+	u.counts.Loaded++
+}
+
+// addClass makes the loader keep a class alive.
+func (l *Loader) addClass(t *Thread, c *Class) error {
+	m, err := t.Classes.ClassOf(l.Object).Ancestor(classLoaderClass).MethodNamed("addClass(Ljava/lang/Class;)V")
+	if err == nil {
+		_, err = t.Runner.Call(m, l.Object.Value(), c.Mirror.Value())
+	}
+	return err
+}
+
+func (l *Loader) parse(d Definition) (*Class, error) {
+	u := l.universe
+	verifying := u.VerifyRest
+	if l.IsBoot() {
+		verifying = u.VerifyBoot
+	}
+	trusted := !verifying || d.Host != nil
+	file, err := classfile.Parse(d.Data, classfile.Options{Release: u.Release, Preview: u.Preview, Trusted: trusted, Name: d.Name})
+	if err != nil {
+		return nil, err
+	}
+	c := &Class{
+		Name: file.Name, Loader: l, File: file, Source: d.Source, Flags: file.Flags, Kind: classfile.Reference,
+		Hidden: d.Hidden, Host: d.Host, trusted: trusted,
+	}
+	switch {
+	case d.Hidden && d.Name != "":
+		c.Name = d.Name
+	case d.Host != nil && packageOf(c.Name) == "" && d.Host.Package != "":
+		c.Name = d.Host.Package + "/" + c.Name
+	case d.Name != "" && d.Name != file.Name:
+		return nil, u.wrongName(d.Name, file.Name)
+	}
+	c.Package = packageOf(c.Name)
+	if !l.IsBoot() && !l.IsPlatform() && strings.HasPrefix(c.Name, "java/") && d.Host == nil {
+		return nil, throw.New(throw.SecurityException, "Prohibited package name: "+classfile.BinaryName(c.Package))
+	}
+	c.Module = l.moduleOf(c.Package)
+	if d.Hidden {
+		c.Name += u.hiddenSuffix(d.Host != nil)
+	}
+	return c, nil
+}
+
+func (u *Universe) wrongName(asked, found string) error {
+	if u.Release > 8 && u.Release < 21 {
+		asked, found = found, asked
+	}
+	return throw.New(throw.NoClassDefFoundError, classfile.ToUTF8(asked+" (wrong name: "+found+")"))
+}
+
+// hiddenSuffix makes the name of a hidden class unique, in the form that the JDK in use has.
+func (u *Universe) hiddenSuffix(anonymous bool) string {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.counts.Hidden++
+	if anonymous && u.Release == 8 {
+		return fmt.Sprintf("/%d", 1_000_000+u.counts.Hidden)
+	}
+	return fmt.Sprintf("/0x%016x", 0x800000000+u.counts.Hidden<<10)
+}
+
+// derive loads and checks the supertypes, lays the class out and gives it its Class object.
+func (c *Class) derive(t *Thread, d Definition) error {
+	if err := c.loadSupertypes(t); err != nil {
+		return err
+	}
+	c.makeMembers()
+	if err := c.checkSupertypes(); err != nil {
+		return err
+	}
+	c.inherit()
+	c.layOutInstances()
+	if d.NestHost != nil {
+		c.nestHost.Store(d.NestHost)
+	}
+	if err := t.install(c, d.Domain); err != nil {
+		return err
+	}
+	if !c.Loader.IsBoot() || c.Hidden {
+		t.Heap.NoteExternal(int64(3*len(d.Data) + 2048)) // Roughly what its metadata and code will take.
+	}
+	if d.ClassData != heap.Null {
+		t.Object(c.Mirror, classClass).SetRef("classData", d.ClassData)
+	}
+	for _, needed := range [...]*Class{d.NestHost, d.Host} {
+		if needed != nil {
+			if err := c.Keep(t, needed.Mirror); err != nil {
+				return err
+			}
+		}
+	}
+	return c.patch(t, d.Patches)
+}
+
+func (c *Class) loadSupertypes(t *Thread) (err error) {
+	me := request{loader: c.Loader, name: c.Name}
+	if slices.ContainsFunc(t.deriving, func(r request) bool { return r.loader == me.loader && r.name == me.name }) {
+		return throw.New(throw.ClassCircularityError, classfile.ToUTF8(c.Name))
+	}
+	if len(t.deriving) >= MaxHierarchy {
+		return c.tooDeep()
+	}
+	t.deriving = append(t.deriving, me)
+	defer func() { t.deriving = slices.Delete(t.deriving, len(t.deriving)-1, len(t.deriving)) }()
+
+	// HotSpot loads the interfaces first.
+	c.Interfaces = make([]*Class, len(c.File.Interfaces))
+	for i, name := range c.File.Interfaces {
+		if c.Interfaces[i], err = c.Loader.Resolve(t, name, Why{trace.Interface, c}); err != nil {
+			return err
+		}
+		if !c.Interfaces[i].IsInterface() {
+			return c.notAnInterface(c.Interfaces[i])
+		}
+		c.height = max(c.height, c.Interfaces[i].height+1)
+	}
+	if c.File.Super != "" {
+		if c.Super, err = c.Loader.Resolve(t, c.File.Super, Why{trace.Superclass, c}); err != nil {
+			return err
+		}
+		c.height = max(c.height, c.Super.height+1)
+	}
+	if c.height > MaxHierarchy {
+		return c.tooDeep()
+	}
+	return nil
+}
+
+func (c *Class) tooDeep() error {
+	return throw.Newf(throw.LinkageError, "%s is in a hierarchy more than %d classes and interfaces deep, which is gojava's limit", c, MaxHierarchy)
+}
+
+func (c *Class) makeMembers() {
+	c.Methods = make([]Method, len(c.File.Methods))
+	for i := range c.Methods {
+		m := &c.Methods[i]
+		m.Method, m.Class, m.Slot = &c.File.Methods[i], c, uint16(i)
+		if c.IsInterface() && !m.Flags.Has(classfile.Abstract|classfile.Static) && m.Name != "<clinit>" {
+			c.hasDefaults = true
+		}
+	}
+	injected := c.injectedFields()
+	c.Fields = make([]Field, len(c.File.Fields)+len(injected))
+	for i := range c.Fields {
+		f := &c.Fields[i]
+		if f.Injected = i >= len(c.File.Fields); f.Injected {
+			f.Field = &injected[i-len(c.File.Fields)]
+		} else {
+			f.Field = &c.File.Fields[i]
+		}
+		f.Class, f.Slot, f.Kind = c, uint16(i), classfile.KindOf(f.Descriptor)
+	}
+}
+
+// inherit fills in what follows from the supertypes.
+func (c *Class) inherit() {
+	c.Depth = DisplaySize
+	if super := c.Super; super == nil {
+		c.Depth = 0
+	} else {
+		c.Display, c.allInterfaces, c.Finalizable = super.Display, slices.Clip(super.allInterfaces), super.Finalizable
+		if !c.IsInterface() && !c.IsArray() {
+			c.Depth = min(super.Depth+1, DisplaySize)
+		}
+	}
+	if c.Depth < DisplaySize {
+		c.Display[c.Depth] = c
+	}
+	c.inheritInterfaces()
+	if finalize := c.DeclaredMethod("finalize", "()V"); finalize != nil && !finalize.IsStatic() {
+		code, _ := finalize.Code()
+		c.Finalizable = len(code.Bytes) != 1 // An empty finalizer needs no call.
+	}
+}
+
+// inheritInterfaces appends the superinterfaces that are new, each before its own (JVMS §5.4.3.2).
+func (c *Class) inheritInterfaces() {
+	if len(c.Interfaces) == 0 {
+		return
+	}
+	seen := make(map[*Class]bool, 8)
+	for _, i := range c.allInterfaces {
+		seen[i] = true
+	}
+	add := func(i *Class) {
+		if !seen[i] {
+			seen[i], c.allInterfaces = true, append(c.allInterfaces, i)
+		}
+	}
+	for _, direct := range c.Interfaces {
+		add(direct)
+		for _, i := range direct.allInterfaces {
+			add(i)
+		}
+	}
+}
+
+// patch replaces constants of a VM-anonymous class with objects.
+func (c *Class) patch(t *Thread, patches []heap.Ref) error {
+	for i, patch := range patches {
+		if patch == heap.Null {
+			continue
+		}
+		r := &resolution{value: patch.Value()}
+		switch tag := c.File.Pool.Tag(classfile.Index(i)); {
+		case tag == classfile.TagClass && t.Classes.Known.Class.IsInstance(patch):
+			r.class = t.Classes.Mirrored(patch)
+		case tag != classfile.TagString:
+			return throw.Newf(throw.ClassFormatError, "Illegal unexpected patch at %d in class file %s", i, c.Name)
+		}
+		if err := c.Keep(t, patch); err != nil {
+			return err
+		}
+		c.slot(classfile.Index(i)).Store(r)
+	}
+	return nil
+}

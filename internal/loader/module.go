@@ -1,0 +1,192 @@
+package loader
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"gojava/internal/classfile"
+	"gojava/internal/heap"
+	"gojava/internal/throw"
+)
+
+const moduleClass = "java/lang/Module"
+
+// A Module is a run-time module (JVMS §5.3.6). On JDK 8 every class is in its loader's unnamed one.
+type Module struct {
+	Name              string // Empty for an unnamed module.
+	Version, Location string
+	Loader            *Loader
+	Object            heap.Ref
+	Open              bool
+
+	reads        []*Module
+	readsUnnamed bool
+}
+
+// A Package is a package of a named module.
+type Package struct {
+	module           *Module
+	toAll, toUnnamed bool
+	to               []*Module
+}
+
+// isJDK reports whether the module is part of the JDK, whose version messages leave out.
+func (m *Module) isJDK() bool {
+	return strings.HasPrefix(m.Location, "jrt:/java.") || strings.HasPrefix(m.Location, "jrt:/jdk.")
+}
+
+// moduleOf returns the module that a class of the loader in that package belongs to.
+func (l *Loader) moduleOf(pkg string) *Module {
+	u := l.universe
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if p := l.packages[pkg]; p != nil {
+		return p.module
+	}
+	if l.IsBoot() && u.JavaBase != nil && u.JavaBase.Object == heap.Null {
+		return u.JavaBase // The library has not described it yet, and uses no other until then.
+	}
+	return l.Unnamed
+}
+
+// ModuleOf returns the module of a java.lang.Module object, or nil if it is named and not defined.
+func (u *Universe) ModuleOf(object heap.Ref) *Module {
+	u.mu.Lock()
+	m := u.modules[object]
+	u.mu.Unlock()
+	if m != nil {
+		return m
+	}
+	if fields := u.Object(object, moduleClass); fields.Ref("name") == heap.Null {
+		return u.LoaderOf(fields.Ref("loader")).Unnamed
+	}
+	return nil
+}
+
+// DefineModule adds a named module, with packages given by their internal names, to its loader.
+func (u *Universe) DefineModule(m *Module, packages []string) error {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	l := m.Loader
+	for _, pkg := range packages {
+		if p := l.packages[pkg]; p != nil {
+			return throw.Newf(throw.IllegalStateException, "Package %s for module %s is already in another module, %s, defined to the class loader",
+				classfile.BinaryName(pkg), m.Name, p.module.Name)
+		}
+	}
+	if l.IsBoot() && m.Name == u.JavaBase.Name {
+		*u.JavaBase = *m
+		m = u.JavaBase
+		for _, c := range slices.Concat(u.permanent, u.mortal) {
+			if c.Module == m {
+				u.Heap.Store(c.Mirror, u.Known.mirror.module, m.Object)
+			}
+		}
+	}
+	if l.packages == nil {
+		l.packages = make(map[string]*Package, len(packages))
+	}
+	entries := make([]Package, len(packages))
+	for i, pkg := range packages {
+		entries[i].module, l.packages[pkg] = m, &entries[i]
+	}
+	u.modules[m.Object] = m
+	return nil
+}
+
+// AddReads makes m read another module or, given nil, every unnamed one.
+func (m *Module) AddReads(other *Module) {
+	m.Loader.universe.mu.Lock()
+	defer m.Loader.universe.mu.Unlock()
+	if other == nil {
+		m.readsUnnamed = true
+	} else if !slices.Contains(m.reads, other) {
+		m.reads = append(m.reads, other)
+	}
+}
+
+// Export makes a package of m accessible to another module or, given nil, to all.
+func (m *Module) Export(pkg string, to *Module) error {
+	return m.changePackage(pkg, func(p *Package) {
+		if to == nil {
+			p.toAll = true
+		} else if !slices.Contains(p.to, to) {
+			p.to = append(p.to, to)
+		}
+	})
+}
+
+// ExportToUnnamed makes a package of m accessible to every unnamed module.
+func (m *Module) ExportToUnnamed(pkg string) error {
+	return m.changePackage(pkg, func(p *Package) { p.toUnnamed = true })
+}
+
+func (m *Module) changePackage(pkg string, change func(*Package)) error {
+	if m.Name == "" {
+		return nil // It exports everything already.
+	}
+	m.Loader.universe.mu.Lock()
+	defer m.Loader.universe.mu.Unlock()
+	p := m.Loader.packages[pkg]
+	if p == nil || p.module != m {
+		return throw.Newf(throw.IllegalArgumentException, "Package %s not found in from_module %s", classfile.BinaryName(pkg), m.Name)
+	}
+	change(p)
+	return nil
+}
+
+// barrier returns why code in m cannot use the public class c of another module, or "" (JVMS §5.4.4).
+func (m *Module) barrier(c *Class) string {
+	u, to := m.Loader.universe, c.Module
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if m.Name != "" && to != u.JavaBase && (to.Name != "" || !m.readsUnnamed) && !slices.Contains(m.reads, to) {
+		return fmt.Sprintf("%s does not read %s", m, to)
+	}
+	p := to.Loader.packages[c.Package]
+	if p == nil || to.Name == "" || to.Open || p.toAll || p.toUnnamed && m.Name == "" || slices.Contains(p.to, m) {
+		return ""
+	}
+	return fmt.Sprintf("%s does not export %s to %s", to, classfile.BinaryName(c.Package), m)
+}
+
+// String names the module as messages do.
+func (m *Module) String() string {
+	if m.Name == "" {
+		return fmt.Sprintf("unnamed module @0x%x", m.Loader.universe.Heap.IdentityHash(m.Object))
+	}
+	return "module " + m.Name
+}
+
+// BootPackages returns, for each package in which the bootstrap loader has defined a class, one such class.
+func (u *Universe) BootPackages() map[string]*Class {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	packages := map[string]*Class{}
+	for _, c := range slices.Backward(u.permanent) {
+		if c.File != nil && c.Loader.IsBoot() && c.Package != "" {
+			packages[c.Package] = c
+		}
+	}
+	return packages
+}
+
+// sweepModules forgets the modules of loaders that are gone.
+func (u *Universe) sweepModules() {
+	dead := func(m *Module) bool { return m.Loader.classes == nil }
+	maps.DeleteFunc(u.modules, func(_ heap.Ref, m *Module) bool { return dead(m) })
+	sweepExports := func(l *Loader) {
+		for _, p := range l.packages {
+			p.to = slices.DeleteFunc(p.to, dead)
+		}
+	}
+	for _, m := range u.modules {
+		m.reads = slices.DeleteFunc(m.reads, dead)
+	}
+	sweepExports(u.Boot)
+	for _, l := range u.loaders {
+		sweepExports(l)
+	}
+}

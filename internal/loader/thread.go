@@ -1,0 +1,193 @@
+package loader
+
+import (
+	"errors"
+	"sync/atomic"
+
+	"gojava/internal/classfile"
+	"gojava/internal/heap"
+	"gojava/internal/thread"
+	"gojava/internal/throw"
+	"gojava/internal/trace"
+)
+
+// A Runner executes Java code on one thread.
+type Runner interface {
+	// Call runs a method. A reference that it returns or throws is kept on the thread.
+	Call(m *Method, args ...heap.Value) (heap.Value, error)
+	// Throwable returns the object for an error, with the current stack trace if it had none yet.
+	Throwable(err error) *Thrown
+	// Site returns the innermost Java frame that is not part of class loading itself.
+	Site() trace.Site
+	// Name returns the thread's name.
+	Name() string
+}
+
+// A Thread is a Java thread as class loading sees it.
+type Thread struct {
+	*thread.Thread
+	Classes *Universe
+	Heap    *heap.Heap
+	Runner  Runner
+
+	// Awaiting is the class whose initialisation by another thread this one is waiting for.
+	Awaiting atomic.Pointer[Class]
+
+	deriving  []request // The classes whose supertypes are being loaded, outermost first.
+	requests  []request // What the VM is asking loaders for, kept only for a listener.
+	constants int       // The depth of dynamic constants being resolved.
+}
+
+// Thrown is a Throwable that already is an object. Whoever holds one must keep Ref rooted.
+type Thrown struct {
+	Ref   heap.Ref
+	Class *Class
+}
+
+// Message returns the Throwable's detail message, without running Java code.
+func (e *Thrown) Message() string {
+	u := e.Class.Loader.universe
+	return u.GoString(u.Object(e.Ref, "java/lang/Throwable").Ref("detailMessage"))
+}
+
+func (e *Thrown) Error() string { return e.describe().Error() }
+
+func (e *Thrown) describe() *throw.Exception {
+	return throw.New(throw.Class(e.Class.Name), e.Message())
+}
+
+// Is reports whether err stands for an instance of the given class or of a subclass.
+func (t *Thread) Is(err error, class throw.Class) bool {
+	var c *Class
+	switch e := outermost(err).(type) {
+	case *Thrown:
+		c = e.Class
+	case *throw.Exception:
+		if e.Class == class {
+			return true
+		}
+		c, _ = t.BootClass(string(e.Class))
+	}
+	return c != nil && c.Ancestor(string(class)) != nil
+}
+
+// outermost returns the Java exception that err is, as opposed to its cause.
+func outermost(err error) error {
+	if e, ok := errors.AsType[*throw.Exception](err); ok {
+		return e
+	}
+	if e, ok := errors.AsType[*Thrown](err); ok {
+		return e
+	}
+	return err
+}
+
+// allocated keeps a new object on the thread, or turns a failure into an OutOfMemoryError.
+func (t *Thread) allocated(ref heap.Ref, err error) (heap.Ref, error) {
+	switch {
+	case err == nil:
+		t.Keep(ref)
+		return ref, nil
+	case errors.Is(err, heap.ErrArrayTooLarge):
+		return heap.Null, throw.New(throw.OutOfMemoryError, "Requested array size exceeds VM limit")
+	}
+	return heap.Null, throw.New(throw.OutOfMemoryError, "Java heap space")
+}
+
+// Allocate returns a zeroed instance of an initialised class, kept on the thread.
+func (t *Thread) Allocate(c *Class) (heap.Ref, error) {
+	object, err := t.allocated(t.Allocator.New(c.ID, c.Size))
+	if err == nil && c.Finalizable {
+		err = t.registerFinalizer(object)
+	}
+	return object, err
+}
+
+// Clone returns a shallow copy of an object or array, kept on the thread.
+func (t *Thread) Clone(original heap.Ref) (heap.Ref, error) {
+	object, err := t.allocated(t.Allocator.Clone(original))
+	if err == nil && t.Classes.ClassOf(object).Finalizable {
+		err = t.registerFinalizer(object)
+	}
+	return object, err
+}
+
+func (t *Thread) registerFinalizer(object heap.Ref) error {
+	_, err := t.CallStatic("java/lang/ref/Finalizer", "register(Ljava/lang/Object;)V", object.Value())
+	return err
+}
+
+// AllocateArray returns a zeroed array of an array class, kept on the thread.
+func (t *Thread) AllocateArray(c *Class, length int32) (heap.Ref, error) {
+	if length < 0 {
+		return heap.Null, t.Classes.NegativeSize(length)
+	}
+	return t.allocated(t.Allocator.NewArray(c.ID, length))
+}
+
+// AllocateArrays returns nested arrays of the given lengths, as multianewarray does.
+func (t *Thread) AllocateArrays(c *Class, lengths []int32) (heap.Ref, error) {
+	for _, length := range lengths {
+		if length < 0 {
+			return heap.Null, t.Classes.NegativeSize(length)
+		}
+	}
+	array, err := t.AllocateArray(c, lengths[0])
+	if err != nil || len(lengths) == 1 {
+		return array, err
+	}
+	mark := t.Mark()
+	for i := range int(lengths[0]) {
+		inner, err := t.AllocateArrays(c.Component, lengths[1:])
+		if err != nil {
+			return heap.Null, err
+		}
+		t.Heap.SetElement(array, i, inner)
+		t.ReleaseTo(mark)
+	}
+	return array, nil
+}
+
+// NewArrayOf returns an array of the given references.
+func (t *Thread) NewArrayOf(component *Class, elements ...heap.Ref) (heap.Ref, error) {
+	class, err := component.ArrayClass(t)
+	if err != nil {
+		return heap.Null, err
+	}
+	array, err := t.AllocateArray(class, int32(len(elements)))
+	if err != nil {
+		return heap.Null, err
+	}
+	for i, element := range elements {
+		t.Heap.SetElement(array, i, element)
+	}
+	return array, nil
+}
+
+// Box returns a new wrapper object for a primitive value, and a reference as it is.
+func (t *Thread) Box(kind classfile.Kind, v heap.Value) (heap.Ref, error) {
+	if kind == classfile.Reference {
+		return v.Ref(), nil
+	}
+	class, err := t.InitializedClass(primitiveOf(kind).wrapper)
+	if err != nil {
+		return heap.Null, err
+	}
+	box, err := t.Allocate(class)
+	if err == nil {
+		class.DeclaredField("value", "").Set(box, v)
+	}
+	return box, err
+}
+
+// Unbox returns the value in a wrapper object. The kind is Reference for any other object.
+func (u *Universe) Unbox(box heap.Ref) (classfile.Kind, heap.Value) {
+	if class := u.ClassOf(box); class.Loader == u.Boot {
+		for _, p := range primitives() {
+			if p.wrapper == class.Name && p.kind != classfile.Void {
+				return p.kind, class.DeclaredField("value", "").Get(box)
+			}
+		}
+	}
+	return classfile.Reference, box.Value()
+}
