@@ -26,6 +26,8 @@ type Span struct{ Next, End Ref }
 
 // A Mutator is the thread that owns an Allocator.
 type Mutator interface {
+	// Poll waits for any stop that another thread has asked for.
+	Poll()
 	// StopTheWorld runs f while no other thread is in Java state. No other stop may come
 	// between the end of f and the return.
 	StopTheWorld(f func())
@@ -142,23 +144,28 @@ func (a *Allocator) nextSpan(class uint8, units Ref) bool {
 // allocateShared gets a cell from the heap itself, and collects if it must.
 func (a *Allocator) allocateShared(id ShapeID, size int64) (Ref, error) {
 	h := a.heap
-	stressed := h.stress.due()
-	if !stressed && !h.budget.externalDue() {
-		if ref := a.take(size); ref != Null {
-			return ref, nil
-		}
-	}
-	var ref Ref
 	a.shape = id
-	a.mutator.StopTheWorld(func() {
-		// Taking the cell before the world resumes keeps other threads from using up the room.
-		ref = h.collectFor(cellSize(size), stressed, func() Ref { return a.take(size) })
-	})
+	a.mutator.Poll() // Threads run out together, and one collection serves them all.
+	ref, stressed := Null, h.stress.due()
+	if !stressed && !h.budget.externalDue() {
+		ref = a.take(size)
+	}
+	if ref == Null {
+		ref = a.collectAndTake(size, stressed)
+	}
 	a.shape = 0
 	if ref == Null {
 		return Null, ErrOutOfMemory
 	}
 	return ref, nil
+}
+
+// collectAndTake takes its cell before the world resumes, so that no other thread uses up the room.
+func (a *Allocator) collectAndTake(size int64, stressed bool) (ref Ref) {
+	a.mutator.StopTheWorld(func() {
+		ref = a.heap.collectFor(cellSize(size), stressed, func() Ref { return a.take(size) })
+	})
+	return ref
 }
 
 // cellSize returns the bytes charged for an object.

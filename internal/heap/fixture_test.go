@@ -47,6 +47,7 @@ func newFixture(tb testing.TB, maxSize int64) *fixture {
 	return f
 }
 
+func (f *fixture) Poll()                                       {}
 func (f *fixture) StopTheWorld(run func())                     { run() }
 func (f *fixture) Threads(visit func(*Allocator), _ func(Ref)) { visit(&f.a) }
 func (f *fixture) SweepMonitors(func(Ref) bool)                {}

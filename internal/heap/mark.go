@@ -61,47 +61,62 @@ func (m *marker) markRoots() (roots int) {
 }
 
 // batchSize objects are taken off the stack together, so that their cache misses overlap.
-const batchSize = 16
+const batchSize = 32
+
+type batchEntry struct {
+	ref Ref
+	id  ShapeID
+}
 
 // drain scans objects until the stack is empty.
 func (m *marker) drain() {
-	var batch [batchSize]struct {
-		ref Ref
-		id  ShapeID
-	}
-	h := m.heap
+	var batch [batchSize]batchEntry
 	for m.depth > 0 {
-		n := min(m.depth, batchSize)
-		m.depth -= n
-		for i, ref := range m.stack[m.depth : m.depth+n] {
-			batch[i].ref, batch[i].id = ref, h.ShapeOf(ref)
-		}
-		for _, object := range batch[:n] {
-			if object.id-1 >= MaxShapes-1 {
-				panic(strayRef{object.ref, object.id})
-			}
-			m.scan(object.ref, h.shapes.at(object.id))
+		for _, object := range batch[:m.drainPlain(&batch)] {
+			m.scanRest(object.ref, m.shapeOf(object.ref))
 		}
 	}
 }
 
-// scan marks what an object refers to.
-func (m *marker) scan(ref Ref, s *shapeInfo) {
-	marks, fields := m.heap.marks, m.heap.Pointer(ref, HeaderSize)
+// drainPlain scans the near fields of objects until the stack is empty or some objects need more
+// than that. It leaves those in batch, and returns their number. It makes no calls, so that its
+// state stays in registers.
+func (m *marker) drainPlain(batch *[batchSize]batchEntry) (rest int) {
+	base, marks, shapes := m.heap.base, m.heap.marks, m.heap.shapes.infos
 	stack, depth := unsafe.Pointer(unsafe.SliceData(m.stack)), m.depth
-	for near := s.near; near != 0; near &= near - 1 {
-		child := *(*Ref)(unsafe.Add(fields, bits.TrailingZeros64(near)*RefSize))
-		// Whether a child is new cannot be predicted, so this pushes it without a branch.
-		word := marks.word(child)
-		old := *word
-		*word = old | 1<<(child&63)
-		*(*Ref)(unsafe.Add(stack, depth*RefSize)) = child
-		depth += uintptr(^old >> (child & 63) & 1)
+	for depth > 0 && rest == 0 {
+		n := min(depth, batchSize)
+		depth -= n
+		for i := range n {
+			ref := *(*Ref)(unsafe.Add(stack, (depth+i)*RefSize))
+			batch[i] = batchEntry{ref, *(*ShapeID)(unsafe.Add(base, uintptr(ref)<<RefShift))}
+		}
+		for _, object := range batch[:n] {
+			s := &shapes[object.id%MaxShapes]
+			fields := unsafe.Add(base, uintptr(object.ref)<<RefShift+HeaderSize)
+			for near := s.near; near != 0; near &= near - 1 {
+				child := *(*Ref)(unsafe.Add(fields, bits.TrailingZeros64(near)*RefSize))
+				if !marks.has(child) {
+					marks.set(child)
+					*(*Ref)(unsafe.Add(stack, depth*RefSize)) = child
+					depth++
+				}
+			}
+			if s.flags&^isArray != 0 || !marks.has(s.owner) || object.id-1 >= MaxShapes-1 {
+				batch[rest] = object
+				rest++
+			}
+		}
 	}
 	m.depth = depth
-	if s.flags&^isArray != 0 || !marks.has(s.owner) {
-		m.scanRest(ref, s)
+	return rest
+}
+
+func (m *marker) scan(ref Ref, s *shapeInfo) {
+	for near := s.near; near != 0; near &= near - 1 {
+		m.mark(m.heap.Load(ref, HeaderSize+Offset(bits.TrailingZeros64(near))*RefSize))
 	}
+	m.scanRest(ref, s)
 }
 
 func (m *marker) scanRest(ref Ref, s *shapeInfo) {

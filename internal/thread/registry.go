@@ -21,7 +21,7 @@ const manyThreads = 5000
 type Registry struct {
 	heap *heap.Heap
 
-	stopping atomic.Bool
+	stopping atomic.Int32  // The number of goroutines that have stopped the world or want to.
 	world    sync.RWMutex  // Locked by the stopper; the threads that it stops queue as readers.
 	arrived  chan struct{} // Tells the stopper that some thread has left Java state.
 

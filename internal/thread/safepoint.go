@@ -5,7 +5,7 @@ package thread
 
 // Poll is a safepoint: if another thread wants the world stopped, it waits until that is over.
 func (t *Thread) Poll() {
-	if t.registry.stopping.Load() {
+	if t.registry.stopping.Load() != 0 {
 		t.awaitResume()
 	}
 }
@@ -29,7 +29,7 @@ func (t *Thread) enterJava() {
 
 func (t *Thread) leaveJava() {
 	t.inJava.Store(false)
-	if r := t.registry; r.stopping.Load() {
+	if r := t.registry; r.stopping.Load() != 0 {
 		signal(r.arrived)
 	}
 }
@@ -65,15 +65,17 @@ func (t *Thread) StopTheWorld(f func()) {
 
 // StopTheWorld runs f while no thread is in Java state. The caller must not be in it either.
 func (r *Registry) StopTheWorld(f func()) {
+	// Running threads must give way at once, as those that the last stop released may be waiting
+	// for a processor, and the lock waits for them.
+	r.stopping.Add(1)
 	r.world.Lock()
-	r.stopping.Store(true)
 	for _, t := range r.All() {
 		for t.inJava.Load() {
 			<-r.arrived
 		}
 	}
 	f() // If it panics, the world stays stopped, as the heap may be half marked.
-	r.stopping.Store(false)
+	r.stopping.Add(-1)
 	r.world.Unlock()
 }
 
