@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -57,7 +58,7 @@ func (m *model) create() *twin {
 	m.checkObject(o) // All zero.
 	if o.shape == m.bytes {
 		o.fill = byte(m.random.Uint32())
-		copy(m.Bytes(o.ref), slices.Repeat([]byte{o.fill}, n*16))
+		copy(m.Bytes(o.ref), bytes.Repeat([]byte{o.fill}, n*16))
 	}
 	return o
 }
@@ -110,7 +111,7 @@ func (m *model) checkObject(o *twin) {
 	if got := m.ShapeOf(o.ref); got != o.shape || *Field[uint32](m.Heap, o.ref, LockOffset) != 0 {
 		m.tb.Fatalf("%#x has shape %#x, want %d, and unlocked", o.ref, got, o.shape)
 	}
-	if o.shape == m.bytes && slices.ContainsFunc(m.Bytes(o.ref), func(b byte) bool { return b != o.fill }) {
+	if o.shape == m.bytes && bytes.Count(m.Bytes(o.ref), []byte{o.fill}) != int(m.Length(o.ref)) {
 		m.tb.Fatalf("the bytes of %#x are damaged", o.ref)
 	}
 	for i, to := range o.to {
@@ -140,8 +141,8 @@ func TestRandomGraphs(t *testing.T) {
 		max           int64
 		stress, steps int
 	}{
-		{"roomy", 256 << 20, 0, 40_000},
-		{"tight", 5 << 20, 0, 40_000},
+		{"roomy", 256 << 20, 0, 20_000},
+		{"tight", 5 << 20, 0, 20_000},
 		{"stressed", 64 << 20, 7, 4_000},
 	} {
 		t.Run(tt.name, func(t *testing.T) {

@@ -7,7 +7,7 @@ import "gojava/internal/heap"
 // Race reports whether this is a build for Go's race detector.
 const Race = false
 
-type raceMirror struct{}
+type raceMirror struct{} //nolint:unused // Registry has the field in every build.
 
 // RaceAcquire tells the race detector of a lock or a volatile read of an object, after it.
 func (t *Thread) RaceAcquire(heap.Ref) {}

@@ -19,6 +19,7 @@ const manyThreads = 5000
 
 // A Registry is the threads of one VM. It is the [heap.World] of their heap.
 type Registry struct {
+	race raceMirror //nolint:unused // Empty except under the race tag.
 	heap *heap.Heap
 
 	stopping atomic.Int32  // The number of goroutines that have stopped the world or want to.
@@ -27,7 +28,6 @@ type Registry struct {
 
 	monitors monitorTable
 	stacks   stackPool
-	race     raceMirror
 
 	mu      sync.Mutex
 	threads []*Thread // By number, with nil in free places and at 0.

@@ -1,6 +1,7 @@
 package thread
 
 import (
+	"errors"
 	"sync/atomic"
 	"testing"
 	"unsafe"
@@ -84,6 +85,31 @@ func TestManyThreadsAllocate(test *testing.T) {
 			test.Errorf("stress %d: %d threads are left, with %+v", stress, len(f.All()), s)
 		}
 	}
+}
+
+func TestThreadsRunOutOfMemoryTogetherAndRecover(test *testing.T) {
+	f := newFixture(test)
+	array, err := f.heap.AddShape(heap.Shape{Array: true})
+	f.check(err)
+	for _, length := range []int32{100, 3000, 20_000, 200_000} {
+		f.start(func(t *Thread) {
+			for range 3 {
+				var ref heap.Ref
+				var err error
+				for err == nil {
+					t.Keep(ref)
+					ref, err = t.Allocator.NewArray(array, length)
+				}
+				if s := f.heap.Stats(); !errors.Is(err, heap.ErrOutOfMemory) || s.Used > s.Max {
+					test.Errorf("%v, with %+v", err, s)
+				}
+				t.ReleaseTo(0)
+			}
+		})
+	}
+	f.join()
+	_, err = f.main.Allocator.NewArray(array, 15<<20)
+	f.check(err)
 }
 
 func TestIdleThreadsHoldLittleOfTheHeap(test *testing.T) {
