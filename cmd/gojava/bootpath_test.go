@@ -75,15 +75,12 @@ func TestBootAndExtensionPaths(t *testing.T) {
 			{"the boot path hides an extension", "-Djava.ext.dirs=ext -Xbootclasspath/a:one", "kit.Tool", "boot one"},
 		} {
 			t.Run(tt.rule, func(t *testing.T) {
-				sh := tiers
-				sh.T = t
-				sh.expectAsOn8(tt.want+"\n", append(strings.Fields(tt.flags), "-cp", "app", "Probe", tt.class)...)
+				tiers.in(t).expectAsOn8(tt.want+"\n", append(strings.Fields(tt.flags), "-cp", "app", "Probe", tt.class)...)
 			})
 		}
 		t.Run("a JDK 8 library replaces the JDK's own", func(t *testing.T) {
-			sh, home := tiers, jdktest.Release(t, 8).JavaHome
-			sh.T = t
-			sh.expectAsOn8("1.8 "+home+"\nboot one\n", "-Xbootclasspath:"+home+"/lib/rt.jar:one", "-cp", "app", "Probe", "release", "kit.Tool")
+			home := jdktest.Release(t, 8).JavaHome
+			tiers.in(t).expectAsOn8("1.8 "+home+"\nboot one\n", "-Xbootclasspath:"+home+"/lib/rt.jar:one", "-cp", "app", "Probe", "release", "kit.Tool")
 		})
 	})
 }

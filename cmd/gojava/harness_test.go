@@ -50,6 +50,12 @@ func newShell(t *testing.T, j jdk.JDK) shell {
 	return shell{T: t, jdk: j, dir: t.TempDir(), env: env}
 }
 
+// in returns the shell for use in a subtest.
+func (s shell) in(t *testing.T) shell {
+	s.T = t
+	return s
+}
+
 // with returns the shell with more environment variables.
 func (s shell) with(env ...string) shell {
 	s.env = slices.Concat(s.env, env)

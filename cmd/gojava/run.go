@@ -38,9 +38,6 @@ func runProgram(cmd *cobra.Command, args []string) error {
 	if config.Mode == 0 {
 		return &launch.Error{Usage: true}
 	}
-	if config.CPUProfile, err = cmd.Flags().GetString(cpuProfileFlag); err != nil {
-		return err
-	}
 	return runVM(config)
 }
 
@@ -72,7 +69,7 @@ func configure(cmd *cobra.Command, line *launch.Line) (vm.Config, error) {
 		return vm.Config{}, err
 	}
 	config, err := line.Configure(ctx)
-	config.Version = version
+	config.Version, config.CPUProfile = version, settings.GetString(cpuProfileFlag)
 	return config, err
 }
 

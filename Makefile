@@ -1,0 +1,38 @@
+export CGO_ENABLED := 0
+
+VERSION := $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/gojava/version.go)
+LINT_VERSION := 2.15.0
+LINT := bin/lint-$(LINT_VERSION)/golangci-lint
+
+.PHONY: build run test lint bench dist clean
+
+build:
+	go build -o bin/gojava ./cmd/gojava
+
+run: build
+	@home=$$(scripts/jdk) && JAVA_HOME=$$home examples/three-loaders/run bin/gojava
+
+# The first run names the JDKs, which go test would otherwise keep to itself.
+test:
+	@scripts/jdk >/dev/null
+	@go test -count=1 -v -run '^TestAll$$' ./internal/jdk/jdktest | grep -o 'testing on .*'
+	go test -timeout 60m ./...
+
+lint: $(LINT)
+	$(LINT) run ./...
+	go vet ./...
+	GOARCH=arm64 go build ./...
+
+$(LINT):
+	@mkdir -p $(@D)
+	if golangci-lint version --short 2>/dev/null | grep -qx 'v\?$(LINT_VERSION)'; then ln -sf "$$(command -v golangci-lint)" $@; \
+	else GOBIN="$(abspath $(@D))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION); fi
+
+bench:
+	go test -run '^$$' -bench . ./...
+
+dist: build
+	scripts/dist $(VERSION)
+
+clean:
+	rm -rf bin dist
