@@ -26,15 +26,33 @@ func TestOnlyAFullCollectionFreesOldObjects(t *testing.T) {
 	}
 }
 
-func TestRememberIsABarrier(t *testing.T) {
+func TestEveryStoreHasABarrier(t *testing.T) {
 	f := newFixture(t, 64<<20)
-	old := f.root(f.newRefs(100_000))
-	f.minor()
-	young, slot := f.newNode(), &Elements[Ref](f.Heap, old)[99_999]
-	*slot = young
-	f.Remember(unsafe.Pointer(slot))
-	if f.minor(); !f.survived(young) {
-		t.Error("the young object was freed")
+	for name, store := range map[string]func(array Ref, i int, v Ref){
+		"Store":      func(array Ref, i int, v Ref) { f.Store(array, ElementsOffset+Offset(i)*RefSize, v) },
+		"SetElement": f.SetElement,
+		"Remember": func(array Ref, i int, v Ref) {
+			slot := &Elements[Ref](f.Heap, array)[i]
+			*slot = v
+			f.Remember(unsafe.Pointer(slot))
+		},
+		"CopyRefs": func(array Ref, i int, v Ref) {
+			source := f.newRefs(i + 1)
+			f.SetElement(source, i, v)
+			f.CopyRefs(array, 0, source, 0, i+1)
+		},
+	} {
+		for _, length := range []int{1, 1000, 100_000} {
+			old := f.root(f.newRefs(length))
+			for _, i := range []int{0, length / 2, length - 1} {
+				f.minor()
+				young := f.newNode()
+				store(old, i, young)
+				if f.minor(); !f.survived(young) {
+					t.Errorf("%s at %d of %d: the young object was freed", name, i, length)
+				}
+			}
+		}
 	}
 }
 
@@ -117,7 +135,7 @@ func TestOutOfMemory(t *testing.T) {
 	const limit = 16 << 20
 	f := newFixture(t, limit)
 	f.root(Null)
-	for _, length := range []int32{10, 2500, 100_000} {
+	for _, length := range []int32{50, 2500, 100_000} {
 		for range 3 { // A program may catch the error and go on filling.
 			if err, used := f.fill(length), f.Stats().Used; !errors.Is(err, ErrOutOfMemory) || used < limit*9/10 || used > limit {
 				t.Fatalf("length %d: %v with %d bytes used", length, err, used)

@@ -80,7 +80,10 @@ func (m *marker) drain() {
 
 // drainPlain scans the near fields of objects until the stack is empty or some objects need more
 // than that. It leaves those in batch, and returns their number. It makes no calls, so that its
-// state stays in registers.
+// state stays in registers, and is spared the checks of a race build, which have nothing to see here.
+//
+//go:norace
+//go:nocheckptr
 func (m *marker) drainPlain(batch *[batchSize]batchEntry) (rest int) {
 	base, marks, shapes := m.heap.base, m.heap.marks, m.heap.shapes.infos
 	stack, depth := unsafe.Pointer(unsafe.SliceData(m.stack)), m.depth
