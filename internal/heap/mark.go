@@ -141,6 +141,8 @@ func (m *marker) scanRest(ref Ref, s *shapeInfo) {
 	}
 }
 
+//go:norace
+//go:nocheckptr
 func (m *marker) markAll(refs []Ref) {
 	marks, stack, depth := m.heap.marks, m.stack, m.depth
 	for _, ref := range refs {
