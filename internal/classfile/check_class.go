@@ -18,6 +18,9 @@ func (p *parser) classAttributes() Attributes {
 }
 
 func (p *parser) classAttribute(at *place, a attribute) {
+	if a.end < 0 && slices.Contains([]string{"InnerClasses", "BootstrapMethods", "NestMembers", "PermittedSubclasses"}, a.name) {
+		p.bytes(a.length) // The file is truncated, whatever the attribute says.
+	}
 	switch major := p.file.Major; {
 	case a.name == "SourceFile":
 		if p.once(at, a, ""); a.length != 2 {

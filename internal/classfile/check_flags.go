@@ -47,7 +47,8 @@ func (f *File) legalField(flags Flags) bool {
 }
 
 // legalMethod follows JVMS §4.6. Old class files were held to fewer rules.
-func (f *File) legalMethod(flags Flags, name string) bool {
+func (p *parser) legalMethod(flags Flags, name string) bool {
+	f := p.file
 	strict := Strict &^ since(f.Major, Java17, Strict)
 	inInterface := f.Flags.Has(Interface)
 	switch {
@@ -56,7 +57,8 @@ func (f *File) legalMethod(flags Flags, name string) bool {
 	case inInterface && f.Major < Java8:
 		return flags.all(Public|Abstract) &&
 			!flags.Has(Static|Final|Native|since(f.Major, Java5, Private|Protected|Synchronized|Strict))
-	case !flags.oneVisibility(), inInterface && (!flags.Has(Public|Private) || flags.Has(Final|Synchronized|Native)):
+	case !flags.oneVisibility() && (name != InstanceInit || p.Release > 8),
+		inInterface && (!flags.Has(Public|Private) || flags.Has(Final|Synchronized|Native)):
 		return false
 	case name == InstanceInit && !inInterface:
 		return !flags.Has(Static | Final | Synchronized | Native | Abstract | since(f.Major, Java5, Bridge))

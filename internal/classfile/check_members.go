@@ -152,7 +152,7 @@ func (p *parser) checkMethod(m *Method, name, descriptor Index) {
 	switch {
 	case m.Name == ClassInit && !m.Flags.Has(Static) && p.Release > 8:
 		p.malformed("Method <clinit> is not static")
-	case !p.file.legalMethod(m.Flags, m.Name):
+	case !p.legalMethod(m.Flags, m.Name):
 		p.fail("Method %s in class %s has illegal modifiers: 0x%X", m.Name, p.Name, m.Flags)
 	case m.Name == InstanceInit && p.file.Flags.Has(Interface) && p.Release > 8:
 		p.fail("Interface cannot have a method named <init>, class file %s", p.Name)

@@ -1,6 +1,9 @@
 package classfile
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // checkPool checks that constants refer to the right kinds of constant, and then their text (JVMS §4.4).
 func (p *parser) checkPool() {
@@ -72,7 +75,9 @@ func (p *parser) checkConstant(i Index) {
 		p.checkFieldSignature(pool.halves(i))
 	case TagMethodref, TagInterfaceMethodref, TagInvokeDynamic:
 		name, descriptor := pool.halves(i)
-		p.checkMethodName(name)
+		if p.Release == 8 { // Later releases check it with the NameAndType.
+			p.checkMethodName(name)
+		}
 		if text := pool.Utf8(name); tag == TagMethodref && strings.HasPrefix(text, "<") && text != InstanceInit {
 			p.malformed("Bad method name at constant pool index %d", name)
 		}
@@ -173,5 +178,16 @@ func (p *parser) checkMethodDescriptor(name string, descriptor Index) (slots int
 func (p *parser) illegalSignature(kind, name string, descriptor Index) {
 	text := p.pool.Utf8(descriptor)
 	p.checkDimensions(text)
+	for _, part := range append(slices.Collect(Parameters(text)), ReturnType(text)) {
+		name, isClass := strings.CutPrefix(strings.TrimLeft(part, "["), "L")
+		name, closed := strings.CutSuffix(name, ";")
+		switch {
+		case !isClass || !closed || p.file.Major < Java5:
+		case p.Release == 8 && strings.Contains(name, "."):
+			p.malformed("Class name contains illegal character '.' in descriptor")
+		case p.Release > 8 && !p.texts.grammar.internalName(name):
+			p.malformed("Class name is empty or contains illegal character in descriptor")
+		}
+	}
 	p.fail(`%s "%s" in class %s has illegal signature "%s"`, kind, name, p.Name, text)
 }

@@ -11,7 +11,7 @@ const MaxDimensions = 255
 // A grammar decides which names and descriptors are well formed (JVMS §4.2, §4.3).
 type grammar struct {
 	identifiers bool // Before Java 5, names had to be Java identifiers.
-	edgeSlashes bool // Older JDKs let a class name start or end with a slash.
+	emptyParts  bool // JDK 8 lets slashes stand anywhere in a class name.
 }
 
 func (g grammar) fieldName(s string) bool {
@@ -33,14 +33,14 @@ func (g grammar) className(s string) bool {
 }
 
 func (g grammar) internalName(s string) bool {
-	if s == "" || !g.edgeSlashes && (s[0] == '/' || s[len(s)-1] == '/') {
+	if s == "" || !g.emptyParts && !g.identifiers && (s[0] == '/' || s[len(s)-1] == '/') {
 		return false
 	}
 	if g.identifiers {
 		return isIdentifier(s, true)
 	}
 	for i := range len(s) {
-		if c := s[i]; c == '.' || c == ';' || c == '[' || c == '/' && i > 0 && s[i-1] == '/' {
+		if c := s[i]; c == '.' || c == ';' || c == '[' || c == '/' && i > 0 && s[i-1] == '/' && !g.emptyParts {
 			return false
 		}
 	}

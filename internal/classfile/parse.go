@@ -124,51 +124,60 @@ func (p *parser) checkVersion(named bool) {
 	}
 }
 
-// parsePool finds where each constant starts. It enters only those that lie wholly within the file.
+// parsePool finds where each constant starts. The pool gets only those that lie wholly within the file.
 func (p *parser) parsePool() {
 	size := p.u2()
 	if size == 0 {
 		p.malformed("Illegal constant pool size %d", size)
 	}
-	data := p.pool.data
-	offsets := make([]uint32, min(int(size), len(p.rest)))
-	p.pool.offsets = offsets
-	at := len(data) - len(p.rest)
-	for i := 1; i < len(offsets) && !p.short; i++ {
-		if at+3 > len(data) {
-			p.short = true
-			break
-		}
-		tag, length := Tag(data[at]), 3
-		switch tag {
-		case TagUtf8:
-			length += int(binary.BigEndian.Uint16(data[at+1:]))
-		case TagClass, TagString:
-		case TagInteger, TagFloat, TagFieldref, TagMethodref, TagInterfaceMethodref, TagNameAndType:
-			length = 5
-		default:
-			length = p.rareConstantLength(tag, i)
-		}
-		if at+length > len(data) {
-			p.short = true
-			break
-		}
-		offsets[i] = uint32(at)
-		at += length
-		if tag == TagLong || tag == TagDouble {
-			i++
-		} else if !p.Trusted && !validModifiedUTF8(p.pool.Utf8(Index(i)), p.file.Major < Java4) {
-			p.malformed("Illegal UTF8 string in constant pool")
-		}
-	}
-	p.rest = data[at:]
-	if p.short {
-		p.rest = nil
-	}
+	p.pool.offsets = make([]uint32, min(int(size), len(p.rest)))
+	p.bytes(p.scanPool())
 	if !p.Trusted {
 		p.texts = newTexts(p.pool, p.file.Major, p.Release)
 		p.checkPool()
 	}
+}
+
+// commonLengths gives the length of the usual constants, by tag, without a Utf8 entry's text.
+var commonLengths = [256]uint8{
+	TagUtf8: 3, TagClass: 3, TagString: 3, TagInteger: 5, TagFloat: 5,
+	TagFieldref: 5, TagMethodref: 5, TagInterfaceMethodref: 5, TagNameAndType: 5,
+}
+
+// scanPool returns the length of the pool, which is more than the file has left if it is truncated.
+// Most of the time of parsing a trusted class is spent here.
+func (p *parser) scanPool() int {
+	data, offsets := p.pool.data, p.pool.offsets
+	start := len(data) - len(p.rest)
+	at := start
+	for i := 1; i < len(offsets); i++ {
+		if at+3 > len(data) {
+			return len(data)
+		}
+		tag, entry := Tag(data[at]), i
+		length, text := int(commonLengths[tag]), int(binary.BigEndian.Uint16(data[at+1:]))
+		if tag != TagUtf8 {
+			text = 0
+		}
+		if length == 0 {
+			if length = p.rareConstantLength(tag, i); p.short {
+				return 0
+			}
+			if tag == TagLong || tag == TagDouble {
+				i++
+			}
+		}
+		if at+length+text > len(data) {
+			return len(data)
+		}
+		offsets[entry] = uint32(at)
+		at += length + text
+		if !p.Trusted && text > 0 && !validModifiedUTF8(p.pool.Utf8(Index(i)), p.file.Major < Java4) {
+			p.malformed("Illegal UTF8 string in constant pool")
+			return 0
+		}
+	}
+	return at - start
 }
 
 func (p *parser) rareConstantLength(tag Tag, i int) int {
@@ -222,6 +231,9 @@ func (p *parser) parseHierarchy() {
 			seen = seen.with(p.texts, p.pool.operand(class, 0), 0)
 		}
 	}
+	if f.Name == ObjectClass && len(f.Interfaces) > 0 {
+		p.malformed("java.lang.Object cannot implement an interface")
+	}
 	if name, _, found := seen.duplicate(p.pool); found {
 		p.malformed(`Duplicate interface name "%s"`, name)
 	}
@@ -264,7 +276,7 @@ func (p *parser) parseMethods() {
 	var seen memberSet
 	for i := range p.file.Methods {
 		method := &p.file.Methods[i]
-		method.Flags = Flags(p.u2()) & methodFlags
+		method.Flags = Flags(p.u2())
 		name, descriptor := p.index(), p.index()
 		method.Name, method.Descriptor = p.pool.Utf8(name), p.pool.Utf8(descriptor)
 		if method.Name == ClassInit && (p.file.Major < Java7 || method.Flags.Has(Static)) {
@@ -275,6 +287,7 @@ func (p *parser) parseMethods() {
 		} else if p.checkMethod(method, name, descriptor); !p.short {
 			seen = seen.with(p.texts, name, descriptor)
 		}
+		method.Flags &= methodFlags
 	}
 	if name, descriptor, found := seen.duplicate(p.pool); found {
 		p.duplicateMember("method", name, descriptor)

@@ -60,14 +60,13 @@ func (r *reader) indexes() []Index {
 
 // attributes steps over a table of attributes and returns a view of it.
 func (r *reader) attributes(pool *Pool) Attributes {
-	n := r.u2()
-	start := r.rest
-	for ; n > 0 && !r.short; n-- {
-		r.u2()
-		r.bytes(int(r.u4()))
+	const head = 6 // A name and a length.
+	n, data, end := r.u2(), r.rest, 0
+	for ; n > 0 && end+head <= len(data); n-- {
+		end += head + int(binary.BigEndian.Uint32(data[end+2:]))
 	}
-	if r.short {
-		return Attributes{}
+	if n > 0 {
+		end += head
 	}
-	return Attributes{pool, start[:len(start)-len(r.rest)]}
+	return Attributes{pool, r.bytes(end)}
 }

@@ -33,7 +33,7 @@ type textFacts struct {
 const maxParameterSlots = 255
 
 func newTexts(pool *Pool, major uint16, release int) *texts {
-	g := grammar{identifiers: major < Java5, edgeSlashes: release == 8 || major < Java5}
+	g := grammar{identifiers: major < Java5, emptyParts: release == 8}
 	return &texts{pool, g, make([]textFacts, pool.Len()), map[string]Index{}}
 }
 

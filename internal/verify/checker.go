@@ -1,5 +1,7 @@
 package verify
 
+import "math"
+
 // check verifies the method by type checking (JVMS §4.10.1).
 func (m *method) check() {
 	m.checkHandlerTable()
@@ -14,7 +16,7 @@ func (m *method) check() {
 			}
 			m.adopt(declared)
 		} else if !reachable {
-			m.reject(detail{reason: "Expected stackmap frame at this location."}, "Expecting a stack map frame")
+			m.badCode("Expecting a stack map frame", "")
 		}
 		if m.checkOperands(); m.err != nil {
 			return
@@ -57,12 +59,15 @@ func (m *method) checkVariableRanges() {
 // matchFrame checks that f is assignable to the frame declared at target (JVMS §4.10.1.4). The
 // complaint may have a verb for the target.
 func (m *method) matchFrame(f *frame, target int, complaint string) {
-	if target < 0 || target >= len(m.frames) {
+	if distance := target - m.bci; max(distance, -distance) > math.MaxUint16 {
 		m.rejectf(detail{reason: "Invalid stackmap specification."},
 			"Illegal target of jump or branch (bci %d + offset %d)", m.bci, target-m.bci)
 		return
 	}
-	declared := m.frames[target]
+	var declared *frame
+	if m.isInstruction(target) {
+		declared = m.frames[target]
+	}
 	if declared == nil {
 		m.rejectf(detail{reason: "Expected stackmap frame at this location."}, "Expecting a stackmap frame at branch target %d", target)
 		return
@@ -71,9 +76,8 @@ func (m *method) matchFrame(f *frame, target int, complaint string) {
 	if reason := m.compareFrames(f, declared); reason != "" && m.err == nil {
 		shown := *f
 		if f == &m.frame {
-			shown.stack = m.stack[:max(m.height, len(m.stack))]
+			shown.stack = m.stack[:m.height]
 		}
-		shown.stack = append([]vtype(nil), shown.stack...)
 		m.frameMismatch(shown, target, reason, complaint)
 	}
 }

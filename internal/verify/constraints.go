@@ -99,7 +99,7 @@ func (m *method) checkFieldOperand() {
 	}
 	owner := m.pool.Member(m.index()).ClassIndex
 	if m.classAt(owner).isArray() && (m.op >= classfile.OpGetfield || m.release == 8) {
-		m.rejectf(detail{reason: "Invalid type: " + m.slotName(m.classAt(owner), "constant pool", -int(m.index()))},
+		m.rejectf(detail{reason: "Invalid type: " + m.memberOwner(m.classAt(owner))},
 			"Expecting reference to class in class %s at constant pool index %d", classfile.BinaryName(m.file.Name), m.index())
 	}
 }
@@ -112,7 +112,7 @@ func (m *method) checkClassOperand(class vtype) {
 				m.worded("Illegal new instruction", "Illegal creation of multi-dimensional array"))
 		}
 	case classfile.OpAnewarray:
-		if class.dims >= classfile.MaxDimensions {
+		if class.dims >= classfile.MaxDimensions && (m.release > 8 || m.inferring) {
 			m.badCode("Illegal anewarray instruction, array has more than 255 dimensions", "Array with too many dimensions")
 		}
 	case classfile.OpMultianewarray:

@@ -50,6 +50,7 @@ func (m *method) popSlot() vtype {
 
 const (
 	badOperand     = "Bad type on operand stack"
+	localOverflow  = "Local variable table overflow"
 	expectedObject = "Expecting to find object/array on stack"
 )
 
@@ -63,11 +64,8 @@ func (m *method) wrongOperand(got vtype, want, checking, inferring string) {
 // pop pops a value that is assignable to want, and returns its type. While inferring it accepts any
 // initialized object for a class, and the caller goes on to require, as HotSpot checks classes last.
 func (m *method) pop(want vtype) vtype {
-	if want.isWide() {
-		m.popExactly(want.high(), want)
-	}
 	if !want.isReference() {
-		m.popExactly(want, want)
+		m.popPrimitive(want)
 		return want
 	}
 	got := m.popSlot()
@@ -75,6 +73,13 @@ func (m *method) pop(want vtype) vtype {
 		m.wrongOperand(got, m.typeName(want), badOperand, expectedObject)
 	}
 	return got
+}
+
+func (m *method) popPrimitive(want vtype) {
+	if want.isWide() {
+		m.popExactly(want.high(), want)
+	}
+	m.popExactly(want, want)
 }
 
 func (m *method) popExactly(slot, value vtype) {
@@ -141,8 +146,12 @@ func (m *method) pushWords(words []vtype) {
 
 // loadLocal returns the type of a local variable, which must be of kind k.
 func (m *method) loadLocal(slot int, k classfile.Kind) vtype {
-	if slot+k.Slots() > int(m.code.MaxLocals) {
-		m.badSlot(slot, "Illegal local variable number")
+	if k.Slots() == 2 && slot+2 > len(m.locals) && !m.inferring {
+		m.badSlot(slot, "get long/double overflows locals")
+		return top
+	}
+	if slot >= int(m.code.MaxLocals) {
+		m.badSlot(slot, localOverflow)
 		return top
 	}
 	got, want := m.local(slot), primitive(k)
@@ -186,7 +195,7 @@ func (m *method) wrongLocal(slot, culprit int, k classfile.Kind, want string) {
 func (m *method) storeLocal(slot int, t vtype) {
 	end := slot + t.slots()
 	if end > int(m.code.MaxLocals) {
-		m.badSlot(slot, "Local variable table overflow")
+		m.badSlot(slot, localOverflow)
 		return
 	}
 	if grow := end - len(m.locals); grow > 0 {

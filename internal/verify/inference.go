@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"math/bits"
 	"slices"
 
 	"gojava/internal/classfile"
@@ -32,6 +33,9 @@ func (m *method) infer() {
 
 // checkStatically checks the operands of every instruction, reachable or not, and marks the joins.
 func (m *method) checkStatically() {
+	if bits.OnesCount16(uint16(m.Flags&(classfile.Public|classfile.Private|classfile.Protected))) > 1 {
+		m.reject(detail{}, "Inconsistent access bits.") // JDK 8's format checks let such a constructor by.
+	}
 	m.nextPending = 0
 	m.marks[0] |= markJoin
 	for bci := 0; bci < len(m.marks) && m.err == nil; {
@@ -118,7 +122,7 @@ func (m *method) revisit(join int) {
 // mergeFrame widens known to cover f, and reports whether that changed it.
 func (m *method) mergeFrame(f, known *frame) (changed bool) {
 	if len(f.stack) != len(known.stack) {
-		m.rejectf(detail{}, "Inconsistent stack height %d != %d", values(f.stack), values(known.stack))
+		m.rejectf(detail{}, "Inconsistent stack height %d != %d", len(f.stack), len(known.stack))
 		return false
 	}
 	m.spend(1 + len(known.locals) + len(known.stack))
@@ -135,6 +139,9 @@ func (m *method) mergeFrame(f, known *frame) (changed bool) {
 	for i := range known.locals {
 		changed = m.widen(&known.locals[i], f.locals[i]) || changed
 	}
+	for n := len(known.locals); changed && n > 0 && known.locals[n-1] == top; n-- {
+		known.locals = known.locals[:n-1]
+	}
 	if f.thisUninitialized && !known.thisUninitialized {
 		known.thisUninitialized, changed = true, true
 	}
@@ -149,6 +156,3 @@ func (m *method) widen(known *vtype, t vtype) bool {
 	}
 	return *known != old
 }
-
-// values counts a long or double once.
-func values(stack []vtype) int { return len(slices.DeleteFunc(slices.Clone(stack), vtype.isHigh)) }

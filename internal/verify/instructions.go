@@ -62,7 +62,7 @@ func (m *method) execute() {
 		slot, k, _ := m.variable()
 		m.loadLocal(slot, k)
 	case op <= classfile.OpRet, op == classfile.OpJsrW:
-		m.subroutineInChecker()
+		m.badCode(fmt.Sprintf("Bad instruction: %02x", uint8(op)), "") // Inference does not come here.
 	case op <= classfile.OpReturn:
 		m.returnValue(classfile.Kind("IJFDLV"[op-classfile.OpIreturn]))
 	case op <= classfile.OpPutfield:
@@ -91,21 +91,13 @@ func (m *method) popKind(k classfile.Kind) vtype {
 	return m.pop(primitive(k))
 }
 
-func (m *method) subroutineInChecker() {
-	if m.release == 8 {
-		m.badCode("Bad instruction", "")
-	} else {
-		m.badCode(fmt.Sprintf("Bad instruction: %02x", uint8(m.op)), "")
-	}
-}
-
 // elementKinds are those of the array loads and stores, in the order of their opcodes.
 const elementKinds = "IJFDLBCS"
 
 // popArray pops an index and an array with elements of kind k. Null is an array of any kind.
 func (m *method) popArray(k classfile.Kind) vtype {
 	m.pop(integer)
-	array := m.popReference()
+	array := m.popAnyArray()
 	switch {
 	case array == null, array == primitiveArray(k):
 	case k == classfile.Reference && array.holdsReferences():
@@ -114,6 +106,14 @@ func (m *method) popArray(k classfile.Kind) vtype {
 		m.wrongArray(array, k)
 	}
 	return array
+}
+
+// popAnyArray pops what should be an array. Inference has one complaint for all else, the caller's.
+func (m *method) popAnyArray() vtype {
+	if m.inferring {
+		return m.popSlot()
+	}
+	return m.popReference()
 }
 
 func (m *method) wrongArray(got vtype, k classfile.Kind) {
@@ -183,10 +183,10 @@ func (m *method) returnValue(k classfile.Kind) {
 		return
 	}
 	switch got := m.popKind(k); {
-	case m.result == top && m.release == 8:
-		m.reject(m.because("Invalid type: "+m.onStack(got)), m.worded(expected, wrongType))
+	case m.result == top && m.release <= 11:
+		m.wrongOperand(got, "top (from method signature)", expected, wrongType)
 	case m.result == top:
-		m.reject(m.because("Invalid type: "+m.onStack(got)), m.worded("Method does not expect a return value", wrongType))
+		m.wrongOperand(got, "top (from method signature)", "Method does not expect a return value", wrongType)
 	case !m.assignable(got, m.result):
 		m.wrongOperand(got, m.typeName(m.result)+" (from method signature)", "Bad return type", wrongType)
 	}
@@ -209,13 +209,17 @@ func (m *method) objectInstruction() {
 		}
 		m.push(m.classAt(m.index()))
 	case classfile.OpArraylength:
-		if array := m.popReference(); array != null && !array.isArray() {
+		if array := m.popAnyArray(); array != null && !array.isArray() {
 			m.reject(m.because("Invalid type: "+m.onStack(array)),
 				m.worded(badOperand+" in arraylength", "Expecting to find array on stack"))
 		}
 		m.push(integer)
 	case classfile.OpAthrow:
-		m.require(m.pop(throwable), throwable, "Can only throw Throwable objects")
+		thrown := m.pop(throwable)
+		if thrown.isArray() {
+			m.reject(detail{}, "Expecting to find object on stack")
+		}
+		m.require(thrown, throwable, "Can only throw Throwable objects")
 	case classfile.OpCheckcast:
 		m.pop(object)
 		m.push(m.classAt(m.index()))

@@ -185,3 +185,20 @@ func BenchmarkVerifyJavaBase(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkParseJavaBase(b *testing.B) {
+	w, classes := loadLibrary(b, jdktest.Release(b, 17))
+	files := make([][]byte, len(classes))
+	for i, c := range classes {
+		files[i], _ = w.library(c.Name() + ".class")
+	}
+	for name, trusted := range map[string]bool{"trusted": true, "checked": false} {
+		b.Run(name, func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				if _, err := classfile.Parse(files[i%len(files)], classfile.Options{Release: 17, Trusted: trusted}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	wrongHolder = "Incompatible type for getting or setting field"
-	wrongValue  = "Bad type in putfield/putstatic"
+	wrongHolder   = "Incompatible type for getting or setting field"
+	protectedData = "Bad access to protected data"
+	wrongValue    = "Bad type in putfield/putstatic"
 )
 
 func (m *method) accessField() {
@@ -45,7 +46,7 @@ func (m *method) popHolder(ref classfile.MemberRef, owner vtype) vtype {
 		if !holder.isInitialized() {
 			complaint = expectedObject
 		}
-		m.wrongOperand(holder, m.slotName(owner, "constant pool", -int(m.index())), badOperand+" in putfield", complaint)
+		m.wrongOperand(holder, m.memberOwner(owner), badOperand+" in putfield", complaint)
 	}
 	return holder
 }
@@ -54,14 +55,11 @@ func (m *method) checkProtected(ref classfile.MemberRef, receiver vtype) {
 	if m.mayUse(ref, receiver) {
 		return
 	}
-	const complaint = "Bad access to protected data"
-	checking := complaint + " in " + m.op.String()
-	if ref.Name == classfile.InstanceInit {
-		checking = "Bad access to protected <init> method"
-	} else if m.op == classfile.OpPutfield && m.release == 8 {
-		checking = complaint + " in getfield"
+	op := m.op
+	if op == classfile.OpPutfield && m.release == 8 {
+		op = classfile.OpGetfield
 	}
-	m.wrongOperand(receiver, m.typeName(m.this), checking, complaint)
+	m.wrongOperand(receiver, m.typeName(m.this), protectedData+" in "+op.String(), protectedData)
 }
 
 func (m *method) invoke() {
@@ -109,7 +107,11 @@ func (m *method) popReceiver(ref classfile.MemberRef) {
 
 // construct calls a constructor, which initializes every copy of its receiver.
 func (m *method) construct(ref classfile.MemberRef) {
-	const wrongInit, initialized = "Call to wrong initialization method", "Expecting to find unitialized object on stack" //nolint:misspell // HotSpot's spelling.
+	const wrongInit = "Call to wrong initialization method"
+	initialized := "Expecting to find uninitialized object on stack"
+	if m.release < 21 {
+		initialized = "Expecting to find unitialized object on stack" //nolint:misspell // HotSpot's spelling.
+	}
 	owner, receiver := m.classAt(ref.ClassIndex), m.popSlot()
 	class := m.this
 	switch {
@@ -124,10 +126,12 @@ func (m *method) construct(ref classfile.MemberRef) {
 			return
 		}
 		if class = m.classAt(created); class != owner {
-			m.reject(detail{reason: m.mismatch(m.slotName(owner, "constant pool", -int(m.index())), m.constantAt(created))},
+			m.reject(detail{reason: m.mismatch(m.constantAt(created), m.memberOwner(owner))},
 				m.worded("Call to wrong <init> method", wrongInit))
 		}
-		m.checkProtected(ref, class)
+		if (m.release > 8 || !m.inferring) && !m.mayUse(ref, class) {
+			m.reject(detail{reason: m.mismatch(m.constantAt(created), m.typeName(m.this))}, m.worded("Bad access to protected <init> method", protectedData))
+		}
 	case receiver.isReference():
 		m.reject(m.because("Invalid type: "+m.onStack(receiver)), m.worded("Bad operand type when invoking <init>", initialized))
 	default:

@@ -77,8 +77,9 @@ func (m *method) markInstructions() {
 func (m *method) badInstruction(bci int) {
 	switch op := classfile.Opcode(m.code.Bytes[bci]); {
 	case !m.inferring:
-		m.reject(detail{}, "Bad instruction")
-	case op > classfile.OpJsrW, op == classfile.OpWide, op == classfile.OpTableswitch, op == classfile.OpLookupswitch:
+		m.bci = bci
+		m.badCode("Bad instruction", "")
+	case op > classfile.OpJsrW, op == classfile.OpWide, isSwitch(op):
 		m.rejectf(detail{}, "Illegal instruction found at offset %d", bci)
 	default:
 		m.rejectf(detail{}, "Code stops in the middle of instruction  starting at offset %d", bci)

@@ -2,7 +2,6 @@ package verify
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"gojava/internal/classfile"
@@ -13,6 +12,7 @@ import (
 type detail struct {
 	reason   string
 	current  *frame // Nil if it does not bear on the fault.
+	ahead    int    // How far past the current instruction that frame stands.
 	target   int    // The offset of the declared frame that was compared, if compared is set.
 	compared bool
 }
@@ -81,7 +81,7 @@ func (m *method) frameMismatch(current frame, target int, reason, complaint stri
 	if strings.Contains(complaint, "%") {
 		complaint = fmt.Sprintf(complaint, target)
 	}
-	m.reject(detail{reason, &current, target, true}, complaint)
+	m.reject(detail{reason: reason, current: &current, target: target, compared: true}, complaint)
 }
 
 func (m *method) mismatch(got, want string) string {
@@ -89,9 +89,6 @@ func (m *method) mismatch(got, want string) string {
 }
 
 func (m *method) slotName(t vtype, where string, slot int) string {
-	if slot < 0 {
-		return fmt.Sprintf("%s (%s %d)", m.typeName(t), where, -slot)
-	}
 	return fmt.Sprintf("%s (%s[%d])", m.typeName(t), where, slot)
 }
 
@@ -99,7 +96,12 @@ func (m *method) slotName(t vtype, where string, slot int) string {
 func (m *method) onStack(t vtype) string { return m.slotName(t, "current frame, stack", len(m.stack)) }
 
 func (m *method) constantAt(class classfile.Index) string {
-	return m.slotName(m.classAt(class), "constant pool", -int(class))
+	return fmt.Sprintf("%s (constant pool %d)", m.typeName(m.classAt(class)), class)
+}
+
+// memberOwner describes the class in the current instruction's member reference.
+func (m *method) memberOwner(t vtype) string {
+	return fmt.Sprintf("%s (constant pool %d)", m.typeName(t), m.index())
 }
 
 // details lays a fault out as HotSpot does.
@@ -112,18 +114,22 @@ func (m *method) details(d detail) string {
 		at = d.target
 	}
 	if at < len(m.code.Bytes) {
-		mnemonic = classfile.Opcode(m.code.Bytes[at]).String()
+		mnemonic = "<illegal>"
+		if op := classfile.Opcode(m.code.Bytes[at]); op <= classfile.OpJsrW {
+			mnemonic = op.String()
+		}
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "\nException Details:\n  Location:\n    %s.%s%s @%d: %s\n  Reason:\n    %s\n",
 		m.file.Name, m.Name, m.Descriptor, at, mnemonic, d.reason)
 	if d.current != nil {
-		m.printFrame(&b, "Current Frame", m.bci, d.current)
+		m.printFrame(&b, "Current Frame", m.bci+d.ahead, d.current)
 	}
 	if d.compared {
 		m.printFrame(&b, "Stackmap Frame", at, m.frames[at])
 	}
-	m.printCode(&b)
+	m.listCode(&b)
+	m.listStackMap(&b)
 	return b.String()
 }
 
@@ -148,28 +154,4 @@ func (m *method) typeList(types []vtype) string {
 		b.WriteString(" " + m.typeName(t) + ",")
 	}
 	return strings.TrimSuffix(b.String(), ",")
-}
-
-func (m *method) printCode(b *strings.Builder) {
-	const lineLength = 16
-	b.WriteString("  Bytecode:\n")
-	label, offset := "    %07x:", 0
-	if m.release == 8 {
-		label = "    0x%07x:"
-	}
-	for line := range slices.Chunk(m.code.Bytes, lineLength) {
-		fmt.Fprintf(b, label, offset)
-		var hex strings.Builder
-		for pair := range slices.Chunk(line, 2) {
-			fmt.Fprintf(&hex, " %x", pair)
-		}
-		fmt.Fprintf(b, "%-40s\n", hex.String())
-		offset += lineLength
-	}
-	if len(m.code.Handlers) > 0 {
-		b.WriteString("  Exception Handler Table:\n")
-	}
-	for _, h := range m.code.Handlers {
-		fmt.Fprintf(b, "    bci [%d, %d] => handler: %d\n", h.Start, h.End, h.Target)
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gojava/internal/classfile"
+	"gojava/internal/throw"
 )
 
 // The first frame type of each form (JVMS §4.7.4).
@@ -15,49 +16,87 @@ const (
 	frameFull            = 255
 )
 
-// A stackMapReader decodes a StackMapTable into method.frames.
-type stackMapReader struct {
-	*method
-	rest []byte
+// The tags of the verification types that have an operand.
+const (
+	tagObject        = 7
+	tagUninitialized = 8
+)
+
+// A cursor reads a StackMapTable's bytes. Past the end it gives zeros.
+type cursor struct {
+	rest  []byte
+	short bool
 }
 
-func (r *stackMapReader) formatError(problem string) {
-	r.malformed("", "StackMapTable format error: %s", problem)
-}
-
-func (r *stackMapReader) next() int {
-	if len(r.rest) == 0 {
-		r.formatError("access beyond the end of attribute")
+func (c *cursor) next() int {
+	if len(c.rest) == 0 {
+		c.short = true
 		return 0
 	}
-	b := r.rest[0]
-	r.rest = r.rest[1:]
+	b := c.rest[0]
+	c.rest = c.rest[1:]
 	return int(b)
 }
 
-func (r *stackMapReader) nextPair() int { return r.next()<<8 | r.next() }
+func (c *cursor) nextPair() int { return c.next()<<8 | c.next() }
+
+// frameHead reads a frame's type and offset delta.
+func (c *cursor) frameHead() (form, delta int) {
+	if form = c.next(); form < frameReserved {
+		return form, form % frameOneItem
+	}
+	return form, c.nextPair()
+}
+
+// A stackMapReader decodes a StackMapTable into method.frames.
+type stackMapReader struct {
+	*method
+	cursor
+}
+
+func (r *stackMapReader) formatError(problem string) {
+	if r.short {
+		problem = "access beyond the end of attribute"
+	}
+	if r.err == nil { // Not even version 50 falls back from this.
+		r.err = throw.New(throw.ClassFormatError, formatError+problem)
+	}
+}
+
+// badFrame reports a frame that can be read but does not suit the method.
+func (r *stackMapReader) badFrame(problem string) {
+	if r.short {
+		r.formatError("")
+	}
+	r.malformed("", formatError+"%s", problem)
+}
+
+const formatError = "StackMapTable format error: "
 
 func (m *method) readStackMap() {
 	table, _ := m.code.Attributes.Find("StackMapTable")
 	if len(table) == 0 || m.err != nil {
 		return
 	}
-	r := stackMapReader{m, table}
+	r := stackMapReader{m, cursor{rest: table}}
 	frames := make([]frame, min(r.nextPair(), len(table)))
 	previous := &frame{locals: slices.Clone(m.locals), thisUninitialized: m.thisUninitialized}
 	offset := -1
 	for i := range frames {
 		f := &frames[i]
 		*f = frame{locals: previous.locals, thisUninitialized: previous.thisUninitialized}
-		if offset += r.readFrame(f) + 1; !m.isInstruction(offset) {
-			m.reject(detail{reason: "Invalid stackmap specification."}, "StackMapTable error: bad offset")
+		if offset += r.readFrame(f) + 1; r.short {
+			r.formatError("")
+		} else if !m.isInstruction(offset) {
+			m.bci = 0
+			m.reject(detail{reason: "Invalid stackmap specification.", current: f, ahead: offset}, "StackMapTable error: bad offset")
 		}
 		if m.err != nil {
 			return
 		}
 		m.frames[offset], previous = f, f
 	}
-	if len(r.rest) > 0 {
+	if len(r.rest) > 0 || r.short {
 		r.formatError("wrong attribute size")
 	}
 }
@@ -65,23 +104,15 @@ func (m *method) readStackMap() {
 // readFrame turns f from the previous frame into the next, and returns its offset delta. Frames
 // share their locals where they can.
 func (r *stackMapReader) readFrame(f *frame) (delta int) {
-	form := r.next()
+	form, delta := r.frameHead()
 	switch {
-	case form < frameOneItem:
-		return form
-	case form < frameReserved:
+	case form < frameOneItem, form == frameSameExtended:
+	case form < frameReserved, form == frameOneItemExtended:
 		f.stack = r.readTypes(f, nil, 1, r.code.MaxStack)
-		return form - frameOneItem
-	}
-	delta = r.nextPair()
-	switch {
 	case form < frameOneItemExtended:
 		r.formatError("reserved frame type")
-	case form == frameOneItemExtended:
-		f.stack = r.readTypes(f, nil, 1, r.code.MaxStack)
 	case form < frameSameExtended:
 		r.chop(f, frameSameExtended-form)
-	case form == frameSameExtended:
 	case form < frameFull:
 		f.locals = r.readTypes(f, f.locals, form-frameSameExtended, r.code.MaxLocals)
 	default:
@@ -96,7 +127,7 @@ func (r *stackMapReader) chop(f *frame, count int) {
 	for range count {
 		n := len(f.locals)
 		if n == 0 {
-			r.formatError("bad type array size")
+			r.badFrame("bad type array size")
 			return
 		}
 		if f.locals[n-1].isHigh() {
@@ -111,19 +142,18 @@ func (r *stackMapReader) chop(f *frame, count int) {
 // readTypes returns a copy of known with count more types.
 func (r *stackMapReader) readTypes(f *frame, known []vtype, count int, limit uint16) []vtype {
 	types := append(make([]vtype, 0, len(known)+min(count, len(r.rest))), known...)
-	for ; count > 0 && r.err == nil; count-- {
+	for ; count > 0 && r.err == nil && !r.short; count-- {
 		t := r.readType()
 		f.thisUninitialized = f.thisUninitialized || t == uninitializedThis
 		types = appendType(types, t)
 	}
 	if r.keep(len(types)); len(types) > int(limit) {
-		r.formatError("bad type array size")
+		r.badFrame("bad type array size")
 	}
 	return types
 }
 
 func (r *stackMapReader) readType() vtype {
-	const tagObject, tagUninitialized = 7, 8
 	switch tag := r.next(); {
 	case tag < tagObject:
 		return vtype{kind: [...]kind{kindTop, kindInt, kindFloat, kindDouble, kindLong, kindNull, kindUninitializedThis}[tag]}
@@ -136,7 +166,7 @@ func (r *stackMapReader) readType() vtype {
 		if at := r.nextPair(); r.isInstruction(at) && classfile.Opcode(r.code.Bytes[at]) == classfile.OpNew {
 			return vtype{kind: kindUninitialized, id: uint32(at)}
 		}
-		r.formatError("bad offset for Uninitialized")
+		r.badFrame("bad offset for Uninitialized")
 	default:
 		r.formatError("bad verification type")
 	}

@@ -120,12 +120,8 @@ func (m *method) callSubroutine() {
 func (m *method) leaveSubroutine() {
 	slot, _, _ := m.variable()
 	address := m.local(slot)
-	if slot >= len(m.locals) {
-		m.wrongLocal(slot, slot, classfile.Int, "")
-		return
-	}
 	if address.kind != kindReturnAddress {
-		m.rejectf(detail{}, "Register %d does not contain return address", slot)
+		m.wrongLocal(slot, slot, classfile.Int, "")
 		return
 	}
 	m.touch(slot, 1)
