@@ -184,9 +184,9 @@ const (
 	Call        // k points to the code.
 	CallNonNull // As Call, after checking the receiver.
 	CallVirtual // k is the selector to look up in the receiver's class.
-	CallSite    // k points to a linked site, whose appendix follows the arguments.
+	CallSite    // k points to a linked site, whose appendix follows the arguments. Aux is 1 if there is a receiver.
 	CallHandle  // The target of the receiver's lambda form.
-	CallMember  // The method that the last argument names, selected in the receiver if Aux is 1.
+	CallMember  // The method that the last argument names, selected in the receiver if Aux is 1. X is 1 if there is one.
 	Intrinsic   // The interpreter's own version, number Aux, of the method called.
 
 	Exit // Returns from the interpreter to the Go code that called a Java method.

@@ -44,7 +44,7 @@ func (c *Class) ArrayClass(t *Thread) (*Class, error) {
 	if err := t.install(array, c.Domain()); err != nil {
 		return nil, err
 	}
-	if c.Loader.Object != heap.Null || c.Element().Hidden {
+	if c.IsUnloadable() {
 		if err := c.Keep(t, array.Mirror); err != nil {
 			return nil, err
 		}

@@ -14,6 +14,7 @@ type Code struct {
 	FrameBytes uintptr
 	Method     *Method
 	*ir.Body
+	ReturnsReference bool
 }
 
 // Executable returns the method's register form, translating it at the first call.
@@ -40,6 +41,7 @@ func (m *Method) Executable(t *Thread) (*Code, error) {
 		return nil, err
 	}
 	code := &Code{Entry: &body.Insns[0], FrameBytes: uintptr(body.Registers) * 8, Method: m, Body: body}
+	code.ReturnsReference = classfile.KindOf(classfile.ReturnType(m.Descriptor)) == classfile.Reference
 	m.Translated.CompareAndSwap(nil, code)
 	return m.Translated.Load(), nil
 }

@@ -123,7 +123,6 @@ func (t *Thread) makeFirstMirrors() error {
 		if err := t.makeMirror(c, heap.Null); err != nil {
 			return err
 		}
-		t.Heap.SetOwner(c.ID, heap.Null)
 	}
 	return nil
 }
@@ -145,7 +144,7 @@ func (t *Thread) install(c *Class, domain heap.Ref) (err error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	u.table.classes[c.ID] = c
-	if c.Loader.Object == heap.Null && !c.Element().Hidden {
+	if !c.IsUnloadable() {
 		u.permanent = append(u.permanent, c)
 	} else {
 		u.mortal = append(u.mortal, c)

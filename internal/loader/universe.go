@@ -51,7 +51,7 @@ type Universe struct {
 	loaders     map[heap.Ref]*Loader
 	modules     map[heap.Ref]*Module
 	constraints map[string][]*constraint
-	permanent   []*Class // The bootstrap loader's, which are roots.
+	permanent   []*Class // Those of the built-in loaders, which are roots.
 	mortal      []*Class // The others, oldest first.
 	survivors   int      // How many of mortal have been through a collection.
 	counts      Counts

@@ -1,0 +1,194 @@
+package interp
+
+import (
+	"sync"
+	"unsafe"
+
+	"gojava/internal/heap"
+	"gojava/internal/ir"
+	"gojava/internal/loader"
+	"gojava/internal/throw"
+	"gojava/internal/trace"
+)
+
+// enter makes the call at pc.
+func (t *Thread) enter(code *loader.Code) error {
+	window := frame{unsafe.Pointer(t.fp.at(t.pc.B))}
+	if !t.fits(window, code) {
+		return stackOverflow()
+	}
+	t.pc, t.fp, t.top = code.Entry, window, t.top.push(t.pc, code)
+	return nil
+}
+
+// pop removes the innermost frame. Its caller's pc is still at the call.
+func (t *Thread) pop() {
+	t.pc, t.top = t.top.caller, t.top.older()
+	t.fp.p = unsafe.Add(t.fp.p, -int(t.pc.B)*8)
+}
+
+// invoke runs the invoke instructions other than invokedynamic (JVMS §6.5).
+func (t *Thread) invoke(from *loader.Method, in *ir.Insn, info *ir.Info) error {
+	static, reason := info.Op == ir.InvokeStatic, trace.Call
+	if static {
+		reason = trace.StaticCall
+	}
+	named, m, err := from.Class.ResolveMethod(&t.Thread, info.Index, reason)
+	if err == nil {
+		err = m.CheckStatic(static)
+	}
+	switch {
+	case err != nil:
+		return err
+	case m.IsSignaturePolymorphic():
+		return t.invokePolymorphic(from.Class, in, info, named, m)
+	case static:
+		settled, err := t.initialize(m.Class, from, reason)
+		if err != nil {
+			return err
+		}
+		return t.invokeDirect(in, ir.Call, m, settled)
+	case info.Op == ir.InvokeSpecial:
+		if m, err = from.Class.SelectSpecial(named, m); err != nil {
+			return err
+		}
+		// An interface's invokespecial must check each receiver, as the verifier cannot.
+		return t.invokeChecked(in, m, from.Class, from.Class.IsInterface() && m.Name != "<init>")
+	case m.IsFinal() && !named.IsInterface():
+		return t.invokeChecked(in, m, named, false)
+	}
+	rewrite(in, ir.Insn{Op: ir.CallVirtual, X: int32(m.SelectorFor(named))})
+	return t.dispatch(named, m)
+}
+
+func (t *Thread) invokeChecked(in *ir.Insn, m *loader.Method, within *loader.Class, check bool) error {
+	receiver := t.fp.ref(in.B)
+	if receiver == heap.Null {
+		return nullPointer()
+	}
+	if class := t.Classes.ClassOf(receiver); check && !class.IsSubtypeOf(within) {
+		return throw.Newf(throw.IllegalAccessError, "Receiver class %s must be the current class or a subtype of interface %s", class, within)
+	}
+	return t.invokeDirect(in, ir.CallNonNull, m, !check)
+}
+
+// invokeDirect calls a method that needs no selection.
+func (t *Thread) invokeDirect(in *ir.Insn, op ir.Op, m *loader.Method, settled bool) error {
+	code, err := m.Executable(&t.Thread)
+	if err != nil {
+		return err
+	}
+	if settled && opOf(in).IsInvoke() {
+		shortcut, ok := t.shortcut(code)
+		if !ok {
+			shortcut = pointingTo(op, code)
+		}
+		t.Machine.rewriteOnce(in, shortcut)
+	}
+	return t.enter(code)
+}
+
+// rewriteOnce is rewrite for a call, where two threads may come to different shortcuts.
+func (m *Machine) rewriteOnce(in *ir.Insn, with ir.Insn) {
+	m.rewriting.Lock()
+	defer m.rewriting.Unlock()
+	if opOf(in).IsInvoke() {
+		rewrite(in, with)
+	}
+}
+
+// dispatch makes the call at pc, to the method that the receiver's class selects.
+func (t *Thread) dispatch(named *loader.Class, m *loader.Method) error {
+	receiver := t.fp.ref(t.pc.B)
+	if receiver == heap.Null {
+		return nullPointer()
+	}
+	code, err := t.Classes.ClassOf(receiver).Dispatch(&t.Thread, named, m)
+	if err != nil {
+		return err
+	}
+	return t.enter(code)
+}
+
+func (t *Thread) invokeDynamic(from *loader.Method, in *ir.Insn, info *ir.Info) error {
+	site, err := from.LinkCallSite(&t.Thread, info.BCI, info.Index)
+	if err != nil {
+		return err
+	}
+	return t.invokeSite(in, site, false)
+}
+
+func (t *Thread) invokeSite(in *ir.Insn, site *loader.Site, hasReceiver bool) error {
+	linked := pointingTo(ir.CallSite, site)
+	if hasReceiver {
+		linked.Aux = 1
+	}
+	if rewrite(in, linked); hasReceiver && t.fp.ref(in.B) == heap.Null {
+		return nullPointer()
+	}
+	*t.fp.at(in.B + in.C) = site.Appendix.Value()
+	return t.enter(site.Code)
+}
+
+// handleLayout leads from a method handle to the method that runs it: form.vmentry's target.
+type handleLayout struct {
+	form, entry, target heap.Offset
+	once                sync.Once
+}
+
+func (t *Thread) loadHandleLayout() error {
+	var offsets [3]heap.Offset
+	for i, field := range [...][2]string{{"MethodHandle", "form"}, {"LambdaForm", "vmentry"}, {"MemberName", loader.TargetField}} {
+		c, err := t.BootClass("java/lang/invoke/" + field[0])
+		if err != nil {
+			return err
+		}
+		offsets[i] = c.DeclaredField(field[1], "").Offset
+	}
+	h := t.handles
+	h.once.Do(func() { h.form, h.entry, h.target = offsets[0], offsets[1], offsets[2] })
+	return nil
+}
+
+// invokePolymorphic calls a signature-polymorphic method. The library links the public ones to
+// lambda forms, and those are built on invokeBasic and the linkTo methods, which just jump.
+func (t *Thread) invokePolymorphic(from *loader.Class, in *ir.Insn, info *ir.Info, named *loader.Class, m *loader.Method) error {
+	linked := ir.Insn{Op: ir.CallMember}
+	switch m.Name {
+	case "invokeBasic":
+		linked.Op = ir.CallHandle
+	case "linkToVirtual", "linkToInterface":
+		linked.Aux = 1
+	case "linkToStatic", "linkToSpecial":
+	case "linkToNative":
+		return throw.New(throw.UnsupportedOperationException, "gojava cannot call foreign functions")
+	default:
+		site, err := from.LinkPolymorphic(&t.Thread, info.Index, named)
+		if err != nil {
+			return err
+		}
+		return t.invokeSite(in, site, true)
+	}
+	if err := t.loadHandleLayout(); err != nil {
+		return err
+	}
+	if m.Name != "linkToStatic" {
+		if linked.X = 1; t.fp.ref(in.B) == heap.Null {
+			return nullPointer()
+		}
+	}
+	rewrite(in, linked)
+	member := t.fp.ref(in.B + in.C - 1)
+	if linked.Op == ir.CallHandle {
+		member = t.Heap.Load(t.Heap.Load(t.fp.ref(in.B), t.handles.form), t.handles.entry)
+	}
+	target := t.Classes.MemberTarget(member)
+	if linked.Aux != 0 {
+		return t.dispatch(target.Class, target)
+	}
+	code, err := target.Executable(&t.Thread)
+	if err != nil {
+		return err
+	}
+	return t.enter(code)
+}

@@ -1,0 +1,135 @@
+// Package interp runs the register form of methods: the dispatch loop, calls, exceptions and stacks.
+//
+// The loop makes no Go calls, so that Go keeps its state in machine registers. It runs the common
+// case of each instruction and, on anything else, returns to the driver with nothing done. The
+// driver then runs that one instruction in full: it resolves, initialises, allocates or throws.
+//
+// A thread is at a safepoint whenever it is out of the loop. The loop leaves after a fixed number
+// of branches and calls, which is how a thread polls, and how the VM samples what is hot.
+package interp
+
+import (
+	"sync"
+	"unsafe"
+
+	"gojava/internal/heap"
+	"gojava/internal/ir"
+	"gojava/internal/loader"
+	"gojava/internal/thread"
+)
+
+// Args are the arguments of a native method, one per parameter, after the receiver if there is one.
+// They are the registers of its frame, so the references among them are roots.
+type Args []heap.Value
+
+// A Native is the body of a native method. What it allocates or gets back from Java code stays
+// rooted until it returns.
+type Native func(t *Thread, a Args) (heap.Value, error)
+
+// A Hook runs before a Java method of the bootstrap loader. If it reports done, it has taken the
+// method's place; otherwise the method runs as usual.
+type Hook func(t *Thread, a Args) (result heap.Value, done bool, err error)
+
+// A Binder knows the Go code behind Java methods.
+type Binder interface {
+	// Native returns the body of a native method, or nil.
+	Native(m *loader.Method) Native
+	// Hook returns the hook of a method, or nil.
+	Hook(m *loader.Method) Hook
+}
+
+// A Machine is what the threads of one VM share.
+type Machine struct {
+	Heap      *heap.Heap
+	Classes   *loader.Universe
+	Registry  *thread.Registry
+	Binder    Binder
+	StackSize int64 // For threads that ask for none.
+
+	// Crash is called, on the thread's goroutine, with the value of a Go panic. It does not return.
+	Crash func(t *Thread, problem any)
+	// Warn writes a message of the VM to standard error.
+	Warn func(message string)
+
+	threads
+	bound       sync.Map // From *loader.Method to the *binding that its code points to.
+	rewriting   sync.Mutex
+	outOfMemory heap.Ref // Thrown when there is no room for another.
+	throwables  throwableLayout
+	handles     handleLayout
+	exit        [2]ir.Insn // Where a method that Go called returns to.
+	noCode      loader.Code
+}
+
+// Start readies a machine whose exported fields are set.
+func (m *Machine) Start() {
+	m.exit[1].Op = ir.Exit
+	m.threads.init()
+	m.Classes.Hooked = func(method *loader.Method) bool { return m.Binder.Hook(method) != nil }
+}
+
+// Roots reports the references that the machine holds outside any stack. The world is stopped.
+func (m *Machine) Roots(visit func(heap.Ref)) { visit(m.outOfMemory) }
+
+// A Thread runs Java code on one goroutine.
+type Thread struct {
+	// The innermost frame, which is about to run the instruction at pc. Kept up to date only outside the loop.
+	pc     *ir.Insn
+	fp     frame
+	top    *record
+	budget int     // Branches and calls left until the next tick.
+	limit  uintptr // The most bytes that may lie between top and the end of the innermost frame.
+
+	// Copies of what the loop needs, one load away.
+	base         unsafe.Pointer
+	classes      *[heap.MaxShapes]*loader.Class
+	spans        *[heap.NumSizeClasses]heap.Span
+	handles      *handleLayout
+	lockID       uint32
+	fence        uint32 // Changed atomically for the ordering that this brings.
+	booleanArray heap.ShapeID
+
+	// Self is the java.lang.Thread object that Thread.currentThread returns.
+	Self heap.Ref
+	// ScopedValues is the thread's cache of scoped values, from JDK 21.
+	ScopedValues heap.Ref
+
+	loader.Thread
+	Machine      *Machine
+	daemon       bool
+	serial       int64
+	constructing int // How many exceptions the VM is making, each for want of the last.
+	scratch      []packedFrame
+}
+
+// NewThread returns a thread with no frames and no Thread object, not yet in Java state.
+func (m *Machine) NewThread(stackSize int64) (*Thread, error) {
+	if stackSize <= 0 {
+		stackSize = m.StackSize
+	}
+	t := &Thread{Machine: m, base: m.Heap.Base(), classes: m.Classes.Table(), handles: &m.handles, budget: ticks}
+	t.Classes, t.Heap, t.Runner = m.Classes, m.Heap, t
+	inner, err := m.Registry.New(max(stackSize, smallestStack), t.roots)
+	if err != nil {
+		return nil, err
+	}
+	t.Thread.Thread, t.spans, t.lockID, t.limit = inner, &inner.Allocator.Spans, inner.LockID, inner.StackSize
+	t.top = (*record)(inner.Stack).push(nil, &m.noCode)
+	t.fp = frame{inner.Stack}
+	if booleans := m.Classes.Known.Booleans; booleans != nil {
+		t.booleanArray = booleans.ID
+	}
+	return t, nil
+}
+
+// smallestStack is what a thread gets that asks for less, as the library needs room to load a class.
+const smallestStack = 64 << 10
+
+// Bootstrap loads the first classes, on the first thread.
+func (t *Thread) Bootstrap() error {
+	if err := t.Thread.Bootstrap(); err != nil {
+		return err
+	}
+	t.booleanArray = t.Classes.Known.Booleans.ID
+	return t.loadThrowables()
+}

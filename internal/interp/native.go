@@ -1,0 +1,63 @@
+package interp
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"gojava/internal/ir"
+	"gojava/internal/loader"
+	"gojava/internal/throw"
+)
+
+// A binding is the Go code behind a method. A Native or Hook instruction points to it once it has run.
+type binding struct {
+	native Native
+	hook   Hook
+}
+
+func (t *Thread) binding(m *loader.Method, in *ir.Insn) *binding {
+	operand := (*atomic.Uintptr)(unsafe.Pointer(&in.X))
+	if operand.Load() != 0 {
+		return *(**binding)(unsafe.Pointer(operand))
+	}
+	b := &binding{native: t.Machine.Binder.Native(m), hook: t.Machine.Binder.Hook(m)}
+	if b.native != nil || b.hook != nil { // Only the JDK's methods have any, and those are never unloaded.
+		known, _ := t.Machine.bound.LoadOrStore(m, b)
+		b = known.(*binding)
+		operand.Store(uintptr(unsafe.Pointer(b)))
+	}
+	return b
+}
+
+func (t *Thread) callNative(code *loader.Code, in *ir.Insn) error {
+	m := code.Method
+	native := t.binding(m, in).native
+	if native == nil {
+		return unsatisfied(m)
+	}
+	result, err := native(t, t.fp.window(0, len(code.Parameters)))
+	if err == nil {
+		*t.fp.at(in.A) = result
+	}
+	return err
+}
+
+func unsatisfied(m *loader.Method) error {
+	if m.IsSignaturePolymorphic() {
+		return throw.Newf(throw.UnsupportedOperationException, "cannot reflectively invoke %s", m.Class.String()[len("java.lang.invoke."):])
+	}
+	return throw.New(throw.UnsatisfiedLinkError, m.String())
+}
+
+func (t *Thread) callHook(code *loader.Code, in *ir.Insn) error {
+	result, done, err := t.binding(code.Method, in).hook(t, t.fp.window(0, len(code.Parameters)))
+	if err != nil {
+		return err
+	}
+	if done {
+		t.pop()
+		*t.fp.at(t.pc.A) = result
+	}
+	t.pc = next(t.pc)
+	return nil
+}

@@ -1,0 +1,229 @@
+package interp
+
+import (
+	"strconv"
+	"sync/atomic"
+
+	"gojava/internal/classfile"
+	"gojava/internal/heap"
+	"gojava/internal/ir"
+	"gojava/internal/loader"
+	"gojava/internal/throw"
+	"gojava/internal/trace"
+)
+
+// This file has the slow paths of the instructions on constants, fields, objects and arrays.
+
+func (t *Thread) loadConstant(c *loader.Class, in *ir.Insn, info *ir.Info) (err error) {
+	v := c.Mirror.Value()
+	if info.Index != 0 {
+		if v, err = c.ResolveConstant(&t.Thread, info.Index); err != nil {
+			return err
+		}
+	}
+	*t.fp.at(in.A) = v
+	rewrite(in, ir.Insn{Op: ir.Const}.WithWide(v.Long()))
+	return nil
+}
+
+// initialize initialises a class on behalf of an instruction in a method, and reports whether the
+// instruction can do without from now on. It cannot while the initialiser is running, or other
+// threads would skip the wait; except in the class's own static methods, which they cannot enter.
+func (t *Thread) initialize(c *loader.Class, from *loader.Method, reason trace.Reason) (settled bool, err error) {
+	if err := c.Initialize(&t.Thread, loader.Why{Reason: reason, For: from.Class}); err != nil {
+		return false, err
+	}
+	return c.IsInitialized() || from.Class == c && from.IsStatic(), nil
+}
+
+func (t *Thread) accessField(from *loader.Method, in *ir.Insn, info *ir.Info) error {
+	static, writes := info.Op >= ir.GetStatic, info.Op == ir.PutField || info.Op == ir.PutStatic
+	reason := trace.Field
+	if static {
+		reason = trace.StaticField
+	}
+	field, err := from.Class.ResolveField(&t.Thread, info.Index, reason)
+	if err == nil {
+		err = field.CheckStatic(static)
+	}
+	if err == nil && writes {
+		err = field.CheckWrite(from)
+	}
+	if err != nil {
+		return err
+	}
+	holder, settled := field.Class.Mirror, true
+	if static {
+		if settled, err = t.initialize(field.Class, from, reason); err != nil {
+			return err
+		}
+	} else if holder = t.fp.ref(in.B); holder == heap.Null {
+		return nullPointer()
+	}
+	volatile := field.Flags.Has(classfile.Volatile)
+	if writes {
+		t.order(volatile, holder)
+		field.Set(holder, *t.fp.at(in.A))
+	} else {
+		*t.fp.at(in.A) = field.Get(holder)
+	}
+	t.order(volatile, holder)
+	if settled && (!racing || !volatile) {
+		rewrite(in, fieldAccess(field, writes))
+	}
+	return nil
+}
+
+// order is the full fence on either side of a volatile access.
+func (t *Thread) order(volatile bool, holder heap.Ref) {
+	if volatile {
+		atomic.AddUint32(&t.fence, 0)
+		t.RaceAcquire(holder)
+		t.RaceRelease(holder)
+	}
+}
+
+// fieldAccess returns the instruction that reads or writes a field. The volatile forms also serve
+// the kinds of static field that are too rare to have an op of their own.
+func fieldAccess(field *loader.Field, writes bool) ir.Insn {
+	var ops [4]ir.Op // To get and put an instance's field, and a static one.
+	general := [4]ir.Op{ir.GetVolatile, ir.PutVolatile, ir.GetStaticVolatile, ir.PutStaticVolatile}
+	switch field.Kind {
+	case classfile.Boolean:
+		ops = [4]ir.Op{ir.GetB, ir.PutZ, ir.GetStaticB, ir.PutStaticVolatile}
+	case classfile.Byte:
+		ops = [4]ir.Op{ir.GetB, ir.PutB, ir.GetStaticB, ir.PutStaticVolatile}
+	case classfile.Char:
+		ops = [4]ir.Op{ir.GetC, ir.PutS, ir.GetStaticVolatile, ir.PutStaticVolatile}
+	case classfile.Short:
+		ops = [4]ir.Op{ir.GetS, ir.PutS, ir.GetStaticVolatile, ir.PutStaticVolatile}
+	case classfile.Long, classfile.Double:
+		ops = [4]ir.Op{ir.GetL, ir.PutL, ir.GetStaticL, ir.PutStaticL}
+	case classfile.Reference:
+		ops = [4]ir.Op{ir.GetI, ir.PutRef, ir.GetStaticI, ir.PutStaticRef}
+	default:
+		ops = [4]ir.Op{ir.GetI, ir.PutI, ir.GetStaticI, ir.PutStaticI}
+	}
+	if field.Flags.Has(classfile.Volatile) && (writes || weaklyOrdered) {
+		ops = general
+	}
+	which := 0
+	if field.IsStatic() {
+		which = 2
+	}
+	if writes {
+		which++
+	}
+	return ir.Insn{Op: ops[which], Aux: uint8(field.Kind), X: int32(field.Offset), Y: int32(field.Class.Mirror)}
+}
+
+func (t *Thread) newObject(from *loader.Method, in *ir.Insn, info *ir.Info) error {
+	c, err := from.Class.ResolveClass(&t.Thread, info.Index, trace.New)
+	if err != nil {
+		return err
+	}
+	if c.Flags.Has(classfile.Abstract | classfile.Interface) {
+		return throw.New(throw.InstantiationError, c.String())
+	}
+	if c == t.Classes.Known.Class {
+		return throw.New(throw.IllegalAccessError, c.String())
+	}
+	settled, err := t.initialize(c, from, trace.New)
+	if err != nil {
+		return err
+	}
+	object, err := t.Allocate(c)
+	if err != nil {
+		return err
+	}
+	*t.fp.at(in.A) = object.Value()
+	if class, units, small := heap.SizeClass(int64(c.Size)); settled && small && !c.Finalizable {
+		rewrite(in, ir.Insn{Op: ir.Alloc, Aux: class, X: int32(c.ID), Y: int32(units)})
+	}
+	return nil
+}
+
+func (t *Thread) newArray(from *loader.Class, in *ir.Insn, info *ir.Info) (err error) {
+	const firstArrayType = 4 // T_BOOLEAN (JVMS §6.5 newarray)
+	var c *loader.Class
+	if info.Index == 0 {
+		c = t.Classes.Primitives()[in.C-firstArrayType]
+	} else if c, err = from.ResolveClass(&t.Thread, info.Index, trace.Array); err != nil {
+		return err
+	}
+	var array heap.Ref
+	if info.Op == ir.MultiNewArray {
+		lengths := make([]int32, in.C)
+		for i := range in.C {
+			lengths[i] = t.fp.i(in.B + i)
+		}
+		array, err = t.AllocateArrays(c, lengths)
+	} else if c, err = c.ArrayClass(&t.Thread); err == nil {
+		rewrite(in, ir.Insn{Op: ir.AllocArray, Aux: c.Shape().ElementShift, X: int32(c.ID)})
+		array, err = t.AllocateArray(c, t.fp.i(in.B))
+	}
+	if err == nil {
+		*t.fp.at(in.A) = array.Value()
+	}
+	return err
+}
+
+// testType runs checkcast or instanceof. Neither resolves its class for null (JVMS §6.5).
+func (t *Thread) testType(from *loader.Class, in *ir.Insn, info *ir.Info) error {
+	object, is := t.fp.ref(in.B), false
+	if object != heap.Null {
+		target, err := from.ResolveClass(&t.Thread, info.Index, trace.Cast)
+		if err != nil {
+			return err
+		}
+		rewrite(in, pointingTo(ir.Cast+(info.Op-ir.CheckCast), target))
+		class := t.Classes.ClassOf(object)
+		if is = isSubtype(class, target); !is && info.Op == ir.CheckCast {
+			return class.CastError(target)
+		}
+	}
+	if info.Op == ir.InstanceOf {
+		*t.fp.at(in.A) = heap.Bool(is)
+	}
+	return nil
+}
+
+// isSubtype works out a subtype test, and leaves the answer where the loop will find it.
+func isSubtype(class, target *loader.Class) bool {
+	is := class.IsSubtypeOf(target)
+	if target.Depth >= loader.DisplaySize {
+		class.Remember(target.Test, is, nil)
+	}
+	return is
+}
+
+// accessElement runs an array load or store. The loop gives up only on one that throws, or on an
+// aastore whose type test is new.
+func (t *Thread) accessElement(in *ir.Insn, op ir.Op) error {
+	array, i := t.fp.ref(in.B), t.fp.i(in.C)+in.X
+	if array == heap.Null {
+		return nullPointer()
+	}
+	if n := t.Heap.Length(array); i < 0 || i >= n {
+		return t.OutOfBounds(i, n)
+	}
+	if op != ir.StoreRef {
+		panic("the loop left an instruction that it can run")
+	}
+	v := t.fp.ref(in.A)
+	if v != heap.Null {
+		if class := t.Classes.ClassOf(v); !isSubtype(class, t.Classes.ClassOf(array).Component) {
+			return throw.New(throw.ArrayStoreException, class.String())
+		}
+	}
+	t.Heap.SetElement(array, int(i), v)
+	return nil
+}
+
+// OutOfBounds returns the exception for a bad index into an array.
+func (t *Thread) OutOfBounds(index, length int32) error {
+	if t.Classes.Release == 8 {
+		return throw.New(throw.ArrayIndexOutOfBoundsException, strconv.Itoa(int(index)))
+	}
+	return throw.Newf(throw.ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", index, length)
+}

@@ -1,0 +1,187 @@
+package interp
+
+import (
+	"runtime/debug"
+	"slices"
+	"sync"
+
+	"gojava/internal/heap"
+	"gojava/internal/loader"
+	"gojava/internal/throw"
+)
+
+const threadClass = "java/lang/Thread"
+
+// threads are those that have a Thread object and have not ended.
+type threads struct {
+	mu       sync.Mutex
+	byObject map[heap.Ref]*Thread
+	ended    sync.Cond // Signalled when a thread ends.
+	counts   ThreadCounts
+}
+
+// ThreadCounts are the numbers of threads that the management beans show.
+type ThreadCounts struct {
+	Live, Daemons, Peak int
+	Started             int64
+}
+
+func (ts *threads) init() {
+	ts.byObject, ts.ended.L = map[heap.Ref]*Thread{}, &ts.mu
+}
+
+// ThreadOf returns the thread of a Thread object, or nil if it has not started or has ended.
+func (ts *threads) ThreadOf(object heap.Ref) *Thread {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	return ts.byObject[object]
+}
+
+// Threads returns the live threads, oldest first.
+func (ts *threads) Threads() []*Thread {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	all := make([]*Thread, 0, len(ts.byObject))
+	for _, t := range ts.byObject {
+		all = append(all, t)
+	}
+	slices.SortFunc(all, func(a, b *Thread) int { return int(a.serial - b.serial) })
+	return all
+}
+
+// ThreadCounts returns the counts, after starting the peak afresh if asked to.
+func (ts *threads) ThreadCounts(resetPeak bool) ThreadCounts {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	if resetPeak {
+		ts.counts.Peak = ts.counts.Live
+	}
+	return ts.counts
+}
+
+// Settings returns the fields of a Thread object that JDK 21 moved to a holder: its priority,
+// daemon flag, stack size, group and status.
+func (t *Thread) Settings(object heap.Ref) (holder heap.Ref, fields loader.Object) {
+	fields = t.Classes.Object(object, threadClass)
+	if fields.Has("holder") && fields.Ref("holder") != heap.Null {
+		holder = fields.Ref("holder")
+		return holder, t.Classes.Object(holder, "java/lang/Thread$FieldHolder")
+	}
+	return object, fields
+}
+
+// Adopt makes a constructed Thread object the thread's own, and alive.
+func (t *Thread) Adopt(object heap.Ref) {
+	t.Self = object
+	holder, settings := t.Settings(object)
+	t.daemon = settings.Bool("daemon")
+	t.UseStatusField(heap.Field[int32](t.Heap, holder, settings.Offset("threadStatus")))
+	fields := t.Classes.Object(object, threadClass)
+	if fields.Has("interrupted") {
+		t.UseInterruptFlag(t.Heap.Pointer(object, fields.Offset("interrupted")))
+	}
+
+	ts := &t.Machine.threads
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	ts.byObject[object] = t
+	ts.counts.Started++
+	ts.counts.Live++
+	ts.counts.Peak = max(ts.counts.Peak, ts.counts.Live)
+	if t.daemon {
+		ts.counts.Daemons++
+	}
+	t.serial = ts.counts.Started
+	fields.SetLong("eetop", t.serial) // Not zero while the thread is alive.
+}
+
+// StartThread is Thread.start0: it runs the object's run method on a new thread.
+func (t *Thread) StartThread(object heap.Ref) error {
+	_, settings := t.Settings(object)
+	if settings.Int("threadStatus") != 0 {
+		return throw.New(throw.IllegalThreadStateException, "")
+	}
+	started, err := t.Machine.NewThread(settings.Long("stackSize"))
+	if err != nil {
+		return throw.New(throw.OutOfMemoryError, err.Error())
+	}
+	started.Adopt(object)
+	go started.Guard(func() {
+		started.Enter()
+		_, err := started.CallVirtual(object, "run()V")
+		started.End(err)
+		started.Exit()
+	})
+	return nil
+}
+
+// Guard runs the whole of a thread's work, and reports a Go panic or memory fault in it as a crash.
+func (t *Thread) Guard(work func()) {
+	debug.SetPanicOnFault(true)
+	defer func() {
+		if problem := recover(); problem != nil {
+			t.Machine.Crash(t, problem)
+		}
+	}()
+	work()
+}
+
+// End reports the uncaught exception, if any, and ends the life of the Thread object (JLS §11.3).
+func (t *Thread) End(uncaught error) {
+	object := t.Self
+	if uncaught != nil {
+		t.dispatchUncaught(t.Throwable(uncaught))
+	}
+	if exit := t.Classes.ClassOf(object).Ancestor(threadClass).DeclaredMethod("exit", "()V"); exit != nil {
+		_, _ = t.Call(exit, object.Value()) // Nobody is left to tell.
+	}
+	t.Lock(object)
+	t.Terminate()
+	t.Classes.Object(object, threadClass).SetLong("eetop", 0)
+	t.Machine.remove(t)
+	_ = t.NotifyAll(object) // Neither can fail in the owner.
+	_ = t.Unlock(object)
+}
+
+func (t *Thread) dispatchUncaught(uncaught *loader.Thrown) {
+	dispatch := t.Classes.ClassOf(t.Self).Ancestor(threadClass).DeclaredMethod("dispatchUncaughtException", "(Ljava/lang/Throwable;)V")
+	if _, err := t.Call(dispatch, t.Self.Value(), uncaught.Ref.Value()); err != nil {
+		t.Machine.Warn("\nException: " + t.Throwable(err).Class.String() + " thrown from the UncaughtExceptionHandler in thread \"" + t.Name() + "\"\n")
+	}
+}
+
+func (ts *threads) remove(t *Thread) {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	delete(ts.byObject, t.Self)
+	ts.counts.Live--
+	if t.daemon {
+		ts.counts.Daemons--
+	}
+	ts.ended.Broadcast()
+}
+
+// AwaitOthers waits until every other thread is a daemon.
+func (t *Thread) AwaitOthers() {
+	ts := &t.Machine.threads
+	t.Blocking(func() {
+		ts.mu.Lock()
+		defer ts.mu.Unlock()
+		for ts.counts.Live-ts.counts.Daemons > 1 {
+			ts.ended.Wait()
+		}
+	})
+}
+
+// Name returns the thread's name.
+func (t *Thread) Name() string {
+	if t.Self != heap.Null {
+		if name := t.Classes.Object(t.Self, threadClass).Ref("name"); t.Classes.Known.String.IsInstance(name) {
+			return t.GoString(name)
+		}
+	}
+	return "main"
+}
+
+// IsDaemon reports whether the VM can exit while the thread runs.
+func (t *Thread) IsDaemon() bool { return t.daemon }

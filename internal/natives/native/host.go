@@ -1,0 +1,72 @@
+package native
+
+import (
+	"time"
+
+	"gojava/internal/classpath"
+	"gojava/internal/heap"
+	"gojava/internal/heap/malloc"
+	"gojava/internal/interp"
+)
+
+// A Host is what natives know of the VM that they run in.
+type Host struct {
+	Release  int
+	JavaHome string
+	Machine  *interp.Machine
+	Image    *classpath.Image // Nil on JDK 8.
+	Started  time.Time
+
+	// Properties are the system properties that come from the VM and the command line, in order.
+	// They override those that describe the platform.
+	Properties []Property
+	// VMOptions are the options as RuntimeMXBean.getInputArguments shows them.
+	VMOptions           []string
+	Processors          int
+	HelpfulNullMessages bool
+	Assertions          Assertions
+
+	// Encoding is that of the locale, in which the system's names and arguments are: sun.jnu.encoding.
+	Encoding Encoding
+	// Pending holds the References that the collector has found, until the library takes them.
+	Pending Pending
+	// Halt ends the process with a status, after finishing the VM's own output.
+	Halt func(status int)
+
+	*malloc.Arena // Native memory.
+}
+
+// A Property is one system property.
+type Property struct{ Name, Value string }
+
+// Property returns the value of one of h.Properties.
+func (h *Host) Property(name string) (string, bool) {
+	for _, p := range h.Properties {
+		if p.Name == name {
+			return p.Value, true
+		}
+	}
+	return "", false
+}
+
+// Assertions are the -ea and -da options.
+type Assertions struct {
+	Default           bool
+	Classes, Packages []AssertionRule
+	// Enabled answers for a class by its binary name, and whether the bootstrap loader defined it.
+	Enabled func(class string, system bool) bool
+}
+
+// An AssertionRule turns assertions on or off for a class or package, named with dots.
+type AssertionRule struct {
+	Name    string
+	Enabled bool
+}
+
+// PathBytes returns a String in the system's encoding.
+func (h *Host) PathBytes(t *interp.Thread, s heap.Ref) string { return h.Encoding.Encode(t, s) }
+
+// PathString returns the String for text in the system's encoding.
+func (h *Host) PathString(t *interp.Thread, text string) (heap.Ref, error) {
+	return h.Encoding.Decode(t, text)
+}

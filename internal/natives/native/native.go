@@ -1,0 +1,46 @@
+// Package native is what every area of native methods is written with.
+package native
+
+import (
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/throw"
+)
+
+// A Table holds the Go code behind the methods of one class of the JDK, in all its releases.
+type Table struct {
+	Class   string
+	Methods []Method
+	Hooks   []Hook
+}
+
+// A Method binds a native method, named with its descriptor as in "read0()I".
+type Method struct {
+	Method string
+	Func   interp.Native
+}
+
+// A Hook puts Go code ahead of a Java method: to watch it, or as a speed-up with identical behaviour.
+type Hook struct {
+	Method string
+	Func   interp.Hook
+}
+
+// Nothing is the body of a void method for which doing nothing is right.
+func Nothing(*interp.Thread, interp.Args) (heap.Value, error) { return heap.Void, nil }
+
+// Constant returns the body of a method whose result is the same on every machine.
+func Constant(v heap.Value) interp.Native {
+	return func(*interp.Thread, interp.Args) (heap.Value, error) { return v, nil }
+}
+
+// Unsupported returns the body of a method that always throws.
+func Unsupported(class throw.Class, message string) interp.Native {
+	return func(*interp.Thread, interp.Args) (heap.Value, error) { return heap.Void, throw.New(class, message) }
+}
+
+// Object adapts a result such as that of NewString to a native's.
+func Object(ref heap.Ref, err error) (heap.Value, error) { return ref.Value(), err }
+
+// NullPointer returns a NullPointerException without a message.
+func NullPointer() error { return throw.New(throw.NullPointerException, "") }

@@ -1,0 +1,72 @@
+// Package natives binds the JDK's native methods to the Go code in its sub-packages.
+package natives
+
+import (
+	"slices"
+
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+	"gojava/internal/natives/native"
+)
+
+// Tables returns the tables of every area.
+func Tables(host *native.Host) []native.Table {
+	var tables []native.Table
+	for _, area := range []func(*native.Host) []native.Table{
+		// One line an area, in alphabetical order.
+	} {
+		tables = append(tables, area(host)...)
+	}
+	return tables
+}
+
+// A Binder finds the Go code behind a method by its class, name and descriptor.
+type Binder struct{ byClass map[string]native.Table }
+
+// NewBinder returns a Binder over some tables, several of which may be for one class.
+func NewBinder(tables []native.Table) *Binder {
+	b := &Binder{make(map[string]native.Table, len(tables))}
+	for _, table := range tables {
+		if earlier, ok := b.byClass[table.Class]; ok {
+			table.Methods, table.Hooks = slices.Concat(earlier.Methods, table.Methods), slices.Concat(earlier.Hooks, table.Hooks)
+		}
+		b.byClass[table.Class] = table
+	}
+	return b
+}
+
+func names(row string, m *loader.Method) bool {
+	return len(row) == len(m.Name)+len(m.Descriptor) && row[:len(m.Name)] == m.Name && row[len(m.Name):] == m.Descriptor
+}
+
+// IsSetUp reports whether a native method only prepares the JDK's C code, of which there is none here.
+func IsSetUp(method string) bool {
+	return method == "registerNatives()V" || method == "initIDs()V" || method == "initNative()V"
+}
+
+// Native implements [interp.Binder]. Only the JDK's own classes are bound.
+func (b *Binder) Native(m *loader.Method) interp.Native {
+	if !m.Class.IsPrivileged() {
+		return nil
+	}
+	table, known := b.byClass[m.Class.Name]
+	for _, row := range table.Methods {
+		if names(row.Method, m) {
+			return row.Func
+		}
+	}
+	if (known || m.Class.Loader.IsBoot()) && IsSetUp(m.Name+m.Descriptor) {
+		return native.Nothing
+	}
+	return nil
+}
+
+// Hook implements [interp.Binder].
+func (b *Binder) Hook(m *loader.Method) interp.Hook {
+	for _, row := range b.byClass[m.Class.Name].Hooks {
+		if names(row.Method, m) && m.Class.Loader.IsBoot() {
+			return row.Func
+		}
+	}
+	return nil
+}
