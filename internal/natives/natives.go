@@ -6,7 +6,11 @@ import (
 
 	"gojava/internal/interp"
 	"gojava/internal/loader"
+	"gojava/internal/natives/io"
+	"gojava/internal/natives/math"
 	"gojava/internal/natives/native"
+	"gojava/internal/natives/nio"
+	"gojava/internal/natives/zip"
 )
 
 // Tables returns the tables of every area.
@@ -14,6 +18,10 @@ func Tables(host *native.Host) []native.Table {
 	var tables []native.Table
 	for _, area := range []func(*native.Host) []native.Table{
 		// One line an area, in alphabetical order.
+		io.Tables,
+		math.Tables,
+		nio.Tables,
+		zip.Tables,
 	} {
 		tables = append(tables, area(host)...)
 	}

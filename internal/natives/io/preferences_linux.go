@@ -1,0 +1,80 @@
+package io
+
+import (
+	"errors"
+
+	"golang.org/x/sys/unix"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+	"gojava/internal/natives/posix"
+)
+
+// preferences has natives that return an errno, or 0, where others would throw.
+type preferences struct{ host *native.Host }
+
+func preferencesTable(host *native.Host) native.Table {
+	p := preferences{host}
+	return native.Table{Class: "java/util/prefs/FileSystemPreferences", Methods: []native.Method{
+		{Method: "chmod(Ljava/lang/String;I)I", Func: p.chmod},
+		{Method: "lockFile0(Ljava/lang/String;IZ)[I", Func: p.lock},
+		{Method: "unlockFile0(I)I", Func: unlock},
+	}}
+}
+
+func errnoOf(err error) int32 {
+	errno, _ := errors.AsType[unix.Errno](err)
+	return int32(errno)
+}
+
+func (p preferences) chmod(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	path := p.host.PathBytes(t, a[0].Ref())
+	return heap.Int(errnoOf(blocking(t, func() error { return unix.Chmod(path, uint32(a[1].Int())) }))), nil
+}
+
+// lock returns a descriptor, or 0 on failure, and an errno.
+func (p preferences) lock(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	result, err := t.NewArray("[I", 2)
+	if err != nil {
+		return heap.Void, err
+	}
+	path := p.host.PathBytes(t, a[0].Ref())
+	var fd int
+	err = blocking(t, func() (err error) { fd, err = lockFile(path, uint32(a[1].Int()), a[2].Bool()); return err })
+	copy(heap.Elements[int32](t.Heap, result), []int32{int32(fd), errnoOf(err)})
+	return result.Value(), nil
+}
+
+func lockFile(path string, mode uint32, shared bool) (int, error) {
+	flags, lock := unix.O_WRONLY|unix.O_CREAT, unix.Flock_t{Type: unix.F_WRLCK}
+	if shared {
+		flags, lock.Type = unix.O_RDONLY, unix.F_RDLCK
+	}
+	fd, err := unix.Open(path, flags|unix.O_CLOEXEC, mode)
+	if err != nil {
+		return 0, err
+	}
+	if !shared {
+		_ = unix.Fchmod(fd, mode) // Undoes the umask. Another user's file keeps its mode.
+	}
+	if err := unix.FcntlFlock(uintptr(fd), unix.F_SETLK, &lock); err != nil {
+		_ = posix.Close(fd)
+		return 0, err
+	}
+	return fd, nil
+}
+
+// unlock closes the descriptor, which drops its lock.
+func unlock(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+	return heap.Int(errnoOf(posix.Close(int(a[0].Int())))), nil
+}
+
+// JDK 8 refuses to log to the home folder of a set-user-ID program.
+func logFileTable() native.Table {
+	return native.Table{Class: "java/util/logging/FileHandler", Methods: []native.Method{
+		{Method: "isSetUID()Z", Func: func(*interp.Thread, interp.Args) (heap.Value, error) {
+			return heap.Bool(unix.Getuid() != unix.Geteuid() || unix.Getgid() != unix.Getegid()), nil
+		}},
+	}}
+}

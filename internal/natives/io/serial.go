@@ -1,0 +1,47 @@
+package io
+
+import (
+	"encoding/binary"
+	"math"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+)
+
+// Until JDK 11, serialization converts arrays of floating-point numbers natively. The arguments
+// are the source and its offset, the destination and its offset, and a count, all in range.
+
+func objectInputTable() native.Table {
+	return native.Table{Class: "java/io/ObjectInputStream", Methods: []native.Method{
+		{Method: "bytesToFloats([BI[FII)V", Func: decodeNumbers[float32]},
+		{Method: "bytesToDoubles([BI[DII)V", Func: decodeNumbers[float64]},
+	}}
+}
+
+func objectOutputTable() native.Table {
+	return native.Table{Class: "java/io/ObjectOutputStream", Methods: []native.Method{
+		{Method: "floatsToBytes([FI[BII)V", Func: encodeNumbers(math.Float32frombits(0x7fc << 20))},
+		{Method: "doublesToBytes([DI[BII)V", Func: encodeNumbers(math.Float64frombits(0x7ff8 << 48))},
+	}}
+}
+
+func decodeNumbers[T float32 | float64](t *interp.Thread, a interp.Args) (heap.Value, error) {
+	numbers := heap.Elements[T](t.Heap, a[2].Ref())[a[3].Int():][:a[4].Int()]
+	_, err := binary.Decode(t.Heap.Bytes(a[0].Ref())[a[1].Int():], binary.BigEndian, numbers)
+	return heap.Void, err
+}
+
+// encodeNumbers writes every NaN as the canonical one.
+func encodeNumbers[T float32 | float64](nan T) interp.Native {
+	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+		numbers := append([]T(nil), heap.Elements[T](t.Heap, a[0].Ref())[a[1].Int():][:a[4].Int()]...)
+		for i, x := range numbers {
+			if math.IsNaN(float64(x)) {
+				numbers[i] = nan
+			}
+		}
+		_, err := binary.Encode(t.Heap.Bytes(a[2].Ref())[a[3].Int():], binary.BigEndian, numbers)
+		return heap.Void, err
+	}
+}

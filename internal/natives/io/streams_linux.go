@@ -1,0 +1,338 @@
+package io
+
+import (
+	"math"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+	"gojava/internal/natives/posix"
+	"gojava/internal/throw"
+)
+
+const descriptorClass = "java/io/FileDescriptor"
+
+// A stream is the name of a class whose field fd holds a FileDescriptor.
+type stream string
+
+const (
+	inputStream  stream = "java/io/FileInputStream"
+	outputStream stream = "java/io/FileOutputStream"
+	randomAccess stream = "java/io/RandomAccessFile"
+)
+
+func streamTables(host *native.Host) []native.Table {
+	return []native.Table{
+		{Class: string(inputStream), Methods: []native.Method{
+			{Method: "open0(Ljava/lang/String;)V", Func: inputStream.open(host, inputFlags)},
+			{Method: "read0()I", Func: inputStream.call(readByte)},
+			{Method: "readBytes([BII)I", Func: inputStream.readBytes},
+			{Method: "skip0(J)J", Func: inputStream.call(skip)},
+			{Method: "available0()I", Func: inputStream.call(available)},
+			{Method: "length0()J", Func: inputStream.call(length)},
+			{Method: "position0()J", Func: inputStream.call(position)},
+			{Method: "isRegularFile0(Ljava/io/FileDescriptor;)Z", Func: isRegularFile},
+			{Method: "close0()V", Func: inputStream.close},
+		}},
+		{Class: string(outputStream), Methods: []native.Method{
+			{Method: "open0(Ljava/lang/String;Z)V", Func: outputStream.open(host, outputFlags)},
+			{Method: "write(IZ)V", Func: outputStream.call(writeByte)},
+			{Method: "writeBytes([BIIZ)V", Func: outputStream.writeBytes},
+			{Method: "close0()V", Func: outputStream.close},
+		}},
+		{Class: string(randomAccess), Methods: []native.Method{
+			{Method: "open0(Ljava/lang/String;I)V", Func: randomAccess.open(host, randomAccessFlags)},
+			{Method: "read0()I", Func: randomAccess.call(readByte)},
+			{Method: "readBytes([BII)I", Func: randomAccess.readBytes},
+			{Method: "readBytes0([BII)I", Func: randomAccess.readBytes},
+			{Method: "write0(I)V", Func: randomAccess.call(writeByte)},
+			{Method: "writeBytes([BII)V", Func: randomAccess.writeBytes},
+			{Method: "writeBytes0([BII)V", Func: randomAccess.writeBytes},
+			{Method: "getFilePointer()J", Func: randomAccess.call(position)},
+			{Method: "seek0(J)V", Func: randomAccess.call(seek)},
+			{Method: "length()J", Func: randomAccess.call(length)},
+			{Method: "length0()J", Func: randomAccess.call(length)},
+			{Method: "setLength(J)V", Func: randomAccess.call(setLength)},
+			{Method: "setLength0(J)V", Func: randomAccess.call(setLength)},
+			{Method: "close0()V", Func: randomAccess.close},
+		}},
+		{Class: descriptorClass, Methods: []native.Method{
+			{Method: "sync()V", Func: syncDescriptor},
+			{Method: "sync0()V", Func: syncDescriptor},
+			{Method: "close0()V", Func: closeDescriptor},
+			{Method: "getAppend(I)Z", Func: isAppending},
+			{Method: "getHandle(I)J", Func: native.Constant(heap.Long(-1))}, // Only Windows has handles.
+		}},
+		{Class: "java/io/FileCleanable", Methods: []native.Method{
+			{Method: "cleanupClose0(IJ)V", Func: closeUnreachable},
+		}},
+	}
+}
+
+func inputFlags(interp.Args) int { return unix.O_RDONLY }
+
+func outputFlags(a interp.Args) int {
+	if a[2].Bool() {
+		return unix.O_WRONLY | unix.O_CREAT | unix.O_APPEND
+	}
+	return unix.O_WRONLY | unix.O_CREAT | unix.O_TRUNC
+}
+
+func randomAccessFlags(a interp.Args) int {
+	const readOnly, sync, dataSync = 1, 4, 8
+	switch mode := a[2].Int(); {
+	case mode&readOnly != 0:
+		return unix.O_RDONLY
+	case mode&sync != 0:
+		return unix.O_RDWR | unix.O_CREAT | unix.O_SYNC
+	case mode&dataSync != 0:
+		return unix.O_RDWR | unix.O_CREAT | unix.O_DSYNC
+	}
+	return unix.O_RDWR | unix.O_CREAT
+}
+
+func (s stream) open(host *native.Host, flagsOf func(interp.Args) int) interp.Native {
+	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+		name, flags := a[1].Ref(), flagsOf(a)
+		if name == heap.Null {
+			return heap.Void, native.NullPointer()
+		}
+		path := host.PathBytes(t, name)
+		var fd int
+		if err := blocking(t, func() (err error) { fd, err = openFile(path, flags); return err }); err != nil {
+			return heap.Void, throw.Newf(throw.FileNotFoundException, "%s (%s)", t.GoString(name), native.Strerror(err))
+		}
+		descriptor := t.Object(s.descriptor(t, a), descriptorClass)
+		descriptor.SetInt("fd", int32(fd))
+		if descriptor.Has("append") {
+			descriptor.SetBool("append", flags&unix.O_APPEND != 0)
+		}
+		return heap.Void, nil
+	}
+}
+
+// openFile opens anything but a directory.
+func openFile(path string, flags int) (int, error) {
+	for len(path) > 1 && strings.HasSuffix(path, "/") {
+		path = path[:len(path)-1]
+	}
+	fd, err := unix.Open(path, flags|unix.O_CLOEXEC, 0o666)
+	if err != nil {
+		return 0, err
+	}
+	if kind(fd) == unix.S_IFDIR {
+		_ = posix.Close(fd)
+		return 0, unix.EISDIR
+	}
+	return fd, nil
+}
+
+// kind returns the file type bits of the descriptor's mode, or 0 if it has none.
+func kind(fd int) uint32 {
+	var stat unix.Stat_t
+	if unix.Fstat(fd, &stat) != nil {
+		return 0
+	}
+	return stat.Mode & unix.S_IFMT
+}
+
+func (s stream) descriptor(t *interp.Thread, a interp.Args) heap.Ref {
+	return t.Object(a[0].Ref(), string(s)).Ref("fd")
+}
+
+// number returns the descriptor that a FileDescriptor holds, which is -1 once it is closed.
+func number(t *interp.Thread, descriptor heap.Ref) int {
+	if descriptor == heap.Null {
+		return -1
+	}
+	return int(t.Object(descriptor, descriptorClass).Int("fd"))
+}
+
+// An operation makes system calls on an open descriptor. It gets the native's arguments, and fails with an errno.
+type operation func(fd int, a interp.Args) (heap.Value, error)
+
+func (s stream) call(op operation) interp.Native {
+	return func(t *interp.Thread, a interp.Args) (heap.Value, error) { return s.do(t, a, op) }
+}
+
+func (s stream) do(t *interp.Thread, a interp.Args, op operation) (result heap.Value, err error) {
+	fd := number(t, s.descriptor(t, a))
+	if fd == -1 {
+		return heap.Void, throw.New(throw.IOException, "Stream Closed")
+	}
+	err = blocking(t, func() (err error) { result, err = op(fd, a); return err })
+	return result, ioException(err)
+}
+
+// region returns the bytes that the arguments array, offset and length stand for.
+func region(t *interp.Thread, a interp.Args) ([]byte, error) {
+	array, offset, size := a[1].Ref(), a[2].Int(), a[3].Int()
+	switch {
+	case array == heap.Null:
+		return nil, native.NullPointer()
+	case offset < 0 || size < 0 || size > t.Heap.Length(array)-offset:
+		return nil, throw.New(throw.IndexOutOfBoundsException, "")
+	}
+	return t.Heap.Bytes(array)[offset : offset+size], nil
+}
+
+func (s stream) readBytes(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	data, err := region(t, a)
+	if len(data) == 0 {
+		return heap.Int(0), err
+	}
+	return s.do(t, a, func(fd int, _ interp.Args) (heap.Value, error) {
+		n, err := unix.Read(fd, data)
+		if n == 0 {
+			n = -1
+		}
+		return heap.Int(int32(n)), err
+	})
+}
+
+func (s stream) writeBytes(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	data, err := region(t, a)
+	if len(data) == 0 {
+		return heap.Void, err
+	}
+	return s.do(t, a, func(fd int, _ interp.Args) (heap.Value, error) { return heap.Void, posix.WriteAll(fd, data) })
+}
+
+func readByte(fd int, _ interp.Args) (heap.Value, error) {
+	var one [1]byte
+	if n, err := unix.Read(fd, one[:]); n <= 0 {
+		return heap.Int(-1), err
+	}
+	return heap.Int(int32(one[0])), nil
+}
+
+func writeByte(fd int, a interp.Args) (heap.Value, error) {
+	return heap.Void, posix.WriteAll(fd, []byte{byte(a[1].Int())})
+}
+
+func position(fd int, _ interp.Args) (heap.Value, error) {
+	offset, err := unix.Seek(fd, 0, unix.SEEK_CUR)
+	return heap.Long(offset), err
+}
+
+func seek(fd int, a interp.Args) (heap.Value, error) {
+	_, err := unix.Seek(fd, a[1].Long(), unix.SEEK_SET)
+	return heap.Void, err
+}
+
+func skip(fd int, a interp.Args) (heap.Value, error) {
+	from, err := unix.Seek(fd, 0, unix.SEEK_CUR)
+	if err != nil {
+		return heap.Void, err
+	}
+	to, err := unix.Seek(fd, a[1].Long(), unix.SEEK_CUR)
+	return heap.Long(to - from), err
+}
+
+// extent finds the position and the end by seeking, for files whose size stat does not know.
+func extent(fd int) (at, end int64, err error) {
+	if at, err = unix.Seek(fd, 0, unix.SEEK_CUR); err != nil {
+		return 0, 0, err
+	}
+	if end, err = unix.Seek(fd, 0, unix.SEEK_END); err != nil {
+		return 0, 0, err
+	}
+	_, err = unix.Seek(fd, at, unix.SEEK_SET)
+	return at, end, err
+}
+
+func length(fd int, _ interp.Args) (heap.Value, error) {
+	var stat unix.Stat_t
+	err := unix.Fstat(fd, &stat)
+	if stat.Mode&unix.S_IFMT == unix.S_IFBLK {
+		_, stat.Size, err = extent(fd)
+	}
+	return heap.Long(stat.Size), err
+}
+
+func setLength(fd int, a interp.Args) (heap.Value, error) {
+	if err := unix.Ftruncate(fd, a[1].Long()); err != nil {
+		return heap.Void, err
+	}
+	at, err := unix.Seek(fd, 0, unix.SEEK_CUR)
+	if at > a[1].Long() {
+		return seek(fd, a)
+	}
+	return heap.Void, err
+}
+
+func available(fd int, _ interp.Args) (heap.Value, error) {
+	var stat unix.Stat_t
+	if err := unix.Fstat(fd, &stat); err != nil {
+		return heap.Void, err
+	}
+	switch stat.Mode & unix.S_IFMT {
+	case unix.S_IFCHR, unix.S_IFIFO, unix.S_IFSOCK:
+		if n, err := unix.IoctlGetUint32(fd, unix.TIOCINQ); err == nil {
+			return heap.Int(int32(n)), nil
+		}
+	case unix.S_IFREG:
+		if at, err := unix.Seek(fd, 0, unix.SEEK_CUR); err != nil || at <= stat.Size {
+			return remaining(at, stat.Size), err
+		}
+	}
+	at, end, err := extent(fd)
+	return remaining(at, end), err
+}
+
+func remaining(at, end int64) heap.Value { return heap.Int(int32(min(max(end-at, 0), math.MaxInt32))) }
+
+func isRegularFile(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return heap.Bool(kind(number(t, a[1].Ref())) == unix.S_IFREG), nil
+}
+
+func isAppending(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+	flags, err := unix.FcntlInt(uintptr(a[0].Int()), unix.F_GETFL, 0)
+	return heap.Bool(err == nil && flags&unix.O_APPEND != 0), nil
+}
+
+func syncDescriptor(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	fd := number(t, a[0].Ref())
+	if blocking(t, func() error { return unix.Fsync(fd) }) != nil {
+		return heap.Void, throw.New("java/io/SyncFailedException", "sync failed")
+	}
+	return heap.Void, nil
+}
+
+func (s stream) close(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return closeDescriptor(t, interp.Args{s.descriptor(t, a).Value()})
+}
+
+func closeDescriptor(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	fd := number(t, a[0].Ref())
+	if fd == -1 {
+		return heap.Void, nil
+	}
+	// The object gives up the number first, so that no other thread uses it for the next file to get it.
+	t.Object(a[0].Ref(), descriptorClass).SetInt("fd", -1)
+	if fd <= unix.Stderr {
+		return heap.Void, ioException(blocking(t, func() error { return silence(fd) }))
+	}
+	return closeUnreachable(t, interp.Args{heap.Int(int32(fd))})
+}
+
+// silence closes a standard stream but keeps its number taken, or the next file opened would get its traffic.
+func silence(fd int) error {
+	null, err := unix.Open("/dev/null", unix.O_WRONLY|unix.O_CLOEXEC, 0)
+	if err != nil || null == fd {
+		return err
+	}
+	defer func() { _ = posix.Close(null) }()
+	return unix.Dup3(null, fd, 0)
+}
+
+func closeUnreachable(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	fd := int(a[0].Int())
+	if fd == -1 {
+		return heap.Void, nil
+	}
+	return heap.Void, ioException(blocking(t, func() error { return posix.Close(fd) }))
+}

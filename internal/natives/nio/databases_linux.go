@@ -1,0 +1,135 @@
+package nio
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+)
+
+// An accountFile lists users or groups, as passwd(5) does. Accounts that only a name service such as
+// LDAP knows are out of reach without the C library; Java names those by their numbers.
+type accountFile string
+
+const users, groups accountFile = "/etc/passwd", "/etc/group"
+
+// find returns the first account that matches, or an id of -1.
+func (f accountFile) find(matches func(name string, id int) bool) (name string, id int, err error) {
+	content, err := os.ReadFile(string(f))
+	for line := range strings.Lines(string(content)) {
+		if fields := strings.SplitN(line, ":", 4); len(fields) == 4 && !strings.HasPrefix(line, "#") {
+			if id, err := strconv.ParseUint(fields[2], 10, 32); err == nil && matches(fields[0], int(int32(id))) {
+				return fields[0], int(int32(id)), nil
+			}
+		}
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return "", -1, err
+}
+
+func (f accountFile) name(a args) (string, error) {
+	name, _, err := f.find(func(_ string, id int) bool { return id == a.int(0) })
+	if name == "" && err == nil {
+		err = unix.ENOENT
+	}
+	return name, err
+}
+
+func (f accountFile) id(a args) (int, error) {
+	wanted := a.string(0)
+	_, id, err := f.find(func(name string, _ int) bool { return name == wanted })
+	return id, err
+}
+
+// A text stands in for a C stream. The JDK opens those only to read tables of mounts by the line.
+type text struct {
+	lines []string
+	next  int
+}
+
+// line returns the next line with its line feed, or "" at the end.
+func (x *text) line() string {
+	if x.next == len(x.lines) {
+		return ""
+	}
+	x.next++
+	return x.lines[x.next-1]
+}
+
+func (d *dispatcher) openText(a args) (heap.Value, error) {
+	content, err := os.ReadFile(a.string(0))
+	if err != nil {
+		return heap.Void, err
+	}
+	return heap.Long(d.texts.Add(&text{lines: slices.Collect(strings.Lines(string(content)))})), nil
+}
+
+func (d *dispatcher) closeText(a args) error {
+	d.texts.Remove(a[0].Long())
+	return nil
+}
+
+func (d *dispatcher) rewind(a args) error {
+	d.texts.Get(a[0].Long()).next = 0
+	return nil
+}
+
+// lineLength reads a line, and returns -1 at the end.
+func (d *dispatcher) lineLength(a args) (int, error) {
+	if line := d.texts.Get(a[0].Long()).line(); line != "" {
+		return len(line), nil
+	}
+	return -1, nil
+}
+
+// A mount is the device, directory, type and options of a line of fstab(5).
+type mount [4]string
+
+// nextMount is getmntent(3). It returns nil at the end.
+func (d *dispatcher) nextMount(a args) (*mount, error) {
+	table := d.texts.Get(a[0].Long())
+	for line := table.line(); line != ""; line = table.line() {
+		if m := parseMount(line); m != nil {
+			return m, nil
+		}
+	}
+	return nil, nil
+}
+
+// parseMount returns nil for a blank line or a comment.
+func parseMount(line string) *mount {
+	fields := strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' || r == '\n' })
+	if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
+		return nil
+	}
+	var m mount
+	for i := range copy(m[:], fields) {
+		if strings.Contains(m[i], `\`) {
+			m[i] = strings.NewReplacer(`\040`, " ", `\011`, "\t", `\012`, "\n", `\134`, `\`, `\\`, `\`).Replace(m[i])
+		}
+	}
+	return &m
+}
+
+func setMountEntry(t *interp.Thread, a interp.Args, m *mount) (heap.Value, error) {
+	if m == nil {
+		return heap.Int(-1), nil
+	}
+	for i, field := range [...]string{"name", "dir", "fstype", "opts"} {
+		array, err := t.NewBytes([]byte(m[i]))
+		if err != nil {
+			return heap.Void, err
+		}
+		t.Object(a[1].Ref(), "sun/nio/fs/UnixMountEntry").SetRef(field, array)
+	}
+	return heap.Int(0), nil
+}

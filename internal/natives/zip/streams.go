@@ -1,0 +1,196 @@
+package zip
+
+import (
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+	"gojava/internal/natives/native"
+	"gojava/internal/natives/zip/zlib"
+	"gojava/internal/throw"
+)
+
+const (
+	inflaterClass = "java/util/zip/Inflater"
+	deflaterClass = "java/util/zip/Deflater"
+
+	dataFormatException throw.Class = "java/util/zip/DataFormatException"
+)
+
+// streams holds the native halves of Inflaters and Deflaters. JDK 8 passes input and state
+// in the object's fields; later releases pass them as arguments and in the result.
+type streams struct {
+	pool      zlib.Pool
+	inflaters native.Handles[zlib.Inflater]
+	deflaters native.Handles[zlib.Deflater]
+}
+
+func (s *streams) inflaterTable() native.Table {
+	return native.Table{Class: inflaterClass, Methods: append(commonMethods(&s.inflaters), []native.Method{
+		{Method: "init(Z)J", Func: s.newInflater},
+		{Method: "inflateBytes(J[BII)I", Func: s.inflateFields},
+		{Method: "inflateBytesBytes(J[BII[BII)J", Func: s.inflate(array, array)},
+		{Method: "inflateBytesBuffer(J[BIIJI)J", Func: s.inflate(array, buffer)},
+		{Method: "inflateBufferBytes(JJI[BII)J", Func: s.inflate(buffer, array)},
+		{Method: "inflateBufferBuffer(JJIJI)J", Func: s.inflate(buffer, buffer)},
+	}...)}
+}
+
+func (s *streams) deflaterTable() native.Table {
+	return native.Table{Class: deflaterClass, Methods: append(commonMethods(&s.deflaters), []native.Method{
+		{Method: "init(IIZ)J", Func: s.newDeflater},
+		{Method: "deflateBytes(J[BIII)I", Func: s.deflateFields},
+		{Method: "deflateBytesBytes(J[BII[BIIII)J", Func: s.deflate(array, array)},
+		{Method: "deflateBytesBuffer(J[BIIJIII)J", Func: s.deflate(array, buffer)},
+		{Method: "deflateBufferBytes(JJI[BIIII)J", Func: s.deflate(buffer, array)},
+		{Method: "deflateBufferBuffer(JJIJIII)J", Func: s.deflate(buffer, buffer)},
+	}...)}
+}
+
+// A stream is what an Inflater and a Deflater have in common.
+type stream[T any] interface {
+	*T
+	SetDictionary([]byte) error
+	Adler() uint32
+	Reset()
+}
+
+func commonMethods[T any, S stream[T]](open *native.Handles[T]) []native.Method {
+	setDictionary := func(from source) interp.Native {
+		return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+			if dict, _ := from(t, a[1:]); S(open.Get(a[0].Long())).SetDictionary(dict) != nil {
+				return heap.Void, throw.New(throw.IllegalArgumentException, "")
+			}
+			return heap.Void, nil
+		}
+	}
+	return []native.Method{
+		{Method: "setDictionary(J[BII)V", Func: setDictionary(array)},
+		{Method: "setDictionaryBuffer(JJI)V", Func: setDictionary(buffer)},
+		{Method: "getAdler(J)I", Func: func(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+			return heap.Int(int32(S(open.Get(a[0].Long())).Adler())), nil
+		}},
+		{Method: "reset(J)V", Func: func(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+			S(open.Get(a[0].Long())).Reset()
+			return heap.Void, nil
+		}},
+		{Method: "end(J)V", Func: func(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+			S(open.Remove(a[0].Long())).Reset()
+			return heap.Void, nil
+		}},
+	}
+}
+
+// pack returns the result of JDK 11's natives: two counts of 31 bits and two flags.
+func pack(p zlib.Progress) heap.Value {
+	result := uint64(p.Read) | uint64(p.Written)<<31
+	if p.Finished {
+		result |= 1 << 62
+	}
+	if p.NeedsDict {
+		result |= 1 << 63
+	}
+	return heap.Long(int64(result))
+}
+
+// inputField returns the input that one of JDK 8's streams has left.
+func inputField(t *interp.Thread, o loader.Object) []byte {
+	return t.Heap.Bytes(o.Ref("buf"))[o.Int("off"):][:o.Int("len")]
+}
+
+// advanceFields records progress in one of JDK 8's streams, and returns its native's result.
+func advanceFields(o loader.Object, p zlib.Progress) heap.Value {
+	o.SetInt("off", o.Int("off")+int32(p.Read))
+	o.SetInt("len", o.Int("len")-int32(p.Read))
+	if p.Finished {
+		o.SetBool("finished", true)
+	}
+	if p.NeedsDict {
+		o.SetBool("needDict", true)
+	}
+	return heap.Int(int32(p.Written))
+}
+
+func (s *streams) newInflater(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+	return heap.Long(s.inflaters.Add(s.pool.NewInflater(a[0].Bool()))), nil
+}
+
+func (s *streams) runInflater(t *interp.Thread, handle heap.Value, in, out []byte) (p zlib.Progress, err error) {
+	z := s.inflaters.Get(handle.Long())
+	work(t, len(out), func() { p, err = z.Inflate(in, out) })
+	if err != nil {
+		return p, throw.New(dataFormatException, err.Error())
+	}
+	return p, nil
+}
+
+func (s *streams) inflate(from, to source) interp.Native {
+	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+		in, rest := from(t, a[2:])
+		out, _ := to(t, rest)
+		p, err := s.runInflater(t, a[1], in, out)
+		if err != nil {
+			o := t.Object(a[0].Ref(), inflaterClass)
+			o.SetInt("inputConsumed", int32(p.Read))
+			o.SetInt("outputConsumed", int32(p.Written))
+		}
+		return pack(p), err
+	}
+}
+
+func (s *streams) inflateFields(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	o := t.Object(a[0].Ref(), inflaterClass)
+	out, _ := array(t, a[2:])
+	p, err := s.runInflater(t, a[1], inputField(t, o), out)
+	if err != nil {
+		return heap.Void, err
+	}
+	return advanceFields(o, p), nil
+}
+
+func (s *streams) newDeflater(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+	params := zlib.Params{Level: int(a[0].Int()), Strategy: int(a[1].Int())}
+	if !params.Valid() {
+		return heap.Void, throw.New(throw.IllegalArgumentException, "")
+	}
+	return heap.Long(s.deflaters.Add(s.pool.NewDeflater(params, a[2].Bool()))), nil
+}
+
+// runDeflater changes the parameters if there are new ones, and otherwise compresses.
+func (s *streams) runDeflater(t *interp.Thread, handle heap.Value, in, out []byte, flush zlib.Flush, change *zlib.Params) (p zlib.Progress) {
+	z := s.deflaters.Get(handle.Long())
+	work(t, len(in), func() {
+		if change != nil {
+			p = z.SetParams(*change, in, out)
+		} else {
+			p = z.Deflate(in, out, flush)
+		}
+	})
+	return p
+}
+
+func (s *streams) deflate(from, to source) interp.Native {
+	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+		in, rest := from(t, a[2:])
+		out, rest := to(t, rest)
+		var change *zlib.Params
+		if packed := int(rest[1].Int()); packed&1 != 0 {
+			change = &zlib.Params{Level: packed >> 3, Strategy: packed >> 1 & 3}
+		}
+		return pack(s.runDeflater(t, a[1], in, out, zlib.Flush(rest[0].Int()), change)), nil
+	}
+}
+
+func (s *streams) deflateFields(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	o := t.Object(a[0].Ref(), deflaterClass)
+	out, rest := array(t, a[2:])
+	flush := zlib.Flush(rest[0].Int())
+	if o.Bool("finish") {
+		flush = zlib.Finish
+	}
+	var change *zlib.Params
+	if o.Bool("setParams") {
+		change = &zlib.Params{Level: int(o.Int("level")), Strategy: int(o.Int("strategy"))}
+		o.SetBool("setParams", false)
+	}
+	return advanceFields(o, s.runDeflater(t, a[1], inputField(t, o), out, flush, change)), nil
+}

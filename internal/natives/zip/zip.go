@@ -1,0 +1,81 @@
+// Package zip holds the natives of java.util.zip.
+//
+// The Java side checks every offset and length, and holds a lock on a stream or an archive while
+// it uses or closes it.
+package zip
+
+import (
+	"hash/crc32"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+	"gojava/internal/natives/zip/zlib"
+)
+
+// Tables returns the package's natives.
+func Tables(host *native.Host) []native.Table {
+	s, z := new(streams), &archives{host: host}
+	crc, adler := checksum(updateCRC32), checksum(zlib.Adler32)
+	return []native.Table{
+		s.inflaterTable(), s.deflaterTable(), z.zipFileTable(), z.jarFileTable(),
+		{Class: "java/util/zip/CRC32", Methods: []native.Method{
+			{Method: "update(II)I", Func: crc.ofByte},
+			{Method: "updateBytes(I[BII)I", Func: crc.ofArray},
+			{Method: "updateBytes0(I[BII)I", Func: crc.ofArray},
+			{Method: "updateByteBuffer(IJII)I", Func: crc.ofBuffer},
+			{Method: "updateByteBuffer0(IJII)I", Func: crc.ofBuffer},
+		}},
+		{Class: "java/util/zip/Adler32", Methods: []native.Method{
+			{Method: "update(II)I", Func: adler.ofByte},
+			{Method: "updateBytes(I[BII)I", Func: adler.ofArray},
+			{Method: "updateByteBuffer(IJII)I", Func: adler.ofBuffer},
+		}},
+	}
+}
+
+// A source takes a range of bytes from the front of a native's arguments.
+type source func(t *interp.Thread, a interp.Args) (data []byte, rest interp.Args)
+
+// array takes an array, an offset and a length.
+func array(t *interp.Thread, a interp.Args) ([]byte, interp.Args) {
+	return t.Heap.Bytes(a[0].Ref())[a[1].Int():][:a[2].Int()], a[3:]
+}
+
+// buffer takes an address and a length.
+func buffer(_ *interp.Thread, a interp.Args) ([]byte, interp.Args) {
+	return native.Memory(a[0].Long(), int(a[1].Int())), a[2:]
+}
+
+// work runs a computation over size bytes. A long one leaves Java state, so that collections need not wait for it.
+func work(t *interp.Thread, size int, compute func()) {
+	if size < 256<<10 {
+		compute()
+	} else {
+		t.Blocking(compute)
+	}
+}
+
+// A checksum extends a sum over more data.
+type checksum func(sum uint32, data []byte) uint32
+
+func updateCRC32(sum uint32, data []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, data) }
+
+func (update checksum) of(t *interp.Thread, start heap.Value, data []byte) (heap.Value, error) {
+	sum := uint32(start.Int())
+	work(t, len(data), func() { sum = update(sum, data) })
+	return heap.Int(int32(sum)), nil
+}
+
+func (update checksum) ofByte(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return update.of(t, a[0], []byte{byte(a[1].Int())})
+}
+
+func (update checksum) ofArray(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	data, _ := array(t, a[1:])
+	return update.of(t, a[0], data)
+}
+
+func (update checksum) ofBuffer(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return update.of(t, a[0], native.Memory(a[1].Long()+int64(a[2].Int()), int(a[3].Int())))
+}
