@@ -6,21 +6,27 @@ import (
 
 	"gojava/internal/interp"
 	"gojava/internal/loader"
+	"gojava/internal/natives/channels"
 	"gojava/internal/natives/io"
 	"gojava/internal/natives/math"
 	"gojava/internal/natives/native"
+	"gojava/internal/natives/net"
 	"gojava/internal/natives/nio"
+	"gojava/internal/natives/process"
+	"gojava/internal/natives/socket"
 	"gojava/internal/natives/zip"
 )
 
 // Tables returns the tables of every area.
 func Tables(host *native.Host) []native.Table {
-	var tables []native.Table
+	stack := new(socket.Stack) // Both APIs must make sockets of the same family.
+	tables := slices.Concat(channels.Tables(host, stack), net.Tables(host, stack))
 	for _, area := range []func(*native.Host) []native.Table{
 		// One line an area, in alphabetical order.
 		io.Tables,
 		math.Tables,
 		nio.Tables,
+		process.Tables,
 		zip.Tables,
 	} {
 		tables = append(tables, area(host)...)

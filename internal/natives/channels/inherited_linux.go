@@ -1,0 +1,92 @@
+package channels
+
+import (
+	"golang.org/x/sys/unix"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+	"gojava/internal/natives/socket"
+)
+
+// inheritedTables binds System.inheritedChannel, which looks for a socket on standard input.
+func inheritedTables() []native.Table {
+	return []native.Table{{Class: "sun/nio/ch/InheritedChannel", Methods: []native.Method{
+		{Method: "dup(I)I", Func: copyDescriptor},
+		{Method: "dup2(II)V", Func: replaceStandardStream},
+		{Method: "open0(Ljava/lang/String;I)I", Func: openDevice},
+		{Method: "close0(I)V", Func: closeNumber},
+		{Method: "soType0(I)I", Func: socketKind},
+		{Method: "addressFamily(I)I", Func: addressFamily},
+		{Method: "isConnected(I)Z", Func: isConnected},
+		{Method: "peerAddress0(I)Ljava/net/InetAddress;", Func: peerHost},
+		{Method: "inetPeerAddress0(I)Ljava/net/InetAddress;", Func: peerHost},
+		{Method: "unixPeerAddress0(I)[B", Func: peerPath},
+		{Method: "peerPort0(I)I", Func: peerPort},
+	}}}
+}
+
+func copyDescriptor(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+	fd, err := unix.FcntlInt(uintptr(a[0].Int()), unix.F_DUPFD_CLOEXEC, 0)
+	return heap.Int(int32(fd)), ioFailure(err)
+}
+
+func replaceStandardStream(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+	return heap.Void, ioFailure(native.Retry(func() error { return unix.Dup3(int(a[0].Int()), int(a[1].Int()), 0) }))
+}
+
+// openDevice's mode has the kernel's values: O_RDONLY, O_WRONLY or O_RDWR.
+func openDevice(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	fd, err := unix.Open(t.GoString(a[0].Ref()), int(a[1].Int())|unix.O_CLOEXEC, 0)
+	return heap.Int(int32(fd)), ioFailure(err)
+}
+
+// socketKind returns the kernel's SOCK_STREAM or SOCK_DGRAM, and -1 for anything else.
+func socketKind(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+	kind, _ := unix.GetsockoptInt(int(a[0].Int()), unix.SOL_SOCKET, unix.SO_TYPE)
+	if kind != unix.SOCK_STREAM && kind != unix.SOCK_DGRAM {
+		kind = -1
+	}
+	return heap.Int(int32(kind)), nil
+}
+
+func addressFamily(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+	const unknown, inet, inet6, unixDomain = -1, 1, 2, 3 // As in InheritedChannel.
+	switch family, _ := unix.GetsockoptInt(int(a[0].Int()), unix.SOL_SOCKET, unix.SO_DOMAIN); family {
+	case unix.AF_INET:
+		return heap.Int(inet), nil
+	case unix.AF_INET6:
+		return heap.Int(inet6), nil
+	case unix.AF_UNIX:
+		return heap.Int(unixDomain), nil
+	}
+	return heap.Int(unknown), nil
+}
+
+func isConnected(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+	_, err := socket.Peer(int(a[0].Int()))
+	return heap.Bool(err == nil), nil
+}
+
+func peerHost(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	peer, _ := socket.Peer(int(a[0].Int()))
+	if _, connected := peer.Endpoint(); !connected {
+		return heap.Null.Value(), nil
+	}
+	host, err := peer.NewInetAddress(t)
+	return host.Value(), err
+}
+
+func peerPath(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	peer, err := socket.Peer(int(a[0].Int()))
+	if err != nil {
+		return heap.Void, ioFailure(err)
+	}
+	path, err := newPath(peer, t)
+	return path.Value(), err
+}
+
+func peerPort(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+	peer, err := socket.Peer(int(a[0].Int()))
+	return heap.Int(peer.Port()), ioFailure(err)
+}

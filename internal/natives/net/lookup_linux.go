@@ -1,0 +1,143 @@
+package net
+
+import (
+	"context"
+	"errors"
+	gonet "net"
+	"net/netip"
+	"os"
+	"slices"
+	"strings"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+	"gojava/internal/natives/socket"
+	"gojava/internal/throw"
+)
+
+// A lookupPolicy holds the flags of java.net.spi.InetAddressResolver.LookupPolicy.
+type lookupPolicy int32
+
+const (
+	wantIPv4 lookupPolicy = 1 << iota
+	wantIPv6
+	ipv4First
+	ipv6First
+)
+
+func (n *network) lookupTables() []native.Table {
+	initializer := native.Method{Method: "init()V", Func: native.Nothing}
+	ipv6Supported := native.Method{Method: "isIPv6Supported()Z", Func: n.stack.HasIPv6}
+	common := []native.Method{
+		{Method: "getLocalHostName()Ljava/lang/String;", Func: localHostName},
+		{Method: "getHostByAddr([B)Ljava/lang/String;", Func: nameOfAddress},
+	}
+	return []native.Table{
+		{Class: "java/net/InetAddress", Methods: []native.Method{initializer, ipv6Supported, {Method: "isIPv4Available()Z", Func: hasIPv4}}},
+		{Class: "java/net/Inet4Address", Methods: []native.Method{initializer}},
+		{Class: "java/net/Inet6Address", Methods: []native.Method{initializer}},
+		{Class: "java/net/InetAddressImplFactory", Methods: []native.Method{ipv6Supported}},
+		{Class: "java/net/Inet4AddressImpl", Methods: slices.Concat(common, []native.Method{
+			{Method: "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;", Func: func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+				return addressesOfName(t, a[1].Ref(), wantIPv4)
+			}},
+			{Method: "isReachable0([BI[BI)Z", Func: isReachable4},
+		})},
+		{Class: "java/net/Inet6AddressImpl", Methods: slices.Concat(common, []native.Method{
+			{Method: "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;", Func: n.addressesByPreference},
+			{Method: "lookupAllHostAddr(Ljava/lang/String;I)[Ljava/net/InetAddress;", Func: func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+				return addressesOfName(t, a[1].Ref(), lookupPolicy(a[2].Int()))
+			}},
+			{Method: "isReachable0([BII[BII)Z", Func: isReachable6},
+		})},
+	}
+}
+
+// systemResolver follows /etc/hosts, /etc/resolv.conf and /etc/nsswitch.conf without the C library.
+func systemResolver() *gonet.Resolver { return &gonet.Resolver{PreferGo: true} }
+
+func hostName() string {
+	if name, err := os.Hostname(); err == nil {
+		return name
+	}
+	return "localhost"
+}
+
+func localHostName(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	return native.Object(t.NewString(hostName()))
+}
+
+// addressesByPreference serves the releases that keep the policy in InetAddress.preferIPv6Address.
+func (n *network) addressesByPreference(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	statics, err := t.Statics("java/net/InetAddress")
+	if err != nil {
+		return heap.Void, err
+	}
+	order := ipv4First
+	if n.host.Release > 8 {
+		order = [...]lookupPolicy{ipv4First, ipv6First, 0}[statics.Int("preferIPv6Address")]
+	} else if statics.Bool("preferIPv6Address") {
+		order = ipv6First
+	}
+	return addressesOfName(t, a[1].Ref(), wantIPv4|wantIPv6|order)
+}
+
+func addressesOfName(t *interp.Thread, name heap.Ref, policy lookupPolicy) (heap.Value, error) {
+	if name == heap.Null {
+		return heap.Void, throw.New(throw.NullPointerException, "host argument is null")
+	}
+	var found []netip.Addr
+	var err error
+	text := t.GoString(name)
+	if t.Blocking(func() { found, err = resolve(systemResolver(), text, policy) }); err != nil {
+		return heap.Void, err
+	}
+	addresses := make([]heap.Ref, len(found))
+	for i, ip := range found {
+		if addresses[i], err = (socket.Endpoint{IP: ip}).NewInetAddress(t, name); err != nil {
+			return heap.Void, err
+		}
+	}
+	return native.Object(newArray(t, "java/net/InetAddress", addresses))
+}
+
+// resolve returns the distinct addresses of a name. It fails with the words of gai_strerror(3).
+func resolve(resolver *gonet.Resolver, name string, policy lookupPolicy) ([]netip.Addr, error) {
+	network := "ip"
+	switch policy & (wantIPv4 | wantIPv6) {
+	case wantIPv4:
+		network = "ip4"
+	case wantIPv6:
+		network = "ip6"
+	}
+	found, err := resolver.LookupNetIP(context.Background(), network, name)
+	if err != nil {
+		if failure, ok := errors.AsType[*gonet.DNSError](err); ok && !failure.IsNotFound {
+			return nil, throw.New(socket.UnknownHostException, name+": Temporary failure in name resolution")
+		}
+		return nil, throw.New(socket.UnknownHostException, name+": Name or service not known")
+	}
+	var preferred, rest []netip.Addr
+	for _, ip := range found {
+		list := &rest
+		if ip = ip.Unmap().WithZone(""); ip.Is4() && policy&ipv4First != 0 || ip.Is6() && policy&ipv6First != 0 {
+			list = &preferred
+		}
+		if !slices.Contains(*list, ip) {
+			*list = append(*list, ip)
+		}
+	}
+	return append(preferred, rest...), nil
+}
+
+func nameOfAddress(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	ip, _ := netip.AddrFromSlice(t.Heap.Bytes(a[1].Ref()))
+	var names []string
+	// Valid names come back even when others in the answer were not.
+	t.Blocking(func() { names, _ = systemResolver().LookupAddr(context.Background(), ip.String()) })
+	if len(names) == 0 {
+		return heap.Void, throw.New(socket.UnknownHostException, "")
+	}
+	return native.Object(t.NewString(strings.TrimSuffix(names[0], ".")))
+}

@@ -1,0 +1,88 @@
+// Package net implements the natives of java.net, sun.net and jdk.net: name look-up, network
+// interfaces, extended options, and the socket implementations that JDK 13 and 15 replaced with
+// ones built on sun.nio.ch.
+package net
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+	"gojava/internal/natives/socket"
+	"gojava/internal/natives/wakeup"
+)
+
+type network struct {
+	host     *native.Host
+	stack    *socket.Stack
+	calls    wakeup.Calls[int] // By descriptor.
+	disabler wakeup.Disabler
+}
+
+// Tables returns the bindings of this package.
+func Tables(host *native.Host, stack *socket.Stack) []native.Table {
+	n := &network{host: host, stack: stack}
+	return slices.Concat(n.streamTables(), n.datagramTables(), n.lookupTables(), n.interfaceTables(), extendedOptionTables(), configurationTables())
+}
+
+func configurationTables() []native.Table {
+	null := native.Constant(heap.Null.Value())
+	noSDP := native.Unsupported(socket.Exception, "Address family not supported by protocol")
+	return []native.Table{
+		{Class: "sun/net/PortConfig", Methods: []native.Method{
+			{Method: "getLower0()I", Func: ephemeralPortBound(0)},
+			{Method: "getUpper0()I", Func: ephemeralPortBound(1)},
+		}},
+		{Class: "sun/net/dns/ResolverConfigurationImpl", Methods: []native.Method{
+			{Method: "localDomain0()Ljava/lang/String;", Func: null}, // Solaris alone has one.
+			{Method: "fallbackDomain0()Ljava/lang/String;", Func: domainOfHost},
+		}},
+		// System proxies are the settings of a GNOME desktop. Like java without its libraries, we find none.
+		{Class: "sun/net/spi/DefaultProxySelector", Methods: []native.Method{
+			{Method: "init()Z", Func: native.Constant(heap.Bool(false))},
+			{Method: "getSystemProxy(Ljava/lang/String;Ljava/lang/String;)Ljava/net/Proxy;", Func: null},
+			{Method: "getSystemProxies(Ljava/lang/String;Ljava/lang/String;)[Ljava/net/Proxy;", Func: null},
+		}},
+		// The Sockets Direct Protocol was never part of mainline Linux.
+		{Class: "sun/net/sdp/SdpSupport", Methods: []native.Method{
+			{Method: "create0()I", Func: noSDP},
+			{Method: "convert0(I)V", Func: noSDP},
+		}},
+	}
+}
+
+// ephemeralPortBound returns one end of the range from which the kernel picks ports, or -1.
+func ephemeralPortBound(end int) interp.Native {
+	return func(*interp.Thread, interp.Args) (heap.Value, error) {
+		var bounds [2]int32
+		text, _ := os.ReadFile("/proc/sys/net/ipv4/ip_local_port_range")
+		if _, err := fmt.Sscan(string(text), &bounds[0], &bounds[1]); err != nil {
+			return heap.Int(-1), nil
+		}
+		return heap.Int(bounds[end]), nil
+	}
+}
+
+func domainOfHost(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	_, domain, qualified := strings.Cut(hostName(), ".")
+	if !qualified {
+		return heap.Null.Value(), nil
+	}
+	return native.Object(t.NewString(domain))
+}
+
+// newArray makes an array of the named class from references that the native has rooted.
+func newArray(t *interp.Thread, class string, elements []heap.Ref) (heap.Ref, error) {
+	array, err := t.NewArray("[L"+class+";", len(elements))
+	if err != nil {
+		return heap.Null, err
+	}
+	for i, element := range elements {
+		t.Heap.SetElement(array, i, element)
+	}
+	return array, nil
+}

@@ -1,0 +1,248 @@
+package net
+
+import (
+	"errors"
+
+	"golang.org/x/sys/unix"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+	"gojava/internal/natives/socket"
+	"gojava/internal/throw"
+)
+
+const streamClass = "java/net/PlainSocketImpl"
+
+func (n *network) streamTables() []native.Table {
+	return []native.Table{
+		{Class: streamClass, Methods: []native.Method{
+			{Method: "initProto()V", Func: n.prepareToClose},
+			{Method: "socketCreate(Z)V", Func: n.createStream},
+			{Method: "socketCreate(ZZ)V", Func: n.createStream},
+			{Method: "socketBind(Ljava/net/InetAddress;I)V", Func: withSocket(streamClass, n.bindStream)},
+			{Method: "socketListen(I)V", Func: withSocket(streamClass, listen)},
+			{Method: "socketAccept(Ljava/net/SocketImpl;)V", Func: withSocket(streamClass, n.accept)},
+			{Method: "socketConnect(Ljava/net/InetAddress;II)V", Func: withSocket(streamClass, n.connectStream)},
+			{Method: "socketAvailable()I", Func: withSocket(streamClass, available)},
+			{Method: "socketSendUrgentData(I)V", Func: withSocket(streamClass, n.sendUrgent)},
+			{Method: "socketShutdown(I)V", Func: withSocket(streamClass, shutdown)},
+			{Method: "socketClose0(Z)V", Func: n.closeStream},
+			{Method: "socketGetOption(ILjava/lang/Object;)I", Func: withSocket(streamClass, getStreamOption)},
+			{Method: "socketSetOption0(IZLjava/lang/Object;)V", Func: withSocket(streamClass, setStreamOption)},
+		}},
+		{Class: "java/net/AbstractPlainSocketImpl", Methods: []native.Method{
+			{Method: "isReusePortAvailable0()Z", Func: socket.HasReusePort},
+		}},
+		{Class: "java/net/SocketInputStream", Methods: []native.Method{
+			{Method: "init()V", Func: native.Nothing},
+			{Method: "socketRead0(Ljava/io/FileDescriptor;[BIII)I", Func: n.read},
+		}},
+		{Class: "java/net/SocketOutputStream", Methods: []native.Method{
+			{Method: "init()V", Func: native.Nothing},
+			{Method: "socketWrite0(Ljava/io/FileDescriptor;[BII)V", Func: n.write},
+		}},
+		{Class: "java/net/SocketCleanable", Methods: []native.Method{
+			{Method: "cleanupClose0(I)V", Func: closeUnreachable},
+		}},
+	}
+}
+
+func (n *network) createStream(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	impl, kind := t.Object(a[0].Ref(), streamClass), unix.SOCK_DGRAM
+	if stream := a[1].Bool(); stream {
+		kind = unix.SOCK_STREAM
+	}
+	var server bool
+	if len(a) > 2 {
+		server = a[2].Bool()
+	} else {
+		server = impl.Ref("serverSocket") != heap.Null
+	}
+	if server {
+		return heap.Void, n.create(t, impl.Ref("fd"), kind, unix.SO_REUSEADDR)
+	}
+	return heap.Void, n.create(t, impl.Ref("fd"), kind)
+}
+
+func (n *network) bindStream(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+	port, err := n.bind(t, s.fd, a[0].Ref(), a[1].Int())
+	if err == nil {
+		s.SetRef("address", a[0].Ref())
+		s.SetInt("localport", port)
+	}
+	return heap.Void, err
+}
+
+// listen makes the socket non-blocking, so that accept can keep to a timeout.
+func listen(_ *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+	err := unix.Listen(s.fd, int(a[0].Int()))
+	if err == nil {
+		err = unix.SetNonblock(s.fd, true)
+	}
+	return heap.Void, socket.FailureIn(socket.Exception, err, "Listen failed")
+}
+
+func (n *network) accept(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+	var fd int
+	var peer *socket.Address
+	if err := n.whenReadable(t, s.fd, s.Int("timeout"), func() (err error) {
+		fd, peer, err = socket.Accept(s.fd)
+		return err
+	}); err != nil {
+		return heap.Void, waitFailure(unlessClosing(s, err), "Accept")
+	}
+	host, err := peer.NewInetAddress(t)
+	if err != nil {
+		_ = unix.Close(fd)
+		return heap.Void, err
+	}
+	connection := t.Object(a[0].Ref(), "java/net/SocketImpl")
+	socket.SetFD(t, connection.Ref("fd"), fd)
+	connection.SetRef("address", host)
+	connection.SetInt("port", peer.Port())
+	connection.SetInt("localport", s.Int("localport"))
+	return heap.Void, nil
+}
+
+// unlessClosing replaces the error of a call that began on a socket which was already disabled.
+func unlessClosing(s plainSocket, err error) error {
+	if s.Bool("closePending") {
+		return unix.EBADF
+	}
+	return err
+}
+
+func (n *network) connectStream(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+	host, port, end := a[0].Ref(), a[1].Int(), deadline(a[2].Int())
+	address, err := n.address(t, host, port)
+	if err != nil {
+		return heap.Void, err
+	}
+	if err := n.block(t, s.fd, func() error { return connectBy(s.fd, address, end) }); err != nil {
+		if errors.Is(err, errTimeout) {
+			_ = unix.Shutdown(s.fd, unix.SHUT_RDWR) // Or the attempt might yet succeed.
+		}
+		return heap.Void, connectFailure(unlessClosing(s, err))
+	}
+	s.SetRef("address", host)
+	s.SetInt("port", port)
+	local, err := localPort(s.fd)
+	s.SetInt("localport", local)
+	return heap.Void, err
+}
+
+func connectFailure(err error) error {
+	switch socket.Errno(err) {
+	case errTimeout:
+		return throw.New(socket.TimeoutException, "connect timed out")
+	case unix.EINVAL:
+		return throw.New(socket.Exception, "Invalid argument or cannot assign requested address")
+	case unix.EBADF, unix.EISCONN:
+		return closedFailure()
+	case unix.EPROTO:
+		return socket.FailureIn(socket.ProtocolException, err, "Protocol error")
+	case unix.ECONNREFUSED:
+		return socket.FailureIn(socket.ConnectException, err, "Connection refused")
+	case unix.ETIMEDOUT:
+		return socket.FailureIn(socket.ConnectException, err, "Connection timed out")
+	case unix.EHOSTUNREACH:
+		return socket.FailureIn(socket.NoRouteToHostException, err, "Host unreachable")
+	case unix.EADDRNOTAVAIL:
+		return socket.FailureIn(socket.NoRouteToHostException, err, "Address not available")
+	}
+	return socket.FailureIn(socket.Exception, err, "connect failed")
+}
+
+func available(_ *interp.Thread, s plainSocket, _ interp.Args) (heap.Value, error) {
+	count, err := socket.Available(s.fd)
+	return heap.Int(count), socket.FailureIn(socket.Exception, err, "ioctl FIONREAD failed")
+}
+
+func (n *network) sendUrgent(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+	return heap.Void, socket.FailureIn(throw.IOException, n.sendAll(t, s.fd, []byte{byte(a[0].Int())}, unix.MSG_OOB), "Write failed")
+}
+
+// shutdown's parameter has the kernel's values. That the peer has gone already is no failure.
+func shutdown(_ *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+	_ = unix.Shutdown(s.fd, int(a[0].Int()))
+	return heap.Void, nil
+}
+
+// closeStream is called twice: to disable the socket, and to free it once no thread uses it.
+func (n *network) closeStream(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	descriptor := t.Object(a[0].Ref(), streamClass).Ref("fd")
+	if descriptor == heap.Null {
+		return heap.Void, throw.New(socket.Exception, "socket already closed")
+	}
+	if deferred := a[1].Bool(); !deferred {
+		n.close(t, descriptor)
+	} else if fd := socket.FD(t, descriptor); fd != -1 {
+		n.disable(t, fd)
+	}
+	return heap.Void, nil
+}
+
+func closeUnreachable(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	fd := int(a[0].Int())
+	t.Blocking(func() { _ = unix.Close(fd) })
+	return heap.Void, nil
+}
+
+// region returns part of a byte array, which Java code has not always checked.
+func region(t *interp.Thread, array heap.Ref, offset, length int32) ([]byte, error) {
+	if array == heap.Null {
+		return nil, native.NullPointer()
+	}
+	bytes := t.Heap.Bytes(array)
+	if offset < 0 || length < 0 || int(offset)+int(length) > len(bytes) {
+		return nil, throw.New(throw.ArrayIndexOutOfBoundsException, "")
+	}
+	return bytes[offset:][:length], nil
+}
+
+// read returns 0 at the end of the stream.
+func (n *network) read(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	fd := socket.FD(t, a[1].Ref())
+	buffer, err := region(t, a[2].Ref(), a[3].Int(), a[4].Int())
+	if err != nil {
+		return heap.Void, err
+	}
+	var count int
+	err = n.whenReadable(t, fd, a[5].Int(), func() (err error) {
+		count, _, err = socket.Receive(fd, buffer, unix.MSG_DONTWAIT)
+		return err
+	})
+	if errors.Is(err, unix.ECONNRESET) || errors.Is(err, unix.EPIPE) {
+		return heap.Void, throw.New(socket.ConnectionResetException, "Connection reset")
+	}
+	return heap.Int(int32(count)), waitFailure(err, "Read")
+}
+
+func (n *network) write(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	fd := socket.FD(t, a[1].Ref())
+	if fd == -1 {
+		return heap.Void, closedFailure()
+	}
+	data, err := region(t, a[2].Ref(), a[3].Int(), a[4].Int())
+	if err != nil {
+		return heap.Void, err
+	}
+	if err = n.sendAll(t, fd, data, 0); errors.Is(err, unix.ECONNRESET) && n.host.Release == 8 {
+		return heap.Void, throw.New(socket.ConnectionResetException, "Connection reset")
+	}
+	return heap.Void, socket.FailureIn(socket.Exception, err, "Write failed")
+}
+
+func (n *network) sendAll(t *interp.Thread, fd int, data []byte, flags int) error {
+	return n.block(t, fd, func() error {
+		for len(data) > 0 {
+			sent, err := socket.Send(fd, data, flags, nil)
+			if err != nil {
+				return err
+			}
+			data = data[sent:]
+		}
+		return nil
+	})
+}

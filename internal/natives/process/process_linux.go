@@ -1,0 +1,133 @@
+// Package process implements the natives that start, await, signal and describe other processes.
+package process
+
+import (
+	"os"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+)
+
+type processes struct {
+	host     *native.Host
+	bootTime func() int64
+}
+
+// Tables returns the bindings of this package.
+func Tables(host *native.Host) []native.Table {
+	p := processes{host, sync.OnceValue(bootTime)}
+	initializer := native.Method{Method: "init()V", Func: native.Nothing}
+	start := native.Method{Method: "forkAndExec(I[B[B[BI[BI[B[IZ)I", Func: p.forkAndExec}
+	return []native.Table{
+		{Class: "java/lang/ProcessEnvironment", Methods: []native.Method{{Method: "environ()[[B", Func: environment}}},
+		{Class: "java/lang/ProcessImpl", Methods: []native.Method{initializer, start}},
+		{Class: "java/lang/UNIXProcess", Methods: []native.Method{
+			initializer, start,
+			{Method: "waitForProcessExit(I)I", Func: awaitChild},
+			{Method: "destroyProcess(IZ)V", Func: destroyChild},
+		}},
+		{Class: "java/lang/ProcessHandleImpl", Methods: []native.Method{
+			{Method: "getCurrentPid0()J", Func: currentProcess},
+			{Method: "waitForProcessExit0(JZ)I", Func: awaitProcess},
+			{Method: "destroy0(JJZ)Z", Func: p.destroy},
+			{Method: "isAlive0(J)J", Func: p.startTime},
+			{Method: "parent0(JJ)J", Func: p.parent},
+			{Method: "getProcessPids0(J[J[J[J)I", Func: p.children},
+		}},
+		{Class: "java/lang/ProcessHandleImpl$Info", Methods: []native.Method{{Method: "info0(J)V", Func: p.describe}}},
+	}
+}
+
+// environment returns names and values in turn.
+func environment(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	var parts []string
+	for _, entry := range os.Environ() {
+		if name, value, ok := strings.Cut(entry, "="); ok {
+			parts = append(parts, name, value)
+		}
+	}
+	array, err := t.NewArray("[[B", len(parts))
+	if err != nil {
+		return heap.Void, err
+	}
+	for i, part := range parts {
+		bytes, err := t.NewBytes([]byte(part))
+		if err != nil {
+			return heap.Void, err
+		}
+		t.Heap.SetElement(array, i, bytes)
+	}
+	return array.Value(), nil
+}
+
+func currentProcess(*interp.Thread, interp.Args) (heap.Value, error) {
+	return heap.Long(int64(os.Getpid())), nil
+}
+
+// childInfo is the siginfo_t of SIGCHLD, whose members unix.Siginfo does not name.
+type childInfo struct {
+	signal, errno, code, _ int32
+	pid, uid, status       int32
+}
+
+// wait returns the exit status of a child, which as in a shell is 128 plus any signal that killed it.
+// Unless it is reaped, the child can be awaited again.
+func wait(pid int, reap bool) (int32, error) {
+	const exited = 1 // CLD_EXITED
+	options := unix.WEXITED
+	if !reap {
+		options |= unix.WNOWAIT
+	}
+	var info unix.Siginfo
+	if err := native.Retry(func() error { return unix.Waitid(unix.P_PID, pid, &info, options, nil) }); err != nil {
+		return 0, err
+	}
+	child := (*childInfo)(unsafe.Pointer(&info))
+	if child.code != exited {
+		return 128 + child.status, nil
+	}
+	return child.status, nil
+}
+
+// awaitChild returns 0 if the status is lost, as when SIGCHLD is ignored.
+func awaitChild(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	var status int32
+	pid := int(a[1].Int())
+	t.Blocking(func() { status, _ = wait(pid, true) })
+	return heap.Int(status), nil
+}
+
+func awaitProcess(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	const notAChild = -2 // As in ProcessHandleImpl.
+	var status int32
+	var err error
+	pid, reap := int(a[0].Long()), a[1].Bool()
+	if t.Blocking(func() { status, err = wait(pid, reap) }); err != nil {
+		status = notAChild
+	}
+	return heap.Int(status), nil
+}
+
+func terminate(pid int, forcibly bool) bool {
+	if forcibly {
+		return unix.Kill(pid, unix.SIGKILL) == nil
+	}
+	return unix.Kill(pid, unix.SIGTERM) == nil
+}
+
+func destroyChild(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+	terminate(int(a[0].Int()), a[1].Bool())
+	return heap.Void, nil
+}
+
+func (p processes) destroy(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+	pid := a[0].Long()
+	_, same := p.statusIfStarted(pid, a[1].Long())
+	return heap.Bool(same && terminate(int(pid), a[2].Bool())), nil
+}

@@ -1,0 +1,99 @@
+// Package wakeup lets one goroutine end the system call in which another is blocked.
+//
+// Closing a descriptor does not disturb a call that already waits on it, and some waits, such as
+// the one for a file lock, cannot be expressed as a poll. A signal ends them all. So a goroutine
+// stays on its kernel thread for the length of a call, and the waker sends that thread a signal
+// whose handler does nothing and does not restart the call.
+//
+// A signal that arrives just before the call begins is lost, as it is under HotSpot. The class
+// library allows for that: it first makes the descriptor one that cannot block (see Disable), or
+// keeps signalling until the thread has left.
+package wakeup
+
+import (
+	"errors"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// wakeSignal is SIGRTMAX-2, the one that the JDK's own libraries reserve for this purpose.
+const wakeSignal = unix.Signal(62)
+
+// Calls is the set of blocking calls in progress, each filed under what it can be woken by.
+// The zero value is ready to use.
+type Calls[Key comparable] struct {
+	arm     sync.Once
+	mu      sync.Mutex
+	blocked map[Key][]*call
+}
+
+type call struct {
+	thread int // The kernel's identifier.
+	woken  atomic.Bool
+}
+
+// Do makes the system call f, and repeats it after EINTR unless Wake was the cause.
+// It therefore returns EINTR only when it was woken.
+func (c *Calls[Key]) Do(key Key, f func() error) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	self := &call{thread: unix.Gettid()}
+	c.enter(key, self)
+	defer c.leave(key, self)
+	for {
+		if err := f(); !errors.Is(err, unix.EINTR) || self.woken.Load() {
+			return err
+		}
+	}
+}
+
+// Wake ends the calls now in progress under key. It has no effect on later ones.
+func (c *Calls[Key]) Wake(key Key) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, blocked := range c.blocked[key] {
+		c.arm.Do(disableRestart)
+		blocked.woken.Store(true)
+		// The thread exists for as long as its call is listed, so this cannot fail.
+		_ = unix.Tgkill(unix.Getpid(), blocked.thread, wakeSignal)
+	}
+}
+
+func (c *Calls[Key]) enter(key Key, self *call) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.blocked == nil {
+		c.blocked = map[Key][]*call{}
+	}
+	c.blocked[key] = append(c.blocked[key], self)
+}
+
+func (c *Calls[Key]) leave(key Key, self *call) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if rest := slices.DeleteFunc(c.blocked[key], func(other *call) bool { return other == self }); len(rest) > 0 {
+		c.blocked[key] = rest
+	} else {
+		delete(c.blocked, key)
+	}
+}
+
+// disableRestart clears SA_RESTART on the handler that Go's runtime has installed for wakeSignal,
+// and which ignores it. No library call reaches that flag.
+func disableRestart() {
+	const restart, maskSize = 0x10000000, 8
+	var action struct{ handler, flags, restorer, mask uint64 } // The same on amd64 and arm64.
+	_, _, errno := unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(wakeSignal), 0, uintptr(unsafe.Pointer(&action)), maskSize, 0, 0)
+	if errno == 0 {
+		action.flags &^= restart
+		_, _, errno = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(wakeSignal), uintptr(unsafe.Pointer(&action)), 0, maskSize, 0, 0)
+	}
+	if errno != 0 {
+		panic("wakeup: rt_sigaction: " + errno.Error())
+	}
+}
