@@ -28,7 +28,7 @@ func assemble(t testing.TB, major uint16, head, source string) []byte {
 		flags |= classfile.Static
 	}
 	code := class.Method(flags, name, "("+descriptor).Code(6, 6)
-	for line := range strings.SplitSeq(shortNames.Replace(source), ",") {
+	for line := range strings.SplitSeq(shortNames.Replace(source), ", ") {
 		assembleLine(t, &class.Pool, code, strings.Fields(line))
 	}
 	return mustBytes(t, class)

@@ -185,32 +185,21 @@ func (m *method) checkInvokeOperands() {
 	}
 }
 
-// specialCaller returns the class whose private and inherited methods invokespecial may call.
-func (v *verifier) specialCaller() vtype {
-	if hosted, ok := v.self.(Hosted); ok {
-		if host := hosted.Host(); host != nil {
-			return v.named(host.Name())
-		}
-	}
-	return v.this
-}
-
 // checkSpecialOwner checks that invokespecial names this class, a superclass or a direct superinterface.
 func (m *method) checkSpecialOwner(owner vtype) {
 	const prefix = "Bad invokespecial instruction: "
 	if owner == m.this || owner == m.super {
 		return
 	}
-	m.spend(len(m.file.Interfaces))
-	switch caller := m.specialCaller(); {
+	switch {
 	case m.inferring:
 		if !m.namesSuperclass(owner) {
 			m.reject(detail{}, "Illegal use of nonvirtual function call")
 		}
-	case slices.Contains(m.file.Interfaces, m.className(owner)):
-	case !m.assignable(caller, owner):
+	case m.namesInterface(owner):
+	case !m.assignable(m.this, owner):
 		m.badCode(prefix+"current class isn't assignable to reference class.", "")
-	case m.pool.Tag(m.index()) == classfile.TagInterfaceMethodref && caller == m.this:
+	case m.pool.Tag(m.index()) == classfile.TagInterfaceMethodref:
 		m.badCode(prefix+"interface method reference is in an indirect superinterface.", "")
 	}
 }

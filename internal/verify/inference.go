@@ -7,7 +7,7 @@ import (
 	"gojava/internal/classfile"
 )
 
-// infer verifies the method by type inference (JVMS §4.10.2). It keeps frames only where paths
+// infer verifies the method by type inference (JVMS §4.10.2). It keeps frames where paths
 // join, and sweeps the code from start to end until none of them has changed.
 func (m *method) infer() {
 	m.checkStatically()
@@ -31,12 +31,17 @@ func (m *method) infer() {
 	}
 }
 
+// maxDenseSlots is the size up to which a method gets a frame at every instruction. HotSpot always
+// has that, and its merges between joins load classes too, though they never change the verdict.
+const maxDenseSlots = 1 << 18
+
 // checkStatically checks the operands of every instruction, reachable or not, and marks the joins.
 func (m *method) checkStatically() {
 	if bits.OnesCount16(uint16(m.Flags&(classfile.Public|classfile.Private|classfile.Protected))) > 1 {
 		m.reject(detail{}, "Inconsistent access bits.") // JDK 8's format checks let such a constructor by.
 	}
 	m.nextPending = 0
+	joinEverywhere := len(m.marks)*(int(m.code.MaxLocals)+int(m.code.MaxStack)) <= maxDenseSlots
 	m.marks[0] |= markJoin
 	for bci := 0; bci < len(m.marks) && m.err == nil; {
 		next := m.moveTo(bci)
@@ -57,7 +62,7 @@ func (m *method) checkStatically() {
 			complaint = "Illegal branch in tableswitch"
 		}
 		// A subroutine's return combines the frames at the jsr and at the ret, so both are kept.
-		if isJsr(m.op) || m.op == classfile.OpRet {
+		if isJsr(m.op) || m.op == classfile.OpRet || joinEverywhere {
 			m.marks[bci] |= markJoin
 		}
 		bci = next
@@ -127,20 +132,16 @@ func (m *method) mergeFrame(f, known *frame) (changed bool) {
 	}
 	m.spend(1 + len(known.locals) + len(known.stack))
 	for i, t := range slices.Backward(f.stack) {
-		if m.widen(&known.stack[i], t) {
-			if changed = true; known.stack[i] == top {
-				m.reject(detail{}, "Mismatched stack types")
-			}
+		if !m.assignable(t, known.stack[i]) {
+			changed = m.mergeStack(f.stack, known.stack)
+			break
 		}
 	}
-	if len(f.locals) < len(known.locals) {
-		known.locals, changed = known.locals[:len(f.locals)], true
-	}
-	for i := range known.locals {
-		changed = m.widen(&known.locals[i], f.locals[i]) || changed
-	}
-	for n := len(known.locals); changed && n > 0 && known.locals[n-1] == top; n-- {
-		known.locals = known.locals[:n-1]
+	for i, t := range known.locals {
+		if got := f.local(i); got != t && !m.assignable(got, t) {
+			changed = m.mergeLocals(f, known, i) || changed
+			break
+		}
 	}
 	if f.thisUninitialized && !known.thisUninitialized {
 		known.thisUninitialized, changed = true, true
@@ -148,11 +149,27 @@ func (m *method) mergeFrame(f, known *frame) (changed bool) {
 	return m.mergeCalls(f.calls, known) || changed
 }
 
-// widen makes known cover t, and reports whether that changed it.
-func (m *method) widen(known *vtype, t vtype) bool {
-	old := *known
-	if t != old && !m.assignable(t, old) {
-		*known = m.merge(t, old)
+func (m *method) mergeStack(stack, known []vtype) (changed bool) {
+	for i, t := range slices.Backward(stack) {
+		merged := m.merge(t, known[i])
+		if merged == top {
+			m.reject(detail{}, "Mismatched stack types")
+		}
+		known[i], changed = merged, changed || merged != known[i]
 	}
-	return *known != old
+	return changed
+}
+
+// mergeLocals merges the locals from the first that does not fit. Those that become top at the end are dropped.
+func (m *method) mergeLocals(f, known *frame, first int) (changed bool) {
+	locals := known.locals
+	for i := first; i < len(locals); i++ {
+		merged := m.merge(f.local(i), locals[i])
+		locals[i], changed = merged, changed || merged != locals[i]
+	}
+	for len(locals) > 0 && locals[len(locals)-1] == top {
+		locals = locals[:len(locals)-1]
+	}
+	known.locals = locals
+	return changed
 }

@@ -58,26 +58,6 @@ func TestLoaderErrorsPassThroughWithoutFallback(t *testing.T) {
 	}
 }
 
-type anonymous struct {
-	*testClass
-	host Class
-}
-
-func (a anonymous) Host() Class { return a.host }
-
-func TestAnonymousClassCallsItsHostsPrivateMethods(t *testing.T) {
-	w := newWorld(t, 17)
-	c, err := w.define(assemble(t, classfile.Java8, "f(LChild;)V", "aload_0, invokespecial Child secret ()V, return"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for host, valid := range map[Class]bool{nil: false, w.classes["Child"]: true, w.classes["Sibling"]: false} {
-		if err := Verify(c.File, anonymous{c, host}, w, 8); (err == nil) != valid {
-			t.Errorf("with host %v: %v", host, err)
-		}
-	}
-}
-
 // The common superclass of two classes need not be the class that its name means to this loader.
 func TestMergeDoesNotConfuseClassesOfOneName(t *testing.T) {
 	w := newWorld(t, 17)

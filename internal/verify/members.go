@@ -93,7 +93,7 @@ func (m *method) popReceiver(ref classfile.MemberRef) {
 	const complaint = "Incompatible object argument for "
 	owner := m.classAt(ref.ClassIndex)
 	if m.op == classfile.OpInvokespecial {
-		receiver := m.pop(m.specialCaller())
+		receiver := m.pop(m.this)
 		m.require(receiver, owner, complaint+"function call")
 		m.require(receiver, m.this, complaint+"invokespecial")
 		return

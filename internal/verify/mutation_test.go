@@ -1,12 +1,14 @@
 package verify
 
 import (
+	"bytes"
 	"errors"
 	"flag"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -17,8 +19,8 @@ import (
 )
 
 var (
-	mutations = flag.Int("mutations", 5000, "how many damaged classes to show each JDK's java")
-	wording   = flag.Bool("wording", false, "also report damaged classes whose error has another first line than java's")
+	mutations = flag.Int("mutations", 3000, "how many damaged or random classes to show each JDK's java")
+	wording   = flag.Bool("wording", false, "also report differences from java in the wording of errors and in the classes loaded")
 )
 
 // ruleFiles returns each rule's class, for both drivers.
@@ -109,11 +111,22 @@ func knownDifference(ours, theirs string, release int) bool {
 		strings.Contains(ours, "illegal signature") && strings.Contains(ours, "["))
 }
 
+// onMainReleases runs a slow test on the two JDKs that differ most.
+func onMainReleases(t *testing.T, test func(*testing.T, jdk.JDK)) {
+	t.Helper()
+	for _, release := range []int{8, 17} {
+		t.Run("jdk"+strconv.Itoa(release), func(t *testing.T) { test(t, jdktest.Release(t, release)) })
+	}
+}
+
 func TestMutantsGetJavasVerdict(t *testing.T) {
-	jdktest.Each(t, func(t *testing.T, j jdk.JDK) {
+	onMainReleases(t, func(t *testing.T, j jdk.JDK) {
 		w, files := newWorld(t, j.Release), mutants(t, j, *mutations)
 		for i, want := range linkWithJava(t, j, files) {
 			got := w.outcome(files[i])
+			if j.Release == 8 && bytes.HasPrefix(files[i][4:], []byte{0, 0, 0, classfile.Java1}) {
+				continue // It reads the Code attribute of version 45.0 in a layout from before Java 1.0.
+			}
 			if verdict(want) == "" {
 				continue // A JVM also loads supertypes while it parses, and reflection loads more.
 			}

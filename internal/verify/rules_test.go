@@ -39,6 +39,7 @@ var rules = []rule{
 	{"int[][] is an Object[]", "f([[I)[LObject;", "aload_0, areturn", "", ""},
 	{"an array is Cloneable", "f([I)Ljava/lang/Cloneable;", "aload_0, areturn", "", ""},
 	{"an array is not Runnable", "f([LString;)LRunnable;", "aload_0, areturn", "Bad return type", "Wrong return type"},
+	{"inference takes primitive arrays for interfaces", "f([I)LFace;", "aload_0, areturn", "Bad return type", ""},
 	{"any object will do for an interface", "f(LAbsent;)LFace;", "aload_0, areturn", "", ""},
 	{"a child is a parent", "f([LChild;)[LParent;", "aload_0, areturn", "", ""},
 	{"a parent is no child", "f(LParent;)LChild;", "aload_0, areturn", "Bad return type", "Wrong return type"},
@@ -95,6 +96,7 @@ var rules = []rule{
 	{"a protected constructor", "f()V", "new p/Base, invokespecial p/Base <init> ()V, return", "Bad access to protected <init>", "Bad access to protected"},
 	{"clone is protected", "f(LObject;)V", "aload_0, invokevirtual Object clone ()LObject;, return", "Bad access to protected", "Bad access to protected"},
 	{"except in arrays", "f([I)V", "aload_0, invokevirtual Object clone ()LObject;, return", "", ""},
+	{"invokespecial of an ancestor", "g()I", "aload_0, invokespecial Object hashCode ()I, ireturn", "", ""},
 	{"invokespecial of a stranger", "g(LString;)V", "aload_1, invokespecial String length ()I, return", "Bad invokespecial", "Illegal use of nonvirtual"},
 	{"invokespecial on a stranger", "g(LObject;)V", "aload_1, invokespecial Object hashCode ()I, return", badOperand, "Incompatible object argument for invokespecial"},
 

@@ -50,7 +50,7 @@ func (v *verifier) assignable(from, to vtype) bool {
 	case to.isArray():
 		return to.holdsReferences() && from.holdsReferences() && v.assignable(from.component(), to.component())
 	case v.inferring && from.isArray():
-		return to.holdsArrays() || from == primitiveArray(classfile.Kind(from.id)) && v.isInterface(to)
+		return to.holdsArrays() || !from.holdsReferences() && v.isInterface(to)
 	case v.isInterface(to):
 		return !from.isArray() || to.holdsArrays() || v.release == 8
 	default:
@@ -141,6 +141,17 @@ func (v *verifier) namesSuperclass(t vtype) bool {
 		}
 	}
 	return v.supers[t]
+}
+
+// namesInterface reports whether t has the name of one of this class's direct superinterfaces.
+func (v *verifier) namesInterface(t vtype) bool {
+	if v.interfaces == nil {
+		v.interfaces = map[vtype]bool{}
+		for _, name := range v.file.Interfaces {
+			v.interfaces[v.named(name)] = true
+		}
+	}
+	return v.interfaces[t]
 }
 
 // member looks up a field or method, and accounts for the time.

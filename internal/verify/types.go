@@ -107,6 +107,7 @@ type symbols struct {
 	constants  []constant      // By constant pool index.
 	signatures map[string]*signature
 	supers     map[vtype]bool // The superclasses of this class, by name. Nil until needed.
+	interfaces map[vtype]bool // Likewise its direct superinterfaces.
 	this       vtype
 	super      vtype
 }

@@ -36,13 +36,6 @@ type Class interface {
 	Member(name, descriptor string) (declarer Class, flags classfile.Flags, ok bool)
 }
 
-// Hosted is implemented by a Class that may come from Unsafe.defineAnonymousClass. Such a class
-// uses invokespecial as its host would.
-type Hosted interface {
-	// Host returns nil for an ordinary class.
-	Host() Class
-}
-
 // Limits on hostile input, past which a class is refused with a VerifyError. Frames, handlers and
 // locals can each number 65,535, and verification multiplies them.
 const (
