@@ -32,7 +32,7 @@ func (c *Class) injectedFields() []classfile.Field {
 		}
 	case classLoaderClass:
 		wanted = []classfile.Field{{Name: keptField, Descriptor: object}}
-	case memberNameClass:
+	case memberNameClass, "java/lang/invoke/ResolvedMethodName":
 		wanted = []classfile.Field{{Name: TargetField, Descriptor: "J"}}
 	}
 	return slices.DeleteFunc(wanted, func(w classfile.Field) bool {

@@ -7,6 +7,7 @@ import (
 	"gojava/internal/interp"
 	"gojava/internal/loader"
 	"gojava/internal/natives/channels"
+	"gojava/internal/natives/invoke"
 	"gojava/internal/natives/io"
 	"gojava/internal/natives/math"
 	"gojava/internal/natives/native"
@@ -23,6 +24,7 @@ func Tables(host *native.Host) []native.Table {
 	tables := slices.Concat(channels.Tables(host, stack), net.Tables(host, stack))
 	for _, area := range []func(*native.Host) []native.Table{
 		// One line an area, in alphabetical order.
+		invoke.Tables,
 		io.Tables,
 		math.Tables,
 		nio.Tables,

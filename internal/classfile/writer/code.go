@@ -83,6 +83,16 @@ func (c *Code) Load(k classfile.Kind, slot int) *Code {
 	return c.Local(typed(classfile.OpIload, k), slot)
 }
 
+// LoadParameters appends the loads of a method's parameters, the first of which is in the given slot.
+func (c *Code) LoadParameters(descriptor string, slot int) *Code {
+	for parameter := range classfile.Parameters(descriptor) {
+		kind := classfile.KindOf(parameter)
+		c.Load(kind, slot)
+		slot += kind.Slots()
+	}
+	return c
+}
+
 // Store appends the store to a local variable of kind k.
 func (c *Code) Store(k classfile.Kind, slot int) *Code {
 	return c.Local(typed(classfile.OpIstore, k), slot)

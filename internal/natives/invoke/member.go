@@ -1,0 +1,135 @@
+package invoke
+
+import (
+	"strings"
+
+	"gojava/internal/classfile"
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+)
+
+// Flags are those of a MemberName: the member's modifiers, what sort it is, and a reference kind.
+type Flags int32
+
+const (
+	isMethod Flags = 1 << (16 + iota)
+	isConstructor
+	isField
+	_
+	callerSensitive
+	trustedFinal // From JDK 15.
+
+	// HiddenMember marks a stack frame that traces leave out, from JDK 22.
+	HiddenMember
+
+	kindShift       = 24
+	methodModifiers = 0x1DFF
+	fieldModifiers  = 0x50DF
+)
+
+func (f Flags) kind() classfile.RefKind { return classfile.RefKind(f >> kindShift & 0xF) }
+
+// MethodFlags returns the flags that describe a method, with no reference kind.
+func MethodFlags(m *loader.Method) Flags {
+	flags := Flags(m.Flags) & methodModifiers
+	if m.IsCallerSensitive() {
+		flags |= callerSensitive
+	}
+	if m.Name == classfile.InstanceInit {
+		return flags | isConstructor
+	}
+	return flags | isMethod
+}
+
+// A member is a MemberName.
+type member struct{ loader.Object }
+
+func memberAt(t *interp.Thread, ref heap.Ref) member {
+	return member{t.Object(ref, "java/lang/invoke/MemberName")}
+}
+
+func (self member) flags() Flags     { return Flags(self.Int("flags")) }
+func (self member) isResolved() bool { return self.Long(loader.TargetField) != 0 }
+
+func (self member) set(class *loader.Class, flags Flags, kind classfile.RefKind, target int64) {
+	self.SetRef("clazz", class.Mirror)
+	self.SetInt("flags", int32(flags|Flags(kind)<<kindShift))
+	self.SetLong(loader.TargetField, target)
+}
+
+// SetMethod makes a MemberName stand for a method. Its name and type are filled in on demand.
+func SetMethod(t *interp.Thread, memberName heap.Ref, m *loader.Method) {
+	memberAt(t, memberName).setMethod(m, m.Class, dispatchOf(m, m.Class))
+}
+
+// setMethod records a method that was named through a class, and is called as kind says.
+func (self member) setMethod(m *loader.Method, named *loader.Class, kind classfile.RefKind) {
+	class := m.Class
+	if kind == classfile.RefInvokeVirtual && class.IsInterface() {
+		class = named // The library never expects a virtual call of an interface.
+	}
+	self.set(class, MethodFlags(m), kind, int64(m.ID()))
+}
+
+// dispatchOf returns the simplest way to call a method that was named through a class.
+func dispatchOf(m *loader.Method, named *loader.Class) classfile.RefKind {
+	switch {
+	case m.IsStatic():
+		return classfile.RefInvokeStatic
+	case m.IsFinal():
+		return classfile.RefInvokeSpecial
+	case named.IsInterface() && m.Class.IsInterface():
+		return classfile.RefInvokeInterface
+	}
+	return classfile.RefInvokeVirtual
+}
+
+func (self member) setField(f *loader.Field, setter bool) {
+	flags, kind := Flags(f.Flags)&fieldModifiers|isField, classfile.RefGetField
+	if f.IsStatic() {
+		kind = classfile.RefGetStatic
+	}
+	if setter {
+		kind += classfile.RefPutField - classfile.RefGetField
+	}
+	if f.IsTrustedFinal() {
+		flags |= trustedFinal
+	}
+	self.set(f.Class, flags, kind, int64(f.Offset))
+}
+
+// Expand sets an object's fields name and type, where they are null, to a method's name and descriptor.
+func Expand(t *interp.Thread, object loader.Object, m *loader.Method) error {
+	for _, part := range [...]struct{ field, text string }{{"name", m.Name}, {"type", m.Descriptor}} {
+		if object.Ref(part.field) != heap.Null {
+			continue
+		}
+		text, err := t.Literal(part.text)
+		if err != nil {
+			return err
+		}
+		object.SetRef(part.field, text)
+	}
+	return nil
+}
+
+// descriptorOf returns the descriptor of a MemberName's type: a Class, a MethodType or the text itself.
+func descriptorOf(t *interp.Thread, typ heap.Ref) string {
+	u := t.Classes
+	switch u.ClassOf(typ) {
+	case u.Known.Class:
+		return u.Mirrored(typ).Descriptor()
+	case u.Known.String:
+		return u.ModifiedString(typ)
+	}
+	fields := t.Object(typ, "java/lang/invoke/MethodType")
+	var text strings.Builder
+	text.WriteByte('(')
+	for _, parameter := range heap.Elements[heap.Ref](t.Heap, fields.Ref("ptypes")) {
+		text.WriteString(u.Mirrored(parameter).Descriptor())
+	}
+	text.WriteByte(')')
+	text.WriteString(u.Mirrored(fields.Ref("rtype")).Descriptor())
+	return text.String()
+}

@@ -1,0 +1,140 @@
+package invoke
+
+import (
+	"sync"
+
+	"gojava/internal/classfile"
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+	"gojava/internal/throw"
+	"gojava/internal/trace"
+)
+
+// A resolver resolves MemberNames.
+type resolver struct {
+	stubs sync.Map // From a name and basic descriptor to its *loader.Method.
+}
+
+// A lookup is on whose behalf a member is resolved.
+type lookup struct {
+	caller      *loader.Class // Nil for the library itself, which may use anything.
+	public      bool          // It is publicLookup, whose class imposes no loader constraints.
+	speculative bool          // Failure gives null.
+}
+
+func callerOf(t *interp.Thread, mirror heap.Value) *loader.Class {
+	if mirror.Ref() == heap.Null {
+		return nil
+	}
+	return t.Classes.Mirrored(mirror.Ref())
+}
+
+func (r *resolver) resolve8(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return r.resolve(t, a[0], lookup{caller: callerOf(t, a[1])})
+}
+
+func (r *resolver) resolve11(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return r.resolve(t, a[0], lookup{caller: callerOf(t, a[1]), speculative: a[2].Bool()})
+}
+
+func (r *resolver) resolve17(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	const unconditional = 0x20
+	return r.resolve(t, a[0], lookup{caller: callerOf(t, a[1]), public: a[2].Int()&unconditional != 0, speculative: a[3].Bool()})
+}
+
+func (r *resolver) resolve(t *interp.Thread, memberName heap.Value, l lookup) (heap.Value, error) {
+	self := memberAt(t, memberName.Ref())
+	if self.isResolved() {
+		return memberName, nil
+	}
+	if self.Ref("clazz") == heap.Null || self.Ref("name") == heap.Null || self.Ref("type") == heap.Null {
+		return heap.Void, throw.New(throw.IllegalArgumentException, "nothing to resolve")
+	}
+	ref := reference{
+		kind: self.flags().kind(), named: t.Classes.Mirrored(self.Ref("clazz")),
+		name: t.Classes.ModifiedString(self.Ref("name")), descriptor: descriptorOf(t, self.Ref("type")),
+	}
+	if ref.named.File != nil {
+		if err := ref.named.Link(&t.Thread, loader.Why{Reason: trace.MethodHandle, For: l.caller}); err != nil {
+			return heap.Void, err
+		}
+	}
+	resolve := r.resolveMethod
+	if self.flags()&isField != 0 {
+		resolve = resolveField
+	}
+	err := resolve(t, self, ref, l)
+	if err != nil && l.speculative {
+		return heap.Null.Value(), nil
+	}
+	return memberName, err
+}
+
+// A reference is the symbolic part of a MemberName.
+type reference struct {
+	kind             classfile.RefKind
+	named            *loader.Class
+	name, descriptor string
+}
+
+// resolveField leaves it to the library to check access, and whether the field should be static.
+func resolveField(t *interp.Thread, self member, ref reference, l lookup) error {
+	field, err := ref.named.FindField(&t.Thread, nil, ref.name, ref.descriptor)
+	if err == nil && l.caller != nil && !l.public {
+		err = l.caller.ConstrainField(field)
+	}
+	if err == nil {
+		self.setField(field, ref.kind == classfile.RefPutField || ref.kind == classfile.RefPutStatic)
+	}
+	return err
+}
+
+func unresolved() error { return throw.New(throw.NoSuchMethodError, "method resolution failed") }
+
+func (r *resolver) resolveMethod(t *interp.Thread, self member, ref reference, l lookup) error {
+	if err := ref.checkClass(); err != nil {
+		return err
+	}
+	caller := l.caller
+	if l.public {
+		if m := ref.named.LookupMethod(ref.name, ref.descriptor); m != nil && m.Flags.Has(classfile.Public) {
+			caller = nil
+		}
+	}
+	m, err := ref.named.FindMethod(&t.Thread, caller, ref.name, ref.descriptor)
+	if err == nil {
+		err = m.CheckStatic(ref.kind == classfile.RefInvokeStatic)
+	}
+	if err != nil {
+		return err
+	}
+	if m.IsSignaturePolymorphic() {
+		return r.resolvePolymorphic(t, self, m, ref.descriptor)
+	}
+	kind := dispatchOf(m, ref.named)
+	if ref.kind == classfile.RefInvokeSpecial || ref.kind == classfile.RefNewInvokeSpecial {
+		if caller == nil {
+			caller = ref.named
+		}
+		if m, err = caller.SelectSpecial(ref.named, m); err != nil {
+			return err
+		}
+		kind = classfile.RefInvokeSpecial
+	}
+	self.setMethod(m, ref.named, kind)
+	return nil
+}
+
+// checkClass takes the first step of JVMS §5.4.3.3 and §5.4.3.4.
+func (ref reference) checkClass() error {
+	switch {
+	case ref.named.IsPrimitive() || ref.name == classfile.ClassInit:
+		return unresolved()
+	case ref.kind == classfile.RefInvokeInterface && !ref.named.IsInterface():
+		return throw.Newf(throw.IncompatibleClassChangeError, "Found class %s, but interface was expected", ref.named)
+	case ref.kind == classfile.RefInvokeVirtual && ref.named.IsInterface():
+		return throw.Newf(throw.IncompatibleClassChangeError, "Found interface %s, but class was expected", ref.named)
+	}
+	return nil
+}

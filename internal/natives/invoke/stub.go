@@ -1,0 +1,78 @@
+package invoke
+
+import (
+	"slices"
+	"strings"
+
+	"gojava/internal/classfile"
+	"gojava/internal/classfile/writer"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+)
+
+// resolvePolymorphic resolves invokeBasic or a linkTo method with a concrete type. The interpreter
+// runs these as instructions, so the target is a stub that holds just that instruction.
+func (r *resolver) resolvePolymorphic(t *interp.Thread, self member, m *loader.Method, descriptor string) error {
+	if m.Flags.Has(classfile.Public) {
+		return unresolved() // invoke and its kin need an appendix. The library makes their handles itself.
+	}
+	stub, err := r.stub(t, m, basic(descriptor))
+	if err != nil {
+		return err
+	}
+	flags := Flags(classfile.Native|classfile.Synthetic|classfile.Final|m.Flags&classfile.Static) | isMethod
+	self.set(m.Class, flags, dispatchOf(m, m.Class), int64(stub.ID()))
+	return nil
+}
+
+// basic erases every reference type in a method descriptor.
+func basic(descriptor string) string {
+	erased := func(typ string) string {
+		if classfile.KindOf(typ) == classfile.Reference {
+			return "Ljava/lang/Object;"
+		}
+		return typ
+	}
+	var parameters strings.Builder
+	for parameter := range classfile.Parameters(descriptor) {
+		parameters.WriteString(erased(parameter))
+	}
+	return "(" + parameters.String() + ")" + erased(classfile.ReturnType(descriptor))
+}
+
+func (r *resolver) stub(t *interp.Thread, m *loader.Method, descriptor string) (*loader.Method, error) {
+	key := m.Name + descriptor
+	if known, ok := r.stubs.Load(key); ok {
+		return known.(*loader.Method), nil
+	}
+	data, err := stubClass(m, descriptor).Bytes()
+	if err != nil {
+		return nil, err
+	}
+	class, err := t.Classes.Boot.Define(&t.Thread, loader.Definition{Data: data, Hidden: true})
+	if err == nil {
+		err = m.Class.Keep(&t.Thread, class.Mirror)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.stubs.Store(key, &class.Methods[0])
+	return &class.Methods[0], nil
+}
+
+func stubClass(m *loader.Method, descriptor string) *writer.Class {
+	class := writer.New(m.Class.Name+"$Stub", classfile.ObjectClass)
+	own, call := descriptor, classfile.OpInvokestatic
+	if !m.IsStatic() {
+		own, call = "(Ljava/lang/Object;"+descriptor[1:], classfile.OpInvokevirtual
+	}
+	// Like a lambda form, a stub is nobody's caller.
+	compiled := writer.Attribute{
+		Name:     "RuntimeVisibleAnnotations",
+		Contents: slices.Concat(writer.U2(1), writer.U2(class.Pool.Utf8("Ljava/lang/invoke/LambdaForm$Compiled;"), 0)),
+	}
+	slots := classfile.ParameterSlots(own)
+	code := class.Method(classfile.Static, m.Name, own, compiled).Code(slots+2, slots)
+	code.LoadParameters(own, 0).Invoke(call, m.Class.Name, m.Name, descriptor).Return(classfile.KindOf(classfile.ReturnType(own)))
+	return class
+}
