@@ -147,3 +147,13 @@ func (p *Pool) Dynamic(i Index) (bootstrap int, name, descriptor string) {
 	name, descriptor = p.NameAndType(p.operand(i, 2))
 	return int(p.operand(i, 0)), name, descriptor
 }
+
+// NameAndTypeOf returns the NameAndType entry of a member reference, or of a Dynamic or InvokeDynamic entry.
+func (p *Pool) NameAndTypeOf(i Index) Index {
+	switch p.Tag(i) {
+	case TagFieldref, TagMethodref, TagInterfaceMethodref, TagDynamic, TagInvokeDynamic:
+		return p.operand(i, 2)
+	default:
+		return 0
+	}
+}

@@ -79,7 +79,7 @@ const (
 	traitsKnown = 1 << iota
 	traitHidden
 	traitCallerSensitive
-	traitLambdaForm
+	traitReflective
 )
 
 // IsHidden reports whether stack traces leave out the method's frames.
@@ -90,12 +90,7 @@ func (m *Method) IsCallerSensitive() bool { return m.has(traitCallerSensitive) }
 
 // IsReflective reports whether the method only passes on a reflective or method handle call, and so
 // is never anybody's caller.
-func (m *Method) IsReflective() bool {
-	c := m.Class
-	return m.has(traitLambdaForm) ||
-		c.Name == "java/lang/reflect/Method" && m.Name == "invoke" ||
-		c.Ancestor(c.Loader.universe.reflectClass("MethodAccessorImpl")) != nil
-}
+func (m *Method) IsReflective() bool { return m.has(traitReflective) }
 
 func (m *Method) has(trait uint32) bool {
 	traits := m.traits.Load()
@@ -111,6 +106,9 @@ func (m *Method) readTraits() uint32 {
 	if c.Hidden && c.Host == nil {
 		traits |= traitHidden
 	}
+	if c.Name == "java/lang/reflect/Method" && m.Name == "invoke" || c.Ancestor(c.Loader.universe.reflectClass("MethodAccessorImpl")) != nil {
+		traits |= traitReflective
+	}
 	if !c.IsPrivileged() && c.Host == nil {
 		return traits
 	}
@@ -120,7 +118,7 @@ func (m *Method) readTraits() uint32 {
 	}{
 		{"Ljdk/internal/vm/annotation/Hidden;", traitHidden},
 		{"Ljava/lang/invoke/LambdaForm$Hidden;", traitHidden},
-		{"Ljava/lang/invoke/LambdaForm$Compiled;", traitLambdaForm},
+		{"Ljava/lang/invoke/LambdaForm$Compiled;", traitReflective},
 		{"Ljdk/internal/reflect/CallerSensitive;", traitCallerSensitive},
 		{"Lsun/reflect/CallerSensitive;", traitCallerSensitive},
 	} {

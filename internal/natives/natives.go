@@ -14,7 +14,9 @@ import (
 	"gojava/internal/natives/net"
 	"gojava/internal/natives/nio"
 	"gojava/internal/natives/process"
+	"gojava/internal/natives/reflect"
 	"gojava/internal/natives/socket"
+	"gojava/internal/natives/unsafe"
 	"gojava/internal/natives/zip"
 )
 
@@ -29,6 +31,8 @@ func Tables(host *native.Host) []native.Table {
 		math.Tables,
 		nio.Tables,
 		process.Tables,
+		reflect.Tables,
+		unsafe.Tables,
 		zip.Tables,
 	} {
 		tables = append(tables, area(host)...)

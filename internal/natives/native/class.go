@@ -1,0 +1,23 @@
+package native
+
+import (
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+)
+
+// Class returns the class that an argument of type Class stands for, or a NullPointerException.
+func Class(t *interp.Thread, mirror heap.Value) (*loader.Class, error) {
+	if mirror.Ref() == heap.Null {
+		return nil, NullPointer()
+	}
+	return t.Classes.Mirrored(mirror.Ref()), nil
+}
+
+// Mirror adapts a result such as that of Loader.Define to a native's. No class is null.
+func Mirror(c *loader.Class, err error) (heap.Value, error) {
+	if c == nil || err != nil {
+		return heap.Null.Value(), err
+	}
+	return c.Mirror.Value(), nil
+}

@@ -1,0 +1,168 @@
+package reflect
+
+import (
+	"slices"
+	"strings"
+
+	"gojava/internal/classfile"
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+	"gojava/internal/natives/native"
+	"gojava/internal/throw"
+)
+
+func arrayMethods() []native.Method {
+	return []native.Method{
+		{Method: "newArray(Ljava/lang/Class;I)Ljava/lang/Object;", Func: newArray},
+		{Method: "multiNewArray(Ljava/lang/Class;[I)Ljava/lang/Object;", Func: newArrays},
+		{Method: "getLength(Ljava/lang/Object;)I", Func: arrayLength},
+		{Method: "get(Ljava/lang/Object;I)Ljava/lang/Object;", Func: getElement},
+		{Method: "set(Ljava/lang/Object;ILjava/lang/Object;)V", Func: setElement},
+		{Method: "getBoolean(Ljava/lang/Object;I)Z", Func: getPrimitive(classfile.Boolean)},
+		{Method: "getByte(Ljava/lang/Object;I)B", Func: getPrimitive(classfile.Byte)},
+		{Method: "getChar(Ljava/lang/Object;I)C", Func: getPrimitive(classfile.Char)},
+		{Method: "getShort(Ljava/lang/Object;I)S", Func: getPrimitive(classfile.Short)},
+		{Method: "getInt(Ljava/lang/Object;I)I", Func: getPrimitive(classfile.Int)},
+		{Method: "getLong(Ljava/lang/Object;I)J", Func: getPrimitive(classfile.Long)},
+		{Method: "getFloat(Ljava/lang/Object;I)F", Func: getPrimitive(classfile.Float)},
+		{Method: "getDouble(Ljava/lang/Object;I)D", Func: getPrimitive(classfile.Double)},
+		{Method: "setBoolean(Ljava/lang/Object;IZ)V", Func: setPrimitive(classfile.Boolean)},
+		{Method: "setByte(Ljava/lang/Object;IB)V", Func: setPrimitive(classfile.Byte)},
+		{Method: "setChar(Ljava/lang/Object;IC)V", Func: setPrimitive(classfile.Char)},
+		{Method: "setShort(Ljava/lang/Object;IS)V", Func: setPrimitive(classfile.Short)},
+		{Method: "setInt(Ljava/lang/Object;II)V", Func: setPrimitive(classfile.Int)},
+		{Method: "setLong(Ljava/lang/Object;IJ)V", Func: setPrimitive(classfile.Long)},
+		{Method: "setFloat(Ljava/lang/Object;IF)V", Func: setPrimitive(classfile.Float)},
+		{Method: "setDouble(Ljava/lang/Object;ID)V", Func: setPrimitive(classfile.Double)},
+	}
+}
+
+// arrayClass returns the class with more dimensions than a component type.
+func arrayClass(t *interp.Thread, c *loader.Class, dimensions int) (_ *loader.Class, err error) {
+	if c.Kind == classfile.Void || dimensions+len(c.Name)-len(strings.TrimLeft(c.Name, "[")) > loader.MaxDimensions {
+		return nil, illegalArgument("")
+	}
+	for ; dimensions > 0 && err == nil; dimensions-- {
+		c, err = c.ArrayClass(&t.Thread)
+	}
+	return c, err
+}
+
+func newArray(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	c, err := native.Class(t, a[0])
+	if err != nil {
+		return heap.Void, err
+	}
+	if a[1].Int() < 0 {
+		return heap.Void, t.Classes.NegativeSize(a[1].Int())
+	}
+	if c, err = arrayClass(t, c, 1); err != nil {
+		return heap.Void, err
+	}
+	return native.Object(t.AllocateArray(c, a[1].Int()))
+}
+
+func newArrays(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if a[0].Ref() == heap.Null || a[1].Ref() == heap.Null {
+		return heap.Void, native.NullPointer()
+	}
+	lengths := heap.Elements[int32](t.Heap, a[1].Ref())
+	if len(lengths) == 0 {
+		return heap.Void, illegalArgument("")
+	}
+	c, err := arrayClass(t, self(t, a), len(lengths))
+	if err != nil {
+		return heap.Void, err
+	}
+	return native.Object(t.AllocateArrays(c, slices.Clone(lengths)))
+}
+
+// componentOf returns the component type of what must be an array.
+func componentOf(t *interp.Thread, array heap.Ref) (*loader.Class, error) {
+	if array == heap.Null {
+		return nil, native.NullPointer()
+	}
+	if c := t.Classes.ClassOf(array); c.IsArray() {
+		return c.Component, nil
+	}
+	return nil, illegalArgument("Argument is not an array")
+}
+
+func arrayLength(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if _, err := componentOf(t, a[0].Ref()); err != nil {
+		return heap.Void, err
+	}
+	return heap.Int(t.Heap.Length(a[0].Ref())), nil
+}
+
+// An element is a place in an array. It may lie further in than a heap.Offset reaches.
+type element struct {
+	*loader.Class
+	base   heap.Ref
+	offset heap.Offset
+}
+
+// elementAt checks the arguments (array, index).
+func elementAt(t *interp.Thread, a interp.Args, primitiveOnly bool) (element, error) {
+	array, i := a[0].Ref(), a[1].Int()
+	component, err := componentOf(t, array)
+	switch {
+	case err != nil:
+		return element{}, err
+	case primitiveOnly && !component.IsPrimitive():
+		return element{}, illegalArgument("Argument is not an array of primitive type")
+	case i < 0 || i >= t.Heap.Length(array):
+		return element{}, throw.New(throw.ArrayIndexOutOfBoundsException, "")
+	}
+	at := heap.ElementsOffset + int64(i)<<loader.SizeShift(component.Kind)
+	return element{component, array + heap.Ref(at>>heap.RefShift), heap.Offset(at & (1<<heap.RefShift - 1))}, nil
+}
+
+func getElement(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	e, err := elementAt(t, a, false)
+	if err != nil {
+		return heap.Void, err
+	}
+	return native.Object(t.Box(e.Kind, t.Classes.Read(e.base, e.offset, e.Kind)))
+}
+
+func setElement(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	e, err := elementAt(t, a, false)
+	v := a[2]
+	switch {
+	case err != nil:
+	case e.IsPrimitive():
+		v, err = unbox(t, v.Ref(), e.Kind)
+	case v.Ref() != heap.Null && !e.IsInstance(v.Ref()):
+		err = illegalArgument("array element type mismatch")
+	}
+	if err == nil {
+		t.Classes.Write(e.base, e.offset, e.Kind, v)
+	}
+	return heap.Void, err
+}
+
+func getPrimitive(kind classfile.Kind) interp.Native {
+	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+		e, err := elementAt(t, a, true)
+		if err != nil {
+			return heap.Void, err
+		}
+		return widen(t.Classes.Read(e.base, e.offset, e.Kind), e.Kind, kind)
+	}
+}
+
+func setPrimitive(kind classfile.Kind) interp.Native {
+	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+		e, err := elementAt(t, a, true)
+		if err != nil {
+			return heap.Void, err
+		}
+		v, err := widen(a[2], kind, e.Kind)
+		if err == nil {
+			t.Classes.Write(e.base, e.offset, e.Kind, v)
+		}
+		return heap.Void, err
+	}
+}

@@ -1,0 +1,204 @@
+package reflect
+
+import (
+	"strings"
+
+	"gojava/internal/classfile"
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+	"gojava/internal/natives/native"
+	"gojava/internal/throw"
+)
+
+const classClass = "java/lang/Class"
+
+func (r *reflection) classMethods() []native.Method {
+	return []native.Method{
+		{Method: "isInstance(Ljava/lang/Object;)Z", Func: isInstance},
+		{Method: "isAssignableFrom(Ljava/lang/Class;)Z", Func: isAssignableFrom},
+		{Method: "isInterface()Z", Func: predicate((*loader.Class).IsInterface)},
+		{Method: "isArray()Z", Func: predicate((*loader.Class).IsArray)},
+		{Method: "isPrimitive()Z", Func: predicate((*loader.Class).IsPrimitive)},
+		{Method: "isHidden()Z", Func: predicate(isHidden)},
+		{Method: "isRecord0()Z", Func: predicate(isRecord)},
+		{Method: "getSuperclass()Ljava/lang/Class;", Func: superclass},
+		{Method: "getInterfaces0()[Ljava/lang/Class;", Func: interfaces},
+		{Method: "getComponentType()Ljava/lang/Class;", Func: componentType},
+		{Method: "getModifiers()I", Func: modifiers},
+		{Method: "getClassAccessFlagsRaw0()I", Func: accessFlags},
+		{Method: "getClassFileVersion0()I", Func: fileVersion},
+		{Method: "getName0()Ljava/lang/String;", Func: className},
+		{Method: "initClassName()Ljava/lang/String;", Func: className},
+		{Method: "forName0(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;", Func: forName},
+		{Method: "getPrimitiveClass(Ljava/lang/String;)Ljava/lang/Class;", Func: primitiveClass},
+		{Method: "desiredAssertionStatus0(Ljava/lang/Class;)Z", Func: r.assertionStatus},
+		{Method: "getSigners()[Ljava/lang/Object;", Func: signers},
+		{Method: "setSigners([Ljava/lang/Object;)V", Func: setSigners},
+		{Method: "getProtectionDomain0()Ljava/security/ProtectionDomain;", Func: protectionDomain},
+
+		{Method: "getGenericSignature0()Ljava/lang/String;", Func: fromFile(genericSignature)},
+		{Method: "getRawAnnotations()[B", Func: fromFile(rawAttribute(annotationsAttribute))},
+		{Method: "getRawTypeAnnotations()[B", Func: fromFile(rawAttribute(typeAnnotationsAttribute))},
+		{Method: "getConstantPool()Lsun/reflect/ConstantPool;", Func: fromFile(constantPool("sun/reflect/ConstantPool"))},
+		{Method: "getConstantPool()Ljdk/internal/reflect/ConstantPool;", Func: fromFile(constantPool("jdk/internal/reflect/ConstantPool"))},
+
+		{Method: "getDeclaredFields0(Z)[Ljava/lang/reflect/Field;", Func: r.declaredFields},
+		{Method: "getDeclaredMethods0(Z)[Ljava/lang/reflect/Method;", Func: r.declaredExecutables(methodKind)},
+		{Method: "getDeclaredConstructors0(Z)[Ljava/lang/reflect/Constructor;", Func: r.declaredExecutables(constructorKind)},
+		{Method: "getRecordComponents0()[Ljava/lang/reflect/RecordComponent;", Func: fromFile(r.recordComponents)},
+
+		{Method: "getDeclaredClasses0()[Ljava/lang/Class;", Func: declaredClasses},
+		{Method: "getDeclaringClass0()Ljava/lang/Class;", Func: fromFile(declaringClass)},
+		{Method: "getEnclosingMethod0()[Ljava/lang/Object;", Func: fromFile(enclosingMethod)},
+		{Method: "getSimpleBinaryName0()Ljava/lang/String;", Func: fromFile(simpleBinaryName)},
+		{Method: "getNestHost0()Ljava/lang/Class;", Func: nestHost},
+		{Method: "getNestMembers0()[Ljava/lang/Class;", Func: nestMembers},
+		{Method: "getPermittedSubclasses0()[Ljava/lang/Class;", Func: fromFile(permittedSubclasses)},
+	}
+}
+
+func self(t *interp.Thread, a interp.Args) *loader.Class { return t.Classes.Mirrored(a[0].Ref()) }
+
+func predicate(test func(*loader.Class) bool) interp.Native {
+	return func(t *interp.Thread, a interp.Args) (heap.Value, error) { return heap.Bool(test(self(t, a))), nil }
+}
+
+// A fileQuery answers a question about a class that has a class file.
+type fileQuery func(*interp.Thread, *loader.Class) (heap.Ref, error)
+
+// fromFile makes a native that gives null for arrays and primitive types.
+func fromFile(query fileQuery) interp.Native {
+	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+		if c := self(t, a); c.File != nil {
+			return native.Object(query(t, c))
+		}
+		return heap.Null.Value(), nil
+	}
+}
+
+func isInstance(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return heap.Bool(self(t, a).IsInstance(a[1].Ref())), nil
+}
+
+func isAssignableFrom(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	other, err := native.Class(t, a[1])
+	return heap.Bool(err == nil && other.IsSubtypeOf(self(t, a))), err
+}
+
+func isHidden(c *loader.Class) bool { return c.Hidden && c.Host == nil }
+
+func isRecord(c *loader.Class) bool {
+	if c.Super == nil || c.Super.Name != "java/lang/Record" || !c.Flags.Has(classfile.Final) {
+		return false
+	}
+	_, ok := c.File.RecordComponents()
+	return ok
+}
+
+func superclass(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if c := self(t, a); !c.IsInterface() {
+		return native.Mirror(c.Super, nil)
+	}
+	return heap.Null.Value(), nil
+}
+
+func interfaces(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return native.Object(mirrors(t, self(t, a).Interfaces))
+}
+
+func componentType(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return native.Mirror(self(t, a).Component, nil)
+}
+
+func modifiers(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return heap.Int(int32(self(t, a).Modifiers())), nil
+}
+
+// fileVersion gives a primitive type the version of the JDK.
+func fileVersion(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if file := self(t, a).Element().File; file != nil {
+		return heap.Int(int32(file.Minor)<<16 | int32(file.Major)), nil
+	}
+	return heap.Int(int32(classfile.Java8 - 8 + t.Classes.Release)), nil
+}
+
+func className(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	c := self(t, a)
+	text := []byte(classfile.BinaryName(c.Name)) // Class.String would lose a lone surrogate.
+	if c.Element().Hidden {
+		text[strings.LastIndexByte(c.Name, '/')] = '/'
+	}
+	name, err := t.Literal(string(text))
+	if err == nil {
+		t.Object(c.Mirror, classClass).SetRef("name", name)
+	}
+	return name.Value(), err
+}
+
+func forName(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if a[0].Ref() == heap.Null {
+		return heap.Void, native.NullPointer()
+	}
+	name := t.Classes.ModifiedString(a[0].Ref())
+	if name == "" || strings.Contains(name, "/") {
+		return heap.Void, t.Throw(throw.ClassNotFoundException, "(Ljava/lang/String;)V", a[0])
+	}
+	name = strings.ReplaceAll(name, ".", "/")
+	var c *loader.Class
+	var err error
+	if classfile.ValidClassName(name) {
+		c, err = t.Classes.LoaderOf(a[2].Ref()).Load(&t.Thread, name, reflecting())
+	}
+	switch {
+	case err != nil:
+	case c == nil:
+		err = throw.New(throw.ClassNotFoundException, classfile.ToUTF8(name))
+	case a[1].Bool():
+		err = c.Initialize(&t.Thread, reflecting())
+	}
+	return native.Mirror(c, err)
+}
+
+func primitiveClass(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	name := t.GoString(a[0].Ref())
+	for _, c := range t.Classes.Primitives() {
+		if c.Name == name {
+			return c.Mirror.Value(), nil
+		}
+	}
+	return heap.Void, throw.New(throw.ClassNotFoundException, name)
+}
+
+func (r *reflection) assertionStatus(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	c, enabled := self(t, a), r.host.Assertions.Enabled
+	return heap.Bool(c.File != nil && enabled != nil && enabled(c.String(), c.Loader.IsBoot())), nil
+}
+
+func signers(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if array := t.Object(a[0].Ref(), classClass).Ref("signers"); array != heap.Null {
+		return native.Object(t.Clone(array))
+	}
+	return heap.Null.Value(), nil
+}
+
+func setSigners(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if self(t, a).File != nil {
+		t.Object(a[0].Ref(), classClass).SetRef("signers", a[1].Ref())
+	}
+	return heap.Void, nil
+}
+
+func protectionDomain(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return self(t, a).Domain().Value(), nil
+}
+
+func genericSignature(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
+	return signatureOf(t, c, c.File.Attributes)
+}
+
+func rawAttribute(name string) fileQuery {
+	return func(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
+		return attributeBytes(t, c, c.File.Attributes, name)
+	}
+}

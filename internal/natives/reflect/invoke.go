@@ -1,0 +1,143 @@
+package reflect
+
+import (
+	"strings"
+
+	"gojava/internal/classfile"
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+	"gojava/internal/natives/native"
+	"gojava/internal/throw"
+)
+
+func (r *reflection) invoke(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	l, m, err := r.target(t, methodKind, a[0].Ref())
+	if err != nil {
+		return heap.Void, err
+	}
+	args := make([]heap.Value, 0, 8)
+	if receiver := a[1].Ref(); !m.IsStatic() {
+		switch {
+		case receiver == heap.Null:
+			return heap.Void, native.NullPointer()
+		case !m.Class.IsInstance(receiver):
+			return heap.Void, illegalArgument("object is not an instance of declaring class")
+		}
+		if m, err = t.Classes.ClassOf(receiver).Select(m); err != nil {
+			return heap.Void, targetException(t, err)
+		}
+		args = append(args, receiver.Value())
+	}
+	if args, err = appendArguments(t, args, t.Heap.Load(a[0].Ref(), l.parameterTypes), a[2].Ref()); err != nil {
+		return heap.Void, err
+	}
+	result, err := t.Call(m, args...)
+	if err != nil {
+		return heap.Void, targetException(t, err)
+	}
+	if kind := t.Classes.Mirrored(t.Heap.Load(a[0].Ref(), l.valueType)).Kind; kind != classfile.Void {
+		return native.Object(t.Box(kind, result))
+	}
+	return heap.Null.Value(), nil
+}
+
+func (r *reflection) newInstance(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	l, m, err := r.target(t, constructorKind, a[0].Ref())
+	if err != nil {
+		return heap.Void, err
+	}
+	if m.Class.Flags.Has(classfile.Abstract) {
+		return heap.Void, throw.New(throw.InstantiationException, m.Class.String())
+	}
+	object, err := t.Allocate(m.Class)
+	if err != nil {
+		return heap.Void, err
+	}
+	args, err := appendArguments(t, append(make([]heap.Value, 0, 8), object.Value()), t.Heap.Load(a[0].Ref(), l.parameterTypes), a[1].Ref())
+	if err != nil {
+		return heap.Void, err
+	}
+	if _, err := t.Call(m, args...); err != nil {
+		return heap.Void, targetException(t, err)
+	}
+	return object.Value(), nil
+}
+
+// target returns the method to call for a Method or Constructor object, and initialises its class.
+func (r *reflection) target(t *interp.Thread, kind memberKind, object heap.Ref) (*layout, *loader.Method, error) {
+	l, err := r.layouts.of(t, kind)
+	if err != nil {
+		return nil, nil, err
+	}
+	m := l.method(t, object)
+	return l, m, m.Class.Initialize(&t.Thread, reflecting())
+}
+
+func targetException(t *interp.Thread, cause error) error {
+	return t.Throw("java/lang/reflect/InvocationTargetException", "(Ljava/lang/Throwable;)V", t.Throwable(cause).Ref.Value())
+}
+
+// appendArguments converts an Object[], which may be null, to the types in a Class[] (JLS §5.3).
+func appendArguments(t *interp.Thread, args []heap.Value, types, objects heap.Ref) ([]heap.Value, error) {
+	var given []heap.Ref
+	if objects != heap.Null {
+		given = heap.Elements[heap.Ref](t.Heap, objects)
+	}
+	if len(given) != int(t.Heap.Length(types)) {
+		return nil, illegalArgument("wrong number of arguments")
+	}
+	for i, object := range given {
+		t.Keep(object) // Another thread may change the array.
+		wanted, v := t.Classes.Mirrored(t.Heap.Element(types, i)), object.Value()
+		if wanted.IsPrimitive() {
+			var err error
+			if v, err = unbox(t, object, wanted.Kind); err != nil {
+				return nil, err
+			}
+		} else if object != heap.Null && !wanted.IsInstance(object) {
+			return nil, typeMismatch()
+		}
+		args = append(args, v)
+	}
+	return args, nil
+}
+
+func typeMismatch() error { return illegalArgument("argument type mismatch") }
+
+func unbox(t *interp.Thread, box heap.Ref, to classfile.Kind) (heap.Value, error) {
+	if box == heap.Null {
+		return heap.Void, illegalArgument("")
+	}
+	from, v := t.Classes.Unbox(box)
+	return widen(v, from, to)
+}
+
+// widen applies an identity or widening primitive conversion (JLS §5.1.2).
+func widen(v heap.Value, from, to classfile.Kind) (heap.Value, error) {
+	const order = "BSIJFD"
+	rank := strings.IndexByte(order, byte(from))
+	if from == classfile.Char {
+		rank = strings.IndexByte(order, byte(classfile.Short))
+	}
+	switch {
+	case from == to:
+		return v, nil
+	case rank < 0 || strings.IndexByte(order, byte(to)) <= rank:
+		return heap.Void, typeMismatch()
+	case from == classfile.Float:
+		return heap.Double(float64(v.Float())), nil
+	}
+	n := v.Long()
+	if from != classfile.Long {
+		n = int64(v.Int())
+	}
+	switch to {
+	case classfile.Float:
+		return heap.Float(float32(n)), nil
+	case classfile.Double:
+		return heap.Double(float64(n)), nil
+	default:
+		return heap.Long(n), nil
+	}
+}

@@ -1,0 +1,259 @@
+package reflect
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"gojava/internal/classfile"
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+	"gojava/internal/natives/native"
+	"gojava/internal/throw"
+)
+
+const (
+	annotationsAttribute     = "RuntimeVisibleAnnotations"
+	typeAnnotationsAttribute = "RuntimeVisibleTypeAnnotations"
+)
+
+// attributeBytes returns the contents of an attribute that Java 5 or later defines, or null.
+func attributeBytes(t *interp.Thread, c *loader.Class, attributes classfile.Attributes, name string) (heap.Ref, error) {
+	if contents, ok := attributes.Find(name); ok && c.File.Major >= classfile.Java5 {
+		return t.NewBytes(contents)
+	}
+	return heap.Null, nil
+}
+
+func signatureOf(t *interp.Thread, c *loader.Class, attributes classfile.Attributes) (heap.Ref, error) {
+	if signature, ok := attributes.Signature(); ok && c.File.Major >= classfile.Java5 {
+		return t.NewModifiedString(signature)
+	}
+	return heap.Null, nil
+}
+
+// A builder fills in the object for a member. After an error it does nothing more.
+type builder struct {
+	*layout
+	t      *interp.Thread
+	owner  *loader.Class
+	object heap.Ref
+	err    error
+}
+
+// build starts an object with the parts that all kinds of member have.
+func (l *layout) build(t *interp.Thread, owner *loader.Class, name string, attributes classfile.Attributes) builder {
+	b := builder{layout: l, t: t, owner: owner}
+	b.object, b.err = t.Allocate(l.class)
+	b.set(l.declarer, func() (heap.Ref, error) { return owner.Mirror, nil })
+	b.set(l.name, func() (heap.Ref, error) { return t.Literal(name) })
+	b.set(l.signature, func() (heap.Ref, error) { return signatureOf(t, owner, attributes) })
+	b.setAttribute(l.annotations, attributes, annotationsAttribute)
+	return b
+}
+
+// set stores a part, which it makes only if the object has a place for it.
+func (b *builder) set(at heap.Offset, part func() (heap.Ref, error)) {
+	if at == 0 || b.err != nil {
+		return
+	}
+	var ref heap.Ref
+	if ref, b.err = part(); b.err == nil {
+		b.t.Heap.Store(b.object, at, ref)
+	}
+}
+
+func (b *builder) setAttribute(at heap.Offset, attributes classfile.Attributes, name string) {
+	b.set(at, func() (heap.Ref, error) { return attributeBytes(b.t, b.owner, attributes, name) })
+}
+
+func (b *builder) setType(descriptor string) {
+	b.set(b.valueType, func() (heap.Ref, error) { return b.resolveType(descriptor) })
+}
+
+func (b *builder) resolveType(descriptor string) (heap.Ref, error) {
+	mirror, err := native.Mirror(b.owner.Loader.ResolveType(&b.t.Thread, descriptor, reflecting()))
+	return mirror.Ref(), err
+}
+
+func (b *builder) finish(slot uint16, flags classfile.Flags) (heap.Ref, error) {
+	if b.err == nil {
+		*heap.Field[int32](b.t.Heap, b.object, b.slot) = int32(slot)
+		*heap.Field[int32](b.t.Heap, b.object, b.modifiers) = int32(flags)
+	}
+	return b.object, b.err
+}
+
+func (l *layout) newField(t *interp.Thread, f *loader.Field) (heap.Ref, error) {
+	b := l.build(t, f.Class, f.Name, f.Attributes)
+	b.setType(f.Descriptor)
+	if b.err == nil && l.trustedFinal != 0 && f.Flags.Has(classfile.Final) {
+		*heap.Field[bool](t.Heap, b.object, l.trustedFinal) = f.IsStatic() || isHidden(f.Class) || isRecord(f.Class)
+	}
+	return b.finish(f.Slot, f.Flags)
+}
+
+func (l *layout) newExecutable(t *interp.Thread, m *loader.Method) (heap.Ref, error) {
+	b := l.build(t, m.Class, m.Name, m.Attributes)
+	b.set(l.parameterTypes, func() (heap.Ref, error) {
+		descriptors := slices.AppendSeq(make([]string, 0, 8), classfile.Parameters(m.Descriptor))
+		return arrayOf(t, t.Classes.Known.Class, descriptors, b.resolveType)
+	})
+	b.setType(classfile.ReturnType(m.Descriptor))
+	b.set(l.exceptionTypes, func() (heap.Ref, error) {
+		return arrayOf(t, t.Classes.Known.Class, m.Attributes.Exceptions(), func(i classfile.Index) (heap.Ref, error) {
+			mirror, err := native.Mirror(resolve(t, m.Class, i))
+			return mirror.Ref(), err
+		})
+	})
+	b.setAttribute(l.parameterAnnotations, m.Attributes, "RuntimeVisibleParameterAnnotations")
+	b.setAttribute(l.defaults, m.Attributes, "AnnotationDefault")
+	return b.finish(m.Slot, m.Flags)
+}
+
+// prepare links a class whose members are asked for, as HotSpot does.
+func (r *reflection) prepare(t *interp.Thread, c *loader.Class, kind memberKind) (*layout, error) {
+	if err := c.Link(&t.Thread, reflecting()); err != nil {
+		return nil, err
+	}
+	return r.layouts.of(t, kind)
+}
+
+func (r *reflection) declaredFields(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	c, publicOnly := self(t, a), a[1].Bool()
+	l, err := r.prepare(t, c, fieldKind)
+	if err != nil {
+		return heap.Void, err
+	}
+	fields := make([]*loader.Field, 0, len(c.Fields))
+	for i := range c.Fields {
+		if f := &c.Fields[i]; !f.Injected && (!publicOnly || f.Flags.Has(classfile.Public)) {
+			fields = append(fields, f)
+		}
+	}
+	return native.Object(arrayOf(t, l.class, fields, func(f *loader.Field) (heap.Ref, error) { return l.newField(t, f) }))
+}
+
+func kindOf(m *loader.Method) memberKind {
+	if m.Name == classfile.InstanceInit {
+		return constructorKind
+	}
+	return methodKind
+}
+
+func (r *reflection) declaredExecutables(kind memberKind) interp.Native {
+	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+		c, publicOnly := self(t, a), a[1].Bool()
+		l, err := r.prepare(t, c, kind)
+		if err != nil {
+			return heap.Void, err
+		}
+		methods := make([]*loader.Method, 0, len(c.Methods))
+		for i := range c.Methods {
+			if m := &c.Methods[i]; kindOf(m) == kind && m.Name != classfile.ClassInit && (!publicOnly || m.Flags.Has(classfile.Public)) {
+				methods = append(methods, m)
+			}
+		}
+		return native.Object(arrayOf(t, l.class, methods, func(m *loader.Method) (heap.Ref, error) { return l.newExecutable(t, m) }))
+	}
+}
+
+// reflectMethod returns a new Method or Constructor object.
+func (r *reflection) reflectMethod(t *interp.Thread, m *loader.Method) (heap.Ref, error) {
+	l, err := r.layouts.of(t, kindOf(m))
+	if err != nil {
+		return heap.Null, err
+	}
+	return l.newExecutable(t, m)
+}
+
+func (r *reflection) recordComponents(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
+	components, ok := c.File.RecordComponents()
+	if !ok {
+		return heap.Null, nil
+	}
+	l, err := r.layouts.of(t, componentKind)
+	if err != nil {
+		return heap.Null, err
+	}
+	return arrayOf(t, l.class, components, func(component classfile.RecordComponent) (heap.Ref, error) {
+		b := l.build(t, c, component.Name, component.Attributes)
+		b.setType(component.Descriptor)
+		b.setAttribute(l.typeAnnotations, component.Attributes, typeAnnotationsAttribute)
+		if accessor := c.DeclaredMethod(component.Name, "()"+component.Descriptor); accessor != nil {
+			b.set(l.accessor, func() (heap.Ref, error) { return r.reflectMethod(t, accessor) })
+		}
+		return b.object, b.err
+	})
+}
+
+// executable returns the method behind a Method or Constructor object.
+func (r *reflection) executable(t *interp.Thread, object heap.Ref) (*loader.Method, error) {
+	kind := methodKind
+	if t.Classes.ClassOf(object).Name == "java/lang/reflect/Constructor" {
+		kind = constructorKind
+	}
+	l, err := r.layouts.of(t, kind)
+	if err != nil {
+		return nil, err
+	}
+	return l.method(t, object), nil
+}
+
+func (r *reflection) executableTypeAnnotations(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	m, err := r.executable(t, a[0].Ref())
+	if err != nil {
+		return heap.Void, err
+	}
+	return native.Object(attributeBytes(t, m.Class, m.Attributes, typeAnnotationsAttribute))
+}
+
+func (r *reflection) fieldTypeAnnotations(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	l, err := r.layouts.of(t, fieldKind)
+	if err != nil {
+		return heap.Void, err
+	}
+	c, slot := l.member(t, a[0].Ref())
+	return native.Object(attributeBytes(t, c, c.Fields[slot].Attributes, typeAnnotationsAttribute))
+}
+
+// parameters reads the MethodParameters attribute (JVMS §4.7.24), whose constants nothing has checked.
+func (r *reflection) parameters(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	const entrySize = 4
+	m, err := r.executable(t, a[0].Ref())
+	if err != nil {
+		return heap.Void, err
+	}
+	contents, _ := m.Attributes.Find("MethodParameters")
+	if len(contents)%entrySize != 1 {
+		return heap.Null.Value(), nil
+	}
+	class, err := t.BootClass("java/lang/reflect/Parameter")
+	if err != nil {
+		return heap.Void, err
+	}
+	pool, position := &m.Class.File.Pool, int32(-1)
+	return native.Object(arrayOf(t, class, slices.Collect(slices.Chunk(contents[1:], entrySize)), func(entry []byte) (name heap.Ref, err error) {
+		if i := classfile.Index(binary.BigEndian.Uint16(entry)); i != 0 {
+			if err = checkConstant(pool, int32(i), classfile.TagUtf8); err == nil {
+				name, err = t.NewModifiedString(pool.Utf8(i))
+			}
+		}
+		if position++; err != nil {
+			return heap.Null, err
+		}
+		flags := heap.Int(int32(binary.BigEndian.Uint16(entry[2:])))
+		return t.Construct(class, "(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V", name.Value(), flags, a[0], heap.Int(position))
+	}))
+}
+
+// checkConstant makes sure that an index names a constant with one of the tags, or with any if none is given.
+func checkConstant(pool *classfile.Pool, i int32, tags ...classfile.Tag) error {
+	switch {
+	case i < 1 || int(i) >= pool.Len():
+		return throw.New(throw.IllegalArgumentException, "Constant pool index out of bounds")
+	case len(tags) > 0 && !slices.Contains(tags, pool.Tag(classfile.Index(i))):
+		return throw.New(throw.IllegalArgumentException, "Wrong type at constant pool index")
+	}
+	return nil
+}

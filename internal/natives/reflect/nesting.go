@@ -1,0 +1,172 @@
+package reflect
+
+import (
+	"gojava/internal/classfile"
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+	"gojava/internal/natives/native"
+	"gojava/internal/throw"
+	"gojava/internal/trace"
+)
+
+func resolve(t *interp.Thread, c *loader.Class, i classfile.Index) (*loader.Class, error) {
+	return c.ResolveClass(&t.Thread, i, trace.Reflection)
+}
+
+// names reports whether a constant of c's file has the name of another class.
+func names(c *loader.Class, i classfile.Index, other *loader.Class) bool {
+	return c.File.Pool.ClassName(i) == other.File.Name
+}
+
+// ownEntry returns what a nested class's InnerClasses attribute says of itself (JVMS §4.7.6).
+func ownEntry(c *loader.Class) (classfile.InnerClass, bool) {
+	for _, entry := range c.File.InnerClasses() {
+		if names(c, entry.Inner, c) {
+			return entry, true
+		}
+	}
+	return classfile.InnerClass{}, false
+}
+
+// checkNesting makes sure that the outer class knows of the inner one too.
+func checkNesting(t *interp.Thread, outer, inner *loader.Class) error {
+	if outer.File != nil {
+		for _, entry := range outer.File.InnerClasses() {
+			if !names(outer, entry.Inner, inner) {
+				continue
+			}
+			if listed, err := resolve(t, outer, entry.Inner); listed == inner || err != nil {
+				return err
+			}
+		}
+	}
+	return throw.Newf(throw.IncompatibleClassChangeError, "%s and %s disagree on InnerClasses attribute", outer, inner)
+}
+
+func declaredClasses(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	var members []*loader.Class
+	if c := self(t, a); c.File != nil {
+		for _, entry := range c.File.InnerClasses() {
+			if entry.Inner == 0 || !names(c, entry.Outer, c) {
+				continue
+			}
+			member, err := resolve(t, c, entry.Inner)
+			if err != nil {
+				return heap.Void, err
+			}
+			members = append(members, member)
+		}
+	}
+	return native.Object(mirrors(t, members))
+}
+
+// declaringClass is null for a local or anonymous class, whose nesting is checked all the same.
+func declaringClass(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
+	entry, nested := ownEntry(c)
+	around := entry.Outer
+	if nested && around == 0 {
+		around, _, _ = c.File.EnclosingMethod()
+	}
+	if around == 0 || c.Host != nil {
+		return heap.Null, nil
+	}
+	outer, err := resolve(t, c, around)
+	if err == nil {
+		err = checkNesting(t, outer, c)
+	}
+	if err != nil || entry.Outer == 0 {
+		return heap.Null, err
+	}
+	return outer.Mirror, nil
+}
+
+func simpleBinaryName(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
+	if entry, _ := ownEntry(c); entry.Name != 0 {
+		return t.Literal(c.File.Pool.Utf8(entry.Name))
+	}
+	return heap.Null, nil
+}
+
+// enclosingMethod returns the class, and the method's name and descriptor or two nulls (JVMS §4.7.7).
+func enclosingMethod(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
+	class, method, ok := c.File.EnclosingMethod()
+	if !ok {
+		return heap.Null, nil
+	}
+	outer, err := resolve(t, c, class)
+	if err != nil {
+		return heap.Null, err
+	}
+	info := [3]heap.Ref{outer.Mirror}
+	if method != 0 {
+		name, descriptor := c.File.Pool.NameAndType(method)
+		for i, text := range [...]string{name, descriptor} {
+			if info[1+i], err = t.Literal(text); err != nil {
+				return heap.Null, err
+			}
+		}
+	}
+	return t.NewArrayOf(t.Classes.Known.Object, info[:]...)
+}
+
+func nestHost(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return native.Mirror(self(t, a).NestHost(&t.Thread))
+}
+
+func areNestMates(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	same, err := self(t, a).IsNestmateOf(&t.Thread, t.Classes.Mirrored(a[1].Ref()))
+	return heap.Bool(same), err
+}
+
+// nestMembers returns the host, then the members that agree to be. JDK 11 refuses any other.
+func nestMembers(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	host, err := self(t, a).NestHost(&t.Thread)
+	if err != nil {
+		return heap.Void, err
+	}
+	members, strict := []*loader.Class{host}, t.Classes.Release == 11
+	if host.File != nil && !host.Hidden {
+		for _, i := range host.File.NestMembers() {
+			member, err := nestMember(t, host, i)
+			if err == nil {
+				members = append(members, member)
+			} else if strict || isVMError(t, err) {
+				return heap.Void, err
+			}
+		}
+	}
+	return native.Object(mirrors(t, members))
+}
+
+func nestMember(t *interp.Thread, host *loader.Class, i classfile.Index) (*loader.Class, error) {
+	member, err := resolve(t, host, i)
+	if err != nil {
+		return nil, err
+	}
+	claimed, err := member.NestHost(&t.Thread)
+	if err == nil && claimed != host {
+		err = throw.Newf(throw.IncompatibleClassChangeError, "Nest member %s in %s declares a different nest host of %s", member, host, claimed)
+	}
+	return member, err
+}
+
+func isVMError(t *interp.Thread, err error) bool { return t.Is(err, "java/lang/VirtualMachineError") }
+
+// permittedSubclasses leaves out those that cannot be loaded.
+func permittedSubclasses(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
+	indexes, sealed := c.File.PermittedSubclasses()
+	if !sealed {
+		return heap.Null, nil
+	}
+	var permitted []*loader.Class
+	for _, i := range indexes {
+		switch subclass, err := resolve(t, c, i); {
+		case err == nil && !subclass.IsArray():
+			permitted = append(permitted, subclass)
+		case err != nil && isVMError(t, err):
+			return heap.Null, err
+		}
+	}
+	return mirrors(t, permitted)
+}

@@ -1,0 +1,96 @@
+package unsafe
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+	"gojava/internal/natives/native"
+	"gojava/internal/throw"
+)
+
+func throwException(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if a[1].Ref() == heap.Null {
+		return heap.Void, native.NullPointer()
+	}
+	return heap.Void, &loader.Thrown{Ref: a[1].Ref(), Class: t.Classes.ClassOf(a[1].Ref())}
+}
+
+// park takes nanoseconds to wait, zero being for ever, or a deadline in milliseconds since 1970.
+func park(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	const passed, longest = -1, math.MaxInt64 / int64(time.Millisecond)
+	d := time.Duration(a[2].Long())
+	if a[1].Bool() {
+		d = passed
+		if deadline, now := a[2].Long(), time.Now().UnixMilli(); deadline > now {
+			d = time.Duration(min(deadline-now, longest)) * time.Millisecond
+		}
+	}
+	t.Park(d)
+	return heap.Void, nil
+}
+
+func unpark(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if target := t.Machine.ThreadOf(a[1].Ref()); target != nil {
+		target.Unpark()
+	}
+	return heap.Void, nil
+}
+
+func monitorEnter(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if a[1].Ref() == heap.Null {
+		return heap.Void, native.NullPointer()
+	}
+	t.Lock(a[1].Ref())
+	return heap.Void, nil
+}
+
+func monitorExit(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if a[1].Ref() == heap.Null {
+		return heap.Void, native.NullPointer()
+	}
+	if t.Unlock(a[1].Ref()) != nil {
+		return heap.Void, throw.New(throw.IllegalMonitorStateException, "")
+	}
+	return heap.Void, nil
+}
+
+// tryMonitorEnter stops the world, so that nobody can take the monitor between the look and the lock.
+func tryMonitorEnter(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	object, free := a[1].Ref(), false
+	if object == heap.Null {
+		return heap.Void, native.NullPointer()
+	}
+	t.StopTheWorld(func() {
+		if free = t.HoldsLock(object) || t.Machine.Registry.Owner(object) == nil; free {
+			t.Lock(object)
+		}
+	})
+	return heap.Bool(free), nil
+}
+
+// closeScope returns once no thread is in the middle of an access to a scope's memory. The library
+// has marked the scope already, so no new access begins.
+func closeScope(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	accessor, scope := t.Classes.ClassOf(a[0].Ref()), a[1].Ref()
+	isAccessing := func(other *interp.Thread) bool {
+		for frame, references := range other.FramesAndReferences() {
+			if frame.Method.Class == accessor && slices.Contains(references, scope) &&
+				frame.Method.Attributes.HasAnnotation("Ljdk/internal/misc/ScopedMemoryAccess$Scoped;") {
+				return true
+			}
+		}
+		return false
+	}
+	for {
+		var busy bool
+		t.StopTheWorld(func() { busy = slices.ContainsFunc(t.Machine.Threads(), isAccessing) })
+		if !busy {
+			return heap.Bool(true), nil
+		}
+		t.Blocking(func() { time.Sleep(100 * time.Microsecond) })
+	}
+}
