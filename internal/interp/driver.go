@@ -106,7 +106,7 @@ func (t *Thread) step() error {
 	case ir.InvokeDynamic:
 		return t.invokeDynamic(code.Method, in, info)
 	case ir.Throw:
-		return t.throw(t.fp.ref(in.B))
+		return t.Raise(t.fp.ref(in.B))
 	case ir.MonitorEnter, ir.MonitorExit:
 		err = t.monitor(t.fp.ref(in.B), op == ir.MonitorEnter)
 	case ir.DivI, ir.RemI, ir.DivL, ir.RemL:

@@ -44,7 +44,8 @@ func (t *Thread) loadThrowables() (err error) {
 	return err
 }
 
-func (t *Thread) throw(exception heap.Ref) error {
+// Raise returns the error that throws an object, as athrow does.
+func (t *Thread) Raise(exception heap.Ref) error {
 	if exception == heap.Null {
 		return nullPointer()
 	}

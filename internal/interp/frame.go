@@ -2,8 +2,10 @@ package interp
 
 import (
 	"iter"
+	"strconv"
 	"unsafe"
 
+	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	"gojava/internal/ir"
 	"gojava/internal/loader"
@@ -142,15 +144,28 @@ func (t *Thread) Frames() iter.Seq[Frame] {
 func (t *Thread) FramesAndReferences() iter.Seq2[Frame, []heap.Ref] {
 	return func(yield func(Frame, []heap.Ref) bool) {
 		t.activations(func(a activation) bool {
-			var refs []heap.Ref
-			a.references(func(ref heap.Ref) {
-				if ref != heap.Null {
-					refs = append(refs, ref)
-				}
-			})
-			return yield(a.frame(), refs)
+			return yield(a.frame(), a.objects())
 		})
 	}
+}
+
+// ReferencesAt returns the objects that one frame refers to, its parameters first. The innermost is at depth 0.
+func (t *Thread) ReferencesAt(depth int) []heap.Ref {
+	for a := range t.activations {
+		if depth--; depth < 0 {
+			return a.objects()
+		}
+	}
+	return nil
+}
+
+func (a activation) objects() (refs []heap.Ref) {
+	a.references(func(ref heap.Ref) {
+		if ref != heap.Null {
+			refs = append(refs, ref)
+		}
+	})
+	return refs
 }
 
 // Site implements [loader.Runner].
@@ -172,4 +187,18 @@ func isLoadingMachinery(c *loader.Class) bool {
 		}
 	}
 	return false
+}
+
+// String writes the frame as a stack trace does.
+func (f Frame) String() string {
+	place := f.Method.Class.File.SourceFile()
+	switch line := f.Line(); {
+	case f.Method.IsNative():
+		place = "Native Method"
+	case place == "":
+		place = "Unknown Source"
+	case line >= 0:
+		place += ":" + strconv.Itoa(line)
+	}
+	return f.Method.Class.String() + "." + classfile.ToUTF8(f.Method.Name+"("+place+")")
 }

@@ -46,6 +46,9 @@ type Machine struct {
 	Binder    Binder
 	StackSize int64 // For threads that ask for none.
 
+	// SystemGroup is the root of the thread groups, once the VM has made it.
+	SystemGroup heap.Ref
+
 	// Crash is called, on the thread's goroutine, with the value of a Go panic. It does not return.
 	Crash func(t *Thread, problem any)
 	// Warn writes a message of the VM to standard error.
@@ -69,7 +72,10 @@ func (m *Machine) Start() {
 }
 
 // Roots reports the references that the machine holds outside any stack. The world is stopped.
-func (m *Machine) Roots(visit func(heap.Ref)) { visit(m.outOfMemory) }
+func (m *Machine) Roots(visit func(heap.Ref)) {
+	visit(m.outOfMemory)
+	visit(m.SystemGroup)
+}
 
 // A Thread runs Java code on one goroutine.
 type Thread struct {

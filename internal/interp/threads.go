@@ -70,8 +70,41 @@ func (t *Thread) Settings(object heap.Ref) (holder heap.Ref, fields loader.Objec
 	return object, fields
 }
 
-// Adopt makes a constructed Thread object the thread's own, and alive.
-func (t *Thread) Adopt(object heap.Ref) {
+// Attach gives a thread that Go started a Thread object. The constructor asks for the current
+// thread and its priority, so the object is that before it is constructed.
+func (t *Thread) Attach(group heap.Ref, name string, daemon bool) error {
+	const normalPriority = 5
+	class, err := t.InitializedClass(threadClass)
+	if err != nil {
+		return err
+	}
+	object, err := t.Allocate(class)
+	if err != nil {
+		return err
+	}
+	text, err := t.NewString(name)
+	if err != nil {
+		return err
+	}
+	t.Self = object
+	if fields := t.Object(object, threadClass); fields.Has("priority") {
+		fields.SetInt("priority", normalPriority)
+	}
+	constructor := class.DeclaredMethod("<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V")
+	if _, err := t.Call(constructor, object.Value(), group.Value(), text.Value()); err != nil {
+		return err
+	}
+	_, settings := t.Settings(object)
+	settings.SetBool("daemon", daemon)
+	t.adopt(object)
+	if add := t.Classes.ClassOf(group).DeclaredMethod("add", "(Ljava/lang/Thread;)V"); add != nil {
+		_, err = t.Call(add, group.Value(), object.Value())
+	}
+	return err
+}
+
+// adopt makes a constructed Thread object the thread's own, and alive.
+func (t *Thread) adopt(object heap.Ref) {
 	t.Self = object
 	holder, settings := t.Settings(object)
 	t.daemon = settings.Bool("daemon")
@@ -105,7 +138,7 @@ func (t *Thread) StartThread(object heap.Ref) error {
 	if err != nil {
 		return throw.New(throw.OutOfMemoryError, err.Error())
 	}
-	started.Adopt(object)
+	started.adopt(object)
 	go started.Guard(func() {
 		started.Enter()
 		_, err := started.CallVirtual(object, "run()V")
@@ -161,13 +194,17 @@ func (ts *threads) remove(t *Thread) {
 	ts.ended.Broadcast()
 }
 
-// AwaitOthers waits until every other thread is a daemon.
-func (t *Thread) AwaitOthers() {
+// AwaitOthers waits until every other thread is a daemon. attached says whether this one counts as live.
+func (t *Thread) AwaitOthers(attached bool) {
+	own := 0
+	if attached {
+		own = 1
+	}
 	ts := &t.Machine.threads
 	t.Blocking(func() {
 		ts.mu.Lock()
 		defer ts.mu.Unlock()
-		for ts.counts.Live-ts.counts.Daemons > 1 {
+		for ts.counts.Live-ts.counts.Daemons > own {
 			ts.ended.Wait()
 		}
 	})

@@ -172,6 +172,9 @@ func (c *Class) IsInstance(object heap.Ref) bool {
 // IsPrivileged reports whether the class belongs to the JDK, whose annotations the VM obeys.
 func (c *Class) IsPrivileged() bool { return c.Loader.IsBoot() || c.Loader.kind == platformLoader }
 
+// IsReflectionAccessor reports whether the library generated the class to make a reflective call.
+func (c *Class) IsReflectionAccessor() bool { return c.magic }
+
 // IsUnloadable reports whether the class may be gone before the VM is.
 func (c *Class) IsUnloadable() bool { return c.Loader.kind == userLoader || c.Element().Hidden }
 

@@ -101,6 +101,9 @@ func (l *Loader) IsBoot() bool { return l.kind == bootLoader }
 // IsPlatform reports whether l is the extension or platform loader.
 func (l *Loader) IsPlatform() bool { return l.kind == platformLoader }
 
+// IsCustom reports whether l is none of the three built-in loaders.
+func (l *Loader) IsCustom() bool { return l.kind == userLoader }
+
 // Parent returns the loader's parent, or nil for the bootstrap loader.
 func (l *Loader) Parent() *Loader {
 	if l.Object == heap.Null {

@@ -49,6 +49,9 @@ func (m *Method) Executable(t *Thread) (*Code, error) {
 // IsStatic reports whether the method is static.
 func (m *Method) IsStatic() bool { return m.Flags.Has(classfile.Static) }
 
+// IsNative reports whether the method is native.
+func (m *Method) IsNative() bool { return m.Flags.Has(classfile.Native) }
+
 // IsFinal reports whether no method can override m, so that calls need no selection.
 func (m *Method) IsFinal() bool {
 	return m.Flags.Has(classfile.Private|classfile.Final|classfile.Static) || m.Name == "<init>" ||

@@ -18,6 +18,7 @@ const (
 // Known holds the classes and offsets that the VM uses all the time.
 type Known struct {
 	Object, Class, String *Class
+	Cloneable             *Class
 	Objects               *Class // Object[]
 	Bytes, Booleans       *Class // byte[] and boolean[]
 	Chars                 *Class
@@ -79,7 +80,8 @@ func (t *Thread) Bootstrap() (err error) {
 	}
 	k.Object = load(objectClass)
 	k.Class = load(classClass)
-	k.arrayInterfaces = []*Class{load("java/lang/Cloneable"), load("java/io/Serializable")}
+	k.Cloneable = load("java/lang/Cloneable")
+	k.arrayInterfaces = []*Class{k.Cloneable, load("java/io/Serializable")}
 	if err != nil {
 		return err
 	}

@@ -42,6 +42,7 @@ type Config struct {
 
 	VerboseClass     bool
 	VerboseGC        bool
+	StartupTime      bool // -Xlog:startuptime
 	PrintCompilation bool
 	StressGC         int    // Collect every so many allocations.
 	CPUProfile       string // A file for a Go profile. The command starts and stops it around Run.

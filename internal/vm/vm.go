@@ -1,13 +1,152 @@
-// Package vm assembles the machine, boots the class library and runs a program.
+// Package vm assembles a virtual machine, boots the class library, runs main and shuts down.
 package vm
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"gojava/internal/heap"
+	"gojava/internal/heap/malloc"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+	"gojava/internal/natives"
+	"gojava/internal/natives/native"
+	"gojava/internal/thread"
+	"gojava/internal/trace"
 )
 
-// Run runs the program that config describes and returns its exit status.
-func Run(config Config) int {
-	fmt.Fprintf(os.Stderr, "gojava: cannot run %s: this build has no execution engine\n", config.Main)
-	return 1
+const defaultStackSize = 1 << 20
+
+// A VM is one Java virtual machine.
+type VM struct {
+	config  Config
+	machine interp.Machine
+	host    native.Host
+
+	listeners []trace.Listener // Of class loading.
+	atHalt    []func()         // Run in order when the VM ends, with every thread stopped.
+	halted    chan int         // Gets the exit status.
+	mainGroup heap.Ref         // Kept alive by the main thread.
 }
+
+// Run runs a program to its end, and returns the exit status. The threads that it started stay
+// blocked, so the process should exit.
+func Run(config Config) int {
+	vm := &VM{config: config, halted: make(chan int, 1)}
+	vm.host.Started = time.Now()
+	prepareProcess()
+	main, err := vm.assemble()
+	if err != nil {
+		fmt.Fprintf(os.Stdout, "Error occurred during initialization of VM\n%v\n", err)
+		return 1
+	}
+	go main.Guard(func() {
+		main.Enter()
+		vm.halt(main, vm.runMain(main))
+	})
+	return <-vm.halted
+}
+
+// prepareProcess lifts the limits that Go sets itself, which Java programs do not expect.
+func prepareProcess() {
+	debug.SetMaxThreads(math.MaxInt32) // A thread blocked in a system call holds one of the system's.
+	debug.SetMaxStack(math.MaxInt)     // Recursion through Go is charged to the Java stack.
+	// Unless it is caught, Go ends the process on a write to a closed standard output. Ignoring it
+	// instead would pass that on to child processes.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+}
+
+// assemble builds the parts, and returns the main thread.
+func (vm *VM) assemble() (*interp.Thread, error) {
+	c, m := &vm.config, &vm.machine
+	boot, err := NewBootSource(c)
+	if err != nil {
+		return nil, err
+	}
+	m.Registry = thread.NewRegistry()
+	m.Heap, err = heap.New(heap.Options{
+		Max: int64(c.MaxHeap), Initial: int64(c.InitialHeap), Hooks: collectorHooks{vm}, World: m.Registry, Log: vm.collected,
+	})
+	if err != nil {
+		return nil, err
+	}
+	m.Registry.Attach(m.Heap)
+	if c.VerboseClass {
+		vm.listeners = append(vm.listeners, vm.logClass)
+	}
+	m.Classes, err = loader.New(m.Heap, loader.Options{
+		Release: c.JDK.Release, Preview: c.Preview, Boot: boot, Listener: vm.listener(),
+		VerifyBoot: c.Verify == VerifyAll, VerifyRest: c.Verify != VerifyNone,
+	})
+	if err != nil {
+		return nil, err
+	}
+	vm.describeHost(boot)
+	m.Binder = natives.NewBinder(natives.Tables(&vm.host))
+	m.StackSize = cmp.Or(int64(c.StackSize), defaultStackSize)
+	m.Crash, m.Warn = vm.crash, func(message string) { fmt.Fprint(os.Stderr, message) }
+	m.Start()
+	return m.NewThread(0)
+}
+
+func (vm *VM) describeHost(boot *BootSource) {
+	c, h := &vm.config, &vm.host
+	h.Release, h.JavaHome, h.Machine, h.Image = c.JDK.Release, c.JDK.JavaHome, &vm.machine, boot.Image
+	h.VMOptions, h.HelpfulNullMessages = c.VMOptions, c.HelpfulNullMessages
+	h.Processors = cmp.Or(c.ActiveProcessors, runtime.GOMAXPROCS(0)) // Go's default heeds the cgroup's quota.
+	h.Arena, h.Halt = malloc.New(), vm.halt
+	h.Assertions = native.Assertions{Default: c.Assertions.User, Enabled: c.Assertions.Enabled}
+	for _, rule := range c.Assertions.Classes {
+		h.Assertions.Classes = append(h.Assertions.Classes, native.AssertionRule(rule))
+	}
+	for _, rule := range c.Assertions.Packages {
+		h.Assertions.Packages = append(h.Assertions.Packages, native.AssertionRule(rule))
+	}
+	locale := currentLocale(os.Getenv, isInstalledLocale)
+	h.Encoding, h.Platform, h.Properties = locale.encoding, platformProperties(c, locale), vmProperties(c)
+}
+
+// listener returns nil if nobody listens, so that events are not even made.
+func (vm *VM) listener() trace.Listener {
+	if len(vm.listeners) == 0 {
+		return nil
+	}
+	return func(e *trace.Event) {
+		for _, listen := range vm.listeners {
+			listen(e)
+		}
+	}
+}
+
+// halt is the one way out: the end of main, System.exit and signals all come here.
+func (vm *VM) halt(t *interp.Thread, status int) {
+	t.StopTheWorld(func() {
+		for _, finish := range vm.atHalt {
+			finish()
+		}
+		vm.halted <- status
+		select {}
+	})
+}
+
+// collectorHooks are the VM as the collector sees it.
+type collectorHooks struct{ vm *VM }
+
+func (h collectorHooks) Roots(visit func(heap.Ref)) {
+	h.vm.machine.Classes.Roots(visit)
+	h.vm.machine.Roots(visit)
+	h.vm.host.Pending.Roots(visit)
+}
+
+func (h collectorHooks) Sweep(live func(heap.Ref) bool, full bool) {
+	h.vm.machine.Classes.Sweep(live, full)
+}
+
+func (h collectorHooks) Pending(references []heap.Ref) { h.vm.host.Pending.Add(references) }

@@ -1,6 +1,7 @@
 package native
 
 import (
+	"sync/atomic"
 	"time"
 
 	"gojava/internal/classpath"
@@ -18,8 +19,8 @@ type Host struct {
 	Started  time.Time
 
 	// Properties are the system properties that come from the VM and the command line, in order.
-	// They override those that describe the platform.
-	Properties []Property
+	// They override those in Platform, which describe the system and the locale.
+	Properties, Platform []Property
 	// VMOptions are the options as RuntimeMXBean.getInputArguments shows them.
 	VMOptions           []string
 	Processors          int
@@ -30,8 +31,10 @@ type Host struct {
 	Encoding Encoding
 	// Pending holds the References that the collector has found, until the library takes them.
 	Pending Pending
-	// Halt ends the process with a status, after finishing the VM's own output.
-	Halt func(status int)
+	// LastFullCollection is when the latest one ended, in nanoseconds since Started.
+	LastFullCollection atomic.Int64
+	// Halt stops every thread, and ends the VM with a status. It does not return.
+	Halt func(t *interp.Thread, status int)
 
 	*malloc.Arena // Native memory.
 }

@@ -33,12 +33,15 @@ func (p *Pending) Roots(visit func(heap.Ref)) {
 	}
 }
 
-// Take empties the queue. The caller must root what it gets before its next safepoint.
-func (p *Pending) Take() []heap.Ref {
+// Take removes a reference, or returns null. The caller must root it before its next safepoint.
+func (p *Pending) Take() heap.Ref {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	taken := p.references
-	p.references = nil
+	if len(p.references) == 0 {
+		return heap.Null
+	}
+	taken := p.references[0]
+	p.references = p.references[1:]
 	return taken
 }
 

@@ -14,6 +14,9 @@ import (
 // Pointer returns the native memory at an address that Java code holds as a long.
 func Pointer(address int64) unsafe.Pointer { return malloc.Pointer(address) }
 
+// Address returns the address of memory that is mapped, and so outside Go's heap.
+func Address(memory []byte) int64 { return int64(uintptr(unsafe.Pointer(unsafe.SliceData(memory)))) }
+
 // Memory returns n bytes of native memory in place.
 func Memory(address int64, n int) []byte {
 	if n == 0 {

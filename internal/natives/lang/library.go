@@ -1,0 +1,71 @@
+package lang
+
+import (
+	"strings"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+	"gojava/internal/throw"
+)
+
+// libraryTables has System.loadLibrary. The JDK's libraries whose natives gojava has count as built
+// into the VM. No other can be loaded, since there is no JNI.
+func (l *lang) libraryTables() []native.Table {
+	const impl = "Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;"
+	noSymbol := native.Constant(heap.Long(0))
+	builtIn := native.Method{Method: "findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;", Func: findBuiltInLibrary}
+	return []native.Table{
+		{Class: classLoaderClass, Methods: []native.Method{builtIn}},
+		{Class: "java/lang/ClassLoader$NativeLibrary", Methods: []native.Method{
+			{Method: "load(Ljava/lang/String;Z)V", Func: loadLibrary},
+			{Method: "load0(Ljava/lang/String;ZZ)Z", Func: loadLibrary},
+			{Method: "find(Ljava/lang/String;)J", Func: noSymbol},
+			{Method: "findEntry(Ljava/lang/String;)J", Func: noSymbol},
+			{Method: "unload(Ljava/lang/String;Z)V", Func: native.Nothing},
+			{Method: "unload(Ljava/lang/String;ZJ)V", Func: native.Nothing},
+		}},
+		{Class: "jdk/internal/loader/NativeLibraries", Methods: []native.Method{
+			builtIn,
+			{Method: "load(" + impl + "Ljava/lang/String;ZZ)Z", Func: loadLibrary},
+			{Method: "load(" + impl + "Ljava/lang/String;ZZZ)Z", Func: loadLibrary},
+			{Method: "findEntry0(" + impl + "Ljava/lang/String;)J", Func: noSymbol},
+			{Method: "unload(Ljava/lang/String;ZJ)V", Func: native.Nothing},
+			{Method: "unload(Ljava/lang/String;ZZJ)V", Func: native.Nothing},
+		}},
+		{Class: "jdk/internal/loader/NativeLibrary", Methods: []native.Method{
+			{Method: "findEntry0(JLjava/lang/String;)J", Func: noSymbol},
+		}},
+		{Class: "jdk/internal/loader/RawNativeLibraries", Methods: []native.Method{
+			{Method: "load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z", Func: never()},
+			{Method: "unload0(Ljava/lang/String;J)V", Func: native.Nothing},
+		}},
+		{Class: "jdk/internal/vm/ForeignLinkerSupport", Methods: []native.Method{
+			{Method: "isSupported0()Z", Func: never()},
+		}},
+	}
+}
+
+func findBuiltInLibrary(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	switch name := strings.TrimSuffix(strings.TrimPrefix(t.GoString(a[0].Ref()), "lib"), ".so"); name {
+	case "java", "net", "nio", "zip", "jimage", "verify", "management", "management_ext", "prefs", "rmi", "extnet":
+		return native.Object(t.NewString(name))
+	}
+	return heap.Null.Value(), nil
+}
+
+// loadLibrary takes the library object, its name and whether it is built in.
+func loadLibrary(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	const jniVersion = 0x00010008
+	if !a[2].Bool() {
+		return heap.Void, throw.Newf(throw.UnsatisfiedLinkError,
+			"%s: gojava cannot load native libraries, as it has no JNI", t.GoString(a[1].Ref()))
+	}
+	library := t.Object(a[0].Ref(), t.Classes.ClassOf(a[0].Ref()).Name)
+	library.SetLong("handle", 1)
+	library.SetInt("jniVersion", jniVersion)
+	if library.Has("loaded") {
+		library.SetBool("loaded", true)
+	}
+	return heap.Bool(true), nil
+}

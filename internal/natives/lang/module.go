@@ -1,0 +1,77 @@
+package lang
+
+import (
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+	"gojava/internal/natives/native"
+	"gojava/internal/throw"
+)
+
+const moduleClass = "java/lang/Module"
+
+func moduleTables() []native.Table {
+	return []native.Table{{Class: moduleClass, Methods: []native.Method{
+		{Method: "defineModule0(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/String;)V", Func: defineModule},
+		{Method: "defineModule0(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V", Func: defineModule},
+		{Method: "addReads0(Ljava/lang/Module;Ljava/lang/Module;)V", Func: addReads},
+		{Method: "addExports0(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V", Func: addExports},
+		{Method: "addExportsToAll0(Ljava/lang/Module;Ljava/lang/String;)V", Func: addExports},
+		{Method: "addExportsToAllUnnamed0(Ljava/lang/Module;Ljava/lang/String;)V", Func: addExportsToUnnamed},
+	}}}
+}
+
+func defineModule(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	fields := t.Object(a[0].Ref(), moduleClass)
+	m := &loader.Module{
+		Name: t.GoString(fields.Ref("name")), Version: t.GoString(a[2].Ref()), Location: t.GoString(a[3].Ref()),
+		Loader: t.Classes.LoaderOf(fields.Ref("loader")), Object: a[0].Ref(), Open: a[1].Bool(),
+	}
+	var packages []string
+	if array := a[4].Ref(); array != heap.Null {
+		packages = make([]string, t.Heap.Length(array))
+		for i := range packages {
+			packages[i] = t.Classes.InternalName(t.Heap.Element(array, i))
+		}
+	}
+	return heap.Void, t.Classes.DefineModule(m, packages)
+}
+
+// modules returns the modules of a first object and of a second, which may be null.
+func modules(t *interp.Thread, first, second heap.Ref) (from, to *loader.Module, err error) {
+	if from = t.Classes.ModuleOf(first); second != heap.Null {
+		to = t.Classes.ModuleOf(second)
+	}
+	if from == nil || to == nil && second != heap.Null {
+		return nil, nil, throw.New(throw.IllegalArgumentException, "module is not defined")
+	}
+	return from, to, nil
+}
+
+func addReads(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	from, to, err := modules(t, a[0].Ref(), a[1].Ref())
+	if err == nil {
+		from.AddReads(to)
+	}
+	return heap.Void, err
+}
+
+func addExports(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	target := heap.Null
+	if len(a) > 2 {
+		target = a[2].Ref()
+	}
+	from, to, err := modules(t, a[0].Ref(), target)
+	if err != nil {
+		return heap.Void, err
+	}
+	return heap.Void, from.Export(t.Classes.InternalName(a[1].Ref()), to)
+}
+
+func addExportsToUnnamed(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	from, _, err := modules(t, a[0].Ref(), heap.Null)
+	if err != nil {
+		return heap.Void, err
+	}
+	return heap.Void, from.ExportToUnnamed(t.Classes.InternalName(a[1].Ref()))
+}

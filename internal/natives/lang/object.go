@@ -1,0 +1,99 @@
+package lang
+
+import (
+	"errors"
+	"math"
+	"time"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+	"gojava/internal/thread"
+	"gojava/internal/throw"
+)
+
+func objectTables() []native.Table {
+	return []native.Table{
+		{Class: "java/lang/Object", Methods: []native.Method{
+			{Method: "getClass()Ljava/lang/Class;", Func: getClass},
+			{Method: "hashCode()I", Func: identityHash},
+			{Method: "clone()Ljava/lang/Object;", Func: clone},
+			{Method: "notify()V", Func: notify},
+			{Method: "notifyAll()V", Func: notifyAll},
+			{Method: "wait(J)V", Func: wait},
+			{Method: "wait0(J)V", Func: wait},
+		}},
+		{Class: "java/lang/String", Methods: []native.Method{
+			{Method: "intern()Ljava/lang/String;", Func: intern},
+		}},
+		{Class: "java/lang/StringUTF16", Methods: []native.Method{
+			{Method: "isBigEndian()Z", Func: never()},
+		}},
+		{Class: "java/lang/Float", Methods: []native.Method{
+			{Method: "floatToRawIntBits(F)I", Func: sameBits},
+			{Method: "intBitsToFloat(I)F", Func: sameBits},
+		}},
+		{Class: "java/lang/Double", Methods: []native.Method{
+			{Method: "doubleToRawLongBits(D)J", Func: sameBits},
+			{Method: "longBitsToDouble(J)D", Func: sameBits},
+		}},
+	}
+}
+
+func sameBits(_ *interp.Thread, a interp.Args) (heap.Value, error) { return a[0], nil }
+
+func getClass(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return t.Classes.ClassOf(a[0].Ref()).Mirror.Value(), nil
+}
+
+func identityHash(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return heap.Int(t.Heap.IdentityHash(a[0].Ref())), nil
+}
+
+func intern(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return t.Intern(a[0].Ref()).Value(), nil
+}
+
+func clone(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	class := t.Classes.ClassOf(a[0].Ref())
+	if !class.IsSubtypeOf(t.Classes.Known.Cloneable) || class.Shape().Strength != heap.Strong {
+		return heap.Void, throw.New(throw.CloneNotSupportedException, class.String())
+	}
+	return native.Object(t.Clone(a[0].Ref()))
+}
+
+func notify(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return heap.Void, monitorError(t, t.Notify(a[0].Ref()))
+}
+
+func notifyAll(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return heap.Void, monitorError(t, t.NotifyAll(a[0].Ref()))
+}
+
+func wait(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if a[1].Long() < 0 {
+		return heap.Void, negativeTimeout()
+	}
+	return heap.Void, monitorError(t, t.Wait(a[0].Ref(), milliseconds(a[1].Long())))
+}
+
+func negativeTimeout() error {
+	return throw.New(throw.IllegalArgumentException, "timeout value is negative")
+}
+
+// milliseconds saturates: a Duration ends at 292 years.
+func milliseconds(n int64) time.Duration {
+	return time.Duration(min(n, math.MaxInt64/int64(time.Millisecond))) * time.Millisecond
+}
+
+func monitorError(t *interp.Thread, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, thread.ErrInterrupted):
+		return throw.New(throw.InterruptedException, "")
+	case t.Classes.Release < 17:
+		return throw.New(throw.IllegalMonitorStateException, "")
+	}
+	return throw.New(throw.IllegalMonitorStateException, "current thread is not owner")
+}

@@ -1,0 +1,90 @@
+package lang
+
+import (
+	"time"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+)
+
+const referenceClass = "java/lang/ref/Reference"
+
+func (l *lang) referenceTables() []native.Table {
+	referent := []native.Method{
+		{Method: "refersTo0(Ljava/lang/Object;)Z", Func: refersTo},
+		{Method: "clear0()V", Func: clearReferent},
+	}
+	age := []native.Method{{Method: "maxObjectInspectionAge()J", Func: l.timeSinceFullCollection}}
+	return []native.Table{
+		{Class: referenceClass, Methods: referent},
+		{Class: "java/lang/ref/PhantomReference", Methods: referent},
+		{
+			Class: referenceClass,
+			Methods: []native.Method{
+				{Method: "waitForReferencePendingList()V", Func: l.awaitPending},
+				{Method: "hasReferencePendingList()Z", Func: l.hasPending},
+				{Method: "getAndClearReferencePendingList()Ljava/lang/ref/Reference;", Func: l.takePending},
+			},
+			Hooks: []native.Hook{{Method: "tryHandlePending(Z)Z", Func: l.offerPending}},
+		},
+		{Class: "java/lang/ref/Finalizer", Methods: []native.Method{
+			{Method: "isFinalizationEnabled()Z", Func: native.Constant(heap.Bool(true))},
+			{Method: "reportComplete(Ljava/lang/Object;)V", Func: native.Nothing}, // For the flight recorder.
+		}},
+		{Class: "sun/misc/GC", Methods: age},
+		{Class: "sun/rmi/transport/GC", Methods: age},
+	}
+}
+
+func refersTo(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	reference := a[0].Ref()
+	return heap.Bool(t.Heap.Load(reference, t.Classes.ClassOf(reference).Shape().Referent) == a[1].Ref()), nil
+}
+
+func clearReferent(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	t.Heap.Store(a[0].Ref(), t.Classes.ClassOf(a[0].Ref()).Shape().Referent, heap.Null)
+	return heap.Void, nil
+}
+
+func (l *lang) awaitPending(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	t.Blocking(l.Pending.Await)
+	return heap.Void, nil
+}
+
+func (l *lang) hasPending(*interp.Thread, interp.Args) (heap.Value, error) {
+	return heap.Bool(l.Pending.Len() > 0), nil
+}
+
+// takePending returns the pending references as a list through their discovered fields.
+func (l *lang) takePending(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	list := heap.Null
+	for reference := l.Pending.Take(); reference != heap.Null; reference = l.Pending.Take() {
+		t.Classes.Object(reference, referenceClass).SetRef("discovered", list)
+		list = reference
+	}
+	return list.Value(), nil
+}
+
+// offerPending serves JDK 8, which expects the collector to take a Java lock and fill a static
+// field. Instead, whoever comes to look is handed one reference, and any waiting is done here.
+func (l *lang) offerPending(t *interp.Thread, a interp.Args) (heap.Value, bool, error) {
+	statics, err := t.Statics(referenceClass)
+	if err != nil {
+		return heap.Void, false, err
+	}
+	if a[0].Bool() && statics.Ref("pending") == heap.Null {
+		t.Blocking(l.Pending.Await)
+	}
+	a[0] = heap.Bool(false)
+	lock := statics.Ref("lock")
+	t.Lock(lock)
+	if statics.Ref("pending") == heap.Null {
+		statics.SetRef("pending", l.Pending.Take())
+	}
+	return heap.Void, false, t.Unlock(lock)
+}
+
+func (l *lang) timeSinceFullCollection(*interp.Thread, interp.Args) (heap.Value, error) {
+	return heap.Long((time.Since(l.Started) - time.Duration(l.LastFullCollection.Load())).Milliseconds()), nil
+}

@@ -1,0 +1,161 @@
+package lang
+
+import (
+	"slices"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+	"gojava/internal/natives/native"
+	"gojava/internal/throw"
+)
+
+const (
+	controllerClass = "java/security/AccessController"
+	contextClass    = "java/security/AccessControlContext"
+)
+
+func securityTables() []native.Table {
+	const context = "Ljava/security/AccessControlContext;"
+	return []native.Table{
+		{Class: controllerClass, Methods: []native.Method{
+			{Method: "doPrivileged(Ljava/security/PrivilegedAction;)Ljava/lang/Object;", Func: doPrivileged},
+			{Method: "doPrivileged(Ljava/security/PrivilegedAction;" + context + ")Ljava/lang/Object;", Func: doPrivileged},
+			{Method: "doPrivileged(Ljava/security/PrivilegedExceptionAction;)Ljava/lang/Object;", Func: doPrivileged},
+			{Method: "doPrivileged(Ljava/security/PrivilegedExceptionAction;" + context + ")Ljava/lang/Object;", Func: doPrivileged},
+			{Method: "getStackAccessControlContext()" + context, Func: stackContext},
+			{Method: "getInheritedAccessControlContext()" + context, Func: inheritedContext},
+			{Method: "getProtectionDomain(Ljava/lang/Class;)Ljava/security/ProtectionDomain;", Func: protectionDomain},
+			{Method: "ensureMaterializedForStackWalk(Ljava/lang/Object;)V", Func: native.Nothing},
+		}},
+		{Class: "java/lang/SecurityManager", Methods: []native.Method{
+			{Method: "getClassContext()[Ljava/lang/Class;", Func: classContext},
+			{Method: "classDepth(Ljava/lang/String;)I", Func: classDepth},
+			{Method: "classLoaderDepth0()I", Func: untrustedFrame(func(depth int, _ *loader.Class) heap.Value { return heap.Int(int32(depth)) }, heap.Int(-1))},
+			{Method: "currentClassLoader0()Ljava/lang/ClassLoader;", Func: untrustedFrame(func(_ int, c *loader.Class) heap.Value { return c.Loader.Object.Value() }, heap.Null.Value())},
+			{Method: "currentLoadedClass0()Ljava/lang/Class;", Func: untrustedFrame(func(_ int, c *loader.Class) heap.Value { return c.Mirror.Value() }, heap.Null.Value())},
+		}},
+	}
+}
+
+// doPrivileged runs the action. Its own frame is the mark that stackContext looks for.
+func doPrivileged(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	result, err := t.CallVirtual(a[0].Ref(), "run()Ljava/lang/Object;")
+	if err != nil && t.Is(err, "java/lang/Exception") && !t.Is(err, "java/lang/RuntimeException") {
+		return heap.Void, t.Throw(throw.Class("java/security/PrivilegedActionException"), "(Ljava/lang/Exception;)V", t.Throwable(err).Ref.Value())
+	}
+	return result, err
+}
+
+func isPrivilegedCall(m *loader.Method) bool {
+	return m.Class.Name == controllerClass && m.Class.Loader.IsBoot() &&
+		(m.Name == "executePrivileged" || m.Name == "doPrivileged" && m.IsNative())
+}
+
+// stackContext collects the protection domains on the stack, down to the caller of doPrivileged.
+// The result is null if that was the JDK's own code with no context, which has every permission.
+func stackContext(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	var domains []heap.Ref
+	add := func(c *loader.Class) {
+		if d := c.Domain(); d != heap.Null && !slices.Contains(domains, d) {
+			domains = append(domains, d)
+		}
+	}
+	privileged, inner, depth := false, heap.Null, 0
+	for frame := range t.Frames() {
+		m := frame.Method
+		if add(m.Class); privileged && m.Class.Name != controllerClass {
+			break
+		}
+		if !privileged && isPrivilegedCall(m) {
+			refs := t.ReferencesAt(depth)
+			privileged, inner = true, instanceAmong(t, refs, contextClass)
+			if caller := instanceAmong(t, refs, "java/lang/Class"); !m.IsNative() {
+				if caller != heap.Null {
+					add(t.Classes.Mirrored(caller))
+				}
+				break
+			}
+		}
+		depth++
+	}
+	if len(domains) == 0 && privileged && inner == heap.Null {
+		return heap.Null.Value(), nil
+	}
+	return native.Object(newContext(t, domains, privileged, inner))
+}
+
+func newContext(t *interp.Thread, domains []heap.Ref, privileged bool, inner heap.Ref) (heap.Ref, error) {
+	class, err := t.InitializedClass(contextClass)
+	if err != nil {
+		return heap.Null, err
+	}
+	context, err := t.Allocate(class)
+	if err != nil {
+		return heap.Null, err
+	}
+	fields := t.Object(context, contextClass)
+	fields.SetRef("privilegedContext", inner)
+	fields.SetBool("isPrivileged", privileged)
+	fields.SetBool("isAuthorized", true)
+	if len(domains) > 0 {
+		var array heap.Ref
+		array, err = t.NewArrayOf(t.Classes.ClassOf(domains[0]).Ancestor("java/security/ProtectionDomain"), domains...)
+		fields.SetRef("context", array)
+	}
+	return context, err
+}
+
+func inheritedContext(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	return t.Object(t.Self, threadClass).Ref("inheritedAccessControlContext").Value(), nil
+}
+
+func protectionDomain(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return t.Classes.Mirrored(a[0].Ref()).Domain().Value(), nil
+}
+
+// stackClasses returns the class of each frame that a SecurityManager can see.
+func stackClasses(t *interp.Thread) (classes []*loader.Class) {
+	for frame := range t.Frames() {
+		if m := frame.Method; !m.IsNative() && !m.IsReflective() {
+			classes = append(classes, m.Class)
+		}
+	}
+	return classes
+}
+
+func classContext(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	var mirrors []heap.Ref
+	for _, c := range stackClasses(t) {
+		mirrors = append(mirrors, c.Mirror)
+	}
+	return native.Object(t.NewArrayOf(t.Classes.Known.Class, mirrors...))
+}
+
+func classDepth(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if a[1].Ref() == heap.Null {
+		return heap.Void, native.NullPointer()
+	}
+	name := t.Classes.InternalName(a[1].Ref())
+	return heap.Int(int32(slices.IndexFunc(stackClasses(t), func(c *loader.Class) bool { return c.Name == name }))), nil
+}
+
+// untrustedFrame makes a native that describes the innermost frame whose class is from a custom
+// loader, looking no further than a doPrivileged.
+func untrustedFrame(describe func(depth int, c *loader.Class) heap.Value, none heap.Value) interp.Native {
+	return func(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+		depth := 0
+		for frame := range t.Frames() {
+			switch m := frame.Method; {
+			case isPrivilegedCall(m):
+				return none, nil
+			case m.IsNative():
+			case m.Class.Loader.IsCustom():
+				return describe(depth, m.Class), nil
+			default:
+				depth++
+			}
+		}
+		return none, nil
+	}
+}

@@ -1,0 +1,101 @@
+package lang
+
+import (
+	"time"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+)
+
+func (l *lang) systemTables() []native.Table {
+	return []native.Table{
+		{Class: "java/lang/System", Methods: []native.Method{
+			{Method: "arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V", Func: arraycopy},
+			{Method: "identityHashCode(Ljava/lang/Object;)I", Func: identityHash},
+			{Method: "currentTimeMillis()J", Func: currentTimeMillis},
+			{Method: "nanoTime()J", Func: l.nanoTime},
+			{Method: "initProperties(Ljava/util/Properties;)Ljava/util/Properties;", Func: l.initProperties},
+			{Method: "mapLibraryName(Ljava/lang/String;)Ljava/lang/String;", Func: mapLibraryName},
+			{Method: "setIn0(Ljava/io/InputStream;)V", Func: setStream("in")},
+			{Method: "setOut0(Ljava/io/PrintStream;)V", Func: setStream("out")},
+			{Method: "setErr0(Ljava/io/PrintStream;)V", Func: setStream("err")},
+		}},
+		{Class: "jdk/internal/util/SystemProps$Raw", Methods: []native.Method{
+			{Method: "platformProperties()[Ljava/lang/String;", Func: l.platformProperties},
+			{Method: "vmProperties()[Ljava/lang/String;", Func: l.vmProperties},
+		}},
+		{Class: "java/lang/Runtime", Methods: []native.Method{
+			{Method: "availableProcessors()I", Func: native.Constant(heap.Int(int32(l.Processors)))},
+			{Method: "freeMemory()J", Func: memory(func(s heap.Stats) int64 { return s.Total - s.Used })},
+			{Method: "totalMemory()J", Func: memory(func(s heap.Stats) int64 { return s.Total })},
+			{Method: "maxMemory()J", Func: memory(func(s heap.Stats) int64 { return s.Max })},
+			{Method: "gc()V", Func: collectGarbage},
+			{Method: "runFinalization0()V", Func: runFinalization},
+			{Method: "traceInstructions(Z)V", Func: native.Nothing},
+			{Method: "traceMethodCalls(Z)V", Func: native.Nothing},
+		}},
+		{Class: "java/lang/Shutdown", Methods: []native.Method{
+			{Method: "beforeHalt()V", Func: native.Nothing},
+			{Method: "halt0(I)V", Func: l.halt},
+		}},
+		// The class is specified to do nothing where there is no compiler to talk to.
+		{Class: "java/lang/Compiler", Methods: []native.Method{
+			{Method: "initialize()V", Func: native.Nothing},
+			{Method: "enable()V", Func: native.Nothing},
+			{Method: "disable()V", Func: native.Nothing},
+			{Method: "compileClass(Ljava/lang/Class;)Z", Func: never()},
+			{Method: "compileClasses(Ljava/lang/String;)Z", Func: never()},
+			{Method: "command(Ljava/lang/Object;)Ljava/lang/Object;", Func: null()},
+		}},
+	}
+}
+
+func currentTimeMillis(*interp.Thread, interp.Args) (heap.Value, error) {
+	return heap.Long(time.Now().UnixMilli()), nil
+}
+
+// nanoOrigin keeps System.nanoTime well above zero, as programs use zero for "not yet".
+const nanoOrigin = int64(time.Hour)
+
+func (l *lang) nanoTime(*interp.Thread, interp.Args) (heap.Value, error) {
+	return heap.Long(nanoOrigin + int64(time.Since(l.Started))), nil
+}
+
+func mapLibraryName(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if a[0].Ref() == heap.Null {
+		return heap.Void, native.NullPointer()
+	}
+	return native.Object(t.NewString("lib" + t.GoString(a[0].Ref()) + ".so"))
+}
+
+// setStream assigns one of System's final fields (JLS §17.5.4).
+func setStream(field string) interp.Native {
+	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+		system, err := t.Statics("java/lang/System")
+		if err == nil {
+			system.SetRef(field, a[0].Ref())
+		}
+		return heap.Void, err
+	}
+}
+
+func memory(figure func(heap.Stats) int64) interp.Native {
+	return func(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+		return heap.Long(figure(t.Heap.Stats())), nil
+	}
+}
+
+func collectGarbage(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	t.Allocator.Collect()
+	return heap.Void, nil
+}
+
+func runFinalization(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	return t.CallStatic("java/lang/ref/Finalizer", "runFinalization()V")
+}
+
+func (l *lang) halt(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	l.Halt(t, int(a[0].Int()))
+	return heap.Void, nil
+}

@@ -1,0 +1,124 @@
+package lang
+
+import (
+	"strings"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+	"gojava/internal/throw"
+)
+
+const (
+	throwableClass = "java/lang/Throwable"
+	elementClass   = "java/lang/StackTraceElement"
+)
+
+func throwableTables() []native.Table {
+	return []native.Table{
+		{Class: throwableClass, Methods: []native.Method{
+			{Method: "fillInStackTrace(I)Ljava/lang/Throwable;", Func: fillInStackTrace},
+			{Method: "getStackTraceDepth()I", Func: stackTraceDepth},
+			{Method: "getStackTraceElement(I)Ljava/lang/StackTraceElement;", Func: stackTraceElement},
+		}},
+		{Class: elementClass, Methods: []native.Method{
+			{Method: "initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V", Func: initElementsOfThrowable},
+			{Method: "initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V", Func: initElements},
+		}},
+	}
+}
+
+func fillInStackTrace(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	_ = t.FillInStackTrace(a[0].Ref()) // With no memory for a trace, the exception goes without.
+	return a[0], nil
+}
+
+func backtraceOf(t *interp.Thread, throwable heap.Ref) heap.Ref {
+	return t.Object(throwable, throwableClass).Ref("backtrace")
+}
+
+func stackTraceDepth(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return heap.Int(int32(t.Backtrace(backtraceOf(t, a[0].Ref())).Len())), nil
+}
+
+func stackTraceElement(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	backtrace, i := t.Backtrace(backtraceOf(t, a[0].Ref())), int(a[1].Int())
+	if i < 0 || i >= backtrace.Len() {
+		return heap.Void, throw.New(throw.IndexOutOfBoundsException, "")
+	}
+	return native.Object(newElement(t, backtrace.Frame(i)))
+}
+
+func initElementsOfThrowable(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return initElements(t, interp.Args{a[0], backtraceOf(t, a[1].Ref()).Value()})
+}
+
+func initElements(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	elements, backtrace := a[0].Ref(), t.Backtrace(a[1].Ref())
+	if int(t.Heap.Length(elements)) != backtrace.Len() {
+		return heap.Void, throw.New(throw.IndexOutOfBoundsException, "")
+	}
+	for i := range backtrace.Len() {
+		if err := FillStackTraceElement(t, t.Heap.Element(elements, i), backtrace.Frame(i)); err != nil {
+			return heap.Void, err
+		}
+	}
+	return heap.Void, nil
+}
+
+// NewStackTrace returns a StackTraceElement[] for some frames, whose classes the caller keeps alive.
+func NewStackTrace(t *interp.Thread, frames []interp.Frame) (heap.Ref, error) {
+	elements, err := t.NewArray("[L"+elementClass+";", len(frames))
+	if err != nil {
+		return heap.Null, err
+	}
+	for i, frame := range frames {
+		element, err := newElement(t, frame)
+		if err != nil {
+			return heap.Null, err
+		}
+		t.Heap.SetElement(elements, i, element)
+	}
+	return elements, nil
+}
+
+func newElement(t *interp.Thread, frame interp.Frame) (heap.Ref, error) {
+	class, err := t.InitializedClass(elementClass)
+	if err != nil {
+		return heap.Null, err
+	}
+	element, err := t.Allocate(class)
+	if err != nil {
+		return heap.Null, err
+	}
+	return element, FillStackTraceElement(t, element, frame)
+}
+
+// FillStackTraceElement makes a StackTraceElement describe a frame.
+func FillStackTraceElement(t *interp.Thread, element heap.Ref, frame interp.Frame) (err error) {
+	class, fields := frame.Method.Class, t.Object(element, elementClass)
+	set := func(field, text string) {
+		if err == nil && text != "" {
+			var s heap.Ref
+			s, err = t.Literal(text)
+			fields.SetRef(field, s)
+		}
+	}
+	name := strings.ReplaceAll(class.Name, "/", ".")
+	if class.Hidden {
+		name = class.String()
+	}
+	set("declaringClass", name)
+	set("methodName", frame.Method.Name)
+	set("fileName", class.File.SourceFile())
+	fields.SetInt("lineNumber", int32(frame.Line()))
+	if fields.Has("moduleName") {
+		set("moduleName", class.Module.Name)
+		set("moduleVersion", class.Module.Version)
+		fields.SetRef("declaringClassObject", class.Mirror)
+		if loader := class.Loader.Object; loader != heap.Null {
+			fields.SetRef("classLoaderName", t.Object(loader, classLoaderClass).Ref("name"))
+		}
+	}
+	return err
+}

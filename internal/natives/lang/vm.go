@@ -1,0 +1,122 @@
+package lang
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+)
+
+// vmTables has the JDK's internal questions to the VM.
+func (l *lang) vmTables() []native.Table {
+	const class = "(Ljava/lang/Class;)V"
+	latest := native.Method{Method: "latestUserDefinedLoader0()Ljava/lang/ClassLoader;", Func: latestUserLoader}
+	initialize := native.Method{Method: "initialize()V", Func: native.Nothing}
+	support := []native.Method{
+		{Method: "getVMTemporaryDirectory()Ljava/lang/String;", Func: text("/tmp")},
+		{Method: "initAgentProperties(Ljava/util/Properties;)Ljava/util/Properties;", Func: sameBits},
+	}
+	return []native.Table{
+		{Class: "sun/misc/VM", Methods: []native.Method{latest, initialize}},
+		{Class: "jdk/internal/misc/VM", Methods: []native.Method{
+			latest, initialize,
+			{Method: "initializeFromArchive" + class, Func: native.Nothing},
+			{Method: "getNanoTimeAdjustment(J)J", Func: nanoTimeAdjustment},
+			{Method: "getRuntimeArguments()[Ljava/lang/String;", Func: l.runtimeArguments},
+			{Method: "getuid()J", Func: processID(os.Getuid)},
+			{Method: "geteuid()J", Func: processID(os.Geteuid)},
+			{Method: "getgid()J", Func: processID(os.Getgid)},
+			{Method: "getegid()J", Func: processID(os.Getegid)},
+		}},
+		// There is no class-data archive to read or write.
+		{Class: "jdk/internal/misc/CDS", Methods: []native.Method{
+			{Method: "initializeFromArchive" + class, Func: native.Nothing},
+			{Method: "isDumpingArchive0()Z", Func: never()},
+			{Method: "isDumpingClassList0()Z", Func: never()},
+			{Method: "isSharingEnabled0()Z", Func: never()},
+			{Method: "needsClassInitBarrier0(Ljava/lang/Class;)Z", Func: never()},
+			{Method: "getCDSConfigStatus()I", Func: native.Constant(heap.Int(0))},
+			{Method: "getRandomSeedForDumping()J", Func: native.Constant(heap.Long(0))},
+		}},
+		{Class: "jdk/internal/misc/PreviewFeatures", Methods: []native.Method{
+			{Method: "isPreviewEnabled()Z", Func: isPreviewEnabled},
+		}},
+		{Class: "sun/misc/VMSupport", Methods: support},
+		{Class: "jdk/internal/vm/VMSupport", Methods: support},
+		{Class: "sun/misc/Version", Methods: []native.Method{
+			{Method: "getJvmVersionInfo()Z", Func: never()}, // The library then parses java.vm.version.
+			{Method: "getJvmSpecialVersion()Ljava/lang/String;", Func: text("")},
+			{Method: "getJdkVersionInfo()V", Func: l.jdkVersion},
+			{Method: "getJdkSpecialVersion()Ljava/lang/String;", Func: text("")},
+		}},
+		{Class: "sun/misc/MessageUtils", Methods: []native.Method{
+			{Method: "toStdout(Ljava/lang/String;)V", Func: writeTo(os.Stdout)},
+			{Method: "toStderr(Ljava/lang/String;)V", Func: writeTo(os.Stderr)},
+		}},
+		{Class: "jdk/internal/vm/vector/VectorSupport", Methods: []native.Method{
+			{Method: "getMaxLaneCount(Ljava/lang/Class;)I", Func: native.Constant(heap.Int(-1))}, // No vector instructions.
+			{Method: "getCPUFeatures()Ljava/lang/String;", Func: text("")},
+		}},
+	}
+}
+
+func text(s string) interp.Native {
+	return func(t *interp.Thread, _ interp.Args) (heap.Value, error) { return native.Object(t.NewString(s)) }
+}
+
+func processID(get func() int) interp.Native {
+	return func(*interp.Thread, interp.Args) (heap.Value, error) { return heap.Long(int64(get())), nil }
+}
+
+func writeTo(file *os.File) interp.Native {
+	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+		_, _ = file.WriteString(t.GoString(a[0].Ref())) // The method is for when nothing else works.
+		return heap.Void, nil
+	}
+}
+
+func isPreviewEnabled(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	return heap.Bool(t.Classes.Preview), nil
+}
+
+// latestUserLoader returns the loader of the innermost frame that is not the JDK's, for deserialization.
+func latestUserLoader(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	for frame := range t.Frames() {
+		if c := frame.Method.Class; !c.IsPrivileged() && !c.IsReflectionAccessor() {
+			return c.Loader.Object.Value(), nil
+		}
+	}
+	return heap.Null.Value(), nil
+}
+
+// nanoTimeAdjustment returns the nanoseconds since a second of the epoch, or -1 if that is far off.
+func nanoTimeAdjustment(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+	now := time.Now()
+	seconds := now.Unix() - a[0].Long()
+	if seconds >= 1<<32 || seconds <= -1<<32 {
+		return heap.Long(-1), nil
+	}
+	return heap.Long(seconds*int64(time.Second) + int64(now.Nanosecond())), nil
+}
+
+func (l *lang) runtimeArguments(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	return native.Object(t.NewStrings(l.VMOptions))
+}
+
+func (l *lang) jdkVersion(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	statics, err := t.Statics("sun/misc/Version")
+	if err != nil {
+		return heap.Void, err
+	}
+	var major, minor, micro, update int32
+	version, _ := l.Property("java.version")
+	_, _ = fmt.Sscanf(version, "%d.%d.%d_%d", &major, &minor, &micro, &update) // What is missing is zero.
+	statics.SetInt("jdk_major_version", major)
+	statics.SetInt("jdk_minor_version", minor)
+	statics.SetInt("jdk_micro_version", micro)
+	statics.SetInt("jdk_update_version", update)
+	return heap.Void, nil
+}

@@ -1,0 +1,163 @@
+package vm
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/throw"
+)
+
+const systemClass = "java/lang/System"
+
+// errReported is a failure that the library has already told the user of.
+var errReported = errors.New("already reported")
+
+// A phase is one step of booting.
+type phase struct {
+	name string
+	run  func(*interp.Thread) error
+}
+
+// boot brings the class library up, in the order that it expects of HotSpot.
+func (vm *VM) boot(t *interp.Thread) error {
+	phases := []phase{
+		{"Load the first classes", (*interp.Thread).Bootstrap},
+		{"Create the main thread", vm.createMainThread},
+		{"Initialize java.lang.System", vm.initializeSystem},
+		{"Initialize the module system", vm.initializeModules},
+		{"Create the class loaders", vm.createLoaders},
+	}
+	for _, p := range phases {
+		mark := t.Mark()
+		if err := vm.timed(p.name, func() error { return p.run(t) }); err != nil {
+			return err
+		}
+		t.ReleaseTo(mark)
+	}
+	return nil
+}
+
+func initialize(t *interp.Thread, classes ...string) error {
+	for _, class := range classes {
+		if _, err := t.InitializedClass(class); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (vm *VM) createMainThread(t *interp.Thread) (err error) {
+	const group = "java/lang/ThreadGroup"
+	if err := initialize(t, "java/lang/String", systemClass, "java/lang/Class"); err != nil {
+		return err
+	}
+	if err := describeMachine(t); err != nil {
+		return err
+	}
+	if vm.machine.SystemGroup, err = t.New(group, "()V"); err != nil {
+		return err
+	}
+	name, err := t.NewString("main")
+	if err != nil {
+		return err
+	}
+	vm.mainGroup, err = t.New(group, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+		heap.Null.Value(), vm.machine.SystemGroup.Value(), name.Value())
+	if err != nil {
+		return err
+	}
+	return t.Attach(vm.mainGroup, "main", false)
+}
+
+// describeMachine fills in UnsafeConstants, which JDK 13 brought, over the zeros of its initialiser.
+func describeMachine(t *interp.Thread) error {
+	constants, err := t.Statics("jdk/internal/misc/UnsafeConstants")
+	if throw.Is(err, throw.NoClassDefFoundError) {
+		return nil
+	}
+	if err == nil {
+		constants.SetInt("ADDRESS_SIZE0", 8)
+		constants.SetInt("PAGE_SIZE", int32(os.Getpagesize()))
+		constants.SetBool("UNALIGNED_ACCESS", true)
+	}
+	return err
+}
+
+func (vm *VM) initializeSystem(t *interp.Thread) error {
+	method := "initializeSystemClass()V"
+	if vm.config.JDK.Modular() {
+		method = "initPhase1()V"
+		if err := initialize(t, "java/lang/Module"); err != nil {
+			return err
+		}
+	}
+	if err := initialize(t, "java/lang/reflect/Method", "java/lang/ref/Finalizer"); err != nil {
+		return err
+	}
+	if _, err := t.CallStatic(systemClass, method); err != nil {
+		return err
+	}
+	// These are thrown when there is no room to initialise anything.
+	return initialize(t, string(throw.OutOfMemoryError), string(throw.StackOverflowError))
+}
+
+func (vm *VM) initializeModules(t *interp.Thread) error {
+	if !vm.config.JDK.Modular() {
+		return nil
+	}
+	status, err := t.CallStatic(systemClass, "initPhase2(ZZ)I", heap.Bool(false), heap.Bool(false))
+	if err == nil && status.Int() != 0 {
+		return errReported
+	}
+	return err
+}
+
+func (vm *VM) createLoaders(t *interp.Thread) error {
+	if vm.config.JDK.Modular() {
+		if err := vm.feedPlatformLoader(t); err != nil {
+			return err
+		}
+		_, err := t.CallStatic(systemClass, "initPhase3()V")
+		return err
+	}
+	_, err := t.CallStatic("java/lang/ClassLoader", "getSystemClassLoader()Ljava/lang/ClassLoader;")
+	return err
+}
+
+// feedPlatformLoader makes the platform loader the extension tier, by giving it a class path.
+func (vm *VM) feedPlatformLoader(t *interp.Thread) error {
+	entries := vm.config.ExtensionPath()
+	if len(entries) == 0 {
+		return nil
+	}
+	text, err := vm.host.PathString(t, strings.Join(entries, ":"))
+	if err != nil {
+		return err
+	}
+	path, err := t.New("jdk/internal/loader/URLClassPath", "(Ljava/lang/String;Z)V", text.Value(), heap.Bool(false))
+	if err != nil {
+		return err
+	}
+	platform, err := t.CallStatic("jdk/internal/loader/ClassLoaders", "platformClassLoader()Ljava/lang/ClassLoader;")
+	if err == nil {
+		t.Object(platform.Ref(), "jdk/internal/loader/BuiltinClassLoader").SetRef("ucp", path)
+	}
+	return err
+}
+
+// ExtensionPath returns the extension loader's class path: every entry of every extension folder.
+func (c *Config) ExtensionPath() (path []string) {
+	for _, dir := range c.extDirs() {
+		entries, _ := os.ReadDir(dir) // A folder that is missing is skipped.
+		for _, entry := range entries {
+			if entry.Name() != "meta-index" {
+				path = append(path, filepath.Join(dir, entry.Name()))
+			}
+		}
+	}
+	return path
+}

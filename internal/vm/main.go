@@ -1,0 +1,155 @@
+package vm
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+	"gojava/internal/trace"
+)
+
+const launcherHelper = "sun/launcher/LauncherHelper"
+
+// runMain is the life of the main thread (JLS §12.1). It returns the exit status.
+func (vm *VM) runMain(t *interp.Thread) int {
+	if err := vm.boot(t); err != nil {
+		if !errors.Is(err, errReported) {
+			fmt.Println("Error occurred during initialization of VM")
+			printTrace(t, os.Stdout, err)
+		}
+		return 1
+	}
+	t.Keep(vm.mainGroup)
+	t.Heap.SetStress(vm.config.StressGC)
+
+	var call func() error
+	err := vm.timed("Load the main class", func() (err error) {
+		call, err = vm.prepareMain(t)
+		return err
+	})
+	status := 0
+	if err != nil {
+		status = 1
+		describeException(t, err)
+		t.End(nil)
+	} else if err = call(); err != nil {
+		status = 1
+		t.End(err)
+	} else {
+		t.End(nil)
+	}
+	vm.shutDown(t)
+	return status
+}
+
+// prepareMain loads and initialises the main class, and returns the call of its main method.
+// LauncherHelper reports the usual mistakes, in java's words, and exits.
+func (vm *VM) prepareMain(t *interp.Thread) (func() error, error) {
+	what, err := vm.host.PathString(t, vm.config.Main)
+	if err != nil {
+		return nil, err
+	}
+	t.Launching = true
+	mirror, err := t.CallStatic(launcherHelper, "checkAndLoadMain(ZILjava/lang/String;)Ljava/lang/Class;",
+		heap.Bool(true), heap.Int(int32(vm.config.Mode)), what.Value())
+	t.Launching = false
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "Error: A JNI error has occurred, please check your installation and try again")
+		return nil, err
+	}
+	class := t.Classes.Mirrored(mirror.Ref())
+	if err := class.Initialize(&t.Thread, loader.Why{Reason: trace.MainClass}); err != nil {
+		return nil, err
+	}
+	static, takesArguments, err := mainForm(t)
+	if err != nil {
+		return nil, err
+	}
+	method, args := "main()V", []heap.Value(nil)
+	if takesArguments {
+		array, err := vm.arguments(t)
+		if err != nil {
+			return nil, err
+		}
+		method, args = "main([Ljava/lang/String;)V", []heap.Value{array.Value()}
+	}
+	main, err := class.MethodNamed(method)
+	return func() error {
+		if !static {
+			instance, err := t.Construct(class, "()V")
+			if err != nil {
+				return err
+			}
+			args = append([]heap.Value{instance.Value()}, args...)
+		}
+		_, err := t.Call(main, args...)
+		return err
+	}, err
+}
+
+// mainForm asks LauncherHelper what sort of main method it found. Before JDK 21 there is one sort.
+func mainForm(t *interp.Thread) (static, takesArguments bool, err error) {
+	const withoutArguments, instance = 1, 2
+	helper, err := t.Statics(launcherHelper)
+	switch {
+	case err != nil:
+		return false, false, err
+	case helper.Has("isStaticMain"):
+		return helper.Bool("isStaticMain"), !helper.Bool("noArgMain"), nil
+	case helper.Has("mainType"):
+		form := helper.Int("mainType")
+		return form&instance == 0, form&withoutArguments == 0, nil
+	}
+	return true, true, nil
+}
+
+func (vm *VM) arguments(t *interp.Thread) (heap.Ref, error) {
+	texts := make([]heap.Ref, len(vm.config.Args))
+	for i, arg := range vm.config.Args {
+		var err error
+		if texts[i], err = vm.host.PathString(t, arg); err != nil {
+			return heap.Null, err
+		}
+	}
+	return t.NewArrayOf(t.Classes.Known.String, texts...)
+}
+
+// shutDown waits for the other threads, as a new Thread since main has ended, and runs the
+// shutdown hooks (JLS §12.8). Without the memory for that Thread, it still waits.
+func (vm *VM) shutDown(t *interp.Thread) {
+	attached := t.Attach(vm.mainGroup, "DestroyJavaVM", false) == nil
+	t.AwaitOthers(attached)
+	_, _ = t.CallStatic("java/lang/Shutdown", "shutdown()V") // The hooks report their own exceptions.
+}
+
+// describeException reports an exception from before main, which no handler gets to see.
+func describeException(t *interp.Thread, err error) {
+	fmt.Fprintf(os.Stderr, "Exception in thread \"%s\" ", t.Name())
+	if _, failure := t.CallVirtual(t.Throwable(err).Ref, "printStackTrace()V"); failure != nil {
+		printTrace(t, os.Stderr, err)
+	}
+}
+
+// printTrace prints an exception with its causes, and needs no working library to do so.
+func printTrace(t *interp.Thread, w io.Writer, err error) {
+	thrown, ok := err.(*loader.Thrown) //nolint:errorlint // An Exception may have one as its cause.
+	if !ok {
+		fmt.Fprintln(w, err)
+		return
+	}
+	seen := map[heap.Ref]bool{heap.Null: true}
+	for ref, prefix := thrown.Ref, ""; !seen[ref]; prefix = "Caused by: " {
+		seen[ref] = true
+		fields := t.Object(ref, "java/lang/Throwable")
+		fmt.Fprintf(w, "%s%v\n", prefix, t.Raise(ref))
+		backtrace := t.Backtrace(fields.Ref("backtrace"))
+		for i := range backtrace.Len() {
+			fmt.Fprintf(w, "\tat %v\n", backtrace.Frame(i))
+		}
+		ref = fields.Ref("cause")
+	}
+}
