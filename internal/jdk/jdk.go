@@ -118,14 +118,24 @@ func (j JDK) String() string { return fmt.Sprintf("JDK %s at %s", j.Version, j.H
 // statedVersion reads the version from the release file. Some packagers leave that out, and
 // then the class library is asked.
 func statedVersion(root string, fromLibrary func(root string) (string, error)) (string, error) {
-	release, _ := os.ReadFile(root + "/release")
-	for line := range strings.Lines(string(release)) {
-		value, ok := strings.CutPrefix(line, "JAVA_VERSION=")
-		if version := strings.Trim(value, "\" \r\n"); ok && releaseOf(version) > 0 {
-			return version, nil
-		}
+	if version := stated(root, "JAVA_VERSION"); releaseOf(version) > 0 {
+		return version, nil
 	}
 	return fromLibrary(root)
+}
+
+// Vendor returns who built the JDK, or "" if it does not say.
+func (j JDK) Vendor() string { return stated(strings.TrimSuffix(j.JavaHome, "/jre"), "IMPLEMENTOR") }
+
+// stated returns a value from a JDK's release file, or "".
+func stated(root, key string) string {
+	release, _ := os.ReadFile(root + "/release")
+	for line := range strings.Lines(string(release)) {
+		if value, ok := strings.CutPrefix(line, key+"="); ok {
+			return strings.Trim(value, "\" \r\n")
+		}
+	}
+	return ""
 }
 
 const objectClass = "java/lang/Object.class"

@@ -149,6 +149,8 @@ func (b *builder) logOption(text string) error {
 		case !known:
 		case tags == "class+load" || tags == "load+class":
 			b.VerboseClass = level != "off"
+		case tags == "startuptime":
+			b.StartupTime = level != "off"
 		case tags == "gc":
 			b.VerboseGC = level != "off"
 		default:
@@ -156,7 +158,7 @@ func (b *builder) logOption(text string) error {
 		}
 	}
 	if !known {
-		b.warn("%s has no effect beyond class+load and gc on standard output", text)
+		b.warn("%s has no effect beyond class+load, gc and startuptime on standard output", text)
 	}
 	return nil
 }

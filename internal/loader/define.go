@@ -90,7 +90,7 @@ func (l *Loader) parse(d Definition) (*Class, error) {
 		verifying = u.VerifyBoot
 	}
 	trusted := !verifying || d.Host != nil
-	file, err := classfile.Parse(d.Data, classfile.Options{Release: u.Release, Preview: u.Preview, Trusted: trusted, Name: d.Name})
+	file, err := classfile.Parse(d.Data, classfile.Options{Release: u.Release, Preview: u.Preview, Trusted: trusted, Name: d.Name, Relaxed: !l.IsCustom() && !u.VerifyBoot})
 	if err != nil {
 		return nil, err
 	}

@@ -57,6 +57,9 @@ func (t *Thread) report(kind trace.Kind, about subject, why Why, err error) {
 func (t *Thread) event(kind trace.Kind, about subject, why Why, err error) *trace.Event {
 	e := about.event(kind)
 	e.Thread, e.Err, e.Cause.Reason = t.Runner.Name(), err, why.Reason
+	if t.Launching && why.Reason == trace.Reflection {
+		e.Cause.Reason = trace.MainClass
+	}
 	switch why.Reason {
 	case trace.Superclass, trace.Interface, trace.Verification:
 		e.Cause.Class = why.For.String()

@@ -9,6 +9,7 @@ import (
 	"gojava/internal/natives/channels"
 	"gojava/internal/natives/invoke"
 	"gojava/internal/natives/io"
+	"gojava/internal/natives/lang"
 	"gojava/internal/natives/math"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/net"
@@ -28,6 +29,7 @@ func Tables(host *native.Host) []native.Table {
 		// One line an area, in alphabetical order.
 		invoke.Tables,
 		io.Tables,
+		lang.Tables,
 		math.Tables,
 		nio.Tables,
 		process.Tables,
