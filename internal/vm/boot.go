@@ -65,8 +65,12 @@ func (vm *VM) createMainThread(t *interp.Thread) (err error) {
 	if err != nil {
 		return err
 	}
-	vm.mainGroup, err = t.New(group, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
-		heap.Null.Value(), vm.machine.SystemGroup.Value(), name.Value())
+	descriptor, args := "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", []heap.Value{vm.machine.SystemGroup.Value(), name.Value()}
+	// While there was a SecurityManager, that constructor asked it. This one does not.
+	if unchecked := "(Ljava/lang/Void;" + descriptor[1:]; t.Classes.Boot.Loaded(group).DeclaredMethod("<init>", unchecked) != nil {
+		descriptor, args = unchecked, append([]heap.Value{heap.Null.Value()}, args...)
+	}
+	vm.mainGroup, err = t.New(group, descriptor, args...)
 	if err != nil {
 		return err
 	}
