@@ -7,41 +7,12 @@ import (
 	"gojava/internal/classfile"
 )
 
-// effects gives, for each instruction that needs no other rule, the kinds that it pops and pushes.
-var effects = [256]string{
-	classfile.OpNop: ">", classfile.OpGoto: ">", classfile.OpGotoW: ">", classfile.OpIconstM1: ">I",
-	classfile.OpIconst0: ">I", classfile.OpIconst1: ">I", classfile.OpIconst2: ">I", classfile.OpIconst3: ">I",
-	classfile.OpIconst4: ">I", classfile.OpIconst5: ">I", classfile.OpBipush: ">I", classfile.OpSipush: ">I",
-	classfile.OpLconst0: ">J", classfile.OpLconst1: ">J", classfile.OpFconst0: ">F", classfile.OpFconst1: ">F",
-	classfile.OpFconst2: ">F", classfile.OpDconst0: ">D", classfile.OpDconst1: ">D", classfile.OpIadd: "II>I",
-	classfile.OpIsub: "II>I", classfile.OpImul: "II>I", classfile.OpIdiv: "II>I", classfile.OpIrem: "II>I",
-	classfile.OpIand: "II>I", classfile.OpIor: "II>I", classfile.OpIxor: "II>I", classfile.OpIneg: "I>I",
-	classfile.OpIshl: "II>I", classfile.OpIshr: "II>I", classfile.OpIushr: "II>I", classfile.OpI2l: "I>J",
-	classfile.OpI2f: "I>F", classfile.OpI2d: "I>D", classfile.OpLadd: "JJ>J", classfile.OpLsub: "JJ>J",
-	classfile.OpLmul: "JJ>J", classfile.OpLdiv: "JJ>J", classfile.OpLrem: "JJ>J", classfile.OpLand: "JJ>J",
-	classfile.OpLor: "JJ>J", classfile.OpLxor: "JJ>J", classfile.OpLneg: "J>J", classfile.OpLshl: "JI>J",
-	classfile.OpLshr: "JI>J", classfile.OpLushr: "JI>J", classfile.OpL2i: "J>I", classfile.OpL2f: "J>F",
-	classfile.OpL2d: "J>D", classfile.OpFadd: "FF>F", classfile.OpFsub: "FF>F", classfile.OpFmul: "FF>F",
-	classfile.OpFdiv: "FF>F", classfile.OpFrem: "FF>F", classfile.OpFneg: "F>F", classfile.OpF2i: "F>I",
-	classfile.OpF2l: "F>J", classfile.OpF2d: "F>D", classfile.OpDadd: "DD>D", classfile.OpDsub: "DD>D",
-	classfile.OpDmul: "DD>D", classfile.OpDdiv: "DD>D", classfile.OpDrem: "DD>D", classfile.OpDneg: "D>D",
-	classfile.OpD2i: "D>I", classfile.OpD2l: "D>J", classfile.OpD2f: "D>F", classfile.OpI2b: "I>I",
-	classfile.OpI2c: "I>I", classfile.OpI2s: "I>I", classfile.OpLcmp: "JJ>I", classfile.OpFcmpl: "FF>I",
-	classfile.OpFcmpg: "FF>I", classfile.OpDcmpl: "DD>I", classfile.OpDcmpg: "DD>I", classfile.OpIfeq: "I>",
-	classfile.OpIfne: "I>", classfile.OpIflt: "I>", classfile.OpIfge: "I>", classfile.OpIfgt: "I>",
-	classfile.OpIfle: "I>", classfile.OpTableswitch: "I>", classfile.OpLookupswitch: "I>",
-	classfile.OpIfIcmpeq: "II>", classfile.OpIfIcmpne: "II>", classfile.OpIfIcmplt: "II>",
-	classfile.OpIfIcmpge: "II>", classfile.OpIfIcmpgt: "II>", classfile.OpIfIcmple: "II>",
-	classfile.OpIfAcmpeq: "LL>", classfile.OpIfAcmpne: "LL>", classfile.OpIfnull: "L>", classfile.OpIfnonnull: "L>",
-	classfile.OpMonitorenter: "L>", classfile.OpMonitorexit: "L>",
-}
-
 // execute applies the current instruction's type rule to the current frame (JVMS §4.10.1.9). Its
 // operands have been checked. Jumps and subroutines are left to the driver.
 func (m *method) execute() {
 	switch op := m.op; {
-	case effects[op] != "":
-		m.apply(effects[op])
+	case op.Effect() != "":
+		m.apply(op.Effect())
 	case op == classfile.OpAconstNull:
 		m.push(null)
 	case op <= classfile.OpLdc2W:
