@@ -14,6 +14,7 @@ import (
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/net"
 	"gojava/internal/natives/nio"
+	"gojava/internal/natives/nullmessage"
 	"gojava/internal/natives/process"
 	"gojava/internal/natives/reflect"
 	"gojava/internal/natives/socket"
@@ -32,6 +33,7 @@ func Tables(host *native.Host) []native.Table {
 		lang.Tables,
 		math.Tables,
 		nio.Tables,
+		nullmessage.Tables,
 		process.Tables,
 		reflect.Tables,
 		unsafe.Tables,
