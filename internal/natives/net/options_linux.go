@@ -81,7 +81,8 @@ func (id optionID) set(fd int, value int32) error {
 		return err
 	}
 	if id == ipTOS {
-		return setForBoth(fd, option, unix.IPV6_TCLASS, value)
+		const precedenceAndService = 0xfe // The last bit was reserved (RFC 1349), and java.net clears it.
+		return setForBoth(fd, option, unix.IPV6_TCLASS, value&precedenceAndService)
 	}
 	return setFailure(option.Set(fd, value))
 }

@@ -28,18 +28,12 @@ func (o Option) Get(fd int) (int32, error) {
 
 // Set is the inverse of Get.
 func (o Option) Set(fd int, value int32) error {
-	const minReceiveBuffer, explicitCongestionBit = 1024, 1
-	switch o {
-	case Option{unix.SOL_SOCKET, unix.SO_LINGER}:
+	if o == (Option{unix.SOL_SOCKET, unix.SO_LINGER}) {
 		var linger unix.Linger
 		if value >= 0 {
 			linger = unix.Linger{Onoff: 1, Linger: value}
 		}
 		return unix.SetsockoptLinger(fd, o.Level, o.Name, &linger)
-	case Option{unix.SOL_SOCKET, unix.SO_RCVBUF}:
-		value = max(value, minReceiveBuffer)
-	case Option{unix.IPPROTO_IP, unix.IP_TOS}:
-		value &= 0xff &^ explicitCongestionBit
 	}
 	return unix.SetsockoptInt(fd, o.Level, o.Name, int(value))
 }
