@@ -54,7 +54,8 @@ func answerAt(table *loader.Answer, i uint32) *loader.Answer {
 //go:nocheckptr
 //go:nosplit
 func (t *Thread) loop() {
-	pc, fp, base := t.pc, t.fp, t.base
+	// Each turn starts by advancing pc, so that a case is one jump from the next dispatch.
+	pc, fp, base := skip(t.pc, -ir.InsnSize), t.fp, t.base
 	var (
 		callee        *loader.Code
 		class, target *loader.Class
@@ -62,6 +63,7 @@ func (t *Thread) loop() {
 		answer        bool
 	)
 	for {
+		pc = skip(pc, ir.InsnSize)
 		switch opOf(pc) {
 		case ir.Move:
 			fp.setL(pc.A, fp.l(pc.B))
@@ -738,13 +740,12 @@ func (t *Thread) loop() {
 		default:
 			goto leave
 		}
-		pc = skip(pc, ir.InsnSize)
 		continue
 
 	branch:
-		pc = skip(pc, int(pc.X))
+		pc = skip(pc, int(pc.X)-ir.InsnSize)
 		if t.budget--; t.budget < 0 {
-			goto leave
+			goto tick
 		}
 		continue
 
@@ -775,9 +776,9 @@ func (t *Thread) loop() {
 			}
 			*(*rawRecord)(top) = rawRecord{uintptr(unsafe.Pointer(pc)), uintptr(unsafe.Pointer(callee))}
 			*(*uintptr)(unsafe.Pointer(&t.top)) = uintptr(top)
-			pc, fp.p = callee.Entry, window
+			pc, fp.p = skip(callee.Entry, -ir.InsnSize), window
 			if t.budget--; t.budget < 0 {
-				goto leave
+				goto tick
 			}
 			continue
 		}
@@ -808,7 +809,6 @@ func (t *Thread) loop() {
 				*(*uint32)(slot) = fp.u(pc.A)
 				*card(base, slot) = heap.CardDirty
 			}
-			pc = skip(pc, ir.InsnSize)
 			continue
 		}
 	answered:
@@ -817,8 +817,9 @@ func (t *Thread) loop() {
 		} else {
 			fp.setU(pc.A, 0)
 		}
-		pc = skip(pc, ir.InsnSize)
 	}
+tick:
+	pc = skip(pc, ir.InsnSize)
 leave:
 	// As plain words, since Go's write barrier is a call. The class keeps the code alive.
 	*(*uintptr)(unsafe.Pointer(&t.pc)) = uintptr(unsafe.Pointer(pc))

@@ -58,9 +58,18 @@ func Run(config Config) int {
 func prepareProcess() {
 	debug.SetMaxThreads(math.MaxInt32) // A thread blocked in a system call holds one of the system's.
 	debug.SetMaxStack(math.MaxInt)     // Recursion through Go is charged to the Java stack.
+	delayGoCollection()
 	// Unless it is caught, Go ends the process on a write to a closed standard output. Ignoring it
 	// instead would pass that on to child processes.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+}
+
+// delayGoCollection puts off the first run of Go's own collector, which has only metadata to look
+// after, until a short program has ended. From then on it runs as usual.
+func delayGoCollection() {
+	const firstPercent = 400 // Of Go's smallest heap, 4 MB.
+	usual := debug.SetGCPercent(firstPercent)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // assemble builds the parts, and returns the main thread.
