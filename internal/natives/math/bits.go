@@ -54,7 +54,7 @@ func scaleNormal(x float64, k int32) float64 { return withHigh(x, high(x)+k<<20)
 
 // invalid returns the NaN of an operation outside its domain, or x if that is already one.
 func invalid(x float64) float64 {
-	zero := x - x //nolint:staticcheck // Not zero for an infinity or a NaN.
+	zero := x - x // Not zero for an infinity or a NaN.
 	return zero * math.Inf(1)
 }
 
