@@ -11,6 +11,7 @@ const (
 	Explicit          Cause = "System.gc()"
 	Metadata          Cause = "Metadata GC Threshold"
 	LastResort        Cause = "Last ditch collection" // The only one that clears soft references.
+	Inspection        Cause = "Heap Inspection Initiated GC"
 	Stress            Cause = "Stress"
 )
 

@@ -1,0 +1,190 @@
+// Package dump takes snapshots of the Java threads, finds their deadlocks, and words a thread dump.
+//
+// A snapshot is taken with the world stopped. Its references and classes are safe to use only until
+// the world goes on, unless [Thread.Keep] roots them.
+package dump
+
+import (
+	"slices"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+	"gojava/internal/thread"
+)
+
+const (
+	threadClass       = "java/lang/Thread"
+	synchronizerClass = "java/util/concurrent/locks/AbstractOwnableSynchronizer"
+)
+
+// A Wait is the kind of thing that holds a thread up.
+type Wait uint8
+
+// The kinds of wait.
+const (
+	NoWait         Wait = iota
+	Monitor             // To enter a monitor, or to enter it again after Object.wait.
+	Synchronizer        // Parked, with a blocker such as a ReentrantLock.
+	Notification        // In Object.wait.
+	Join                // In Thread.join, without a timeout.
+	Initialization      // For another thread to initialise a class (JVMS §5.5, step 2).
+)
+
+// A Thread is one thread at one moment.
+type Thread struct {
+	Object          heap.Ref // The java.lang.Thread.
+	ID              int64
+	Name            string
+	Priority        int32
+	Daemon, Virtual bool
+	State           thread.State
+	InNative bool
+	Blocked, Waited int64 // How often it has.
+
+	Wait   Wait
+	On     heap.Ref // The object, or the Class object, that it waits for.
+	Holder *Thread  // The thread that has that, or is that, if any.
+
+	Frames []interp.Frame // Innermost first, without the hidden ones.
+	Locks  []Lock
+
+	source *interp.Thread
+}
+
+// A Lock is a monitor that a thread has entered.
+type Lock struct {
+	Object   heap.Ref
+	Depth    int  // The index of the frame that entered it.
+	Released bool // For the length of an Object.wait.
+}
+
+// Threads returns the live threads, oldest first, without their stacks. The world must be stopped.
+func Threads(m *interp.Machine) []*Thread {
+	var all []*Thread
+	byThread, byObject := map[*thread.Thread]*Thread{}, map[heap.Ref]*Thread{}
+	for _, source := range m.Threads() {
+		t := describe(source)
+		all, byThread[source.Thread.Thread], byObject[t.Object] = append(all, t), t, t
+	}
+	for _, t := range all {
+		switch t.Wait {
+		case NoWait:
+		case Monitor, Notification:
+			t.Holder = byThread[m.Registry.Owner(t.On)]
+		case Join:
+			t.Holder = byObject[t.On]
+		case Synchronizer:
+			t.Holder = byObject[SynchronizerOwner(m.Classes, t.On)]
+		case Initialization:
+			if initializer := m.Classes.Mirrored(t.On).Initializer(); initializer != nil {
+				t.Holder = byThread[initializer.Thread]
+			}
+		}
+	}
+	return all
+}
+
+// SynchronizerOwner returns the Thread object that holds an ownable synchronizer, and null for a
+// free one or any other object.
+func SynchronizerOwner(u *loader.Universe, object heap.Ref) heap.Ref {
+	// That class extends Object, so it is at depth 1 in its subclasses.
+	if base := u.ClassOf(object).Display[1]; base == nil || base.Name != synchronizerClass {
+		return heap.Null
+	}
+	return u.Object(object, synchronizerClass).Ref("exclusiveOwnerThread")
+}
+
+// IsVirtual reports whether a Thread object is that of a virtual thread.
+func IsVirtual(u *loader.Universe, object heap.Ref) bool {
+	return u.ClassOf(object).Ancestor("java/lang/BaseVirtualThread") != nil
+}
+
+func describe(source *interp.Thread) *Thread {
+	fields := source.Classes.Object(source.Self, threadClass)
+	_, settings := source.Settings(source.Self)
+	t := &Thread{
+		Object: source.Self, ID: fields.Long("tid"), Name: source.Name(), Priority: settings.Int("priority"),
+		Daemon: source.IsDaemon(), Virtual: IsVirtual(source.Classes, source.Self), State: source.State(),
+		Blocked: source.BlockedCount(), Waited: source.WaitedCount(), source: source,
+	}
+	for frame := range source.Frames() {
+		t.InNative = frame.Method.IsNative()
+		break
+	}
+	switch class := source.Awaiting.Load(); {
+	case class != nil:
+		t.Wait, t.On = Initialization, class.Mirror
+	case t.State == thread.Blocked:
+		t.Wait, t.On = Monitor, source.WaitingFor()
+	case t.State == thread.Waiting && isJoining(source):
+		t.Wait, t.On = Join, source.WaitingFor()
+	case t.State == thread.Waiting, t.State == thread.TimedWaiting:
+		t.Wait, t.On = Notification, source.WaitingFor()
+	case t.State == thread.Parked, t.State == thread.TimedParked:
+		t.Wait, t.On = Synchronizer, fields.Ref("parkBlocker")
+	}
+	if t.On == heap.Null {
+		t.Wait = NoWait
+	}
+	return t
+}
+
+func isJoining(t *interp.Thread) bool {
+	for frame := range t.Frames() {
+		if m := frame.Method; m.Class != t.Classes.Known.Object {
+			return m.Class.Name == threadClass && m.Name == "join"
+		}
+	}
+	return false
+}
+
+// ReadStack fills in at most so many Frames, and their Locks. The world must still be stopped.
+func (t *Thread) ReadStack(depth int) {
+	t.Frames, t.Locks = nil, nil
+	registry := t.source.Machine.Registry
+	for frame, objects := range t.source.FramesAndLocks() {
+		if len(t.Frames) == depth {
+			break
+		}
+		for _, object := range objects {
+			owned := registry.Owner(object) == t.source.Thread.Thread
+			if owned || object == t.On && (t.Wait == Notification || t.Wait == Join) {
+				t.Locks = append(t.Locks, Lock{object, len(t.Frames), !owned})
+			}
+		}
+		if !frame.Method.IsHidden() {
+			t.Frames = append(t.Frames, frame)
+		}
+	}
+}
+
+// Keep roots all that the snapshot refers to on the thread that took it.
+func (t *Thread) Keep(on *interp.Thread) {
+	on.Keep(t.Object)
+	on.Keep(t.On)
+	if t.Holder != nil {
+		on.Keep(t.Holder.Object)
+	}
+	for _, frame := range t.Frames {
+		on.Keep(frame.Method.Class.Mirror)
+	}
+	for _, lock := range t.Locks {
+		on.Keep(lock.Object)
+	}
+}
+
+// Deadlocks returns the cycles of threads that wait for one another in the given ways.
+func Deadlocks(threads []*Thread, ways ...Wait) (cycles [][]*Thread) {
+	seen := make(map[*Thread]bool, len(threads))
+	for _, t := range threads {
+		var path []*Thread
+		for ; t != nil && !seen[t] && slices.Contains(ways, t.Wait); t = t.Holder {
+			seen[t], path = true, append(path, t)
+		}
+		if start := slices.Index(path, t); start >= 0 {
+			cycles = append(cycles, path[start:])
+		}
+	}
+	return cycles
+}

@@ -1,0 +1,137 @@
+// Package management implements the natives behind the platform MXBeans.
+//
+// What goroutines cannot tell is reported as unsupported: another thread's CPU time, the time spent
+// blocked, and the bytes that a thread has allocated. So are HotSpot's diagnostic commands.
+package management
+
+import (
+	"os"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+	"gojava/internal/throw"
+)
+
+// management is the state of the beans in one VM.
+type management struct {
+	*native.Host
+	clocks       threadClocks
+	loads        loadMeter
+	metadataPeak atomic.Int64
+}
+
+// Tables returns the natives of the modules java.management and jdk.management.
+func Tables(host *native.Host) []native.Table {
+	m := &management{Host: host}
+	return slices.Concat(m.vmTables(), m.threadTables(), m.memoryTables(), m.collectorTables(), m.systemTables(), m.flagTables())
+}
+
+// extension returns the name of a class that JDK 9 moved to jdk.management.
+func (m *management) extension(simpleName string) string {
+	if m.Release == 8 {
+		return "sun/management/" + simpleName
+	}
+	return "com/sun/management/internal/" + simpleName
+}
+
+// number makes the native for a getter of type int or long.
+func number[T int | int64](get func() T) interp.Native {
+	return func(*interp.Thread, interp.Args) (heap.Value, error) { return heap.Long(int64(get())), nil }
+}
+
+func unsupported(what string) interp.Native {
+	return native.Unsupported(throw.UnsupportedOperationException, "gojava does not support "+what)
+}
+
+func (m *management) vmTables() []native.Table {
+	no, internal := native.Constant(heap.Bool(false)), unsupported("HotSpot's internal counters")
+	threads := func() interp.ThreadCounts { return m.Machine.ThreadCounts(false) }
+	return []native.Table{
+		{Class: "sun/management/VMManagementImpl", Methods: []native.Method{
+			{Method: "getVersion0()Ljava/lang/String;", Func: m.version},
+			{Method: "initOptionalSupportFields()V", Func: declareSupport},
+			{Method: "isThreadCpuTimeEnabled()Z", Func: native.Constant(heap.Bool(true))}, // Asked only for the initial setting.
+			{Method: "isThreadContentionMonitoringEnabled()Z", Func: no},
+			{Method: "isThreadAllocatedMemoryEnabled()Z", Func: no},
+			{Method: "getVerboseClass()Z", Func: m.isVerbose(native.ClassLog)},
+			{Method: "getVerboseGC()Z", Func: m.isVerbose(native.GCLog)},
+			{Method: "getVmArguments0()[Ljava/lang/String;", Func: m.arguments},
+			{Method: "getProcessId()I", Func: number(os.Getpid)},
+			{Method: "getStartupTime()J", Func: number(func() int64 { return m.Started.UnixMilli() })},
+			{Method: "getUptime0()J", Func: number(func() int64 { return time.Since(m.Started).Milliseconds() })},
+			{Method: "getAvailableProcessors()I", Func: number(func() int { return m.Processors })},
+			{Method: "getTotalClassCount()J", Func: number(func() int64 { return m.Machine.Classes.Counts().Loaded })},
+			{Method: "getUnloadedClassCount()J", Func: number(func() int64 { return m.Machine.Classes.Counts().Unloaded })},
+			{Method: "getTotalThreadCount()J", Func: number(func() int64 { return threads().Started })},
+			{Method: "getLiveThreadCount()I", Func: number(func() int { return threads().Live })},
+			{Method: "getPeakThreadCount()I", Func: number(func() int { return threads().Peak })},
+			{Method: "getDaemonThreadCount()I", Func: number(func() int { return threads().Daemons })},
+			{Method: "getSafepointCount()J", Func: internal},
+			{Method: "getTotalSafepointTime()J", Func: internal},
+			{Method: "getSafepointSyncTime()J", Func: internal},
+			{Method: "getTotalApplicationNonStoppedTime()J", Func: internal},
+			{Method: "getLoadedClassSize()J", Func: internal},
+			{Method: "getUnloadedClassSize()J", Func: internal},
+			{Method: "getClassLoadingTime()J", Func: internal},
+			{Method: "getMethodDataSize()J", Func: internal},
+			{Method: "getInitializedClassCount()J", Func: internal},
+			{Method: "getClassInitializationTime()J", Func: internal},
+			{Method: "getClassVerificationTime()J", Func: internal},
+		}},
+		{Class: "sun/management/HotspotThread", Methods: []native.Method{
+			{Method: "getInternalThreadCount()I", Func: internal},
+			{Method: "getInternalThreadTimes0([Ljava/lang/String;[J)I", Func: internal},
+		}},
+		{Class: "sun/management/ClassLoadingImpl", Methods: []native.Method{
+			{Method: "setVerboseClass(Z)V", Func: m.setVerbose(native.ClassLog)},
+		}},
+		{Class: m.extension("HotSpotDiagnostic"), Methods: []native.Method{
+			{Method: "dumpHeap0(Ljava/lang/String;Z)V", Func: unsupported("heap dumps")},
+		}},
+	}
+}
+
+// version is that of the management interface that the JDK's library is written for.
+func (m *management) version(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	version := "4.0"
+	switch m.Release {
+	case 8:
+		version = "1.2"
+	case 11:
+		version = "2.0"
+	}
+	return native.Object(t.NewString(version))
+}
+
+// declareSupport turns on the optional features. The library keeps callers from the natives of the rest.
+func declareSupport(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	fields, err := t.Statics("sun/management/VMManagementImpl")
+	if err != nil {
+		return heap.Void, err
+	}
+	for _, feature := range [...]string{"currentThreadCpuTime", "objectMonitorUsage", "synchronizerUsage", "gcNotification", "bootClassPath"} {
+		if fields.Has(feature + "Support") {
+			fields.SetBool(feature+"Support", true)
+		}
+	}
+	return heap.Void, nil
+}
+
+func (m *management) arguments(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	return native.Object(t.NewStrings(m.VMOptions))
+}
+
+func (m *management) isVerbose(log native.Log) interp.Native {
+	return func(*interp.Thread, interp.Args) (heap.Value, error) { return heap.Bool(m.Logs.IsOn(log)), nil }
+}
+
+func (m *management) setVerbose(log native.Log) interp.Native {
+	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+		t.StopTheWorld(func() { m.Logs.Turn(log, a[len(a)-1].Bool()) })
+		return heap.Void, nil
+	}
+}

@@ -1,0 +1,188 @@
+package management
+
+import (
+	"runtime/metrics"
+	"slices"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+)
+
+// There are two pools. The collectors manage the heap; Go's runtime manages the other, which holds
+// classes, translated code and the rest of the VM's own data. The library caches the beans in this order.
+const (
+	heapPool, metadataPool         = 0, 1
+	minorCollector, fullCollector  = 0, 1
+	runtimeManager                 = 2
+	poolBean, managerBean          = "java/lang/management/MemoryPoolMXBean", "java/lang/management/MemoryManagerMXBean"
+	memoryClass, poolClass         = "sun/management/MemoryImpl", "sun/management/MemoryPoolImpl"
+	managerClass, usageClass       = "sun/management/MemoryManagerImpl", "java/lang/management/MemoryUsage"
+	unknown                        = -1
+)
+
+func (m *management) memoryTables() []native.Table {
+	const toUsage = ")L" + usageClass + ";"
+	return []native.Table{
+		{Class: memoryClass, Methods: []native.Method{
+			{Method: "getMemoryPools0()[L" + poolBean + ";", Func: newPools},
+			{Method: "getMemoryManagers0()[L" + managerBean + ";", Func: m.newManagers},
+			{Method: "getMemoryUsage0(Z" + toUsage, Func: m.totalUsage},
+			{Method: "setVerboseGC(Z)V", Func: m.setVerbose(native.GCLog)},
+		}},
+		{Class: managerClass, Methods: []native.Method{
+			{Method: "getMemoryPools0()[L" + poolBean + ";", Func: poolsOfManager},
+		}},
+		{Class: poolClass, Methods: []native.Method{
+			{Method: "getMemoryManagers0()[L" + managerBean + ";", Func: managersOfPool},
+			{Method: "getUsage0(" + toUsage, Func: m.poolUsage},
+			{Method: "getPeakUsage0(" + toUsage, Func: m.peakUsage},
+			{Method: "getCollectionUsage0(" + toUsage, Func: m.collectionUsage},
+			{Method: "resetPeakUsage0()V", Func: m.resetPeak},
+			{Method: "setUsageThreshold0(JJ)V", Func: m.startNotifier},
+			{Method: "setCollectionThreshold0(JJ)V", Func: m.startNotifier},
+			// The notifier finds the sensors, like the thresholds, in the bean.
+			{Method: "setPoolUsageSensor(Lsun/management/Sensor;)V", Func: native.Nothing},
+			{Method: "setPoolCollectionSensor(Lsun/management/Sensor;)V", Func: native.Nothing},
+		}},
+	}
+}
+
+func newPools(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	b := &batch{t: t}
+	pool := func(name string, isHeap bool, threshold int64) heap.Ref {
+		return b.ref(b.construct(poolClass, "(Ljava/lang/String;ZJJ)V",
+			b.ref(t.NewString(name)), heap.Bool(isHeap), heap.Long(threshold), heap.Long(threshold))).Ref()
+	}
+	pools := b.array(poolBean, pool("Java Heap", true, 0), pool("Metadata", false, unknown))
+	return pools, b.err
+}
+
+func (m *management) newManagers(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	b := &batch{t: t}
+	manager := func(class, name string) heap.Ref {
+		return b.ref(b.construct(class, "(Ljava/lang/String;)V", b.ref(t.NewString(name)))).Ref()
+	}
+	collector := m.extension("GarbageCollectorExtImpl")
+	if _, err := t.BootClass(collector); err != nil { // On JDK 8, or without the module jdk.management.
+		collector = collectorClass
+	}
+	managers := b.array(managerBean, manager(collector, "Young Collector"), manager(collector, "Full Collector"), manager(managerClass, "Go Runtime"))
+	return managers, b.err
+}
+
+func pools(t *interp.Thread) ([]heap.Ref, error) {
+	return cachedBeans(t, "getMemoryPools()[L"+poolBean+";")
+}
+
+func managers(t *interp.Thread) ([]heap.Ref, error) {
+	return cachedBeans(t, "getMemoryManagers()[L"+managerBean+";")
+}
+
+func cachedBeans(t *interp.Thread, getter string) ([]heap.Ref, error) {
+	array, err := t.CallStatic(memoryClass, getter)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clone(heap.Elements[heap.Ref](t.Heap, array.Ref())), nil
+}
+
+func isHeap(t *interp.Thread, pool heap.Value) bool {
+	return t.Object(pool.Ref(), poolClass).Bool("isHeap")
+}
+
+func managersOfPool(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	all, err := managers(t)
+	if err != nil {
+		return heap.Void, err
+	}
+	b, chosen := &batch{t: t}, all[runtimeManager:]
+	if isHeap(t, a[0]) {
+		chosen = all[:runtimeManager]
+	}
+	array := b.array(managerBean, chosen...)
+	return array, b.err
+}
+
+func poolsOfManager(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	all, err := pools(t)
+	if err != nil {
+		return heap.Void, err
+	}
+	b, chosen := &batch{t: t}, all[metadataPool]
+	if t.Classes.ClassOf(a[0].Ref()).Ancestor(collectorClass) != nil {
+		chosen = all[heapPool]
+	}
+	array := b.array(poolBean, chosen)
+	return array, b.err
+}
+
+// A usage is a MemoryUsage, in bytes.
+type usage struct{ initial, used, committed, max int64 }
+
+func (u usage) object(t *interp.Thread) (heap.Ref, error) {
+	committed := max(u.committed, u.used)
+	if u.max != unknown {
+		u.max = max(u.max, committed) // The reserve for an OutOfMemoryError lies beyond the limit.
+	}
+	return t.New(usageClass, "(JJJJ)V", heap.Long(u.initial), heap.Long(u.used), heap.Long(committed), heap.Long(u.max))
+}
+
+func (m *management) usageOf(isHeap bool) usage {
+	if isHeap {
+		s := m.Machine.Heap.Stats()
+		return usage{unknown, s.Used, s.Total, s.Max}
+	}
+	samples := []metrics.Sample{
+		{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"},
+	}
+	metrics.Read(samples)
+	used := int64(samples[0].Value.Uint64())
+	for peak := m.metadataPeak.Load(); peak < used && !m.metadataPeak.CompareAndSwap(peak, used); {
+		peak = m.metadataPeak.Load()
+	}
+	return usage{unknown, used, int64(samples[1].Value.Uint64() - samples[2].Value.Uint64()), unknown}
+}
+
+// heapUsage is that of the heap at the time of a collection.
+func (m *management) heapUsage(c native.Collection, used int64) usage {
+	return usage{unknown, used, c.Total, m.Machine.Heap.Stats().Max}
+}
+
+func (m *management) totalUsage(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return native.Object(m.usageOf(a[1].Bool()).object(t))
+}
+
+func (m *management) poolUsage(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return native.Object(m.usageOf(isHeap(t, a[0])).object(t))
+}
+
+func (m *management) peakUsage(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	u := m.usageOf(isHeap(t, a[0]))
+	if isHeap(t, a[0]) {
+		u.used = max(u.used, m.Collections.Peak(false))
+	} else {
+		u.used = m.metadataPeak.Load()
+	}
+	return native.Object(u.object(t))
+}
+
+func (m *management) resetPeak(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if isHeap(t, a[0]) {
+		m.Collections.Peak(true)
+	} else {
+		m.metadataPeak.Store(0)
+	}
+	return heap.Void, nil
+}
+
+func (m *management) collectionUsage(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if !isHeap(t, a[0]) {
+		return heap.Null.Value(), nil
+	}
+	last, full := m.Collections.Latest()
+	if full.Ended.After(last.Ended) {
+		last = full
+	}
+	return native.Object(m.heapUsage(last, last.After).object(t))
+}

@@ -1,0 +1,188 @@
+package management
+
+import (
+	"math"
+	"slices"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/dump"
+	"gojava/internal/natives/lang"
+	"gojava/internal/natives/native"
+	"gojava/internal/thread"
+	"gojava/internal/throw"
+)
+
+const threadClass, infoClass = "java/lang/Thread", "java/lang/management/ThreadInfo"
+
+func (m *management) threadTables() []native.Table {
+	return []native.Table{{Class: "sun/management/ThreadImpl", Methods: []native.Method{
+		{Method: "getThreads()[Ljava/lang/Thread;", Func: allThreads},
+		{Method: "getThreadInfo1([JI[L" + infoClass + ";)V", Func: fillInfos},
+		{Method: "dumpThreads0([JZZI)[L" + infoClass + ";", Func: dumpThreads},
+		{Method: "findMonitorDeadlockedThreads0()[Ljava/lang/Thread;", Func: deadlocked(dump.Monitor)},
+		{Method: "findDeadlockedThreads0()[Ljava/lang/Thread;", Func: deadlocked(dump.Monitor, dump.Synchronizer)},
+		{Method: "resetPeakThreadCount0()V", Func: resetPeakThreadCount},
+		{Method: "getThreadTotalCpuTime0(J)J", Func: m.cpuTime(func(c cpuTime) int64 { return c.total })},
+		{Method: "getThreadUserCpuTime0(J)J", Func: m.cpuTime(func(c cpuTime) int64 { return c.user })},
+		{Method: "getThreadTotalCpuTime1([J[J)V", Func: unsupported("the CPU time of several threads")},
+		{Method: "getThreadUserCpuTime1([J[J)V", Func: unsupported("the CPU time of several threads")},
+		{Method: "setThreadCpuTimeEnabled0(Z)V", Func: native.Nothing}, // The library keeps the setting.
+	}}}
+}
+
+// cpuTime makes a getter of the current thread's time, which is all that the library asks for.
+func (m *management) cpuTime(part func(cpuTime) int64) interp.Native {
+	return func(t *interp.Thread, _ interp.Args) (heap.Value, error) { return heap.Long(part(m.clocks.read(t))), nil }
+}
+
+func resetPeakThreadCount(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	t.Machine.ThreadCounts(true)
+	return heap.Void, nil
+}
+
+// platformThreads returns snapshots of the threads that the bean knows. The world must be stopped.
+func platformThreads(t *interp.Thread) []*dump.Thread {
+	return slices.DeleteFunc(dump.Threads(t.Machine), func(s *dump.Thread) bool { return s.Virtual })
+}
+
+// threadArray returns the Thread objects of those that choose picks, or null if it picks none.
+func threadArray(t *interp.Thread, choose func([]*dump.Thread) []*dump.Thread) (heap.Value, error) {
+	var objects []heap.Ref
+	t.StopTheWorld(func() {
+		for _, s := range choose(platformThreads(t)) {
+			t.Keep(s.Object)
+			objects = append(objects, s.Object)
+		}
+	})
+	if len(objects) == 0 {
+		return heap.Null.Value(), nil
+	}
+	b := &batch{t: t}
+	array := b.array(threadClass, objects...)
+	return array, b.err
+}
+
+func allThreads(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	return threadArray(t, func(all []*dump.Thread) []*dump.Thread { return all })
+}
+
+func deadlocked(ways ...dump.Wait) interp.Native {
+	return func(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+		return threadArray(t, func(all []*dump.Thread) []*dump.Thread { return slices.Concat(dump.Deadlocks(all, ways...)...) })
+	}
+}
+
+// A query says what ThreadInfos are wanted.
+type query struct {
+	ids                     heap.Ref // A long[], or null for every thread.
+	depth                   int32    // Negative for the whole stack.
+	monitors, synchronizers bool
+}
+
+func fillInfos(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	infos, err := query{ids: a[0].Ref(), depth: a[1].Int()}.run(t)
+	for i, info := range infos {
+		t.Heap.SetElement(a[2].Ref(), i, info)
+	}
+	return heap.Void, err
+}
+
+func dumpThreads(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	infos, err := query{a[0].Ref(), a[3].Int(), a[1].Bool(), a[2].Bool()}.run(t)
+	b := &batch{t, err}
+	array := b.array(infoClass, infos...)
+	return array, b.err
+}
+
+// run returns a ThreadInfo for each thread asked for, or null if it is not alive.
+func (q query) run(t *interp.Thread) ([]heap.Ref, error) {
+	if q.ids != heap.Null && slices.ContainsFunc(heap.Elements[int64](t.Heap, q.ids), func(id int64) bool { return id <= 0 }) {
+		return nil, throw.New(throw.IllegalArgumentException, "Invalid thread ID entry")
+	}
+	if q.depth < 0 {
+		q.depth = math.MaxInt32
+	}
+	var chosen []*dump.Thread
+	var owned map[heap.Ref][]heap.Ref
+	t.StopTheWorld(func() {
+		if q.synchronizers {
+			owned = ownedSynchronizers(t)
+		}
+		chosen = q.choose(t, platformThreads(t))
+		for _, s := range chosen {
+			if s != nil {
+				s.ReadStack(int(q.depth))
+				s.Keep(t)
+			}
+		}
+	})
+	infos := make([]heap.Ref, len(chosen))
+	for i, s := range chosen {
+		if s == nil {
+			continue
+		}
+		var err error
+		if infos[i], err = q.newInfo(t, s, owned[s.Object]); err != nil {
+			return nil, err
+		}
+	}
+	return infos, nil
+}
+
+func (q query) choose(t *interp.Thread, all []*dump.Thread) (chosen []*dump.Thread) {
+	if q.ids == heap.Null {
+		return all
+	}
+	byID := make(map[int64]*dump.Thread, len(all))
+	for _, s := range all {
+		byID[s.ID] = s
+	}
+	for _, id := range heap.Elements[int64](t.Heap, q.ids) {
+		chosen = append(chosen, byID[id])
+	}
+	return chosen
+}
+
+// ownedSynchronizers searches the heap, as nothing leads from a thread to the locks of
+// java.util.concurrent that it holds. The keys are Thread objects.
+func ownedSynchronizers(t *interp.Thread) map[heap.Ref][]heap.Ref {
+	owned := map[heap.Ref][]heap.Ref{}
+	t.Allocator.Inspect(func(object heap.Ref) {
+		if owner := dump.SynchronizerOwner(t.Classes, object); owner != heap.Null {
+			t.Keep(object)
+			owned[owner] = append(owned[owner], object)
+		}
+	})
+	return owned
+}
+
+func (q query) newInfo(t *interp.Thread, s *dump.Thread, synchronizers []heap.Ref) (heap.Ref, error) {
+	const inNative = 0x400000 // A flag of the library's, beside the state.
+	state, lock, owner := int32(s.State), s.On, heap.Null
+	if s.State == thread.Runnable && s.Object != t.Self && s.InNative {
+		state |= inNative
+	}
+	if s.Wait == dump.Initialization {
+		lock = heap.Null // A RUNNABLE thread has no lock, by ThreadInfo's contract.
+	} else if s.Holder != nil && s.Wait != dump.Join {
+		owner = s.Holder.Object
+	}
+	var monitors []heap.Ref
+	var depths []int32
+	for _, held := range s.Locks {
+		if q.monitors && !held.Released {
+			monitors, depths = append(monitors, held.Object), append(depths, int32(held.Depth))
+		}
+	}
+	b := &batch{t: t}
+	depthArray := b.ref(t.NewArray("[I", len(depths)))
+	if b.err == nil {
+		copy(heap.Elements[int32](t.Heap, depthArray.Ref()), depths)
+	}
+	return b.construct(infoClass,
+		"(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
+		s.Object.Value(), heap.Int(state), lock.Value(), owner.Value(),
+		heap.Long(s.Blocked), heap.Long(unknown), heap.Long(s.Waited), heap.Long(unknown), b.ref(lang.NewStackTrace(t, s.Frames)),
+		b.array("java/lang/Object", monitors...), depthArray, b.array("java/lang/Object", synchronizers...))
+}
