@@ -10,6 +10,7 @@ import (
 	"gojava/internal/natives/invoke"
 	"gojava/internal/natives/io"
 	"gojava/internal/natives/lang"
+	"gojava/internal/natives/management"
 	"gojava/internal/natives/math"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/net"
@@ -31,6 +32,7 @@ func Tables(host *native.Host) []native.Table {
 		invoke.Tables,
 		io.Tables,
 		lang.Tables,
+		management.Tables,
 		math.Tables,
 		nio.Tables,
 		nullmessage.Tables,

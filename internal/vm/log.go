@@ -18,7 +18,7 @@ func (vm *VM) log(tags, format string, args ...any) {
 // logClass is -verbose:class.
 func (vm *VM) logClass(e *trace.Event) {
 	switch modular := vm.config.JDK.Modular(); {
-	case e.Err != nil:
+	case e.Err != nil, !vm.config.VerboseClass:
 	case e.Kind == trace.Load && modular:
 		vm.log("class,load", "%s source: %s", e.Class, e.Source)
 	case e.Kind == trace.Load:
@@ -32,10 +32,10 @@ func (vm *VM) logClass(e *trace.Event) {
 
 // collected follows each collection, and is -verbose:gc.
 func (vm *VM) collected(c heap.Collection) {
+	vm.host.Collections.Record(c)
 	old, modern := "GC", "Young"
 	if c.Full {
 		old, modern = "Full GC", "Full"
-		vm.host.LastFullCollection.Store(int64(time.Since(vm.host.Started)))
 	}
 	switch {
 	case !vm.config.VerboseGC:

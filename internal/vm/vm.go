@@ -47,6 +47,7 @@ func Run(config Config) int {
 		fmt.Fprintf(os.Stdout, "Error occurred during initialization of VM\n%v\n", err)
 		return 1
 	}
+	go vm.dumpThreadsOnQuit()
 	go main.Guard(func() {
 		main.Enter()
 		vm.halt(main, vm.runMain(main))
@@ -110,7 +111,7 @@ func (vm *VM) describeHost(boot *BootSource) {
 	h.Release, h.JavaHome, h.Machine, h.Image = c.JDK.Release, c.JDK.JavaHome, &vm.machine, boot.Image
 	h.VMOptions, h.HelpfulNullMessages = c.VMOptions, c.HelpfulNullMessages
 	h.Processors = cmp.Or(c.ActiveProcessors, runtime.GOMAXPROCS(0)) // Go's default heeds the cgroup's quota.
-	h.Arena, h.Halt = malloc.New(), vm.halt
+	h.Arena, h.Halt, h.Logs = malloc.New(), vm.halt, &logSwitches{vm, c.VerboseClass}
 	h.Assertions = native.Assertions{Default: c.Assertions.User, Enabled: c.Assertions.Enabled}
 	for _, rule := range c.Assertions.Classes {
 		h.Assertions.Classes = append(h.Assertions.Classes, native.AssertionRule(rule))

@@ -39,7 +39,7 @@ type Thread struct {
 	Priority        int32
 	Daemon, Virtual bool
 	State           thread.State
-	InNative bool
+	InNative        bool
 	Blocked, Waited int64 // How often it has.
 
 	Wait   Wait

@@ -86,5 +86,6 @@ func (l *lang) offerPending(t *interp.Thread, a interp.Args) (heap.Value, bool, 
 }
 
 func (l *lang) timeSinceFullCollection(*interp.Thread, interp.Args) (heap.Value, error) {
-	return heap.Long((time.Since(l.Started) - time.Duration(l.LastFullCollection.Load())).Milliseconds()), nil
+	_, full := l.Collections.Latest()
+	return heap.Long(min(time.Since(l.Started), time.Since(full.Ended)).Milliseconds()), nil
 }

@@ -12,13 +12,13 @@ import (
 // There are two pools. The collectors manage the heap; Go's runtime manages the other, which holds
 // classes, translated code and the rest of the VM's own data. The library caches the beans in this order.
 const (
-	heapPool, metadataPool         = 0, 1
-	minorCollector, fullCollector  = 0, 1
-	runtimeManager                 = 2
-	poolBean, managerBean          = "java/lang/management/MemoryPoolMXBean", "java/lang/management/MemoryManagerMXBean"
-	memoryClass, poolClass         = "sun/management/MemoryImpl", "sun/management/MemoryPoolImpl"
-	managerClass, usageClass       = "sun/management/MemoryManagerImpl", "java/lang/management/MemoryUsage"
-	unknown                        = -1
+	heapPool, metadataPool        = 0, 1
+	minorCollector, fullCollector = 0, 1
+	runtimeManager                = 2
+	poolBean, managerBean         = "java/lang/management/MemoryPoolMXBean", "java/lang/management/MemoryManagerMXBean"
+	memoryClass, poolClass        = "sun/management/MemoryImpl", "sun/management/MemoryPoolImpl"
+	managerClass, usageClass      = "sun/management/MemoryManagerImpl", "java/lang/management/MemoryUsage"
+	unknown                       = -1
 )
 
 func (m *management) memoryTables() []native.Table {

@@ -33,7 +33,9 @@ func (m *management) threadTables() []native.Table {
 
 // cpuTime makes a getter of the current thread's time, which is all that the library asks for.
 func (m *management) cpuTime(part func(cpuTime) int64) interp.Native {
-	return func(t *interp.Thread, _ interp.Args) (heap.Value, error) { return heap.Long(part(m.clocks.read(t))), nil }
+	return func(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+		return heap.Long(part(m.clocks.read(t))), nil
+	}
 }
 
 func resetPeakThreadCount(t *interp.Thread, _ interp.Args) (heap.Value, error) {

@@ -1,7 +1,6 @@
 package native
 
 import (
-	"sync/atomic"
 	"time"
 
 	"gojava/internal/classpath"
@@ -30,13 +29,29 @@ type Host struct {
 	// Encoding is that of the locale, in which the system's names and arguments are: sun.jnu.encoding.
 	Encoding Encoding
 	// Pending holds the References that the collector has found, until the library takes them.
-	Pending Pending
-	// LastFullCollection is when the latest one ended, in nanoseconds since Started.
-	LastFullCollection atomic.Int64
+	Pending     Pending
+	Collections Collections
+	Logs        Logs
 	// Halt stops every thread, and ends the VM with a status. It does not return.
 	Halt func(t *interp.Thread, status int)
 
 	*malloc.Arena // Native memory.
+}
+
+// A Log is one of the -verbose options.
+type Log uint8
+
+// The logs.
+const (
+	ClassLog Log = iota
+	GCLog
+)
+
+// Logs turns the VM's logs on and off.
+type Logs interface {
+	IsOn(log Log) bool
+	// Turn needs the world to be stopped.
+	Turn(log Log, on bool)
 }
 
 // A Property is one system property.
