@@ -69,6 +69,7 @@ func (t *Thread) Throwable(err error) *loader.Thrown {
 	case throw.StackOverflowError:
 		return t.bareError(l.stackOverflow, e.Message)
 	}
+	t.ReportFailure(e)
 	object, err := t.construct(e)
 	if err != nil {
 		return t.Throwable(err)
@@ -136,6 +137,9 @@ func (t *Thread) unwind(err error) *loader.Thrown {
 				t.pc, *t.fp.at(code.Locals) = &code.Insns[target], thrown.Ref.Value()
 				return nil
 			}
+		}
+		if t.Machine.watching && code.Method.IsLookup() {
+			t.LeaveLookup(thrown)
 		}
 		if t.top.caller == &t.Machine.exit[0] {
 			return thrown

@@ -9,7 +9,6 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/ir"
 	"gojava/internal/loader"
-	"gojava/internal/trace"
 )
 
 // A thread's stack grows both ways from the middle of its region. Registers go up: a callee's
@@ -166,27 +165,6 @@ func (a activation) objects() (refs []heap.Ref) {
 		}
 	})
 	return refs
-}
-
-// Site implements [loader.Runner].
-func (t *Thread) Site() trace.Site {
-	for f := range t.Frames() {
-		c := f.Method.Class
-		if !f.Method.IsHidden() && (!c.Loader.IsBoot() || !isLoadingMachinery(c)) {
-			return trace.Site{Class: c.String(), Method: f.Method.Name, Line: f.Line()}
-		}
-	}
-	return trace.Site{}
-}
-
-func isLoadingMachinery(c *loader.Class) bool {
-	for in := c; in != nil; in = in.Super {
-		switch in.Name {
-		case "java/lang/ClassLoader", "java/lang/Class", "java/security/AccessController", "java/net/URLClassLoader$1":
-			return true
-		}
-	}
-	return false
 }
 
 // String writes the frame as a stack trace does.

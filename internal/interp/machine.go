@@ -57,6 +57,7 @@ type Machine struct {
 	threads
 	bound       sync.Map // From *loader.Method to the *binding that its code points to.
 	rewriting   sync.Mutex
+	watching    bool     // See WatchLookups.
 	outOfMemory heap.Ref // Thrown when there is no room for another.
 	throwables  throwableLayout
 	handles     handleLayout

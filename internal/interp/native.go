@@ -7,6 +7,7 @@ import (
 	"gojava/internal/ir"
 	"gojava/internal/loader"
 	"gojava/internal/throw"
+	"gojava/internal/trace"
 )
 
 // A binding is the Go code behind a method. A Native or Hook instruction points to it once it has run.
@@ -46,7 +47,7 @@ func unsatisfied(m *loader.Method) error {
 	if m.IsSignaturePolymorphic() {
 		return throw.Newf(throw.UnsupportedOperationException, "cannot reflectively invoke %s", m.Class.String()[len("java.lang.invoke."):])
 	}
-	return throw.New(throw.UnsatisfiedLinkError, m.String())
+	return m.Blame(trace.NoNativeCode, nil, throw.New(throw.UnsatisfiedLinkError, m.String()))
 }
 
 func (t *Thread) callHook(code *loader.Code, in *ir.Insn) error {

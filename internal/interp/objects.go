@@ -123,7 +123,7 @@ func (t *Thread) newObject(from *loader.Method, in *ir.Insn, info *ir.Info) erro
 		return err
 	}
 	if c.Flags.Has(classfile.Abstract | classfile.Interface) {
-		return throw.New(throw.InstantiationError, c.String())
+		return c.Blame(trace.NotConcrete, from.Class, throw.New(throw.InstantiationError, c.String()))
 	}
 	if c == t.Classes.Known.Class {
 		return throw.New(throw.IllegalAccessError, c.String())

@@ -49,9 +49,9 @@ func (c *Class) CheckClassAccess(target *Class) error {
 	case ok:
 		return nil
 	case reason != "":
-		return throw.New(throw.IllegalAccessError, reason)
+		return target.Element().blameAccess(c, reason, throw.New(throw.IllegalAccessError, reason))
 	}
-	return c.classAccessError(target.Element())
+	return target.Element().blameAccess(c, "", c.classAccessError(target.Element()))
 }
 
 // canAccessMember applies JVMS §5.4.4 to a member that c names through a class.

@@ -1,6 +1,8 @@
 package loader
 
 import (
+	"iter"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -134,6 +136,18 @@ func (c *Class) Ancestor(name string) *Class {
 		}
 	}
 	return nil
+}
+
+// Supertypes yields c, its superclasses, then all its superinterfaces.
+func (c *Class) Supertypes() iter.Seq[*Class] {
+	return func(yield func(*Class) bool) {
+		for super := c; super != nil; super = super.Super {
+			if !yield(super) {
+				return
+			}
+		}
+		slices.Values(c.allInterfaces)(yield)
+	}
 }
 
 // SamePackage reports whether two classes are in the same run-time package (JVMS §5.3).

@@ -3,6 +3,8 @@ package loader
 import (
 	"slices"
 	"strings"
+
+	"gojava/internal/trace"
 )
 
 // A constraint is a set of loaders that must all take one name to mean one class (JVMS §5.3.4).
@@ -24,7 +26,7 @@ func (u *Universe) constraintOn(name string, l *Loader) *constraint {
 func (l *Loader) record(c *Class) (*Class, error) {
 	known, promised := l.tryRecord(c)
 	if promised != nil {
-		return nil, l.loadConstraintError(c, promised)
+		return nil, c.Blame(trace.Constraint, promised, l.loadConstraintError(c, promised))
 	}
 	return known, nil
 }

@@ -40,18 +40,33 @@ func (l *Loader) Define(t *Thread, d Definition) (*Class, error) {
 	if !d.Hidden {
 		defer l.lockUnlessParallel(t)()
 	}
+	about, why := subject{name: d.Name, loader: l, source: d.Source}, Why{Reason: trace.DefineClass}
 	c, err := l.parse(d)
 	if err == nil {
-		err = c.derive(t, d)
+		about = c.subject()
 	}
-	if err != nil {
-		t.report(trace.Load, subject{name: d.Name, loader: l, source: d.Source}, t.whyLoading(d.Name), err)
+	t.settle(about.name, 0)
+	defer t.end(t.begin(trace.Loading, about, why))
+	known := c
+	if err == nil {
+		known, err = l.admit(t, c, d)
+	}
+	if err != nil || known == c {
+		t.settle(about.name, 0)
+		t.report(trace.Load, about, why, err)
+	}
+	return known, err
+}
+
+// admit derives a parsed class and enters it among l's. It returns c, or the class that won a race with it.
+func (l *Loader) admit(t *Thread, c *Class, d Definition) (*Class, error) {
+	if err := c.derive(t, d); err != nil {
 		return nil, err
 	}
 	if !c.Hidden {
 		known, err := l.record(c)
 		if known != c && known != nil && !d.shared {
-			return nil, l.duplicateError(known)
+			return nil, known.Blame(trace.Duplicate, c, l.duplicateError(known))
 		}
 		if known != c {
 			return known, err
@@ -63,7 +78,6 @@ func (l *Loader) Define(t *Thread, d Definition) (*Class, error) {
 		}
 	}
 	t.Classes.countLoaded(c)
-	t.report(trace.Load, c.subject(), t.whyLoading(c.Name), nil)
 	return c, nil
 }
 
@@ -92,7 +106,7 @@ func (l *Loader) parse(d Definition) (*Class, error) {
 	trusted := !verifying || d.Host != nil
 	file, err := classfile.Parse(d.Data, classfile.Options{Release: u.Release, Preview: u.Preview, Trusted: trusted, Name: d.Name, Relaxed: !l.IsCustom() && !u.VerifyBoot})
 	if err != nil {
-		return nil, err
+		return nil, l.blameFile(d, err)
 	}
 	c := &Class{
 		Name: file.Name, Loader: l, File: file, Source: d.Source, Flags: file.Flags, Kind: classfile.Reference,
@@ -104,7 +118,8 @@ func (l *Loader) parse(d Definition) (*Class, error) {
 	case d.Host != nil && packageOf(c.Name) == "" && d.Host.Package != "":
 		c.Name = d.Host.Package + "/" + c.Name
 	case d.Name != "" && d.Name != file.Name:
-		return nil, u.wrongName(d.Name, file.Name)
+		misplaced := fault{problem: trace.WrongName, about: subject{name: d.Name, source: d.Source, loader: l}, name: file.Name}
+		return nil, misplaced.attach(u.wrongName(d.Name, file.Name))
 	}
 	c.Package = packageOf(c.Name)
 	if !l.IsBoot() && !l.IsPlatform() && strings.HasPrefix(c.Name, "java/") && d.Host == nil {
@@ -171,7 +186,7 @@ func (c *Class) derive(t *Thread, d Definition) error {
 func (c *Class) loadSupertypes(t *Thread) (err error) {
 	me := request{loader: c.Loader, name: c.Name}
 	if slices.ContainsFunc(t.deriving, func(r request) bool { return r.loader == me.loader && r.name == me.name }) {
-		return throw.New(throw.ClassCircularityError, classfile.ToUTF8(c.Name))
+		return c.Blame(trace.Circular, nil, throw.New(throw.ClassCircularityError, classfile.ToUTF8(c.Name)))
 	}
 	if len(t.deriving) >= MaxHierarchy {
 		return c.tooDeep()
@@ -186,7 +201,7 @@ func (c *Class) loadSupertypes(t *Thread) (err error) {
 			return err
 		}
 		if !c.Interfaces[i].IsInterface() {
-			return c.notAnInterface(c.Interfaces[i])
+			return c.Interfaces[i].Blame(trace.NotAnInterface, c, c.notAnInterface(c.Interfaces[i]))
 		}
 		c.height = max(c.height, c.Interfaces[i].height+1)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/throw"
+	"gojava/internal/trace"
 )
 
 // checkSupertypes makes the checks of JVMS §5.3.5, steps 3 and 4.
@@ -17,11 +18,11 @@ func (c *Class) checkSupertypes() error {
 	c.trusted = c.trusted || c.magic
 	switch {
 	case super.IsInterface():
-		return throw.Newf(throw.IncompatibleClassChangeError, "class %s has interface %s as super class", c, super)
+		return super.Blame(trace.NotAClass, c, throw.Newf(throw.IncompatibleClassChangeError, "class %s has interface %s as super class", c, super))
 	case super.Flags.Has(classfile.Final) && u.Release < 16:
-		return throw.New(throw.VerifyError, "Cannot inherit from final class")
+		return super.Blame(trace.Final, c, throw.New(throw.VerifyError, "Cannot inherit from final class"))
 	case super.Flags.Has(classfile.Final):
-		return throw.Newf(throw.IncompatibleClassChangeError, "class %s cannot inherit from final class %s", c, super)
+		return super.Blame(trace.Final, c, throw.Newf(throw.IncompatibleClassChangeError, "class %s cannot inherit from final class %s", c, super))
 	case c.Loader.IsBoot() && c.trusted && c.Module == u.JavaBase && u.JavaBase != nil:
 		return nil
 	}
@@ -56,18 +57,18 @@ func (c *Class) checkSupertype(super *Class, role string) error {
 				verb = "extend sealed interface"
 			}
 		}
-		return throw.Newf(throw.IncompatibleClassChangeError, "class %s cannot %s %s", c, verb, super)
+		return super.Blame(trace.Sealed, c, throw.Newf(throw.IncompatibleClassChangeError, "class %s cannot %s %s", c, verb, super))
 	}
 	switch ok, reason := c.canAccessClass(super); {
 	case ok:
 		return nil
 	case reason != "":
-		return throw.Newf(throw.IllegalAccessError, "%s access check failed: %s", role, reason)
+		return super.blameAccess(c, reason, throw.Newf(throw.IllegalAccessError, "%s access check failed: %s", role, reason))
 	}
 	if super.Flags.Has(classfile.Abstract) && !super.IsInterface() && c.Loader.universe.Release > 8 {
 		role = "abstract " + role
 	}
-	return throw.Newf(throw.IllegalAccessError, "class %s cannot access its %s %s%s", c, role, super, whereabouts(c, super))
+	return super.blameAccess(c, "", throw.Newf(throw.IllegalAccessError, "class %s cannot access its %s %s%s", c, role, super, whereabouts(c, super)))
 }
 
 // permits reports whether c, if it is sealed, allows a direct subclass.
@@ -91,7 +92,7 @@ func (c *Class) checkFinalMethods() error {
 				continue
 			}
 			if m := c.DeclaredMethod(final.Name, final.Descriptor); m != nil && m.Overrides(final) {
-				return c.overridesFinal(final)
+				return final.Blame(trace.Final, c, c.overridesFinal(final))
 			}
 		}
 	}

@@ -95,7 +95,7 @@ func (c *Class) claim(t *Thread) state {
 
 // runInitializers takes steps 6 to 11.
 func (c *Class) runInitializers(t *Thread, why Why) error {
-	t.report(trace.Init, c.subject(), why, nil)
+	defer t.end(t.begin(trace.Init, c.subject(), why))
 	err := c.setConstants(t)
 	if err == nil && !c.IsInterface() {
 		err = c.initializeSupertypes(t)
@@ -197,5 +197,5 @@ func (c *Class) previousFailure(t *Thread) error {
 	if c.firstError != heap.Null {
 		err.Cause = &Thrown{c.firstError, t.Classes.ClassOf(c.firstError)}
 	}
-	return err
+	return c.Blame(trace.InitFailedEarlier, nil, err)
 }

@@ -13,6 +13,7 @@ func (c *Class) Link(t *Thread, why Why) error {
 	if c.currentState() >= linked {
 		return nil
 	}
+	defer t.end(t.begin(trace.Linking, c.subject(), why))
 	if c.Super != nil {
 		if err := c.Super.Link(t, Why{trace.Superclass, c}); err != nil {
 			return err
@@ -25,7 +26,9 @@ func (c *Class) Link(t *Thread, why Why) error {
 	}
 	var err error
 	if !c.trusted {
-		err = verify.Verify(c.File, verified{c}, verifier{t, c}, t.Classes.Release)
+		if err = verify.Verify(c.File, verified{c}, verifier{t, c}, t.Classes.Release); err != nil {
+			err = c.Blame(trace.Unverifiable, nil, err)
+		}
 	}
 	if err == nil && !c.Loader.IsBoot() {
 		err = c.constrainOverrides()
@@ -87,7 +90,7 @@ func (c *Class) constrainImplementations() error {
 
 func constrainOverride(m, overridden *Method) error {
 	if name := constrain(m.Descriptor, m.Class.Loader, overridden.Class.Loader); name != "" {
-		return constraintError("selecting overriding method "+m.String(), m.Class, overridden.Class, name)
+		return blameConstraint(m.Class.Loader, overridden.Class.Loader, name, constraintError("selecting overriding method "+m.String(), m.Class, overridden.Class, name))
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+	"sync/atomic"
 
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
@@ -42,14 +43,20 @@ type Loader struct {
 	parent   *Loader
 	classes  map[string]*Class // Those that it has defined or initiated.
 	packages map[string]*Package
+
+	described atomic.Pointer[trace.Loader]
 }
 
 // NewPathLoader returns a loader that runs no Java code. It asks its parent, if any, then its source.
+// It has the rights of the built-in loader of that name, or else those of the application loader.
 func (u *Universe) NewPathLoader(name string, parent *Loader, source Source) *Loader {
 	l := u.newLoader(name)
 	l.parent, l.source, l.kind = parent, source, appLoader
-	if parent == nil {
+	switch name {
+	case trace.BootstrapLoader:
 		l.kind = bootLoader
+	case trace.ExtensionLoader, trace.PlatformLoader:
+		l.kind = platformLoader
 	}
 	return l
 }
@@ -78,11 +85,11 @@ func (u *Universe) loaderOf(object heap.Ref) *Loader {
 	l.Object, u.loaders[object] = object, l
 	switch class := u.ClassOf(object); class.Name {
 	case "sun/misc/Launcher$ExtClassLoader":
-		l.kind, l.name = platformLoader, "extension"
+		l.kind, l.name = platformLoader, trace.ExtensionLoader
 	case "jdk/internal/loader/ClassLoaders$PlatformClassLoader":
-		l.kind, l.name = platformLoader, "platform"
+		l.kind, l.name = platformLoader, trace.PlatformLoader
 	case "sun/misc/Launcher$AppClassLoader", "jdk/internal/loader/ClassLoaders$AppClassLoader":
-		l.kind, l.name = appLoader, "app"
+		l.kind, l.name = appLoader, trace.AppLoader
 	default:
 		u.counts.Loaders++
 		l.name = fmt.Sprintf("%s#%d", class, u.counts.Loaders)
@@ -142,7 +149,8 @@ func (l *Loader) Loaded(name string) *Class {
 func (l *Loader) Resolve(t *Thread, name string, why Why) (*Class, error) {
 	c, err := l.Load(t, name, why)
 	if c == nil && (err == nil || t.Is(err, throw.ClassNotFoundException)) {
-		return nil, throw.New(throw.NoClassDefFoundError, classfile.ToUTF8(name)).Because(err)
+		absent := fault{problem: trace.NotFound, about: subject{name: elementName(name), loader: l}, user: why.For}
+		return nil, absent.attach(throw.New(throw.NoClassDefFoundError, classfile.ToUTF8(name)).Because(err))
 	}
 	return c, err
 }
@@ -178,7 +186,7 @@ func (l *Loader) Load(t *Thread, name string, why Why) (*Class, error) {
 		c, err = l.callLoadClass(t, name)
 	}
 	if c == nil {
-		t.report(trace.Miss, subject{name: name, loader: l}, why, err)
+		t.missed(l, name, why, err)
 		return nil, err
 	}
 	return l.initiated(t, c)
@@ -242,6 +250,14 @@ func (l *Loader) initiated(t *Thread, c *Class) (*Class, error) {
 		}
 	}
 	return l.record(c)
+}
+
+// elementName returns the name of an array class's element type, and any other name as it is.
+func elementName(name string) string {
+	if _, element, ok := strings.Cut(name, "[L"); ok {
+		return strings.TrimSuffix(element, ";")
+	}
+	return name
 }
 
 func packageOf(name string) string { return name[:max(0, strings.LastIndexByte(name, '/'))] }

@@ -6,6 +6,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/throw"
+	"gojava/internal/trace"
 )
 
 // This file words errors as HotSpot does. JDK 8's are terse; later ones name modules and loaders.
@@ -20,6 +21,17 @@ func (u *Universe) NegativeSize(length int32) error {
 
 // CastError returns the exception for an instance of c that is no instance of target.
 func (c *Class) CastError(target *Class) error {
+	err := c.castError(target)
+	// The namesake may be a supertype, as when a plugin has its own copy of the host's interface.
+	for super := range c.Element().Supertypes() {
+		if wanted := target.Element(); super.Name == wanted.Name && super != wanted {
+			return super.Blame(trace.SameName, wanted, err)
+		}
+	}
+	return err
+}
+
+func (c *Class) castError(target *Class) error {
 	if c.Loader.universe.Release == 8 {
 		return throw.Newf(throw.ClassCastException, "%s cannot be cast to %s", c, target)
 	}

@@ -34,7 +34,7 @@ func (m *Method) Executable(t *Thread) (*Code, error) {
 		Pool:    &m.Class.File.Pool,
 		Method:  m.Method,
 		Trusted: m.Class.Loader.IsBoot(),
-		Hooked:  u.Hooked != nil && m.Class.Loader.IsBoot() && u.Hooked(m),
+		Hooked:  u.Hooked != nil && (m.Class.Loader.IsBoot() || m.IsLookup()) && u.Hooked(m),
 	})
 	u.translators.Put(translator)
 	if err != nil {

@@ -71,6 +71,7 @@ func detached(err error) *throw.Exception {
 		return e.describe()
 	case *throw.Exception:
 		described := throw.New(e.Class, e.Message)
+		described.Detail = e.Detail
 		if e.Cause != nil {
 			described.Cause = detached(e.Cause)
 		}
@@ -147,25 +148,25 @@ func (c *Class) ResolveField(t *Thread, i classfile.Index, reason trace.Reason) 
 func (c *Class) FindField(t *Thread, caller *Class, name, descriptor string) (*Field, error) {
 	field := c.LookupField(name, descriptor)
 	if field == nil {
-		return nil, c.noSuchField(name, descriptor)
+		return nil, c.blameMember(trace.NoMember, caller, name, descriptor, c.noSuchField(name, descriptor))
 	}
 	if caller == nil {
 		return field, nil
 	}
-	return field, caller.checkMember(t, c, field.Class, field.Flags, descriptor, func() string { return "field " + field.String() })
+	return field, caller.checkMember(t, c, field.Class, field.Flags, name, descriptor, func() string { return "field " + field.String() })
 }
 
 // checkMember checks access to a member (JVMS §5.4.4), and imposes its loader constraints (§5.3.4).
-func (c *Class) checkMember(t *Thread, named, declarer *Class, flags classfile.Flags, descriptor string, describe func() string) error {
+func (c *Class) checkMember(t *Thread, named, declarer *Class, flags classfile.Flags, name, descriptor string, describe func() string) error {
 	ok, err := c.canAccessMember(t, named, declarer, flags)
 	if err != nil {
 		return err
 	}
 	if !ok {
-		return c.memberAccessError(declarer, flags, describe())
+		return declarer.blameMember(trace.Inaccessible, c, name, descriptor, c.memberAccessError(declarer, flags, describe()))
 	}
-	if name := constrain(descriptor, c.Loader, declarer.Loader); name != "" {
-		return constraintError("resolving "+describe(), c, declarer, name)
+	if disputed := constrain(descriptor, c.Loader, declarer.Loader); disputed != "" {
+		return blameConstraint(c.Loader, declarer.Loader, disputed, constraintError("resolving "+describe(), c, declarer, disputed))
 	}
 	return nil
 }
@@ -182,9 +183,9 @@ func (c *Class) ResolveMethod(t *Thread, i classfile.Index, reason trace.Reason)
 	}
 	switch wantsInterface := c.File.Pool.Tag(i) == classfile.TagInterfaceMethodref; {
 	case wantsInterface && !named.IsInterface():
-		return nil, nil, throw.Newf(throw.IncompatibleClassChangeError, "Found class %s, but interface was expected", named)
+		return nil, nil, named.Blame(trace.NotAnInterface, c, throw.Newf(throw.IncompatibleClassChangeError, "Found class %s, but interface was expected", named))
 	case !wantsInterface && named.IsInterface() && !c.mayMislabel(named, ref):
-		return nil, nil, throw.Newf(throw.IncompatibleClassChangeError, "Found interface %s, but class was expected", named)
+		return nil, nil, named.Blame(trace.NotAClass, c, throw.Newf(throw.IncompatibleClassChangeError, "Found interface %s, but class was expected", named))
 	}
 	if m, err = named.FindMethod(t, c, ref.Name, ref.Descriptor); err != nil {
 		return nil, nil, err
@@ -207,12 +208,12 @@ func (c *Class) mayMislabel(named *Class, ref classfile.MemberRef) bool {
 func (c *Class) FindMethod(t *Thread, caller *Class, name, descriptor string) (*Method, error) {
 	m := c.LookupMethod(name, descriptor)
 	if m == nil {
-		return nil, c.noSuchMethod(name, descriptor)
+		return nil, c.blameMember(trace.NoMember, caller, name, descriptor, c.noSuchMethod(name, descriptor))
 	}
 	if caller == nil || c.IsArray() && name == "clone" { // An array's clone is public (JLS §10.7).
 		return m, nil
 	}
-	return m, caller.checkMember(t, c, m.Class, m.Flags, m.Descriptor, func() string { return "method " + m.String() })
+	return m, caller.checkMember(t, c, m.Class, m.Flags, name, m.Descriptor, func() string { return "method " + m.String() })
 }
 
 // CheckStatic returns the error for an instruction that expects the other sort of field.
@@ -221,9 +222,9 @@ func (f *Field) CheckStatic(static bool) error {
 	case f.IsStatic() == static:
 		return nil
 	case static:
-		return throw.Newf(throw.IncompatibleClassChangeError, "Expected static field %s", f)
+		return f.blame(trace.NotStatic, nil, throw.Newf(throw.IncompatibleClassChangeError, "Expected static field %s", f))
 	}
-	return throw.Newf(throw.IncompatibleClassChangeError, "Expected non-static field %s", f)
+	return f.blame(trace.NotInstance, nil, throw.Newf(throw.IncompatibleClassChangeError, "Expected non-static field %s", f))
 }
 
 // CheckStatic returns the error for an instruction that expects the other sort of method.
@@ -232,11 +233,11 @@ func (m *Method) CheckStatic(static bool) error {
 	case m.IsStatic() == static:
 		return nil
 	case static:
-		return throw.Newf(throw.IncompatibleClassChangeError, "Expected static method %s", m)
+		return m.Blame(trace.NotStatic, nil, throw.Newf(throw.IncompatibleClassChangeError, "Expected static method %s", m))
 	case m.Class.IsInterface():
-		return throw.Newf(throw.IncompatibleClassChangeError, "Expected instance not static method %s", m)
+		return m.Blame(trace.NotInstance, nil, throw.Newf(throw.IncompatibleClassChangeError, "Expected instance not static method %s", m))
 	}
-	return throw.Newf(throw.IncompatibleClassChangeError, "Expecting non-static method %s", m)
+	return m.Blame(trace.NotInstance, nil, throw.Newf(throw.IncompatibleClassChangeError, "Expecting non-static method %s", m))
 }
 
 // CheckWrite returns the error for a method that assigns a final field and may not (JVMS §6.5 putfield).
@@ -252,11 +253,11 @@ func (f *Field) CheckWrite(from *Method) error {
 	}
 	switch {
 	case c != f.Class && c.Loader.universe.Release == 8:
-		return throw.New(throw.IllegalAccessError, "")
+		return f.blame(trace.Final, c, throw.New(throw.IllegalAccessError, ""))
 	case c != f.Class:
-		return throw.Newf(throw.IllegalAccessError, "Update to %s final field %s attempted from a different class (%s) than the field's declaring class", sort, f, c)
+		return f.blame(trace.Final, c, throw.Newf(throw.IllegalAccessError, "Update to %s final field %s attempted from a different class (%s) than the field's declaring class", sort, f, c))
 	case c.File.Major >= java9 && from.Name != initializer:
-		return throw.Newf(throw.IllegalAccessError, "Update to %s final field %s attempted from a different method (%s) than the initializer method %s ", sort, f, from.Name, initializer)
+		return f.blame(trace.Final, c, throw.Newf(throw.IllegalAccessError, "Update to %s final field %s attempted from a different method (%s) than the initializer method %s ", sort, f, from.Name, initializer))
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/throw"
+	"gojava/internal/trace"
 )
 
 // A Selector is a question that can be put to any class: which method a virtual or interface call
@@ -97,8 +98,8 @@ func (m *Method) SelectorFor(named *Class) Selector {
 // reference resolved to a method through the class or interface named. It remembers the answer.
 func (c *Class) Dispatch(t *Thread, named *Class, resolved *Method) (*Code, error) {
 	if named.IsInterface() && !c.IsSubtypeOf(named) {
-		return nil, throw.Newf(throw.IncompatibleClassChangeError,
-			"Class %s does not implement the requested interface %s", c, named)
+		return nil, c.Blame(trace.NotASubtype, named, throw.Newf(throw.IncompatibleClassChangeError,
+			"Class %s does not implement the requested interface %s", c, named))
 	}
 	selected, err := c.Select(resolved)
 	if err != nil {
@@ -106,7 +107,7 @@ func (c *Class) Dispatch(t *Thread, named *Class, resolved *Method) (*Code, erro
 	}
 	visible := selected.Flags.Has(classfile.Public | classfile.Private)
 	if named.IsInterface() && !visible {
-		return nil, throw.New(throw.IllegalAccessError, c.methodName(selected.Name, selected.Descriptor))
+		return nil, selected.Blame(trace.Inaccessible, named, throw.New(throw.IllegalAccessError, c.methodName(selected.Name, selected.Descriptor)))
 	}
 	code, err := selected.Executable(t)
 	if err == nil && (visible || !resolved.Class.IsInterface()) {
@@ -128,14 +129,14 @@ func (c *Class) selectFrom(resolved *Method, accept func(*Method) bool) (*Method
 	for in := c; in != nil; in = in.Super {
 		if m := in.DeclaredMethod(resolved.Name, resolved.Descriptor); m != nil && accept(m) {
 			if m.Flags.Has(classfile.Abstract) {
-				return nil, resolved.abstractError(c, m)
+				return nil, c.blameMember(trace.Unimplemented, m.Class, m.Name, m.Descriptor, resolved.abstractError(c, m))
 			}
 			return m, nil
 		}
 	}
 	switch concrete := withCode(c.maximallySpecific(resolved.Name, resolved.Descriptor)); len(concrete) {
 	case 0:
-		return nil, resolved.abstractError(c, nil)
+		return nil, c.blameMember(trace.Unimplemented, resolved.Class, resolved.Name, resolved.Descriptor, resolved.abstractError(c, nil))
 	case 1:
 		return concrete[0], nil
 	default:
@@ -143,7 +144,8 @@ func (c *Class) selectFrom(resolved *Method, accept func(*Method) bool) (*Method
 		for _, m := range concrete {
 			message += " " + m.Class.Name + "." + m.Name
 		}
-		return nil, throw.New(throw.IncompatibleClassChangeError, classfile.ToUTF8(message))
+		err := throw.New(throw.IncompatibleClassChangeError, classfile.ToUTF8(message))
+		return nil, c.blameMember(trace.DefaultsConflict, concrete[1].Class, resolved.Name, resolved.Descriptor, err)
 	}
 }
 
@@ -174,7 +176,8 @@ func (m *Method) Overrides(other *Method) bool {
 func (c *Class) SelectSpecial(named *Class, resolved *Method) (*Method, error) {
 	if resolved.Name == "<init>" {
 		if resolved.Class != named {
-			return nil, throw.Newf(throw.NoSuchMethodError, "%s: method %s not found", named, c.Loader.universe.bareMethodName(resolved))
+			err := throw.Newf(throw.NoSuchMethodError, "%s: method %s not found", named, c.Loader.universe.bareMethodName(resolved))
+			return nil, named.blameMember(trace.NoMember, c, resolved.Name, resolved.Descriptor, err)
 		}
 		return resolved, nil
 	}

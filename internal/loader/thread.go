@@ -2,13 +2,14 @@ package loader
 
 import (
 	"errors"
+	"iter"
 	"sync/atomic"
 
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
+	"gojava/internal/ir"
 	"gojava/internal/thread"
 	"gojava/internal/throw"
-	"gojava/internal/trace"
 )
 
 // A Runner executes Java code on one thread.
@@ -17,8 +18,10 @@ type Runner interface {
 	Call(m *Method, args ...heap.Value) (heap.Value, error)
 	// Throwable returns the object for an error, with the current stack trace if it had none yet.
 	Throwable(err error) *Thrown
-	// Site returns the innermost Java frame that is not part of class loading itself.
-	Site() trace.Site
+	// Callers yields the thread's frames, innermost first.
+	Callers() iter.Seq2[*Method, ir.BCI]
+	// FramesOf yields those that a Throwable has recorded.
+	FramesOf(thrown *Thrown) iter.Seq2[*Method, ir.BCI]
 	// Name returns the thread's name.
 	Name() string
 }
@@ -38,6 +41,7 @@ type Thread struct {
 
 	deriving  []request // The classes whose supertypes are being loaded, outermost first.
 	requests  []request // What the VM is asking loaders for, kept only for a listener.
+	depth     int       // How many steps of loading, linking and initialising are open.
 	constants int       // The depth of dynamic constants being resolved.
 }
 

@@ -26,6 +26,7 @@ type Options struct {
 	VerifyRest bool // and those of the others.
 	Boot       Source
 	Listener   trace.Listener
+	Unheard    trace.Kinds // The events that the listener does without, unless they carry an error.
 }
 
 // A Universe is all the classes, loaders and modules of one VM.
@@ -74,7 +75,7 @@ func New(h *heap.Heap, options Options) (*Universe, error) {
 	}
 	u.translators.New = func() any { return new(ir.Translator) }
 	u.strings.refs = make(map[string]heap.Ref, 2048)
-	u.Boot = u.NewPathLoader("bootstrap", nil, options.Boot)
+	u.Boot = u.NewPathLoader(trace.BootstrapLoader, nil, options.Boot)
 	u.Boot.classes = make(map[string]*Class, 1024)
 	if options.Release > 8 {
 		u.JavaBase = &Module{Name: "java.base", Loader: u.Boot}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"gojava/internal/heap"
-	"gojava/internal/trace"
 )
 
 // Roots reports the references that the universe holds strongly. The world is stopped.
@@ -60,8 +59,6 @@ func (u *Universe) unload(c *Class) {
 	u.Heap.RemoveShape(c.ID)
 	if c.counted {
 		u.counts.Unloaded++
-		if u.Listener != nil {
-			u.Listener(c.subject().event(trace.Unload))
-		}
+		u.reportUnload(c)
 	}
 }

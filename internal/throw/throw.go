@@ -21,6 +21,13 @@ type Exception struct {
 	Class   Class
 	Message string // As HotSpot words it, because programs match on it. Empty stands for null.
 	Cause   error
+	Detail  Detail // For people. Java code never sees it.
+}
+
+// A Detail is what the VM knew when it threw, kept as it was until somebody asks.
+type Detail interface {
+	// Subject returns the binary name of the class at fault.
+	Subject() string
 }
 
 // New returns an exception with the given message, or with none if it is empty.

@@ -1,19 +1,75 @@
 // Package trace defines the events of class loading and their text and JSON forms.
+//
+// Loading, linking and initialising are steps: each has an event at either end, and whatever it
+// sets off comes in between, one level deeper. Events are plain data that outlives the classes.
 package trace
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"gojava/internal/throw"
+)
 
 // A Kind says what happened to a class.
 type Kind uint8
 
 // The kinds of event.
 const (
-	Load     Kind = iota // A loader defined it.
-	Link                 // It was verified and prepared.
+	Loading  Kind = iota // A loader has its bytes, and is about to load its supertypes,
+	Load                 // or has defined it.
+	Linking              // It is about to be verified,
+	Link                 // or has been.
 	Init                 // Its initialiser is about to run,
 	InitDone             // or has ended.
-	Miss                 // A loader was asked for it and gave nothing.
 	Delegate             // A loader was asked for it.
+	Miss                 // A loader was asked for it and gave nothing.
+	Fail                 // The VM threw an error on its account.
 	Unload
 )
+
+// String returns the word for the kind, which both ends of a step share.
+func (k Kind) String() string {
+	return [...]string{"load", "load", "link", "link", "init", "init", "delegate", "miss", "fail", "unload"}[k]
+}
+
+// Begins reports whether the kind opens a step.
+func (k Kind) Begins() bool { return k == Loading || k == Linking || k == Init }
+
+// Ends reports whether the kind closes a step.
+func (k Kind) Ends() bool { return k == Load || k == Link || k == InitDone }
+
+// Kinds is a set of kinds.
+type Kinds uint16
+
+// KindsOf returns a set.
+func KindsOf(kinds ...Kind) (set Kinds) {
+	for _, k := range kinds {
+		set |= 1 << k
+	}
+	return set
+}
+
+// Has reports whether k is in the set.
+func (s Kinds) Has(k Kind) bool { return s&(1<<k) != 0 }
+
+// ParseKinds reads a list of words such as "load,init", or "all".
+func ParseKinds(list string) (set Kinds, err error) {
+	for word := range strings.SplitSeq(list, ",") {
+		var named Kinds
+		for k := range Unload + 1 {
+			if word := strings.ToLower(strings.TrimSpace(word)); word == k.String() || word == "all" {
+				named |= KindsOf(k)
+			}
+		}
+		if named == 0 {
+			return 0, fmt.Errorf("%q is none of load, link, init, miss, fail, delegate, unload and all", word)
+		}
+		set |= named
+	}
+	return set, nil
+}
 
 // A Reason is the kind of cause that an event has.
 type Reason uint8
@@ -37,13 +93,36 @@ const (
 	MethodHandle // Linking a dynamic call site or a method handle.
 	NestHost
 	Reflection
-	LoadClass // Java code called a loader itself.
+	LoadClass   // Java code called a loader itself.
+	DefineClass // Java code defined a class that nobody was asking for.
+	Use         // Running code met the error.
+	Unreachable // Nothing refers to the class or its loader any more.
 )
+
+func (r Reason) String() string {
+	return [...]string{
+		"vm", "main class", "superclass", "interface", "verification", "new", "static field", "static call", "field", "call",
+		"array", "cast", "catch", "constant", "method handle", "nest host", "reflection", "loadClass", "defineClass", "use", "unreachable",
+	}[r]
+}
 
 // A Site is a place in Java code.
 type Site struct {
-	Class, Method string
-	Line          int // Not positive if unknown.
+	Class  string `json:"class"`
+	Method string `json:"method"`
+	Line   int    `json:"line"` // Zero if unknown.
+}
+
+// String returns as much of "a.B.c:12" as is known.
+func (s Site) String() string {
+	text := s.Class
+	if s.Method != "" {
+		text += "." + s.Method
+	}
+	if s.Line > 0 {
+		text += ":" + strconv.Itoa(s.Line)
+	}
+	return text
 }
 
 // A Cause is why an event happened, and who asked.
@@ -52,15 +131,55 @@ type Cause struct {
 	Site
 }
 
+// String returns a phrase such as "superclass of a.B" or "new at a.B.c:12".
+func (c Cause) String() string {
+	switch {
+	case c.Reason == VM:
+		return "needed by the VM"
+	case c.Class == "":
+		return c.Reason.String()
+	case c.Method == "":
+		return c.Reason.String() + " of " + c.Class
+	}
+	return c.Reason.String() + " at " + c.Site.String()
+}
+
+// The names of the built-in loaders.
+const (
+	BootstrapLoader = "bootstrap"
+	ExtensionLoader = "extension" // On JDK 8,
+	PlatformLoader  = "platform"  // and later.
+	AppLoader       = "app"
+)
+
+// A Loader describes a class loader as it was at some moment. It never changes.
+type Loader struct {
+	Name   string // That of a built-in loader, or else its class and a serial number.
+	Parent *Loader
+	URLs   []string // Where a URLClassLoader of the program's own searches.
+}
+
 // An Event is one step in the life of a class. Class names are binary names, with dots.
 type Event struct {
 	Kind   Kind
 	Class  string
-	Loader string
+	Loader *Loader
 	Source string
-	Thread string
 	Cause  Cause
-	Err    error // Why the step failed, if it did.
+
+	Thread   string
+	ThreadID uint32 // Distinct among the threads that are alive. Zero for Unload.
+	Depth    int    // How many steps of the thread are open around this one.
+
+	// Declined marks the Miss of a loader that another had passed the request to.
+	Declined bool
+	// Err is why a step failed, what a loader threw, or the error of a Fail.
+	Err   *throw.Exception
+	Fault *Fault // What is known of Err, if anything.
+
+	// Stack returns the thread's frames, outermost first, without those of class loaders. It may be
+	// called only during the listener's call, and is nil for Unload.
+	Stack func() []Site
 }
 
 // A Listener receives every event, on the thread that caused it or, for Unload, while the world is
