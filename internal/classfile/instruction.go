@@ -1,5 +1,7 @@
 package classfile
 
+import "iter"
+
 // InstructionLength returns the length of the instruction at bci, or 0 if it is malformed or truncated.
 func InstructionLength(code []byte, bci int) int {
 	if bci < 0 || bci >= len(code) || Opcode(code[bci]) > OpJsrW {
@@ -42,4 +44,35 @@ func varyingLength(code []byte, bci int) int {
 		return 0
 	}
 	return head + 8 + 4*(last-first+1)
+}
+
+// A Use is an instruction that names a constant.
+type Use struct {
+	Op    Opcode
+	BCI   int
+	Index Index
+}
+
+// Uses yields the instructions that name a constant, as far as the code is well formed.
+func (c Code) Uses() iter.Seq[Use] {
+	return func(yield func(Use) bool) {
+		for bci, length := 0, 0; ; bci += length {
+			if length = InstructionLength(c.Bytes, bci); length == 0 {
+				return
+			}
+			use := Use{Op: Opcode(c.Bytes[bci]), BCI: bci}
+			switch op := use.Op; {
+			case op == OpLdc:
+				use.Index = Index(c.Bytes[bci+1])
+			case op == OpLdcW, op == OpLdc2W, OpGetstatic <= op && op <= OpNew,
+				op == OpAnewarray, op == OpCheckcast, op == OpInstanceof, op == OpMultianewarray:
+				use.Index = Index(c.Bytes[bci+1])<<8 | Index(c.Bytes[bci+2])
+			default:
+				continue
+			}
+			if !yield(use) {
+				return
+			}
+		}
+	}
 }

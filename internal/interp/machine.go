@@ -53,6 +53,8 @@ type Machine struct {
 	Crash func(t *Thread, problem any)
 	// Warn writes a message of the VM to standard error.
 	Warn func(message string)
+	// Uncaught, if set, is told of an exception that ends a thread, after the thread's handler.
+	Uncaught func(t *Thread, thrown *loader.Thrown)
 
 	threads
 	bound       sync.Map // From *loader.Method to the *binding that its code points to.

@@ -181,6 +181,9 @@ func (t *Thread) dispatchUncaught(uncaught *loader.Thrown) {
 	if _, err := t.Call(dispatch, t.Self.Value(), uncaught.Ref.Value()); err != nil {
 		t.Machine.Warn("\nException: " + t.Throwable(err).Class.String() + " thrown from the UncaughtExceptionHandler in thread \"" + t.Name() + "\"\n")
 	}
+	if t.Machine.Uncaught != nil {
+		t.Machine.Uncaught(t, uncaught)
+	}
 }
 
 func (ts *threads) remove(t *Thread) {

@@ -60,6 +60,7 @@ func (l *Line) Configure(ctx Context) (vm.Config, error) {
 		_, _ = fmt.Fprintln(ctx.Stderr, "gojava: warning:", warning)
 	}
 	b.setProgram(line)
+	b.IgnoredClassPath = line.ignoredClassPath(ctx)
 	return b.Config, nil
 }
 
@@ -141,6 +142,16 @@ func (l *Line) allOptions(ctx Context) ([]option, error) {
 		}
 	}
 	return append(defaults, given...), nil
+}
+
+// ignoredClassPath returns what the class path would have been, had -jar not overridden it.
+func (l *Line) ignoredClassPath(ctx Context) (path string) {
+	for _, o := range slices.Concat(l.defaultClassPath(ctx), l.options) {
+		if given, ok := strings.CutPrefix(o.text, classPathOption); ok && l.Mode == vm.ModeJar && (given != "." || o.typed != "") {
+			path = given
+		}
+	}
+	return path
 }
 
 func (l *Line) defaultClassPath(ctx Context) []option {

@@ -36,9 +36,6 @@ type Thread struct {
 	// Awaiting is the class whose initialisation by another thread this one is waiting for.
 	Awaiting atomic.Pointer[Class]
 
-	// Launching says that the launcher is loading the main class, for the trace.
-	Launching bool
-
 	deriving  []request // The classes whose supertypes are being loaded, outermost first.
 	requests  []request // What the VM is asking loaders for, kept only for a listener.
 	depth     int       // How many steps of loading, linking and initialising are open.

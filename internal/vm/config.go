@@ -29,6 +29,8 @@ type Config struct {
 	// ExtDirs is -Djava.ext.dirs, and nil if that was not given.
 	ExtDirs []string
 	Patches []Patch
+	// IgnoredClassPath is the class path that was given beside -jar, which overrides it.
+	IgnoredClassPath string
 
 	Assertions Assertions
 
@@ -40,6 +42,7 @@ type Config struct {
 	Preview             bool // --enable-preview
 	HelpfulNullMessages bool // -XX:+ShowCodeDetailsInExceptionMessages, which is on from release 15.
 
+	Observer         Observer
 	VerboseClass     bool
 	VerboseGC        bool
 	StartupTime      bool // -Xlog:startuptime

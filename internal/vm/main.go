@@ -53,10 +53,8 @@ func (vm *VM) prepareMain(t *interp.Thread) (func() error, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.Launching = true
 	mirror, err := t.CallStatic(launcherHelper, "checkAndLoadMain(ZILjava/lang/String;)Ljava/lang/Class;",
 		heap.Bool(true), heap.Int(int32(vm.config.Mode)), what.Value())
-	t.Launching = false
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "Error: A JNI error has occurred, please check your installation and try again")
 		return nil, err
@@ -129,8 +127,12 @@ func (vm *VM) shutDown(t *interp.Thread) {
 // describeException reports an exception from before main, which no handler gets to see.
 func describeException(t *interp.Thread, err error) {
 	fmt.Fprintf(os.Stderr, "Exception in thread \"%s\" ", t.Name())
-	if _, failure := t.CallVirtual(t.Throwable(err).Ref, "printStackTrace()V"); failure != nil {
+	thrown := t.Throwable(err)
+	if _, failure := t.CallVirtual(thrown.Ref, "printStackTrace()V"); failure != nil {
 		printTrace(t, os.Stderr, err)
+	}
+	if uncaught := t.Machine.Uncaught; uncaught != nil {
+		uncaught(t, thrown)
 	}
 }
 

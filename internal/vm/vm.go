@@ -91,15 +91,19 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 	if c.VerboseClass {
 		vm.listeners = append(vm.listeners, vm.logClass)
 	}
+	hooks := vm.observe()
 	m.Classes, err = loader.New(m.Heap, loader.Options{
-		Release: c.JDK.Release, Preview: c.Preview, Boot: boot, Listener: vm.listener(),
+		Release: c.JDK.Release, Preview: c.Preview, Boot: boot, Listener: vm.listener(), Unheard: vm.unheard(),
 		VerifyBoot: c.Verify == VerifyAll, VerifyRest: c.Verify != VerifyNone,
 	})
 	if err != nil {
 		return nil, err
 	}
 	vm.describeHost(boot)
-	m.Binder = natives.NewBinder(natives.Tables(&vm.host))
+	m.Binder = natives.NewBinder(append(natives.Tables(&vm.host), hooks...))
+	if c.Observer != nil {
+		m.WatchLookups()
+	}
 	m.StackSize = cmp.Or(int64(c.StackSize), defaultStackSize)
 	m.Crash, m.Warn = vm.crash, func(message string) { fmt.Fprint(os.Stderr, message) }
 	m.Start()

@@ -1,0 +1,280 @@
+// Package search knows every place where the built-in loaders look, in the order that they look.
+//
+// The VM stops at the first copy of a class, and leaves most of the search to the JDK's Java code.
+// This package repeats that search without running any, and goes on to the copies that lose.
+package search
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gojava/internal/classpath"
+	"gojava/internal/jdk"
+	"gojava/internal/trace"
+	"gojava/internal/vm"
+)
+
+// A Path is the places of a loader and of its ancestors, in search order. It is safe for concurrent use.
+type Path struct {
+	JDK     jdk.JDK
+	Places  []*Place
+	Modules *Modules // Nil on JDK 8.
+	// Ignored is the class path that -jar has overridden, if any.
+	Ignored []string
+
+	folder string // The current one, without links.
+}
+
+// New opens the places that a configuration names.
+func New(config *vm.Config) (*Path, error) {
+	p := &Path{JDK: config.JDK, folder: realPath(".")}
+	if config.JDK.Modular() {
+		var err error
+		if p.Modules, err = openModules(config); err != nil {
+			return nil, err
+		}
+	}
+	p.addBoot(config)
+	p.addExtensions(config)
+	p.addApplication(config)
+	if config.IgnoredClassPath != "" {
+		p.Ignored = strings.Split(config.IgnoredClassPath, ":")
+	}
+	return p, nil
+}
+
+func (p *Path) addBoot(config *vm.Config) {
+	add := func(paths []string, standard bool) {
+		for _, path := range paths {
+			if place := p.open(path, trace.BootstrapLoader); place.Dead == "" || !standard {
+				p.Places = append(p.Places, place)
+			}
+		}
+	}
+	add(config.BootPrepend, false)
+	for _, patch := range config.Patches {
+		for _, path := range patch.Path {
+			place := p.open(path, p.Modules.loaderOf(patch.Module))
+			place.Module = patch.Module
+			p.Places = append(p.Places, place)
+		}
+	}
+	if p.Modules != nil {
+		p.Places = append(p.Places, &Place{Name: "the JDK's modules", Loader: trace.BootstrapLoader, InJDK: true, modules: p.Modules})
+	}
+	if add(config.BootPath, false); config.BootPath == nil {
+		add(config.JDK.BootPath(), true)
+	}
+	add(config.BootAppend, false)
+}
+
+// Tiers returns the names of the built-in loaders, each the parent of the next.
+func (p *Path) Tiers() []string {
+	if p.Modules != nil {
+		return []string{trace.BootstrapLoader, trace.PlatformLoader, trace.AppLoader}
+	}
+	return []string{trace.BootstrapLoader, trace.ExtensionLoader, trace.AppLoader}
+}
+
+func (p *Path) addExtensions(config *vm.Config) {
+	tier := urlPath{Path: p, loader: p.Tiers()[1], seen: map[string]bool{}}
+	folders := config.ExtDirs
+	if folders == nil {
+		folders = config.JDK.ExtDirs()
+	}
+	for _, folder := range folders {
+		names, err := unsortedNames(folder)
+		if err != nil && config.ExtDirs != nil {
+			p.Places = append(p.Places, &Place{Name: folder, Loader: tier.loader, Dead: whyDead(folder, err), Real: realPath(folder)})
+		}
+		if p.Modules != nil {
+			slices.Sort(names) // As the VM gives them to the platform loader.
+		}
+		for _, name := range names {
+			// Every file of the folder is tried as a JAR, so one that is none is no mistake.
+			place := p.open(filepath.Join(folder, name), tier.loader)
+			if place.Dead == "" || strings.HasSuffix(name, ".jar") {
+				tier.add(place)
+			}
+		}
+	}
+}
+
+func (p *Path) addApplication(config *vm.Config) {
+	tier := urlPath{Path: p, loader: trace.AppLoader, seen: map[string]bool{}}
+	modulePath, _ := config.Properties.Get("jdk.module.path")
+	for _, element := range filepath.SplitList(modulePath) {
+		for _, path := range modulesIn(element) {
+			p.Places = append(p.Places, p.open(path, tier.loader))
+		}
+	}
+	classPath, _ := config.Properties.Get("java.class.path")
+	if classPath == "" && config.Mode == vm.ModeModule {
+		return
+	}
+	for element := range strings.SplitSeq(classPath, ":") {
+		if element == "" {
+			element = "."
+		}
+		tier.add(p.open(element, tier.loader))
+	}
+}
+
+// modulesIn returns the JARs and exploded modules that an element of a module path stands for.
+func modulesIn(element string) []string {
+	isExploded := func(folder string) bool {
+		_, err := os.Stat(filepath.Join(folder, "module-info.class"))
+		return err == nil
+	}
+	children, err := os.ReadDir(element)
+	if err != nil || isExploded(element) {
+		return []string{element}
+	}
+	var paths []string
+	for _, child := range children {
+		if path := filepath.Join(element, child.Name()); strings.HasSuffix(path, ".jar") || isExploded(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// unsortedNames lists a folder in the file system's order, as File.list does.
+func unsortedNames(path string) ([]string, error) {
+	folder, err := os.Open(path + "/.")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = folder.Close() }()
+	return folder.Readdirnames(-1)
+}
+
+// A urlPath adds places as a URLClassPath does: each once, and after a JAR those of its manifest.
+type urlPath struct {
+	*Path
+	loader string
+	seen   map[string]bool
+}
+
+func (u urlPath) add(place *Place) {
+	if u.seen[place.Real] {
+		return
+	}
+	u.seen[place.Real] = true
+	references := place.readManifest(u.JDK.Release)
+	u.Places = append(u.Places, place)
+	for _, reference := range references {
+		// The JDK does not resolve links in these, so their own references start from where they are named.
+		named := u.open(reference.Path, u.loader)
+		named.Name, named.Via, named.base = u.shorten(reference.Path), place, reference.Path
+		if named.insist(reference.Dir); named.Dead == "" || !u.seen[named.Real] {
+			u.add(named)
+		}
+	}
+}
+
+// Through returns the places that a loader sees, if it asks its parent first. Of the program's own
+// loaders only URLClassLoaders have places that can be known; the others are returned by name.
+func (p *Path) Through(l *trace.Loader) (path *Path, opaque []string) {
+	if l == nil {
+		return p, nil
+	}
+	if tier := slices.Index(p.Tiers(), l.Name); tier >= 0 {
+		visible := *p
+		visible.Places = slices.DeleteFunc(slices.Clone(p.Places), func(place *Place) bool {
+			return slices.Index(p.Tiers(), place.Loader) > tier
+		})
+		return &visible, nil
+	}
+	inherited, opaque := p.Through(l.Parent)
+	extended := *inherited
+	extended.Places = slices.Clip(extended.Places)
+	tier := urlPath{Path: &extended, loader: l.Name, seen: map[string]bool{}}
+	known := len(l.URLs) > 0
+	for _, url := range l.URLs {
+		file, ok := FileOf(url)
+		if known = known && ok; ok {
+			place := p.open(file, l.Name)
+			place.Name = p.shorten(file)
+			place.insist(strings.HasSuffix(url, "/"))
+			tier.add(place)
+		}
+	}
+	if !known {
+		opaque = append(opaque, l.Name)
+	}
+	return &extended, opaque
+}
+
+// A Copy is one file of some name.
+type Copy struct {
+	Place  *Place
+	Source string // The place's name or, in the JDK's image, the module's.
+	Loader string
+	File   string // Its name there, which in a multi-release JAR may have a prefix.
+	Data   []byte
+	Err    error // Why it cannot be read.
+	// HiddenBy is the module that owns the package of a class, if that is not where the copy is.
+	// No loader ever looks for such a copy.
+	HiddenBy string
+}
+
+// Copies returns every copy of a file such as "a/B.class", in search order.
+func (p *Path) Copies(file string) []Copy {
+	var copies []Copy
+	for _, place := range p.Places {
+		if c, ok := p.CopyIn(place, file); ok {
+			copies = append(copies, c)
+		}
+	}
+	return copies
+}
+
+// CopyIn returns a place's copy of a file, if it has one.
+func (p *Path) CopyIn(place *Place, file string) (Copy, bool) {
+	c, ok := place.read(file)
+	if ok && p.afterModules(place) && strings.HasSuffix(file, ".class") {
+		if owner := p.Modules.Owner(file); owner != nil {
+			c.HiddenBy = owner.Name
+		}
+	}
+	return c, ok
+}
+
+func (p *Path) afterModules(place *Place) bool {
+	if p.Modules == nil {
+		return false
+	}
+	for _, earlier := range p.Places {
+		if earlier == place || earlier.modules != nil {
+			return earlier != place
+		}
+	}
+	return false
+}
+
+// Winner returns the index of the copy that is used, or -1.
+func Winner(copies []Copy) int {
+	return slices.IndexFunc(copies, func(c Copy) bool { return c.HiddenBy == "" })
+}
+
+// ClassFile returns the name of the file for a binary name.
+func ClassFile(class string) string { return strings.ReplaceAll(class, ".", "/") + ".class" }
+
+// ClassOf returns the binary name that a file has on a class path, if it can be a class's.
+func ClassOf(file string) (string, bool) {
+	name, ok := strings.CutSuffix(file, ".class")
+	ok = ok && !strings.Contains(name, ".") && !strings.HasPrefix(name, "META-INF/") && filepath.Base(name) != "module-info"
+	return strings.ReplaceAll(name, "/", "."), ok
+}
+
+// Manifest returns the manifest of the JAR that -jar names.
+func Manifest(config *vm.Config) classpath.Manifest {
+	if config.Mode != vm.ModeJar {
+		return classpath.Manifest{}
+	}
+	manifest, _ := classpath.PeekManifest(config.Main) // The launcher has checked it.
+	return manifest
+}

@@ -1,0 +1,273 @@
+package search
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"iter"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"gojava/internal/classpath"
+)
+
+// A Place is a folder or JAR on a path, or the JDK's module image.
+type Place struct {
+	Name   string // As the user wrote it.
+	Real   string // Absolute, and without links.
+	Loader string
+	Module string // That it patches, if any.
+	Via    *Place // The JAR whose manifest names it.
+	InJDK  bool
+	// Dead says why searches skip the place, such as "does not exist". It is empty if they do not.
+	Dead string
+
+	entry   classpath.Entry
+	modules *Modules
+	base    string // What its manifest's references are relative to.
+	release int    // For a multi-release JAR.
+}
+
+// Open returns a place that is on no path.
+func (p *Path) Open(path string) *Place {
+	place := p.open(path, "")
+	place.Name = p.shorten(path)
+	place.readManifest(p.JDK.Release)
+	return place
+}
+
+func (p *Path) open(path, loader string) *Place {
+	place := &Place{Name: path, Real: realPath(path), Loader: loader}
+	absolute, _ := filepath.Abs(path)
+	place.base, place.InJDK = place.Real, within(p.JDK.JavaHome, place.Real) || within(p.JDK.JavaHome, absolute)
+	var err error
+	if place.entry, err = classpath.Open(path); err != nil {
+		place.Dead = whyDead(path, err)
+	}
+	return place
+}
+
+func whyDead(path string, err error) string {
+	folder, isWildcard := strings.CutSuffix(path, "*")
+	var denied *fs.PathError
+	switch {
+	case !errors.Is(err, fs.ErrNotExist) && errors.As(err, &denied):
+		return "cannot be opened: " + denied.Err.Error()
+	case !errors.Is(err, fs.ErrNotExist):
+		return "is not a usable JAR: " + strings.TrimPrefix(err.Error(), path+": ")
+	case isWildcard && filepath.Base(path) == "*":
+		if _, err := os.Stat(folder + "."); err == nil {
+			return "matches no JAR"
+		}
+		return "is in a folder that does not exist"
+	case strings.Contains(path, "*"):
+		return "does not exist (the only wildcard is a lone *, as in lib/*)"
+	case strings.Contains(path, ";"):
+		return "does not exist (entries are separated by colons, not semicolons)"
+	case strings.HasPrefix(path, "~"):
+		return "does not exist (the shell has not expanded the ~)"
+	}
+	if _, err := os.Lstat(path); err == nil {
+		return "is a link to nothing"
+	}
+	return "does not exist"
+}
+
+// insist applies URLClassLoader's rule that a URL is a folder's if, and only if, it ends in a slash.
+func (p *Place) insist(folder bool) {
+	switch {
+	case p.Dead != "" || p.IsFolder() == folder:
+	case folder:
+		p.Dead = "is a file, but is named with a slash at the end"
+	default:
+		p.Dead = "is a folder, but is named without a slash at the end"
+	}
+}
+
+// IsFolder reports whether the place is one.
+func (p *Place) IsFolder() bool {
+	_, ok := p.entry.(classpath.Dir)
+	return ok
+}
+
+// readManifest notes whether a JAR is multi-release, and returns its Class-Path.
+func (p *Place) readManifest(release int) []classpath.Reference {
+	jar, ok := p.entry.(*classpath.Jar)
+	if !ok || p.Dead != "" {
+		return nil
+	}
+	manifest, _ := jar.Manifest() // A JAR needs none.
+	if manifest.MultiRelease() {
+		p.release = release
+	}
+	return manifest.ClassPath(p.base)
+}
+
+// Seals reports whether the place's manifest seals a package such as "a/b".
+func (p *Place) Seals() func(pkg string) bool {
+	var data []byte
+	if jar, ok := p.entry.(*classpath.Jar); ok {
+		data, _ = jar.Read("META-INF/MANIFEST.MF") // Without one, nothing is sealed.
+	}
+	sealed := map[string]string{} // By the name of the section. The main one has none.
+	for section := range bytes.SplitAfterSeq(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\n\n")) {
+		if m, err := classpath.ParseManifest(section); err == nil && m.Get("Sealed") != "" {
+			sealed[m.Get("Name")] = m.Get("Sealed")
+		}
+	}
+	return func(pkg string) bool {
+		value, ok := sealed[pkg+"/"]
+		if !ok {
+			value = sealed[""]
+		}
+		return pkg != "" && strings.EqualFold(value, "true")
+	}
+}
+
+func (p *Place) read(file string) (Copy, bool) {
+	c := Copy{Place: p, Source: p.Name, Loader: p.Loader, File: file}
+	switch jar, _ := p.entry.(*classpath.Jar); {
+	case p.Dead != "":
+		return c, false
+	case p.modules != nil:
+		m := p.modules.holder(file)
+		if m == nil {
+			return c, false
+		}
+		c.Source, c.Loader = modulePrefix+m.Name, m.Loader
+		c.Data, c.Err = p.modules.image.Read(m.Name, file)
+	case p.release != 0:
+		c.File = jar.VersionedName(file, p.release)
+		fallthrough
+	default:
+		c.Data, c.Err = p.entry.Read(c.File)
+	}
+	return c, !errors.Is(c.Err, fs.ErrNotExist)
+}
+
+// Has reports whether the place has a file, readable or not.
+func (p *Place) Has(file string) bool {
+	if jar, ok := p.entry.(*classpath.Jar); ok && p.release == 0 {
+		return p.Dead == "" && jar.Has(file)
+	}
+	_, ok := p.read(file)
+	return ok
+}
+
+// Files lists each name under which the place has a file.
+func (p *Place) Files() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		switch {
+		case p.Dead != "":
+		case p.modules != nil:
+			for _, name := range p.modules.image.All() {
+				if !yield(name) {
+					return
+				}
+			}
+		default:
+			for name := range p.entry.Names() {
+				if name, ok := p.unversioned(name); ok && !yield(name) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// unversioned returns the name that a member of a JAR is found under, if it is the one found.
+func (p *Place) unversioned(member string) (string, bool) {
+	if p.release == 0 {
+		return member, true
+	}
+	name := member
+	if rest, ok := strings.CutPrefix(member, "META-INF/versions/"); ok {
+		version, plain, _ := strings.Cut(rest, "/")
+		if _, err := strconv.Atoi(version); err == nil {
+			name = plain
+		}
+	}
+	return name, p.entry.(*classpath.Jar).VersionedName(name, p.release) == member
+}
+
+// String names the place, and the manifest that it comes from.
+func (p *Place) String() string {
+	if p.Via != nil {
+		return p.Name + " (from the manifest of " + p.Via.Name + ")"
+	}
+	return p.Name
+}
+
+// modulePrefix opens the source of a class in the JDK's image.
+const modulePrefix = "jrt:/"
+
+// FileOf returns the path of a class's source, which may be a path already or a URL.
+func FileOf(source string) (string, bool) {
+	if inner, ok := strings.CutPrefix(source, "jar:"); ok {
+		if source, ok = strings.CutSuffix(inner, "!/"); !ok {
+			return "", false
+		}
+	}
+	path, isURL := strings.CutPrefix(source, "file:")
+	if !isURL {
+		return source, strings.HasPrefix(source, "/")
+	}
+	if decoded, err := url.PathUnescape(path); err == nil {
+		path = decoded
+	}
+	return filepath.Clean(path), true
+}
+
+// Describe returns a class's source as the user would write it.
+func (p *Path) Describe(source string) string {
+	if file, ok := FileOf(source); ok {
+		if place := p.PlaceOf(source); place != nil {
+			return place.Name
+		}
+		return p.shorten(file)
+	}
+	return source
+}
+
+// PlaceOf returns the place that a class's source stands for, or nil.
+func (p *Path) PlaceOf(source string) *Place {
+	file, isFile := FileOf(source)
+	if isFile {
+		file = realPath(file)
+	}
+	var found *Place
+	for _, place := range p.Places {
+		switch {
+		case place.Dead != "":
+		case place.modules != nil && strings.HasPrefix(source, modulePrefix), place.Name == source:
+			return place
+		case isFile && place.Real == file && found == nil:
+			found = place
+		}
+	}
+	return found
+}
+
+// shorten makes a path relative, if it is in the current folder.
+func (p *Path) shorten(path string) string {
+	if relative, err := filepath.Rel(p.folder, path); err == nil && filepath.IsLocal(relative) && p.folder != "/" {
+		return relative
+	}
+	return filepath.Clean(path)
+}
+
+func within(folder, path string) bool { return strings.HasPrefix(path, folder+"/") }
+
+func realPath(path string) string {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return path
+	}
+	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
+		return resolved
+	}
+	return absolute
+}

@@ -1,0 +1,113 @@
+package search
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strings"
+)
+
+// An Answer lists the copies of a class or resource.
+type Answer struct {
+	Version int      `json:"v"`
+	Name    string   `json:"name"`
+	File    string   `json:"file"`
+	Copies  []Listed `json:"copies"`
+}
+
+// Listed is one copy in an Answer.
+type Listed struct {
+	Loader   string `json:"loader"`
+	Source   string `json:"source"`
+	File     string `json:"file"`
+	Manifest string `json:"manifest,omitempty"` // The JAR whose Class-Path names Source.
+	Wins     bool   `json:"wins"`
+	Differs  bool   `json:"differs"` // From the winner.
+	HiddenBy string `json:"hiddenByModule,omitempty"`
+	Size     int    `json:"size"`
+	SHA256   string `json:"sha256,omitempty"`
+	Error    string `json:"error,omitempty"`
+}
+
+// Which finds a class or resource under any of the ways that people write one.
+func (p *Path) Which(name string) Answer {
+	files := readings(name)
+	answer := Answer{Version: 1, Name: name, File: files[0], Copies: []Listed{}}
+	for _, file := range files {
+		if copies := p.Copies(file); len(copies) > 0 {
+			answer.File, answer.Copies = file, List(copies, Winner(copies))
+			break
+		}
+	}
+	return answer
+}
+
+// readings returns the files that a name may mean, the likeliest first.
+func readings(name string) []string {
+	name = strings.TrimLeft(name, "/")
+	class := strings.TrimSuffix(name, ".class")
+	files := []string{ClassFile(class), name}
+	if strings.Contains(name, "/") && strings.Contains(class, ".") {
+		files = []string{name}
+	}
+	for strings.Contains(class, ".") { // A nested class as source code names it.
+		dot := strings.LastIndexByte(class, '.')
+		class = class[:dot] + "$" + class[dot+1:]
+		files = append(files, ClassFile(class))
+	}
+	return files
+}
+
+// List compares some copies with the one that wins, if any does.
+func List(copies []Copy, winner int) []Listed {
+	listed := make([]Listed, len(copies))
+	for i, c := range copies {
+		l := Listed{Loader: c.Loader, Source: c.Source, File: c.File, Wins: i == winner, HiddenBy: c.HiddenBy, Size: len(c.Data)}
+		if c.Place.Via != nil {
+			l.Manifest = c.Place.Via.Name
+		}
+		if c.Err != nil {
+			l.Error = c.Err.Error()
+		} else {
+			sum := sha256.Sum256(c.Data)
+			l.SHA256, l.Differs = hex.EncodeToString(sum[:]), winner >= 0 && !bytes.Equal(c.Data, copies[winner].Data)
+		}
+		listed[i] = l
+	}
+	return listed
+}
+
+// Verdict returns "wins" or "hidden".
+func (l Listed) Verdict() string {
+	if l.Wins {
+		return "wins"
+	}
+	return "hidden"
+}
+
+// Remarks says how the copy compares with the winner, and whatever else is unusual about it.
+func (l Listed) Remarks() string {
+	var remarks []string
+	switch {
+	case l.Error != "":
+		remarks = append(remarks, "unreadable: "+l.Error)
+	case l.Wins:
+		remarks = append(remarks, fmt.Sprintf("%d bytes", l.Size))
+	case l.Differs:
+		remarks = append(remarks, fmt.Sprintf("%d bytes, differs", l.Size))
+	case l.HiddenBy == "":
+		remarks = append(remarks, "identical")
+	}
+	if l.HiddenBy != "" {
+		remarks = append(remarks, "never searched, as the package is in module "+l.HiddenBy)
+	}
+	if rest, ok := strings.CutPrefix(l.File, "META-INF/versions/"); ok {
+		release, _, _ := strings.Cut(rest, "/")
+		remarks = append(remarks, "the version for Java "+release)
+	}
+	if l.Manifest != "" {
+		remarks = append(remarks, "from the manifest of "+l.Manifest)
+	}
+	return strings.Join(remarks, ", ")
+}

@@ -1,0 +1,85 @@
+package vm
+
+import (
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+	"gojava/internal/natives/native"
+	"gojava/internal/throw"
+	"gojava/internal/trace"
+)
+
+// An Observer follows a run from outside. It must not run Java code, and Java code cannot tell that it is there.
+type Observer interface {
+	// Unheard returns the events that it can do without.
+	Unheard() trace.Kinds
+	// Event is its [trace.Listener].
+	Event(e *trace.Event)
+	// Uncaught gets an exception, and then its causes, that has ended a thread or the launch and has been printed.
+	Uncaught(chain []*throw.Exception)
+	// Halt is called when the VM ends, with every thread stopped.
+	Halt()
+}
+
+// observe connects the configuration's observer, and returns the hooks that it needs.
+func (vm *VM) observe() []native.Table {
+	observer := vm.config.Observer
+	if observer == nil {
+		return nil
+	}
+	vm.listeners = append(vm.listeners, observer.Event)
+	vm.machine.Uncaught = func(t *interp.Thread, thrown *loader.Thrown) { observer.Uncaught(causes(t, thrown.Ref)) }
+
+	// The launcher prints why it has no main class, and exits.
+	var refusal []*throw.Exception
+	vm.atHalt = append(vm.atHalt, func() {
+		observer.Uncaught(refusal)
+		observer.Halt()
+	})
+	return []native.Table{{Class: launcherHelper, Hooks: []native.Hook{{
+		Method: "abort(Ljava/lang/Throwable;Ljava/lang/String;[Ljava/lang/Object;)V",
+		Func: func(t *interp.Thread, a interp.Args) (heap.Value, bool, error) {
+			refusal = causes(t, a[0].Ref())
+			return heap.Void, false, nil
+		},
+	}}}}
+}
+
+// unheard returns the events that no listener needs.
+func (vm *VM) unheard() trace.Kinds {
+	unheard := ^trace.Kinds(0)
+	if vm.config.Observer != nil {
+		unheard = vm.config.Observer.Unheard()
+	}
+	if vm.config.VerboseClass {
+		unheard &^= trace.KindsOf(trace.Load, trace.Unload)
+	}
+	return unheard
+}
+
+// causes describes a Throwable and its causes. It reads fields, as getCause could run the program's code.
+func causes(t *interp.Thread, ref heap.Ref) (chain []*throw.Exception) {
+	// Classes older than chained exceptions keep the cause in a field of their own, in some releases.
+	holders := [...][2]string{
+		{"java/lang/Throwable", "cause"},
+		{"java/lang/ClassNotFoundException", "ex"},
+		{"java/lang/ExceptionInInitializerError", "exception"},
+		{"java/lang/reflect/InvocationTargetException", "target"},
+		{"java/lang/reflect/UndeclaredThrowableException", "undeclaredThrowable"},
+		{"java/security/PrivilegedActionException", "exception"},
+	}
+	for seen := (map[heap.Ref]bool{heap.Null: true}); !seen[ref]; {
+		seen[ref] = true
+		thrown := loader.Thrown{Ref: ref, Class: t.Classes.ClassOf(ref)}
+		chain = append(chain, throw.New(throw.Class(thrown.Class.Name), thrown.Message()))
+		for _, holder := range holders {
+			if thrown.Class.Ancestor(holder[0]) == nil {
+				continue
+			}
+			if fields := t.Object(thrown.Ref, holder[0]); fields.Has(holder[1]) && !seen[fields.Ref(holder[1])] {
+				ref = fields.Ref(holder[1])
+			}
+		}
+	}
+	return chain
+}
