@@ -2,10 +2,10 @@ package vm
 
 import (
 	"os"
-	"strconv"
-	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"gojava/internal/natives/posix"
 )
 
 func systemVersion() string {
@@ -28,14 +28,9 @@ func workingFolder() string {
 }
 
 // currentUser returns the user's name and home, or "?" as java does for a user with no entry.
-// Package os/user would bring in cgo.
 func currentUser() (name, home string) {
-	entries, _ := os.ReadFile("/etc/passwd")
-	id := strconv.Itoa(os.Getuid())
-	for line := range strings.Lines(string(entries)) {
-		if fields := strings.Split(line, ":"); len(fields) > 5 && fields[2] == id {
-			return fields[0], fields[5]
-		}
+	if user, _ := posix.Users.ByID(os.Getuid()); user.Name != "" {
+		return user.Name, user.Home
 	}
 	return "?", "?"
 }

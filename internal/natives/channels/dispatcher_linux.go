@@ -8,6 +8,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/interp"
 	"gojava/internal/natives/native"
+	"gojava/internal/natives/posix"
 	"gojava/internal/natives/socket"
 	"gojava/internal/throw"
 )
@@ -100,15 +101,12 @@ func closeNumber(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Void, closeFD(t, int(a[0].Int()))
 }
 
-// closeFD may block, as a socket can linger. Linux frees the descriptor even on EINTR.
+// closeFD may block, as a socket can linger.
 func closeFD(t *interp.Thread, fd int) (err error) {
 	if fd == -1 {
 		return nil
 	}
-	t.Blocking(func() { err = unix.Close(fd) })
-	if errors.Is(err, unix.EINTR) {
-		return nil
-	}
+	t.Blocking(func() { err = posix.Close(fd) })
 	return ioFailure(err)
 }
 

@@ -1,53 +1,34 @@
 package nio
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
 	"gojava/internal/interp"
+	"gojava/internal/natives/posix"
 )
 
-// An accountFile lists users or groups, as passwd(5) does. Accounts that only a name service such as
-// LDAP knows are out of reach without the C library; Java names those by their numbers.
-type accountFile string
+// An accountFile answers the JDK's questions about users or groups. Java names an account that is
+// not found by its number.
+type accountFile posix.AccountFile
 
-const users, groups accountFile = "/etc/passwd", "/etc/group"
-
-// find returns the first account that matches, or an id of -1.
-func (f accountFile) find(matches func(name string, id int) bool) (name string, id int, err error) {
-	content, err := os.ReadFile(string(f))
-	for line := range strings.Lines(string(content)) {
-		if fields := strings.SplitN(line, ":", 4); len(fields) == 4 && !strings.HasPrefix(line, "#") {
-			if id, err := strconv.ParseUint(fields[2], 10, 32); err == nil && matches(fields[0], int(int32(id))) {
-				return fields[0], int(int32(id)), nil
-			}
-		}
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	}
-	return "", -1, err
-}
+const users, groups = accountFile(posix.Users), accountFile(posix.Groups)
 
 func (f accountFile) name(a args) (string, error) {
-	name, _, err := f.find(func(_ string, id int) bool { return id == a.int(0) })
-	if name == "" && err == nil {
+	account, err := posix.AccountFile(f).ByID(a.int(0))
+	if account.Name == "" && err == nil {
 		err = unix.ENOENT
 	}
-	return name, err
+	return account.Name, err
 }
 
 func (f accountFile) id(a args) (int, error) {
-	wanted := a.string(0)
-	_, id, err := f.find(func(name string, _ int) bool { return name == wanted })
-	return id, err
+	account, err := posix.AccountFile(f).ByName(a.string(0))
+	return account.ID, err
 }
 
 // A text stands in for a C stream. The JDK opens those only to read tables of mounts by the line.

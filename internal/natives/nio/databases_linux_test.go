@@ -1,8 +1,6 @@
 package nio
 
 import (
-	"os"
-	"path/filepath"
 	"reflect"
 	"testing"
 )
@@ -20,18 +18,6 @@ func TestParseMount(t *testing.T) {
 	} {
 		if got := parseMount(tt.line); !reflect.DeepEqual(got, tt.want) {
 			t.Errorf("%s: got %q; want %q", tt.rule, got, tt.want)
-		}
-	}
-}
-
-func TestFindAccount(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "group")
-	if err := os.WriteFile(file, []byte("#old:x:7:\n+\nbad:x:y:\nstaff:x:7:a,b\nalias:x:7:\nhigh:x:4294967294:"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	for id, want := range map[int]string{7: "staff", -2: "high", 0: ""} {
-		if got, _, err := accountFile(file).find(func(_ string, found int) bool { return found == id }); got != want || err != nil {
-			t.Errorf("account %d = %q, %v; want %q", id, got, err, want)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/interp"
 	"gojava/internal/loader"
+	"gojava/internal/natives/posix"
 	"gojava/internal/throw"
 )
 
@@ -118,7 +119,8 @@ func (p processes) describe(t *interp.Thread, a interp.Args) (heap.Value, error)
 	}
 	var owner unix.Stat_t
 	if unix.Stat(procFile(pid, ""), &owner) == nil {
-		if err := p.setText(t, info, "user", userName(owner.Uid)); err != nil {
+		user, _ := posix.Users.ByID(int(owner.Uid))
+		if err := p.setText(t, info, "user", user.Name); err != nil {
 			return heap.Void, err
 		}
 	}
@@ -158,15 +160,4 @@ func (p processes) setArguments(t *interp.Thread, info loader.Object, arguments 
 	}
 	info.SetRef("arguments", array)
 	return nil
-}
-
-// userName returns "" for a user that /etc/passwd does not list.
-func userName(uid uint32) string {
-	accounts, _ := os.ReadFile("/etc/passwd")
-	for line := range strings.Lines(string(accounts)) {
-		if fields := strings.Split(line, ":"); len(fields) > 2 && fields[2] == fmt.Sprint(uid) {
-			return fields[0]
-		}
-	}
-	return ""
 }
