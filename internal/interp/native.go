@@ -21,13 +21,21 @@ func (t *Thread) binding(m *loader.Method, in *ir.Insn) *binding {
 	if operand.Load() != 0 {
 		return *(**binding)(unsafe.Pointer(operand))
 	}
-	b := &binding{native: t.Machine.Binder.Native(m), hook: t.Machine.Binder.Hook(m)}
-	if b.native != nil || b.hook != nil { // Only the JDK's methods have any, and those are never unloaded.
-		known, _ := t.Machine.bound.LoadOrStore(m, b)
-		b = known.(*binding)
-		operand.Store(uintptr(unsafe.Pointer(b)))
+	known, ok := t.Machine.bound.Load(m)
+	if !ok {
+		b := &binding{native: t.Machine.Binder.Native(m), hook: t.Machine.Binder.Hook(m)}
+		if b.native == nil && b.hook == nil {
+			return b
+		}
+		known, _ = t.Machine.bound.LoadOrStore(m, b) // Only the JDK's methods have any, and those are never unloaded.
 	}
-	return b
+	operand.Store(uintptr(unsafe.Pointer(known.(*binding))))
+	return known.(*binding)
+}
+
+// Bind gives a body to a native method of a class that the VM has made, and will never unload.
+func (m *Machine) Bind(method *loader.Method, body Native) {
+	m.bound.Store(method, &binding{native: body})
 }
 
 func (t *Thread) callNative(code *loader.Code, in *ir.Insn) error {

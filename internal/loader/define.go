@@ -32,6 +32,9 @@ type Definition struct {
 	Host    *Class
 	Patches []heap.Ref
 
+	// Trusted says that the VM made the file, which then needs neither checking nor verifying.
+	Trusted bool
+
 	shared bool // Threads that race to load the class all get the winner's.
 }
 
@@ -103,7 +106,7 @@ func (l *Loader) parse(d Definition) (*Class, error) {
 	if l.IsBoot() {
 		verifying = u.VerifyBoot
 	}
-	trusted := !verifying || d.Host != nil
+	trusted := !verifying || d.Host != nil || d.Trusted
 	file, err := classfile.Parse(d.Data, classfile.Options{Release: u.Release, Preview: u.Preview, Trusted: trusted, Name: d.Name, Relaxed: !l.IsCustom() && !u.VerifyBoot})
 	if err != nil {
 		return nil, l.blameFile(d, err)

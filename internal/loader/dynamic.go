@@ -82,33 +82,50 @@ func (c *Class) constantKind(i classfile.Index) classfile.Kind {
 }
 
 // accessibleType resolves a field descriptor in c, with an access check.
-func (c *Class) accessibleType(t *Thread, descriptor string) (heap.Ref, error) {
+func (c *Class) accessibleType(t *Thread, descriptor string) (*Class, error) {
 	class, err := c.Loader.ResolveType(t, descriptor, Why{trace.MethodHandle, c})
 	if err != nil {
-		return heap.Null, err
+		return nil, err
 	}
-	return class.Mirror, c.CheckClassAccess(class)
+	return class, c.CheckClassAccess(class)
 }
 
-// MethodType returns the MethodType of a method descriptor in c (JVMS §5.4.3.5).
-func (c *Class) MethodType(t *Thread, descriptor string) (heap.Ref, error) {
-	var mirrors []heap.Ref
+// A Signature is a method descriptor, with the classes that it names.
+type Signature struct {
+	Descriptor string
+	Parameters []*Class
+	Result     *Class
+}
+
+// ResolveSignature resolves the classes of a method descriptor in c (JVMS §5.4.3.5).
+func (c *Class) ResolveSignature(t *Thread, descriptor string) (s Signature, err error) {
+	s.Descriptor = descriptor
 	for parameter := range classfile.Parameters(descriptor) {
-		mirror, err := c.accessibleType(t, parameter)
+		class, err := c.accessibleType(t, parameter)
 		if err != nil {
-			return heap.Null, err
+			return s, err
 		}
-		mirrors = append(mirrors, mirror)
+		s.Parameters = append(s.Parameters, class)
 	}
-	result, err := c.accessibleType(t, classfile.ReturnType(descriptor))
+	s.Result, err = c.accessibleType(t, classfile.ReturnType(descriptor))
+	return s, err
+}
+
+// MethodType returns the MethodType of a method descriptor in c.
+func (c *Class) MethodType(t *Thread, descriptor string) (heap.Ref, error) {
+	s, err := c.ResolveSignature(t, descriptor)
 	if err != nil {
 		return heap.Null, err
+	}
+	mirrors := make([]heap.Ref, len(s.Parameters))
+	for i, class := range s.Parameters {
+		mirrors[i] = class.Mirror
 	}
 	parameters, err := t.NewArrayOf(t.Classes.Known.Class, mirrors...)
 	if err != nil {
 		return heap.Null, err
 	}
-	return t.upcall("findMethodHandleType", result.Value(), parameters.Value())
+	return t.upcall("findMethodHandleType", s.Result.Mirror.Value(), parameters.Value())
 }
 
 // upcallTarget finds a method of MethodHandleNatives by its name alone, as descriptors vary by release.
@@ -136,10 +153,11 @@ func (t *Thread) upcall(name string, args ...heap.Value) (heap.Ref, error) {
 
 // nameAndType returns the objects for a member's name and its field or method descriptor.
 func (c *Class) nameAndType(t *Thread, name, descriptor string) (nameObject, typeObject heap.Ref, err error) {
+	var class *Class
 	if descriptor[0] == '(' {
 		typeObject, err = c.MethodType(t, descriptor)
-	} else {
-		typeObject, err = c.accessibleType(t, descriptor)
+	} else if class, err = c.accessibleType(t, descriptor); err == nil {
+		typeObject = class.Mirror
 	}
 	if err == nil {
 		nameObject, err = t.Literal(name)
@@ -236,9 +254,7 @@ func (m *Method) LinkCallSite(t *Thread, bci ir.BCI, i classfile.Index) (*Site, 
 	if r := c.settleSite(key, nil); r != nil {
 		return r.site, r.err
 	}
-	site, err := c.linkSite(t, func(appendix heap.Ref) (heap.Ref, error) {
-		return c.bootstrap(t, "linkCallSite", i, appendix.Value())
-	})
+	site, err := c.linkDynamic(t, i)
 	r := &resolution{site: site}
 	if err = t.asBootstrapError(err); err != nil {
 		if r = t.failure(err); r == nil || t.Classes.Release == 8 {
@@ -249,6 +265,17 @@ func (m *Method) LinkCallSite(t *Thread, bci ir.BCI, i classfile.Index) (*Site, 
 		return first.site, first.err
 	}
 	return site, err
+}
+
+func (c *Class) linkDynamic(t *Thread, i classfile.Index) (*Site, error) {
+	if link := t.Classes.LinkDirectly; link != nil {
+		if site, err := link(t, c, i); site != nil || err != nil {
+			return site, err
+		}
+	}
+	return c.linkSite(t, func(appendix heap.Ref) (heap.Ref, error) {
+		return c.bootstrap(t, "linkCallSite", i, appendix.Value())
+	})
 }
 
 // settleSite returns the outcome of a call site, which becomes r if it had none.

@@ -52,6 +52,11 @@ func (m *Method) IsStatic() bool { return m.Flags.Has(classfile.Static) }
 // IsNative reports whether the method is native.
 func (m *Method) IsNative() bool { return m.Flags.Has(classfile.Native) }
 
+// IsInternal reports whether only the VM can call the method, which reflection then does not list.
+func (m *Method) IsInternal() bool {
+	return strings.HasPrefix(m.Name, "<") && m.Name != classfile.InstanceInit
+}
+
 // IsFinal reports whether no method can override m, so that calls need no selection.
 func (m *Method) IsFinal() bool {
 	return m.Flags.Has(classfile.Private|classfile.Final|classfile.Static) || m.Name == "<init>" ||

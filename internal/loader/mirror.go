@@ -56,6 +56,21 @@ func primitiveOf(kind classfile.Kind) primitive {
 	panic("no primitive type " + string(rune(kind)))
 }
 
+// Wrapper returns the name of the class that boxes a primitive type.
+func Wrapper(kind classfile.Kind) string { return primitiveOf(kind).wrapper }
+
+// Unwrapped returns the kind that c boxes, or Reference if it is no wrapper.
+func (c *Class) Unwrapped() classfile.Kind {
+	if c.Loader.IsBoot() {
+		for _, p := range primitives() {
+			if p.wrapper == c.Name && p.kind != classfile.Void {
+				return p.kind
+			}
+		}
+	}
+	return classfile.Reference
+}
+
 // Primitives returns the primitive types in the order of newarray's operand, from 4 up, then void.
 func (u *Universe) Primitives() []*Class { return u.Known.primitives[:] }
 

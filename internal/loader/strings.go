@@ -57,7 +57,7 @@ func (t *Thread) NewStrings(texts []string) (heap.Ref, error) {
 
 func (t *Thread) newASCIIString(s string) (heap.Ref, error) {
 	compact := t.Classes.Known.StringCoder != 0
-	object, value, err := t.newString(len(s), !compact)
+	object, value, err := t.AllocateString(len(s), !compact)
 	switch {
 	case err != nil:
 	case compact:
@@ -74,7 +74,7 @@ func (t *Thread) newASCIIString(s string) (heap.Ref, error) {
 // NewUTF16String returns a String with the given chars.
 func (t *Thread) NewUTF16String(chars []uint16) (heap.Ref, error) {
 	isWide := t.Classes.Known.StringCoder == 0 || slices.ContainsFunc(chars, func(c uint16) bool { return c > 0xFF })
-	object, value, err := t.newString(len(chars), isWide)
+	object, value, err := t.AllocateString(len(chars), isWide)
 	switch {
 	case err != nil:
 	case isWide:
@@ -88,7 +88,8 @@ func (t *Thread) NewUTF16String(chars []uint16) (heap.Ref, error) {
 	return object, err
 }
 
-func (t *Thread) newString(length int, isWide bool) (object, value heap.Ref, err error) {
+// AllocateString returns a String of some length, and its array for the caller to fill.
+func (t *Thread) AllocateString(length int, isWide bool) (object, value heap.Ref, err error) {
 	k := &t.Classes.Known
 	class := k.Bytes
 	if k.StringCoder == 0 {

@@ -186,12 +186,9 @@ func (t *Thread) Box(kind classfile.Kind, v heap.Value) (heap.Ref, error) {
 
 // Unbox returns the value in a wrapper object. The kind is Reference for any other object.
 func (u *Universe) Unbox(box heap.Ref) (classfile.Kind, heap.Value) {
-	if class := u.ClassOf(box); class.Loader == u.Boot {
-		for _, p := range primitives() {
-			if p.wrapper == class.Name && p.kind != classfile.Void {
-				return p.kind, class.DeclaredField("value", "").Get(box)
-			}
-		}
+	class := u.ClassOf(box)
+	if kind := class.Unwrapped(); kind != classfile.Reference {
+		return kind, class.DeclaredField("value", "").Get(box)
 	}
 	return classfile.Reference, box.Value()
 }

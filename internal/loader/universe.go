@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	"gojava/internal/ir"
 	"gojava/internal/trace"
@@ -39,6 +40,9 @@ type Universe struct {
 
 	// Hooked, if set, picks the methods whose register form starts with an ir.Hook.
 	Hooked func(*Method) bool
+	// LinkDirectly, if set, may link a call site without running its bootstrap method. It returns
+	// neither a site nor an error to leave the job to the library.
+	LinkDirectly func(t *Thread, caller *Class, i classfile.Index) (*Site, error)
 	// OnUnload, if set, is told of each class that is dropped, while the world is stopped.
 	OnUnload func(*Class)
 

@@ -32,6 +32,11 @@ type Attribute struct {
 	Contents []byte
 }
 
+// Marker returns the attribute for one run-time visible annotation without elements.
+func (c *Class) Marker(descriptor string) Attribute {
+	return Attribute{"RuntimeVisibleAnnotations", U2(1, c.Pool.Utf8(descriptor), 0)}
+}
+
 // A Member is a field or method.
 type Member struct {
 	Flags            classfile.Flags

@@ -115,6 +115,9 @@ func (c *Code) Invoke(op classfile.Opcode, class, name, descriptor string) *Code
 	return c.Raw(byte(classfile.ParameterSlots(descriptor)+1), 0)
 }
 
+// Ldc appends the load of a constant that takes one slot.
+func (c *Code) Ldc(i classfile.Index) *Code { return c.Constant(classfile.OpLdcW, i) }
+
 // Mark places a label at the next instruction.
 func (c *Code) Mark(label Label) *Code {
 	if c.labels == nil {

@@ -1,7 +1,6 @@
 package invoke
 
 import (
-	"slices"
 	"strings"
 
 	"gojava/internal/classfile"
@@ -67,10 +66,7 @@ func stubClass(m *loader.Method, descriptor string) *writer.Class {
 		own, call = "(Ljava/lang/Object;"+descriptor[1:], classfile.OpInvokevirtual
 	}
 	// Like a lambda form, a stub is nobody's caller.
-	compiled := writer.Attribute{
-		Name:     "RuntimeVisibleAnnotations",
-		Contents: slices.Concat(writer.U2(1), writer.U2(class.Pool.Utf8("Ljava/lang/invoke/LambdaForm$Compiled;"), 0)),
-	}
+	compiled := class.Marker("Ljava/lang/invoke/LambdaForm$Compiled;")
 	slots := classfile.ParameterSlots(own)
 	code := class.Method(classfile.Static, m.Name, own, compiled).Code(slots+2, slots)
 	code.LoadParameters(own, 0).Invoke(call, m.Class.Name, m.Name, descriptor).Return(classfile.KindOf(classfile.ReturnType(own)))

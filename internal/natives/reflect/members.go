@@ -150,7 +150,7 @@ func (r *reflection) declaredExecutables(kind memberKind) interp.Native {
 		}
 		methods := make([]*loader.Method, 0, len(c.Methods))
 		for i := range c.Methods {
-			if m := &c.Methods[i]; kindOf(m) == kind && m.Name != classfile.ClassInit && (!publicOnly || m.Flags.Has(classfile.Public)) {
+			if m := &c.Methods[i]; kindOf(m) == kind && !m.IsInternal() && (!publicOnly || m.Flags.Has(classfile.Public)) {
 				methods = append(methods, m)
 			}
 		}

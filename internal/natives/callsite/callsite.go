@@ -1,0 +1,213 @@
+// Package callsite links the call sites that javac emits without running their bootstrap methods.
+//
+// The library's way to a first lambda or concatenation loads some hundreds of classes. Here each
+// becomes a little ordinary bytecode that behaves the same. A site that is unusual in any way, or
+// that the library would refuse, is left to the library, so errors are always its own. Classes are
+// resolved in the order that JVMS §5.4.3.6 gives, so loaders see no difference either.
+package callsite
+
+import (
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"gojava/internal/classfile"
+	"gojava/internal/classfile/writer"
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/loader"
+	"gojava/internal/natives/native"
+	"gojava/internal/trace"
+)
+
+const (
+	objectType = "Ljava/lang/Object;"
+	stringType = "Ljava/lang/String;"
+
+	// hiddenClasses is the release from which the library defines hidden classes, not VM-anonymous ones.
+	hiddenClasses = 15
+)
+
+// A linker is what the call sites of one VM share.
+type linker struct {
+	machine *interp.Machine
+	release int
+	lambdas atomic.Int32 // Numbers their classes.
+	helpers sync.Map     // From a key to a *loader.Method.
+}
+
+// Install makes a VM link call sites directly, unless a property tunes the library's way of doing so.
+func Install(host *native.Host) {
+	for _, p := range host.Properties {
+		for _, prefix := range [...]string{"java.lang.invoke.", "jdk.internal.lambda.", "jdk.invoke."} {
+			if strings.HasPrefix(p.Name, prefix) {
+				return
+			}
+		}
+	}
+	l := &linker{machine: host.Machine, release: host.Release}
+	host.Machine.Classes.LinkDirectly = l.link
+}
+
+// A site is an invokedynamic that is being linked.
+type site struct {
+	*linker
+	t         *loader.Thread
+	caller    *loader.Class
+	pool      *classfile.Pool
+	name      string
+	typ       loader.Signature
+	arguments []classfile.Index // The static ones that have not been taken yet.
+
+	// Once either is set, taking arguments does nothing.
+	unusual bool
+	err     error
+}
+
+func (l *linker) link(t *loader.Thread, caller *loader.Class, i classfile.Index) (*loader.Site, error) {
+	if t.Classes.SecurityManagerIsSet() {
+		return nil, nil
+	}
+	s := &site{linker: l, t: t, caller: caller, pool: &caller.File.Pool}
+	bootstrap, name, descriptor := s.pool.Dynamic(i)
+	handle, arguments := caller.File.Bootstrap(bootstrap)
+	kind, member := s.pool.MethodHandle(handle)
+	ref := s.pool.Member(member)
+	link := s.linkerOf(ref)
+	if link == nil || kind != classfile.RefInvokeStatic || s.pool.Tag(member) != classfile.TagMethodref {
+		return nil, nil
+	}
+	// Only the bootstrap loader can define a class of java.base, but another can fail to find it.
+	if !caller.Loader.IsBoot() {
+		s.class(ref.ClassIndex)
+		s.signature(ref.Descriptor)
+	}
+	s.name, s.typ, s.arguments = name, s.signature(descriptor), arguments
+	if s.stopped() {
+		return nil, s.err
+	}
+	return link()
+}
+
+// linkerOf returns the stand-in for a bootstrap method, or nil.
+func (s *site) linkerOf(ref classfile.MemberRef) func() (*loader.Site, error) {
+	const (
+		lambdas = "java/lang/invoke/LambdaMetafactory"
+		lookup  = "(Ljava/lang/invoke/MethodHandles$Lookup;" + stringType
+		typ     = "Ljava/lang/invoke/MethodType;"
+		handle  = "Ljava/lang/invoke/MethodHandle;"
+		result  = ")Ljava/lang/invoke/CallSite;"
+	)
+	switch [...]string{ref.Class, ref.Name, ref.Descriptor} {
+	case [...]string{lambdas, "metafactory", lookup + typ + typ + handle + typ + result}:
+		return func() (*loader.Site, error) { return s.linkLambda(false) }
+	case [...]string{lambdas, "altMetafactory", lookup + typ + "[" + objectType + result}:
+		return func() (*loader.Site, error) { return s.linkLambda(true) }
+	case [...]string{"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants", lookup + typ + stringType + "[" + objectType + result}:
+		if s.release > 8 {
+			return s.linkConcatenation
+		}
+	case [...]string{"java/lang/runtime/ObjectMethods", "bootstrap",
+		lookup + "Ljava/lang/invoke/TypeDescriptor;Ljava/lang/Class;" + stringType + "[" + handle + ")" + objectType}:
+		if s.release >= 17 {
+			return s.linkRecordMethod
+		}
+	}
+	return nil
+}
+
+func (s *site) stopped() bool { return s.unusual || s.err != nil }
+
+// require leaves the site to the library unless a condition holds, and reports whether to go on.
+func (s *site) require(condition bool) bool {
+	s.unusual = s.unusual || !condition
+	return !s.stopped()
+}
+
+// take returns the next static argument, which must be a constant of the given sort.
+func (s *site) take(tag classfile.Tag) (i classfile.Index) {
+	if s.require(len(s.arguments) > 0 && s.pool.Tag(s.arguments[0]) == tag) {
+		i, s.arguments = s.arguments[0], s.arguments[1:]
+	}
+	return i
+}
+
+func (s *site) takeInt() int { return int(int32(s.pool.Bits(s.take(classfile.TagInteger)))) }
+
+func (s *site) takeString() string { return s.pool.String(s.take(classfile.TagString)) }
+
+func (s *site) takeSignature() loader.Signature {
+	return s.signature(s.pool.MethodType(s.take(classfile.TagMethodType)))
+}
+
+func (s *site) class(i classfile.Index) (class *loader.Class) {
+	if !s.stopped() {
+		class, s.err = s.caller.ResolveClass(s.t, i, trace.MethodHandle)
+	}
+	return class
+}
+
+func (s *site) signature(descriptor string) (signature loader.Signature) {
+	if !s.stopped() {
+		signature, s.err = s.caller.ResolveSignature(s.t, descriptor)
+	}
+	return signature
+}
+
+// defineNestmate defines a class that has the caller's access rights, and lives as long as it does.
+func (s *site) defineNestmate(class *writer.Class, patches []heap.Ref) (*loader.Class, error) {
+	d := loader.Definition{Source: s.caller.String(), Domain: s.caller.Domain(), Patches: patches}
+	var err error
+	if s.release < hiddenClasses {
+		d.Host = s.caller
+	} else if d.NestHost, err = s.caller.NestHost(s.t); err != nil {
+		return nil, err
+	}
+	return s.define(s.caller, class, d)
+}
+
+// define defines a hidden class beside an owner, which keeps it alive.
+func (s *site) define(owner *loader.Class, class *writer.Class, d loader.Definition) (defined *loader.Class, err error) {
+	d.Hidden, d.Trusted = true, true
+	if d.Data, err = class.Bytes(); err != nil {
+		return nil, err
+	}
+	if defined, err = owner.Loader.Define(s.t, d); err != nil {
+		return nil, err
+	}
+	return defined, owner.Keep(s.t, defined.Mirror)
+}
+
+// helper returns the first method of a class in java.lang that all call sites share. If the class
+// has a native method, that comes last and has the given body.
+func (s *site) helper(key string, body interp.Native, write func(*writer.Class)) (*loader.Method, error) {
+	if known, ok := s.helpers.Load(key); ok {
+		return known.(*loader.Method), nil
+	}
+	class := writer.New("java/lang/CallSite$"+key, classfile.ObjectClass)
+	write(class)
+	defined, err := s.define(s.t.Classes.Known.Object, class, loader.Definition{Source: "gojava"})
+	if err == nil {
+		err = defined.Initialize(s.t, loader.Why{Reason: trace.MethodHandle})
+	}
+	if err != nil {
+		return nil, err
+	}
+	if body != nil {
+		s.machine.Bind(&defined.Methods[len(defined.Methods)-1], body)
+	}
+	s.helpers.Store(key, &defined.Methods[0])
+	return &defined.Methods[0], nil
+}
+
+// calling returns a site that calls a static method, with the appendix as a last argument if it takes one.
+func (s *site) calling(m *loader.Method, appendix heap.Ref) (*loader.Site, error) {
+	code, err := m.Executable(s.t)
+	if err == nil {
+		err = s.caller.Keep(s.t, appendix)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &loader.Site{Code: code, Appendix: appendix}, nil
+}

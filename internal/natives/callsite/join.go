@@ -1,0 +1,96 @@
+package callsite
+
+import (
+	"math"
+	"strconv"
+
+	"gojava/internal/classfile"
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/throw"
+)
+
+// A joiner makes one String of strings, integers, chars and booleans, with a literal around each.
+type joiner []operand
+
+// A piece is Latin-1 or UTF-16 text. The latter has a character that the former cannot hold.
+type piece struct {
+	bytes []byte
+	chars []uint16
+}
+
+// usualOperands is how many a concatenation can have before it allocates in Go.
+const usualOperands = 8
+
+// join is the body of a native method that takes the operands, then an array of the literals.
+func (j joiner) join(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	var (
+		room   [2*usualOperands + 1]piece
+		digits [usualOperands * len("-9223372036854775808")]byte
+	)
+	pieces, scratch := room[:0], digits[:0]
+	for n, literal := range heap.Elements[heap.Ref](t.Heap, a[len(j)].Ref()) {
+		var p piece
+		if p.bytes, p.chars = t.Classes.StringContents(literal); len(p.bytes)+len(p.chars) > 0 {
+			pieces = append(pieces, p)
+		}
+		if n == len(j) {
+			break
+		}
+		switch v := a[n]; {
+		case j[n] == text && v.Ref() != heap.Null:
+			p.bytes, p.chars = t.Classes.StringContents(v.Ref())
+		case j[n] == classfile.Char && uint16(v) > math.MaxUint8:
+			p = piece{chars: []uint16{uint16(v)}}
+		default:
+			start := len(scratch)
+			scratch = appendLatin1(scratch, j[n], v)
+			p = piece{bytes: scratch[start:]}
+		}
+		pieces = append(pieces, p)
+	}
+	return assemble(t, pieces)
+}
+
+func appendLatin1(b []byte, o operand, v heap.Value) []byte {
+	switch o {
+	case classfile.Int:
+		return strconv.AppendInt(b, int64(v.Int()), 10)
+	case classfile.Long:
+		return strconv.AppendInt(b, v.Long(), 10)
+	case classfile.Boolean:
+		return strconv.AppendBool(b, v.Bool())
+	case classfile.Char:
+		return append(b, byte(v))
+	}
+	return append(b, "null"...)
+}
+
+func assemble(t *interp.Thread, pieces []piece) (heap.Value, error) {
+	length, isWide := 0, false
+	for i := range pieces {
+		length += len(pieces[i].bytes) + len(pieces[i].chars)
+		isWide = isWide || len(pieces[i].chars) > 0
+	}
+	if length > math.MaxInt32 || isWide && length > math.MaxInt32/2 {
+		return heap.Void, throw.New(throw.OutOfMemoryError, "Overflow: String length out of range")
+	}
+	result, array, err := t.AllocateString(length, isWide)
+	switch {
+	case err != nil:
+	case isWide:
+		rest := heap.Elements[uint16](t.Heap, array)
+		for _, p := range pieces {
+			for i, b := range p.bytes {
+				rest[i] = uint16(b)
+			}
+			rest = rest[len(p.bytes)+copy(rest, p.chars):]
+		}
+	default:
+		rest := t.Heap.Bytes(array)
+		for i := range pieces {
+			rest = rest[copy(rest, pieces[i].bytes):]
+		}
+	}
+	return result.Value(), err
+}
