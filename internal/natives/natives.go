@@ -19,6 +19,7 @@ import (
 	"gojava/internal/natives/process"
 	"gojava/internal/natives/reflect"
 	"gojava/internal/natives/socket"
+	"gojava/internal/natives/stackwalk"
 	"gojava/internal/natives/unsafe"
 	"gojava/internal/natives/zip"
 )
@@ -38,6 +39,7 @@ func Tables(host *native.Host) []native.Table {
 		nullmessage.Tables,
 		process.Tables,
 		reflect.Tables,
+		stackwalk.Tables,
 		unsafe.Tables,
 		zip.Tables,
 	} {

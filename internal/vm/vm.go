@@ -17,6 +17,7 @@ import (
 	"gojava/internal/interp"
 	"gojava/internal/loader"
 	"gojava/internal/natives"
+	"gojava/internal/natives/callsite"
 	"gojava/internal/natives/native"
 	"gojava/internal/thread"
 	"gojava/internal/trace"
@@ -107,6 +108,7 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 	m.StackSize = cmp.Or(int64(c.StackSize), defaultStackSize)
 	m.Crash, m.Warn = vm.crash, func(message string) { fmt.Fprint(os.Stderr, message) }
 	m.Start()
+	callsite.Install(&vm.host)
 	return m.NewThread(0)
 }
 

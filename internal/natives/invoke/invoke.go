@@ -12,6 +12,7 @@ import (
 	"gojava/internal/interp"
 	"gojava/internal/loader"
 	"gojava/internal/natives/native"
+	"gojava/internal/throw"
 )
 
 const (
@@ -28,6 +29,7 @@ func Tables(*native.Host) []native.Table {
 		{Method: "resolve(" + memberName + "Ljava/lang/Class;)" + memberName, Func: r.resolve8},
 		{Method: "resolve(" + memberName + "Ljava/lang/Class;Z)" + memberName, Func: r.resolve11},
 		{Method: "resolve(" + memberName + "Ljava/lang/Class;IZ)" + memberName, Func: r.resolve17},
+		{Method: "getMembers(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;ILjava/lang/Class;I[" + memberName + ")I", Func: listMethods},
 		{Method: "objectFieldOffset(" + memberName + ")J", Func: fieldOffset},
 		{Method: "staticFieldOffset(" + memberName + ")J", Func: fieldOffset},
 		{Method: "staticFieldBase(" + memberName + ")Ljava/lang/Object;", Func: staticFieldBase},
@@ -58,13 +60,32 @@ func initFromReflection(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Void, class.Link(&t.Thread, loader.Why{})
 }
 
-// expand fills in the name and type of a method's MemberName. Only those of stack frames lack them.
+// expand fills in the name and type of a method's MemberName. Those that the VM made lack them.
 func expand(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	self := memberAt(t, a[0].Ref())
 	if self.flags()&isField != 0 || !self.isResolved() {
 		return heap.Void, nil
 	}
 	return heap.Void, Expand(t, self.Object, t.Classes.MemberTarget(a[0].Ref()))
+}
+
+// listMethods fills an array with a class's own methods, after skipping some, and returns how many
+// there were to put in it. The library has no use for the other searches that getMembers offers.
+func listMethods(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	class, skip, results := t.Classes.Mirrored(a[0].Ref()), a[5].Int(), heap.Elements[heap.Ref](t.Heap, a[6].Ref())
+	if a[1].Ref() != heap.Null || a[2].Ref() != heap.Null || Flags(a[3].Int()) != isMethod {
+		return heap.Void, throw.New(throw.UnsupportedOperationException, "getMembers only lists the methods that a class declares")
+	}
+	count := -int(skip)
+	for i := range class.Methods {
+		if m := &class.Methods[i]; m.Name[0] != '<' && !m.IsSignaturePolymorphic() {
+			if count >= 0 && count < len(results) {
+				SetMethod(t, results[count], m)
+			}
+			count++
+		}
+	}
+	return heap.Int(int32(max(count, 0))), nil
 }
 
 func fieldOffset(t *interp.Thread, a interp.Args) (heap.Value, error) {
