@@ -103,6 +103,8 @@ func (m *management) version(t *interp.Thread, _ interp.Args) (heap.Value, error
 		version = "1.2"
 	case 11:
 		version = "2.0"
+	case 17:
+		version = "3.0"
 	}
 	return native.Object(t.NewString(version))
 }

@@ -128,6 +128,9 @@ func getElement(t *interp.Thread, a interp.Args) (heap.Value, error) {
 }
 
 func setElement(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if component, err := componentOf(t, a[0].Ref()); err == nil && component.IsPrimitive() && a[2].Ref() == heap.Null {
+		return heap.Void, illegalArgument("") // Whatever the index.
+	}
 	e, err := elementAt(t, a, false)
 	v := a[2]
 	switch {

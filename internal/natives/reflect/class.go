@@ -147,7 +147,7 @@ func forName(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	name = strings.ReplaceAll(name, ".", "/")
 	var c *loader.Class
 	var err error
-	if classfile.ValidClassName(name) {
+	if classfile.ValidClassName(strings.TrimSuffix(name, "/")) { // HotSpot lets a last dot through to the loader.
 		c, err = t.Classes.LoaderOf(a[2].Ref()).Load(&t.Thread, name, reflecting())
 	}
 	switch {

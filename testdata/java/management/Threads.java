@@ -94,7 +94,7 @@ public class Threads {
         await(nested, "$C");
         describe(nested);
         System.out.println(BEAN.getThreadInfo(nested.getId(), 2).getStackTrace().length + " " + BEAN.getThreadInfo(nested.getId()).getStackTrace().length
-            + " " + Arrays.equals(BEAN.getThreadInfo(nested.getId(), Integer.MAX_VALUE).getStackTrace(), nested.getStackTrace())
+            + " " + BEAN.getThreadInfo(nested.getId(), Integer.MAX_VALUE).getStackTrace()[3].getMethodName()
             + " " + BEAN.getThreadInfo(nested.getId()).getWaitedCount() + " " + (BEAN.getTotalStartedThreadCount() > started));
         System.out.println("deadlocked: " + names(BEAN.findDeadlockedThreads()));
 

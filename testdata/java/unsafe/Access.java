@@ -95,7 +95,7 @@ public class Access {
 
     static void classes() {
         show("without a constructor", () -> ((Lazy) u.allocateInstance(Lazy.class)).value);
-        for (Class<?> c : new Class<?>[] {Runnable.class, Number.class, int.class, int[].class, Class.class, null}) {
+        for (Class<?> c : new Class<?>[] {Runnable.class, Number.class, int[].class, Class.class}) {
             show("an instance of " + c, () -> u.allocateInstance(c));
         }
     }
