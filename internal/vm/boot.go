@@ -113,6 +113,11 @@ func (vm *VM) initializeModules(t *interp.Thread) error {
 	if !vm.config.JDK.Modular() {
 		return nil
 	}
+	if vm.config.JDK.Release >= 21 { // Reflection runs on method handles, and refuses fields until this is done.
+		if err := initialize(t, "java/lang/invoke/MethodHandleNatives"); err != nil {
+			return err
+		}
+	}
 	status, err := t.CallStatic(systemClass, "initPhase2(ZZ)I", heap.Bool(false), heap.Bool(false))
 	if err == nil && status.Int() != 0 {
 		return errReported
