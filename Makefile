@@ -28,8 +28,8 @@ $(LINT):
 	if golangci-lint version --short 2>/dev/null | grep -qx 'v\?$(LINT_VERSION)'; then ln -sf "$$(command -v golangci-lint)" $@; \
 	else GOBIN="$(abspath $(@D))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION); fi
 
-bench:
-	go test -run '^$$' -bench . ./...
+bench: build
+	@home=$$(scripts/jdk) && JAVA_HOME=$$home go run ./bench
 
 dist: build
 	scripts/dist $(VERSION)

@@ -59,7 +59,8 @@ func newRootCommand() *cobra.Command {
 	}
 	root.PersistentFlags().String(javaHomeSetting, "", "run on the JDK in `folder`")
 	root.PersistentFlags().String(configFlag, "", "read settings from `file`")
-	root.Flags().String(cpuProfileFlag, "", "write a Go CPU profile of the VM to `file`")
+	root.Flags().String(cpuProfileFlag, "", "write a pprof profile of the Java methods to `file`")
+	root.Flags().String(vmProfileFlag, "", "write a pprof profile of gojava's own Go code to `file`")
 	return root
 }
 

@@ -12,7 +12,10 @@ import (
 	"gojava/internal/vm"
 )
 
-const cpuProfileFlag = "cpuprofile"
+const (
+	cpuProfileFlag = "cpuprofile"
+	vmProfileFlag  = "vmprofile"
+)
 
 // runProgram does what java does with a command line.
 func runProgram(cmd *cobra.Command, args []string) error {
@@ -38,7 +41,7 @@ func runProgram(cmd *cobra.Command, args []string) error {
 	if config.Mode == 0 {
 		return &launch.Error{Usage: true}
 	}
-	return runVM(config)
+	return runVM(config, cmd.Flag(vmProfileFlag).Value.String())
 }
 
 // splitLine takes apart a command line in java's spellings, and parses cmd's own flags in it.
@@ -73,13 +76,13 @@ func configure(cmd *cobra.Command, line *launch.Line) (vm.Config, error) {
 	return config, err
 }
 
-func runVM(config vm.Config) error {
-	if config.CPUProfile == "" {
+func runVM(config vm.Config, vmProfile string) error {
+	if vmProfile == "" {
 		return exitStatus(vm.Run(config))
 	}
-	profile, err := os.Create(config.CPUProfile)
+	profile, err := os.Create(vmProfile)
 	if err != nil {
-		return fmt.Errorf("--%s: %w", cpuProfileFlag, err)
+		return fmt.Errorf("--%s: %w", vmProfileFlag, err)
 	}
 	if err := pprof.StartCPUProfile(profile); err != nil {
 		return errors.Join(err, profile.Close())

@@ -6,9 +6,15 @@ package thread
 // Poll is a safepoint: if another thread wants the world stopped, it waits until that is over.
 func (t *Thread) Poll() {
 	if t.registry.stopping.Load() != 0 {
+		t.polling.Store(true)
 		t.awaitResume()
+		t.polling.Store(false)
 	}
 }
+
+// WasRunning reports whether the stop of the world that is in force caught the thread at work,
+// rather than blocked.
+func (t *Thread) WasRunning() bool { return t.polling.Load() }
 
 // Blocking runs f outside Java state. F may use the primitive elements of arrays that are roots,
 // as objects never move, but it must not allocate or store a reference. Calls may nest.
@@ -24,7 +30,9 @@ func (t *Thread) Blocking(f func()) {
 
 func (t *Thread) enterJava() {
 	t.inJava.Store(true)
-	t.Poll()
+	if t.registry.stopping.Load() != 0 {
+		t.awaitResume()
+	}
 }
 
 func (t *Thread) leaveJava() {

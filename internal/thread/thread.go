@@ -33,7 +33,8 @@ type Thread struct {
 	roots    func(visit func(heap.Ref))
 	kept     []heap.Ref
 	inJava   atomic.Bool
-	stopper  bool // Whether it is inside its own StopTheWorld.
+	polling  atomic.Bool // Whether it is waiting in Poll.
+	stopper  bool        // Whether it is inside its own StopTheWorld.
 
 	// A token on wake tells a blocked thread to look again at whatever it waits for.
 	wake      chan struct{}

@@ -48,7 +48,7 @@ type Config struct {
 	StartupTime      bool // -Xlog:startuptime
 	PrintCompilation bool
 	StressGC         int    // Collect every so many allocations.
-	CPUProfile       string // A file for a Go profile. The command starts and stops it around Run.
+	CPUProfile       string // A file for a profile of the Java methods.
 
 	// VMOptions are the options as RuntimeMXBean.getInputArguments shows them.
 	VMOptions []string

@@ -109,6 +109,11 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 	m.Crash, m.Warn = vm.crash, func(message string) { fmt.Fprint(os.Stderr, message) }
 	m.Start()
 	callsite.Install(&vm.host)
+	if c.CPUProfile != "" {
+		if err := vm.startSampling(c.CPUProfile); err != nil {
+			return nil, err
+		}
+	}
 	return m.NewThread(0)
 }
 

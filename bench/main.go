@@ -1,0 +1,151 @@
+// Command bench times gojava beside the JDK's java on the programs in its folder, as whole
+// processes run in turn, and prints the ratios as a Markdown table. `make bench` runs it.
+package main
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"gojava/internal/jdk"
+)
+
+const kernels = "Calls Dispatch Loops Floats Garbage Maps Text Throws Locks Streams Loading"
+
+// A contest is one column: gojava's flags, java's flags, and how much work a kernel gets.
+type contest struct{ title, ours, theirs, size string }
+
+type bench struct {
+	gojava  string
+	jdk     jdk.JDK
+	classes string
+	sources []string
+	runs    int
+}
+
+func main() {
+	log.SetFlags(0)
+	var b bench
+	flag.StringVar(&b.gojava, "vm", "bin/gojava", "the launcher to time")
+	flag.IntVar(&b.runs, "runs", 3, "pairs of runs for each ratio")
+	flag.Parse()
+	programs := flag.Args()
+	if len(programs) == 0 {
+		programs = strings.Fields(kernels + " javac Hello Modern")
+	}
+	if err := b.run(programs); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (b *bench) run(programs []string) (err error) {
+	if b.jdk, err = jdk.DefaultSearch().Find(); err != nil {
+		return err
+	}
+	if b.classes, err = os.MkdirTemp("", "gojava-bench"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.classes)
+	if b.sources, err = filepath.Glob("bench/*.java"); err != nil {
+		return err
+	}
+	if _, err := b.time(b.jdk.Tool("javac"), append([]string{"-d", b.classes}, b.sources...)); err != nil {
+		return err
+	}
+	contests := []contest{
+		{"`-Xint` beside `java -Xint`", "-Xint", "-Xint", "10"},
+		{"beside C1", "", "-XX:TieredStopAtLevel=1", "100"},
+		{"beside `java`", "", "", "100"},
+	}
+	fmt.Printf("%v\n\n| Program |", b.jdk)
+	for _, c := range contests {
+		fmt.Printf(" %s |", c.title)
+	}
+	fmt.Printf("\n|---%s|\n", strings.Repeat("|---", len(contests)))
+	return b.table(programs, contests)
+}
+
+func (b *bench) table(programs []string, contests []contest) error {
+	logs, counted := make([]float64, len(contests)), 0
+	for _, program := range programs {
+		fmt.Printf("| %s |", program)
+		isKernel := slices.Contains(strings.Fields(kernels), program)
+		for i, c := range contests {
+			times, memory, err := b.compare(program, c)
+			if err != nil {
+				return err
+			}
+			if fmt.Printf(" %.2f (%.2f) |", times, memory); isKernel {
+				logs[i] += math.Log(times)
+			}
+		}
+		if fmt.Println(); isKernel {
+			counted++
+		}
+	}
+	if counted > 0 {
+		fmt.Print("| Kernels, geometric mean |")
+		for _, sum := range logs {
+			fmt.Printf(" %.2f |", math.Exp(sum/float64(counted)))
+		}
+		fmt.Println()
+	}
+	return nil
+}
+
+// compare returns the median ratios of gojava's time and peak memory to java's.
+func (b *bench) compare(program string, c contest) (times, memory float64, err error) {
+	job, runs := []string{"-cp", b.classes, program, c.size}, b.runs
+	switch program {
+	case "javac":
+		job = append([]string{"-cp", b.jdk.Home + "/lib/tools.jar", "com.sun.tools.javac.Main", "-d", b.classes}, b.sources...)
+	case "Hello", "Modern":
+		runs *= 5
+	}
+	var timeRatios, memoryRatios []float64
+	for range runs {
+		ours, err := b.time(b.gojava, append(strings.Fields(c.ours), job...))
+		if err != nil {
+			return 0, 0, err
+		}
+		theirs, err := b.time(b.jdk.Tool("java"), append(strings.Fields(c.theirs), job...))
+		if err != nil {
+			return 0, 0, err
+		}
+		if !bytes.Equal(ours.output, theirs.output) {
+			return 0, 0, fmt.Errorf("%s printed %q, but %q under java", program, ours.output, theirs.output)
+		}
+		timeRatios, memoryRatios = append(timeRatios, ours.seconds/theirs.seconds), append(memoryRatios, ours.peak/theirs.peak)
+	}
+	return median(timeRatios), median(memoryRatios), nil
+}
+
+type result struct {
+	seconds, peak float64
+	output        []byte
+}
+
+func (b *bench) time(launcher string, args []string) (result, error) {
+	cmd := exec.Command(launcher, args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), "JAVA_HOME="+b.jdk.Home), os.Stderr
+	started := time.Now()
+	output, err := cmd.Output()
+	if err != nil {
+		return result{}, fmt.Errorf("%s: %w", cmd, err)
+	}
+	return result{time.Since(started).Seconds(), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss), output}, nil
+}
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return values[len(values)/2]
+}

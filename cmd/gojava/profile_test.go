@@ -1,0 +1,31 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"gojava/internal/jdk/jdktest"
+)
+
+func TestCPUProfileNamesJavaMethods(t *testing.T) {
+	s := newShell(t, jdktest.All(t)[0])
+	s.write("Busy.java", `public class Busy {
+		static volatile long sink;
+		static void spin() { for (int i = 0; i < 100000; i++) sink += i; }
+		static void idle() { try { Thread.sleep(60000); } catch (InterruptedException e) { } }
+		public static void main(String[] args) {
+			Thread sleeper = new Thread() { public void run() { idle(); } };
+			sleeper.start();
+			for (long end = System.nanoTime() + 500000000L; System.nanoTime() < end; ) spin();
+			System.exit(3);
+		}
+	}`)
+	s.tool("javac", "Busy.java")
+	if got := s.gojava("--cpuprofile", "cpu.pprof", "Busy"); got.status != 3 {
+		t.Fatalf("got %+v, want status 3", got)
+	}
+	top := s.run("go", "tool", "pprof", "-top", "-lines", "-symbolize=none", "cpu.pprof")
+	if !strings.Contains(top.stdout, "Busy.spin Busy.java:3") || strings.Contains(top.stdout, "Thread.sleep") {
+		t.Errorf("want Busy.spin and not the sleeping thread in the profile:\n%s%s", top.stdout, top.stderr)
+	}
+}

@@ -1,0 +1,133 @@
+package ir_test
+
+import (
+	"slices"
+	"testing"
+
+	cf "gojava/internal/classfile"
+	"gojava/internal/classfile/writer"
+	"gojava/internal/ir"
+)
+
+// translate returns the register form of a static method of class T.
+func translate(t *testing.T, flags cf.Flags, descriptor string, assemble func(*writer.Code)) *ir.Body {
+	t.Helper()
+	class := writer.New("T", "java/lang/Object")
+	assemble(class.Method(cf.Static|flags, "m", descriptor).Code(8, 1000))
+	data, err := class.Bytes()
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, err := cf.Parse(data, cf.Options{Release: 25, Trusted: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	body, err := new(ir.Translator).Translate(ir.Method{Pool: &file.Pool, Method: &file.Methods[0]})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return body
+}
+
+func callGC(c *writer.Code) *writer.Code { return c.Invoke(cf.OpInvokestatic, "T", "gc", "()V") }
+
+func TestTranslate(t *testing.T) {
+	for _, tt := range []struct {
+		rule, descriptor string
+		flags            cf.Flags
+		assemble         func(*writer.Code)
+		want             []ir.Op
+	}{
+		{"loads and stores cost nothing", "(II)I", 0, func(c *writer.Code) {
+			c.Op(cf.OpIload0, cf.OpIload1, cf.OpIadd, cf.OpIstore2, cf.OpIload2, cf.OpIreturn)
+		}, []ir.Op{ir.AddI, ir.Return}},
+		{"a constant is an operand, on either side", "(I)I", 0, func(c *writer.Code) {
+			c.Op(cf.OpIconst3, cf.OpIload0, cf.OpImul, cf.OpIconst1, cf.OpIsub, cf.OpIreturn)
+		}, []ir.Op{ir.MulIK, ir.AddIK, ir.Return}},
+		{"a division by zero is left to throw", "(I)I", 0, func(c *writer.Code) {
+			c.Op(cf.OpIload0, cf.OpIconst0, cf.OpIdiv, cf.OpIreturn)
+		}, []ir.Op{ir.Const, ir.DivI, ir.Return}},
+		{"a local on the stack is copied before it changes", "(I)I", 0, func(c *writer.Code) {
+			c.Op(cf.OpIload0, cf.OpIconst1, cf.OpIstore0, cf.OpIreturn)
+		}, []ir.Op{ir.Move, ir.Const, ir.Return}},
+		{"an index may have a constant added", "([II)I", 0, func(c *writer.Code) {
+			c.Op(cf.OpAload0, cf.OpIload1, cf.OpIconst1, cf.OpIsub, cf.OpIaload, cf.OpIreturn)
+		}, []ir.Op{ir.LoadI, ir.Return}},
+		{"arguments move together", "(IJI)V", 0, func(c *writer.Code) {
+			c.LoadParameters("(IJI)V", 0).Invoke(cf.OpInvokestatic, "T", "m", "(IJI)V").Op(cf.OpReturn)
+		}, []ir.Op{ir.Move3, ir.InvokeStatic, ir.ReturnVoid}},
+		{"a loop's test is repeated at its end", "(I)V", 0, func(c *writer.Code) {
+			c.Mark("test").Op(cf.OpIload0).Jump(cf.OpIfle, "end").Raw(byte(cf.OpIinc), 0, 0xFF).Jump(cf.OpGoto, "test").Mark("end").Op(cf.OpReturn)
+		}, []ir.Op{ir.IfLtK, ir.AddIK, ir.IfGeK, ir.ReturnVoid}},
+		{"lcmp fuses with its branch", "(JJ)V", 0, func(c *writer.Code) {
+			c.Op(cf.OpLload0, cf.OpLload2, cf.OpLcmp).Jump(cf.OpIfgt, "end").Op(cf.OpAconstNull, cf.OpAthrow).Mark("end").Op(cf.OpReturn)
+		}, []ir.Op{ir.IfLtL, ir.Const, ir.Throw, ir.ReturnVoid}},
+		{"dead code is left out", "()V", 0, func(c *writer.Code) {
+			c.Op(cf.OpReturn, cf.OpPop, cf.OpIadd)
+		}, []ir.Op{ir.ReturnVoid}},
+		{"a result is narrowed", "(I)Z", 0, func(c *writer.Code) {
+			c.Op(cf.OpIload0, cf.OpIreturn)
+		}, []ir.Op{ir.AndIK, ir.Return}},
+		{"a synchronized method unlocks on both ways out", "()V", cf.Synchronized, func(c *writer.Code) {
+			c.Op(cf.OpReturn)
+		}, []ir.Op{ir.Ldc, ir.MonitorEnter, ir.MonitorExit, ir.ReturnVoid, ir.MonitorExit, ir.Throw}},
+	} {
+		t.Run(tt.rule, func(t *testing.T) {
+			var got []ir.Op
+			for _, in := range translate(t, tt.flags, tt.descriptor, tt.assemble).Insns {
+				got = append(got, in.Op)
+			}
+			if !slices.Equal(got, tt.want) {
+				t.Errorf("got ops %v, want %v", got, tt.want)
+			}
+		})
+	}
+}
+
+func TestOnlyUsedSlotsGetRegisters(t *testing.T) {
+	body := translate(t, 0, "(J)V", func(c *writer.Code) { c.Op(cf.OpIconst0).Store(cf.Int, 999).Op(cf.OpReturn) })
+	if body.Locals != 2 {
+		t.Errorf("got %d locals, want 2", body.Locals)
+	}
+}
+
+func TestRoots(t *testing.T) {
+	const object = "(Ljava/lang/Object;I)V"
+	for _, tt := range []struct {
+		rule     string
+		assemble func(*writer.Code)
+		want     []ir.Reg // At the call.
+	}{
+		{"a local is a root although it is not read again", func(c *writer.Code) {
+			callGC(c).Op(cf.OpReturn)
+		}, []ir.Reg{0}},
+		{"an overwritten local is not", func(c *writer.Code) {
+			callGC(c.Op(cf.OpIconst0, cf.OpIstore0)).Op(cf.OpReturn)
+		}, nil},
+		{"nor is one that is a reference on one path only", func(c *writer.Code) {
+			callGC(c.Op(cf.OpIload1).Jump(cf.OpIfeq, "join").Op(cf.OpAload0, cf.OpAstore1).Mark("join")).Op(cf.OpReturn)
+		}, []ir.Reg{0}},
+		{"a temporary under the call is a root", func(c *writer.Code) {
+			callGC(c.Type(cf.OpNew, "T")).Op(cf.OpAthrow)
+		}, []ir.Reg{0, 2}},
+		{"one that was popped is not", func(c *writer.Code) {
+			callGC(c.Type(cf.OpNew, "T").Op(cf.OpPop, cf.OpIconst0)).Op(cf.OpReturn)
+		}, []ir.Reg{0}},
+		{"a handler sees the locals of every instruction that it covers", func(c *writer.Code) {
+			c.Mark("from").Type(cf.OpNew, "T").Op(cf.OpIconst0, cf.OpIstore0).Op(cf.OpAthrow).Mark("to")
+			callGC(c).Op(cf.OpAthrow).Catch("from", "to", "to", "")
+		}, []ir.Reg{2}},
+		{"a subroutine keeps a reference that only one caller has", func(c *writer.Code) {
+			c.Jump(cf.OpJsr, "sub").Op(cf.OpAload0, cf.OpAstore1).Jump(cf.OpJsr, "sub").Op(cf.OpAload1, cf.OpAthrow)
+			callGC(c.Mark("sub").Op(cf.OpAstore2)).Local(cf.OpRet, 2)
+		}, []ir.Reg{0, 2, 4}},
+	} {
+		t.Run(tt.rule, func(t *testing.T) {
+			body := translate(t, 0, object, tt.assemble)
+			call := slices.IndexFunc(body.Info, func(info ir.Info) bool { return info.Op == ir.InvokeStatic })
+			if got := slices.Collect(body.Roots(call).All()); !slices.Equal(got, tt.want) {
+				t.Errorf("got roots %v, want %v", got, tt.want)
+			}
+		})
+	}
+}
