@@ -5,6 +5,7 @@
 package nullmessage
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -117,7 +118,7 @@ func (m *method) expression(bci, depth, detail int) string {
 		index, _ := m.variable(source, classfile.OpIload, classfile.OpIload0)
 		return m.variableName(index, source, m.states[bci].written)
 	case op == classfile.OpIaload, op == classfile.OpAaload:
-		return orDots(m.expression(source, 1, detail-1)) + "[" + orDots(m.expression(source, 0, detail)) + "]"
+		return cmp.Or(m.expression(source, 1, detail-1), "<array>") + "[" + cmp.Or(m.expression(source, 0, detail), "...") + "]"
 	case op == classfile.OpGetstatic:
 		return className(m.member(source).Class) + "." + m.member(source).Name
 	case op == classfile.OpGetfield:
@@ -129,13 +130,6 @@ func (m *method) expression(bci, depth, detail int) string {
 		return methodName(m.member(source))
 	}
 	return ""
-}
-
-func orDots(expression string) string {
-	if expression == "" {
-		return "..."
-	}
-	return expression
 }
 
 // variableName names the local variable that the instruction at bci loads.

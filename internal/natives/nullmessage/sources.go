@@ -104,7 +104,7 @@ func (m *method) flow(bci int, s state) bool {
 		*known = s
 		return true
 	}
-	known.stack = merge(known.stack, s.stack)
+	known.stack, known.written = merge(known.stack, s.stack), known.written|s.written
 	return false
 }
 
