@@ -110,6 +110,8 @@ func elementAt(t *interp.Thread, a interp.Args, primitiveOnly bool) (element, er
 	switch {
 	case err != nil:
 		return element{}, err
+	case primitiveOnly && !component.IsPrimitive() && t.Classes.Release == 8:
+		return element{}, illegalArgument("Argument is not an array")
 	case primitiveOnly && !component.IsPrimitive():
 		return element{}, illegalArgument("Argument is not an array of primitive type")
 	case i < 0 || i >= t.Heap.Length(array):

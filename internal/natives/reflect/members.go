@@ -127,11 +127,16 @@ func (r *reflection) declaredFields(t *interp.Thread, a interp.Args) (heap.Value
 	}
 	fields := make([]*loader.Field, 0, len(c.Fields))
 	for i := range c.Fields {
-		if f := &c.Fields[i]; !f.Injected && (!publicOnly || f.Flags.Has(classfile.Public)) {
+		if f := &c.Fields[i]; !isConcealed(t, f) && (!publicOnly || f.Flags.Has(classfile.Public)) {
 			fields = append(fields, f)
 		}
 	}
 	return native.Object(arrayOf(t, l.class, fields, func(f *loader.Field) (heap.Ref, error) { return l.newField(t, f) }))
+}
+
+// isConcealed reports whether the VM keeps a field from reflection. From JDK 9 the library hides what it needs to.
+func isConcealed(t *interp.Thread, f *loader.Field) bool {
+	return f.Injected || t.Classes.Release == 8 && f.Name == "backtrace" && f.Class.Name == "java/lang/Throwable"
 }
 
 func kindOf(m *loader.Method) memberKind {
