@@ -40,6 +40,6 @@ func (s *logSwitches) Turn(log native.Log, on bool) {
 	vm := s.vm
 	if *s.setting(log) = on; vm.config.VerboseClass && !s.listening {
 		s.listening, vm.listeners = true, append(vm.listeners, vm.logClass)
-		vm.machine.Classes.Listener = vm.listener()
+		vm.machine.Classes.Listener, vm.machine.Classes.Unheard = vm.listener(), vm.unheard()
 	}
 }
