@@ -34,7 +34,9 @@ type Translator struct {
 func (t *Translator) Translate(m Method) (*Body, error) {
 	code, hasCode := m.Method.Code()
 	t.pool, t.code, t.result = m.Pool, code, classfile.KindOf(classfile.ReturnType(m.Method.Descriptor))
-	t.insns, t.info, t.stack, t.fresh, t.depth = t.insns[:0], t.info[:0], t.stack[:0], 0, 1
+	expected := len(code.Bytes) / 2 // Growing in steps to the size of a huge initialiser would cost five times the memory.
+	t.insns, t.info = slices.Grow(t.insns[:0], expected), slices.Grow(t.info[:0], expected)
+	t.stack, t.fresh, t.depth = t.stack[:0], 0, 1
 	t.subroutines = subroutines{}
 	body := &Body{Parameters: parameterKinds(m.Method)}
 	t.scan(body.Parameters, m.Method.Flags.Has(classfile.Synchronized) && m.Method.Name != "<clinit>")
