@@ -61,6 +61,7 @@ func newRootCommand() *cobra.Command {
 	root.PersistentFlags().String(configFlag, "", "read settings from `file`")
 	root.Flags().String(cpuProfileFlag, "", "write a pprof profile of the Java methods to `file`")
 	root.Flags().String(vmProfileFlag, "", "write a pprof profile of gojava's own Go code to `file`")
+	addWatchFlags(root.Flags())
 	return root
 }
 

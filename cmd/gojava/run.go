@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gojava/internal/explain/watch"
 	"gojava/internal/launch"
 	"gojava/internal/vm"
 )
@@ -29,7 +30,11 @@ func runProgram(cmd *cobra.Command, args []string) error {
 	case len(args) == 0:
 		return &launch.Error{Usage: true}
 	}
-	config, err := configure(cmd, line)
+	settings, err := loadSettings(cmd)
+	if err != nil {
+		return err
+	}
+	config, err := configure(cmd, settings, line)
 	if err != nil {
 		return err
 	}
@@ -40,6 +45,13 @@ func runProgram(cmd *cobra.Command, args []string) error {
 	printOn(cmd, line.ShowVersion, versionText(&config, line.ShowVersion))
 	if config.Mode == 0 {
 		return &launch.Error{Usage: true}
+	}
+	options, err := settings.watchOptions(cmd.Flags(), cmd.ErrOrStderr())
+	if err == nil && options.Wanted() {
+		config.Observer, err = watch.New(options, &config, cmd.ErrOrStderr())
+	}
+	if err != nil {
+		return err
 	}
 	return runVM(config, cmd.Flag(vmProfileFlag).Value.String())
 }
@@ -59,11 +71,7 @@ func splitLine(cmd *cobra.Command, args []string) (*launch.Line, error) {
 }
 
 // configure finds the JDK, and combines a command line with the settings and the environment.
-func configure(cmd *cobra.Command, line *launch.Line) (vm.Config, error) {
-	settings, err := loadSettings(cmd.Flags())
-	if err != nil {
-		return vm.Config{}, err
-	}
+func configure(cmd *cobra.Command, settings settings, line *launch.Line) (config vm.Config, err error) {
 	ctx := launch.Context{LookupEnv: os.LookupEnv, Stderr: cmd.ErrOrStderr(), ClassPath: settings.path(classPathSetting)}
 	if ctx.Defaults, err = settings.options(); err != nil {
 		return vm.Config{}, err
@@ -71,7 +79,7 @@ func configure(cmd *cobra.Command, line *launch.Line) (vm.Config, error) {
 	if ctx.JDK, err = settings.search().Find(); err != nil {
 		return vm.Config{}, err
 	}
-	config, err := line.Configure(ctx)
+	config, err = line.Configure(ctx)
 	config.Version, config.CPUProfile = version, settings.GetString(cpuProfileFlag)
 	return config, err
 }

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 	"github.com/spf13/viper"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -51,13 +51,14 @@ func optionSettings() []optionSetting {
 // flags is also a setting.
 type settings struct{ *viper.Viper }
 
-func loadSettings(flags *pflag.FlagSet) (settings, error) {
+func loadSettings(cmd *cobra.Command) (settings, error) {
 	s := settings{viper.New()}
 	s.SetEnvPrefix("GOJAVA")
 	s.SetEnvKeyReplacer(strings.NewReplacer("-", "_"))
 	s.AutomaticEnv()
 	// java's own variables come after gojava's, but before the file.
-	err := errors.Join(s.BindPFlags(flags), s.BindEnv(javaHomeSetting, "JAVA_HOME"), s.BindEnv(classPathSetting, "CLASSPATH"))
+	err := errors.Join(s.BindPFlags(cmd.Root().Flags()), s.BindPFlags(cmd.Root().PersistentFlags()),
+		s.BindEnv(javaHomeSetting, "JAVA_HOME"), s.BindEnv(classPathSetting, "CLASSPATH"))
 	if err != nil {
 		return s, err
 	}
@@ -116,9 +117,12 @@ func withLine(err error) error {
 }
 
 // path returns a setting that the file may give as a list.
-func (s settings) path(name string) string {
-	if _, isList := s.Get(name).([]any); isList {
-		return strings.Join(s.GetStringSlice(name), ":")
+func (s settings) path(name string) string { return s.list(name, ":") }
+
+func (s settings) list(name, separator string) string {
+	switch s.Get(name).(type) {
+	case []any, []string:
+		return strings.Join(s.GetStringSlice(name), separator)
 	}
 	return s.GetString(name)
 }

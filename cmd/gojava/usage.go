@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 const javaUsage = `Usage: gojava [options] <main class> [args...]
@@ -36,10 +37,21 @@ Running:
   -version, --version, -help, --help    on standard error with one dash, else standard output
 `
 
+// flagUsages is pflag's list, which would suggest that an optional value can be a word of its own.
+func flagUsages(flags *pflag.FlagSet) string {
+	text := flags.FlagUsages()
+	flags.VisitAll(func(flag *pflag.Flag) {
+		value, _ := pflag.UnquoteUsage(flag)
+		theirs := fmt.Sprintf(" %s[=%q]", value, flag.NoOptDefVal)
+		text = strings.Replace(text, theirs, fmt.Sprintf("%-*s", len(theirs), "[="+value+"]"), 1)
+	})
+	return text
+}
+
 // usage returns the help text, with whatever flags and subcommands cmd declares.
 func usage(cmd *cobra.Command) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s\ngojava's own options:\n%s", javaUsage, cmd.Flags().FlagUsages())
+	fmt.Fprintf(&text, "%s\ngojava's own options:\n%s", javaUsage, flagUsages(cmd.Flags()))
 	text.WriteString("\nCommands, as the first word only:\n")
 	cmd.InitDefaultCompletionCmd("completion")
 	for _, sub := range cmd.Commands() {

@@ -222,6 +222,9 @@ func (s *splitter) ownFlag(word string, valueFollows bool) error {
 		return nil
 	}
 	value, ok, err := s.words.next()
+	if ok && strings.HasPrefix(value, "-") { // Or a forgotten file name would make a file named -cp.
+		return launcherError("%s requires a value, but %s follows it", word, value)
+	}
 	if ok {
 		s.Own = append(s.Own, value)
 	}

@@ -3,6 +3,7 @@ package loader
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"gojava/internal/classfile"
 	"gojava/internal/ir"
@@ -64,7 +65,7 @@ func (t *Thread) ReportFailure(e *throw.Exception) {
 func (t *Thread) event(kind trace.Kind, about subject, why Why, err error) *trace.Event {
 	e := &trace.Event{
 		Kind: kind, Class: about.String(), Loader: about.loader.describe(), Source: about.source,
-		Thread: t.Runner.Name(), ThreadID: t.LockID, Depth: t.depth, Stack: t.stack,
+		Thread: t.Runner.Name(), ThreadID: t.LockID, Depth: t.depth, Time: time.Now(), Stack: t.stack,
 	}
 	if kind.Ends() {
 		e.Depth--
@@ -73,7 +74,7 @@ func (t *Thread) event(kind trace.Kind, about subject, why Why, err error) *trac
 	switch kind {
 	case trace.Loading, trace.Load, trace.Delegate, trace.Miss:
 		if r := t.requestFor(about.name); r != nil {
-			why, at, e.Declined = r.why, r.at, kind == trace.Miss && r.passedOn
+			why, at, e.PassedOn = r.why, r.at, r.passedOn
 			break
 		}
 		fallthrough
@@ -94,7 +95,9 @@ func (u *Universe) reportUnload(c *Class) {
 		if described == nil {
 			described = &trace.Loader{Name: c.Loader.name}
 		}
-		u.Listener(&trace.Event{Kind: trace.Unload, Class: c.String(), Loader: described, Source: c.Source, Cause: trace.Cause{Reason: trace.Unreachable}})
+		u.Listener(&trace.Event{
+			Kind: trace.Unload, Class: c.String(), Loader: described, Source: c.Source, Cause: trace.Cause{Reason: trace.Unreachable}, Time: time.Now(),
+		})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"gojava/internal/throw"
 )
@@ -171,8 +172,10 @@ type Event struct {
 	ThreadID uint32 // Distinct among the threads that are alive. Zero for Unload.
 	Depth    int    // How many steps of the thread are open around this one.
 
-	// Declined marks the Miss of a loader that another had passed the request to.
-	Declined bool
+	Time time.Time
+
+	// PassedOn marks the Delegate and Miss of a loader that another had passed the request to.
+	PassedOn bool
 	// Err is why a step failed, what a loader threw, or the error of a Fail.
 	Err   *throw.Exception
 	Fault *Fault // What is known of Err, if anything.
@@ -181,6 +184,9 @@ type Event struct {
 	// called only during the listener's call, and is nil for Unload.
 	Stack func() []Site
 }
+
+// Declined reports whether the event is only a parent leaving a class to its child.
+func (e *Event) Declined() bool { return e.Kind == Miss && e.PassedOn }
 
 // A Listener receives every event, on the thread that caused it or, for Unload, while the world is
 // stopped. It must not run Java code or allocate objects.

@@ -16,29 +16,35 @@ import (
 	"gojava/internal/vm"
 )
 
-// A Path is the places of a loader and of its ancestors, in search order. It is safe for concurrent use.
+// A Path is the places of a loader and of its ancestors, in search order. Several goroutines may
+// read files through it, but only one may open more places.
 type Path struct {
 	JDK     jdk.JDK
 	Places  []*Place
 	Modules *Modules // Nil on JDK 8.
-	// Ignored is the class path that -jar has overridden, if any.
+	// Jar is what -jar names, and Ignored the class path that this has overridden, if any.
+	Jar     string
 	Ignored []string
 
-	folder string // The current one, without links.
+	folder string                     // The current one, without links.
+	opened map[string]classpath.Entry // By real path, as a thousand loaders may share a JAR.
 }
 
-// New opens the places that a configuration names.
+// New opens the places that a configuration names. If it fails, the path is usable but empty.
 func New(config *vm.Config) (*Path, error) {
-	p := &Path{JDK: config.JDK, folder: realPath(".")}
+	p := &Path{JDK: config.JDK, folder: RealPath("."), opened: map[string]classpath.Entry{}}
 	if config.JDK.Modular() {
 		var err error
 		if p.Modules, err = openModules(config); err != nil {
-			return nil, err
+			return p, err
 		}
 	}
 	p.addBoot(config)
 	p.addExtensions(config)
 	p.addApplication(config)
+	if config.Mode == vm.ModeJar {
+		p.Jar = config.Main
+	}
 	if config.IgnoredClassPath != "" {
 		p.Ignored = strings.Split(config.IgnoredClassPath, ":")
 	}
@@ -87,7 +93,7 @@ func (p *Path) addExtensions(config *vm.Config) {
 	for _, folder := range folders {
 		names, err := unsortedNames(folder)
 		if err != nil && config.ExtDirs != nil {
-			p.Places = append(p.Places, &Place{Name: folder, Loader: tier.loader, Dead: whyDead(folder, err), Real: realPath(folder)})
+			p.Places = append(p.Places, &Place{Name: folder, Loader: tier.loader, Dead: whyDead(folder, err), Real: RealPath(folder)})
 		}
 		if p.Modules != nil {
 			slices.Sort(names) // As the VM gives them to the platform loader.
@@ -232,6 +238,16 @@ func (p *Path) Copies(file string) []Copy {
 	return copies
 }
 
+// Count returns how many places have a file, without reading it.
+func (p *Path) Count(file string) (n int) {
+	for _, place := range p.Places {
+		if place.Has(file) {
+			n++
+		}
+	}
+	return n
+}
+
 // CopyIn returns a place's copy of a file, if it has one.
 func (p *Path) CopyIn(place *Place, file string) (Copy, bool) {
 	c, ok := place.read(file)
@@ -258,6 +274,11 @@ func (p *Path) afterModules(place *Place) bool {
 // Winner returns the index of the copy that is used, or -1.
 func Winner(copies []Copy) int {
 	return slices.IndexFunc(copies, func(c Copy) bool { return c.HiddenBy == "" })
+}
+
+// Used returns the index of the copy that a loader defined a class from, or -1.
+func Used(copies []Copy, loader string, from *Place) int {
+	return slices.IndexFunc(copies, func(c Copy) bool { return from != nil && c.Place.Real == from.Real && c.Loader == loader })
 }
 
 // ClassFile returns the name of the file for a binary name.

@@ -40,12 +40,17 @@ func (p *Path) Open(path string) *Place {
 }
 
 func (p *Path) open(path, loader string) *Place {
-	place := &Place{Name: path, Real: realPath(path), Loader: loader}
+	place := &Place{Name: path, Real: RealPath(path), Loader: loader}
 	absolute, _ := filepath.Abs(path)
 	place.base, place.InJDK = place.Real, within(p.JDK.JavaHome, place.Real) || within(p.JDK.JavaHome, absolute)
 	var err error
+	if place.entry = p.opened[place.Real]; place.entry != nil {
+		return place
+	}
 	if place.entry, err = classpath.Open(path); err != nil {
 		place.Dead = whyDead(path, err)
+	} else {
+		p.opened[place.Real] = place.entry
 	}
 	return place
 }
@@ -150,8 +155,15 @@ func (p *Place) read(file string) (Copy, bool) {
 
 // Has reports whether the place has a file, readable or not.
 func (p *Place) Has(file string) bool {
-	if jar, ok := p.entry.(*classpath.Jar); ok && p.release == 0 {
-		return p.Dead == "" && jar.Has(file)
+	switch entry := p.entry.(type) {
+	case *classpath.Jar:
+		if p.release != 0 {
+			file = entry.VersionedName(file, p.release)
+		}
+		return p.Dead == "" && entry.Has(file)
+	case classpath.Dir:
+		info, err := os.Stat(p.Real + "/" + file)
+		return p.Dead == "" && err == nil && info.Mode().IsRegular()
 	}
 	_, ok := p.read(file)
 	return ok
@@ -236,7 +248,7 @@ func (p *Path) Describe(source string) string {
 func (p *Path) PlaceOf(source string) *Place {
 	file, isFile := FileOf(source)
 	if isFile {
-		file = realPath(file)
+		file = RealPath(file)
 	}
 	var found *Place
 	for _, place := range p.Places {
@@ -261,7 +273,8 @@ func (p *Path) shorten(path string) string {
 
 func within(folder, path string) bool { return strings.HasPrefix(path, folder+"/") }
 
-func realPath(path string) string {
+// RealPath returns a path absolute and, if it exists, without links.
+func RealPath(path string) string {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return path

@@ -1,0 +1,217 @@
+// Package advice says why a class failed to load or link, and what to do about it.
+//
+// The VM's [trace.Fault] names the classes involved. The rest comes from the files: where else a
+// class is, and whether another copy would have done.
+package advice
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"gojava/internal/classfile"
+	"gojava/internal/explain/search"
+	"gojava/internal/throw"
+	"gojava/internal/trace"
+)
+
+// Advice is an explanation, in whole sentences.
+type Advice struct {
+	Reason string   `json:"reason"`
+	Notes  []string `json:"notes,omitempty"`
+	Fix    string   `json:"fix,omitempty"`
+}
+
+func (a *Advice) note(format string, args ...any) {
+	a.Notes = append(a.Notes, fmt.Sprintf(format, args...))
+}
+
+// suggest sets the fix, unless a likelier one is there.
+func (a *Advice) suggest(format string, args ...any) {
+	if a.Fix == "" {
+		a.Fix = fmt.Sprintf(format, args...)
+	}
+}
+
+// Print writes the advice, a sentence a line.
+func (a Advice) Print(w io.Writer, style trace.Style, indent string) {
+	for _, line := range append([]string{a.Reason}, a.Notes...) {
+		if line != "" {
+			fmt.Fprintln(w, indent+style.Paint(trace.Plain, line))
+		}
+	}
+	if a.Fix != "" {
+		fmt.Fprintln(w, indent+style.Paint(trace.Green, "Fix:"), style.Paint(trace.Plain, a.Fix))
+	}
+}
+
+// An Adviser explains the faults of one class path. It is for one goroutine at a time.
+type Adviser struct {
+	Path *search.Path
+	// Brief leaves out what holds for every fault on the path, and guesses at spelling. It is for
+	// long lists of faults that came from class files.
+	Brief bool
+
+	beside   []*search.Place    // Nil until needed.
+	namesake map[string]classes // By the real path of a place.
+}
+
+// Explain returns the advice for a fault. Err is the error that it came with.
+func (a *Adviser) Explain(f *trace.Fault, err *throw.Exception) Advice {
+	switch f.Problem {
+	case trace.NotFound:
+		return a.notFound(f)
+	case trace.WrongName:
+		return a.wrongName(f)
+	case trace.TooNew:
+		return a.tooNew(f, err)
+	case trace.Malformed, trace.Unverifiable:
+		return a.damaged(f, err)
+	case trace.Duplicate, trace.SameName, trace.Constraint:
+		return a.twins(f)
+	case trace.Encapsulated:
+		return a.encapsulated(f, err)
+	case trace.NoNativeCode:
+		return Advice{
+			Reason: fmt.Sprintf("The %s of %s is native, and gojava loads no JNI libraries.", Member(f), a.from(f.Class)),
+			Fix:    "use the library's pure Java mode if it has one, or run this program with java.",
+		}
+	case trace.InitThrew:
+		return Advice{
+			Reason: fmt.Sprintf("The static initialiser of %s threw %s%s.", a.from(f.Class), trace.FirstLine(err.Error()), at(f.ThrownAt)),
+			Fix:    "cure that exception. An initialiser runs only once, so every later use of the class fails too.",
+		}
+	case trace.InitFailedEarlier:
+		return Advice{Reason: fmt.Sprintf("%s is unusable, because its initialisation failed earlier.", a.from(f.Class))}
+	}
+	return a.mismatch(f)
+}
+
+func at(site trace.Site) string {
+	if site.Class == "" {
+		return ""
+	}
+	return " at " + site.String()
+}
+
+// from names a class with its source and, unless that is the usual one, its loader.
+func (a *Adviser) from(p trace.Party) string {
+	if source := a.Source(p); source != "" && p.Loader != nil && p.Loader.Name == trace.AppLoader {
+		return p.Name + " (from " + source + ")"
+	}
+	return p.Name + " (" + a.origin(p) + ")"
+}
+
+// origin names a class's source, if it has one, and its loader.
+func (a *Adviser) origin(p trace.Party) string {
+	if source := a.Source(p); source != "" {
+		return "from " + source + ", by " + LoaderName(p.Loader)
+	}
+	return "defined by " + LoaderName(p.Loader)
+}
+
+// Source returns where a class came from, as the user would write it, or "" if its loader did not say.
+func (a *Adviser) Source(p trace.Party) string {
+	if _, isFile := search.FileOf(p.Source); isFile || strings.Contains(p.Source, ":") || a.Path.PlaceOf(p.Source) != nil {
+		return a.Path.Describe(p.Source)
+	}
+	return ""
+}
+
+// LoaderName returns a phrase such as "the app loader".
+func LoaderName(l *trace.Loader) string {
+	if strings.Contains(l.Name, "#") {
+		return "the loader " + l.Name
+	}
+	return "the " + l.Name + " loader"
+}
+
+// Member returns a phrase such as "method int size(java.lang.String)" for the fault's member.
+func Member(f *trace.Fault) string { return member(f.Class.Name, f.Name, f.Descriptor) }
+
+func member(class, name, descriptor string) string {
+	if !strings.HasPrefix(descriptor, "(") {
+		return "field " + classfile.TypeName(descriptor) + " " + name
+	}
+	var parameters []string
+	for parameter := range classfile.Parameters(descriptor) {
+		parameters = append(parameters, classfile.TypeName(parameter))
+	}
+	list := "(" + strings.Join(parameters, ", ") + ")"
+	if name == classfile.InstanceInit {
+		return "constructor " + simpleName(class) + list
+	}
+	return "method " + classfile.TypeName(classfile.ReturnType(descriptor)) + " " + name + list
+}
+
+func simpleName(class string) string { return class[strings.LastIndexByte(class, '.')+1:] }
+
+// some joins the first few of a list.
+func some(items []string, most int) string {
+	if len(items) > most+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+	}
+	return strings.Join(items, ", ")
+}
+
+// twins explains two classes of one name.
+func (a *Adviser) twins(f *trace.Fault) Advice {
+	if f.Problem == trace.Duplicate {
+		return Advice{
+			Reason: fmt.Sprintf("%s has been defined already, and a loader can define a name only once.", a.from(f.Class)),
+			Fix:    "call findLoadedClass before defineClass, holding getClassLoadingLock, or use a new loader for new bytes.",
+		}
+	}
+	advice := Advice{Reason: fmt.Sprintf("There are two classes named %s, and to the VM they are unrelated:", f.Class.Name)}
+	if f.Problem == trace.Constraint {
+		advice.Reason = fmt.Sprintf("Code of two loaders passes %s between them, but each has its own class of that name:", f.Class.Name)
+	}
+	advice.note("  one %s", a.origin(f.Class))
+	advice.note("  one %s", a.origin(f.User))
+	for _, pair := range [...][2]trace.Party{{f.Class, f.User}, {f.User, f.Class}} {
+		for ancestor := pair[0].Loader.Parent; ancestor != nil; ancestor = ancestor.Parent {
+			if ancestor.Name == pair[1].Loader.Name {
+				advice.suggest("take %s out of what %s loads, or have it ask its parent first.", f.Class.Name, LoaderName(pair[0].Loader))
+			}
+		}
+	}
+	advice.suggest("load %s once, in a parent of both loaders, and have both ask that parent for it.", f.Class.Name)
+	return advice
+}
+
+func (a *Adviser) encapsulated(f *trace.Fault, err *throw.Exception) Advice {
+	pkg := strings.TrimSuffix(f.Class.Name, "."+simpleName(f.Class.Name))
+	if _, barrier, _ := strings.Cut(err.Message, " because "); strings.Contains(barrier, "does not read") {
+		return Advice{
+			Reason: fmt.Sprintf("%s cannot use %s, because %s.", f.User.Name, f.Class.Name, barrier),
+			Fix:    "add the module to the user's \"requires\", or pass --add-reads.",
+		}
+	}
+	return Advice{
+		Reason: fmt.Sprintf("%s is internal to module %s, which does not export %s.", f.Class.Name, f.Name, pkg),
+		Fix:    fmt.Sprintf("update the code that uses it or, for the class path, pass --add-exports %s/%s=ALL-UNNAMED.", f.Name, pkg),
+	}
+}
+
+// Sealing explains the SecurityException of a sealed package that is split over several places.
+func (a *Adviser) Sealing(pkg string) (Advice, bool) {
+	internal := strings.ReplaceAll(pkg, ".", "/")
+	var sealers, others []string
+	for _, place := range a.Path.Places {
+		switch {
+		case place.InJDK || !a.classesOf(place).packages[internal]:
+		case place.Seals()(internal):
+			sealers = append(sealers, place.Name)
+		default:
+			others = append(others, place.Name)
+		}
+	}
+	if len(sealers) == 0 || len(sealers)+len(others) < 2 {
+		return Advice{}, false
+	}
+	rest := some(append(sealers[1:], others...), 5)
+	return Advice{
+		Reason: fmt.Sprintf("%s seals the package %s, so all its classes must come from there, but there are some in %s.", sealers[0], pkg, rest),
+		Fix:    fmt.Sprintf("move the classes in %s to another package, or keep only one of these on the class path.", rest),
+	}, true
+}

@@ -1,0 +1,86 @@
+package advice
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gojava/internal/classfile"
+	"gojava/internal/explain/search"
+	"gojava/internal/jdk"
+	"gojava/internal/throw"
+	"gojava/internal/trace"
+)
+
+// This file explains class files that were found, but could not be used.
+
+func (a *Adviser) wrongName(f *trace.Fault) Advice {
+	actual, source := classfile.BinaryName(f.Name), a.Source(f.Class)
+	if source == "" {
+		return Advice{
+			Reason: fmt.Sprintf("The bytes that %s gave for %s are those of %s.", LoaderName(f.Class.Loader), f.Class.Name, actual),
+			Fix:    "pass defineClass the class's own name, or null.",
+		}
+	}
+	file, proper := search.ClassFile(f.Class.Name), search.ClassFile(actual)
+	advice := Advice{Reason: fmt.Sprintf("%s in %s holds the class %s, which belongs at %s.", file, source, actual, proper)}
+	if prefix, ok := strings.CutSuffix(file, "/"+proper); ok && !strings.HasSuffix(source, ".jar") {
+		advice.suggest("put %s on the class path, and name the class %s.", filepath.Join(source, prefix), actual)
+	}
+	if prefix, ok := strings.CutSuffix(proper, "/"+file); ok {
+		folder, _ := filepath.Abs(source)
+		if root, ok := strings.CutSuffix(folder, "/"+prefix); ok {
+			advice.suggest("put %s on the class path instead of %s, and name the class %s.", a.Path.Describe(root), source, actual)
+		}
+	}
+	advice.suggest("move the file there, and name the class %s.", actual)
+	return advice
+}
+
+// Release returns the release of Java that introduced a version of the class file format.
+func Release(major uint16) int { return int(major) - classfile.Java1 + 1 }
+
+func (a *Adviser) tooNew(f *trace.Fault, err *throw.Exception) Advice {
+	needed, current := Release(f.Version), a.Path.JDK.Release
+	switch preview := strings.Contains(strings.ToLower(err.Message), "preview"); {
+	case preview && needed == current:
+		return Advice{Reason: a.from(f.Class) + " was compiled with preview features.", Fix: "pass --enable-preview."}
+	case preview:
+		return Advice{
+			Reason: fmt.Sprintf("%s was compiled with the preview features of Java %d, which no other release has.", a.from(f.Class), needed),
+			Fix:    fmt.Sprintf("compile it again with JDK %d, or run on JDK %d with --enable-preview.", current, needed),
+		}
+	case needed <= current:
+		return a.damaged(f, err)
+	}
+	advice := Advice{Reason: fmt.Sprintf("%s needs Java %d (class file version %d), and this is JDK %d.", a.from(f.Class), needed, f.Version, current)}
+	a.rescue(&advice, f, "is old enough", func(file *classfile.File) bool { return Release(file.Major) <= current })
+	installed := slices.DeleteFunc(jdk.Installed(), func(j jdk.JDK) bool { return j.Release < needed })
+	if len(installed) > 0 {
+		oldest := slices.MinFunc(installed, func(a, b jdk.JDK) int { return cmp.Compare(a.Release, b.Release) })
+		advice.suggest("run on the installed JDK %d with --java-home %s, or use a build for Java %d.", oldest.Release, oldest.Home, current)
+	}
+	advice.suggest("install JDK %d or later, or use a build for Java %d.", needed, current)
+	return advice
+}
+
+func (a *Adviser) damaged(f *trace.Fault, err *throw.Exception) Advice {
+	problem := strings.TrimSuffix(trace.FirstLine(err.Message), ".")
+	if err.Class != throw.VerifyError {
+		advice := Advice{Reason: fmt.Sprintf("%s is no valid class file: %s.", a.from(f.Class), problem)}
+		a.rescue(&advice, f, "is valid", func(*classfile.File) bool { return true })
+		advice.suggest("build or download it again, and see that no step treats class files as text.")
+		return advice
+	}
+	advice := Advice{Reason: fmt.Sprintf("%s fails verification: %s.", a.from(f.Class), problem)}
+	lines := strings.Split(err.Message, "\n")
+	for i := 1; i < len(lines); i++ {
+		if heading := strings.TrimSpace(lines[i-1]); heading == "Location:" || heading == "Reason:" {
+			advice.note("%s %s", heading, strings.TrimSpace(lines[i]))
+		}
+	}
+	advice.suggest("compile it against the classes that it runs with, or update the tool that rewrote its bytecode.")
+	return advice
+}

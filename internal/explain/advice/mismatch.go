@@ -1,0 +1,289 @@
+package advice
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gojava/internal/classfile"
+	"gojava/internal/explain/search"
+	"gojava/internal/trace"
+)
+
+// This file explains a class that is not as it was when its user was compiled (JLS chapter 13).
+
+// A test says whether a copy of a class is as its user expects.
+type test func(*classfile.File) bool
+
+func (a *Adviser) mismatch(f *trace.Fault) Advice {
+	class, user := a.from(f.Class), f.User.Name
+	if user == "" || a.Brief && f.Problem != trace.Unimplemented && f.Problem != trace.DefaultsConflict {
+		user = "its user"
+	}
+	subject := class
+	if f.Name != "" {
+		subject = "The " + Member(f) + " of " + class
+	}
+	// flagged tests the flags of the fault's member or, without one, of its class.
+	flagged := func(flags classfile.Flags, set bool) test {
+		return func(file *classfile.File) bool {
+			found, ok := flagsOf(file, f)
+			return ok && found.Has(flags) == set
+		}
+	}
+	var advice Advice
+	explain := func(merit string, fits test, format string, args ...any) {
+		advice.Reason = fmt.Sprintf(format, args...)
+		a.rescue(&advice, f, merit, fits)
+	}
+	switch f.Problem {
+	case trace.NoMember:
+		explain("has it", flagged(0, false), "%s has no %s.", class, Member(f))
+		a.lookalikes(&advice, f)
+	case trace.NotAClass:
+		explain("is a class", flagged(classfile.Interface, false), "%s is an interface, but %s expects a class.", class, user)
+	case trace.NotAnInterface:
+		explain("is an interface", flagged(classfile.Interface, true), "%s is a class, but %s expects an interface.", class, user)
+	case trace.NotConcrete:
+		explain("is not", flagged(classfile.Abstract, false), "%s is abstract or an interface, but %s makes an instance of it.", class, user)
+	case trace.NotStatic:
+		explain("has it static", flagged(classfile.Static, true), "%s is not static, but is used as if it were.", subject)
+	case trace.NotInstance:
+		explain("has it as expected", flagged(classfile.Static, false), "%s is static, but is used as if it were not.", subject)
+	case trace.Final:
+		explain("allows that", flagged(classfile.Final, false), "%s is final, but %s %s it.", subject, user, finalVerb(f))
+	case trace.Sealed:
+		explain("is not sealed", isOpen, "%s is sealed, and does not permit %s.", class, f.User.Name)
+	case trace.Inaccessible:
+		explain("has it public", flagged(classfile.Public, true), "%s is %s, so %s may not use it.", subject, a.access(f), user)
+		a.splitPackage(&advice, f)
+	case trace.Unimplemented:
+		explain("implements it", flagged(classfile.Abstract, false), "%s does not implement the abstract %s of %s.", class, Member(f), a.from(f.User))
+		older := trace.Fault{Class: f.User, User: f.Class}
+		a.rescue(&advice, &older, "does not ask for it", func(file *classfile.File) bool { return !flagged(classfile.Abstract, true)(file) })
+		advice.suggest("use a %s that was compiled against this version of %s.", f.Class.Name, f.User.Name)
+	case trace.DefaultsConflict:
+		advice.Reason = fmt.Sprintf("%s inherits the default %s from %s, and also from an unrelated interface.", class, Member(f), a.from(f.User))
+		advice.suggest("override the method in %s, and compile it again.", f.Class.Name)
+	case trace.NotASubtype:
+		explain("does", names(f.User.Name), "%s does not implement %s, but is used as if it did.", class, a.from(f.User))
+	case trace.Circular:
+		advice.Reason = fmt.Sprintf("%s is its own supertype%s.", class, a.cycle(f))
+		advice.suggest("take all these classes from one build.")
+	}
+	advice.suggest("use the version of %s that %s was compiled against, or compile that again.", f.Class.Name, user)
+	return advice
+}
+
+func finalVerb(f *trace.Fault) string {
+	switch {
+	case f.Name == "":
+		return "extends"
+	case strings.HasPrefix(f.Descriptor, "("):
+		return "overrides"
+	}
+	return "assigns"
+}
+
+func isOpen(file *classfile.File) bool {
+	_, sealed := file.PermittedSubclasses()
+	return !sealed
+}
+
+func names(supertype string) test {
+	return func(file *classfile.File) bool { return slices.Contains(supertypes(file), supertype) }
+}
+
+func supertypes(file *classfile.File) (names []string) {
+	for _, name := range append([]string{file.Super}, file.Interfaces...) {
+		if name != "" {
+			names = append(names, classfile.BinaryName(classfile.ToUTF8(name)))
+		}
+	}
+	return names
+}
+
+// A declaration is a field or a method.
+type declaration struct {
+	name, descriptor string
+	flags            classfile.Flags
+}
+
+func declarations(file *classfile.File, name string) (found []declaration) {
+	add := func(d declaration) {
+		if classfile.ToUTF8(d.name) == name {
+			found = append(found, declaration{name, classfile.ToUTF8(d.descriptor), d.flags})
+		}
+	}
+	for _, f := range file.Fields {
+		add(declaration{f.Name, f.Descriptor, f.Flags})
+	}
+	for _, m := range file.Methods {
+		add(declaration{m.Name, m.Descriptor, m.Flags})
+	}
+	return found
+}
+
+func flagsOf(file *classfile.File, f *trace.Fault) (classfile.Flags, bool) {
+	if f.Descriptor == "" {
+		return file.Flags, true
+	}
+	for _, d := range declarations(file, f.Name) {
+		if d.descriptor == f.Descriptor {
+			return d.flags, true
+		}
+	}
+	return 0, false
+}
+
+// parse reads a class file of any version, and returns nil for a damaged one.
+func parse(c search.Copy) *classfile.File {
+	file, _ := classfile.Parse(c.Data, classfile.Options{Release: math.MaxUint16, Preview: true})
+	return file
+}
+
+// used returns the file that a class was loaded from, or nil if that is not on the path.
+func (a *Adviser) used(p trace.Party) *classfile.File {
+	path, _ := a.Path.Through(p.Loader)
+	if place := path.PlaceOf(p.Source); place != nil {
+		if c, ok := path.CopyIn(place, search.ClassFile(p.Name)); ok {
+			return parse(c)
+		}
+	}
+	return nil
+}
+
+// rescue looks for a copy that fits and was passed over: of the fault's class or, as a missing
+// member may be an inherited one, of a supertype. Merit completes "a copy that ...".
+func (a *Adviser) rescue(advice *Advice, f *trace.Fault, merit string, fits test) {
+	loader := f.Class.Loader
+	if f.User.Loader != nil && strings.Contains(f.User.Loader.Name, "#") && !strings.Contains(loader.Name, "#") {
+		loader = f.User.Loader // It sees all that its parent does, and more.
+	}
+	path, _ := a.Path.Through(loader)
+	queue := []string{f.Class.Name}
+	for i := 0; i < len(queue); i++ {
+		copies := path.Copies(search.ClassFile(queue[i]))
+		winner := search.Winner(copies)
+		if i == 0 {
+			place := path.PlaceOf(f.Class.Source)
+			winner = slices.IndexFunc(copies, func(c search.Copy) bool { return c.Place == place })
+		}
+		for n, c := range copies {
+			file := parse(c)
+			if file == nil || winner < 0 {
+				continue
+			}
+			if n != winner && fits(file) {
+				hidden(advice, queue[i], merit, copies[winner], c)
+				return
+			}
+			for _, super := range supertypes(file) {
+				if f.Problem == trace.NoMember && f.Name != classfile.InstanceInit && !slices.Contains(queue, super) {
+					queue = append(queue, super)
+				}
+			}
+		}
+	}
+	for _, place := range a.holding(search.ClassFile(f.Class.Name)) {
+		c, _ := path.CopyIn(place, search.ClassFile(f.Class.Name))
+		if file := parse(c); file != nil && fits(file) && a.Source(f.Class) != "" {
+			advice.note("%s has a copy that %s, but is not on the class path.", place.Name, merit)
+			advice.suggest("use %s instead of %s.", place.Name, a.Source(f.Class))
+			return
+		}
+	}
+}
+
+func hidden(advice *Advice, class, merit string, winner, loser search.Copy) {
+	opening := fmt.Sprintf("%s has a copy of %s that %s", loser.Source, class, merit)
+	switch {
+	case loser.HiddenBy != "" || winner.Place.InJDK:
+		advice.note("%s, but the JDK's own copy always wins.", opening)
+		advice.suggest("use a version of the library that is meant for this JDK.")
+	case loser.Loader != winner.Loader:
+		advice.note("%s, but that belongs to the %s loader, and the %s loader found %s first.", opening, loser.Loader, winner.Loader, winner.Source)
+		advice.suggest("take %s away from the %s loader, or replace it with %s.", winner.Source, winner.Loader, loser.Source)
+	default:
+		advice.note("%s, but %s comes first and hides it.", opening, winner.Place)
+		advice.suggest("remove %s from the class path, or put %s before it.", winner.Source, loser.Source)
+	}
+}
+
+// lookalikes notes the members that have the wanted name, and other types.
+func (a *Adviser) lookalikes(advice *Advice, f *trace.Fault) {
+	var others []string
+	if file := a.used(f.Class); file != nil {
+		for _, d := range declarations(file, f.Name) {
+			if !d.flags.Has(classfile.Synthetic) && (d.descriptor[0] == '(') == (f.Descriptor[0] == '(') {
+				_, text, _ := strings.Cut(member(f.Class.Name, d.name, d.descriptor), " ")
+				others = append(others, text)
+			}
+		}
+	}
+	if len(others) > 0 {
+		advice.Notes = slices.Insert(advice.Notes, 0, fmt.Sprintf("It has only %s.", some(others, 3)))
+	}
+	if strings.HasPrefix(f.Class.Name, "java.") {
+		advice.suggest("run on the JDK that the code was compiled for, or compile it with --release %d.", a.Path.JDK.Release)
+	}
+}
+
+func (a *Adviser) access(f *trace.Fault) string {
+	file := a.used(f.Class)
+	if file == nil {
+		return "not public"
+	}
+	switch flags, _ := flagsOf(file, f); {
+	case flags.Has(classfile.Private):
+		return "private"
+	case flags.Has(classfile.Protected):
+		return "protected"
+	}
+	return "package-private"
+}
+
+// splitPackage explains two classes that would have access to each other, if they belonged together.
+func (a *Adviser) splitPackage(advice *Advice, f *trace.Fault) {
+	outermost := func(p trace.Party) string { return strings.Split(p.Name, "$")[0] }
+	packageOf := func(p trace.Party) string { return strings.TrimSuffix(p.Name, simpleName(p.Name)) }
+	switch {
+	case f.User.Loader == nil || packageOf(f.Class) != packageOf(f.User):
+	case f.Class.Loader.Name != f.User.Loader.Name:
+		advice.note("%s is in a package of the same name, but package access also needs the same loader.", a.from(f.User))
+		advice.suggest("load the whole package with one loader.")
+	case outermost(f.Class) == outermost(f.User):
+		advice.note("%s is nested with it only by name: %s does not list both as members.", f.User.Name, outermost(f.Class))
+		advice.suggest("take %s and its nested classes from one build.", outermost(f.Class))
+	}
+}
+
+// cycle returns the chain of supertypes from a class back to itself, if the path shows one.
+func (a *Adviser) cycle(f *trace.Fault) string {
+	path, _ := a.Path.Through(f.Class.Loader)
+	seen := map[string]bool{}
+	var follow func(class string) string
+	follow = func(class string) string {
+		copies := path.Copies(search.ClassFile(class))
+		winner := search.Winner(copies)
+		if winner < 0 || seen[class] || parse(copies[winner]) == nil {
+			return ""
+		}
+		seen[class] = true
+		for _, super := range supertypes(parse(copies[winner])) {
+			rest := super
+			if super != f.Class.Name {
+				rest = follow(super)
+			}
+			if rest != "" {
+				return fmt.Sprintf("%s (from %s) extends %s", class, copies[winner].Source, rest)
+			}
+		}
+		return ""
+	}
+	if chain := follow(f.Class.Name); chain != "" {
+		return ": " + chain
+	}
+	return ""
+}

@@ -1,0 +1,273 @@
+package advice
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gojava/internal/explain/search"
+	"gojava/internal/trace"
+)
+
+// notFound goes through the usual reasons for a missing class, the surest first.
+func (a *Adviser) notFound(f *trace.Fault) Advice {
+	class, file := f.Class.Name, search.ClassFile(f.Class.Name)
+	path, opaque := a.Path.Through(f.Class.Loader)
+	var advice Advice
+	if !a.Brief {
+		advice.Reason = fmt.Sprintf("%s was not found by %s%s.", class, LoaderName(f.Class.Loader), a.neededBy(f))
+		advice.Notes = searched(path, opaque)
+	}
+	a.unseen(&advice, path, f)
+	if !a.Brief {
+		a.deadEntries(&advice, path, file)
+	}
+	a.elsewhere(&advice, path, file)
+	a.removed(&advice, class)
+	if advice.Fix == "" {
+		a.misplaced(&advice, path, class)
+	}
+	if advice.Fix == "" && !a.Brief {
+		a.misspelled(&advice, path, class)
+	}
+	switch {
+	case a.Brief:
+	case len(opaque) > 0:
+		advice.suggest("put the class where %s looks for it.", opaque[len(opaque)-1])
+	case slices.ContainsFunc(path.Places, func(p *search.Place) bool { return p.Dead != "" }):
+		advice.suggest("repair the entries above, or add the JAR or folder that has %s.", file)
+	default:
+		advice.suggest("add the JAR or folder that has %s to the class path.", file)
+	}
+	return advice
+}
+
+// Absent explains a class that nobody has asked for, and that is on no path.
+func (a *Adviser) Absent(class string) Advice {
+	advice := a.notFound(&trace.Fault{Class: trace.Party{Name: class, Loader: &trace.Loader{Name: trace.AppLoader}}})
+	advice.Reason = "There is no class " + class + " on any path."
+	return advice
+}
+
+// AbsentResource is [Adviser.Absent] for any other file.
+func (a *Adviser) AbsentResource(file string) Advice {
+	advice := Advice{Reason: "There is no " + file + " on any path.", Notes: searched(a.Path, nil)}
+	a.deadEntries(&advice, a.Path, file)
+	a.elsewhere(&advice, a.Path, file)
+	return advice
+}
+
+func (a *Adviser) deadEntries(advice *Advice, path *search.Path, file string) {
+	listed := len(advice.Notes) + mostListed
+	for _, place := range path.Places {
+		if place.Dead != "" {
+			a.deadEntry(advice, place, file)
+		}
+	}
+	if more := len(advice.Notes) - listed; more > 1 {
+		advice.Notes = append(advice.Notes[:listed], fmt.Sprintf("%d more entries are unusable; gojava check lists them.", more))
+	}
+}
+
+func (a *Adviser) neededBy(f *trace.Fault) string {
+	if f.User.Name == "" {
+		return ""
+	}
+	return ", and " + a.from(f.User) + " needs it"
+}
+
+// mostListed is how many entries of one loader are named.
+const mostListed = 12
+
+// searched lists the usable places of each loader.
+func searched(path *search.Path, opaque []string) []string {
+	var loaders []string
+	places := map[string][]string{}
+	for _, place := range path.Places {
+		if place.Dead == "" && !place.InJDK {
+			if places[place.Loader] == nil {
+				loaders = append(loaders, place.Loader)
+			}
+			places[place.Loader] = append(places[place.Loader], place.Name)
+		}
+	}
+	notes := []string{fmt.Sprintf("Searched: the library of JDK %d", path.JDK.Release)}
+	for _, loader := range loaders {
+		notes = append(notes, fmt.Sprintf("    then: %s (%s)", some(places[loader], mostListed), loader))
+	}
+	for _, loader := range opaque {
+		notes = append(notes, fmt.Sprintf("    then: wherever the code of %s looks", loader))
+	}
+	return notes
+}
+
+// unseen explains a class that is on the path, but not for the loader that was asked.
+func (a *Adviser) unseen(advice *Advice, path *search.Path, f *trace.Fault) {
+	file := search.ClassFile(f.Class.Name)
+	visible := path.Copies(file)
+	for _, c := range slices.Concat(visible, a.Path.Copies(file)) {
+		switch {
+		case c.Err != nil:
+			advice.note("%s has it, but it cannot be read: %v.", c.Source, c.Err)
+			advice.suggest("build or download %s again.", c.Source)
+		case c.HiddenBy != "":
+			advice.note("%s has it, but its package belongs to module %s, and is looked for nowhere else.", c.Source, c.HiddenBy)
+			advice.suggest("use a version of the library that is meant for this JDK, or pass --patch-module %s=%s.", c.HiddenBy, c.Source)
+		case len(visible) > 0 && (c.Loader == trace.BootstrapLoader || f.Class.Loader.Name != trace.BootstrapLoader):
+			advice.note("%s has it now. Either it came too late, or the loader does not search as usual.", c.Source)
+			advice.suggest("see that %s asks its parent, and that the file is there before its first use.", LoaderName(f.Class.Loader))
+		default:
+			advice.note("%s has it, but belongs to the %s loader, which %s does not ask.", c.Source, c.Loader, LoaderName(f.Class.Loader))
+			advice.suggest("put the class and its user on the same path, or ask a loader that descends from the %s loader.", c.Loader)
+		}
+		return
+	}
+}
+
+// DeadEntry explains an entry that searches skip.
+func (a *Adviser) DeadEntry(place *search.Place) Advice {
+	var advice Advice
+	if a.deadEntry(&advice, place, ""); place.Via != nil {
+		advice.suggest("put the file there, or take it out of the Class-Path of %s.", place.Via.Name)
+	}
+	advice.Reason, advice.Notes = advice.Notes[0], advice.Notes[1:]
+	return advice
+}
+
+// deadEntry notes an entry that searches skip, and what it may have been meant to be: something
+// with a like name that, if a file is wanted, has it.
+func (a *Adviser) deadEntry(advice *Advice, place *search.Place, file string) {
+	advice.note("%s %s.", place, place.Dead)
+	if place.IsFolder() && (file == "" || a.Path.Open(place.Real).Has(file)) {
+		advice.suggest("end the URL of %s with a slash.", place.Name)
+	}
+	if place.Via != nil {
+		escaped := strings.ReplaceAll(place.Real, ":", "%3a")
+		for _, candidate := range a.holding(file) {
+			if strings.EqualFold(candidate.Real, escaped) {
+				advice.suggest("write each %% as %%25 in the manifest of %s, whose entries are URLs.", place.Via.Name)
+			}
+		}
+	}
+	if meant := a.likeliest(place); meant != "" && (file == "" || a.Path.Open(meant).Has(file)) {
+		advice.suggest("write %s instead of %s.", meant, place.Name)
+	}
+}
+
+// elsewhere looks for a file in what -jar has overridden, and in the JARs and folders near the path.
+func (a *Adviser) elsewhere(advice *Advice, path *search.Path, file string) {
+	for _, ignored := range a.Path.Ignored {
+		if place := a.Path.Open(ignored); place.Has(file) && path.PlaceOf(place.Real) == nil {
+			advice.note("%s has it, but with -jar both -cp and CLASSPATH are ignored.", ignored)
+			advice.suggest("name %s in the Class-Path of the JAR's manifest, or put both on -cp and name the main class.", ignored)
+			return
+		}
+	}
+	if len(a.Path.Ignored) > 0 && !a.Brief {
+		advice.note("With -jar, the class path %s is ignored.", strings.Join(a.Path.Ignored, ":"))
+	}
+	var names []string
+	for _, place := range a.holding(file) {
+		names = append(names, place.Name)
+	}
+	if len(names) > 0 {
+		advice.note("It is in %s, which that search does not reach.", some(names, 3))
+		advice.suggest("add %s to %s.", names[0], a.pathName(path))
+	}
+}
+
+func (a *Adviser) pathName(path *search.Path) string {
+	if n := len(path.Places); n > 0 && strings.Contains(path.Places[n-1].Loader, "#") {
+		return "the URLs of " + path.Places[n-1].Loader
+	}
+	if a.Path.Jar != "" {
+		return "the Class-Path in the manifest of " + a.Path.Jar
+	}
+	return "the class path"
+}
+
+// removed knows the parts of the JDK that became libraries.
+func (a *Adviser) removed(advice *Advice, class string) {
+	for _, part := range [...]struct {
+		prefix  string
+		release int
+		library string
+	}{
+		{"javax.xml.bind.", 11, "jakarta.xml.bind-api 2.3 and an implementation"},
+		{"javax.xml.ws.", 11, "jakarta.xml.ws-api 2.3"},
+		{"javax.xml.soap.", 11, "jakarta.xml.soap-api 1.4"},
+		{"javax.jws.", 11, "jakarta.jws-api 2.1"},
+		{"javax.activation.", 11, "jakarta.activation 1.2"},
+		{"javax.annotation.P", 11, "jakarta.annotation-api 1.3"}, // PostConstruct and PreDestroy
+		{"org.omg.", 11, "a CORBA library"},
+		{"javafx.", 11, "OpenJFX"},
+		{"jdk.nashorn.", 15, "nashorn-core, whose packages begin with org.openjdk"},
+	} {
+		if strings.HasPrefix(class, part.prefix) && a.Path.JDK.Release >= part.release {
+			advice.note("It left the JDK in release %d.", part.release)
+			advice.suggest("add %s to the class path.", part.library)
+		}
+	}
+}
+
+// misplaced looks for the class below the root of an entry, and for its simple name in other packages.
+func (a *Adviser) misplaced(advice *Advice, path *search.Path, class string) {
+	var namesakes []string
+	for _, place := range path.Places {
+		if place.InJDK {
+			continue
+		}
+		for _, file := range a.classesOf(place).bySimpleName[simpleName(class)] {
+			prefix, below := strings.CutSuffix(file, "/"+search.ClassFile(class))
+			declared := file
+			if c, ok := path.CopyIn(place, file); ok && below && parse(c) != nil {
+				declared = parse(c).Name + ".class"
+			}
+			switch other, _ := search.ClassOf(declared); {
+			case other != class:
+				namesakes = append(namesakes, other+" in "+place.Name)
+			case below && place.IsFolder():
+				advice.note("It is in %s, but only the root of an entry is searched.", filepath.Join(place.Name, prefix))
+				advice.suggest("add %s to the class path.", filepath.Join(place.Name, prefix))
+				return
+			case below:
+				advice.note("%s has it under %s/, but only the root of a JAR is searched.", place.Name, prefix)
+				advice.suggest("build the JAR from inside %s, or start it through its own launcher with -jar.", prefix)
+				return
+			}
+		}
+	}
+	if len(namesakes) > 0 && !a.Brief {
+		advice.note("The same name is in another package: %s.", some(namesakes, 3))
+		advice.suggest("if that is the class meant, use its full name; if it has moved, use versions that agree.")
+	}
+}
+
+func (a *Adviser) misspelled(advice *Advice, path *search.Path, class string) {
+	bare := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSpace(class), ".class"), ".java")
+	if found := path.Which(bare); len(found.Copies) > 0 {
+		if meant, ok := search.ClassOf(found.File); ok && meant != class {
+			advice.note("There is a class %s in %s.", meant, found.Copies[0].Source)
+			advice.suggest("write the name as %s.", meant)
+			return
+		}
+	}
+	if place := a.Path.Open("."); place.Has(strings.TrimSuffix(search.ClassFile(bare), "class") + "java") {
+		advice.note("Its source file is in the current folder.")
+		advice.suggest("compile it with javac, and put the output on the class path.")
+		return
+	}
+	nearest, where := nearness{wanted: class}, ""
+	for _, place := range path.Places {
+		for _, name := range a.classesOf(place).names {
+			if nearest.consider(name) {
+				where = place.Name
+			}
+		}
+	}
+	if where != "" {
+		advice.note("A near name is %s, in %s.", nearest.best, where)
+		advice.suggest("if that is the class meant, correct the name.")
+	}
+}

@@ -1,0 +1,247 @@
+// Package watch follows a running program, for --trace, --why, --explain and --report.
+package watch
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"gojava/internal/explain/advice"
+	"gojava/internal/explain/search"
+	"gojava/internal/throw"
+	"gojava/internal/trace"
+	"gojava/internal/vm"
+)
+
+// Explaining says which failures get an explanation.
+type Explaining uint8
+
+// The values of --explain.
+const (
+	Never    Explaining = iota
+	Uncaught            // Those that end a thread.
+	All                 // And, at exit, those that the program caught.
+)
+
+// Options say what to watch for.
+type Options struct {
+	Trace     trace.Kinds
+	Patterns  trace.Patterns
+	TraceJDK  bool
+	TraceJSON bool
+	TraceFile string // Standard error, if empty.
+
+	Why     []string // Binary names.
+	Explain Explaining
+	Report  string // A file.
+}
+
+// Wanted reports whether there is anything to watch for.
+func (o *Options) Wanted() bool {
+	return o.Trace != 0 || len(o.Why) > 0 || o.Explain != Never || o.Report != ""
+}
+
+// A Watch is the [vm.Observer] of one run.
+type Watch struct {
+	options Options
+	config  *vm.Config
+	stderr  io.Writer
+	style   trace.Style
+	started time.Time
+
+	mu       sync.Mutex // Guards the rest.
+	adviser  *advice.Adviser
+	sources  map[string]source
+	tracer   *trace.Writer
+	buffer   *bufio.Writer
+	files    struct{ trace, report *os.File }
+	failures failures
+	stories  []*story
+	recorder *recorder
+}
+
+// New creates the files that the options name, so that a wrong name is known before the program runs.
+func New(options Options, config *vm.Config, stderr io.Writer) (*Watch, error) {
+	w := &Watch{options: options, config: config, stderr: stderr, style: trace.StyleOf(stderr), started: time.Now(), sources: map[string]source{}}
+	if options.Trace != 0 {
+		if err := w.startTrace(); err != nil {
+			return nil, fmt.Errorf("--trace-file: %w", err)
+		}
+	}
+	if options.Report != "" {
+		var err error
+		if w.files.report, err = os.Create(options.Report); err != nil {
+			return nil, fmt.Errorf("--report: %w", err)
+		}
+		w.recorder = newRecorder(w.started)
+	}
+	for _, class := range options.Why {
+		w.stories = append(w.stories, &story{class: class})
+	}
+	return w, nil
+}
+
+func (w *Watch) startTrace() (err error) {
+	o := &w.options
+	w.tracer = &trace.Writer{
+		Filter: trace.Filter{Kinds: o.Trace, Patterns: o.Patterns}, Out: w.stderr, JSON: o.TraceJSON, Style: w.style, Started: w.started,
+		Describe: func(name string) string { return w.source(name).short },
+	}
+	if !o.TraceJDK && !slices.ContainsFunc(o.Patterns, hasJDKPrefix) {
+		w.tracer.Hide = w.isJDKs
+	}
+	if o.TraceFile != "" {
+		if w.files.trace, err = os.Create(o.TraceFile); err != nil {
+			return err
+		}
+		w.buffer = bufio.NewWriterSize(w.files.trace, 64<<10)
+		w.tracer.Out, w.tracer.Style = w.buffer, trace.StyleOf(w.files.trace)
+	}
+	return nil
+}
+
+// advise returns the adviser. The paths are opened only now, as most runs never need them.
+func (w *Watch) advise() *advice.Adviser {
+	if w.adviser == nil {
+		path, err := search.New(w.config)
+		if err != nil {
+			fmt.Fprintln(w.stderr, "gojava:", err)
+		}
+		w.adviser = &advice.Adviser{Path: path}
+	}
+	return w.adviser
+}
+
+// Unheard implements [vm.Observer].
+func (w *Watch) Unheard() trace.Kinds {
+	heard := w.options.Trace | trace.KindsOf(trace.Miss, trace.Fail)
+	if len(w.stories) > 0 || w.recorder != nil {
+		return 0
+	}
+	if w.tracer != nil && !w.tracer.JSON {
+		heard |= trace.KindsOf(trace.Loading, trace.Linking, trace.Init) // They give the tree its shape.
+	}
+	return ^heard
+}
+
+// Event implements [vm.Observer].
+func (w *Watch) Event(e *trace.Event) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.tracer != nil {
+		w.tracer.Event(e)
+	}
+	if e.Err != nil || e.Kind == trace.Miss {
+		w.failures.add(e, func() bool { return w.isJDKs(e) })
+	}
+	for _, s := range w.stories {
+		s.add(e)
+	}
+	if w.recorder != nil {
+		w.recorder.add(e)
+	}
+}
+
+// Uncaught implements [vm.Observer].
+func (w *Watch) Uncaught(chain []*throw.Exception) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if f, thrown := w.failures.culprit(chain); f != nil {
+		if f.uncaught = true; w.options.Explain != Never {
+			w.print(f, "why "+simple(thrown)+" was thrown")
+		}
+	}
+}
+
+// Halt implements [vm.Observer].
+func (w *Watch) Halt() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.files.trace != nil {
+		w.complain("--trace-file", errors.Join(w.buffer.Flush(), w.files.trace.Close()))
+	}
+	if w.options.Explain == All {
+		w.explainCaught()
+	}
+	for _, s := range w.stories {
+		w.tell(s)
+	}
+	if w.recorder != nil {
+		w.complain("--report", errors.Join(w.page().Write(w.files.report), w.files.report.Close()))
+	}
+}
+
+// complain reports a file that could not be written. The exit status stays the program's.
+func (w *Watch) complain(flag string, err error) {
+	if err != nil {
+		fmt.Fprintf(w.stderr, "gojava: %s: %v\n", flag, err)
+	}
+}
+
+// heading opens a block of text on standard error.
+func (w *Watch) heading(text string) {
+	fmt.Fprintf(w.stderr, "\n%s %s\n", w.style.Paint(trace.Yellow, "gojava:"), w.style.Paint(trace.Bold, text))
+}
+
+// A source is where classes come from.
+type source struct {
+	short string // As the user would write it.
+	real  string // The path without links, if it is a file.
+	known bool   // Whether it is a file, a URL or a module, rather than the word of a loader.
+	inJDK bool
+}
+
+func (w *Watch) source(name string) source {
+	s, ok := w.sources[name]
+	if !ok {
+		a := w.advise()
+		s.short = a.Source(trace.Party{Source: name})
+		if s.known = s.short != ""; !s.known {
+			return source{short: "from memory"} // Not remembered, as there may be no end to such names.
+		}
+		if file, ok := search.FileOf(name); ok {
+			s.real = search.RealPath(file)
+		}
+		place := a.Path.PlaceOf(name)
+		if place != nil {
+			s.real = place.Real
+		}
+		s.inJDK = place != nil && place.InJDK
+		w.sources[name] = s
+	}
+	return s
+}
+
+// isJDKs reports whether an event is the JDK's own business.
+func (w *Watch) isJDKs(e *trace.Event) bool {
+	if e.Kind != trace.Fail && (e.Kind != trace.Miss || e.Declined()) {
+		return w.inJDK(e.Class, e.Source)
+	}
+	// The library probes for classes of its own that may not exist. When the program does, it shows.
+	asker := e.Cause.Class
+	return (hasJDKPrefix(e.Class) || w.inJDK(e.Class, e.Source)) && e.Cause.Reason != trace.MainClass && (asker == "" || w.inJDK(asker, ""))
+}
+
+func (w *Watch) inJDK(class, source string) bool {
+	if strings.HasPrefix(source, "jrt:/") {
+		return true
+	}
+	if source != "" && w.source(source).known {
+		return w.source(source).inJDK
+	}
+	if strings.HasPrefix(class, "com.sun.proxy.") || hasJDKPrefix(class) && !strings.HasPrefix(class, "javax.") && !strings.HasPrefix(class, "com.") {
+		return true
+	}
+	outermost, _, _ := strings.Cut(class, "$") // A lambda's class goes with its host.
+	return slices.ContainsFunc(w.advise().Path.Places, func(p *search.Place) bool { return p.InJDK && p.Has(search.ClassFile(outermost)) })
+}
+
+func hasJDKPrefix(class string) bool {
+	return slices.ContainsFunc([]string{"java.", "javax.", "jdk.", "sun.", "com.sun."}, func(prefix string) bool { return strings.HasPrefix(class, prefix) })
+}
