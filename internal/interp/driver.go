@@ -70,11 +70,13 @@ func (t *Thread) drive() *loader.Thrown {
 		if t.loop(); t.pc == exit {
 			return nil
 		}
-		if t.budget < 0 {
-			t.tick()
-			continue
+		var err error
+		if t.budget >= 0 {
+			err = t.step()
+		} else if t.tick(); t.asked {
+			err = t.heed(nil)
 		}
-		if err := t.step(); err != nil {
+		if err != nil {
 			if thrown := t.unwind(err); thrown != nil {
 				t.ReleaseTo(mark)
 				return thrown

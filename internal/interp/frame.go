@@ -102,6 +102,7 @@ func (t *Thread) activations(yield func(activation) bool) {
 func (t *Thread) roots(visit func(heap.Ref)) {
 	visit(t.Self)
 	visit(t.ScopedValues)
+	visit(t.exception)
 	for a := range t.activations {
 		visit(a.code.Method.Class.Mirror)
 		a.references(visit)

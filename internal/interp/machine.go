@@ -109,6 +109,7 @@ type Thread struct {
 	serial       int64
 	constructing int // How many exceptions the VM is making, each for want of the last.
 	scratch      []packedFrame
+	requests
 }
 
 // NewThread returns a thread with no frames and no Thread object, not yet in Java state.

@@ -45,6 +45,12 @@ func (t *Thread) callNative(code *loader.Code, in *ir.Insn) error {
 		return unsatisfied(m)
 	}
 	result, err := native(t, t.fp.window(0, len(code.Parameters)))
+	if t.asked {
+		if code.ReturnsReference && err == nil {
+			t.Keep(result.Ref())
+		}
+		err = t.heed(err)
+	}
 	if err == nil {
 		*t.fp.at(in.A) = result
 	}

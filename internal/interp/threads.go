@@ -97,7 +97,8 @@ func (t *Thread) Attach(group heap.Ref, name string, daemon bool) error {
 	_, settings := t.Settings(object)
 	settings.SetBool("daemon", daemon)
 	t.adopt(object)
-	if add := t.Classes.ClassOf(group).DeclaredMethod("add", "(Ljava/lang/Thread;)V"); add != nil {
+	isMain := t.serial == 1 // The library adds that one itself.
+	if add := t.Classes.ClassOf(group).DeclaredMethod("add", "(Ljava/lang/Thread;)V"); add != nil && !isMain {
 		_, err = t.Call(add, group.Value(), object.Value())
 	}
 	return err

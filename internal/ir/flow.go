@@ -105,13 +105,25 @@ func (b *Body) Successors(i int, visit func(int)) {
 	}
 }
 
-// Catchers calls visit for each handler that an exception in instruction i can reach.
+// Catchers calls visit for each handler that an exception in instruction i can reach. An
+// asynchronous one (JVMS §2.10) may also come as the method is entered, or as a branch is taken.
 func (b *Body) Catchers(i int, visit func(int)) {
-	if info := b.Info[i]; info.Op.MayThrow() {
-		for _, h := range b.Handlers {
-			if h.Covers(info.BCI) {
-				visit(h.Target)
-			}
+	if len(b.Handlers) == 0 {
+		return
+	}
+	op := b.Info[i].Op
+	if op.MayThrow() || i == 0 {
+		b.covering(i, visit)
+	}
+	if op.IsConditional() || op == Goto {
+		b.covering(b.Target(i), visit)
+	}
+}
+
+func (b *Body) covering(i int, visit func(int)) {
+	for _, h := range b.Handlers {
+		if h.Covers(b.Info[i].BCI) {
+			visit(h.Target)
 		}
 	}
 }

@@ -12,7 +12,6 @@ import (
 const threadClass = "java/lang/Thread"
 
 func (l *lang) threadTables() []native.Table {
-	noSuspension := native.Unsupported(throw.UnsupportedOperationException, "gojava cannot suspend a thread")
 	return []native.Table{
 		{Class: threadClass, Methods: []native.Method{
 			{Method: "currentThread()Ljava/lang/Thread;", Func: currentThread},
@@ -32,9 +31,9 @@ func (l *lang) threadTables() []native.Table {
 			{Method: "setPriority0(I)V", Func: native.Nothing},
 			{Method: "setNativeName(Ljava/lang/String;)V", Func: native.Nothing},
 			{Method: "stop0(Ljava/lang/Object;)V", Func: stop},
-			{Method: "suspend0()V", Func: noSuspension},
-			{Method: "resume0()V", Func: native.Nothing}, // No thread is ever suspended.
-			{Method: "countStackFrames()I", Func: native.Unsupported(throw.IllegalThreadStateException, "this thread is not suspended")},
+			{Method: "suspend0()V", Func: suspend},
+			{Method: "resume0()V", Func: resume},
+			{Method: "countStackFrames()I", Func: countStackFrames},
 			{Method: "getThreads()[Ljava/lang/Thread;", Func: allThreads},
 			{Method: "dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", Func: dumpThreads},
 			{Method: "getStackTrace0()Ljava/lang/Object;", Func: stackTrace},
@@ -103,13 +102,28 @@ func holdsLock(t *interp.Thread, a interp.Args) (heap.Value, error) {
 }
 
 func stop(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	switch target := t.Machine.ThreadOf(a[0].Ref()); target {
-	case nil:
-		return heap.Void, nil
-	case t:
-		return heap.Void, t.Raise(a[1].Ref())
+	if a[1].Ref() == heap.Null {
+		return heap.Void, native.NullPointer()
 	}
-	return heap.Void, throw.New(throw.UnsupportedOperationException, "gojava cannot stop another thread")
+	t.Stop(a[0].Ref(), a[1].Ref())
+	return heap.Void, nil
+}
+
+func suspend(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	t.Suspend(a[0].Ref())
+	return heap.Void, nil
+}
+
+func resume(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	t.Resume(a[0].Ref())
+	return heap.Void, nil
+}
+
+func countStackFrames(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if target := t.Machine.ThreadOf(a[0].Ref()); target != nil && !target.IsSuspended() {
+		return heap.Void, throw.New(throw.IllegalThreadStateException, "this thread is not suspended")
+	}
+	return heap.Int(int32(len(stacksOf(t, []heap.Ref{a[0].Ref()})[0]))), nil
 }
 
 // allThreads lists the platform threads.
