@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -38,14 +39,13 @@ func runProgram(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if line.Version != 0 {
-		printOn(cmd, line.Version, versionText(&config, line.Version))
-		return nil
+	if config.Inquiry.ReplacesProgram() {
+		return runVM(cmd, config)
+	}
+	if line.Version != 0 || config.Mode == 0 {
+		return runWithoutProgram(cmd, line, config)
 	}
 	printOn(cmd, line.ShowVersion, versionText(&config, line.ShowVersion))
-	if config.Mode == 0 {
-		return &launch.Error{Usage: true}
-	}
 	options, err := settings.watchOptions(cmd.Flags(), cmd.ErrOrStderr())
 	if err == nil && options.Wanted() {
 		config.Observer, err = watch.New(options, &config, cmd.ErrOrStderr())
@@ -53,7 +53,21 @@ func runProgram(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return runVM(config, cmd.Flag(vmProfileFlag).Value.String())
+	return runVM(cmd, config)
+}
+
+// runWithoutProgram ends in the version or the usage. It starts a VM only to show its settings.
+func runWithoutProgram(cmd *cobra.Command, line *launch.Line, config vm.Config) error {
+	if config.Mode = 0; config.Inquiry.ShowSettings != "" {
+		if err := runVM(cmd, config); !errors.Is(err, exitStatus(0)) {
+			return err
+		}
+	}
+	stream := cmp.Or(line.Version, line.ShowVersion)
+	if printOn(cmd, stream, versionText(&config, stream)); line.Version == 0 {
+		return &launch.Error{Usage: true}
+	}
+	return nil
 }
 
 // splitLine takes apart a command line in java's spellings, and parses cmd's own flags in it.
@@ -84,7 +98,8 @@ func configure(cmd *cobra.Command, settings settings, line *launch.Line) (config
 	return config, err
 }
 
-func runVM(config vm.Config, vmProfile string) error {
+func runVM(cmd *cobra.Command, config vm.Config) error {
+	vmProfile := cmd.Flag(vmProfileFlag).Value.String()
 	if vmProfile == "" {
 		return exitStatus(vm.Run(config))
 	}

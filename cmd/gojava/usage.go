@@ -24,6 +24,8 @@ Where classes come from:
   -Djava.ext.dirs=<folders>             JARs for the extension or platform loader, on any JDK
   -p, --module-path <path>              and --add-modules, --add-opens, --add-exports,
                                         --add-reads, --patch-module, --limit-modules
+  --list-modules, -d <module>           list the modules, or describe one, and stop
+  --validate-modules, --dry-run         check the module path, or load the main class, and stop
 
 Running:
   -D<name>=<value>                      set a system property
@@ -33,6 +35,7 @@ Running:
   -Xverify:remote|all|none              which classes to verify
   --enable-preview, --source <release>  as in java
   -verbose:class, -verbose:gc           log on standard output, in java's format
+  -XshowSettings[:<category>]           print properties, locale and VM settings first
   @<file>                               read arguments from a file
   -version, --version, -help, --help    on standard error with one dash, else standard output
 `

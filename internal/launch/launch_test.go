@@ -160,7 +160,7 @@ func TestNotesAndRefusals(t *testing.T) {
 		{17, "-javaagent:a.jar Main", "Java agents", true},
 		{17, "-agentlib:jdwp=server=y Main", "JVMTI", true},
 		{8, "-Xrunjdwp:server=y Main", "JVMTI", true},
-		{17, "--list-modules", "does not support --list-modules", true},
+		{8, "--list-modules", "Unrecognized option: --list-modules", true},
 		{17, "@bom Main", "byte order mark", true},
 		{17, "-Xbootclasspath:new Main", "needs JDK 8's class library", true},
 		{17, "-Djava.endorsed.dirs=lib Main", "not supported on JDK 9", true},

@@ -41,7 +41,10 @@ type option struct {
 // OwnFlags reports whether "--name" is one of gojava's own flags, and whether it needs a value.
 type OwnFlags func(name string) (known, needsValue bool)
 
-const classPathOption = "-D" + classPathProperty + "="
+const (
+	classPathOption = "-D" + classPathProperty + "="
+	describeOption  = "--describe-module="
+)
 
 // A valueFlag is a launcher flag whose value is the next word or, in its long spelling, follows
 // an equals sign.
@@ -63,6 +66,8 @@ func valueFlagNamed(name string) (valueFlag, bool) {
 		return valueFlag{name + "=", "modules to be specified", 9}, true
 	case "-m", "--module":
 		return valueFlag{"-D" + mainModuleProperty + "=", "module name", 9}, true
+	case "-d", "--describe-module":
+		return valueFlag{describeOption, "module name", 9}, true
 	case "--source":
 		return valueFlag{"-Djdk.internal.javac.source=", "source version", 11}, true
 	}
@@ -153,7 +158,7 @@ func (s *splitter) flag(word string) error {
 // endsOptions reports whether a flag names the program or replaces it with something else to do.
 func endsOptions(name string) bool {
 	switch name {
-	case "-jar", "-m", "--module", "-h", "-?", "-help", "--help", "-X", "--help-extra", "-version", "--version":
+	case "-jar", "-m", "--module", "-h", "-?", "-help", "--help", "-X", "--help-extra", "-version", "--version", "--dry-run":
 		return true
 	}
 	return false

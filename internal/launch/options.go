@@ -19,6 +19,9 @@ func (b *builder) applyAll(options []option) error {
 		}
 	}
 	for _, o := range options {
+		if b.inquiryOption(o.text) {
+			continue
+		}
 		err := errUnrecognized
 		if b.JDK.Release >= o.since {
 			err = b.apply(o.text)
@@ -33,6 +36,29 @@ func (b *builder) applyAll(options []option) error {
 		}
 	}
 	return nil
+}
+
+// inquiryOption takes the launcher's questions to the VM, and reports whether text is one.
+func (b *builder) inquiryOption(text string) bool {
+	module, describes := strings.CutPrefix(text, describeOption)
+	switch {
+	case text == "-XshowSettings" || strings.HasPrefix(text, "-XshowSettings:"):
+		b.Inquiry.ShowSettings = text
+	case !b.JDK.Modular():
+		return false
+	case describes:
+		b.Inquiry.DescribeModule = module
+	case text == "--list-modules":
+		b.Inquiry.ListModules = true
+	case text == "--validate-modules":
+		b.Inquiry.ValidateModules = true
+		b.set("jdk.module.validation", "true")
+	case text == "--dry-run":
+		b.Inquiry.DryRun = true
+	default:
+		return false
+	}
+	return true
 }
 
 func unrecognized(o option) error {
@@ -174,8 +200,6 @@ func (b *builder) refusedOption(text string) error {
 		return optionError("gojava does not support Java agents (java.lang.instrument): %s", text)
 	case name == "-agentlib" || name == "-agentpath" || strings.HasPrefix(name, "-Xrun"):
 		return optionError("gojava does not support native agents or debuggers (JVMTI): %s", text)
-	case slices.Contains([]string{"--list-modules", "--describe-module", "--validate-modules", "--dry-run", "-XshowSettings"}, name):
-		return optionError("gojava does not support %s; use the JDK's java for it", name)
 	}
 	return errUnrecognized
 }

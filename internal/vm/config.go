@@ -17,6 +17,8 @@ type Config struct {
 	Main string   // A class, a JAR, "module[/class]", or the source launcher's "module/class".
 	Args []string // For main. In ModeSource the first is the source file.
 
+	Inquiry Inquiry
+
 	// Properties has each name once. It holds the user's properties, java.class.path,
 	// sun.java.command, sun.java.launcher, sun.nio.MaxDirectMemorySize, and the jdk.module.* ones
 	// that stand for module options. Those that describe the VM, the JDK and the boot path are for

@@ -26,11 +26,14 @@ func (vm *VM) runMain(t *interp.Thread) int {
 	t.Keep(vm.mainGroup)
 	t.Heap.SetStress(vm.config.StressGC)
 
-	var call func() error
-	err := vm.timed("Load the main class", func() (err error) {
-		call, err = vm.prepareMain(t)
-		return err
-	})
+	call := nothing
+	err := vm.answer(t)
+	if err == nil && vm.config.Mode != 0 && !vm.config.Inquiry.ReplacesProgram() {
+		err = vm.timed("Load the main class", func() (err error) {
+			call, err = vm.prepareMain(t)
+			return err
+		})
+	}
 	status := 0
 	if err != nil {
 		status = 1
@@ -46,6 +49,8 @@ func (vm *VM) runMain(t *interp.Thread) int {
 	return status
 }
 
+func nothing() error { return nil }
+
 // prepareMain loads and initialises the main class, and returns the call of its main method.
 // LauncherHelper reports the usual mistakes, in java's words, and exits.
 func (vm *VM) prepareMain(t *interp.Thread) (func() error, error) {
@@ -58,6 +63,9 @@ func (vm *VM) prepareMain(t *interp.Thread) (func() error, error) {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "Error: A JNI error has occurred, please check your installation and try again")
 		return nil, err
+	}
+	if vm.config.Inquiry.DryRun {
+		return nothing, nil
 	}
 	class := t.Classes.Mirrored(mirror.Ref())
 	if err := class.Initialize(&t.Thread, loader.Why{Reason: trace.MainClass}); err != nil {

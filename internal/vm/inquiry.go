@@ -1,0 +1,59 @@
+package vm
+
+import (
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+)
+
+// An Inquiry is what the launcher asks of a booted VM before it runs the program, or instead.
+type Inquiry struct {
+	ShowSettings    string // The -XshowSettings option, with any category.
+	ListModules     bool
+	DescribeModule  string
+	ValidateModules bool // The module system does this as it starts.
+	DryRun          bool // Load the main class, and stop there.
+}
+
+// ReplacesProgram reports whether the answer is all that the user wants.
+func (i *Inquiry) ReplacesProgram() bool {
+	return i.ListModules || i.DescribeModule != "" || i.ValidateModules
+}
+
+// answer has LauncherHelper print what was asked for. It exits if a module is not found.
+func (vm *VM) answer(t *interp.Thread) (err error) {
+	inquiry := &vm.config.Inquiry
+	if inquiry.ShowSettings != "" {
+		err = vm.showSettings(t)
+	}
+	switch {
+	case err != nil:
+	case inquiry.ListModules:
+		_, err = t.CallStatic(launcherHelper, "listModules()V")
+	case inquiry.DescribeModule != "":
+		var name heap.Ref
+		if name, err = vm.host.PathString(t, inquiry.DescribeModule); err == nil {
+			_, err = t.CallStatic(launcherHelper, "describeModule(Ljava/lang/String;)V", name.Value())
+		}
+	}
+	return err
+}
+
+func (vm *VM) showSettings(t *interp.Thread) error {
+	c := &vm.config
+	option, err := t.NewString(c.Inquiry.ShowSettings)
+	if err != nil {
+		return err
+	}
+	toStderr, stack := heap.Bool(true), c.StackSize
+	if c.JDK.Release >= 21 && stack == 0 {
+		stack = defaultStackSize
+	}
+	method := "showSettings(ZLjava/lang/String;JJJ)V"
+	args := []heap.Value{toStderr, option.Value(), heap.Long(int64(c.InitialHeap)), heap.Long(int64(c.MaxHeap)), heap.Long(int64(stack))}
+	if !c.JDK.Modular() {
+		isServer := heap.Bool(true)
+		method, args = "showSettings(ZLjava/lang/String;JJJZ)V", append(args, isServer)
+	}
+	_, err = t.CallStatic(launcherHelper, method, args...)
+	return err
+}
