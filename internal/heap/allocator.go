@@ -41,6 +41,7 @@ type Allocator struct {
 	mutator Mutator
 	claims  *[NumSizeClasses]claim // Made at first need, as many threads allocate nothing.
 	active  bool                   // Whether any span or claim may be non-empty.
+	taken   int64                  // Bytes in the objects made so far, and in the spans.
 
 	// What the allocation in progress needs to survive a collection.
 	shape    ShapeID
@@ -103,12 +104,22 @@ func (a *Allocator) Release() {
 	if !a.active {
 		return
 	}
-	a.active = false
+	a.active, a.taken = false, a.Allocated()
 	a.Spans = [NumSizeClasses]Span{}
 	for i := range a.claims {
 		c := &a.claims[i]
 		*c = claim{growth: c.growth - min(c.growth, 1)}
 	}
+}
+
+// Allocated returns the bytes in the cells of all the objects made so far. It is for the owner, or
+// for when the world is stopped.
+func (a *Allocator) Allocated() int64 {
+	total := a.taken
+	for _, s := range &a.Spans {
+		total -= int64(s.End-s.Next) << RefShift
+	}
+	return total
 }
 
 func (a *Allocator) allocate(id ShapeID, size int64) (ref Ref, err error) {
@@ -138,6 +149,7 @@ func (a *Allocator) nextSpan(class uint8, units Ref) bool {
 		clear(unsafe.Slice((*uint64)(a.heap.Pointer(hole.Next, 0)), hole.End-hole.Next))
 	}
 	a.Spans[class] = hole
+	a.taken += int64(hole.End-hole.Next) << RefShift
 	return true
 }
 
@@ -181,7 +193,11 @@ func (a *Allocator) take(size int64) Ref {
 	h := a.heap
 	class, units, small := SizeClass(size)
 	if !small {
-		return h.takeLarge(cellSize(size))
+		ref := h.takeLarge(cellSize(size))
+		if ref != Null {
+			a.taken += cellSize(size)
+		}
+		return ref
 	}
 	if a.claims == nil {
 		a.claims = new([NumSizeClasses]claim)

@@ -32,6 +32,7 @@ type Registry struct {
 	mu      sync.Mutex
 	threads []*Thread // By number, with nil in free places and at 0.
 	free    []uint32
+	exited  int64 // The bytes allocated by threads that have exited.
 }
 
 // NewRegistry returns a Registry without threads, which must be attached before it has any.
@@ -85,6 +86,7 @@ func (r *Registry) remove(t *Thread) {
 	number := t.LockID >> countBits
 	r.threads[number] = nil
 	r.free = append(r.free, number)
+	r.exited += t.Allocator.Allocated()
 	r.mu.Unlock()
 	r.stacks.put(t.Stack, t.StackSize)
 	t.Stack, t.roots, t.kept = nil, nil, nil
@@ -101,6 +103,15 @@ func (r *Registry) All() []*Thread {
 		}
 	}
 	return all
+}
+
+// Allocated returns the bytes that all threads, past and present, have allocated. The world must be stopped.
+func (r *Registry) Allocated() int64 {
+	total := r.exited
+	for _, t := range r.All() {
+		total += t.Allocator.Allocated()
+	}
+	return total
 }
 
 // Threads implements [heap.World].

@@ -2,6 +2,7 @@ package thread
 
 import (
 	"sync/atomic"
+	"time"
 
 	"gojava/internal/heap"
 )
@@ -64,6 +65,23 @@ func (t *Thread) BlockedCount() int64 { return t.blocked.Load() }
 // WaitedCount returns how often it has waited, parked or slept. Any goroutine may call it.
 func (t *Thread) WaitedCount() int64 { return t.waited.Load() }
 
+// Delays are how long a thread has been Blocked, and how long it has waited, parked or slept.
+type Delays struct{ Blocked, Waited time.Duration }
+
+// Delays returns the thread's delays up to now. Others may call it while the world is stopped.
+func (t *Thread) Delays() Delays {
+	delays := t.delays
+	if s := t.State(); s == Blocked {
+		delays.Blocked += time.Since(t.since)
+	} else if s&waiting != 0 {
+		delays.Waited += time.Since(t.since)
+	}
+	return delays
+}
+
+// ResetDelays counts the delays afresh. Others may call it while the world is stopped.
+func (t *Thread) ResetDelays() { t.delays, t.since = Delays{}, time.Now() }
+
 // UseStatusField stores the thread's state at p, now and at every change, until Terminate or Exit.
 // The object that holds p must stay reachable so long. The thread's creator may call it too.
 func (t *Thread) UseStatusField(p *int32) {
@@ -84,6 +102,9 @@ func (t *Thread) Terminate() {
 func (t *Thread) setState(s State) {
 	if old := t.State(); old == s || old == Terminated {
 		return
+	}
+	if t.delays = t.Delays(); s != Runnable {
+		t.since = time.Now()
 	}
 	if s == Blocked {
 		t.blocked.Add(1)

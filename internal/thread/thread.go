@@ -47,6 +47,8 @@ type Thread struct {
 	statusField     atomic.Pointer[int32]
 	waitingFor      atomic.Uint32
 	blocked, waited atomic.Int64
+	delays          Delays
+	since           time.Time // When it last entered a state other than Runnable.
 
 	spare      *monitor
 	queue      *queue // The one it is in. These three are guarded by that queue's monitor.

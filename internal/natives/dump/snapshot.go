@@ -41,6 +41,8 @@ type Thread struct {
 	State           thread.State
 	InNative        bool
 	Blocked, Waited int64 // How often it has.
+	Delays          thread.Delays
+	Allocated       int64 // In bytes.
 
 	Wait   Wait
 	On     heap.Ref // The object, or the Class object, that it waits for.
@@ -64,7 +66,7 @@ func Threads(m *interp.Machine) []*Thread {
 	var all []*Thread
 	byThread, byObject := map[*thread.Thread]*Thread{}, map[heap.Ref]*Thread{}
 	for _, source := range m.Threads() {
-		t := describe(source)
+		t := Describe(source)
 		all, byThread[source.Thread.Thread], byObject[t.Object] = append(all, t), t, t
 	}
 	for _, t := range all {
@@ -100,13 +102,15 @@ func IsVirtual(u *loader.Universe, object heap.Ref) bool {
 	return u.ClassOf(object).Ancestor("java/lang/BaseVirtualThread") != nil
 }
 
-func describe(source *interp.Thread) *Thread {
+// Describe returns one thread, without its stack or Holder. The world must be stopped.
+func Describe(source *interp.Thread) *Thread {
 	fields := source.Classes.Object(source.Self, threadClass)
 	_, settings := source.Settings(source.Self)
 	t := &Thread{
 		Object: source.Self, ID: fields.Long("tid"), Name: source.Name(), Priority: settings.Int("priority"),
 		Daemon: source.IsDaemon(), Virtual: IsVirtual(source.Classes, source.Self), State: source.State(),
-		Blocked: source.BlockedCount(), Waited: source.WaitedCount(), source: source,
+		Blocked: source.BlockedCount(), Waited: source.WaitedCount(), Delays: source.Delays(),
+		Allocated: source.Allocator.Allocated(), source: source,
 	}
 	for frame := range source.Frames() {
 		t.InNative = frame.Method.IsNative()
@@ -138,6 +142,9 @@ func isJoining(t *interp.Thread) bool {
 	}
 	return false
 }
+
+// ResetDelays counts the thread's delays afresh. The world must still be stopped.
+func (t *Thread) ResetDelays() { t.source.ResetDelays() }
 
 // ReadStack fills in at most so many Frames, and their Locks. The world must still be stopped.
 func (t *Thread) ReadStack(depth int) {

@@ -33,8 +33,17 @@ func (m *management) flagTables() []native.Table {
 	return []native.Table{{Class: class, Methods: []native.Method{
 		{Method: "initialize()V", Func: native.Nothing},
 		{Method: "getInternalFlagCount()I", Func: number(func() int { return len(m.flags()) })},
+		{Method: "getAllFlagNames()[Ljava/lang/String;", Func: m.flagNames},
 		{Method: "getFlags([Ljava/lang/String;[L" + class + ";I)I", Func: m.findFlags},
 	}}}
+}
+
+func (m *management) flagNames(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	var names []string
+	for _, f := range m.flags() {
+		names = append(names, f.name)
+	}
+	return native.Object(t.NewStrings(names))
 }
 
 // findFlags fills an array with the named flags, or with all of them if the names are null.

@@ -1,7 +1,7 @@
 // Package management implements the natives behind the platform MXBeans.
 //
-// What goroutines cannot tell is reported as unsupported: another thread's CPU time, the time spent
-// blocked, and the bytes that a thread has allocated. So are HotSpot's diagnostic commands.
+// Goroutines cannot tell another thread's CPU time, so that is reported as unsupported. So are
+// HotSpot's diagnostic commands.
 package management
 
 import (
@@ -22,12 +22,13 @@ type management struct {
 	clocks       threadClocks
 	loads        loadMeter
 	metadataPeak atomic.Int64
+	showsDelays  atomic.Bool // ThreadMXBean's contention monitoring.
 }
 
 // Tables returns the natives of the modules java.management and jdk.management.
 func Tables(host *native.Host) []native.Table {
 	m := &management{Host: host}
-	return slices.Concat(m.vmTables(), m.threadTables(), m.memoryTables(), m.collectorTables(), m.systemTables(), m.flagTables())
+	return slices.Concat(m.vmTables(), m.threadTables(), m.usageTables(), m.memoryTables(), m.collectorTables(), m.systemTables(), m.flagTables())
 }
 
 // extension returns the name of a class that JDK 9 moved to jdk.management.
@@ -48,15 +49,16 @@ func unsupported(what string) interp.Native {
 }
 
 func (m *management) vmTables() []native.Table {
-	no, internal := native.Constant(heap.Bool(false)), unsupported("HotSpot's internal counters")
+	yes, internal := native.Constant(heap.Bool(true)), unsupported("HotSpot's internal counters")
 	threads := func() interp.ThreadCounts { return m.Machine.ThreadCounts(false) }
 	return []native.Table{
 		{Class: "sun/management/VMManagementImpl", Methods: []native.Method{
 			{Method: "getVersion0()Ljava/lang/String;", Func: m.version},
 			{Method: "initOptionalSupportFields()V", Func: declareSupport},
-			{Method: "isThreadCpuTimeEnabled()Z", Func: native.Constant(heap.Bool(true))}, // Asked only for the initial setting.
-			{Method: "isThreadContentionMonitoringEnabled()Z", Func: no},
-			{Method: "isThreadAllocatedMemoryEnabled()Z", Func: no},
+			// These three are asked only for the initial settings.
+			{Method: "isThreadCpuTimeEnabled()Z", Func: yes},
+			{Method: "isThreadContentionMonitoringEnabled()Z", Func: native.Constant(heap.Bool(false))},
+			{Method: "isThreadAllocatedMemoryEnabled()Z", Func: yes},
 			{Method: "getVerboseClass()Z", Func: m.isVerbose(native.ClassLog)},
 			{Method: "getVerboseGC()Z", Func: m.isVerbose(native.GCLog)},
 			{Method: "getVmArguments0()[Ljava/lang/String;", Func: m.arguments},
@@ -115,7 +117,10 @@ func declareSupport(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 	if err != nil {
 		return heap.Void, err
 	}
-	for _, feature := range [...]string{"currentThreadCpuTime", "objectMonitorUsage", "synchronizerUsage", "gcNotification", "bootClassPath"} {
+	for _, feature := range [...]string{
+		"currentThreadCpuTime", "threadContentionMonitoring", "threadAllocatedMemory", "objectMonitorUsage", "synchronizerUsage",
+		"gcNotification", "bootClassPath",
+	} {
 		if fields.Has(feature + "Support") {
 			fields.SetBool(feature+"Support", true)
 		}

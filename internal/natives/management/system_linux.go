@@ -23,11 +23,14 @@ func (m *management) systemTables() []native.Table {
 	totalSwap := systemBytes(func(s *unix.Sysinfo_t) uint64 { return s.Totalswap })
 	freeSwap := systemBytes(func(s *unix.Sysinfo_t) uint64 { return s.Freeswap })
 	return []native.Table{
+		{Class: "com/sun/management/internal/OperatingSystemImpl", Methods: []native.Method{ // The names since JDK 14.
+			{Method: "getTotalMemorySize0()J", Func: number(totalMemory)},
+			{Method: "getFreeMemorySize0()J", Func: number(freeMemory)},
+			{Method: "getCpuLoad0()D", Func: m.systemLoad},
+		}},
 		{Class: m.extension("OperatingSystemImpl"), Methods: []native.Method{
 			{Method: "initialize0()V", Func: native.Nothing},
-			{Method: "getTotalMemorySize0()J", Func: number(totalMemory)},
 			{Method: "getTotalPhysicalMemorySize0()J", Func: number(totalMemory)},
-			{Method: "getFreeMemorySize0()J", Func: number(freeMemory)},
 			{Method: "getFreePhysicalMemorySize0()J", Func: number(freeMemory)},
 			{Method: "getTotalSwapSpaceSize0()J", Func: number(totalSwap)},
 			{Method: "getFreeSwapSpaceSize0()J", Func: number(freeSwap)},
@@ -36,7 +39,6 @@ func (m *management) systemTables() []native.Table {
 			{Method: "getMaxFileDescriptorCount0()J", Func: number(fileLimit)},
 			{Method: "getProcessCpuTime0()J", Func: number(processTime)},
 			{Method: "getProcessCpuLoad0()D", Func: m.processLoad},
-			{Method: "getCpuLoad0()D", Func: m.systemLoad},
 			{Method: "getSystemCpuLoad0()D", Func: m.systemLoad},
 			{Method: "getSingleCpuLoad0(I)D", Func: m.processorLoad},
 			{Method: "getHostConfiguredCpuCount0()I", Func: number(configuredProcessors)},

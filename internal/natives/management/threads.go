@@ -18,24 +18,14 @@ const threadClass, infoClass = "java/lang/Thread", "java/lang/management/ThreadI
 func (m *management) threadTables() []native.Table {
 	return []native.Table{{Class: "sun/management/ThreadImpl", Methods: []native.Method{
 		{Method: "getThreads()[Ljava/lang/Thread;", Func: allThreads},
-		{Method: "getThreadInfo1([JI[L" + infoClass + ";)V", Func: fillInfos},
-		{Method: "dumpThreads0([JZZI)[L" + infoClass + ";", Func: dumpThreads},
+		{Method: "getThreadInfo1([JI[L" + infoClass + ";)V", Func: m.fillInfos},
+		{Method: "dumpThreads0([JZZI)[L" + infoClass + ";", Func: m.dumpThreads},
 		{Method: "findMonitorDeadlockedThreads0()[Ljava/lang/Thread;", Func: deadlocked(dump.Monitor)},
 		{Method: "findDeadlockedThreads0()[Ljava/lang/Thread;", Func: deadlocked(dump.Monitor, dump.Synchronizer)},
 		{Method: "resetPeakThreadCount0()V", Func: resetPeakThreadCount},
-		{Method: "getThreadTotalCpuTime0(J)J", Func: m.cpuTime(func(c cpuTime) int64 { return c.total })},
-		{Method: "getThreadUserCpuTime0(J)J", Func: m.cpuTime(func(c cpuTime) int64 { return c.user })},
-		{Method: "getThreadTotalCpuTime1([J[J)V", Func: unsupported("the CPU time of several threads")},
-		{Method: "getThreadUserCpuTime1([J[J)V", Func: unsupported("the CPU time of several threads")},
-		{Method: "setThreadCpuTimeEnabled0(Z)V", Func: native.Nothing}, // The library keeps the setting.
+	}}, {Class: snapshotClass, Methods: []native.Method{
+		{Method: "create(Ljava/lang/Thread;)L" + snapshotClass + ";", Func: newSnapshot},
 	}}}
-}
-
-// cpuTime makes a getter of the current thread's time, which is all that the library asks for.
-func (m *management) cpuTime(part func(cpuTime) int64) interp.Native {
-	return func(t *interp.Thread, _ interp.Args) (heap.Value, error) {
-		return heap.Long(part(m.clocks.read(t))), nil
-	}
 }
 
 func resetPeakThreadCount(t *interp.Thread, _ interp.Args) (heap.Value, error) {
@@ -80,18 +70,19 @@ type query struct {
 	ids                     heap.Ref // A long[], or null for every thread.
 	depth                   int32    // Negative for the whole stack.
 	monitors, synchronizers bool
+	delays                  bool
 }
 
-func fillInfos(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	infos, err := query{ids: a[0].Ref(), depth: a[1].Int()}.run(t)
+func (m *management) fillInfos(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	infos, err := query{ids: a[0].Ref(), depth: a[1].Int(), delays: m.showsDelays.Load()}.run(t)
 	for i, info := range infos {
 		t.Heap.SetElement(a[2].Ref(), i, info)
 	}
 	return heap.Void, err
 }
 
-func dumpThreads(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	infos, err := query{a[0].Ref(), a[3].Int(), a[1].Bool(), a[2].Bool()}.run(t)
+func (m *management) dumpThreads(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	infos, err := query{a[0].Ref(), a[3].Int(), a[1].Bool(), a[2].Bool(), m.showsDelays.Load()}.run(t)
 	b := &batch{t, err}
 	array := b.array(infoClass, infos...)
 	return array, b.err
@@ -111,7 +102,9 @@ func (q query) run(t *interp.Thread) ([]heap.Ref, error) {
 		if q.synchronizers {
 			owned = ownedSynchronizers(t)
 		}
-		chosen = q.choose(t, platformThreads(t))
+		if chosen = platformThreads(t); q.ids != heap.Null {
+			chosen = withIDs(chosen, heap.Elements[int64](t.Heap, q.ids))
+		}
 		for _, s := range chosen {
 			if s != nil {
 				s.ReadStack(int(q.depth))
@@ -132,15 +125,13 @@ func (q query) run(t *interp.Thread) ([]heap.Ref, error) {
 	return infos, nil
 }
 
-func (q query) choose(t *interp.Thread, all []*dump.Thread) (chosen []*dump.Thread) {
-	if q.ids == heap.Null {
-		return all
-	}
+// withIDs returns the thread for each ID, or nil.
+func withIDs(all []*dump.Thread, ids []int64) (chosen []*dump.Thread) {
 	byID := make(map[int64]*dump.Thread, len(all))
 	for _, s := range all {
 		byID[s.ID] = s
 	}
-	for _, id := range heap.Elements[int64](t.Heap, q.ids) {
+	for _, id := range ids {
 		chosen = append(chosen, byID[id])
 	}
 	return chosen
@@ -177,6 +168,10 @@ func (q query) newInfo(t *interp.Thread, s *dump.Thread, synchronizers []heap.Re
 			monitors, depths = append(monitors, held.Object), append(depths, int32(held.Depth))
 		}
 	}
+	blocked, waited := int64(unknown), int64(unknown)
+	if q.delays {
+		blocked, waited = s.Delays.Blocked.Milliseconds(), s.Delays.Waited.Milliseconds()
+	}
 	b := &batch{t: t}
 	depthArray := b.ref(t.NewArray("[I", len(depths)))
 	if b.err == nil {
@@ -185,6 +180,6 @@ func (q query) newInfo(t *interp.Thread, s *dump.Thread, synchronizers []heap.Re
 	return b.construct(infoClass,
 		"(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
 		s.Object.Value(), heap.Int(state), lock.Value(), owner.Value(),
-		heap.Long(s.Blocked), heap.Long(unknown), heap.Long(s.Waited), heap.Long(unknown), b.ref(lang.NewStackTrace(t, s.Frames)),
+		heap.Long(s.Blocked), heap.Long(blocked), heap.Long(s.Waited), heap.Long(waited), b.ref(lang.NewStackTrace(t, s.Frames)),
 		b.array("java/lang/Object", monitors...), depthArray, b.array("java/lang/Object", synchronizers...))
 }

@@ -1,0 +1,85 @@
+package management
+
+import (
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+	"gojava/internal/throw"
+)
+
+// usageTables has what each thread has used of time and memory.
+func (m *management) usageTables() []native.Table {
+	return []native.Table{{Class: "sun/management/ThreadImpl", Methods: []native.Method{
+		{Method: "getThreadTotalCpuTime0(J)J", Func: m.cpuTime(func(c cpuTime) int64 { return c.total })},
+		{Method: "getThreadUserCpuTime0(J)J", Func: m.cpuTime(func(c cpuTime) int64 { return c.user })},
+		{Method: "getThreadTotalCpuTime1([J[J)V", Func: unsupported("the CPU time of several threads")},
+		{Method: "getThreadUserCpuTime1([J[J)V", Func: unsupported("the CPU time of several threads")},
+		{Method: "getThreadAllocatedMemory0(J)J", Func: allocatedByOne},
+		{Method: "getThreadAllocatedMemory1([J[J)V", Func: allocatedByEach},
+		{Method: "getTotalThreadAllocatedMemory()J", Func: allocatedByAll},
+		{Method: "setThreadContentionMonitoringEnabled0(Z)V", Func: m.showDelays},
+		{Method: "resetContentionTimes0(J)V", Func: resetDelays},
+		// The library keeps these settings.
+		{Method: "setThreadCpuTimeEnabled0(Z)V", Func: native.Nothing},
+		{Method: "setThreadAllocatedMemoryEnabled0(Z)V", Func: native.Nothing},
+	}}}
+}
+
+// cpuTime makes a getter of the current thread's time, which is all that the library asks for.
+func (m *management) cpuTime(part func(cpuTime) int64) interp.Native {
+	return func(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+		return heap.Long(part(m.clocks.read(t))), nil
+	}
+}
+
+// allocatedBy sets bytes[i] for each ids[i] that is a live thread's.
+func allocatedBy(t *interp.Thread, ids, bytes []int64) {
+	t.StopTheWorld(func() {
+		for i, s := range withIDs(platformThreads(t), ids) {
+			if s != nil {
+				bytes[i] = s.Allocated
+			}
+		}
+	})
+}
+
+// allocatedByOne takes 0 for the current thread.
+func allocatedByOne(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	if a[0].Long() == 0 {
+		return heap.Long(t.Allocator.Allocated()), nil
+	}
+	bytes := []int64{unknown}
+	allocatedBy(t, []int64{a[0].Long()}, bytes)
+	return heap.Long(bytes[0]), nil
+}
+
+func allocatedByEach(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	ids, bytes := heap.Elements[int64](t.Heap, a[0].Ref()), heap.Elements[int64](t.Heap, a[1].Ref())
+	if len(ids) != len(bytes) {
+		return heap.Void, throw.New(throw.IllegalArgumentException, "the arrays of thread IDs and of sizes differ in length")
+	}
+	allocatedBy(t, ids, bytes)
+	return heap.Void, nil
+}
+
+func allocatedByAll(t *interp.Thread, _ interp.Args) (total heap.Value, _ error) {
+	t.StopTheWorld(func() { total = heap.Long(t.Machine.Registry.Allocated()) })
+	return total, nil
+}
+
+func (m *management) showDelays(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+	m.showsDelays.Store(a[0].Bool())
+	return heap.Void, nil
+}
+
+// resetDelays takes 0 for every thread.
+func resetDelays(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	t.StopTheWorld(func() {
+		for _, s := range platformThreads(t) {
+			if id := a[0].Long(); id == 0 || id == s.ID {
+				s.ResetDelays()
+			}
+		}
+	})
+	return heap.Void, nil
+}
