@@ -128,10 +128,10 @@ func (c *Class) Descriptor() string {
 	return "L" + c.Name + ";"
 }
 
-// Ancestor returns the named superclass of the bootstrap loader, which may be c itself, or nil.
+// Ancestor returns the named superclass among the JDK's own, which may be c itself, or nil.
 func (c *Class) Ancestor(name string) *Class {
 	for ; c != nil; c = c.Super {
-		if c.Name == name && c.Loader.IsBoot() {
+		if c.Name == name && c.IsPrivileged() {
 			return c
 		}
 	}

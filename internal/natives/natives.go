@@ -6,7 +6,10 @@ import (
 
 	"gojava/internal/interp"
 	"gojava/internal/loader"
+	"gojava/internal/natives/auth"
 	"gojava/internal/natives/channels"
+	"gojava/internal/natives/desktop"
+	"gojava/internal/natives/ec"
 	"gojava/internal/natives/invoke"
 	"gojava/internal/natives/io"
 	"gojava/internal/natives/lang"
@@ -30,6 +33,9 @@ func Tables(host *native.Host) []native.Table {
 	tables := slices.Concat(channels.Tables(host, stack), net.Tables(host, stack))
 	for _, area := range []func(*native.Host) []native.Table{
 		// One line an area, in alphabetical order.
+		auth.Tables,
+		desktop.Tables,
+		ec.Tables,
 		invoke.Tables,
 		io.Tables,
 		lang.Tables,
@@ -86,7 +92,7 @@ func (b *Binder) Native(m *loader.Method) interp.Native {
 	if (known || m.Class.Loader.IsBoot()) && IsSetUp(m.Name+m.Descriptor) {
 		return native.Nothing
 	}
-	return nil
+	return desktop.Refusal(m)
 }
 
 // Hook implements [interp.Binder].

@@ -1,0 +1,123 @@
+// Package ec has the natives of the SunEC provider of JDK 8 and 11: ECDSA and ECDH on the named
+// curves over prime fields. The curves' parameters come from the library's own table.
+//
+// The arithmetic is math/big's, whose time depends on its operands. The library uses private keys
+// on P-256, P-384 and P-521 in its own constant-time Java code, and comes here only to verify.
+package ec
+
+import (
+	"math/big"
+
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/natives/native"
+	"gojava/internal/throw"
+)
+
+const (
+	badParameters throw.Class = "java/security/InvalidAlgorithmParameterException"
+	badKey        throw.Class = "java/security/KeyException"
+)
+
+// Tables returns the natives of this area.
+func Tables(*native.Host) []native.Table {
+	return []native.Table{
+		{Class: "sun/security/ec/ECKeyPairGenerator", Methods: []native.Method{
+			{Method: "isCurveSupported([B)Z", Func: isSupported},
+			{Method: "generateECKeyPair(I[B[B)[Ljava/lang/Object;", Func: onCurve(1, generateKeyPair)},
+		}},
+		{Class: "sun/security/ec/ECDSASignature", Methods: []native.Method{
+			{Method: "signDigest([B[B[B[BI)[B", Func: onCurve(2, signDigest)},
+			{Method: "verifySignedDigest([B[B[B[B)Z", Func: onCurve(3, verifyDigest)},
+		}},
+		{Class: "sun/security/ec/ECDHKeyAgreement", Methods: []native.Method{
+			{Method: "deriveKey([B[B[B)[B", Func: onCurve(2, deriveKey)},
+		}},
+	}
+}
+
+// namedCurve returns the curve for an encoded object identifier, or nil if it is not over a prime field.
+func namedCurve(t *interp.Thread, identifier heap.Value) (*curve, error) {
+	const spec = "java/security/spec/"
+	found, err := t.CallStatic("sun/security/util/ECUtil", "getECParameterSpec(Ljava/security/Provider;[B)L"+spec+"ECParameterSpec;",
+		heap.Null.Value(), identifier)
+	if err != nil || found.Ref() == heap.Null {
+		return nil, err
+	}
+	parameters := t.Object(found.Ref(), spec+"ECParameterSpec")
+	equation, generator := t.Object(parameters.Ref("curve"), spec+"EllipticCurve"), t.Object(parameters.Ref("g"), spec+"ECPoint")
+	field := equation.Ref("field")
+	if t.Classes.ClassOf(field).Ancestor(spec+"ECFieldFp") == nil {
+		return nil, nil
+	}
+	return &curve{
+		p: magnitude(t, t.Object(field, spec+"ECFieldFp").Ref("p")), n: magnitude(t, parameters.Ref("n")),
+		a: magnitude(t, equation.Ref("a")), b: magnitude(t, equation.Ref("b")),
+		generator: &point{magnitude(t, generator.Ref("x")), magnitude(t, generator.Ref("y"))},
+	}, nil
+}
+
+// magnitude returns the absolute value of a BigInteger.
+func magnitude(t *interp.Thread, integer heap.Ref) *big.Int {
+	n := new(big.Int)
+	for _, word := range heap.Elements[int32](t.Heap, t.Object(integer, "java/math/BigInteger").Ref("mag")) {
+		n.Or(n.Lsh(n, 32), big.NewInt(int64(uint32(word))))
+	}
+	return n
+}
+
+func isSupported(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	c, err := namedCurve(t, a[0])
+	return heap.Bool(c != nil), err
+}
+
+// An operation gets the curve, and the contents of each of its arguments that is a byte[].
+type operation func(t *interp.Thread, c *curve, arg func(i int) []byte) (heap.Value, error)
+
+// onCurve makes a native of an operation, given which argument names the curve.
+func onCurve(identifier int, run operation) interp.Native {
+	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+		c, err := namedCurve(t, a[identifier])
+		if err != nil {
+			return heap.Void, err
+		}
+		if c == nil {
+			return heap.Void, throw.New(badParameters, "gojava supports only the named curves over prime fields")
+		}
+		return run(t, c, func(i int) []byte { return t.Heap.Bytes(a[i].Ref()) })
+	}
+}
+
+func generateKeyPair(t *interp.Thread, c *curve, arg func(int) []byte) (heap.Value, error) {
+	k := c.scalar(arg(2))
+	private, err := t.NewBytes(k.Bytes())
+	if err != nil {
+		return heap.Void, err
+	}
+	public, err := t.NewBytes(c.encode(c.multiply(c.generator, k)))
+	if err != nil {
+		return heap.Void, err
+	}
+	return native.Object(t.NewArrayOf(t.Classes.Known.Object, private, public))
+}
+
+func signDigest(t *interp.Thread, c *curve, arg func(int) []byte) (heap.Value, error) {
+	signature := c.sign(arg(0), new(big.Int).SetBytes(arg(1)), c.scalar(arg(3)))
+	if signature == nil {
+		return heap.Void, throw.New(badKey, "the random seed gives no signature")
+	}
+	return native.Object(t.NewBytes(signature))
+}
+
+func verifyDigest(_ *interp.Thread, c *curve, arg func(int) []byte) (heap.Value, error) {
+	public := c.decode(arg(2))
+	return heap.Bool(public != nil && c.verify(arg(0), arg(1), public)), nil
+}
+
+func deriveKey(t *interp.Thread, c *curve, arg func(int) []byte) (heap.Value, error) {
+	shared := c.multiply(c.decode(arg(1)), new(big.Int).SetBytes(arg(0)))
+	if shared == nil {
+		return heap.Void, throw.New(badKey, "the keys give no point of the curve")
+	}
+	return native.Object(t.NewBytes(shared.x.FillBytes(make([]byte, byteLength(c.p)))))
+}
