@@ -56,7 +56,9 @@ func (l *lang) vmTables() []native.Table {
 			{Method: "toStdout(Ljava/lang/String;)V", Func: writeTo(os.Stdout)},
 			{Method: "toStderr(Ljava/lang/String;)V", Func: writeTo(os.Stderr)},
 		}},
+		{Class: "java/lang/StringCoding", Methods: []native.Method{{Method: "err(Ljava/lang/String;)V", Func: writeTo(os.Stderr)}}},
 		{Class: "jdk/internal/vm/vector/VectorSupport", Methods: []native.Method{
+			{Method: "registerNatives()I", Func: native.Constant(heap.Int(0))},
 			{Method: "getMaxLaneCount(Ljava/lang/Class;)I", Func: native.Constant(heap.Int(-1))}, // No vector instructions.
 			{Method: "getCPUFeatures()Ljava/lang/String;", Func: text("")},
 		}},

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"gojava/internal/heap"
+	"gojava/internal/interp"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -28,6 +29,11 @@ func Tables(host *native.Host) []native.Table {
 		}},
 		native.Table{Class: "java/util/concurrent/atomic/AtomicLong", Methods: []native.Method{
 			{Method: "VMSupportsCS8()Z", Func: native.Constant(heap.Bool(true))},
+		}},
+		native.Table{Class: "java/nio/Bits", Methods: []native.Method{
+			{Method: "copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V", Func: func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+				return copySwapMemory(t, append(interp.Args{heap.Null.Value()}, a...)) // Static here, so with no receiver.
+			}},
 		}},
 		native.Table{Class: "java/lang/reflect/Proxy", Methods: []native.Method{
 			{Method: "defineClass0(Ljava/lang/ClassLoader;Ljava/lang/String;[BII)Ljava/lang/Class;", Func: defineProxy},
