@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"gojava/internal/classfile"
+	"gojava/internal/classfile/classtest"
 	"gojava/internal/jdk"
 	"gojava/internal/jdk/jdktest"
 )
@@ -37,7 +38,7 @@ func linkWithJava(t *testing.T, j jdk.JDK, files [][]byte) []outcome {
 	count(len(helpers()))
 	for _, helper := range helpers() {
 		add([]byte(classfile.BinaryName(helper.Name)))
-		add(mustBytes(t, helper))
+		add(classtest.Bytes(t, helper))
 	}
 	count(len(files))
 	for _, file := range files {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"gojava/internal/classfile"
+	"gojava/internal/classfile/classtest"
 	"gojava/internal/classfile/writer"
 )
 
@@ -61,7 +62,7 @@ func TestLoaderErrorsPassThroughWithoutFallback(t *testing.T) {
 // The common superclass of two classes need not be the class that its name means to this loader.
 func TestMergeDoesNotConfuseClassesOfOneName(t *testing.T) {
 	w := newWorld(t, 17)
-	other, err := w.define(mustBytes(t, writer.New("Parent", classfile.ObjectClass)))
+	other, err := w.define(classtest.Bytes(t, writer.New("Parent", classfile.ObjectClass)))
 	if err != nil {
 		t.Fatal(err)
 	}

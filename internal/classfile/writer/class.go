@@ -21,6 +21,7 @@ type Class struct {
 	Name, Super  string // An empty Super is written as index 0.
 	Interfaces   []string
 	Attributes   []Attribute
+	NarrowCode   bool // Whether Code attributes have the layout of versions before 45.3.
 
 	fields, methods []*Member
 	bootstraps      [][]byte
@@ -96,7 +97,7 @@ func (c *Class) Bytes() ([]byte, error) {
 	for _, members := range [...][]*Member{c.fields, c.methods} {
 		body = append(body, U2(len(members))...)
 		for _, m := range members {
-			encoded, err := m.encode()
+			encoded, err := m.encode(c.NarrowCode)
 			if err != nil {
 				return nil, fmt.Errorf("%s.%s: %w", c.Name, m.Name, err)
 			}
@@ -114,12 +115,15 @@ func (c *Class) Bytes() ([]byte, error) {
 	return slices.Concat(u4(classfile.Magic), U2(c.Minor, c.Major, uint16(c.Pool.used+1)), c.Pool.data, body), nil
 }
 
-func (m *Member) encode() ([]byte, error) {
+func (m *Member) encode(narrow bool) ([]byte, error) {
 	attributes := m.Attributes
 	if m.code != nil {
 		code, err := m.code.encode()
 		if err != nil {
 			return nil, err
+		}
+		if narrow {
+			code = slices.Concat(code[1:2], code[3:4], code[6:])
 		}
 		attributes = append([]Attribute{{"Code", code}}, attributes...)
 	}
