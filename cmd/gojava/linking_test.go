@@ -60,8 +60,12 @@ func TestSelection(t *testing.T) {
 func randomHierarchy(random *rand.Rand) string {
 	var b strings.Builder
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
-	// HotSpot can crash where a package-private method overrides an interface's, across packages.
-	packages := [][]string{{"p/"}, {"p/", "q/"}}[random.IntN(2)]
+	// Where a class's method has the name of an interface's and cannot override it, HotSpot departs
+	// from the specification, or crashes. So interfaces and such methods come in different hierarchies.
+	packages, flags := []string{"p/"}, []string{"public", "public", "package", "protected", "abstract"}
+	if random.IntN(2) == 0 {
+		packages, flags = append(packages, "q/"), append(flags, "package", "private", "static")
+	}
 	var interfaces, classes []string
 	declare := func(head string, flags ...string) {
 		b.WriteString(head + " implements")
@@ -70,7 +74,7 @@ func randomHierarchy(random *rand.Rand) string {
 				b.WriteString(" " + interfaces[i])
 			}
 		}
-		if b.WriteString("\n"); random.IntN(5) < 3 {
+		if b.WriteString("\n"); random.IntN(5) < 2+len(packages)/2 {
 			b.WriteString("  " + pick(flags...) + " m()V\n")
 		}
 	}
@@ -81,7 +85,7 @@ func randomHierarchy(random *rand.Rand) string {
 	super := "java/lang/Object"
 	for _, name := range []string{"A", "B", "C", "D"} {
 		name = pick(packages...) + name
-		declare("class "+name+" extends "+super, "public", "public", "package", "package", "protected", "private", "abstract", "static")
+		declare("class "+name+" extends "+super, flags...)
 		classes, super = append(classes, name), name
 		b.WriteString("  try make " + name + ", invokespecial " + pick(classes...) + " m ()V\n")
 		b.WriteString("  try make " + name + ", invokevirtual " + pick(classes...) + " m ()V\n")

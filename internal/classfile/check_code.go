@@ -5,8 +5,8 @@ const maxCodeLength = 65535
 
 // checkCode reads a Code attribute. The instructions themselves are the verifier's business.
 func (p *parser) checkCode(parameterSlots int) {
-	p.u2()
-	maxLocals, length := int(p.u2()), int(p.u4())
+	_, locals, length := p.codeSizes(p.pool)
+	maxLocals := int(locals)
 	if parameterSlots > maxLocals {
 		p.malformed("Arguments can't fit into locals")
 	}

@@ -22,7 +22,8 @@ func (m *Method) Code() (Code, bool) {
 	if !ok {
 		return Code{}, false
 	}
-	code := Code{MaxStack: r.u2(), MaxLocals: r.u2(), Bytes: r.bytes(int(r.u4()))}
+	maxStack, maxLocals, length := r.codeSizes(m.Attributes.pool)
+	code := Code{MaxStack: maxStack, MaxLocals: maxLocals, Bytes: r.bytes(length)}
 	if n := r.count(8); n > 0 {
 		code.Handlers = make([]Handler, n)
 		for i := range code.Handlers {
@@ -34,6 +35,14 @@ func (m *Method) Code() (Code, bool) {
 		return Code{}, false
 	}
 	return code, true
+}
+
+// codeSizes reads the head of a Code attribute.
+func (r *reader) codeSizes(pool *Pool) (maxStack, maxLocals uint16, length int) {
+	if pool.narrowCode {
+		return uint16(r.u1()), uint16(r.u1()), int(r.u2())
+	}
+	return r.u2(), r.u2(), int(r.u4())
 }
 
 func (r *reader) handler() Handler { return Handler{r.u2(), r.u2(), r.u2(), r.index()} }

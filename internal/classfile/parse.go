@@ -16,7 +16,7 @@ type Options struct {
 	Release int    // The JDK in use, which decides the newest version and the wording of errors.
 	Preview bool   // Whether preview features are enabled.
 	Trusted bool   // Skip the checks of names, descriptors, flags and attributes, as for boot classes.
-	Relaxed bool   // Skip only the checks of names, as for the platform and application loaders' classes.
+	Relaxed bool   // Skip only the checks of names, as for the platform loader's classes.
 	Name    string // The expected internal name, if known, for messages.
 }
 
@@ -48,6 +48,7 @@ func Parse(data []byte, o Options) (*File, error) {
 	}
 	f.Minor, f.Major = p.u2(), p.u2()
 	p.checkVersion(o.Name != "")
+	f.Pool.narrowCode = f.Major == Java1 && f.Minor <= 2 && o.Release < 14
 	p.parsePool()
 	p.parseHierarchy()
 	p.parseFields()

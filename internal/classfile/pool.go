@@ -52,6 +52,10 @@ const (
 type Pool struct {
 	data    []byte
 	offsets []uint32 // Of each entry's tag; zero for entry 0 and the upper half of a long or double.
+
+	// narrowCode says that the sizes in Code attributes are half as wide, as before version 45.3.
+	// JDK 14 stopped reading them so.
+	narrowCode bool
 }
 
 // A MemberRef is a symbolic reference to a field or method.

@@ -29,21 +29,14 @@ func (t *Thread) pop() {
 
 // invoke runs the invoke instructions other than invokedynamic (JVMS §6.5).
 func (t *Thread) invoke(from *loader.Method, in *ir.Insn, info *ir.Info) error {
-	static, reason := info.Op == ir.InvokeStatic, trace.Call
-	if static {
-		reason = trace.StaticCall
-	}
-	named, m, err := from.Class.ResolveMethod(&t.Thread, info.Index, reason)
-	if err == nil {
-		err = m.CheckStatic(static)
-	}
+	named, m, err := from.Class.ResolveCall(&t.Thread, info.Index, info.Op)
 	switch {
 	case err != nil:
 		return err
 	case m.IsSignaturePolymorphic():
 		return t.invokePolymorphic(from.Class, in, info, named, m)
-	case static:
-		settled, err := t.initialize(m.Class, from, reason)
+	case m.IsStatic():
+		settled, err := t.initialize(m.Class, from, trace.StaticCall)
 		if err != nil {
 			return err
 		}
@@ -67,7 +60,7 @@ func (t *Thread) invokeChecked(in *ir.Insn, m *loader.Method, within *loader.Cla
 		return nullPointer()
 	}
 	if class := t.Classes.ClassOf(receiver); check && !class.IsSubtypeOf(within) {
-		return throw.Newf(throw.IllegalAccessError, "Receiver class %s must be the current class or a subtype of interface %s", class, within)
+		return class.ReceiverError(within)
 	}
 	return t.invokeDirect(in, ir.CallNonNull, m, !check)
 }

@@ -38,23 +38,13 @@ func (t *Thread) initialize(c *loader.Class, from *loader.Method, reason trace.R
 
 func (t *Thread) accessField(from *loader.Method, in *ir.Insn, info *ir.Info) error {
 	static, writes := info.Op >= ir.GetStatic, info.Op == ir.PutField || info.Op == ir.PutStatic
-	reason := trace.Field
-	if static {
-		reason = trace.StaticField
-	}
-	field, err := from.Class.ResolveField(&t.Thread, info.Index, reason)
-	if err == nil {
-		err = field.CheckStatic(static)
-	}
-	if err == nil && writes {
-		err = field.CheckWrite(from)
-	}
+	field, err := from.ResolveAccess(&t.Thread, info.Index, info.Op)
 	if err != nil {
 		return err
 	}
 	holder, settled := field.Class.Mirror, true
 	if static {
-		if settled, err = t.initialize(field.Class, from, reason); err != nil {
+		if settled, err = t.initialize(field.Class, from, trace.StaticField); err != nil {
 			return err
 		}
 	} else if holder = t.fp.ref(in.B); holder == heap.Null {

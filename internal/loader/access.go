@@ -2,11 +2,9 @@ package loader
 
 import (
 	"fmt"
-	"slices"
 
 	"gojava/internal/classfile"
 	"gojava/internal/throw"
-	"gojava/internal/trace"
 )
 
 // accessor returns the class whose access rights c has.
@@ -37,10 +35,10 @@ func (c *Class) canAccessClass(target *Class) (ok bool, reason string) {
 // relaxed reports whether JDK 8 waives access checks between two classes. It does for old classes
 // from one source on the application's path, whose compilers were careless.
 func (c *Class) relaxed(target *Class) bool {
-	const java5 = 49
 	u := c.Loader.universe
-	return u.Release == 8 && c.File.Major < java5 && target.File.Major < java5 && !u.VerifyBoot &&
-		c.Loader == target.Loader && c.Loader.kind != userLoader && c.Domain() == target.Domain()
+	trusted := !u.VerifyRest || !u.VerifyBoot && !c.Loader.IsCustom() && !c.Loader.IsBoot()
+	return u.Release == 8 && trusted && c.File.Major < classfile.Java5 && target.File.Major < classfile.Java5 &&
+		c.Loader == target.Loader && c.Domain() == target.Domain()
 }
 
 // CheckClassAccess returns an IllegalAccessError unless c may use the target class.
@@ -58,11 +56,10 @@ func (c *Class) CheckClassAccess(target *Class) error {
 func (c *Class) canAccessMember(t *Thread, named, declarer *Class, flags classfile.Flags) (bool, error) {
 	own := c.accessor()
 	switch {
-	case flags.Has(classfile.Public), c == declarer, own == declarer, c.magic:
+	case flags.Has(classfile.Public), c == declarer, own == declarer, c.magic, c.relaxed(declarer):
 		return true, nil
 	case flags.Has(classfile.Private):
-		same, err := own.IsNestmateOf(t, declarer)
-		return same || c.Loader.IsBoot() && declarer.Loader.IsBoot() && c.relaxed(declarer), err
+		return own.IsNestmateOf(t, declarer)
 	case c.SamePackage(declarer), own.SamePackage(declarer):
 		return true, nil
 	case !flags.Has(classfile.Protected):
@@ -73,40 +70,4 @@ func (c *Class) canAccessMember(t *Thread, named, declarer *Class, flags classfi
 			(flags.Has(classfile.Static) || c.IsSubtypeOf(named) || named.IsSubtypeOf(c))
 	}
 	return inherits(c) || inherits(own), nil
-}
-
-// IsNestmateOf reports whether two classes may use each other's private members.
-func (c *Class) IsNestmateOf(t *Thread, other *Class) (bool, error) {
-	mine, err := c.NestHost(t)
-	if err != nil {
-		return false, err
-	}
-	theirs, err := other.NestHost(t)
-	return mine == theirs, err
-}
-
-// NestHost returns the host of the class's nest (JVMS §5.4.4). A class whose claim cannot be
-// confirmed is its own host, so the only errors are those of the VM itself.
-func (c *Class) NestHost(t *Thread) (*Class, error) {
-	if host := c.nestHost.Load(); host != nil {
-		return host, nil
-	}
-	host := c
-	if c.File != nil && !c.Hidden && c.File.NestHost() != 0 {
-		claimed, err := c.ResolveClass(t, c.File.NestHost(), trace.NestHost)
-		if err != nil && t.Is(err, "java/lang/VirtualMachineError") {
-			return nil, err
-		}
-		if err == nil && claimed.SamePackage(c) && claimed.listsMember(c) {
-			host = claimed
-		}
-	}
-	c.nestHost.CompareAndSwap(nil, host)
-	return c.nestHost.Load(), nil
-}
-
-func (c *Class) listsMember(member *Class) bool {
-	return c.File != nil && slices.ContainsFunc(c.File.NestMembers(), func(i classfile.Index) bool {
-		return c.File.Pool.ClassName(i) == member.Name
-	})
 }

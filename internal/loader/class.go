@@ -57,7 +57,7 @@ type Class struct {
 	answers       []Answer
 	answerCount   int
 	arrayClass    atomic.Pointer[Class]
-	nestHost      atomic.Pointer[Class]
+	nest          atomic.Pointer[nest]
 	pool          atomic.Pointer[[]atomic.Pointer[resolution]]
 	index         atomic.Pointer[memberIndex]
 	initialization

@@ -49,7 +49,7 @@ func (l *Loader) tryRecord(c *Class) (known, promised *Class) {
 }
 
 // constrain makes two loaders agree on every class in a field or method descriptor.
-// It returns the first name on which they already differ, or "".
+// It returns the first type on which they already differ, as a class or array name, or "".
 func constrain(descriptor string, a, b *Loader) string {
 	if a == b {
 		return ""
@@ -58,14 +58,18 @@ func constrain(descriptor string, a, b *Loader) string {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	for {
-		_, rest, found := strings.Cut(descriptor, "L")
+		before, rest, found := strings.Cut(descriptor, "L")
 		if !found {
 			return ""
 		}
 		var name string
-		if name, descriptor, _ = strings.Cut(rest, ";"); !u.addConstraint(name, a, b) {
-			return name
+		if name, descriptor, _ = strings.Cut(rest, ";"); u.addConstraint(name, a, b) {
+			continue
 		}
+		if brackets := before[len(strings.TrimRight(before, "[")):]; brackets != "" {
+			return brackets + "L" + name + ";"
+		}
+		return name
 	}
 }
 

@@ -107,7 +107,7 @@ func (l *Loader) parse(d Definition) (*Class, error) {
 		verifying = u.VerifyBoot
 	}
 	trusted := !verifying || d.Host != nil || d.Trusted
-	file, err := classfile.Parse(d.Data, classfile.Options{Release: u.Release, Preview: u.Preview, Trusted: trusted, Name: d.Name, Relaxed: !l.IsCustom() && !u.VerifyBoot})
+	file, err := classfile.Parse(d.Data, classfile.Options{Release: u.Release, Preview: u.Preview, Trusted: trusted, Name: d.Name, Relaxed: l.IsPlatform() && !u.VerifyBoot})
 	if err != nil {
 		return nil, l.blameFile(d, err)
 	}
@@ -136,7 +136,7 @@ func (l *Loader) parse(d Definition) (*Class, error) {
 }
 
 func (u *Universe) wrongName(asked, found string) error {
-	if u.Release > 8 && u.Release < 21 {
+	if u.Release > 8 && u.Release < 17 {
 		asked, found = found, asked
 	}
 	return throw.New(throw.NoClassDefFoundError, classfile.ToUTF8(asked+" (wrong name: "+found+")"))
@@ -155,7 +155,7 @@ func (u *Universe) hiddenSuffix(anonymous bool) string {
 
 // derive loads and checks the supertypes, lays the class out and gives it its Class object.
 func (c *Class) derive(t *Thread, d Definition) error {
-	if err := c.loadSupertypes(t); err != nil {
+	if err := c.loadSupertypes(t, d.Domain); err != nil {
 		return err
 	}
 	c.makeMembers()
@@ -165,7 +165,7 @@ func (c *Class) derive(t *Thread, d Definition) error {
 	c.inherit()
 	c.layOutInstances()
 	if d.NestHost != nil {
-		c.nestHost.Store(d.NestHost)
+		c.nest.Store(&nest{host: d.NestHost})
 	}
 	if err := t.install(c, d.Domain); err != nil {
 		return err
@@ -186,21 +186,20 @@ func (c *Class) derive(t *Thread, d Definition) error {
 	return c.patch(t, d.Patches)
 }
 
-func (c *Class) loadSupertypes(t *Thread) (err error) {
-	me := request{loader: c.Loader, name: c.Name}
-	if slices.ContainsFunc(t.deriving, func(r request) bool { return r.loader == me.loader && r.name == me.name }) {
-		return c.Blame(trace.Circular, nil, throw.New(throw.ClassCircularityError, classfile.ToUTF8(c.Name)))
+func (c *Class) loadSupertypes(t *Thread, domain heap.Ref) (err error) {
+	if err := t.checkCircularity(c.Loader, c.Name); err != nil {
+		return err
 	}
 	if len(t.deriving) >= MaxHierarchy {
 		return c.tooDeep()
 	}
-	t.deriving = append(t.deriving, me)
+	t.deriving = append(t.deriving, c)
 	defer func() { t.deriving = slices.Delete(t.deriving, len(t.deriving)-1, len(t.deriving)) }()
 
 	// HotSpot loads the interfaces first.
 	c.Interfaces = make([]*Class, len(c.File.Interfaces))
 	for i, name := range c.File.Interfaces {
-		if c.Interfaces[i], err = c.Loader.Resolve(t, name, Why{trace.Interface, c}); err != nil {
+		if c.Interfaces[i], err = c.Loader.resolveFor(t, domain, name, Why{trace.Interface, c}); err != nil {
 			return err
 		}
 		if !c.Interfaces[i].IsInterface() {
@@ -209,7 +208,7 @@ func (c *Class) loadSupertypes(t *Thread) (err error) {
 		c.height = max(c.height, c.Interfaces[i].height+1)
 	}
 	if c.File.Super != "" {
-		if c.Super, err = c.Loader.Resolve(t, c.File.Super, Why{trace.Superclass, c}); err != nil {
+		if c.Super, err = c.Loader.resolveFor(t, domain, c.File.Super, Why{trace.Superclass, c}); err != nil {
 			return err
 		}
 		c.height = max(c.height, c.Super.height+1)
@@ -218,6 +217,22 @@ func (c *Class) loadSupertypes(t *Thread) (err error) {
 		return c.tooDeep()
 	}
 	return nil
+}
+
+// checkCircularity refuses a class that this thread needs in order to derive that very class.
+// No thread waits for another's derivation, so each finds a circle for itself.
+func (t *Thread) checkCircularity(l *Loader, name string) error {
+	for _, c := range t.deriving {
+		if c.Loader == l && c.Name == name {
+			return c.Blame(trace.Circular, nil, throw.New(throw.ClassCircularityError, classfile.ToUTF8(name)))
+		}
+	}
+	return nil
+}
+
+func (l *Loader) circular(name string) error {
+	circle := fault{problem: trace.Circular, about: subject{name: name, loader: l}}
+	return circle.attach(throw.New(throw.ClassCircularityError, classfile.ToUTF8(name)))
 }
 
 func (c *Class) tooDeep() error {

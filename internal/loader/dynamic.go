@@ -337,14 +337,6 @@ func (u *Universe) MemberTarget(member heap.Ref) *Method {
 	return u.MethodByID(MethodID(u.Object(member, memberNameClass).Long(TargetField)))
 }
 
-// ConstrainField imposes the loader constraints of c's use of a field, with no access check (JVMS §5.3.4).
-func (c *Class) ConstrainField(f *Field) error {
-	if name := constrain(f.Descriptor, c.Loader, f.Class.Loader); name != "" {
-		return constraintError("resolving field "+f.String(), c, f.Class, name)
-	}
-	return nil
-}
-
 // IsTrustedFinal reports whether not even reflection may change the field, a rule since JDK 15.
 func (f *Field) IsTrustedFinal() bool {
 	c := f.Class

@@ -8,6 +8,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
+	"gojava/internal/verify"
 )
 
 // A fault is the [throw.Detail] of a linkage error. It costs a few pointers, until somebody asks.
@@ -17,6 +18,7 @@ type fault struct {
 	user             *Class
 	name, descriptor string
 	version          uint16
+	flaw             *verify.Flaw
 }
 
 // Subject implements [throw.Detail].
@@ -36,6 +38,9 @@ func (f *fault) describe() *trace.Fault {
 	described := &trace.Fault{
 		Problem: f.problem, Class: f.about.party(), Version: f.version,
 		Name: classfile.ToUTF8(f.name), Descriptor: classfile.ToUTF8(f.descriptor),
+	}
+	if f.flaw != nil {
+		described.Offset, described.Reason = f.flaw.Offset, classfile.ToUTF8(f.flaw.Reason)
 	}
 	if f.user != nil {
 		described.User = f.user.subject().party()
@@ -88,6 +93,16 @@ func (l *Loader) blameFile(d Definition, err error) error {
 		f.problem, f.version = trace.TooNew, binary.BigEndian.Uint16(d.Data[6:])
 	}
 	return f.attach(err)
+}
+
+// blameCode is for an error that came out of verifying c.
+func (c *Class) blameCode(err error) error {
+	if e, ok := errors.AsType[*throw.Exception](err); ok {
+		if flaw, ok := e.Detail.(*verify.Flaw); ok {
+			e.Detail = &fault{problem: trace.Unverifiable, about: c.subject(), name: flaw.Method, descriptor: flaw.Descriptor, flaw: flaw}
+		}
+	}
+	return c.Blame(trace.Unverifiable, nil, err)
 }
 
 // blameConstraint is for two loaders that have each loaded a class of that name. One may be only

@@ -1,7 +1,8 @@
 package loader
 
 import (
-	"slices"
+	"cmp"
+	"strings"
 
 	"gojava/internal/classfile"
 	"gojava/internal/throw"
@@ -18,11 +19,11 @@ func (c *Class) checkSupertypes() error {
 	c.trusted = c.trusted || c.magic
 	switch {
 	case super.IsInterface():
-		return super.Blame(trace.NotAClass, c, throw.Newf(throw.IncompatibleClassChangeError, "class %s has interface %s as super class", c, super))
+		return super.Blame(trace.NotAClass, c, incompatible("class %s has interface %s as super class", c, super))
 	case super.Flags.Has(classfile.Final) && u.Release < 16:
 		return super.Blame(trace.Final, c, throw.New(throw.VerifyError, "Cannot inherit from final class"))
 	case super.Flags.Has(classfile.Final):
-		return super.Blame(trace.Final, c, throw.Newf(throw.IncompatibleClassChangeError, "class %s cannot inherit from final class %s", c, super))
+		return super.Blame(trace.Final, c, incompatible("class %s cannot inherit from final class %s", c, super))
 	case c.Loader.IsBoot() && c.trusted && c.Module == u.JavaBase && u.JavaBase != nil:
 		return nil
 	}
@@ -41,23 +42,12 @@ func (c *Class) notAnInterface(named *Class) error {
 	if c.Loader.universe.Release == 8 {
 		return throw.New(throw.IncompatibleClassChangeError, "Implementing class")
 	}
-	verb := "implement"
-	if c.IsInterface() && c.Loader.universe.Release > 17 {
-		verb = "extend"
-	}
-	return throw.Newf(throw.IncompatibleClassChangeError, "class %s can not %s %s, because it is not an interface (%s is in %s)",
-		c, verb, named, named, named.home())
+	return incompatible("class %s can not implement %s, because it is not an interface (%[2]s is in %s)", c, named, named.home())
 }
 
 func (c *Class) checkSupertype(super *Class, role string) error {
-	if !super.permits(c) {
-		verb := "inherit from sealed class"
-		if super.IsInterface() {
-			if verb = "implement sealed interface"; c.IsInterface() {
-				verb = "extend sealed interface"
-			}
-		}
-		return super.Blame(trace.Sealed, c, throw.Newf(throw.IncompatibleClassChangeError, "class %s cannot %s %s", c, verb, super))
+	if err := super.checkPermits(c); err != nil {
+		return super.Blame(trace.Sealed, c, err)
 	}
 	switch ok, reason := c.canAccessClass(super); {
 	case ok:
@@ -71,19 +61,36 @@ func (c *Class) checkSupertype(super *Class, role string) error {
 	return super.blameAccess(c, "", throw.Newf(throw.IllegalAccessError, "class %s cannot access its %s %s%s", c, role, super, whereabouts(c, super)))
 }
 
-// permits reports whether c, if it is sealed, allows a direct subclass.
-func (c *Class) permits(sub *Class) bool {
+// checkPermits returns an error if c is sealed against a direct subclass.
+func (c *Class) checkPermits(sub *Class) error {
 	permitted, sealed := c.File.PermittedSubclasses()
-	if !sealed {
-		return true
+	var err error
+	switch {
+	case !sealed:
+	case c.Module != sub.Module:
+		const unnamed = "unnamed module"
+		err = incompatible("Failed same module check: subclass %s is in module '%s' with loader %s, and sealed class %s is in module '%s' with loader %s",
+			sub, cmp.Or(sub.Module.Name, unnamed), sub.Loader.nameAndID(), c, cmp.Or(c.Module.Name, unnamed), c.Loader.nameAndID())
+	case !sub.Flags.Has(classfile.Public) && !c.SamePackage(sub):
+		err = incompatible("Failed same package check: non-public subclass %s is in package '%s' with classloader %s, and sealed class %s is in package '%s' with classloader %s",
+			sub, cmp.Or(sub.Package, "unnamed"), sub.Loader.nameAndID(), c, cmp.Or(c.Package, "unnamed"), c.Loader.nameAndID())
+	case !c.lists(permitted, sub):
+		err = incompatible("Failed listed permitted subclass check: class %s is not a permitted subclass of %s", sub, c)
 	}
-	return c.Module == sub.Module && (sub.Flags.Has(classfile.Public) || c.SamePackage(sub)) &&
-		slices.ContainsFunc(permitted, func(i classfile.Index) bool { return c.File.Pool.ClassName(i) == sub.Name })
+	switch {
+	case err == nil, c.release() >= 25:
+		return err
+	case !c.IsInterface():
+		return incompatible("class %s cannot inherit from sealed class %s", sub, c)
+	case sub.IsInterface():
+		return incompatible("class %s cannot extend sealed interface %s", sub, c)
+	}
+	return incompatible("class %s cannot implement sealed interface %s", sub, c)
 }
 
 func (c *Class) checkFinalMethods() error {
-	if c.Loader.IsBoot() && c.trusted {
-		return nil
+	if top, _, _ := strings.Cut(c.Name, "/"); c.Loader.IsBoot() && c.trusted && (top == "java" || top == "sun") {
+		return nil // JDK 8 starts sooner for not checking its own.
 	}
 	for super := c.Super; super != nil; super = super.Super {
 		for i := range super.Methods {

@@ -100,7 +100,7 @@ func (c *Class) runInitializers(t *Thread, why Why) error {
 	if err == nil && !c.IsInterface() {
 		err = c.initializeSupertypes(t)
 	}
-	if clinit := c.DeclaredMethod("<clinit>", "()V"); err == nil && clinit != nil {
+	if clinit := c.DeclaredMethod("<clinit>", "()V"); err == nil && clinit != nil && clinit.IsStatic() {
 		_, err = t.Runner.Call(clinit)
 	}
 	t.report(trace.InitDone, c.subject(), why, err)

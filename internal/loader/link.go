@@ -1,7 +1,10 @@
 package loader
 
 import (
+	"strings"
+
 	"gojava/internal/classfile"
+	"gojava/internal/throw"
 	"gojava/internal/trace"
 	"gojava/internal/verify"
 )
@@ -15,19 +18,19 @@ func (c *Class) Link(t *Thread, why Why) error {
 	}
 	defer t.end(t.begin(trace.Linking, c.subject(), why))
 	if c.Super != nil {
-		if err := c.Super.Link(t, Why{trace.Superclass, c}); err != nil {
+		if err := c.linkSupertype(t, c.Super, trace.Superclass); err != nil {
 			return err
 		}
 	}
 	for _, i := range c.Interfaces {
-		if err := i.Link(t, Why{trace.Interface, c}); err != nil {
+		if err := c.linkSupertype(t, i, trace.Interface); err != nil {
 			return err
 		}
 	}
 	var err error
 	if !c.trusted {
 		if err = verify.Verify(c.File, verified{c}, verifier{t, c}, t.Classes.Release); err != nil {
-			err = c.Blame(trace.Unverifiable, nil, err)
+			err = c.blameCode(err)
 		}
 	}
 	if err == nil && !c.Loader.IsBoot() {
@@ -39,58 +42,69 @@ func (c *Class) Link(t *Thread, why Why) error {
 	return err
 }
 
+// linkSupertype links a supertype of c. JDK 8 refuses one whose initialisation has failed.
+func (c *Class) linkSupertype(t *Thread, super *Class, reason trace.Reason) error {
+	if super.currentState() == erroneous && c.release() == 8 {
+		return super.Blame(trace.InitFailedEarlier, nil, throw.New(throw.NoClassDefFoundError, super.String()))
+	}
+	return super.Link(t, Why{reason, c})
+}
+
+// isConstrained reports whether a method can be overridden, and has a class in its descriptor.
+func (m *Method) isConstrained() bool {
+	return m.isInherited() && m.Name != classfile.InstanceInit && strings.Contains(m.Descriptor, ";")
+}
+
 // constrainOverrides makes each method agree on its types with those that it overrides (JVMS §5.4.2).
 func (c *Class) constrainOverrides() error {
 	if c.IsInterface() {
 		return nil
 	}
 	for i := range c.Methods {
-		m := &c.Methods[i]
-		if m.Flags.Has(classfile.Static|classfile.Private) || m.Name == "<init>" {
-			continue
-		}
-		for super := c.Super; super != nil; super = super.Super {
-			if other := super.DeclaredMethod(m.Name, m.Descriptor); other != nil && m.Overrides(other) {
-				if err := constrainOverride(m, other); err != nil {
-					return err
-				}
-				break // That one is already tied to those above it.
+		if m := &c.Methods[i]; m.isConstrained() {
+			if err := c.constrainToSuper(m); err != nil {
+				return err
 			}
 		}
 	}
 	return c.constrainImplementations()
 }
 
-// constrainImplementations does the same for the interfaces that c adds to its superclass's.
-// Those that it inherits are tied to the superclass's methods, or else to c's.
-func (c *Class) constrainImplementations() error {
-	for n, i := range c.allInterfaces {
-		inherited := n < c.inheritedInterfaces()
-		if inherited && i.Loader == c.Loader {
-			continue
+// constrainToSuper ties m to the nearest method that it overrides, which is tied to those above it.
+func (c *Class) constrainToSuper(m *Method) error {
+	overridden, _ := c.Super.search(m, m.Overrides)
+	if overridden == nil {
+		declared := c.Super.maximallySpecific(m.Name, m.Descriptor)
+		if len(declared) == 0 {
+			return nil
 		}
+		overridden = declared[0]
+	}
+	return c.constrainOverride(m, overridden)
+}
+
+// constrainImplementations does the same for the methods that calls through c's interfaces select.
+func (c *Class) constrainImplementations() error {
+	addsNone := c.inheritedInterfaces() == len(c.allInterfaces) // Then only c's own methods are new.
+	for _, i := range c.allInterfaces {
 		for slot := range i.Methods {
 			declared := &i.Methods[slot]
-			if declared.Flags.Has(classfile.Static | classfile.Private) {
+			if !declared.isConstrained() || addsNone && (i.Loader == c.Loader || c.DeclaredMethod(declared.Name, declared.Descriptor) == nil) {
 				continue
 			}
-			m := c.DeclaredMethod(declared.Name, declared.Descriptor)
-			if m == nil && !inherited {
-				m = c.LookupMethod(declared.Name, declared.Descriptor)
+			m, _ := c.search(declared, (*Method).isInherited)
+			if m == nil || m.Flags.Has(classfile.Abstract) {
+				continue
 			}
-			if m != nil && m.Overrides(declared) {
-				if err := constrainOverride(m, declared); err != nil {
+			if m.Class.IsInterface() {
+				if err := c.constrainToSuper(m); err != nil {
 					return err
 				}
 			}
+			if err := c.constrainImplementation(m, declared); err != nil {
+				return err
+			}
 		}
-	}
-	return nil
-}
-
-func constrainOverride(m, overridden *Method) error {
-	if name := constrain(m.Descriptor, m.Class.Loader, overridden.Class.Loader); name != "" {
-		return blameConstraint(m.Class.Loader, overridden.Class.Loader, name, constraintError("selecting overriding method "+m.String(), m.Class, overridden.Class, name))
 	}
 	return nil
 }
@@ -112,7 +126,13 @@ func (v verifier) Lookup(name string) (verify.Class, error) {
 // verified is a class as package verify sees it.
 type verified struct{ *Class }
 
-func (v verified) Name() string { return v.Class.Name }
+// Name spells a hidden class's name as HotSpot does inside.
+func (v verified) Name() string {
+	if suffix := strings.LastIndexByte(v.Class.Name, '/'); v.Hidden {
+		return v.Class.Name[:suffix] + "+" + v.Class.Name[suffix+1:]
+	}
+	return v.Class.Name
+}
 
 func (v verified) Superclass() verify.Class {
 	if v.Super == nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -175,6 +176,9 @@ func (l *Loader) Load(t *Thread, name string, why Why) (*Class, error) {
 	if c := l.Loaded(name); c != nil {
 		return c, nil
 	}
+	if err := t.checkCircularity(l, name); err != nil {
+		return nil, err
+	}
 	if t.Classes.Listener != nil {
 		defer t.request(l, name, why)()
 	}
@@ -209,7 +213,14 @@ func (l *Loader) search(t *Thread, name string, why Why) (*Class, error) {
 	return l.Define(t, Definition{Name: name, Data: data, Source: source, shared: true})
 }
 
-// callLoadClass asks a ClassLoader object (JVMS §5.3.2).
+// A question is a request to a loader for a class.
+type question struct {
+	loader *Loader
+	name   string
+}
+
+// callLoadClass asks a ClassLoader object (JVMS §5.3.2). If it puts the same question to the VM
+// before it answers, HotSpot sees a circle, unless the loader is parallel capable.
 func (l *Loader) callLoadClass(t *Thread, name string) (*Class, error) {
 	binaryName, err := t.NewModifiedString(strings.ReplaceAll(name, "/", "."))
 	if err != nil {
@@ -218,6 +229,13 @@ func (l *Loader) callLoadClass(t *Thread, name string) (*Class, error) {
 	defer l.lockUnlessParallel(t)()
 	if c := l.Loaded(name); c != nil {
 		return c, nil
+	}
+	if !l.isParallel() {
+		if slices.Contains(t.asking, question{l, name}) {
+			return nil, l.circular(name)
+		}
+		t.asking = append(t.asking, question{l, name})
+		defer func() { t.asking = slices.Delete(t.asking, len(t.asking)-1, len(t.asking)) }()
 	}
 	mirror, err := t.CallVirtual(l.Object, "loadClass(Ljava/lang/String;)Ljava/lang/Class;", binaryName.Value())
 	if err != nil || mirror.Ref() == heap.Null {
@@ -229,10 +247,14 @@ func (l *Loader) callLoadClass(t *Thread, name string) (*Class, error) {
 	return nil, nil
 }
 
+func (l *Loader) isParallel() bool {
+	return l.Object == heap.Null || l.fields().Ref("parallelLockMap") != heap.Null
+}
+
 // lockUnlessParallel takes the monitor of a loader that is not parallel capable, as HotSpot does on
 // behalf of those that do not lock for themselves. It returns the function that lets go.
 func (l *Loader) lockUnlessParallel(t *Thread) (unlock func()) {
-	if l.Object == heap.Null || l.fields().Ref("parallelLockMap") != heap.Null {
+	if l.isParallel() {
 		return func() {}
 	}
 	t.Lock(l.Object)

@@ -11,6 +11,8 @@ import (
 
 // This file words errors as HotSpot does. JDK 8's are terse; later ones name modules and loaders.
 
+func (c *Class) release() int { return c.Loader.universe.Release }
+
 // NegativeSize returns the exception for a negative array length.
 func (u *Universe) NegativeSize(length int32) error {
 	if u.Release == 8 {
@@ -71,20 +73,37 @@ func (c *Class) kindName() string {
 	return "class"
 }
 
-// abstractError is for a call of m that selected an abstract method, or none, in the receiver's class.
-func (m *Method) abstractError(receiver *Class, selected *Method) error {
+func incompatible(format string, args ...any) error {
+	return throw.Newf(throw.IncompatibleClassChangeError, format, args...)
+}
+
+// through names a member as one of the class that a reference names, rather than of its own.
+func (m *Method) through(named *Class) string { return named.methodName(m.Name, m.Descriptor) }
+func (f *Field) through(named *Class) string  { return named.String() + "." + classfile.ToUTF8(f.Name) }
+
+// abstractError is for a call that selected an abstract method in c, or none.
+func (c *Class) abstractError(named *Class, resolved, selected *Method) error {
 	switch {
-	case receiver == nil:
-		return throw.New(throw.AbstractMethodError, m.String())
-	case m.Class.Loader.universe.Release == 8:
-		return throw.New(throw.AbstractMethodError, receiver.methodName(m.Name, m.Descriptor))
+	case c.release() == 8 && named.IsInterface():
+		return throw.New(throw.AbstractMethodError, resolved.through(c))
+	case c.release() == 8:
+		return throw.New(throw.AbstractMethodError, resolved.through(named))
 	}
 	message := fmt.Sprintf("Receiver class %s does not define or inherit an implementation of the resolved method '%s%s' of %s %s.",
-		receiver, flagWord(m.Flags, classfile.Abstract, "abstract "), signature(m.Name, m.Descriptor), m.Class.kindName(), m.Class)
-	if selected != nil && selected != m {
-		message += fmt.Sprintf(" Selected method is 'abstract %s'.", signature(selected.Class.String()+"."+m.Name, m.Descriptor))
+		c, flagWord(resolved.Flags, classfile.Abstract, "abstract "), signature(resolved.Name, resolved.Descriptor), resolved.Class.kindName(), resolved.Class)
+	if selected != nil && selected != resolved {
+		message += " Selected method is 'abstract " + selected.String()[1:] + "."
 	}
 	return throw.New(throw.AbstractMethodError, message)
+}
+
+// ReceiverError is for an interface's invokespecial on an instance of c, which does not implement it.
+func (c *Class) ReceiverError(caller *Class) error {
+	const format = "Receiver class %s must be the current class or a subtype of interface %s"
+	if c.release() == 8 {
+		return throw.Newf(throw.IllegalAccessError, format, classfile.ToUTF8(c.Name), classfile.ToUTF8(caller.Name))
+	}
+	return throw.Newf(throw.IllegalAccessError, format, c, caller)
 }
 
 func flagWord(flags, flag classfile.Flags, word string) string {
@@ -105,9 +124,13 @@ func (c *Class) memberAccessError(declarer *Class, flags classfile.Flags, member
 	if c.Loader.universe.Release == 8 {
 		return throw.Newf(throw.IllegalAccessError, "tried to access %s from class %s", member, c)
 	}
+	where := whereabouts(c, declarer)
+	if flags.Has(classfile.Private) {
+		where += nestTroubles(c, declarer)
+	}
 	return throw.Newf(throw.IllegalAccessError, "class %s tried to access %s%s%s%s%s", c,
 		flagWord(flags, classfile.Abstract, "abstract "), flagWord(flags, classfile.Protected, "protected "),
-		flagWord(flags, classfile.Private, "private "), member, whereabouts(c, declarer))
+		flagWord(flags, classfile.Private, "private "), member, where)
 }
 
 func (c *Class) noSuchField(name, descriptor string) error {
@@ -118,7 +141,7 @@ func (c *Class) noSuchField(name, descriptor string) error {
 }
 
 // String names the field with its class.
-func (f *Field) String() string { return f.Class.String() + "." + classfile.ToUTF8(f.Name) }
+func (f *Field) String() string { return f.through(f.Class) }
 
 func (l *Loader) duplicateError(existing *Class) error {
 	if l.universe.Release == 8 {
@@ -134,23 +157,4 @@ func (c *Class) homeAndParent() string {
 		text += ", parent loader " + c.Loader.Parent().nameAndID()
 	}
 	return text
-}
-
-// loadConstraintError is for a loader that would come to see another class than it has promised to.
-func (l *Loader) loadConstraintError(c, promised *Class) error {
-	if l.universe.Release == 8 {
-		return throw.Newf(throw.LinkageError, "loader constraint violation: loader (instance of %s) previously initiated loading for a different type with name \"%s\"", l.className(), c.Name)
-	}
-	return throw.Newf(throw.LinkageError, "loader constraint violation: loader %s wants to load %s %s. A different %s with the same name was previously loaded by %s. (%s)",
-		l.nameAndID(), c.kindName(), c, promised.kindName(), promised.Loader.nameAndID(), promised.homeAndParent())
-}
-
-// constraintError is for two classes that disagree on the type name in the descriptor of a member.
-func constraintError(action string, a, b *Class, name string) error {
-	if a.Loader.universe.Release == 8 {
-		return throw.Newf(throw.LinkageError, "loader constraint violation: when %s the class loader (instance of %s) of the current class, %s, and the class loader (instance of %s) for the defining class, %s, have different Class objects for the type %s used in the signature",
-			action, a.Loader.className(), a.Name, b.Loader.className(), b.Name, name)
-	}
-	return throw.Newf(throw.LinkageError, "loader constraint violation: when %s the class loader %s of the current class, %s, and the class loader %s for the defining class, %s, have different Class objects for the type %s used in the signature (%s; %s)",
-		action, a.Loader.nameAndID(), a.Name, b.Loader.nameAndID(), b.Name, name, a.homeAndParent(), b.homeAndParent())
 }

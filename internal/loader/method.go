@@ -23,7 +23,7 @@ func (m *Method) Executable(t *Thread) (*Code, error) {
 		return code, nil
 	}
 	if m.Flags.Has(classfile.Abstract) && m.Name != "<clinit>" {
-		return nil, m.abstractError(nil, m)
+		return nil, throw.New(throw.AbstractMethodError, m.String())
 	}
 	if err := m.Class.Link(t, Why{}); err != nil {
 		return nil, err

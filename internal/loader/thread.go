@@ -36,10 +36,11 @@ type Thread struct {
 	// Awaiting is the class whose initialisation by another thread this one is waiting for.
 	Awaiting atomic.Pointer[Class]
 
-	deriving  []request // The classes whose supertypes are being loaded, outermost first.
-	requests  []request // What the VM is asking loaders for, kept only for a listener.
-	depth     int       // How many steps of loading, linking and initialising are open.
-	constants int       // The depth of dynamic constants being resolved.
+	deriving  []*Class   // The classes whose supertypes are being loaded, outermost first.
+	asking    []question // The calls of loadClass that are open on loaders that are not parallel capable.
+	requests  []request  // What the VM is asking loaders for, kept only for a listener.
+	depth     int        // How many steps of loading, linking and initialising are open.
+	constants int        // The depth of dynamic constants being resolved.
 }
 
 // Thrown is a Throwable that already is an object. Whoever holds one must keep Ref rooted.

@@ -9,7 +9,7 @@ const (
 	WrongName                        // The file for Class holds the class Name.
 	TooNew                           // The file has Version, which the JDK in use does not take.
 	Malformed                        // The file is no class file.
-	Unverifiable                     // Its code fails verification.
+	Unverifiable                     // Its method Name fails verification at Offset.
 	Circular                         // Class is its own supertype.
 	Duplicate                        // The loader already has Class.
 	NoMember                         // Class lacks the field or method Name.
@@ -44,5 +44,7 @@ type Fault struct {
 	Class, User      Party
 	Name, Descriptor string // Of a member, in UTF-8.
 	Version          uint16 // The major version of a class file.
+	Offset           int    // Of the instruction that fails verification,
+	Reason           string // and why, with the two types if there are any.
 	ThrownAt         Site
 }

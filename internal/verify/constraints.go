@@ -49,9 +49,9 @@ func (m *method) expectConstant(fit bool) bool {
 	case m.inferring:
 		m.reject(detail{}, "Illegal constant pool index")
 	case inRange:
-		m.badConstant("Illegal type at constant pool entry %d in class %s", i, classfile.BinaryName(m.file.Name))
+		m.badConstant("Illegal type at constant pool entry %d in class %s", i, classfile.BinaryName(m.self.Name()))
 	default:
-		m.badConstant("Illegal constant pool index %d in class %s", i, classfile.BinaryName(m.file.Name))
+		m.badConstant("Illegal constant pool index %d in class %s", i, classfile.BinaryName(m.self.Name()))
 	}
 	return m.err == nil
 }
@@ -100,7 +100,7 @@ func (m *method) checkFieldOperand() {
 	owner := m.pool.Member(m.index()).ClassIndex
 	if m.classAt(owner).isArray() && (m.op >= classfile.OpGetfield || m.release == 8) {
 		m.rejectf(detail{reason: "Invalid type: " + m.memberOwner(m.classAt(owner))},
-			"Expecting reference to class in class %s at constant pool index %d", classfile.BinaryName(m.file.Name), m.index())
+			"Expecting reference to class in class %s at constant pool index %d", classfile.BinaryName(m.self.Name()), m.index())
 	}
 }
 
@@ -199,7 +199,10 @@ func (m *method) checkSpecialOwner(owner vtype) {
 	case m.namesInterface(owner):
 	case !m.assignable(m.this, owner):
 		m.badCode(prefix+"current class isn't assignable to reference class.", "")
-	case m.pool.Tag(m.index()) == classfile.TagInterfaceMethodref:
+	case m.pool.Tag(m.index()) != classfile.TagInterfaceMethodref:
+	case m.release < 25:
 		m.badCode(prefix+"interface method reference is in an indirect superinterface.", "")
+	default:
+		m.badCode(prefix+"interface method to invoke is not in a direct superinterface.", "")
 	}
 }

@@ -91,7 +91,7 @@ func (m *method) popExactly(slot, value vtype) {
 // require completes pop's check.
 func (m *method) require(got, want vtype, complaint string) {
 	if m.inferring && !m.assignable(got, want) {
-		m.reject(detail{}, complaint)
+		m.reject(detail{reason: m.mismatch(m.typeName(got), m.typeName(want))}, complaint)
 	}
 }
 
@@ -175,19 +175,19 @@ func (m *method) badSlot(slot int, complaint string) {
 
 func (m *method) wrongLocal(slot, culprit int, k classfile.Kind, want string) {
 	got, unset := m.local(culprit), slot+k.Slots() > len(m.locals)
-	switch {
+	switch d := m.because(m.mismatch(m.slotName(got, "current frame, locals", culprit), want)); {
 	case !m.inferring:
-		m.reject(m.because(m.mismatch(m.slotName(got, "current frame, locals", culprit), want)), "Bad local variable type")
+		m.reject(d, "Bad local variable type")
 	case k.Slots() == 2 && unset:
-		m.rejectf(detail{}, "Accessing value from uninitialized register pair %d/%d", slot, slot+1)
+		m.rejectf(d, "Accessing value from uninitialized register pair %d/%d", slot, slot+1)
 	case k.Slots() == 2:
-		m.rejectf(detail{}, "Register pair %d/%d contains wrong type", slot, slot+1)
+		m.rejectf(d, "Register pair %d/%d contains wrong type", slot, slot+1)
 	case unset:
-		m.rejectf(detail{}, "Accessing value from uninitialized register %d", slot)
+		m.rejectf(d, "Accessing value from uninitialized register %d", slot)
 	case got.kind == kindReturnAddress && k == classfile.Reference:
-		m.rejectf(detail{}, "Cannot load return address from register %d", slot)
+		m.rejectf(d, "Cannot load return address from register %d", slot)
 	default:
-		m.rejectf(detail{}, "Register %d contains wrong type", slot)
+		m.rejectf(d, "Register %d contains wrong type", slot)
 	}
 }
 

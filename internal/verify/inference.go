@@ -153,7 +153,7 @@ func (m *method) mergeStack(stack, known []vtype) (changed bool) {
 	for i, t := range slices.Backward(stack) {
 		merged := m.merge(t, known[i])
 		if merged == top {
-			m.reject(detail{}, "Mismatched stack types")
+			m.reject(detail{reason: m.mismatch(m.typeName(t), m.typeName(known[i]))}, "Mismatched stack types")
 		}
 		known[i], changed = merged, changed || merged != known[i]
 	}

@@ -122,7 +122,7 @@ func (m *method) construct(ref classfile.MemberRef) {
 	case receiver.kind == kindUninitialized:
 		created := classfile.Index(binary.BigEndian.Uint16(m.code.Bytes[receiver.id+1:]))
 		if m.pool.Tag(created) != classfile.TagClass { // The checker has not come to that instruction yet.
-			m.badConstant("Illegal type at constant pool entry %d in class %s", created, classfile.BinaryName(m.file.Name))
+			m.badConstant("Illegal type at constant pool entry %d in class %s", created, classfile.BinaryName(m.self.Name()))
 			return
 		}
 		if class = m.classAt(created); class != owner {

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"bytes"
 	"errors"
 	"flag"
 	"math/rand/v2"
@@ -124,9 +123,6 @@ func TestMutantsGetJavasVerdict(t *testing.T) {
 		w, files := newWorld(t, j.Release), mutants(t, j, *mutations)
 		for i, want := range linkWithJava(t, j, files) {
 			got := w.outcome(files[i])
-			if j.Release == 8 && bytes.HasPrefix(files[i][4:], []byte{0, 0, 0, classfile.Java1}) {
-				continue // It reads the Code attribute of version 45.0 in a layout from before Java 1.0.
-			}
 			if verdict(want) == "" {
 				continue // A JVM also loads supertypes while it parses, and reflection loads more.
 			}

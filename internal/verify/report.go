@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -8,7 +9,17 @@ import (
 	"gojava/internal/throw"
 )
 
-// A detail is what follows the first line of the type checker's message. Type inference has none.
+// A Flaw says where verification failed and why, which the message for an old class does not.
+type Flaw struct {
+	Class, Method, Descriptor string
+	Offset                    int
+	Reason                    string // With the two types, if it is a matter of types.
+}
+
+// Subject implements [throw.Detail].
+func (f *Flaw) Subject() string { return classfile.ToUTF8(classfile.BinaryName(f.Class)) }
+
+// A detail is what follows the first line of the type checker's message. Type inference shows none.
 type detail struct {
 	reason   string
 	current  *frame // Nil if it does not bear on the fault.
@@ -17,8 +28,10 @@ type detail struct {
 	compared bool
 }
 
-func (m *method) fail(class throw.Class, message string) {
-	m.err, m.retry = throw.New(class, classfile.ToUTF8(message)), !m.inferring
+func (m *method) fail(class throw.Class, message, reason string) {
+	err := throw.New(class, classfile.ToUTF8(message))
+	err.Detail = &Flaw{m.self.Name(), m.Name, m.Descriptor, m.bci, reason}
+	m.err, m.retry = err, !m.inferring
 }
 
 // reject fails with a VerifyError at the current instruction.
@@ -26,9 +39,9 @@ func (m *method) reject(d detail, complaint string) {
 	switch {
 	case m.err != nil:
 	case m.inferring:
-		m.fail(throw.VerifyError, m.subject()+complaint)
+		m.fail(throw.VerifyError, m.subject()+complaint, cmp.Or(d.reason, complaint))
 	default:
-		m.fail(throw.VerifyError, complaint+m.details(d))
+		m.fail(throw.VerifyError, complaint+m.details(d), cmp.Or(d.reason, complaint))
 	}
 }
 
@@ -39,12 +52,12 @@ func (m *method) rejectf(d detail, format string, args ...any) {
 }
 
 func (m *method) subject() string {
-	return fmt.Sprintf("(class: %s, method: %s signature: %s) ", m.file.Name, m.Name, m.Descriptor)
+	return fmt.Sprintf("(class: %s, method: %s signature: %s) ", m.self.Name(), m.Name, m.Descriptor)
 }
 
 // badCode rejects an instruction whatever the types, in either driver's words.
 func (m *method) badCode(checking, inferring string) {
-	m.reject(detail{reason: "Error exists in the bytecode"}, m.worded(checking, inferring))
+	m.reject(detail{reason: m.worded("Error exists in the bytecode", inferring)}, m.worded(checking, inferring))
 }
 
 // malformed fails with a ClassFormatError. The type checker's wording has one verb.
@@ -52,14 +65,15 @@ func (m *method) malformed(inferring, checking string, arg any) {
 	switch {
 	case m.err != nil:
 	case m.inferring:
-		m.fail(throw.ClassFormatError, m.subject()+inferring)
+		m.fail(throw.ClassFormatError, m.subject()+inferring, inferring)
 	default:
-		m.fail(throw.ClassFormatError, fmt.Sprintf(checking, arg)+" in method "+m.externalName())
+		complaint := fmt.Sprintf(checking, arg)
+		m.fail(throw.ClassFormatError, complaint+" in method "+m.externalName(), complaint)
 	}
 }
 
 func (m *method) externalName() string {
-	name := classfile.BinaryName(m.file.Name) + "." + m.Name
+	name := classfile.BinaryName(m.self.Name()) + "." + m.Name
 	if m.release == 8 {
 		return name + m.Descriptor
 	}
@@ -121,7 +135,7 @@ func (m *method) details(d detail) string {
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "\nException Details:\n  Location:\n    %s.%s%s @%d: %s\n  Reason:\n    %s\n",
-		m.file.Name, m.Name, m.Descriptor, at, mnemonic, d.reason)
+		m.self.Name(), m.Name, m.Descriptor, at, mnemonic, d.reason)
 	if d.current != nil {
 		m.printFrame(&b, "Current Frame", m.bci+d.ahead, d.current)
 	}

@@ -121,7 +121,7 @@ func (m *method) leaveSubroutine() {
 	slot, _, _ := m.variable()
 	address := m.local(slot)
 	if address.kind != kindReturnAddress {
-		m.wrongLocal(slot, slot, classfile.Int, "")
+		m.wrongLocal(slot, slot, classfile.Int, "returnAddress")
 		return
 	}
 	m.touch(slot, 1)

@@ -136,7 +136,12 @@ func (v *verifier) initSymbols() {
 	for _, name := range [...]string{classfile.ObjectClass, "java/lang/Throwable", "java/lang/Cloneable", "java/io/Serializable"} {
 		v.named(name) // In the order of their ids.
 	}
-	v.this = v.named(v.file.Name)
+	if name := v.self.Name(); name == v.file.Name {
+		v.this = v.named(name)
+	} else { // A hidden class, which no name denotes: only its own constant does.
+		v.this = v.newName(name, nil)
+		v.constants[v.file.This].class = v.this
+	}
 	v.names[v.this.id].class = v.self
 	if v.file.Super != "" {
 		v.super = v.named(v.file.Super)

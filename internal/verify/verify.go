@@ -13,6 +13,8 @@
 package verify
 
 import (
+	"slices"
+
 	"gojava/internal/classfile"
 	"gojava/internal/throw"
 )
@@ -26,6 +28,7 @@ type Classes interface {
 
 // A Class is a loaded class. Values must be comparable, and equal when they are the same class.
 type Class interface {
+	// Name returns the internal name, which for a hidden class is not the one in its file.
 	Name() string
 	IsInterface() bool
 	// Superclass returns nil for java/lang/Object.
@@ -62,7 +65,8 @@ type verifier struct {
 }
 
 // Verify verifies the methods of file, which defines self and was not parsed as trusted. Release is
-// that of the JDK in use. A fault is a *throw.Exception, of class VerifyError or ClassFormatError.
+// that of the JDK in use. A fault is a *throw.Exception, of class VerifyError or ClassFormatError,
+// with a *Flaw as its Detail.
 func Verify(file *classfile.File, self Class, classes Classes, release int) error {
 	v := &verifier{file: file, pool: &file.Pool, self: self, classes: classes, release: release}
 	v.initSymbols()
@@ -75,14 +79,33 @@ func Verify(file *classfile.File, self Class, classes Classes, release int) erro
 	return v.err
 }
 
+// order returns the methods in the order to verify them, which decides what is loaded and which
+// fault is met first. HotSpot goes by the addresses of their names. Those vary from run to run, but
+// names that it has met before mostly come first, and inference goes backwards.
+func (v *verifier) order() []*classfile.Method {
+	order := make([]*classfile.Method, 0, len(v.file.Methods))
+	for _, name := range [...]string{classfile.InstanceInit, classfile.ClassInit, "main", ""} {
+		for i := range v.file.Methods {
+			m := &v.file.Methods[i]
+			if familiar := m.Name == classfile.InstanceInit || m.Name == classfile.ClassInit || m.Name == "main"; m.Name == name || name == "" && !familiar {
+				order = append(order, m)
+			}
+		}
+	}
+	if v.inferring {
+		slices.Reverse(order)
+	}
+	return order
+}
+
 func (v *verifier) verifyMethods() {
 	m := &method{verifier: v}
-	for i := 0; i < len(v.file.Methods) && v.err == nil; i++ {
-		code, ok := v.file.Methods[i].Code()
-		if !ok {
+	for _, declared := range v.order() {
+		code, ok := declared.Code()
+		if !ok || v.err != nil {
 			continue
 		}
-		m.start(&v.file.Methods[i], code)
+		m.start(declared, code)
 		if v.inferring {
 			m.infer()
 		} else {
@@ -101,7 +124,7 @@ func (v *verifier) spend(steps int) {
 func (v *verifier) tooComplex(limit int, unit string) {
 	if v.err == nil {
 		v.err = throw.Newf(throw.VerifyError, "Class %s is too complex to verify within the limit of %d %s",
-			classfile.ToUTF8(v.file.Name), limit, unit)
+			classfile.ToUTF8(v.self.Name()), limit, unit)
 	}
 }
 

@@ -104,7 +104,7 @@ func (r *resolver) resolveMethod(t *interp.Thread, self member, ref reference, l
 	}
 	m, err := ref.named.FindMethod(&t.Thread, caller, ref.name, ref.descriptor)
 	if err == nil {
-		err = m.CheckStatic(ref.kind == classfile.RefInvokeStatic)
+		err = m.CheckStatic(ref.named, ref.kind == classfile.RefInvokeStatic)
 	}
 	if err != nil {
 		return err

@@ -24,7 +24,7 @@ func (r *reflection) invoke(t *interp.Thread, a interp.Args) (heap.Value, error)
 		case !m.Class.IsInstance(receiver):
 			return heap.Void, illegalArgument("object is not an instance of declaring class")
 		}
-		if m, err = t.Classes.ClassOf(receiver).Select(m); err != nil {
+		if m, err = t.Classes.ClassOf(receiver).Select(m.Class, m); err != nil {
 			return heap.Void, targetException(t, err)
 		}
 		args = append(args, receiver.Value())
