@@ -140,8 +140,6 @@ func (c *Class) FindMethod(t *Thread, caller *Class, name, descriptor string) (*
 		return nil, c.blameMember(trace.NoMember, caller, name, descriptor, c.noSuchMethod(name, descriptor))
 	case caller == nil, c.IsArray() && name == "clone": // An array's clone is public (JLS §10.7).
 		return m, nil
-	case m.Flags.Has(classfile.Abstract) && !c.Flags.Has(classfile.Abstract|classfile.Interface) && c.release() == 8 && !c.hasStandIn(m):
-		return nil, c.unimplemented(m, throw.New(throw.AbstractMethodError, m.through(c)))
 	}
 	switch ok, err := caller.canAccessMember(t, c, m.Class, m.Flags); {
 	case err != nil:

@@ -145,7 +145,7 @@ func (c *Class) SelectSpecial(named *Class, resolved *Method) (*Method, error) {
 	case selected == nil && from.hasStandIn(resolved):
 		return nil, from.standInError(resolved, defaults)
 	}
-	if c.release() > 8 {
+	if selected == nil && named != c && !named.IsInterface() && c.release() > 8 {
 		named = resolved.Class
 	}
 	return nil, from.unimplemented(cmp.Or(selected, resolved), throw.New(throw.AbstractMethodError, resolved.through(named)))
