@@ -146,12 +146,18 @@ func (h *Heap) SizeOf(ref Ref) int64 {
 	return (size + 7) &^ 7
 }
 
+// The multipliers of IdentityHash, which compiled code computes too.
+const (
+	FirstHashFactor  = 0x9e3779b97f4a7c15
+	SecondHashFactor = 0xd6e8feb86659fd93
+)
+
 // IdentityHash returns a positive hash of an object's address, which never changes, or 0 for null.
 func (h *Heap) IdentityHash(ref Ref) int32 {
 	if ref == Null {
 		return 0
 	}
-	x := uint64(ref) * 0x9e3779b97f4a7c15
-	x = (x ^ x>>32) * 0xd6e8feb86659fd93
+	x := uint64(ref) * FirstHashFactor
+	x = (x ^ x>>32) * SecondHashFactor
 	return max(int32(x>>33), 1)
 }

@@ -8,6 +8,7 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/ir"
+	"gojava/internal/jit"
 	"gojava/internal/loader"
 	"gojava/internal/thread"
 	"gojava/internal/throw"
@@ -64,32 +65,64 @@ func (t *Thread) fits(window frame, code *loader.Code) bool {
 func stackOverflow() error { return throw.New(throw.StackOverflowError, "") }
 
 // drive runs until the method that Go called has returned or thrown.
-func (t *Thread) drive() *loader.Thrown {
-	exit, mark := &t.Machine.exit[1], t.Mark()
-	for {
-		if t.loop(); t.pc == exit {
-			return nil
-		}
-		var err error
-		if t.budget >= 0 {
-			err = t.step()
-		} else if t.tick(); t.asked {
-			err = t.heed(nil)
-		}
-		if err != nil {
-			if thrown := t.unwind(err); thrown != nil {
-				t.ReleaseTo(mark)
-				return thrown
-			}
-		}
-		t.ReleaseTo(mark)
+func (t *Thread) drive() (thrown *loader.Thrown) {
+	outer := t.mark
+	t.mark, t.arrived = t.Mark(), true
+	if t.interpret() {
+		jit.Run(t.cx)
 	}
+	thrown, t.thrown, t.mark = t.thrown, nil, outer
+	return thrown
 }
 
-// tick is what a thread does between two stretches of the loop.
-func (t *Thread) tick() {
+// interpret is drive, but stops and reports true as soon as compiled code is to run.
+func (t *Thread) interpret() bool {
+	m := t.Machine
+	for t.thrown == nil {
+		if t.arrived && t.enterCompiled() {
+			return true
+		}
+		switch t.loop(); {
+		case t.pc == &m.exit[1]:
+			return false
+		case t.pc == &m.resume[1]:
+			t.returnToCompiled(unsafe.Pointer(t.top), t.fp, *t.fp.at(0))
+			return true
+		case t.budget < 0:
+			if t.tick() {
+				return true
+			}
+		case !t.arrived:
+			t.finish(t.step())
+		}
+	}
+	return false
+}
+
+// finish ends an instruction that the driver has run.
+func (t *Thread) finish(err error) {
+	if err != nil {
+		t.thrown = t.unwind(err)
+	}
+	t.ReleaseTo(t.mark)
+}
+
+// tick is what a thread does between two stretches of the loop. It reports whether compiled code is to take over.
+func (t *Thread) tick() bool {
 	t.budget = ticks
+	return !t.poll() && t.Machine.compiler != nil && t.sample()
+}
+
+// poll is a safepoint at which the thread heeds requests. It reports whether there were any, after
+// which the frames may have changed.
+func (t *Thread) poll() bool {
 	t.Poll()
+	asked := t.asked
+	if asked {
+		t.arrived = false
+		t.finish(t.heed(nil))
+	}
+	return asked
 }
 
 // step runs the instruction at pc in full. It goes by what the translator emitted, as another thread

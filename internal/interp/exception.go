@@ -2,6 +2,7 @@ package interp
 
 import (
 	"errors"
+	"unsafe"
 
 	"gojava/internal/heap"
 	"gojava/internal/ir"
@@ -144,7 +145,9 @@ func (t *Thread) unwind(err error) *loader.Thrown {
 		if t.top.caller == &t.Machine.exit[0] {
 			return thrown
 		}
-		t.pop()
+		if t.pop(); t.pc == &t.Machine.resume[0] {
+			t.takeOver(unsafe.Pointer(t.top), t.fp)
+		}
 		t.abandon()
 	}
 }

@@ -76,6 +76,8 @@ type activation struct {
 	fp   frame
 	// calling says that the registers from pc.B up are the next frame's by now.
 	calling bool
+	// live, for a method inlined in compiled code, has the only registers that it keeps.
+	live ir.Set
 }
 
 func indexOf(code *loader.Code, pc *ir.Insn) int {
@@ -88,6 +90,11 @@ func (t *Thread) activations(yield func(activation) bool) {
 	for r := t.top; a.pc != nil; r = r.older() {
 		if a.code = r.code; !yield(a) {
 			return
+		}
+		for r.caller == &t.Machine.resume[0] {
+			if r, a.fp = t.compiledActivations(unsafe.Pointer(r.older()), a.fp, yield); r == nil {
+				return
+			}
 		}
 		if a.calling = r.caller != &t.Machine.exit[0]; a.calling {
 			a.pc, a.fp = r.caller, frame{unsafe.Add(a.fp.p, -int(r.caller.B)*8)}
@@ -111,11 +118,15 @@ func (t *Thread) roots(visit func(heap.Ref)) {
 
 func (a activation) references(visit func(heap.Ref)) {
 	for r := range a.code.Roots(indexOf(a.code, a.pc)).All() {
-		if a.calling && r >= a.pc.B {
-			break
+		if a.keeps(r) {
+			visit(a.fp.ref(r))
 		}
-		visit(a.fp.ref(r))
 	}
+}
+
+// keeps reports whether one of the method's roots still has its value.
+func (a activation) keeps(r ir.Reg) bool {
+	return (!a.calling || r < a.pc.B) && (a.live == nil || a.live.Has(r))
 }
 
 // A Frame is a method that is running, and how far it has got.

@@ -18,6 +18,7 @@ func (t *Thread) enter(code *loader.Code) error {
 		return stackOverflow()
 	}
 	t.pc, t.fp, t.top = code.Entry, window, t.top.push(t.pc, code)
+	t.arrived = true
 	return nil
 }
 
@@ -50,9 +51,18 @@ func (t *Thread) invoke(from *loader.Method, in *ir.Insn, info *ir.Info) error {
 	case m.IsFinal() && !named.IsInterface():
 		return t.invokeChecked(in, m, named, false)
 	}
-	rewrite(in, ir.Insn{Op: ir.CallVirtual, X: int32(m.SelectorFor(named))})
+	if receiver := t.fp.ref(in.B); receiver != heap.Null {
+		met, seen := int32(t.Heap.ShapeOf(receiver)), in.Snapshot()
+		if seen.Op == ir.CallVirtual && seen.Y != met {
+			met = severalClasses
+		}
+		rewrite(in, ir.Insn{Op: ir.CallVirtual, X: int32(m.SelectorFor(named)), Y: met})
+	}
 	return t.dispatch(named, m)
 }
+
+// severalClasses takes the place of the class in a CallVirtual that has met a second one.
+const severalClasses = -1
 
 func (t *Thread) invokeChecked(in *ir.Insn, m *loader.Method, within *loader.Class, check bool) error {
 	receiver := t.fp.ref(in.B)
@@ -123,10 +133,9 @@ func (t *Thread) invokeSite(in *ir.Insn, site *loader.Site, hasReceiver bool) er
 	return t.enter(site.Code)
 }
 
-// handleLayout leads from a method handle to the method that runs it: form.vmentry's target.
 type handleLayout struct {
-	form, entry, target heap.Offset
-	once                sync.Once
+	loader.HandleLayout
+	once sync.Once
 }
 
 func (t *Thread) loadHandleLayout() error {
@@ -139,7 +148,7 @@ func (t *Thread) loadHandleLayout() error {
 		offsets[i] = c.DeclaredField(field[1], "").Offset
 	}
 	h := t.handles
-	h.once.Do(func() { h.form, h.entry, h.target = offsets[0], offsets[1], offsets[2] })
+	h.once.Do(func() { h.Form, h.Entry, h.Target = offsets[0], offsets[1], offsets[2] })
 	return nil
 }
 
@@ -173,7 +182,7 @@ func (t *Thread) invokePolymorphic(from *loader.Class, in *ir.Insn, info *ir.Inf
 	rewrite(in, linked)
 	member := t.fp.ref(in.B + in.C - 1)
 	if linked.Op == ir.CallHandle {
-		member = t.Heap.Load(t.Heap.Load(t.fp.ref(in.B), t.handles.form), t.handles.entry)
+		member = t.Heap.Load(t.Heap.Load(t.fp.ref(in.B), t.handles.Form), t.handles.Entry)
 	}
 	target := t.Classes.MemberTarget(member)
 	if linked.Aux != 0 {

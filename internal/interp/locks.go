@@ -31,7 +31,7 @@ func (a activation) locks() (objects []heap.Ref) {
 	}
 	live := slices.Collect(a.code.Roots(indexOf(a.code, a.pc)).All())
 	for _, r := range slices.Backward(registers) {
-		if slices.Contains(live, r) && (!a.calling || r < a.pc.B) && a.fp.ref(r) != heap.Null {
+		if slices.Contains(live, r) && a.keeps(r) && a.fp.ref(r) != heap.Null {
 			objects = append(objects, a.fp.ref(r))
 		}
 	}

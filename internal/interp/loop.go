@@ -620,6 +620,9 @@ func (t *Thread) loop() {
 			callee = (*loader.Code)(pointer(pc))
 			goto call
 		case ir.CallVirtual:
+			if receiver := address(base, fp.u(pc.B)); pc.Y > 0 && receiver != base && pc.Y != *(*int32)(receiver) {
+				pc.Y = severalClasses
+			}
 			key = uint32(pc.X)
 			goto dispatch
 		case ir.CallSite:
@@ -636,10 +639,10 @@ func (t *Thread) loop() {
 			}
 			member := fp.u(pc.B + pc.C - 1)
 			if pc.Op == ir.CallHandle {
-				form := *(*uint32)(unsafe.Add(address(base, fp.u(pc.B)), t.handles.form))
-				member = *(*uint32)(unsafe.Add(address(base, form), t.handles.entry))
+				form := *(*uint32)(unsafe.Add(address(base, fp.u(pc.B)), t.handles.Form))
+				member = *(*uint32)(unsafe.Add(address(base, form), t.handles.Entry))
 			}
-			id := *(*uint64)(unsafe.Add(address(base, member), t.handles.target))
+			id := *(*uint64)(unsafe.Add(address(base, member), t.handles.Target))
 			method := &t.classes[id>>16%heap.MaxShapes].Methods[uint16(id)]
 			if pc.Aux != 0 {
 				if key = method.Selector.Load(); key == 0 {
@@ -674,27 +677,27 @@ func (t *Thread) loop() {
 
 		case ir.Intrinsic:
 			b := pc.B
-			switch id := intrinsic(pc.Aux); id {
-			case nothing:
+			switch id := ir.Shortcut(pc.Aux); id {
+			case ir.Nothing:
 				if fp.u(b) == 0 {
 					goto leave
 				}
-			case sameBits:
+			case ir.SameBits:
 				fp.setL(pc.A, fp.l(b))
-			case getClass:
+			case ir.GetClass:
 				if fp.u(b) == 0 {
 					goto leave
 				}
 				fp.setU(pc.A, uint32(t.classAt(address(base, fp.u(b))).Mirror))
-			case currentThread:
+			case ir.CurrentThread:
 				fp.setU(pc.A, uint32(t.Self))
-			case squareRoot:
+			case ir.SquareRoot:
 				fp.setD(pc.A, math.Sqrt(fp.d(b)))
-			case minInt:
+			case ir.MinInt:
 				fp.setI(pc.A, min(fp.i(b), fp.i(b+1)))
-			case maxInt:
+			case ir.MaxInt:
 				fp.setI(pc.A, max(fp.i(b), fp.i(b+1)))
-			case fence:
+			case ir.Fence:
 				atomic.AddUint32(&t.fence, 0)
 			default: // Unsafe's accesses, whose arguments are the receiver, an object or null, and an offset.
 				if fp.u(b) == 0 || fp.u(b+1) == 0 {
@@ -702,32 +705,32 @@ func (t *Thread) loop() {
 				}
 				slot := unsafe.Add(address(base, fp.u(b+1)), fp.l(b+2))
 				switch id {
-				case get32:
+				case ir.Get32:
 					fp.setU(pc.A, *(*uint32)(slot))
-				case get64:
+				case ir.Get64:
 					fp.setL(pc.A, *(*int64)(slot))
-				case getVolatile32:
+				case ir.GetVolatile32:
 					fp.setU(pc.A, atomic.LoadUint32((*uint32)(slot)))
-				case getVolatile64:
+				case ir.GetVolatile64:
 					fp.setL(pc.A, atomic.LoadInt64((*int64)(slot)))
-				case put32:
+				case ir.Put32:
 					*(*uint32)(slot) = fp.u(b + 3)
-				case put64:
+				case ir.Put64:
 					*(*int64)(slot) = fp.l(b + 3)
-				case putRef:
+				case ir.PutReference:
 					*(*uint32)(slot) = fp.u(b + 3)
 					*card(base, slot) = heap.CardDirty
-				case putVolatileRef:
+				case ir.PutVolatileRef:
 					atomic.StoreUint32((*uint32)(slot), fp.u(b+3))
 					*card(base, slot) = heap.CardDirty
-				case add32:
+				case ir.Add32:
 					fp.setU(pc.A, atomic.AddUint32((*uint32)(slot), fp.u(b+3))-fp.u(b+3))
-				case add64:
+				case ir.Add64:
 					fp.setL(pc.A, atomic.AddInt64((*int64)(slot), fp.l(b+3))-fp.l(b+3))
-				case swap64:
+				case ir.Swap64:
 					answer = atomic.CompareAndSwapInt64((*int64)(slot), fp.l(b+3), fp.l(b+4))
 					goto answered
-				case swapRef:
+				case ir.SwapRef:
 					answer = atomic.CompareAndSwapUint32((*uint32)(slot), fp.u(b+3), fp.u(b+4))
 					*card(base, slot) = heap.CardDirty
 					goto answered
@@ -777,7 +780,8 @@ func (t *Thread) loop() {
 			*(*rawRecord)(top) = rawRecord{uintptr(unsafe.Pointer(pc)), uintptr(unsafe.Pointer(callee))}
 			*(*uintptr)(unsafe.Pointer(&t.top)) = uintptr(top)
 			pc, fp.p = skip(callee.Entry, -ir.InsnSize), window
-			if t.budget--; t.budget < 0 {
+			if t.budget--; t.budget < 0 || callee.Compiled != t.uncompiled {
+				t.arrived = true
 				goto tick
 			}
 			continue

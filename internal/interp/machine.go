@@ -14,6 +14,7 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/ir"
+	"gojava/internal/jit"
 	"gojava/internal/loader"
 	"gojava/internal/thread"
 )
@@ -63,14 +64,16 @@ type Machine struct {
 	outOfMemory heap.Ref // Thrown when there is no room for another.
 	throwables  throwableLayout
 	handles     handleLayout
-	exit        [2]ir.Insn // Where a method that Go called returns to.
+	exit        [2]ir.Insn    // Where a method that Go called returns to.
+	resume      [2]ir.Insn    // Where a method that compiled code called returns to.
+	compiler    *jit.Compiler // Nil if all is interpreted.
 	noCode      loader.Code
 }
 
 // Start readies a machine whose exported fields are set.
 func (m *Machine) Start() {
-	m.exit[1].Op = ir.Exit
-	m.threads.init()
+	m.exit[1].Op, m.resume[1].Op = ir.Exit, ir.Exit
+	m.init()
 	m.Classes.Hooked = func(method *loader.Method) bool { return m.Binder.Hook(method) != nil }
 }
 
@@ -78,6 +81,9 @@ func (m *Machine) Start() {
 func (m *Machine) Roots(visit func(heap.Ref)) {
 	visit(m.outOfMemory)
 	visit(m.SystemGroup)
+	if m.compiler != nil {
+		m.compiler.Roots(visit)
+	}
 }
 
 // A Thread runs Java code on one goroutine.
@@ -88,6 +94,10 @@ type Thread struct {
 	top    *record
 	budget int     // Branches and calls left until the next tick.
 	limit  uintptr // The most bytes that may lie between top and the end of the innermost frame.
+	// arrived says that the frame has just been called, so that compiled code could run it.
+	arrived bool
+	// uncompiled is the Code.Compiled of the methods that the loop may call without leaving.
+	uncompiled uintptr
 
 	// Copies of what the loop needs, one load away.
 	base         unsafe.Pointer
@@ -107,7 +117,10 @@ type Thread struct {
 	Machine      *Machine
 	daemon       bool
 	serial       int64
-	constructing int // How many exceptions the VM is making, each for want of the last.
+	cx           *jit.Context   // Made when the thread first runs compiled code.
+	mark         int            // Of the references kept before the innermost call from Go.
+	thrown       *loader.Thrown // What that call is ending with.
+	constructing int            // How many exceptions the VM is making, each for want of the last.
 	scratch      []packedFrame
 	requests
 }
@@ -119,6 +132,9 @@ func (m *Machine) NewThread(stackSize int64) (*Thread, error) {
 	}
 	t := &Thread{Machine: m, base: m.Heap.Base(), classes: m.Classes.Table(), handles: &m.handles, budget: ticks}
 	t.Classes, t.Heap, t.Runner = m.Classes, m.Heap, t
+	if m.compiler != nil && !m.compiler.Eager {
+		t.uncompiled = m.Classes.Uncompiled
+	}
 	inner, err := m.Registry.New(max(stackSize, smallestStack), t.roots)
 	if err != nil {
 		return nil, err

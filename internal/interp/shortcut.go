@@ -6,36 +6,6 @@ import (
 	"gojava/internal/loader"
 )
 
-// An intrinsic is a method of the library that the loop runs in place of the call. Where it would
-// throw, or meets a case that the loop does not cover, the real method is called after all.
-type intrinsic uint8
-
-const (
-	nothing  intrinsic = iota // An instance method with an empty body.
-	sameBits                  // Between float and int, or double and long.
-	getClass
-	currentThread
-	squareRoot
-	minInt
-	maxInt
-	fence
-
-	// Unsafe's accesses to objects.
-	get32
-	get64
-	getVolatile32
-	getVolatile64
-	put32
-	put64
-	putRef
-	putVolatileRef
-	add32
-	add64
-	swap32 // Compare and swap.
-	swap64
-	swapRef
-)
-
 // shortcut returns an instruction that does all that a direct call of some code would.
 // No such method can be seen on a stack, so leaving out its frame changes no trace.
 func (t *Thread) shortcut(code *loader.Code) (ir.Insn, bool) {
@@ -49,7 +19,7 @@ func (t *Thread) shortcut(code *loader.Code) (ir.Insn, bool) {
 		return ir.Insn{}, false
 	}
 	if code.Info[0].Op == ir.ReturnVoid {
-		return ir.Insn{Op: ir.Intrinsic, Aux: uint8(nothing)}, true
+		return ir.Insn{Op: ir.Intrinsic, Aux: uint8(ir.Nothing)}, true
 	}
 	if field := getterOf(code); field != nil && (!racing || !field.Flags.Has(classfile.Volatile)) {
 		return fieldAccess(field, false), true
@@ -71,24 +41,24 @@ func getterOf(code *loader.Code) *loader.Field {
 	return nil
 }
 
-func libraryIntrinsic(m *loader.Method) (intrinsic, bool) {
+func libraryIntrinsic(m *loader.Method) (ir.Shortcut, bool) {
 	switch m.Class.Name {
 	case "java/lang/Object":
-		return getClass, m.Name == "getClass"
+		return ir.GetClass, m.Name == "getClass"
 	case "java/lang/Thread":
-		return currentThread, m.Name == "currentThread"
+		return ir.CurrentThread, m.Name == "currentThread"
 	case "java/lang/Float":
-		return sameBits, m.Name == "floatToRawIntBits" || m.Name == "intBitsToFloat"
+		return ir.SameBits, m.Name == "floatToRawIntBits" || m.Name == "intBitsToFloat"
 	case "java/lang/Double":
-		return sameBits, m.Name == "doubleToRawLongBits" || m.Name == "longBitsToDouble"
+		return ir.SameBits, m.Name == "doubleToRawLongBits" || m.Name == "longBitsToDouble"
 	case "java/lang/Math", "java/lang/StrictMath":
 		switch m.Name + m.Descriptor {
 		case "sqrt(D)D":
-			return squareRoot, true
+			return ir.SquareRoot, true
 		case "min(II)I":
-			return minInt, true
+			return ir.MinInt, true
 		case "max(II)I":
-			return maxInt, true
+			return ir.MaxInt, true
 		}
 	case "jdk/internal/misc/Unsafe":
 		return unsafeIntrinsic(m)
@@ -100,52 +70,52 @@ func libraryIntrinsic(m *loader.Method) (intrinsic, bool) {
 	return 0, false
 }
 
-func unsafeIntrinsic(m *loader.Method) (intrinsic, bool) {
+func unsafeIntrinsic(m *loader.Method) (ir.Shortcut, bool) {
 	const location = "(Ljava/lang/Object;J"
 	if racing {
 		return 0, false
 	}
 	if m.Name == "loadFence" || m.Name == "storeFence" || m.Name == "storeStoreFence" {
 		if !weaklyOrdered {
-			return nothing, true
+			return ir.Nothing, true
 		}
-		return fence, true
+		return ir.Fence, true
 	}
 	if len(m.Descriptor) < len(location) || m.Descriptor[:len(location)] != location {
-		return fence, m.Name == "fullFence"
+		return ir.Fence, m.Name == "fullFence"
 	}
 	switch m.Name {
 	case "getInt", "getObject", "getReference":
-		return get32, true
+		return ir.Get32, true
 	case "getLong":
-		return get64, true
+		return ir.Get64, true
 	case "getIntVolatile", "getIntAcquire", "getObjectVolatile", "getObjectAcquire", "getReferenceVolatile", "getReferenceAcquire":
-		return getVolatile32, true
+		return ir.GetVolatile32, true
 	case "getLongVolatile", "getLongAcquire":
-		return getVolatile64, true
+		return ir.GetVolatile64, true
 	case "putInt":
-		return put32, true
+		return ir.Put32, true
 	case "putLong":
-		return put64, true
+		return ir.Put64, true
 	case "putObject", "putReference":
-		return putRef, true
+		return ir.PutReference, true
 	case "putOrderedObject", "putObjectRelease", "putReferenceRelease":
 		if !weaklyOrdered {
-			return putRef, true
+			return ir.PutReference, true
 		}
-		return putVolatileRef, true
+		return ir.PutVolatileRef, true
 	case "putObjectVolatile", "putReferenceVolatile":
-		return putVolatileRef, true
+		return ir.PutVolatileRef, true
 	case "getAndAddInt":
-		return add32, true
+		return ir.Add32, true
 	case "getAndAddLong":
-		return add64, true
+		return ir.Add64, true
 	case "compareAndSwapInt", "compareAndSetInt", "weakCompareAndSetInt":
-		return swap32, true
+		return ir.Swap32, true
 	case "compareAndSwapLong", "compareAndSetLong", "weakCompareAndSetLong":
-		return swap64, true
+		return ir.Swap64, true
 	case "compareAndSwapObject", "compareAndSetObject", "compareAndSetReference", "weakCompareAndSetReference":
-		return swapRef, true
+		return ir.SwapRef, true
 	}
 	return 0, false
 }

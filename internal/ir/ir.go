@@ -12,6 +12,7 @@ package ir
 
 import (
 	"sync/atomic"
+	"unsafe"
 
 	"gojava/internal/classfile"
 )
@@ -32,6 +33,14 @@ const InsnSize = 16
 
 // Wide returns X and Y as one operand.
 func (in *Insn) Wide() int64 { return int64(uint32(in.X)) | int64(in.Y)<<32 }
+
+// Snapshot returns a consistent copy of an instruction that another thread may be rewriting.
+//
+//go:norace
+func (in *Insn) Snapshot() Insn {
+	first := atomic.LoadUint32((*uint32)(unsafe.Pointer(in)))
+	return Insn{Op(first), uint8(first >> 8), Reg(first >> 16), in.B, in.C, in.X, in.Y}
+}
 
 // WithWide returns the instruction with X and Y set to one operand.
 func (in Insn) WithWide(k int64) Insn {

@@ -10,11 +10,14 @@ import (
 
 // Code is a method ready to run.
 type Code struct {
+	// Compiled is the address that compiled code calls: Universe.Uncompiled until there is better.
+	Compiled   uintptr
 	Entry      *ir.Insn
 	FrameBytes uintptr
 	Method     *Method
 	*ir.Body
 	ReturnsReference bool
+	Heat             int32 // The compiler's measure of how much it has been interpreted.
 }
 
 // Executable returns the method's register form, translating it at the first call.
@@ -40,7 +43,7 @@ func (m *Method) Executable(t *Thread) (*Code, error) {
 	if err != nil {
 		return nil, err
 	}
-	code := &Code{Entry: &body.Insns[0], FrameBytes: uintptr(body.Registers) * 8, Method: m, Body: body}
+	code := &Code{Compiled: u.Uncompiled, Entry: &body.Insns[0], FrameBytes: uintptr(body.Registers) * 8, Method: m, Body: body}
 	code.ReturnsReference = classfile.KindOf(classfile.ReturnType(m.Descriptor)) == classfile.Reference
 	m.Translated.CompareAndSwap(nil, code)
 	return m.Translated.Load(), nil

@@ -43,6 +43,8 @@ type Universe struct {
 	// LinkDirectly, if set, may link a call site without running its bootstrap method. It returns
 	// neither a site nor an error to leave the job to the library.
 	LinkDirectly func(t *Thread, caller *Class, i classfile.Index) (*Site, error)
+	// Uncompiled is where compiled code goes to call a method that has none. It is zero without a compiler.
+	Uncompiled uintptr
 	// OnUnload, if set, is told of each class that is dropped, while the world is stopped.
 	OnUnload func(*Class)
 

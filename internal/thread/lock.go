@@ -26,6 +26,9 @@ const (
 	spins = 1000
 )
 
+// MostNested is the largest n in a lock word.
+const MostNested = countMask
+
 // ErrNotOwner stands for IllegalMonitorStateException.
 var ErrNotOwner = errors.New("current thread is not owner")
 

@@ -15,6 +15,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/heap/malloc"
 	"gojava/internal/interp"
+	"gojava/internal/jit"
 	"gojava/internal/loader"
 	"gojava/internal/natives"
 	"gojava/internal/natives/callsite"
@@ -108,6 +109,15 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 	m.StackSize = cmp.Or(int64(c.StackSize), defaultStackSize)
 	m.Crash, m.Warn = vm.crash, func(message string) { fmt.Fprint(os.Stderr, message) }
 	m.Start()
+	if c.Execution != Interpreted {
+		options := jit.Options{Eager: c.Execution == Compiled}
+		if c.PrintCompilation {
+			options.Log = os.Stdout
+		}
+		if err := m.UseCompiler(options); err != nil && c.PrintCompilation {
+			fmt.Fprintf(os.Stdout, "gojava interprets everything: %v\n", err)
+		}
+	}
 	callsite.Install(&vm.host)
 	if c.CPUProfile != "" {
 		if err := vm.startSampling(c.CPUProfile); err != nil {

@@ -1,0 +1,32 @@
+package ir
+
+// A Shortcut is a method of the library that an Intrinsic runs in place of the call. Where it would
+// throw, or meets a case that the shortcut does not cover, the real method is called after all.
+type Shortcut uint8
+
+// The shortcuts.
+const (
+	Nothing  Shortcut = iota // An instance method with an empty body.
+	SameBits                 // Between float and int, or double and long.
+	GetClass
+	CurrentThread
+	SquareRoot
+	MinInt
+	MaxInt
+	Fence
+
+	// Unsafe's accesses to objects.
+	Get32
+	Get64
+	GetVolatile32
+	GetVolatile64
+	Put32
+	Put64
+	PutReference
+	PutVolatileRef
+	Add32
+	Add64
+	Swap32 // Compare and swap.
+	Swap64
+	SwapRef
+)

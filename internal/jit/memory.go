@@ -1,0 +1,320 @@
+package jit
+
+import (
+	"unsafe"
+
+	"gojava/internal/classfile"
+	"gojava/internal/heap"
+	"gojava/internal/ir"
+	x "gojava/internal/jit/amd64"
+	"gojava/internal/loader"
+	"gojava/internal/thread"
+)
+
+// within is the memory at an offset in the object that a machine register refers to.
+func within(object x.Reg, offset int32) x.Operand {
+	return x.Indexed(heapReg, object, heap.RefShift, offset)
+}
+
+// checkNull leaves the instruction to the interpreter if an operand is null.
+func (c *compilation) checkNull(r ir.Reg) {
+	if !c.slot(r).has(nonZero) {
+		c.compareWith(r, x.W32, 0)
+		c.JumpIf(x.Equal, c.failure())
+		c.learn(r, nonZero, 0)
+	}
+}
+
+// load emits A = a field or element.
+func (c *compilation) load(kind classfile.Kind, from x.Operand) {
+	op, w, bank := x.Load, max(x.W32, x.Width(loader.SizeShift(kind))), bankOf(kind)
+	switch kind {
+	case classfile.Boolean, classfile.Byte:
+		op = x.SignExtend8
+	case classfile.Char:
+		op = x.ZeroExtend16
+	case classfile.Short:
+		op = x.SignExtend16
+	case classfile.Float, classfile.Double:
+		op = x.LoadSSE
+	}
+	c.Do(op, w, c.result(bank, noReg), from)
+}
+
+// wantStored is want for a value that put will store, from either sort of register.
+func (c *compilation) wantStored(r ir.Reg, kind classfile.Kind) {
+	if reg := c.slot(r).reg; bankOf(kind) == general || reg == noReg {
+		c.want(r)
+	} else {
+		c.busy |= 1 << reg
+	}
+}
+
+// put stores a value that is wanted, without a barrier. It may destroy CX.
+func (c *compilation) put(kind classfile.Kind, to x.Operand, r ir.Reg) {
+	s, w := c.slot(r), x.Width(loader.SizeShift(kind))
+	if kind == classfile.Boolean {
+		s.bits &= 1
+	}
+	switch {
+	case s.has(constant) && (w < x.W64 || fitsImmediate(s.bits)):
+		c.Imm(x.Store, w, to, int32(s.bits))
+	case s.has(constant), kind == classfile.Boolean:
+		if c.fetch(x.CX, c.at(r)); kind == classfile.Boolean {
+			c.Imm(x.And, x.W32, x.R(x.CX), 1)
+		}
+		c.Put(w, to, x.CX)
+	default:
+		c.Put(w, to, s.reg)
+	}
+}
+
+// barrier dirties the card of a reference just stored. It destroys CX.
+func (c *compilation) barrier(slot x.Operand) {
+	if offset, ok := slot.From(heapReg); ok {
+		c.Do(x.Lea, x.W64, x.CX, offset)
+	} else {
+		c.Do(x.Lea, x.W64, x.CX, slot)
+		c.Do(x.Sub, x.W64, x.CX, x.R(heapReg))
+	}
+	c.Shift(x.Shr, x.W64, x.CX, heap.CardShift)
+	c.Imm(x.Store, x.W8, x.Indexed(heapReg, x.CX, 0, heap.CardTableOffset), heap.CardDirty)
+}
+
+// needsBarrier reports whether storing A in B could make an old object refer to a young one.
+func (c *compilation) needsBarrier() bool {
+	holder := c.slot(c.in.B)
+	return !c.isNull(c.in.A) && (c.young == 0 || holder.has(constant) || holder.bits != c.young)
+}
+
+func (c *compilation) isNull(r ir.Reg) bool { return c.slot(r).has(constant) && c.slot(r).bits == 0 }
+
+// field compiles a resolved access to a field, or the call of a getter that has become one.
+// A read needs no fence on amd64, and none is ever reused, so volatile ones are no different.
+func (c *compilation) field() {
+	op, kind := c.in.Op, classfile.Kind(c.in.Aux)
+	static := op >= ir.GetStaticB
+	writes := op >= ir.PutStaticI || !static && op >= ir.PutZ
+	if writes {
+		c.wantStored(c.in.A, kind)
+	}
+	var place x.Operand
+	switch offset := int64(uint32(c.in.Y))<<heap.RefShift + int64(c.in.X); {
+	case !static:
+		c.want(c.in.B)
+		c.checkNull(c.in.B)
+		place = within(c.use(c.in.B, x.AX), c.in.X)
+	case !writes && c.foldStatic():
+		return
+	case fitsImmediate(offset):
+		place = x.At(heapReg, int32(offset))
+	default:
+		c.Const(x.AX, offset)
+		place = x.Indexed(heapReg, x.AX, 0, 0)
+	}
+	if !writes {
+		c.load(kind, place)
+		return
+	}
+	c.put(kind, place, c.in.A)
+	if kind == classfile.Reference && (static || c.needsBarrier()) {
+		c.barrier(place)
+	}
+	if (op == ir.PutVolatile || op == ir.PutStaticVolatile) && c.resolvedField().Flags.Has(classfile.Volatile) {
+		c.Fence()
+	}
+}
+
+func (c *compilation) resolvedField() *loader.Field {
+	return c.Code.Method.Class.ResolvedField(c.Code.Info[c.index].Index)
+}
+
+// foldStatic takes a static final field for a constant, as JLS §17.5.3 allows for all but System's
+// streams. Should its object be replaced all the same, the compiler keeps the old one alive, which
+// it must not do for a class that could be unloaded.
+func (c *compilation) foldStatic() bool {
+	f := c.resolvedField()
+	if !f.Flags.Has(classfile.Final) || !f.Class.IsInitialized() || f.Class.Name == "java/lang/System" {
+		return false
+	}
+	v := f.Get(f.Class.Mirror)
+	if f.Kind == classfile.Reference {
+		if f.Class.IsUnloadable() {
+			return false
+		}
+		c.compiler.constants[v.Ref()] = true
+	}
+	c.setConstant(c.in.A, f.Kind, v.Long())
+	return true
+}
+
+func (c *compilation) array() {
+	op, kind := c.in.Op, c.kind()
+	if op == ir.Length {
+		c.checkNull(c.in.B)
+		c.load(classfile.Int, within(c.use(c.in.B, x.AX), heap.LengthOffset))
+		return
+	}
+	if op >= ir.StoreB {
+		c.wantStored(c.in.A, kind)
+	}
+	c.want(c.in.B, c.in.C)
+	c.checkNull(c.in.B)
+	if op == ir.StoreRef && !c.isNull(c.in.A) {
+		c.storeReference()
+		return
+	}
+	element := c.element(kind)
+	switch s := c.slot(c.in.A); {
+	case op < ir.StoreB:
+		c.load(kind, element)
+	case op == ir.StoreB && (!s.has(constant) || s.bits&^1 != 0):
+		// The one instruction serves byte and boolean arrays (JVMS §6.5 bastore).
+		boolean, done := c.NewLabel(), c.NewLabel()
+		c.Imm(x.Cmp, x.W32, x.At(x.AX, heap.ShapeOffset), int32(c.compiler.classes.Known.Booleans.ID))
+		c.JumpIf(x.Equal, boolean)
+		c.Aside(boolean, func() {
+			c.put(classfile.Boolean, element, c.in.A)
+			c.Jump(done)
+		})
+		c.put(classfile.Byte, element, c.in.A)
+		c.Bind(done)
+	default:
+		c.put(kind, element, c.in.A)
+	}
+}
+
+// element checks the index, and returns B[C+X] in terms of DX and of AX, which points to the array.
+func (c *compilation) element(kind classfile.Kind) x.Operand {
+	const nearby = 1 << 24
+	shift, index := loader.SizeShift(kind), c.slot(c.in.C)
+	c.Do(x.Lea, x.W64, x.AX, within(c.use(c.in.B, x.AX), 0))
+	length := x.At(x.AX, heap.LengthOffset)
+	switch k := int32(index.bits) + c.in.X; {
+	case index.has(constant) && uint32(k) < nearby:
+		c.Imm(x.Cmp, x.W32, length, k)
+		c.JumpIf(x.BelowOrEqual, c.failure())
+		return x.At(x.AX, heap.ElementsOffset+k<<shift)
+	case c.in.X == 0:
+		c.Do(x.Load, x.W32, x.DX, x.R(c.use(c.in.C, x.DX)))
+	default:
+		c.Do(x.Lea, x.W32, x.DX, x.At(c.use(c.in.C, x.DX), c.in.X))
+	}
+	c.Do(x.Cmp, x.W32, x.DX, length)
+	c.JumpIf(x.AboveOrEqual, c.failure())
+	return x.Indexed(x.AX, x.DX, shift, heap.ElementsOffset)
+}
+
+// storeReference compiles aastore. The interpreter gets a value that fails the test or is new to it.
+func (c *compilation) storeReference() {
+	needsBarrier := c.needsBarrier()
+	slow, done := c.slow()
+	fits := c.NewLabel()
+	c.Do(x.Load, x.W32, x.DX, within(c.use(c.in.B, x.DX), heap.ShapeOffset))
+	c.Imm(x.Cmp, x.W32, x.R(x.DX), int32(c.compiler.classes.Known.Objects.ID))
+	c.JumpIf(x.Equal, fits)
+	c.skipIfNull(c.in.A, fits)
+	c.classOf(c.in.A)
+	c.Move(x.DX, x.Indexed(x.CX, x.DX, 3, 0))
+	c.Move(x.DX, x.At(x.DX, int32(unsafe.Offsetof(loader.Class{}.Component))))
+	c.Do(x.Cmp, x.W64, x.AX, x.R(x.DX))
+	c.JumpIf(x.Equal, fits)
+	c.Unary(x.Call, x.W32, inStubs(unsafe.Offsetof(stubs{}.subtype)))
+	c.JumpIf(x.NotEqual, slow)
+	c.Bind(fits)
+	element := c.element(classfile.Reference)
+	if c.put(classfile.Reference, element, c.in.A); needsBarrier {
+		c.barrier(element)
+	}
+	c.Bind(done)
+}
+
+func (c *compilation) skipIfNull(r ir.Reg, to x.Label) {
+	if !c.slot(r).has(nonZero) {
+		c.compareWith(r, x.W32, 0)
+		c.JumpIf(x.Equal, to)
+	}
+}
+
+// newObject allocates an instance or an array from the thread's span for its size.
+func (c *compilation) newObject() {
+	isArray := c.in.Op == ir.AllocArray
+	if isArray {
+		c.want(c.in.B)
+	}
+	slow, done := c.slow()
+	spans := inContext(unsafe.Offsetof(Context{}.Spans))
+	class, units, span := c.in.Aux, heap.Ref(c.in.Y), int32(0)
+	if length := c.slot(c.in.B); isArray && length.has(constant) {
+		class, units, _ = heap.SizeClass(heap.ElementsOffset + int64(uint32(length.bits))<<c.in.Aux)
+		units = max(units, 1) // What is not small gets class 0, whose span is empty.
+	} else if isArray {
+		units = 0
+	}
+	if units != 0 {
+		span = int32(class) * int32(unsafe.Sizeof(heap.Span{}))
+		c.Move(x.CX, spans)
+		c.Do(x.Load, x.W32, x.AX, x.At(x.CX, span))
+		c.Do(x.Lea, x.W32, x.DX, x.At(x.AX, int32(units)))
+	} else {
+		c.sizeArray(slow)
+		c.Shift(x.Shl, x.W32, x.CX, 3)
+		c.Do(x.Add, x.W64, x.CX, spans)
+		c.Do(x.Load, x.W32, x.AX, x.At(x.CX, 0))
+		c.Do(x.Add, x.W32, x.DX, x.R(x.AX))
+	}
+	c.Do(x.Cmp, x.W32, x.DX, x.At(x.CX, span+int32(unsafe.Offsetof(heap.Span{}.End))))
+	c.JumpIf(x.Above, slow)
+	c.Put(x.W32, x.At(x.CX, span), x.DX)
+	c.Imm(x.Store, x.W32, within(x.AX, heap.ShapeOffset), c.in.X)
+	if isArray {
+		c.put(classfile.Int, within(x.AX, heap.LengthOffset), c.in.B)
+	}
+	c.Bind(done)
+	reg := c.result(general, noReg)
+	c.Move(reg, x.R(x.AX))
+	c.young = c.number()
+	c.set(c.at(c.in.A), slot{c.young, heap.ShapeID(c.in.X), reg, dirty | nonZero | exact})
+}
+
+// sizeArray puts the size class for an array of length B in CX, and the units of its cells in DX.
+func (c *compilation) sizeArray(tooLarge x.Label) {
+	c.Do(x.Load, x.W32, x.AX, x.R(c.use(c.in.B, x.AX)))
+	c.Do(x.Lea, x.W64, x.AX, x.Scaled(x.AX, c.in.Aux, heap.ElementsOffset+7))
+	c.Shift(x.Shr, x.W64, x.AX, heap.RefShift)
+	c.Imm(x.Cmp, x.W64, x.R(x.AX), heap.MaxTableUnits)
+	c.JumpIf(x.Above, tooLarge)
+	for i, table := range [...]string{heap.SizeClassByUnits, heap.CellUnitsByUnits} {
+		reg := x.CX + x.Reg(i)
+		c.Const(reg, int64(uintptr(unsafe.Pointer(unsafe.StringData(table)))))
+		c.Do(x.ZeroExtend8, x.W32, reg, x.Indexed(reg, x.AX, 0, 0))
+	}
+}
+
+// monitor enters or exits a monitor that no other thread wants. See package thread for the lock word.
+func (c *compilation) monitor() {
+	c.want(c.in.B)
+	c.checkNull(c.in.B)
+	slow, done := c.slow()
+	word, id := within(c.use(c.in.B, x.DX), heap.LockOffset), inContext(unsafe.Offsetof(Context{}.LockID))
+	unlocked, locked, change := x.AX, x.CX, int32(1)
+	if c.in.Op == ir.MonitorExit {
+		unlocked, locked, change = x.CX, x.AX, -1
+	}
+	c.Const(unlocked, 0)
+	c.Do(x.Load, x.W32, locked, id)
+	c.Do(x.LockCmpxchg, x.W32, x.CX, word)
+	nested := c.NewLabel()
+	c.JumpIf(x.NotEqual, nested)
+	c.Aside(nested, func() { // The lower of the old and new counts must leave room for the higher.
+		c.Do(x.Lea, x.W32, x.CX, x.At(x.AX, min(change, 0)))
+		c.Do(x.Sub, x.W32, x.CX, id)
+		c.Imm(x.Cmp, x.W32, x.R(x.CX), thread.MostNested)
+		c.JumpIf(x.AboveOrEqual, slow)
+		c.Do(x.Lea, x.W32, x.CX, x.At(x.AX, change))
+		c.Do(x.LockCmpxchg, x.W32, x.CX, word)
+		c.JumpIf(x.NotEqual, slow)
+		c.Jump(done)
+	})
+	c.Bind(done)
+}

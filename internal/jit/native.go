@@ -1,0 +1,178 @@
+package jit
+
+import (
+	"unsafe"
+
+	"gojava/internal/heap"
+	x "gojava/internal/jit/amd64"
+	"gojava/internal/loader"
+)
+
+// native compiles the common case of a native method that is too short to be worth a trip to Go, and
+// reports whether it knows the method. The rest go to the native after all. No value is cached in a
+// machine register here, so all are free.
+func (c *compilation) native(m *loader.Method) bool {
+	if !m.Class.Loader.IsBoot() {
+		return false
+	}
+	decline := c.NewLabel()
+	c.Aside(decline, func() {
+		c.Const(x.AX, address(c.Code))
+		c.interpret()
+	})
+	switch m.Class.Name + "." + m.Name {
+	case "java/lang/Object.hashCode", "java/lang/System.identityHashCode":
+		c.identityHash(decline)
+	case "java/lang/Class.isInstance":
+		c.argument(x.AX, 1, decline)
+		c.Do(x.Load, x.W32, x.AX, within(x.AX, heap.ShapeOffset))
+		c.isSubtypeOfReceiver(decline)
+	case "java/lang/Class.isAssignableFrom":
+		c.argument(x.AX, 1, decline)
+		c.mirrored(x.AX)
+		c.isSubtypeOfReceiver(decline)
+	case "java/lang/Class.isArray":
+		c.Move(x.DX, home(0))
+		c.mirrored(x.DX)
+		c.classByID(x.DX)
+		c.Imm(x.Cmp, x.W64, x.At(x.DX, int32(unsafe.Offsetof(m.Class.Component))), 0)
+		c.returnIf(x.NotEqual)
+	case "java/lang/System.arraycopy":
+		c.arraycopy(decline)
+	default:
+		return false
+	}
+	return true
+}
+
+// argument loads a reference.
+func (c *compilation) argument(to x.Reg, r int, ifNull x.Label) {
+	c.Do(x.Load, x.W32, to, home(r))
+	c.Do(x.Test, x.W32, to, x.R(to))
+	c.JumpIf(x.Equal, ifNull)
+}
+
+func (c *compilation) returnIf(cond x.Cond) {
+	c.Set(cond, x.AX)
+	c.Do(x.ZeroExtend8, x.W32, x.AX, x.R(x.AX))
+	c.Ret()
+}
+
+// mirrored turns a Class object into the ID of its class.
+func (c *compilation) mirrored(reg x.Reg) {
+	c.Do(x.Load, x.W32, reg, within(reg, int32(c.compiler.classes.MirrorIDOffset())))
+}
+
+// isSubtypeOfReceiver returns whether the class whose ID is in AX is.
+func (c *compilation) isSubtypeOfReceiver(decline x.Label) {
+	c.classByID(x.AX)
+	c.Move(x.DX, home(0))
+	c.mirrored(x.DX)
+	c.classByID(x.DX)
+	same := c.NewLabel()
+	c.Do(x.Cmp, x.W64, x.AX, x.R(x.DX))
+	c.JumpIf(x.Equal, same)
+	c.Unary(x.Call, x.W32, inStubs(unsafe.Offsetof(stubs{}.subtype)))
+	c.JumpIf(x.Above, decline)
+	c.Bind(same)
+	c.returnIf(x.Equal)
+}
+
+// identityHash is [heap.Heap.IdentityHash].
+func (c *compilation) identityHash(decline x.Label) {
+	c.argument(x.AX, 0, decline)
+	first, second := uint64(heap.FirstHashFactor), uint64(heap.SecondHashFactor)
+	c.Const(x.CX, int64(first))
+	c.Do(x.Mul, x.W64, x.CX, x.R(x.AX))
+	c.Move(x.AX, x.R(x.CX))
+	c.Shift(x.Shr, x.W64, x.AX, 32)
+	c.Do(x.Xor, x.W64, x.AX, x.R(x.CX))
+	c.Const(x.CX, int64(second))
+	c.Do(x.Mul, x.W64, x.AX, x.R(x.CX))
+	c.Shift(x.Shr, x.W64, x.AX, 33)
+	c.JumpIf(x.Equal, decline)
+	c.Ret()
+}
+
+// longestCopy keeps a copy within two cards.
+const longestCopy = 1 << heap.CardShift
+
+// arraycopy copies a short range between arrays of one class, unless it must go backwards.
+func (c *compilation) arraycopy(decline x.Label) {
+	const from, to, size, class, scratch = x.SI, x.DI, x.DX, x.BX, x.AX
+	c.argument(from, 0, decline)
+	c.argument(to, 2, decline)
+	c.Do(x.Load, x.W32, class, within(from, heap.ShapeOffset))
+	c.Do(x.Cmp, x.W32, class, within(to, heap.ShapeOffset))
+	c.JumpIf(x.NotEqual, decline)
+	c.classByID(class)
+	shape := int32(loader.ShapeOffset)
+	c.Imm(x.Cmp, x.W8, x.At(class, shape+int32(unsafe.Offsetof(heap.Shape{}.Array))), 0)
+	c.JumpIf(x.Equal, decline)
+	c.Do(x.ZeroExtend8, x.W32, x.CX, x.At(class, shape+int32(unsafe.Offsetof(heap.Shape{}.ElementShift))))
+	c.Do(x.Load, x.W32, size, home(4))
+	for i, array := range [...]x.Reg{from, to} { // Taken as unsigned, what is negative is too large.
+		c.Do(x.Load, x.W32, scratch, home(2*i+1))
+		c.Do(x.Lea, x.W64, x.R8, x.Indexed(scratch, size, 0, 0))
+		c.Do(x.Load, x.W32, x.R9, within(array, heap.LengthOffset))
+		c.Do(x.Cmp, x.W64, x.R8, x.R(x.R9))
+		c.JumpIf(x.Above, decline)
+		c.Unary(x.Shl, x.W64, x.R(scratch))
+		c.Do(x.Lea, x.W64, array, within(array, heap.ElementsOffset))
+		c.Do(x.Add, x.W64, array, x.R(scratch))
+	}
+	c.Unary(x.Shl, x.W64, x.R(size))
+	c.Imm(x.Cmp, x.W64, x.R(size), longestCopy)
+	c.JumpIf(x.Above, decline)
+
+	// No safepoint comes between the barrier and the stores, so it may go first.
+	primitive := c.NewLabel()
+	c.Imm(x.Cmp, x.W8, x.At(class, shape+int32(unsafe.Offsetof(heap.Shape{}.ElementRefs))), 0)
+	c.JumpIf(x.Equal, primitive)
+	c.barrier(x.At(to, 0))
+	c.barrier(x.Indexed(to, size, 0, -1))
+	c.Bind(primitive)
+	c.copyBytes(from, to, size, decline)
+}
+
+// copyBytes copies and returns. It moves the first and the last so many bytes, for the largest power
+// of two that fits, and so never splits an element.
+func (c *compilation) copyBytes(from, to, size x.Reg, decline x.Label) {
+	const vector = 16
+	long := c.NewLabel()
+	c.Imm(x.Cmp, x.W32, x.R(size), 2*vector)
+	c.JumpIf(x.Above, long)
+	for n := int32(vector); n > 0; n /= 2 {
+		load, store, w, first, last := x.Load128, x.Store128, x.W32, x.X0, x.X1
+		if n < vector {
+			load, store, w, first, last = x.Load, x.Store, [...]x.Width{1: x.W8, 2: x.W16, 4: x.W32, 8: x.W64}[n], x.AX, x.CX
+		}
+		shorter := c.NewLabel()
+		c.Imm(x.Cmp, x.W32, x.R(size), n)
+		c.JumpIf(x.Below, shorter)
+		c.Do(load, w, first, x.At(from, 0))
+		c.Do(load, w, last, x.Indexed(from, size, 0, -n))
+		c.Do(store, w, first, x.At(to, 0))
+		c.Do(store, w, last, x.Indexed(to, size, 0, -n))
+		c.Ret()
+		c.Bind(shorter)
+	}
+	c.Ret()
+
+	c.Bind(long)
+	c.Move(x.AX, x.R(to))
+	c.Do(x.Sub, x.W64, x.AX, x.R(from))
+	c.Do(x.Cmp, x.W64, x.AX, x.R(size))
+	c.JumpIf(x.Below, decline)
+	c.Imm(x.Sub, x.W32, x.R(size), vector)
+	c.Do(x.Load128, x.W32, x.X1, x.Indexed(from, size, 0, 0))
+	c.Const(x.AX, 0)
+	more := c.Here()
+	c.Do(x.Load128, x.W32, x.X0, x.Indexed(from, x.AX, 0, 0))
+	c.Do(x.Store128, x.W32, x.X0, x.Indexed(to, x.AX, 0, 0))
+	c.Imm(x.Add, x.W32, x.R(x.AX), vector)
+	c.Do(x.Cmp, x.W32, x.AX, x.R(size))
+	c.JumpIf(x.Below, more)
+	c.Do(x.Store128, x.W32, x.X1, x.Indexed(to, size, 0, 0))
+	c.Ret()
+}

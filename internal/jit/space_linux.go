@@ -1,0 +1,91 @@
+package jit
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+	"runtime"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"gojava/internal/heap/pages"
+	"gojava/internal/jit/amd64"
+	"gojava/internal/thread"
+)
+
+const (
+	spaceSize = 256 << 20 // When it is full, methods stay interpreted.
+	granule   = 64
+)
+
+// A space is the memory for code: one file, mapped once to write and once to run.
+type space struct {
+	writable   []byte
+	executable uintptr
+	owners     *[spaceSize / granule]*unit // Out of sight of Go's collector; methods keep the units.
+	used       int
+	free       map[int][]int // Offsets, by size.
+}
+
+func (s *space) reserve() error {
+	if runtime.GOARCH != "amd64" || thread.Race { // The race detector cannot follow compiled code.
+		return errors.New("this build has no compiler")
+	}
+	file, err := unix.MemfdCreate("gojava-code", unix.MFD_CLOEXEC)
+	if err != nil {
+		return fmt.Errorf("creating memory for code: %w", err)
+	}
+	defer unix.Close(file)
+	if err := unix.Ftruncate(file, spaceSize); err != nil {
+		return fmt.Errorf("sizing memory for code: %w", err)
+	}
+	executable, err := unix.MmapPtr(file, 0, nil, spaceSize, unix.PROT_READ|unix.PROT_EXEC, unix.MAP_SHARED)
+	if err != nil {
+		return fmt.Errorf("mapping code to run: %w", err)
+	}
+	writable, err := unix.MmapPtr(file, 0, nil, spaceSize, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+	if err != nil {
+		return errors.Join(fmt.Errorf("mapping code to write: %w", err), pages.Unmap(executable, spaceSize))
+	}
+	owners, err := pages.Reserve(unsafe.Sizeof(*s.owners))
+	if err != nil {
+		return errors.Join(err, pages.Unmap(executable, spaceSize), pages.Unmap(writable, spaceSize))
+	}
+	s.writable, s.executable, s.owners = pages.Bytes(writable, spaceSize), uintptr(executable), (*[spaceSize / granule]*unit)(owners)
+	s.free = map[int][]int{}
+	return nil
+}
+
+// roomFor rounds a size up to one of eight per doubling, so that freed room finds another use.
+func roomFor(size int) int {
+	step := max(granule, 1<<bits.Len(uint(size))/16)
+	return (size + step - 1) &^ (step - 1)
+}
+
+// install copies a unit's code, which is laid out, into the space. It reports whether there was room.
+func (s *space) install(u *unit, code *amd64.Assembler) bool {
+	room, offset := roomFor(u.size), s.used
+	switch free := s.free[room]; {
+	case len(free) > 0:
+		offset, s.free[room] = free[len(free)-1], free[:len(free)-1]
+	case s.used+room <= spaceSize:
+		s.used += room
+	default:
+		return false
+	}
+	code.Append(s.writable[offset : offset : offset+room])
+	u.address = s.executable + uintptr(offset)
+	for i := offset / granule; i < (offset+room)/granule; i++ {
+		s.owners[i] = u
+	}
+	return true
+}
+
+func (s *space) release(u *unit) {
+	room, offset := roomFor(u.size), int(u.address-s.executable)
+	clear(s.owners[offset/granule : (offset+room)/granule])
+	s.free[room] = append(s.free[room], offset)
+}
+
+func (s *space) unitAt(address uintptr) *unit { return s.owners[(address-s.executable)/granule] }
