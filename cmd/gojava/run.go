@@ -72,16 +72,20 @@ func runWithoutProgram(cmd *cobra.Command, line *launch.Line, config vm.Config) 
 
 // splitLine takes apart a command line in java's spellings, and parses cmd's own flags in it.
 func splitLine(cmd *cobra.Command, args []string) (*launch.Line, error) {
-	flags := cmd.Flags()
-	flags.AddFlagSet(cmd.Root().PersistentFlags())
-	line, err := launch.Split(args, func(name string) (known, needsValue bool) {
-		flag := flags.Lookup(name)
-		return flag != nil, flag != nil && flag.NoOptDefVal == ""
-	})
+	line, err := launch.Split(args, ownFlags(cmd))
 	if err != nil {
 		return nil, err
 	}
-	return line, flags.Parse(line.Own)
+	return line, cmd.Flags().Parse(line.Own)
+}
+
+func ownFlags(cmd *cobra.Command) launch.OwnFlags {
+	flags := cmd.Flags()
+	flags.AddFlagSet(cmd.Root().PersistentFlags())
+	return func(name string) (known, needsValue bool) {
+		flag := flags.Lookup(name)
+		return flag != nil, flag != nil && flag.NoOptDefVal == ""
+	}
 }
 
 // configure finds the JDK, and combines a command line with the settings and the environment.

@@ -108,15 +108,9 @@ func fieldAccess(field *loader.Field, writes bool) ir.Insn {
 }
 
 func (t *Thread) newObject(from *loader.Method, in *ir.Insn, info *ir.Info) error {
-	c, err := from.Class.ResolveClass(&t.Thread, info.Index, trace.New)
+	c, err := from.Class.ResolveNew(&t.Thread, info.Index)
 	if err != nil {
 		return err
-	}
-	if c.Flags.Has(classfile.Abstract | classfile.Interface) {
-		return c.Blame(trace.NotConcrete, from.Class, throw.New(throw.InstantiationError, c.String()))
-	}
-	if c == t.Classes.Known.Class {
-		return throw.New(throw.IllegalAccessError, c.String())
 	}
 	settled, err := t.initialize(c, from, trace.New)
 	if err != nil {

@@ -84,6 +84,31 @@ func Split(args []string, own OwnFlags) (*Line, error) {
 	return &s.Line, nil
 }
 
+// SplitCommand is Split for a command that runs no program. Options may stand anywhere, and the
+// words that are neither options nor the file of -jar are returned.
+func SplitCommand(args []string, own OwnFlags) (line *Line, operands []string, err error) {
+	s := splitter{words: words{args: args}, own: own}
+	for {
+		word, ok, err := s.words.next()
+		switch {
+		case err != nil:
+		case !ok && s.Main == "":
+			return &s.Line, operands, s.endWithoutMain()
+		case !ok:
+			return &s.Line, operands, nil
+		case strings.HasPrefix(word, "-"):
+			err = s.flag(word)
+		case s.Mode == vm.ModeJar && s.Main == "":
+			s.Main = word
+		default:
+			operands = append(operands, word)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+}
+
 type splitter struct {
 	Line
 	words    words

@@ -90,6 +90,9 @@ type Method struct {
 // IsInterface reports whether c is an interface.
 func (c *Class) IsInterface() bool { return c.Flags.Has(classfile.Interface) }
 
+// HasDefaults reports whether c is an interface that is initialised with its implementors (JVMS §5.5).
+func (c *Class) HasDefaults() bool { return c.hasDefaults }
+
 // IsArray reports whether c is an array class.
 func (c *Class) IsArray() bool { return c.Component != nil }
 

@@ -10,6 +10,20 @@ import (
 // This file resolves references to members, and makes the checks that JVMS §6.5 lists as each
 // instruction's linking exceptions.
 
+// ResolveNew resolves the class of a new instruction in c.
+func (c *Class) ResolveNew(t *Thread, i classfile.Index) (*Class, error) {
+	switch made, err := c.ResolveClass(t, i, trace.New); {
+	case err != nil:
+		return nil, err
+	case made.Flags.Has(classfile.Abstract | classfile.Interface):
+		return nil, made.Blame(trace.NotConcrete, c, throw.New(throw.InstantiationError, made.String()))
+	case made == t.Classes.Known.Class:
+		return nil, throw.New(throw.IllegalAccessError, made.String())
+	default:
+		return made, nil
+	}
+}
+
 // ResolveAccess resolves the field of a getfield, putfield, getstatic or putstatic in m. It initialises
 // nothing: the instruction does that, and to the declaring class rather than the one named (JVMS §5.5).
 func (m *Method) ResolveAccess(t *Thread, i classfile.Index, op ir.Op) (*Field, error) {

@@ -107,6 +107,9 @@ func (r Reason) String() string {
 	}[r]
 }
 
+// MarshalText gives JSON the word.
+func (r Reason) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
 // A Site is a place in Java code.
 type Site struct {
 	Class  string `json:"class"`
@@ -128,7 +131,7 @@ func (s Site) String() string {
 
 // A Cause is why an event happened, and who asked.
 type Cause struct {
-	Reason Reason
+	Reason Reason `json:"kind"`
 	Site
 }
 

@@ -117,10 +117,6 @@ func (w *Writer) line(e *Event, b *branch) string {
 const formatVersion = 1
 
 func (w *Writer) writeJSON(e *Event) error {
-	type cause struct {
-		Kind string `json:"kind"`
-		Site
-	}
 	record := struct {
 		Version  int    `json:"v"`
 		Event    string `json:"event"`
@@ -128,7 +124,7 @@ func (w *Writer) writeJSON(e *Event) error {
 		Loader   string `json:"loader"`
 		Source   string `json:"source"`
 		Thread   string `json:"thread"`
-		Cause    cause  `json:"cause"`
+		Cause    Cause  `json:"cause"`
 		Depth    int    `json:"depth"`
 		Micros   int64  `json:"micros"`
 		Declined bool   `json:"declined,omitempty"`
@@ -136,7 +132,7 @@ func (w *Writer) writeJSON(e *Event) error {
 		Error    string `json:"error,omitempty"`
 	}{
 		Version: formatVersion, Event: e.shownAs().String(), Class: e.Class, Loader: e.Loader.Name, Source: e.Source, Thread: e.Thread,
-		Cause: cause{e.Cause.Reason.String(), e.Cause.Site}, Depth: e.Depth, Micros: e.Time.Sub(w.Started).Microseconds(), Declined: e.Declined(),
+		Cause: e.Cause, Depth: e.Depth, Micros: e.Time.Sub(w.Started).Microseconds(), Declined: e.Declined(),
 	}
 	if e.Err != nil {
 		if record.Error = e.Err.Error(); e.Kind.Ends() {

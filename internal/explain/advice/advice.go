@@ -7,6 +7,7 @@ package advice
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"gojava/internal/classfile"
@@ -194,24 +195,27 @@ func (a *Adviser) encapsulated(f *trace.Fault, err *throw.Exception) Advice {
 }
 
 // Sealing explains the SecurityException of a sealed package that is split over several places.
-func (a *Adviser) Sealing(pkg string) (Advice, bool) {
+func (a *Adviser) Sealing(pkg string, l *trace.Loader) (Advice, bool) {
 	internal := strings.ReplaceAll(pkg, ".", "/")
-	var sealers, others []string
-	for _, place := range a.Path.Places {
-		switch {
-		case place.InJDK || !a.classesOf(place).packages[internal]:
-		case place.Seals()(internal):
-			sealers = append(sealers, place.Name)
-		default:
-			others = append(others, place.Name)
-		}
-	}
-	if len(sealers) == 0 || len(sealers)+len(others) < 2 {
+	path, _ := a.Path.Through(l)
+	places := slices.DeleteFunc(slices.Clone(path.Places), func(p *search.Place) bool { return p.InJDK || !a.classesOf(p).packages[internal] })
+	i := slices.IndexFunc(places, func(p *search.Place) bool { return p.Seals()(internal) })
+	if i < 0 || len(places) < 2 {
 		return Advice{}, false
 	}
-	rest := some(append(sealers[1:], others...), 5)
+	sealer := places[i]
+	return SplitSeal(pkg, sealer, slices.Delete(places, i, i+1)), true
+}
+
+// SplitSeal explains a package that one place seals, and that others have classes of.
+func SplitSeal(pkg string, sealer *search.Place, others []*search.Place) Advice {
+	var names []string
+	for _, place := range others {
+		names = append(names, place.Name)
+	}
+	rest := some(names, 5)
 	return Advice{
-		Reason: fmt.Sprintf("%s seals the package %s, so all its classes must come from there, but there are some in %s.", sealers[0], pkg, rest),
+		Reason: fmt.Sprintf("%s seals the package %s, so all its classes must come from there, but there are some in %s.", sealer.Name, pkg, rest),
 		Fix:    fmt.Sprintf("move the classes in %s to another package, or keep only one of these on the class path.", rest),
-	}, true
+	}
 }

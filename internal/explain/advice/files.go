@@ -75,11 +75,8 @@ func (a *Adviser) damaged(f *trace.Fault, err *throw.Exception) Advice {
 		return advice
 	}
 	advice := Advice{Reason: fmt.Sprintf("%s fails verification: %s.", a.from(f.Class), problem)}
-	lines := strings.Split(err.Message, "\n")
-	for i := 1; i < len(lines); i++ {
-		if heading := strings.TrimSpace(lines[i-1]); heading == "Location:" || heading == "Reason:" {
-			advice.note("%s %s", heading, strings.TrimSpace(lines[i]))
-		}
+	if f.Descriptor != "" {
+		advice.note("%s.", strings.TrimSuffix(fmt.Sprintf("In the %s, at offset %d: %s", Member(f), f.Offset, strings.TrimSuffix(f.Reason, ".")), ": "))
 	}
 	advice.suggest("compile it against the classes that it runs with, or update the tool that rewrote its bytecode.")
 	return advice

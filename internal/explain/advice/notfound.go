@@ -106,8 +106,8 @@ func searched(path *search.Path, opaque []string) []string {
 func (a *Adviser) unseen(advice *Advice, path *search.Path, f *trace.Fault) {
 	file := search.ClassFile(f.Class.Name)
 	visible := path.Copies(file)
-	for _, c := range slices.Concat(visible, a.Path.Copies(file)) {
-		switch {
+	if copies := slices.Concat(visible, a.Path.Copies(file)); len(copies) > 0 {
+		switch c := copies[0]; {
 		case c.Err != nil:
 			advice.note("%s has it, but it cannot be read: %v.", c.Source, c.Err)
 			advice.suggest("build or download %s again.", c.Source)
@@ -121,7 +121,6 @@ func (a *Adviser) unseen(advice *Advice, path *search.Path, f *trace.Fault) {
 			advice.note("%s has it, but belongs to the %s loader, which %s does not ask.", c.Source, c.Loader, LoaderName(f.Class.Loader))
 			advice.suggest("put the class and its user on the same path, or ask a loader that descends from the %s loader.", c.Loader)
 		}
-		return
 	}
 }
 

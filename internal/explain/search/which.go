@@ -5,7 +5,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"io"
+	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"gojava/internal/trace"
 )
 
 // An Answer lists the copies of a class or resource.
@@ -48,8 +53,9 @@ func readings(name string) []string {
 	name = strings.TrimLeft(name, "/")
 	class := strings.TrimSuffix(name, ".class")
 	files := []string{ClassFile(class), name}
-	if strings.Contains(name, "/") && strings.Contains(class, ".") {
-		files = []string{name}
+	// A class begins with a capital, and the extension of a file does not.
+	if last := class[strings.LastIndexByte(class, '.')+1:]; class == name && last != class && last == strings.ToLower(last) {
+		files = []string{name, ClassFile(class)}
 	}
 	for strings.Contains(class, ".") { // A nested class as source code names it.
 		dot := strings.LastIndexByte(class, '.')
@@ -78,12 +84,28 @@ func List(copies []Copy, winner int) []Listed {
 	return listed
 }
 
-// Verdict returns "wins" or "hidden".
-func (l Listed) Verdict() string {
-	if l.Wins {
-		return "wins"
+// Found reports whether a loader would get one of the copies.
+func (a Answer) Found() bool {
+	return slices.ContainsFunc(a.Copies, func(l Listed) bool { return l.Wins })
+}
+
+// Print writes a line for each copy, in columns.
+func (a Answer) Print(w io.Writer, style trace.Style) {
+	loaders, sources := 0, 0
+	for _, l := range a.Copies {
+		loaders, sources = max(loaders, len(l.Loader)), max(sources, utf8.RuneCountInString(l.Source))
 	}
-	return "hidden"
+	fmt.Fprintln(w, style.Paint(trace.Bold, a.File))
+	for _, l := range a.Copies {
+		verdict, color, remark := "hidden", trace.Yellow, trace.Dim
+		if l.Wins {
+			verdict, color = "wins  ", trace.Green
+		} else if l.Differs {
+			remark = trace.Red
+		}
+		where := fmt.Sprintf("%-*s  %-*s", loaders, l.Loader, sources, l.Source)
+		fmt.Fprintf(w, "  %s  %s  %s\n", style.Paint(color, verdict), style.Paint(trace.Plain, where), style.Paint(remark, l.Remarks()))
+	}
 }
 
 // Remarks says how the copy compares with the winner, and whatever else is unusual about it.

@@ -17,6 +17,7 @@ type failure struct {
 	err      *throw.Exception
 	fault    *trace.Fault // Nil for a loader's refusal that the VM knows nothing about.
 	class    string
+	loader   *trace.Loader
 	cause    trace.Cause
 	thread   string
 	first    time.Time
@@ -45,7 +46,7 @@ const mostFailures = 10_000
 
 // add records an event that has an error or is a miss.
 func (fs *failures) add(e *trace.Event, isJDKs func() bool) {
-	f := &failure{err: e.Err, fault: e.Fault, class: e.Class, cause: e.Cause, thread: e.Thread, first: e.Time, isJDKs: isJDKs}
+	f := &failure{err: e.Err, fault: e.Fault, class: e.Class, loader: e.Loader, cause: e.Cause, thread: e.Thread, first: e.Time, isJDKs: isJDKs}
 	switch {
 	case e.Declined():
 		return
@@ -180,7 +181,7 @@ func (w *Watch) explain(f *failure) advice.Advice {
 	a := w.advise()
 	if f.fault == nil {
 		pkg := f.class[:max(0, strings.LastIndexByte(f.class, '.'))]
-		if sealing, ok := a.Sealing(pkg); ok && strings.Contains(f.err.Message, "sealing violation") {
+		if sealing, ok := a.Sealing(pkg, f.loader); ok && strings.Contains(f.err.Message, "sealing violation") {
 			return sealing
 		}
 		return advice.Advice{Reason: fmt.Sprintf("The loader of %s refused it: %s", f.class, trace.FirstLine(f.err.Error()))}

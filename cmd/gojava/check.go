@@ -1,0 +1,130 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gojava/internal/explain/advice"
+	"gojava/internal/explain/check"
+	"gojava/internal/explain/search"
+	"gojava/internal/trace"
+	"gojava/internal/vm"
+)
+
+const (
+	mainFlag          = "main"
+	baselineFlag      = "baseline"
+	writeBaselineFlag = "write-baseline"
+)
+
+func newCheckCommand() *cobra.Command {
+	cmd := inspecting(&cobra.Command{
+		Use:   "check [options]",
+		Short: "Find what would fail to load or link, without running anything",
+		Long: "Loads, verifies and resolves every class on the paths with the VM's own loader, and reports\n" +
+			"missing classes and members, illegal access, incompatible changes, unimplemented methods,\n" +
+			"verify errors, classes too new, differing duplicates and dead entries.\n\n" +
+			pathOptions + "\n\nThe exit status is 0 without findings, 1 with some, and 2 if it could not check.",
+		Example: `  gojava check -cp 'out:lib/*'
+  gojava check -cp 'out:lib/*' --main com.acme.App
+  gojava check -jar app.jar --write-baseline linkage.json
+  gojava check -jar app.jar --baseline linkage.json`,
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
+			if n := len(args); n > 0 && args[n-1] == "--"+mainFlag {
+				return completeClass(cmd, args[:n-1], prefix)
+			}
+			return nil, cobra.ShellCompDirectiveDefault
+		},
+	}, runCheck)
+	cmd.Flags().String(mainFlag, "", "check only what the main method of `class` can reach; -jar implies it")
+	cmd.Flags().String(baselineFlag, "", "leave out the findings that `file` accepts")
+	cmd.Flags().String(writeBaselineFlag, "", "accept all present findings, by writing them to `file`")
+	return cmd
+}
+
+func runCheck(in *inspection) error {
+	if len(in.operands) > 0 {
+		return usageError(in.cmd, "%q is no option; name a path with -cp, a JAR with -jar and a class with --main", in.operands[0])
+	}
+	var baseline check.Baseline
+	if file := in.flag(baselineFlag); file != "" {
+		var err error
+		if baseline, err = readBaseline(file); err != nil {
+			return err
+		}
+	}
+	result, err := in.check()
+	if err != nil {
+		return err
+	}
+	if file := in.flag(writeBaselineFlag); file != "" {
+		baseline = result.Baseline()
+		if err := writeBaseline(file, baseline); err != nil {
+			return err
+		}
+	}
+	result.Accept(baseline)
+	if in.wantsJSON() {
+		err = in.printJSON(result)
+	} else {
+		out := bufio.NewWriter(in.cmd.OutOrStdout())
+		result.Print(out, trace.StyleOf(in.cmd.OutOrStdout()))
+		err = out.Flush()
+	}
+	if err == nil && len(result.Findings) > 0 {
+		return statusNo
+	}
+	return err
+}
+
+func (in *inspection) check() (*check.Result, error) {
+	stderr := in.cmd.ErrOrStderr()
+	options := check.Options{Main: className(cmp.Or(in.flag(mainFlag), search.Manifest(&in.config).MainClass()))}
+	if _, class, ok := strings.Cut(in.config.Main, "/"); ok && in.config.Mode == vm.ModeModule {
+		options.Main = cmp.Or(options.Main, class)
+	}
+	if trace.IsTerminal(stderr) {
+		options.Progress = stderr
+	}
+	defer debug.SetGCPercent(debug.SetGCPercent(400)) // Nearly all that a check allocates lives to its end.
+	result, err := check.Run(in.path, &in.config, options)
+	switch {
+	case errors.Is(err, check.ErrNoMain):
+		in.cmd.PrintErrln("gojava check:", err)
+		(&advice.Adviser{Path: in.path}).Absent(options.Main).Print(stderr, trace.StyleOf(stderr), "  ")
+		return nil, statusBroken
+	case err == nil && result.Classes == 0 && len(result.Findings) == 0: // A gate must not pass by checking nothing.
+		return nil, usageError(in.cmd, "there is no class outside the JDK to check")
+	}
+	return result, err
+}
+
+func readBaseline(name string) (check.Baseline, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, fmt.Errorf("baseline %s: %w", name, errors.Unwrap(err))
+	}
+	defer func() { _ = file.Close() }()
+	baseline, err := check.ReadBaseline(file)
+	if err != nil {
+		return nil, fmt.Errorf("baseline %s: %w", name, err)
+	}
+	return baseline, nil
+}
+
+// writeBaseline replaces no file that is something else, such as a JAR named by mistake.
+func writeBaseline(name string, baseline check.Baseline) error {
+	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		if _, err := readBaseline(name); err != nil {
+			return fmt.Errorf("%w; delete it first, if it is to be replaced", err)
+		}
+	}
+	return os.WriteFile(name, baseline.Bytes(), 0o666)
+}

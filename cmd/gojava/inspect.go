@@ -1,0 +1,128 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gojava/internal/explain/search"
+	"gojava/internal/launch"
+	"gojava/internal/trace"
+	"gojava/internal/vm"
+)
+
+// This file has what the commands share that look at the paths without running a program.
+
+const jsonFlag = "json"
+
+// The exit statuses of these commands, besides 0.
+const (
+	statusNo     exitStatus = 1
+	statusBroken exitStatus = 2
+)
+
+const pathOptions = `It takes the options that say where classes come from, as a run does: -cp, -jar,
+-Xbootclasspath/a: and /p:, -Djava.ext.dirs, --module-path, --add-exports and @file.`
+
+// An inspection is the command line of such a command, with the paths opened.
+type inspection struct {
+	cmd      *cobra.Command
+	operands []string
+	config   vm.Config
+	path     *search.Path
+}
+
+// inspecting completes a command. Whatever keeps it from running ends it with status 2.
+func inspecting(cmd *cobra.Command, run func(*inspection) error) *cobra.Command {
+	cmd.DisableFlagParsing = true // pflag cannot read java's spellings.
+	cmd.DisableFlagsInUseLine = true
+	cmd.Flags().Bool(jsonFlag, false, "print one JSON object instead of text")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		in, err := inspect(cmd, args)
+		switch {
+		case errors.Is(err, errHelp):
+			return cmd.Help()
+		case err == nil:
+			err = run(in)
+		}
+		if _, said := errors.AsType[exitStatus](err); said || err == nil {
+			return err
+		}
+		message := err.Error()
+		if refusal, ok := errors.AsType[*launch.Error](err); ok { // Its other lines speak of a VM.
+			message = strings.TrimPrefix(trace.FirstLine(strings.TrimPrefix(refusal.Error(), "Error occurred during initialization of VM\n")), "Error: ")
+		}
+		cmd.PrintErrf("gojava %s: %s\n", cmd.Name(), message)
+		return statusBroken
+	}
+	return cmd
+}
+
+var errHelp = errors.New("help was asked for")
+
+func inspect(cmd *cobra.Command, args []string) (*inspection, error) {
+	line, operands, err := launch.SplitCommand(args, ownFlags(cmd))
+	if err == nil {
+		err = cmd.Flags().Parse(line.Own)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if line.Help != 0 {
+		return nil, errHelp
+	}
+	in := &inspection{cmd: cmd, operands: operands}
+	settings, err := loadSettings(cmd)
+	if err == nil {
+		in.config, err = configure(cmd, settings, line)
+	}
+	if err == nil {
+		in.path, err = search.New(&in.config)
+	}
+	return in, err
+}
+
+func (in *inspection) flag(name string) string { return in.cmd.Flag(name).Value.String() }
+
+func (in *inspection) wantsJSON() bool { return in.flag(jsonFlag) == "true" }
+
+func (in *inspection) printJSON(value any) error {
+	encoder := json.NewEncoder(in.cmd.OutOrStdout())
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// completeClass offers the packages and classes on the paths that the words so far name.
+func completeClass(cmd *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	in, err := inspect(cmd, args)
+	if err != nil || strings.HasPrefix(prefix, "-") { // An error here is an option that awaits a path.
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	found := map[string]bool{}
+	directive := cobra.ShellCompDirectiveNoFileComp
+	for _, place := range in.path.Places {
+		if place.InJDK && !strings.Contains(prefix, ".") {
+			continue
+		}
+		for file := range place.Files() {
+			class, ok := search.ClassOf(file)
+			if rest, matches := strings.CutPrefix(class, prefix); ok && matches && !strings.Contains(rest, "$") && class == trace.Style(false).Paint(trace.Plain, class) {
+				if dot := strings.IndexByte(rest, '.'); dot >= 0 {
+					class, directive = prefix+rest[:dot+1], directive|cobra.ShellCompDirectiveNoSpace
+				}
+				found[class] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(found)), directive
+}
+
+func usageError(cmd *cobra.Command, format string, args ...any) error {
+	return fmt.Errorf("%s; see gojava %s --help", fmt.Sprintf(format, args...), cmd.Name())
+}

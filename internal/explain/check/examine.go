@@ -1,0 +1,251 @@
+package check
+
+import (
+	"slices"
+
+	"gojava/internal/classfile"
+	"gojava/internal/ir"
+	"gojava/internal/loader"
+	"gojava/internal/throw"
+	"gojava/internal/trace"
+)
+
+// An examiner is one thread of a check.
+type examiner struct {
+	*checker
+	*loader.Thread
+}
+
+// A point is where and why something is needed: an instruction, or a class as a whole.
+type point struct {
+	reason trace.Reason
+	class  *loader.Class // Nil at the start.
+	method *loader.Method
+	bci    int
+	from   *point // The call that leads here from main, if the check started there.
+}
+
+func (p point) as(reason trace.Reason) point {
+	p.reason = reason
+	return p
+}
+
+func (p point) site() (site trace.Site) {
+	if p.class != nil {
+		site.Class = p.class.String()
+	}
+	if p.method != nil {
+		site.Method, site.Line = classfile.ToUTF8(p.method.Name), max(0, p.method.Line(ir.BCI(p.bci)))
+	}
+	return site
+}
+
+// chain returns the instructions that lead from main to the point.
+func (p point) chain() (sites []trace.Site) {
+	for at := &p; at != nil; at = at.from {
+		if at.method != nil {
+			sites = append(sites, at.site())
+		}
+	}
+	slices.Reverse(sites)
+	return sites
+}
+
+// wholeClass checks all that a class may do. Its name is in UTF-8, with slashes.
+func (e examiner) wholeClass(name string) {
+	c, err := e.app.Load(e.Thread, classfile.FromUTF8(name), loader.Why{})
+	if c != nil && !e.isOwn(c) || c == nil && err == nil {
+		return // The JDK hides it.
+	}
+	if e.count(); e.failed(err, name, point{}) {
+		return
+	}
+	e.link(c, nil)
+	for i := range c.Methods {
+		e.code(&c.Methods[i], nil)
+	}
+	if c.Flags.Has(classfile.Abstract | classfile.Interface) {
+		return
+	}
+	for super := range c.Supertypes() {
+		for i := range super.Methods {
+			m := &super.Methods[i]
+			if m.Flags.Has(classfile.Abstract) || super.IsInterface() && m.Flags.Has(classfile.Public) && !m.IsStatic() {
+				_, err := c.Select(super, m)
+				e.failed(err, c.Name, point{})
+			}
+		}
+	}
+}
+
+// link verifies a class, unless a supertype fails first, which is then that one's finding.
+func (e examiner) link(c *loader.Class, from *point) {
+	blocked := func(super *loader.Class) bool { return super != nil && super.Link(e.Thread, loader.Why{}) != nil }
+	if !blocked(c.Super) && !slices.ContainsFunc(c.Interfaces, blocked) {
+		e.failed(c.Link(e.Thread, loader.Why{}), c.Name, point{reason: trace.Verification, class: c, from: from})
+	}
+}
+
+// code resolves every constant that a method's instructions and handlers name.
+func (e examiner) code(m *loader.Method, from *point) {
+	code, _ := m.Code()
+	at := point{class: m.Class, method: m, from: from}
+	var previous classfile.Use
+	for use := range code.Uses() {
+		at.bci = use.BCI
+		e.instruction(at, use, previous)
+		previous = use
+	}
+	for _, handler := range code.Handlers {
+		if at.bci = int(handler.Target); handler.CatchType != 0 {
+			e.class(at.as(trace.Catch), handler.CatchType)
+		}
+	}
+}
+
+func (e examiner) instruction(at point, use, previous classfile.Use) {
+	switch i := use.Index; use.Op {
+	case classfile.OpGetstatic:
+		e.field(at.as(trace.StaticField), i, ir.GetStatic)
+	case classfile.OpPutstatic:
+		e.field(at.as(trace.StaticField), i, ir.PutStatic)
+	case classfile.OpGetfield:
+		e.field(at.as(trace.Field), i, ir.GetField)
+	case classfile.OpPutfield:
+		e.field(at.as(trace.Field), i, ir.PutField)
+	case classfile.OpInvokestatic:
+		e.call(at.as(trace.StaticCall), i, ir.InvokeStatic)
+		if pool := &at.class.File.Pool; e.reach != nil && pool.Tag(previous.Index) == classfile.TagString {
+			e.reach.reflect(at.as(trace.Reflection), pool.Member(i), pool.String(previous.Index))
+		}
+	case classfile.OpInvokevirtual:
+		e.call(at.as(trace.Call), i, ir.InvokeVirtual)
+	case classfile.OpInvokeinterface:
+		e.call(at.as(trace.Call), i, ir.InvokeInterface)
+	case classfile.OpInvokespecial:
+		e.call(at.as(trace.Call), i, ir.InvokeSpecial)
+	case classfile.OpNew:
+		e.instance(at.as(trace.New), i)
+	case classfile.OpAnewarray, classfile.OpMultianewarray:
+		e.class(at.as(trace.Array), i)
+	case classfile.OpCheckcast, classfile.OpInstanceof:
+		e.class(at.as(trace.Cast), i)
+	case classfile.OpInvokedynamic:
+		e.constant(at.as(trace.MethodHandle), i, nil)
+	default:
+		e.constant(at.as(trace.Constant), i, nil)
+	}
+}
+
+func (e examiner) class(at point, i classfile.Index) *loader.Class {
+	c, err := at.class.ResolveClass(e.Thread, i, at.reason)
+	if e.failed(err, at.class.File.Pool.ClassName(i), at) {
+		return nil
+	}
+	if e.reach != nil {
+		e.reach.use(c)
+	}
+	return c
+}
+
+func (e examiner) instance(at point, i classfile.Index) {
+	c, err := at.class.ResolveNew(e.Thread, i)
+	if !e.failed(err, at.class.File.Pool.ClassName(i), at) && e.reach != nil {
+		e.reach.instantiate(at, c)
+	}
+}
+
+func (e examiner) field(at point, i classfile.Index, op ir.Op) {
+	f, err := at.method.ResolveAccess(e.Thread, i, op)
+	if err != nil {
+		e.failed(err, at.class.File.Pool.Member(i).Class, at)
+	} else if e.reach != nil && f.IsStatic() {
+		e.reach.initialize(at, f.Class)
+	}
+}
+
+func (e examiner) call(at point, i classfile.Index, op ir.Op) {
+	named, m, err := at.class.ResolveCall(e.Thread, i, op)
+	if err == nil && op == ir.InvokeSpecial {
+		m, err = at.class.SelectSpecial(named, m)
+	}
+	switch {
+	case err != nil:
+		e.failed(err, at.class.File.Pool.Member(i).Class, at)
+		return
+	case m.IsNative() && e.isOwn(m.Class):
+		e.failed(m.Blame(trace.NoNativeCode, nil, throw.New(throw.UnsatisfiedLinkError, m.String())), m.Class.Name, at)
+	case (m.Name == "load" || m.Name == "loadLibrary") && (m.Class.Name == "java/lang/System" || m.Class.Name == "java/lang/Runtime"):
+		e.loadsLibrary.Store(true)
+	}
+	if e.reach != nil {
+		e.reach.call(at, op, named, m)
+	}
+}
+
+// constant resolves the classes and members in a loadable constant or a call site (JVMS §5.4.3.5
+// and §5.4.3.6). Seen holds the dynamic constants met so far, as one may be its own argument.
+func (e examiner) constant(at point, i classfile.Index, seen map[classfile.Index]bool) {
+	switch file := at.class.File; file.Pool.Tag(i) {
+	case classfile.TagClass:
+		if c := e.class(at, i); c != nil && e.reach != nil {
+			e.reach.provide(at.as(trace.Reflection), c)
+		}
+	case classfile.TagMethodType:
+		e.signature(at, file.Pool.MethodType(i))
+	case classfile.TagMethodHandle:
+		e.handle(at, i)
+	case classfile.TagDynamic, classfile.TagInvokeDynamic:
+		n, _, descriptor := file.Pool.Dynamic(i)
+		bootstrap, args := file.Bootstrap(n)
+		e.handle(at, bootstrap)
+		for _, arg := range args {
+			if file.Pool.Tag(arg) == classfile.TagDynamic {
+				if seen[arg] {
+					continue
+				} else if seen == nil {
+					seen = map[classfile.Index]bool{}
+				}
+				seen[arg] = true
+			}
+			e.constant(at, arg, seen)
+		}
+		if result := e.signature(at, descriptor); result != nil && result.IsInterface() && e.reach != nil {
+			e.reach.instantiate(at, result) // A lambda, which brings the interface's default methods.
+		}
+	}
+}
+
+func (e examiner) handle(at point, i classfile.Index) {
+	kind, member := at.class.File.Pool.MethodHandle(i)
+	ref := at.class.File.Pool.Member(member)
+	op := [...]ir.Op{
+		classfile.RefGetField: ir.GetField, classfile.RefGetStatic: ir.GetStatic, classfile.RefPutField: ir.PutField, classfile.RefPutStatic: ir.PutStatic,
+		classfile.RefInvokeVirtual: ir.InvokeVirtual, classfile.RefInvokeStatic: ir.InvokeStatic, classfile.RefInvokeSpecial: ir.InvokeSpecial,
+		classfile.RefNewInvokeSpecial: ir.InvokeSpecial, classfile.RefInvokeInterface: ir.InvokeInterface,
+	}
+	switch {
+	case ref.Descriptor == "" || int(kind) >= len(op): // Only in a file that is trusted, and so was not checked.
+		return
+	case kind <= classfile.RefPutStatic:
+		e.field(at, member, op[kind])
+	case kind == classfile.RefNewInvokeSpecial:
+		e.instance(at, ref.ClassIndex)
+		fallthrough
+	default:
+		e.call(at, member, op[kind])
+	}
+	e.signature(at, ref.Descriptor)
+}
+
+// signature resolves the classes of a field or method descriptor, and returns the last.
+func (e examiner) signature(at point, descriptor string) *loader.Class {
+	if descriptor == "" {
+		return nil
+	} else if descriptor[0] != '(' {
+		descriptor = "()" + descriptor
+	}
+	s, err := at.class.ResolveSignature(e.Thread, descriptor)
+	e.failed(err, at.class.Name, at)
+	return s.Result
+}

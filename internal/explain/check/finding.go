@@ -1,0 +1,269 @@
+package check
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"gojava/internal/classfile"
+	"gojava/internal/explain/advice"
+	"gojava/internal/explain/search"
+	"gojava/internal/loader"
+	"gojava/internal/throw"
+	"gojava/internal/trace"
+)
+
+// A Kind is a sort of finding. Baselines store these words.
+type Kind string
+
+// The kinds.
+const (
+	DeadEntry     Kind = "dead-entry"
+	TooNew        Kind = "too-new"
+	InvalidClass  Kind = "invalid-class"
+	Misplaced     Kind = "misplaced-class"
+	MissingClass  Kind = "missing-class"
+	MissingMethod Kind = "missing-method"
+	MissingField  Kind = "missing-field"
+	IllegalAccess Kind = "illegal-access"
+	Incompatible  Kind = "incompatible-change"
+	Unimplemented Kind = "unimplemented-method"
+	VerifyError   Kind = "verify-error"
+	NoNativeCode  Kind = "no-native-code"
+	SealedPackage Kind = "sealed-package"
+	Duplicate     Kind = "duplicate-class"
+)
+
+// kinds returns every kind, in the order of printing.
+func kinds() []Kind {
+	return []Kind{
+		DeadEntry, TooNew, InvalidClass, Misplaced, MissingClass, MissingMethod, MissingField, IllegalAccess,
+		Incompatible, Unimplemented, VerifyError, NoNativeCode, SealedPackage, Duplicate,
+	}
+}
+
+func kindOf(f *trace.Fault) Kind {
+	switch f.Problem {
+	case trace.NotFound:
+		return MissingClass
+	case trace.WrongName:
+		return Misplaced
+	case trace.TooNew:
+		return TooNew
+	case trace.Malformed:
+		return InvalidClass
+	case trace.Unverifiable:
+		return VerifyError
+	case trace.Inaccessible, trace.Encapsulated:
+		return IllegalAccess
+	case trace.Unimplemented:
+		return Unimplemented
+	case trace.NoNativeCode:
+		return NoNativeCode
+	case trace.NoMember:
+		if strings.HasPrefix(f.Descriptor, "(") {
+			return MissingMethod
+		}
+		return MissingField
+	}
+	return Incompatible
+}
+
+// A Finding is one thing that is wrong, with all the classes of one JAR or folder that it breaks.
+type Finding struct {
+	Kind    Kind   `json:"kind"`
+	Source  string `json:"source"`           // The JAR or folder that has the users or, without any, the subject.
+	Subject string `json:"subject"`          // A class, a package or a path.
+	Member  string `json:"member,omitempty"` // Its name and descriptor.
+	Winner  string `json:"winner,omitempty"` // The source of the copy that hides a duplicate.
+	Error   string `json:"error,omitempty"`  // The class of what a program would get.
+	advice.Advice
+	// Users has one place in each class that refers to the subject. Chain leads from main to the first.
+	Users []trace.Cause `json:"users,omitempty"`
+	Chain []trace.Site  `json:"chain,omitempty"`
+
+	fault  *trace.Fault
+	err    *throw.Exception
+	users  map[string]int          // Indexes of Users, by class.
+	chains map[string][]trace.Site // To each of them.
+}
+
+// findings gathers what the threads of a check find.
+type findings struct {
+	mu    sync.Mutex
+	byKey map[findingKey]*Finding
+}
+
+type findingKey struct {
+	kind                    Kind
+	problem                 trace.Problem
+	source, subject, member string
+}
+
+// note adds a finding, and returns the one that stands for it.
+func (fs *findings) note(f *Finding) *Finding {
+	key := findingKey{kind: f.Kind, source: f.Source, subject: f.Subject, member: f.Member}
+	if f.fault != nil {
+		key.problem = f.fault.Problem
+	}
+	if fs.byKey == nil {
+		fs.byKey = map[findingKey]*Finding{}
+	}
+	if fs.byKey[key] == nil {
+		fs.byKey[key] = f
+	}
+	return fs.byKey[key]
+}
+
+// failed records an error, if there is one, that came of a reference to the named class.
+func (e examiner) failed(err error, named string, at point) bool {
+	if err == nil {
+		return false
+	}
+	f, user := e.describe(err, named, at)
+	e.found.mu.Lock()
+	defer e.found.mu.Unlock()
+	known := e.found.note(f)
+	if known == f {
+		f.users, f.chains = map[string]int{}, map[string][]trace.Site{}
+	} else if e.reach == nil && f.fault != nil && f.fault.User.Name < known.fault.User.Name {
+		known.fault, known.err = f.fault, f.err // Whichever thread came first, the advice is the same.
+	}
+	switch i, listed := known.users[user.Class]; {
+	case user.Class == "" && known == f:
+	case user.Class != "" && !listed:
+		known.users[user.Class], known.Users = len(known.Users), append(known.Users, user)
+	case listed && known.Users[i].Reason == trace.Verification && user.Method != "":
+		known.Users[i] = user // A line says more.
+	default:
+		return true
+	}
+	if e.reach != nil {
+		if known.chains[user.Class] = at.chain(); len(known.Users) == 0 || known.Users[0] == user {
+			known.Chain = known.chains[user.Class]
+		}
+	}
+	return true
+}
+
+// describe traces an error to its root. A class that cannot be used because of its own supertype
+// is the one to mend, not all those that refer to it.
+func (e examiner) describe(err error, named string, at point) (f *Finding, user trace.Cause) {
+	thrown, ok := errors.AsType[*throw.Exception](err)
+	if !ok {
+		thrown = throw.New(throw.InternalError, err.Error())
+	}
+	f, user = &Finding{Error: thrown.Class.String(), fault: loader.FaultOf(err), err: thrown}, trace.Cause{Reason: at.reason, Site: at.site()}
+	if at.class != nil {
+		f.Source = at.class.Source
+	}
+	if f.fault == nil {
+		named = classfile.ToUTF8(named)
+		f.Kind, f.Subject, f.Reason = Incompatible, classfile.BinaryName(named), trace.FirstLine(thrown.Error())
+		if places := e.holders[named]; len(places) > 0 && e.app.Loaded(classfile.FromUTF8(named)) == nil {
+			f.Kind, f.Source = InvalidClass, places[0].Name
+		}
+		return f, user
+	}
+	fault := f.fault
+	if f.Kind, f.Subject = kindOf(fault), fault.Class.Name; fault.Descriptor != "" {
+		f.Member = fault.Name + ":" + fault.Descriptor
+	}
+	switch fault.Problem {
+	case trace.WrongName, trace.TooNew, trace.Malformed, trace.Circular, trace.Unverifiable, trace.Unimplemented, trace.DefaultsConflict:
+		if e.own[fault.Class.Source] {
+			f.Source = fault.Class.Source
+		}
+		if user.Class == f.Subject && user.Method == "" {
+			user = trace.Cause{}
+		}
+	default:
+		if other := fault.User; other.Name != "" && other.Name != user.Class && e.app.Loaded(internalName(other.Name)) == nil && e.own[other.Source] {
+			f.Source, user = other.Source, trace.Cause{Reason: e.supertypeRole(other, fault.Class.Name), Site: trace.Site{Class: other.Name}}
+		}
+		f.Source = cmp.Or(f.Source, fault.Class.Source)
+	}
+	return f, user
+}
+
+// supertypeRole says how a class that did not load names another.
+func (e examiner) supertypeRole(sub trace.Party, super string) trace.Reason {
+	data, _, _ := tier{e.world, sub.Loader.Name}.Find(internalName(sub.Name), "")
+	file, err := classfile.Parse(data, classfile.Options{Release: e.Classes.Release, Preview: true, Trusted: true})
+	if err == nil && slices.Contains(file.Interfaces, internalName(super)) {
+		return trace.Interface
+	}
+	return trace.Superclass
+}
+
+func (c *checker) adviser() *advice.Adviser { return &advice.Adviser{Path: c.path, Brief: true} }
+
+// A Result is the outcome of a check.
+type Result struct {
+	Version  int        `json:"v"`
+	JDK      int        `json:"jdk"`
+	Main     string     `json:"main,omitempty"`
+	Classes  int        `json:"classes"`
+	Findings []*Finding `json:"findings"`
+	// Accepted counts the findings that a baseline has taken out, and Stale its entries that matched none.
+	Accepted int `json:"accepted"`
+	Stale    int `json:"stale"`
+}
+
+// formatVersion is the version of the JSON form of a Result.
+const formatVersion = 1
+
+func (c *checker) result(classes int) *Result {
+	r := &Result{Version: formatVersion, JDK: c.path.JDK.Release, Main: c.Main, Classes: classes, Findings: []*Finding{}}
+	adviser := c.adviser()
+	for f := range maps.Values(c.found.byKey) {
+		if f.Kind == NoNativeCode && c.loadsLibrary.Load() || c.reach == nil && isPacked(f) {
+			continue
+		}
+		if f.fault != nil {
+			f.Advice = explain(adviser, f)
+		}
+		unordered := f.Users
+		if c.reach != nil && len(unordered) > 0 {
+			unordered = unordered[1:]
+		}
+		slices.SortFunc(unordered, func(a, b trace.Cause) int { return strings.Compare(a.Class, b.Class) })
+		r.Findings = append(r.Findings, f)
+	}
+	position := map[string]int{}
+	for i, place := range slices.Backward(c.path.Places) {
+		position[place.Name] = i
+	}
+	order := kinds()
+	slices.SortFunc(r.Findings, func(a, b *Finding) int {
+		return cmp.Or(cmp.Compare(position[a.Source], position[b.Source]), strings.Compare(a.Source, b.Source),
+			cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind)), strings.Compare(a.Winner, b.Winner),
+			strings.Compare(a.Subject, b.Subject), strings.Compare(a.Member, b.Member), strings.Compare(a.Reason, b.Reason))
+	})
+	return r
+}
+
+// isPacked reports whether a finding is only a class that an archive keeps for a loader of its own.
+func isPacked(f *Finding) bool {
+	if f.Kind != Misplaced || f.fault == nil || len(f.Users) > 0 {
+		return false
+	}
+	prefix, below := strings.CutSuffix(search.ClassFile(f.Subject), "/"+f.fault.Name+".class")
+	return below && strings.Contains(prefix, "-INF")
+}
+
+func explain(adviser *advice.Adviser, f *Finding) advice.Advice {
+	if f.Kind == NoNativeCode {
+		return advice.Advice{
+			Reason: fmt.Sprintf("The %s of %s is native, and no code that was checked loads a library.", advice.Member(f.fault), f.Subject),
+			Fix:    "call System.loadLibrary before it, or add the JAR that does.",
+		}
+	}
+	explained := adviser.Explain(f.fault, f.err)
+	explained.Reason = cmp.Or(explained.Reason, f.Subject)
+	return explained
+}

@@ -1,0 +1,90 @@
+package check
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"gojava/internal/classfile"
+	"gojava/internal/explain/advice"
+	"gojava/internal/explain/search"
+	"gojava/internal/throw"
+)
+
+// This file finds the faults in where files are, which resolving a reference does not show.
+
+func (c *checker) checkLayout(names []string) {
+	adviser := c.adviser()
+	for _, place := range c.path.Places {
+		if place.Dead != "" {
+			group := place
+			if place.Via != nil {
+				group = place.Via
+			}
+			c.found.note(&Finding{Kind: DeadEntry, Source: group.Name, Subject: place.Name, Advice: adviser.DeadEntry(place)})
+		}
+	}
+	suppliers := map[string][]*search.Place{} // Of each package.
+	for _, name := range names {
+		if len(c.holders[name]) == 0 {
+			continue
+		}
+		places, pkg := c.placesOf(name), search.PackageOf(name)
+		if len(places) > 1 || c.path.Modules.Owner(name) != nil {
+			c.compare(name, places)
+		}
+		if !slices.Contains(suppliers[pkg], places[0]) {
+			suppliers[pkg] = append(suppliers[pkg], places[0])
+		}
+	}
+	for pkg, places := range suppliers {
+		if len(places) > 1 {
+			c.checkSealing(pkg, places)
+		}
+	}
+}
+
+// compare finds the copies of a class that are never used, unless an identical one is.
+func (c *checker) compare(name string, places []*search.Place) {
+	var copies []search.Copy
+	for _, place := range places {
+		if found, ok := c.path.CopyIn(place, name+".class"); ok {
+			copies = append(copies, found)
+		}
+	}
+	winner := search.Winner(copies)
+	for _, loser := range copies {
+		f := &Finding{Kind: Duplicate, Source: loser.Source, Subject: classfile.BinaryName(name)}
+		switch {
+		case winner < 0:
+			f.Kind, f.Advice = Misplaced, advice.Advice{
+				Reason: fmt.Sprintf("Its package belongs to module %s, so it is never looked for here.", loser.HiddenBy),
+				Fix:    "use a version of the library that is meant for this JDK.",
+			}
+		case bytes.Equal(loser.Data, copies[winner].Data), loser.Place.InJDK: // Patching the JDK is done on purpose.
+			continue
+		default:
+			f.Winner = copies[winner].Source
+			f.Reason = fmt.Sprintf("%s has other bytes, and wins.", f.Winner)
+			f.Fix = fmt.Sprintf("keep one version: remove %s, or %s.", f.Source, f.Winner)
+			if copies[winner].Place.InJDK {
+				f.Fix = fmt.Sprintf("remove %s, as the JDK has these classes.", f.Source)
+			}
+		}
+		c.found.note(f)
+	}
+}
+
+// checkSealing finds a sealed package whose classes one loader would take from several places.
+func (c *checker) checkSealing(pkg string, places []*search.Place) {
+	for _, sealer := range places {
+		others := slices.DeleteFunc(slices.Clone(places), func(p *search.Place) bool { return p == sealer || p.Loader != sealer.Loader })
+		if len(others) > 0 && sealer.Seals()(pkg) {
+			name := classfile.BinaryName(pkg)
+			c.found.note(&Finding{
+				Kind: SealedPackage, Source: sealer.Name, Subject: name, Error: throw.SecurityException.String(), Advice: advice.SplitSeal(name, sealer, others),
+			})
+			return
+		}
+	}
+}

@@ -1,0 +1,266 @@
+package check
+
+import (
+	"strings"
+
+	"gojava/internal/classfile"
+	"gojava/internal/explain/search"
+	"gojava/internal/ir"
+	"gojava/internal/loader"
+	"gojava/internal/trace"
+)
+
+// A reach finds the methods that can run, given a main class, by rapid type analysis: a virtual
+// call leads to what it selects in each class that reachable code makes an instance of.
+//
+// The JDK's code is not followed. It is taken to call every method that overrides one of its own.
+// The search is breadth first, so the chain to a finding is a short one.
+type reach struct {
+	examiner
+	queue   []arrival
+	names   []string // Of the classes that would be loaded.
+	classes map[*loader.Class]*usage
+	methods map[*loader.Method]bool
+}
+
+type arrival struct {
+	method *loader.Method
+	from   *point
+}
+
+// A usage is what reachable code does with a class.
+type usage struct {
+	linked, initialized, instantiated, provided bool
+
+	instances []*loader.Class // Of it or its subtypes.
+	calls     []virtualCall   // That name it.
+	called    map[*loader.Method]bool
+}
+
+type virtualCall struct {
+	at       point
+	resolved *loader.Method
+}
+
+// checkReachable returns the names of the classes that it met.
+func (c *checker) checkReachable() ([]string, error) {
+	r := &reach{classes: map[*loader.Class]*usage{}, methods: map[*loader.Method]bool{}}
+	c.reach = r
+	err := c.onThread(func(e examiner) error {
+		r.examiner = e
+		if err := r.start(); err != nil {
+			return err
+		}
+		for i := 0; i < len(r.queue); i++ {
+			e.code(r.queue[i].method, r.queue[i].from)
+		}
+		return nil
+	})
+	return r.names, err
+}
+
+// start does what the launcher does (JLS §12.1).
+func (r *reach) start() error {
+	at, name := point{reason: trace.MainClass}, internalName(r.Main)
+	main, err := r.app.Load(r.Thread, name, loader.Why{})
+	switch {
+	case r.failed(err, name, at):
+		return nil
+	case main == nil || main.IsArray():
+		return ErrNoMain
+	}
+	r.initialize(at, main)
+	entered := false
+	for super := range main.Supertypes() {
+		for i := range super.Methods {
+			m := &super.Methods[i]
+			if m.Flags.Has(classfile.Public) && !strings.HasPrefix(m.Name, "<") && r.isOwn(super) && (super == main || !entered) {
+				r.listed(m)
+			}
+			if m.Name == "main" && (m.Descriptor == "([Ljava/lang/String;)V" || m.Descriptor == "()V") && (super == main || !entered) {
+				entered = true
+				if r.enter(at, m); !m.IsStatic() {
+					r.construct(at, main)
+				}
+			}
+		}
+	}
+	if !entered {
+		return errNoMainMethod(r.Main)
+	}
+	return nil
+}
+
+type errNoMainMethod string
+
+func (class errNoMainMethod) Error() string {
+	return string(class) + " has no main method; without --main, every class is checked"
+}
+
+// listed loads the types of a method that the launcher's search for main lists by reflection.
+func (r *reach) listed(m *loader.Method) {
+	load := func(descriptor string) {
+		_, err := m.Class.Loader.ResolveType(r.Thread, descriptor, loader.Why{For: m.Class})
+		r.failed(err, m.Class.Name, point{reason: trace.Reflection, class: m.Class, method: m})
+	}
+	for parameter := range classfile.Parameters(m.Descriptor) {
+		load(parameter)
+	}
+	load(classfile.ReturnType(m.Descriptor))
+	for _, i := range m.Attributes.Exceptions() {
+		load("L" + m.Class.File.Pool.ClassName(i) + ";")
+	}
+}
+
+func internalName(binary string) string {
+	return classfile.FromUTF8(strings.ReplaceAll(binary, ".", "/"))
+}
+
+// use notes that a class is loaded, and so its supertypes.
+func (r *reach) use(c *loader.Class) *usage {
+	if u := r.classes[c]; u != nil {
+		return u
+	}
+	r.classes[c] = new(usage)
+	if c.IsArray() {
+		r.use(c.Element())
+	} else if !c.IsPrimitive() {
+		if r.names = append(r.names, classfile.ToUTF8(c.Name)); r.isOwn(c) {
+			r.count()
+		}
+		for super := range c.Supertypes() {
+			r.use(super)
+		}
+	}
+	return r.classes[c]
+}
+
+// once sets a flag, and reports whether that is new.
+func once(flag *bool) bool {
+	first := !*flag
+	*flag = true
+	return first
+}
+
+// initialize follows JVMS §5.5.
+func (r *reach) initialize(at point, c *loader.Class) {
+	if !once(&r.use(c).initialized) || !r.isOwn(c) {
+		return
+	}
+	for super := range c.Supertypes() {
+		if r.isOwn(super) && once(&r.use(super).linked) {
+			r.link(super, &at)
+		}
+		if !c.IsInterface() && (!super.IsInterface() || super.HasDefaults()) {
+			r.initialize(at, super)
+		}
+	}
+	if initializer := c.DeclaredMethod(classfile.ClassInit, "()V"); initializer != nil {
+		r.enter(at, initializer)
+	}
+}
+
+func (r *reach) enter(at point, m *loader.Method) {
+	if r.isOwn(m.Class) && !r.methods[m] {
+		r.methods[m], r.queue = true, append(r.queue, arrival{m, &at})
+	}
+}
+
+func (r *reach) call(at point, op ir.Op, named *loader.Class, m *loader.Method) {
+	switch u := r.use(named); {
+	case op == ir.InvokeStatic:
+		r.initialize(at, m.Class)
+		r.enter(at, m)
+	case op == ir.InvokeSpecial || m.IsFinal():
+		r.enter(at, m)
+	case !u.called[m]:
+		if u.called == nil {
+			u.called = map[*loader.Method]bool{}
+		}
+		u.called[m], u.calls = true, append(u.calls, virtualCall{at, m})
+		r.enter(at, m) // The receiver may have been made by reflection.
+		for _, receiver := range u.instances {
+			r.dispatch(receiver, named, virtualCall{at, m})
+		}
+	}
+}
+
+func (r *reach) dispatch(receiver, named *loader.Class, call virtualCall) {
+	if selected, err := receiver.Select(named, call.resolved); err == nil {
+		r.enter(call.at, selected)
+	} else if !receiver.IsInterface() { // What a lambda implements is not known here.
+		r.failed(err, receiver.Name, call.at)
+	}
+}
+
+func (r *reach) instantiate(at point, c *loader.Class) {
+	if !once(&r.use(c).instantiated) || !r.isOwn(c) {
+		return
+	}
+	if !c.IsInterface() || c.HasDefaults() {
+		r.initialize(at, c)
+	}
+	for super := range c.Supertypes() {
+		u := r.use(super)
+		u.instances = append(u.instances, c)
+		for _, call := range u.calls {
+			r.dispatch(c, super, call)
+		}
+		for i := 0; i < len(super.Methods) && !r.isOwn(super); i++ {
+			if m := &super.Methods[i]; !m.IsFinal() {
+				if selected, err := c.Select(super, m); err == nil {
+					r.enter(at, selected)
+				}
+			}
+		}
+	}
+}
+
+// construct follows the making of an instance by reflection.
+func (r *reach) construct(at point, c *loader.Class) {
+	r.initialize(at, c)
+	if constructor := c.DeclaredMethod(classfile.InstanceInit, "()V"); constructor != nil && !c.Flags.Has(classfile.Abstract) {
+		r.instantiate(at, c)
+		r.enter(at, constructor)
+	}
+}
+
+// reflect follows a call of Class.forName whose argument is a literal. Programs probe for classes
+// that way, so one that is absent is no finding.
+func (r *reach) reflect(at point, called classfile.MemberRef, literal string) {
+	if called.Class != "java/lang/Class" || called.Name != "forName" {
+		return
+	}
+	name := strings.ReplaceAll(literal, ".", "/")
+	if len(r.holders[classfile.ToUTF8(name)]) == 0 {
+		return
+	}
+	if c, err := at.class.Loader.Load(r.Thread, name, loader.Why{For: at.class}); !r.failed(err, name, at) && c != nil {
+		r.construct(at, c)
+	}
+}
+
+// provide follows a class literal to the providers that ServiceLoader would make for it.
+func (r *reach) provide(at point, service *loader.Class) {
+	if !once(&r.use(service).provided) || service.IsArray() {
+		return
+	}
+	for _, c := range r.path.Copies("META-INF/services/" + service.String()) {
+		for _, provider := range providers(c) {
+			name := internalName(provider)
+			if class, err := r.app.Resolve(r.Thread, name, loader.Why{For: at.class}); !r.failed(err, name, at) {
+				r.construct(at, class)
+			}
+		}
+	}
+}
+
+func providers(file search.Copy) (names []string) {
+	for line := range strings.Lines(string(file.Data)) {
+		name, _, _ := strings.Cut(line, "#")
+		if name = strings.TrimSpace(name); !file.Place.InJDK && classfile.ValidClassName(internalName(name)) && !strings.ContainsAny(name, " =") {
+			names = append(names, name)
+		}
+	}
+	return names
+}

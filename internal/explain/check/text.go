@@ -1,0 +1,139 @@
+package check
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"gojava/internal/explain/advice"
+	"gojava/internal/trace"
+)
+
+const (
+	mostUsers = 3 // Named under one finding.
+	mostAlike = 3 // Shown of the findings that one mistake in a JAR gives for each of its classes.
+	indent    = "      "
+)
+
+// A printer writes a Result for people.
+type printer struct {
+	out   io.Writer
+	paint func(trace.Color, string) string
+	style trace.Style
+}
+
+// Print writes the findings under their JARs, and a last line that sums them up.
+func (r *Result) Print(w io.Writer, style trace.Style) {
+	p := printer{w, style.Paint, style}
+	for _, group := range runs(r.Findings, func(a, b *Finding) bool { return a.Source == b.Source }) {
+		fmt.Fprintf(w, "%s %s\n", p.paint(trace.Bold, group[0].Source), p.paint(trace.Dim, "("+counted(len(group), "finding", "findings")+")"))
+		for _, alike := range runs(group, shareAdvice) {
+			p.findings(alike)
+		}
+		fmt.Fprintln(w)
+	}
+	fmt.Fprintln(w, r.summary(style))
+}
+
+// runs cuts a list wherever two neighbours do not belong together.
+func runs(list []*Finding, together func(a, b *Finding) bool) (all [][]*Finding) {
+	for start, i := 0, 1; i <= len(list); i++ {
+		if i == len(list) || !together(list[i-1], list[i]) {
+			all, start = append(all, list[start:i]), i
+		}
+	}
+	return all
+}
+
+func shareAdvice(a, b *Finding) bool {
+	return a.Kind == b.Kind && a.Fix == b.Fix && slices.Equal(a.Notes, b.Notes) && (!a.isBulk() || b.isBulk() && a.Reason == b.Reason)
+}
+
+// isBulk reports whether the finding's reason does not name its subject, and so may be that of many.
+func (f *Finding) isBulk() bool { return f.Kind == Duplicate || f.Kind == Misplaced && f.fault == nil }
+
+// findings prints some that have the same advice, and then that advice.
+func (p printer) findings(alike []*Finding) {
+	first, shown := alike[0], alike
+	if (first.Kind == Duplicate || first.Kind == Misplaced || first.Kind == TooNew) && len(alike) > mostAlike+1 {
+		shown = alike[:mostAlike]
+	}
+	label := strings.ReplaceAll(string(first.Kind), "-", " ") + ":"
+	for _, f := range shown {
+		headline := f.Reason
+		if f.isBulk() {
+			headline = f.Subject
+		}
+		fmt.Fprintf(p.out, "  %s %s\n", p.paint(trace.Red, label), p.paint(trace.Plain, headline))
+		p.users(f)
+	}
+	if more := len(alike) - len(shown); more > 0 {
+		fmt.Fprintf(p.out, "  %s %s\n", p.paint(trace.Red, label), p.paint(trace.Dim, fmt.Sprintf("%d more like these, which --json lists", more)))
+	}
+	common := advice.Advice{Notes: first.Notes, Fix: first.Fix}
+	if first.isBulk() {
+		common.Reason = first.Reason
+	}
+	common.Print(p.out, p.style, indent)
+}
+
+func (p printer) users(f *Finding) {
+	for i, user := range f.Users {
+		if i == mostUsers && len(f.Users) > mostUsers+1 {
+			fmt.Fprintln(p.out, indent+p.paint(trace.Dim, fmt.Sprintf("<- and %d more classes", len(f.Users)-i)))
+			break
+		}
+		fmt.Fprintln(p.out, indent+p.paint(trace.Cyan, "<- "+user.String()))
+		if i == 0 {
+			p.chain(f.Chain, user.Site)
+		}
+	}
+	if len(f.Users) == 0 {
+		p.chain(f.Chain, trace.Site{})
+	}
+}
+
+// chain prints the callers of a user, as a stack trace would: main is last.
+func (p printer) chain(chain []trace.Site, user trace.Site) {
+	for i, site := range slices.Backward(chain) {
+		if i < len(chain)-1 || site != user {
+			fmt.Fprintln(p.out, indent+p.paint(trace.Dim, "   from "+site.String()))
+		}
+	}
+}
+
+func (r *Result) summary(style trace.Style) string {
+	verdict, color, adjective := "No", trace.Green, " "
+	if len(r.Findings) > 0 {
+		verdict, color = fmt.Sprint(len(r.Findings)), trace.Red
+	}
+	if r.Accepted > 0 {
+		adjective = " new "
+	}
+	if verdict += adjective + "finding"; len(r.Findings) != 1 {
+		verdict += "s"
+	}
+	scope := " in " + counted(r.Classes, "class", "classes")
+	if r.Main != "" {
+		scope += " reachable from " + r.Main
+	}
+	scope += fmt.Sprintf(", on JDK %d.", r.JDK)
+	if r.Accepted > 0 {
+		scope += fmt.Sprintf(" The baseline accepts %d.", r.Accepted)
+	}
+	if r.Stale > 0 {
+		scope += fmt.Sprintf(" It has %s that nothing matches now; --write-baseline renews it.", counted(r.Stale, "entry", "entries"))
+		if r.Accepted == 0 {
+			scope = strings.Replace(scope, " It has ", " The baseline has ", 1)
+		}
+	}
+	return style.Paint(color, verdict) + style.Paint(trace.Plain, scope)
+}
+
+func counted(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprint(n, " ", many)
+}
