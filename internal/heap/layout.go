@@ -79,6 +79,12 @@ func (h *Heap) Bytes(array Ref) []byte {
 	return unsafe.Slice((*byte)(h.Pointer(array, ElementsOffset)), size)
 }
 
+// View is [Heap.Bytes] in units of T, whatever the size of the array's own elements.
+func View[T any](h *Heap, array Ref) []T {
+	first := (*T)(h.Pointer(array, ElementsOffset))
+	return unsafe.Slice(first, uintptr(len(h.Bytes(array)))/unsafe.Sizeof(*first))
+}
+
 // elementSlot returns the offset from the base of an element of an array of references.
 func elementSlot(array Ref, i int) uintptr {
 	return uintptr(array)<<RefShift + ElementsOffset + uintptr(i)*RefSize

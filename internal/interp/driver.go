@@ -137,6 +137,9 @@ func (t *Thread) step() error {
 	case ir.Hook:
 		return t.callHook(code, in)
 	case ir.InvokeVirtual, ir.InvokeSpecial, ir.InvokeStatic, ir.InvokeInterface:
+		if t.runIntrinsic() {
+			return nil
+		}
 		return t.invoke(code.Method, in, info)
 	case ir.InvokeDynamic:
 		return t.invokeDynamic(code.Method, in, info)
@@ -177,6 +180,11 @@ func (t *Thread) step() error {
 //go:norace
 func rewrite(in *ir.Insn, with ir.Insn) {
 	in.X, in.Y = with.X, with.Y
+	if racing { // To the detector, the store below would race with readers of A, which it leaves as it is.
+		thread.RaceReleaseAt(unsafe.Pointer(in))
+		*(*uint16)(unsafe.Pointer(in)) = uint16(with.Op) | uint16(with.Aux)<<8
+		return
+	}
 	atomic.StoreUint32((*uint32)(unsafe.Pointer(in)), uint32(with.Op)|uint32(with.Aux)<<8|uint32(in.A)<<16)
 }
 

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"math"
+	"math/bits"
 	"sync/atomic"
 	"unsafe"
 
@@ -697,8 +698,51 @@ func (t *Thread) loop() {
 				fp.setI(pc.A, min(fp.i(b), fp.i(b+1)))
 			case ir.MaxInt:
 				fp.setI(pc.A, max(fp.i(b), fp.i(b+1)))
+			case ir.MinLong:
+				fp.setL(pc.A, min(fp.l(b), fp.l(b+1)))
+			case ir.MaxLong:
+				fp.setL(pc.A, max(fp.l(b), fp.l(b+1)))
+			case ir.AbsInt:
+				fp.setI(pc.A, max(fp.i(b), -fp.i(b)))
+			case ir.AbsDouble:
+				fp.setL(pc.A, fp.l(b)&math.MaxInt64)
+			case ir.LeadingZeros32:
+				fp.setI(pc.A, int32(32-bits.Len32(fp.u(b))))
+			case ir.LeadingZeros64:
+				fp.setI(pc.A, int32(64-bits.Len64(uint64(fp.l(b)))))
+			case ir.TrailingZeros32:
+				fp.setI(pc.A, int32(bits.TrailingZeros32(fp.u(b))))
+			case ir.TrailingZeros64:
+				fp.setI(pc.A, int32(bits.TrailingZeros64(uint64(fp.l(b)))))
 			case ir.Fence:
 				atomic.AddUint32(&t.fence, 0)
+			case ir.InGo:
+				goto leave
+			case ir.StringLength, ir.CharAt:
+				text := address(base, fp.u(b))
+				if text == base {
+					goto leave
+				}
+				value := address(base, *(*uint32)(unsafe.Add(text, pc.X)))
+				if value == base {
+					goto leave
+				}
+				n, latin1 := length(value), false
+				if pc.Y != 0 {
+					if latin1 = *(*byte)(unsafe.Add(text, pc.Y)) == 0; !latin1 {
+						n /= 2
+					}
+				}
+				switch i := fp.u(b + 1); {
+				case id == ir.StringLength:
+					fp.setU(pc.A, n)
+				case i >= n:
+					goto leave
+				case latin1:
+					fp.setU(pc.A, uint32(*(*uint8)(element(value, i, 1))))
+				default:
+					fp.setU(pc.A, uint32(*(*uint16)(element(value, i, 2))))
+				}
 			default: // Unsafe's accesses, whose arguments are the receiver, an object or null, and an offset.
 				if fp.u(b) == 0 || fp.u(b+1) == 0 {
 					goto leave

@@ -31,12 +31,18 @@ type Native func(t *Thread, a Args) (heap.Value, error)
 // method's place; otherwise the method runs as usual.
 type Hook func(t *Thread, a Args) (result heap.Value, done bool, err error)
 
+// An Intrinsic does what a Java method of the library would, or reports that it has not. It neither
+// allocates, blocks nor throws, so it needs no frame. Compiled code does not use it.
+type Intrinsic func(t *Thread, a Args) (result heap.Value, done bool)
+
 // A Binder knows the Go code behind Java methods.
 type Binder interface {
 	// Native returns the body of a native method, or nil.
 	Native(m *loader.Method) Native
 	// Hook returns the hook of a method, or nil.
 	Hook(m *loader.Method) Hook
+	// Intrinsic returns the intrinsic of a method, at an address that stays valid, or nil.
+	Intrinsic(m *loader.Method) *Intrinsic
 }
 
 // A Machine is what the threads of one VM share.
@@ -46,6 +52,7 @@ type Machine struct {
 	Registry  *thread.Registry
 	Binder    Binder
 	StackSize int64 // For threads that ask for none.
+	Patched   bool  // The user may have replaced classes of the library, so no shortcut stands for Java code.
 
 	// SystemGroup is the root of the thread groups, once the VM has made it.
 	SystemGroup heap.Ref

@@ -10,9 +10,15 @@ import (
 // No such method can be seen on a stack, so leaving out its frame changes no trace.
 func (t *Thread) shortcut(code *loader.Code) (ir.Insn, bool) {
 	m := code.Method
-	if m.Class.Loader.IsBoot() {
+	if m.Class.Loader.IsBoot() && (m.IsNative() || !t.Machine.Patched) {
 		if id, ok := libraryIntrinsic(m); ok {
-			return ir.Insn{Op: ir.Intrinsic, Aux: uint8(id)}, true
+			known := &t.Classes.Known
+			return ir.Insn{Op: ir.Intrinsic, Aux: uint8(id), X: int32(known.StringValue), Y: int32(known.StringCoder)}, true
+		}
+		if body := t.Machine.Binder.Intrinsic(m); body != nil {
+			in := pointingTo(ir.Intrinsic, body)
+			in.Aux = uint8(ir.InGo)
+			return in, true
 		}
 	}
 	if m.IsStatic() {
@@ -41,6 +47,20 @@ func getterOf(code *loader.Code) *loader.Field {
 	return nil
 }
 
+// runIntrinsic offers the call at pc to the Go function that it was rewritten to, if any, and
+// reports whether that took it.
+func (t *Thread) runIntrinsic() bool {
+	in := t.pc.Snapshot()
+	if in.Op != ir.Intrinsic || ir.Shortcut(in.Aux) != ir.InGo {
+		return false
+	}
+	result, done := (*(*Intrinsic)(pointer(&in)))(t, t.fp.window(in.B, int(in.C)))
+	if done {
+		*t.fp.at(in.A), t.pc = result, next(t.pc)
+	}
+	return done
+}
+
 func libraryIntrinsic(m *loader.Method) (ir.Shortcut, bool) {
 	switch m.Class.Name {
 	case "java/lang/Object":
@@ -52,14 +72,16 @@ func libraryIntrinsic(m *loader.Method) (ir.Shortcut, bool) {
 	case "java/lang/Double":
 		return ir.SameBits, m.Name == "doubleToRawLongBits" || m.Name == "longBitsToDouble"
 	case "java/lang/Math", "java/lang/StrictMath":
-		switch m.Name + m.Descriptor {
-		case "sqrt(D)D":
-			return ir.SquareRoot, true
-		case "min(II)I":
-			return ir.MinInt, true
-		case "max(II)I":
-			return ir.MaxInt, true
+		return mathIntrinsic(m)
+	case "java/lang/Integer":
+		return zerosIntrinsic(m, ir.LeadingZeros32, ir.TrailingZeros32)
+	case "java/lang/Long":
+		return zerosIntrinsic(m, ir.LeadingZeros64, ir.TrailingZeros64)
+	case "java/lang/String":
+		if m.Name == "length" {
+			return ir.StringLength, true
 		}
+		return ir.CharAt, m.Name == "charAt"
 	case "jdk/internal/misc/Unsafe":
 		return unsafeIntrinsic(m)
 	case "sun/misc/Unsafe": // From JDK 9 it only passes calls on, and may warn.
@@ -68,6 +90,33 @@ func libraryIntrinsic(m *loader.Method) (ir.Shortcut, bool) {
 		}
 	}
 	return 0, false
+}
+
+func mathIntrinsic(m *loader.Method) (ir.Shortcut, bool) {
+	switch m.Name + m.Descriptor {
+	case "sqrt(D)D":
+		return ir.SquareRoot, true
+	case "min(II)I":
+		return ir.MinInt, true
+	case "max(II)I":
+		return ir.MaxInt, true
+	case "min(JJ)J":
+		return ir.MinLong, true
+	case "max(JJ)J":
+		return ir.MaxLong, true
+	case "abs(I)I":
+		return ir.AbsInt, true
+	case "abs(D)D":
+		return ir.AbsDouble, true
+	}
+	return 0, false
+}
+
+func zerosIntrinsic(m *loader.Method, leading, trailing ir.Shortcut) (ir.Shortcut, bool) {
+	if m.Name == "numberOfLeadingZeros" {
+		return leading, true
+	}
+	return trailing, m.Name == "numberOfTrailingZeros"
 }
 
 func unsafeIntrinsic(m *loader.Method) (ir.Shortcut, bool) {

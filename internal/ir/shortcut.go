@@ -13,7 +13,20 @@ const (
 	SquareRoot
 	MinInt
 	MaxInt
+	MinLong
+	MaxLong
+	AbsInt
+	AbsDouble
+	LeadingZeros32
+	LeadingZeros64
+	TrailingZeros32
+	TrailingZeros64
 	Fence
+	InGo // X and Y point to a Go function, which the driver calls.
+
+	// X is the offset of String.value, and Y that of String.coder, or zero if there is none.
+	StringLength
+	CharAt
 
 	// Unsafe's accesses to objects.
 	Get32

@@ -98,6 +98,9 @@ func rows(t *testing.T, binder *Binder) map[string]bool {
 		for _, row := range table.Methods {
 			add(class+"."+row.Method, true)
 		}
+		for _, row := range table.Intrinsics {
+			add(class+"."+row.Method, false)
+		}
 		for _, row := range table.Hooks {
 			add(class+"."+row.Method, false)
 		}

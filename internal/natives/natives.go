@@ -10,6 +10,7 @@ import (
 	"gojava/internal/natives/channels"
 	"gojava/internal/natives/desktop"
 	"gojava/internal/natives/ec"
+	"gojava/internal/natives/intrinsic"
 	"gojava/internal/natives/invoke"
 	"gojava/internal/natives/io"
 	"gojava/internal/natives/lang"
@@ -36,6 +37,7 @@ func Tables(host *native.Host) []native.Table {
 		auth.Tables,
 		desktop.Tables,
 		ec.Tables,
+		intrinsic.Tables,
 		invoke.Tables,
 		io.Tables,
 		lang.Tables,
@@ -63,6 +65,7 @@ func NewBinder(tables []native.Table) *Binder {
 	for _, table := range tables {
 		if earlier, ok := b.byClass[table.Class]; ok {
 			table.Methods, table.Hooks = slices.Concat(earlier.Methods, table.Methods), slices.Concat(earlier.Hooks, table.Hooks)
+			table.Intrinsics = slices.Concat(earlier.Intrinsics, table.Intrinsics)
 		}
 		b.byClass[table.Class] = table
 	}
@@ -100,6 +103,17 @@ func (b *Binder) Hook(m *loader.Method) interp.Hook {
 	for _, row := range b.byClass[m.Class.Name].Hooks {
 		if names(row.Method, m) && m.Class.Loader.IsBoot() {
 			return row.Func
+		}
+	}
+	return nil
+}
+
+// Intrinsic implements [interp.Binder].
+func (b *Binder) Intrinsic(m *loader.Method) *interp.Intrinsic {
+	rows := b.byClass[m.Class.Name].Intrinsics
+	for i := range rows {
+		if names(rows[i].Method, m) {
+			return &rows[i].Func
 		}
 	}
 	return nil

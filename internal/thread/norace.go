@@ -2,7 +2,11 @@
 
 package thread
 
-import "gojava/internal/heap"
+import (
+	"unsafe"
+
+	"gojava/internal/heap"
+)
 
 // Race reports whether this is a build for Go's race detector.
 const Race = false
@@ -14,3 +18,6 @@ func (t *Thread) RaceAcquire(heap.Ref) {}
 
 // RaceRelease tells the race detector of an unlock or a volatile write of an object, before it.
 func (t *Thread) RaceRelease(heap.Ref) {}
+
+// RaceReleaseAt does nothing in this build.
+func RaceReleaseAt(unsafe.Pointer) {}

@@ -23,3 +23,6 @@ func (t *Thread) RaceAcquire(ref heap.Ref) { runtime.RaceAcquire(t.registry.race
 
 // RaceRelease tells the race detector of an unlock or a volatile write of an object, before it.
 func (t *Thread) RaceRelease(ref heap.Ref) { runtime.RaceReleaseMerge(t.registry.race.of(ref)) }
+
+// RaceReleaseAt tells the race detector of a write in Go's memory that others read atomically, before it.
+func RaceReleaseAt(p unsafe.Pointer) { runtime.RaceReleaseMerge(p) }

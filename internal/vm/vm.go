@@ -101,6 +101,7 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 	if err != nil {
 		return nil, err
 	}
+	m.Patched = len(c.BootPrepend)+len(c.BootPath)+len(c.Patches) > 0
 	vm.describeHost(boot)
 	m.Binder = natives.NewBinder(append(natives.Tables(&vm.host), hooks...))
 	if c.Observer != nil {

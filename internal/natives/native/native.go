@@ -9,9 +9,10 @@ import (
 
 // A Table holds the Go code behind the methods of one class of the JDK, in all its releases.
 type Table struct {
-	Class   string
-	Methods []Method
-	Hooks   []Hook
+	Class      string
+	Methods    []Method
+	Hooks      []Hook
+	Intrinsics []Intrinsic
 }
 
 // A Method binds a native method, named with its descriptor as in "read0()I".
@@ -24,6 +25,12 @@ type Method struct {
 type Hook struct {
 	Method string
 	Func   interp.Hook
+}
+
+// An Intrinsic stands in for a Java method where the interpreter calls it directly.
+type Intrinsic struct {
+	Method string
+	Func   interp.Intrinsic
 }
 
 // Nothing is the body of a void method for which doing nothing is right.
