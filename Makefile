@@ -4,7 +4,7 @@ VERSION := $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/gojava/version.
 LINT_VERSION := 2.15.0
 LINT := bin/lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build run test lint bench dist clean
+.PHONY: build run test race lint bench dist clean
 
 build:
 	go build -o bin/gojava ./cmd/gojava
@@ -17,6 +17,11 @@ test:
 	@scripts/jdk >/dev/null
 	@go test -count=1 -v -run '^TestAll$$' ./internal/jdk/jdktest | grep -o 'testing on .*'
 	go test -timeout 60m ./...
+
+# Only this build uses cgo, which Go's race detector needs.
+race:
+	CGO_ENABLED=1 go test -race ./internal/thread
+	CGO_ENABLED=1 go test -race -run 'TestPrograms/.*/threads' ./cmd/gojava
 
 lint: $(LINT)
 	$(LINT) run ./...
