@@ -13,16 +13,25 @@ import (
 
 // All returns one JDK with javac for each tested release that the machine has, oldest first.
 // JDK<release>_HOME names one that the usual search would miss, and GOJAVA_TEST_JDKS, such as
-// "8,17", narrows the releases. With no JDK at all the test fails.
+// "8,17", names the releases instead. With no JDK at all the test fails.
 func All(t testing.TB) []jdk.JDK {
 	t.Helper()
 	wanted := strings.FieldsFunc(os.Getenv("GOJAVA_TEST_JDKS"), func(r rune) bool { return r == ',' || r == ' ' })
-	found := candidates()
-	var all []jdk.JDK
-	for _, release := range jdk.Releases() {
-		if len(wanted) > 0 && !slices.Contains(wanted, strconv.Itoa(release)) {
-			continue
+	releases := jdk.Releases()
+	if len(wanted) > 0 {
+		releases = nil
+	}
+	for _, word := range wanted {
+		release, err := strconv.Atoi(word)
+		if err != nil {
+			t.Fatalf("GOJAVA_TEST_JDKS: %v", err)
 		}
+		releases = append(releases, release)
+	}
+	slices.Sort(releases)
+	found := candidates(releases)
+	var all []jdk.JDK
+	for _, release := range releases {
 		if i := slices.IndexFunc(found, func(j jdk.JDK) bool { return j.Release == release }); i >= 0 {
 			all = append(all, found[i])
 		}
@@ -54,10 +63,10 @@ func Release(t testing.TB, release int) jdk.JDK {
 }
 
 // candidates lists the JDKs with javac, in order of preference.
-func candidates() []jdk.JDK {
+func candidates(releases []int) []jdk.JDK {
 	usual := jdk.DefaultSearch()
 	var searches []jdk.Search
-	for _, release := range jdk.Releases() {
+	for _, release := range releases {
 		searches = append(searches, jdk.Search{Home: os.Getenv("JDK" + strconv.Itoa(release) + "_HOME")})
 	}
 	var found []jdk.JDK
