@@ -192,6 +192,7 @@ type builder struct {
 	positions map[string]int // Of each property in Config.Properties.
 	counts    map[string]int // How many of each numbered property there are.
 	warnings  []string
+	ram       ram
 }
 
 // build applies options for a JDK, or for the one that they put on the boot path.
@@ -226,6 +227,7 @@ func (b *builder) finish() error {
 	if err := b.addEndorsed(); err != nil {
 		return err
 	}
+	b.ram.sizeHeap(&b.Config)
 	return b.checkSizes()
 }
 

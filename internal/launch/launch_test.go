@@ -120,7 +120,10 @@ func TestConfigure(t *testing.T) {
 		{"null messages can be plain", 17, "-XX:-ShowCodeDetailsInExceptionMessages Main", "HelpfulNullMessages:false"},
 		{"-Xlog can mean -verbose", 17, "-Xlog:class+load=info,gc*:stdout Main", "VerboseClass:true VerboseGC:true"},
 		{"-XX has gojava's own", 8, "-XX:+TraceClassLoading -XX:+PrintCompilation -XX:StressGC=50 Main", "VerboseClass:true|PrintCompilation:true StressGC:50"},
-		{"tuning is accepted", 8, "-server -Xshare:auto -Xmn1m -XX:+UseG1GC -XX:MaxRAMPercentage=75.0 Main", "Main:Main"},
+		{"tuning is accepted", 8, "-server -Xshare:auto -Xmn1m -XX:+UseG1GC -XX:NewRatio=3 Main", "Main:Main"},
+		{"the heap is a share of memory", 17, "-XX:MaxRAM=4g -XX:MaxRAMPercentage=75.0 -XX:InitialRAMPercentage=12.5 Main", "MaxHeap:3221225472 InitialHeap:536870912"},
+		{"-Xmx beats a share", 17, "-Xmx8m -XX:MaxRAMPercentage=75 -XX:InitialRAMPercentage=50 Main", "MaxHeap:8388608 InitialHeap:8388608"},
+		{"a small machine gives half", 8, "-XX:MaxRAM=100m Main", "MaxHeap:52428800 "},
 		{"unknown options can be ignored", 17, "-nonsense -XX:+Nonsense -XX:+IgnoreUnrecognizedVMOptions Main", "Main:Main"},
 	} {
 		t.Run(tt.rule, func(t *testing.T) {

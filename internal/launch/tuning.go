@@ -32,10 +32,10 @@ const (
 	// As in -XX:Name=value.
 	idleSettings = `CICompilerCount CMSInitiatingOccupancyFraction CompileCommand CompileThreshold
 		CompressedClassSpaceSize ConcGCThreads ErrorFile G1HeapRegionSize G1ReservePercent
-		GCLogFileSize GCTimeRatio HeapDumpPath InitialCodeCacheSize InitialRAMPercentage
+		GCLogFileSize GCTimeRatio HeapDumpPath InitialCodeCacheSize
 		InitiatingHeapOccupancyPercent MaxGCPauseMillis MaxHeapFreeRatio MaxInlineLevel
-		MaxMetaspaceSize MaxNewSize MaxPermSize MaxRAM MaxRAMPercentage MaxTenuringThreshold
-		MetaspaceSize MinHeapFreeRatio MinRAMPercentage NativeMemoryTracking NewRatio NewSize
+		MaxMetaspaceSize MaxNewSize MaxPermSize MaxTenuringThreshold
+		MetaspaceSize MinHeapFreeRatio NativeMemoryTracking NewRatio NewSize
 		NumberOfGCLogFiles OnError OnOutOfMemoryError ParallelGCThreads PermSize
 		ReservedCodeCacheSize SharedArchiveFile SoftRefLRUPolicyMSPerMB StringTableSize
 		SurvivorRatio TieredStopAtLevel`
@@ -90,6 +90,10 @@ func (b *builder) tuningSetting(name, value string) error {
 		b.MaxHeap = number
 	case "InitialHeapSize":
 		b.InitialHeap = number
+	case "MaxRAM":
+		b.ram.total = number
+	case "InitialRAMPercentage", "MinRAMPercentage", "MaxRAMPercentage":
+		return b.ram.setShare(name, value)
 	case "ThreadStackSize": // In KiB.
 		b.StackSize, ok = number<<10, ok && number <= maxStack>>10
 	case "MaxDirectMemorySize":

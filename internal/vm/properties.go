@@ -103,7 +103,7 @@ func platformProperties(c *Config, l locale) []native.Property {
 		{"file.encoding", string(l.encoding)}, {"sun.jnu.encoding", string(l.encoding)},
 	}
 	for fd, stream := range [...]string{1: "stdout", 2: "stderr"} {
-		if stream != "" && isTerminal(fd) {
+		if stream != "" && c.JDK.Release >= 17 && isTerminal(fd) {
 			all.Set("sun."+stream+".encoding", string(l.encoding))
 		}
 	}
