@@ -1,5 +1,5 @@
 // Package desktop lets the part of java.desktop that is written in Java run, as on a machine
-// without a display: geometry, colours, beans, and images in memory or as PNG, GIF and BMP.
+// without a display: geometry, colour profiles, beans, and images in memory or as PNG, GIF and BMP.
 package desktop
 
 import (
@@ -16,6 +16,7 @@ import (
 // Tables returns the natives of this area.
 func Tables(*native.Host) []native.Table {
 	return []native.Table{
+		new(profiles).table(),
 		{Class: "java/awt/GraphicsEnvironment", Hooks: []native.Hook{
 			{Method: "getHeadlessProperty()Z", Func: isHeadless},
 			{Method: "getHeadlessMessage()Ljava/lang/String;", Func: whyHeadless},

@@ -37,9 +37,10 @@ func (l *lang) libraryTables() []native.Table {
 			{Method: "findEntry0(JLjava/lang/String;)J", Func: noSymbol},
 		}},
 		{Class: "jdk/internal/loader/RawNativeLibraries", Methods: []native.Method{
-			{Method: "load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z", Func: never()},
+			{Method: "load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z", Func: refuseCLibrary},
 			{Method: "unload0(Ljava/lang/String;J)V", Func: native.Nothing},
 		}},
+		{Class: "java/lang/foreign/Linker", Hooks: []native.Hook{{Method: "nativeLinker()Ljava/lang/foreign/Linker;", Func: refuseLinker}}},
 		{Class: "jdk/internal/vm/ForeignLinkerSupport", Methods: []native.Method{
 			{Method: "isSupported0()Z", Func: never()},
 		}},
@@ -49,10 +50,20 @@ func (l *lang) libraryTables() []native.Table {
 func findBuiltInLibrary(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	switch name := strings.TrimSuffix(strings.TrimPrefix(t.GoString(a[0].Ref()), "lib"), ".so"); name {
 	case "java", "net", "nio", "zip", "jimage", "verify", "management", "management_ext", "prefs", "rmi", "extnet",
-		"sunec", "jaas", "jaas_unix", "awt":
+		"sunec", "jaas", "jaas_unix", "awt", "lcms":
 		return native.Object(t.NewString(name))
 	}
 	return heap.Null.Value(), nil
+}
+
+// refuseCLibrary throws what SymbolLookup.libraryLookup does for a library that will not open.
+func refuseCLibrary(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	return heap.Void, throw.Newf(throw.IllegalArgumentException, "Cannot open library: %s: gojava cannot call C code", t.GoString(a[1].Ref()))
+}
+
+// refuseLinker names the cause, where the library would blame the platform.
+func refuseLinker(*interp.Thread, interp.Args) (heap.Value, bool, error) {
+	return heap.Void, true, throw.New(throw.UnsupportedOperationException, "gojava cannot call C code, so it has no native linker")
 }
 
 // loadLibrary takes the library object, its name and whether it is built in.

@@ -1,5 +1,6 @@
 // flags: -Djava.awt.headless=true
 import java.awt.*;
+import java.awt.color.*;
 import java.awt.datatransfer.DataFlavor;
 import java.awt.geom.*;
 import java.awt.image.BufferedImage;
@@ -33,6 +34,12 @@ public class Headless {
         attempt("rectangle", () -> new Rectangle(0, 0, 4, 4).intersection(new Rectangle(2, 2, 4, 4)) + " " + new Insets(1, 2, 3, 4));
         attempt("area", () -> new Area(AffineTransform.getQuadrantRotateInstance(1).createTransformedShape(new Ellipse2D.Double(0, 0, 4, 2))).getBounds());
         attempt("font", () -> new Font("Dialog", Font.BOLD, 12).getSize());
+        attempt("profile", () -> {
+            ICC_ProfileRGB profile = (ICC_ProfileRGB) ICC_Profile.getInstance(ICC_Profile.getInstance(ColorSpace.CS_sRGB).getData());
+            return profile.getNumComponents() + " " + Arrays.deepToString(profile.getMatrix()) + " " + profile.getTRC(0).length;
+        });
+        attempt("absent tag", () -> ICC_Profile.getInstance(ColorSpace.CS_GRAY).getData(ICC_Profile.icSigRedTRCTag));
+        attempt("no profile", () -> ICC_Profile.getInstance(new byte[200]));
         attempt("window", () -> new Frame());
         attempt("toolkit", () -> Toolkit.getDefaultToolkit().getScreenSize());
         attempt("event queue", () -> { EventQueue.invokeAndWait(() -> System.out.println(EventQueue.isDispatchThread())); return "done"; });
