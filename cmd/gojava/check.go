@@ -97,8 +97,8 @@ func (in *inspection) check() (*check.Result, error) {
 	result, err := check.Run(in.path, &in.config, options)
 	switch {
 	case errors.Is(err, check.ErrNoMain):
-		in.cmd.PrintErrln("gojava check:", err)
-		(&advice.Adviser{Path: in.path}).Absent(options.Main).Print(stderr, trace.StyleOf(stderr), "  ")
+		in.cmd.PrintErr("gojava check: ")
+		(&advice.Adviser{Path: in.path}).Absent(options.Main).Print(stderr, trace.StyleOf(stderr), "")
 		return nil, statusBroken
 	case err == nil && result.Classes == 0 && len(result.Findings) == 0: // A gate must not pass by checking nothing.
 		return nil, usageError(in.cmd, "there is no class outside the JDK to check")

@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -74,7 +75,7 @@ func (t *Thread) event(kind trace.Kind, about subject, why Why, err error) *trac
 	switch kind {
 	case trace.Loading, trace.Load, trace.Delegate, trace.Miss:
 		if r := t.requestFor(about.name); r != nil {
-			why, at, e.PassedOn = r.why, r.at, r.passedOn
+			why, at, e.Hops = r.why, r.at, r.hops
 			break
 		}
 		fallthrough
@@ -108,6 +109,9 @@ func (t *Thread) describeError(kind trace.Kind, about subject, err error) (*thro
 	switch e := outermost(err).(type) {
 	case *Thrown:
 		described = e.describe()
+		if root := rootCause(e); root != nil {
+			described.Cause = root
+		}
 		for m, bci := range t.Runner.FramesOf(e) {
 			if thrownAt = (caller{m, bci}); !m.Class.IsPrivileged() {
 				break
@@ -125,6 +129,19 @@ func (t *Thread) describeError(kind trace.Kind, about subject, err error) (*thro
 		return described, nil
 	}
 	return described, &trace.Fault{Problem: trace.InitThrew, Class: about.party(), ThrownAt: thrownAt.site()}
+}
+
+// rootCause describes the last of an exception's causes, if it has any. They may go in a circle.
+func rootCause(e *Thrown) (root *throw.Exception) {
+	const mostCauses = 20
+	for range mostCauses {
+		var ok bool
+		if e, ok = errors.AsType[*Thrown](causeOf(e)); !ok {
+			break
+		}
+		root = e.describe()
+	}
+	return root
 }
 
 // A caller is an instruction of a running method.
@@ -147,11 +164,11 @@ func (t *Thread) asker(why Why) caller {
 	switch why.Reason {
 	case trace.Superclass, trace.Interface, trace.Verification:
 		return caller{}
-	case trace.Reflection, trace.LoadClass, trace.DefineClass, trace.MethodHandle:
+	case trace.Reflection, trace.LoadClass, trace.DefineClass, trace.MethodHandle, trace.Use:
 		indirect = true
 	}
 	for m, bci := range t.Runner.Callers() {
-		if !m.IsHidden() && !m.Class.Hidden && (!indirect || !m.Class.isGoBetween()) {
+		if !m.IsHidden() && !m.Class.Hidden && (!indirect || !m.Class.isGoBetween() && (why.Reason == trace.Use || !m.IsLookup())) {
 			return caller{m, bci}
 		}
 	}

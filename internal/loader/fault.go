@@ -42,6 +42,9 @@ func (f *fault) describe() *trace.Fault {
 	if f.flaw != nil {
 		described.Offset, described.Reason = f.flaw.Offset, classfile.ToUTF8(f.flaw.Reason)
 	}
+	if f.problem == trace.NotFound && f.about.loader.Loaded(f.about.name) != nil {
+		described.Problem = trace.FoundTooLate
+	}
 	if f.user != nil {
 		described.User = f.user.subject().party()
 	}

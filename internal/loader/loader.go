@@ -92,8 +92,8 @@ func (u *Universe) loaderOf(object heap.Ref) *Loader {
 	case "sun/misc/Launcher$AppClassLoader", "jdk/internal/loader/ClassLoaders$AppClassLoader":
 		l.kind, l.name = appLoader, trace.AppLoader
 	default:
-		u.counts.Loaders++
-		l.name = fmt.Sprintf("%s#%d", class, u.counts.Loaders)
+		u.serials[class.String()]++ // By class, so that other kinds of loader do not shift the number.
+		l.name = fmt.Sprintf("%s#%d", class, u.serials[class.String()])
 	}
 	if u.JavaBase != nil {
 		l.Unnamed.Object = l.fields().Ref("unnamedModule")

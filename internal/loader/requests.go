@@ -21,7 +21,7 @@ type request struct {
 	why      Why
 	at       caller
 	frame    int  // The height of its loadClass frame on the stack, or 0 if the VM asked.
-	passedOn bool // Another loader is asking on someone's behalf.
+	hops int // How many loaders have passed it on.
 }
 
 // request notes why the VM asks for a class, until the function that it returns is called.
@@ -34,7 +34,7 @@ func (t *Thread) request(l *Loader, name string, why Why) (done func()) {
 
 func (t *Thread) ask(r request) {
 	if outer := t.requestFor(r.name); outer != nil {
-		r.why, r.at, r.passedOn = outer.why, outer.at, true
+		r.why, r.at, r.hops = outer.why, outer.at, outer.hops+1
 	} else {
 		r.at = t.asker(r.why)
 	}
@@ -51,7 +51,7 @@ func (t *Thread) requestFor(name string) *request {
 }
 
 // settle drops the requests whose calls have returned, given that the innermost few frames are new.
-// If the search for the named class is still on, those that were for it returned null.
+// Those that were for the named class, or for one that is still unknown, returned null to a search that goes on.
 func (t *Thread) settle(name string, newFrames int) {
 	n := len(t.requests)
 	if n == 0 || t.requests[n-1].frame == 0 {
@@ -72,13 +72,17 @@ func (t *Thread) settle(name string, newFrames int) {
 	for n > 0 && t.requests[n-1].frame > over {
 		n--
 	}
-	searching := n > 0 && t.requests[n-1].name == name
 	for last := len(t.requests) - 1; last >= n; last-- {
-		if r := t.requests[last]; searching && r.name == name {
-			t.report(trace.Miss, subject{name: name, loader: r.loader}, r.why, nil)
+		if r := t.requests[last]; n > 0 && t.requests[n-1].name == r.name && (r.name == name || !r.loader.sees(r.name)) {
+			t.report(trace.Miss, subject{name: r.name, loader: r.loader}, r.why, nil)
 		}
 		t.requests = slices.Delete(t.requests, last, last+1)
 	}
+}
+
+// sees reports whether l or an ancestor has loaded a class.
+func (l *Loader) sees(name string) bool {
+	return l != nil && (l.Loaded(name) != nil || l.Parent().sees(name))
 }
 
 func (t *Thread) height() (frames int) {
@@ -105,7 +109,8 @@ func (m *Method) IsLookup() bool {
 
 // EnterLookup notes that the innermost frame, which is a lookup's, has just been entered.
 func (t *Thread) EnterLookup(receiver, binaryName heap.Ref) {
-	if binaryName == heap.Null {
+	// The library's stand-in for the bootstrap loader only calls the VM, which then reports for itself.
+	if binaryName == heap.Null || t.Classes.ClassOf(receiver).Name == "jdk/internal/loader/ClassLoaders$BootClassLoader" {
 		return
 	}
 	l, name := t.Classes.LoaderOf(receiver), t.Classes.InternalName(binaryName)

@@ -62,12 +62,13 @@ type Universe struct {
 	mortal      []*Class // The others, oldest first.
 	survivors   int      // How many of mortal have been through a collection.
 	counts      Counts
+	serials map[string]int // How many loaders each class has had.
 }
 
 // Counts are the totals since the VM started.
 type Counts struct {
 	Loaded, Unloaded int64
-	Loaders, Hidden  int
+	Hidden int
 }
 
 // New returns a universe without classes. [Universe.Bootstrap] loads the first.
@@ -77,6 +78,7 @@ func New(h *heap.Heap, options Options) (*Universe, error) {
 		Heap:        h,
 		loaders:     map[heap.Ref]*Loader{},
 		modules:     map[heap.Ref]*Module{},
+		serials: map[string]int{},
 		constraints: map[string][]*constraint{},
 	}
 	u.translators.New = func() any { return new(ir.Translator) }

@@ -177,8 +177,8 @@ type Event struct {
 
 	Time time.Time
 
-	// PassedOn marks the Delegate and Miss of a loader that another had passed the request to.
-	PassedOn bool
+	// Hops is how many loaders passed the request on before it came to this one.
+	Hops int
 	// Err is why a step failed, what a loader threw, or the error of a Fail.
 	Err   *throw.Exception
 	Fault *Fault // What is known of Err, if anything.
@@ -189,7 +189,7 @@ type Event struct {
 }
 
 // Declined reports whether the event is only a parent leaving a class to its child.
-func (e *Event) Declined() bool { return e.Kind == Miss && e.PassedOn }
+func (e *Event) Declined() bool { return e.Kind == Miss && e.Hops > 0 }
 
 // A Listener receives every event, on the thread that caused it or, for Unload, while the world is
 // stopped. It must not run Java code or allocate objects.

@@ -6,6 +6,7 @@ type Problem uint8
 // The problems. Unless said otherwise, User is the class that met the problem, if known.
 const (
 	NotFound          Problem = iota // Class has only a name, and the loader that was asked.
+	FoundTooLate                     // The loader has Class now, but did not when User first needed it.
 	WrongName                        // The file for Class holds the class Name.
 	TooNew                           // The file has Version, which the JDK in use does not take.
 	Malformed                        // The file is no class file.

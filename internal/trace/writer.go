@@ -27,8 +27,8 @@ type Writer struct {
 
 // A branch is where one thread is in the tree.
 type branch struct {
-	shown   []bool          // For each open step, whether it has a line.
-	failure throw.Exception // The last one written, which the enclosing steps would only repeat.
+	shown   []bool // For each open step, whether it has a line.
+	failure string // The last one written, which the enclosing steps would only repeat.
 }
 
 // Err returns the first error in writing.
@@ -46,9 +46,9 @@ func (w *Writer) Event(e *Event) {
 		return
 	}
 	if e.shownAs() == Fail {
-		repeated := e.Kind == Fail && b.failure == *e.Err
-		if b.failure = *e.Err; e.Kind == Fail {
-			b.failure = throw.Exception{}
+		repeated := e.Kind == Fail && b.failure == e.Err.Error()
+		if b.failure = e.Err.Error(); e.Kind == Fail {
+			b.failure = ""
 		}
 		if repeated {
 			return
@@ -86,6 +86,9 @@ func (w *Writer) line(e *Event, b *branch) string {
 			indent++
 		}
 	}
+	if (e.Kind == Delegate || e.Kind == Miss) && w.Kinds.Has(Delegate) {
+		indent = min(indent+e.Hops, deepestIndent)
+	}
 	kind, thread, place := e.shownAs(), e.Thread, e.Loader.Name
 	if kind == Unload {
 		thread = "gc"
@@ -103,7 +106,7 @@ func (w *Writer) line(e *Event, b *branch) string {
 	case kind == Fail && e.Kind != Fail:
 		note = "cannot " + e.Kind.String() + ": " + FirstLine(e.Err.Error())
 	case kind == Fail:
-		note = FirstLine(e.Err.Error()) + ", at " + e.Cause.Site.String()
+		note = e.Cause.String() + ": " + FirstLine(e.Err.Error())
 	case e.Err != nil && e.Err.Class != throw.ClassNotFoundException:
 		note += ": " + FirstLine(e.Err.Error())
 	}

@@ -52,6 +52,8 @@ type Adviser struct {
 	// Brief leaves out what holds for every fault on the path, and guesses at spelling. It is for
 	// long lists of faults that came from class files.
 	Brief bool
+	// Within is a source that goes without saying.
+	Within string
 
 	beside   []*search.Place    // Nil until needed.
 	namesake map[string]classes // By the real path of a place.
@@ -78,14 +80,24 @@ func (a *Adviser) Explain(f *trace.Fault, err *throw.Exception) Advice {
 			Fix:    "use the library's pure Java mode if it has one, or run this program with java.",
 		}
 	case trace.InitThrew:
+		advice := Advice{
+			Reason: fmt.Sprintf("The static initialiser of %s threw%s: %s", a.from(f.Class), at(f.ThrownAt), trace.FirstLine(err.Error())),
+			Fix:    "remove the cause of that exception. An initialiser runs only once, so every later use of the class fails too.",
+		}
+		if err.Cause != nil {
+			advice.note("Its root cause: %s", trace.FirstLine(err.Cause.Error()))
+		}
+		return advice
+	case trace.FoundTooLate:
 		return Advice{
-			Reason: fmt.Sprintf("The static initialiser of %s threw %s%s.", a.from(f.Class), trace.FirstLine(err.Error()), at(f.ThrownAt)),
-			Fix:    "cure that exception. An initialiser runs only once, so every later use of the class fails too.",
+			Reason: fmt.Sprintf("%s has been loaded since, but was missing when %s first needed it.", f.Class.Name, f.User.Name),
+			Notes:  []string{"A reference that has failed once fails for good (JVMS §5.4.3)."},
+			Fix:    fmt.Sprintf("have the class in place before its first use, or load %s again with a new loader.", f.User.Name),
 		}
 	case trace.InitFailedEarlier:
 		return Advice{Reason: fmt.Sprintf("%s is unusable, because its initialisation failed earlier.", a.from(f.Class))}
 	}
-	return a.mismatch(f)
+	return a.mismatch(f, err)
 }
 
 func at(site trace.Site) string {
@@ -97,7 +109,12 @@ func at(site trace.Site) string {
 
 // from names a class with its source and, unless that is the usual one, its loader.
 func (a *Adviser) from(p trace.Party) string {
-	if source := a.Source(p); source != "" && p.Loader != nil && p.Loader.Name == trace.AppLoader {
+	switch source := a.Source(p); {
+	case source != "" && source == a.Within:
+		return p.Name
+	case strings.HasPrefix(source, "jrt:/"):
+		return fmt.Sprintf("%s (from JDK %d)", p.Name, a.Path.JDK.Release)
+	case source != "" && p.Loader != nil && p.Loader.Name == trace.AppLoader:
 		return p.Name + " (from " + source + ")"
 	}
 	return p.Name + " (" + a.origin(p) + ")"

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path/filepath"
@@ -26,16 +27,22 @@ func (a *Adviser) wrongName(f *trace.Fault) Advice {
 	}
 	file, proper := search.ClassFile(f.Class.Name), search.ClassFile(actual)
 	advice := Advice{Reason: fmt.Sprintf("%s in %s holds the class %s, which belongs at %s.", file, source, actual, proper)}
-	if prefix, ok := strings.CutSuffix(file, "/"+proper); ok && !strings.HasSuffix(source, ".jar") {
-		advice.suggest("put %s on the class path, and name the class %s.", filepath.Join(source, prefix), actual)
+	naming := ", and name the class " + actual
+	if a.Brief {
+		naming = "" // Nobody has named it, and one fix may serve many classes.
+	}
+	if prefix, ok := strings.CutSuffix(file, "/"+proper); ok && strings.HasSuffix(source, ".jar") {
+		advice.suggest("build the JAR from inside %s%s.", prefix, naming)
+	} else if ok {
+		advice.suggest("put %s on the class path%s.", filepath.Join(source, prefix), naming)
 	}
 	if prefix, ok := strings.CutSuffix(proper, "/"+file); ok {
 		folder, _ := filepath.Abs(source)
 		if root, ok := strings.CutSuffix(folder, "/"+prefix); ok {
-			advice.suggest("put %s on the class path instead of %s, and name the class %s.", a.Path.Describe(root), source, actual)
+			advice.suggest("put %s on the class path instead of %s%s.", a.Path.Describe(root), source, naming)
 		}
 	}
-	advice.suggest("move the file there, and name the class %s.", actual)
+	advice.suggest("move the file to where it belongs%s.", naming)
 	return advice
 }
 
@@ -77,6 +84,16 @@ func (a *Adviser) damaged(f *trace.Fault, err *throw.Exception) Advice {
 	advice := Advice{Reason: fmt.Sprintf("%s fails verification: %s.", a.from(f.Class), problem)}
 	if f.Descriptor != "" {
 		advice.note("%s.", strings.TrimSuffix(fmt.Sprintf("In the %s, at offset %d: %s", Member(f), f.Offset, strings.TrimSuffix(f.Reason, ".")), ": "))
+	}
+	// The types are quoted. If one has another version, the code was probably compiled against that.
+	path, _ := a.Path.Through(f.Class.Loader)
+	for i, quoted := range strings.Split(f.Reason, "'") {
+		if i%2 == 1 && advice.Fix == "" {
+			copies := path.Copies(quoted + ".class")
+			if n := slices.IndexFunc(copies, func(c search.Copy) bool { return !bytes.Equal(c.Data, copies[0].Data) }); n > 0 {
+				hidden(&advice, classfile.BinaryName(quoted), "differs", copies[0], copies[n])
+			}
+		}
 	}
 	advice.suggest("compile it against the classes that it runs with, or update the tool that rewrote its bytecode.")
 	return advice

@@ -8,6 +8,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/explain/search"
+	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
 
@@ -16,9 +17,9 @@ import (
 // A test says whether a copy of a class is as its user expects.
 type test func(*classfile.File) bool
 
-func (a *Adviser) mismatch(f *trace.Fault) Advice {
+func (a *Adviser) mismatch(f *trace.Fault, err *throw.Exception) Advice {
 	class, user := a.from(f.Class), f.User.Name
-	if user == "" || a.Brief && f.Problem != trace.Unimplemented && f.Problem != trace.DefaultsConflict {
+	if user == "" {
 		user = "its user"
 	}
 	subject := class
@@ -59,20 +60,26 @@ func (a *Adviser) mismatch(f *trace.Fault) Advice {
 		explain("has it public", flagged(classfile.Public, true), "%s is %s, so %s may not use it.", subject, a.access(f), user)
 		a.splitPackage(&advice, f)
 	case trace.Unimplemented:
+		if f.Class.Name == f.User.Name {
+			explain("implements it", flagged(classfile.Abstract, false), "%s is abstract, but a subclass calls it through super.", subject)
+			user = "the subclass"
+			break
+		}
 		explain("implements it", flagged(classfile.Abstract, false), "%s does not implement the abstract %s of %s.", class, Member(f), a.from(f.User))
 		older := trace.Fault{Class: f.User, User: f.Class}
 		a.rescue(&advice, &older, "does not ask for it", func(file *classfile.File) bool { return !flagged(classfile.Abstract, true)(file) })
 		advice.suggest("use a %s that was compiled against this version of %s.", f.Class.Name, f.User.Name)
 	case trace.DefaultsConflict:
-		advice.Reason = fmt.Sprintf("%s inherits the default %s from %s, and also from an unrelated interface.", class, Member(f), a.from(f.User))
-		advice.suggest("override the method in %s, and compile it again.", f.Class.Name)
+		_, rivals, _ := strings.Cut(classfile.BinaryName(err.Message), ": ")
+		advice.Reason = fmt.Sprintf("%s inherits the default %s from unrelated interfaces: %s.", class, Member(f), strings.ReplaceAll(rivals, " ", ", "))
+		advice.suggest("override the method in %s, and recompile it.", f.Class.Name)
 	case trace.NotASubtype:
 		explain("does", names(f.User.Name), "%s does not implement %s, but is used as if it did.", class, a.from(f.User))
 	case trace.Circular:
 		advice.Reason = fmt.Sprintf("%s is its own supertype%s.", class, a.cycle(f))
 		advice.suggest("take all these classes from one build.")
 	}
-	advice.suggest("use the version of %s that %s was compiled against, or compile that again.", f.Class.Name, user)
+	advice.suggest("use the version of %s that %s was compiled against, or recompile %[2]s.", f.Class.Name, user)
 	return advice
 }
 

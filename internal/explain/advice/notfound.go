@@ -171,7 +171,7 @@ func (a *Adviser) elsewhere(advice *Advice, path *search.Path, file string) {
 		names = append(names, place.Name)
 	}
 	if len(names) > 0 {
-		advice.note("It is in %s, which that search does not reach.", some(names, 3))
+		advice.note("Outside the path, it is in %s.", some(names, 3))
 		advice.suggest("add %s to %s.", names[0], a.pathName(path))
 	}
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"gojava/internal/classfile"
 	"gojava/internal/ir"
@@ -115,8 +116,8 @@ func (e examiner) instruction(at point, use, previous classfile.Use) {
 		e.field(at.as(trace.Field), i, ir.PutField)
 	case classfile.OpInvokestatic:
 		e.call(at.as(trace.StaticCall), i, ir.InvokeStatic)
-		if pool := &at.class.File.Pool; e.reach != nil && pool.Tag(previous.Index) == classfile.TagString {
-			e.reach.reflect(at.as(trace.Reflection), pool.Member(i), pool.String(previous.Index))
+		if pool := &at.class.File.Pool; e.reach != nil && pool.Member(i).Name == "forName" {
+			e.reach.reflect(at.as(trace.Reflection), pool.String(previous.Index))
 		}
 	case classfile.OpInvokevirtual:
 		e.call(at.as(trace.Call), i, ir.InvokeVirtual)
@@ -167,7 +168,10 @@ func (e examiner) field(at point, i classfile.Index, op ir.Op) {
 func (e examiner) call(at point, i classfile.Index, op ir.Op) {
 	named, m, err := at.class.ResolveCall(e.Thread, i, op)
 	if err == nil && op == ir.InvokeSpecial {
-		m, err = at.class.SelectSpecial(named, m)
+		// In an abstract class, javac may write a bridge to an abstract method. Each subclass has its own.
+		if m, err = at.class.SelectSpecial(named, m); err != nil && at.method.Flags.Has(classfile.Bridge) && at.class.Flags.Has(classfile.Abstract) {
+			return
+		}
 	}
 	switch {
 	case err != nil:
@@ -190,6 +194,10 @@ func (e examiner) constant(at point, i classfile.Index, seen map[classfile.Index
 	case classfile.TagClass:
 		if c := e.class(at, i); c != nil && e.reach != nil {
 			e.reach.provide(at.as(trace.Reflection), c)
+		}
+	case classfile.TagString:
+		if text := file.Pool.String(i); e.reach != nil && strings.ContainsAny(text, ".$") {
+			e.reach.reflect(at.as(trace.Reflection), text)
 		}
 	case classfile.TagMethodType:
 		e.signature(at, file.Pool.MethodType(i))

@@ -263,7 +263,15 @@ func explain(adviser *advice.Adviser, f *Finding) advice.Advice {
 			Fix:    "call System.loadLibrary before it, or add the JAR that does.",
 		}
 	}
-	explained := adviser.Explain(f.fault, f.err)
+	// The users are listed, so the advice names one only if it is alone.
+	fault := *f.fault
+	if f.Kind != Unimplemented && fault.Problem != trace.Sealed && fault.Problem != trace.Constraint {
+		if fault.User.Name = ""; len(f.Users) == 1 {
+			fault.User.Name = f.Users[0].Class
+		}
+	}
+	adviser.Within = f.Source
+	explained := adviser.Explain(&fault, f.err)
 	explained.Reason = cmp.Or(explained.Reason, f.Subject)
 	return explained
 }

@@ -65,7 +65,7 @@ func (c *checker) compare(name string, places []*search.Place) {
 			continue
 		default:
 			f.Winner = copies[winner].Source
-			f.Reason = fmt.Sprintf("%s has other bytes, and wins.", f.Winner)
+			f.Reason = fmt.Sprintf("The copy in %s differs, and wins.", f.Winner)
 			f.Fix = fmt.Sprintf("keep one version: remove %s, or %s.", f.Source, f.Winner)
 			if copies[winner].Place.InJDK {
 				f.Fix = fmt.Sprintf("remove %s, as the JDK has these classes.", f.Source)

@@ -225,14 +225,11 @@ func (r *reach) construct(at point, c *loader.Class) {
 	}
 }
 
-// reflect follows a call of Class.forName whose argument is a literal. Programs probe for classes
-// that way, so one that is absent is no finding.
-func (r *reach) reflect(at point, called classfile.MemberRef, literal string) {
-	if called.Class != "java/lang/Class" || called.Name != "forName" {
-		return
-	}
+// reflect follows a string literal that may be the name of a class. Programs probe for classes by
+// name, so one that is absent is no finding.
+func (r *reach) reflect(at point, literal string) {
 	name := strings.ReplaceAll(literal, ".", "/")
-	if len(r.holders[classfile.ToUTF8(name)]) == 0 {
+	if strings.Contains(literal, "/") || len(r.holders[classfile.ToUTF8(name)]) == 0 {
 		return
 	}
 	if c, err := at.class.Loader.Load(r.Thread, name, loader.Why{For: at.class}); !r.failed(err, name, at) && c != nil {

@@ -12,7 +12,7 @@ import (
 
 const (
 	mostUsers = 3 // Named under one finding.
-	mostAlike = 3 // Shown of the findings that one mistake in a JAR gives for each of its classes.
+	mostAlike = 3 // Shown of the findings that one mistake gives for each class or method.
 	indent    = "      "
 )
 
@@ -56,7 +56,7 @@ func (f *Finding) isBulk() bool { return f.Kind == Duplicate || f.Kind == Mispla
 // findings prints some that have the same advice, and then that advice.
 func (p printer) findings(alike []*Finding) {
 	first, shown := alike[0], alike
-	if (first.Kind == Duplicate || first.Kind == Misplaced || first.Kind == TooNew) && len(alike) > mostAlike+1 {
+	if slices.Contains([]Kind{Duplicate, Misplaced, TooNew, Unimplemented}, first.Kind) && len(alike) > mostAlike+1 {
 		shown = alike[:mostAlike]
 	}
 	label := strings.ReplaceAll(string(first.Kind), "-", " ") + ":"
@@ -74,6 +74,9 @@ func (p printer) findings(alike []*Finding) {
 	common := advice.Advice{Notes: first.Notes, Fix: first.Fix}
 	if first.isBulk() {
 		common.Reason = first.Reason
+	}
+	if len(alike) > 1 && (common.Fix != "" || len(common.Notes) > 0) {
+		fmt.Fprintln(p.out, "    "+p.paint(trace.Dim, fmt.Sprintf("For each of these %d:", len(alike))))
 	}
 	common.Print(p.out, p.style, indent)
 }

@@ -2,6 +2,7 @@ package watch
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,17 +15,19 @@ import (
 
 // A failure is an error of class loading, caught or not.
 type failure struct {
-	err      *throw.Exception
-	fault    *trace.Fault // Nil for a loader's refusal that the VM knows nothing about.
-	class    string
-	loader   *trace.Loader
-	cause    trace.Cause
-	thread   string
-	first    time.Time
-	count    int
-	last     int // When it last happened, counted in failures.
-	isJDKs   func() bool
-	uncaught bool
+	err         *throw.Exception
+	fault       *trace.Fault // Nil for a loader's refusal that the VM knows nothing about.
+	class       string
+	step        string     // The class whose loading or linking it stopped, if that is another.
+	kind        trace.Kind // Of the event that first told of it.
+	loader      *trace.Loader
+	cause       trace.Cause
+	thread      string
+	first       time.Time
+	count       int
+	began, last int // When it first and last happened, counted in failures.
+	isJDKs      func() bool
+	uncaught    bool
 }
 
 // failures holds each failure once. An exception that ends a thread is found here by its class and
@@ -46,16 +49,19 @@ const mostFailures = 10_000
 
 // add records an event that has an error or is a miss.
 func (fs *failures) add(e *trace.Event, isJDKs func() bool) {
-	f := &failure{err: e.Err, fault: e.Fault, class: e.Class, loader: e.Loader, cause: e.Cause, thread: e.Thread, first: e.Time, isJDKs: isJDKs}
+	f := &failure{kind: e.Kind, err: e.Err, fault: e.Fault, class: e.Class, loader: e.Loader, cause: e.Cause, thread: e.Thread, first: e.Time, isJDKs: isJDKs}
+	key := failureKey{subject: e.Class, loader: e.Loader.Name, initializer: e.Kind == trace.InitDone}
 	switch {
 	case e.Declined():
 		return
 	case e.Kind == trace.Miss && (e.Err == nil || e.Err.Class == throw.ClassNotFoundException):
 		f.fault = &trace.Fault{Problem: trace.NotFound, Class: trace.Party{Name: e.Class, Loader: e.Loader}}
+	case e.Kind.Ends() && f.fault != nil && f.fault.Class.Name != e.Class && f.fault.User.Name == e.Class:
+		f.class, f.step = f.fault.Class.Name, e.Class
+		key.subject, key.loader = f.class, f.fault.Class.Loader.Name
 	case e.Kind != trace.Miss && f.fault == nil, e.Kind.Ends() && f.fault.Class.Name != e.Class:
 		return // It only passes on the failure of another class.
 	}
-	key := failureKey{subject: e.Class, loader: e.Loader.Name, initializer: e.Kind == trace.InitDone}
 	if f.is(trace.NotFound) { // The miss and the NoClassDefFoundError that follows are one failure.
 		f.err = cmp.Or(f.err, throw.New(throw.ClassNotFoundException, e.Class))
 	} else {
@@ -63,11 +69,13 @@ func (fs *failures) add(e *trace.Event, isJDKs func() bool) {
 	}
 	fs.clock++
 	if known := fs.byKey[key]; known != nil {
-		if known.last = fs.clock; f.is(trace.NotFound) && e.Kind == trace.Fail {
-			known.err, known.fault = f.err, f.fault
-		} else if e.Kind != trace.Fail || f.cause.Reason == known.cause.Reason {
+		// One failure is told of as a miss, as a step that ends, and as an error that is thrown.
+		if e.Kind == known.kind {
 			known.count++
+		} else if f.is(trace.NotFound) && e.Kind != trace.Miss {
+			known.err, known.fault, known.step = f.err, f.fault, cmp.Or(known.step, f.step)
 		}
+		known.last = fs.clock
 		return
 	}
 	if len(fs.list) == mostFailures {
@@ -76,7 +84,7 @@ func (fs *failures) add(e *trace.Event, isJDKs func() bool) {
 	if fs.byKey == nil {
 		fs.byKey = map[failureKey]*failure{}
 	}
-	f.count, f.last = 1, fs.clock
+	f.count, f.began, f.last = 1, fs.clock, fs.clock
 	fs.byKey[key], fs.list = f, append(fs.list, f)
 }
 
@@ -114,14 +122,18 @@ func (fs *failures) latest(test func(*failure) bool) (found *failure) {
 	return found
 }
 
+func same(a, b *throw.Exception) bool { return a.Class == b.Class && a.Message == b.Message }
+
 // behind returns the failure that an exception stands for, or nil.
 func (fs *failures) behind(e *throw.Exception) *failure {
-	return fs.latest(func(f *failure) bool {
-		if f.is(trace.NotFound) && (e.Class == throw.ClassNotFoundException || e.Class == throw.NoClassDefFoundError) {
-			return f.class == strings.ReplaceAll(e.Message, "/", ".") || f.err.Message == e.Message
-		}
-		return !f.is(trace.InitThrew) && f.err.Class == e.Class && f.err.Message == e.Message
-	})
+	return fs.latest(func(f *failure) bool { return f.threw(e) })
+}
+
+func (f *failure) threw(e *throw.Exception) bool {
+	if f.is(trace.NotFound) && (e.Class == throw.ClassNotFoundException || e.Class == throw.NoClassDefFoundError) {
+		return f.class == strings.ReplaceAll(e.Message, "/", ".") || f.err.Message == e.Message
+	}
+	return !f.is(trace.InitThrew) && same(f.err, e)
 }
 
 // culprit returns the outermost exception of a chain that class loading is to blame for, and the failure.
@@ -129,7 +141,7 @@ func (fs *failures) culprit(chain []*throw.Exception) (*failure, throw.Class) {
 	for i, e := range chain {
 		f := fs.behind(e)
 		if f == nil && e.Class == throw.ExceptionInInitializerError && i+1 < len(chain) {
-			f = fs.latest(func(f *failure) bool { return f.is(trace.InitThrew) && *f.err == *chain[i+1] })
+			f = fs.latest(func(f *failure) bool { return f.is(trace.InitThrew) && same(f.err, chain[i+1]) })
 			if slices.ContainsFunc(chain[i+1:], func(e *throw.Exception) bool { return fs.behind(e) != nil }) {
 				continue // What the initialiser met says more.
 			}
@@ -186,20 +198,38 @@ func (w *Watch) explain(f *failure) advice.Advice {
 		}
 		return advice.Advice{Reason: fmt.Sprintf("The loader of %s refused it: %s", f.class, trace.FirstLine(f.err.Error()))}
 	}
-	explained := a.Explain(f.fault, f.err)
-	var earlier *failure
-	switch {
-	case f.is(trace.InitFailedEarlier):
-		earlier = w.failures.latest(func(first *failure) bool {
-			return first.is(trace.InitThrew) && first.class == f.class && first.fault.Class.Loader.Name == f.fault.Class.Loader.Name
-		})
-	case f.is(trace.InitThrew):
-		explained.Notes = append(explained.Notes, fmt.Sprintf("That was on thread %q, set off by: %s.", f.thread, f.cause))
-		earlier = w.failures.behind(f.err)
+	fault := *f.fault
+	if fault.User.Name == "" && (f.is(trace.NotStatic) || f.is(trace.NotInstance)) {
+		fault.User.Name = f.cause.Class
 	}
-	if earlier != nil && (!earlier.is(trace.InitFailedEarlier) || earlier.class != f.class) {
+	explained, earlier := a.Explain(&fault, f.err), w.failures.before(f)
+	switch {
+	case !f.is(trace.InitThrew):
+	case earlier != nil && (earlier.is(trace.InitThrew) || earlier.is(trace.InitFailedEarlier)):
+		explained.Reason, explained.Notes = fmt.Sprintf("%s could not be initialised, because that needs %s.", f.class, earlier.class), nil
+	default:
+		explained.Notes = append(explained.Notes, fmt.Sprintf("It ran on thread %q, set off by: %s.", f.thread, f.cause))
+	}
+	if earlier != nil {
 		root := w.explain(earlier)
 		explained.Notes, explained.Fix = slices.Concat(explained.Notes, []string{root.Reason}, root.Notes), cmp.Or(root.Fix, explained.Fix)
 	}
 	return explained
+}
+
+// before returns the failure that led to that of an initialisation, or nil. It always began
+// earlier, so following these comes to an end.
+func (fs *failures) before(f *failure) *failure {
+	cause, _ := errors.AsType[*throw.Exception](f.err.Cause)
+	return fs.latest(func(first *failure) bool {
+		switch {
+		case first.began >= f.began:
+			return false
+		case f.is(trace.InitFailedEarlier):
+			return first.is(trace.InitThrew) && first.class == f.class && first.loader.Name == f.loader.Name
+		case f.is(trace.InitThrew) && f.err.Class == throw.ExceptionInInitializerError:
+			return first.is(trace.InitThrew) && first.thread == f.thread
+		}
+		return f.is(trace.InitThrew) && (first.threw(f.err) || cause != nil && first.threw(cause))
+	})
 }

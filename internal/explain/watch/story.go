@@ -76,14 +76,14 @@ func (s *story) note(e *trace.Event, p *progress) {
 	c := p.chapter
 	switch e.Kind {
 	case trace.Delegate, trace.Loading:
-		if c == nil || c.first.Cause != e.Cause || e.Kind == trace.Delegate && !e.PassedOn {
+		if c == nil || c.first.Cause != e.Cause || e.Kind == trace.Delegate && e.Hops == 0 {
 			c = s.open(e, p)
 		}
 		if e.Kind == trace.Delegate {
 			c.consulted = append(c.consulted, e.Loader)
 		}
 	case trace.Miss:
-		if c != nil && !e.PassedOn {
+		if c != nil && !e.Declined() {
 			c.missed, p.chapter = true, nil
 		}
 	case trace.Load:
@@ -159,7 +159,7 @@ func (w *Watch) tell(s *story) {
 	}
 	told := 0
 	for _, f := range w.failures.list {
-		if f.class == s.class && told < mostChapters {
+		if (f.class == s.class || f.step == s.class) && told < mostChapters {
 			told++
 			t.line("failed", "%s", f.title())
 			w.explain(f).Print(w.stderr, w.style, strings.Repeat(" ", 14))
@@ -193,17 +193,21 @@ func (t teller) chapter(c *chapter) {
 		t.line("found", "It was loaded already.")
 		return
 	}
-	label, origin := "loaded", "by "+advice.LoaderName(c.load.Loader)
+	origin := "by " + advice.LoaderName(c.load.Loader)
 	if source := t.source(c.load.Source); source.known {
 		origin += ", from " + source.short
 	}
 	if c.load.Err != nil {
-		label, origin = "rejected", origin+": "+trace.FirstLine(c.load.Err.Error())
+		t.line("rejected", "%s, with %s", origin, simple(c.load.Err.Class))
+		return
 	}
-	t.line(label, "%s", origin)
+	t.line("loaded", "%s", origin)
 	t.hiddenBy(c)
-	initialised := c.load.Err != nil
+	initialised := false
 	for _, e := range c.later {
+		if slices.Equal(e.trail.frames, c.trail.frames) && slices.Equal(e.trail.steps, c.trail.steps) {
+			e.trail = trail{} // It has been told.
+		}
 		t.step(map[trace.Kind]string{trace.Linking: "linked", trace.Init: "initialised", trace.Unload: "unloaded"}[e.Kind], e.Event, e.trail)
 		initialised = initialised || e.Kind == trace.Init
 	}

@@ -203,7 +203,7 @@ func (w *Watch) source(name string) source {
 		a := w.advise()
 		s.short = a.Source(trace.Party{Source: name})
 		if s.known = s.short != ""; !s.known {
-			return source{short: "from memory"} // Not remembered, as there may be no end to such names.
+			return source{short: "in memory"} // Not remembered, as there may be no end to such names.
 		}
 		if file, ok := search.FileOf(name); ok {
 			s.real = search.RealPath(file)
@@ -229,7 +229,7 @@ func (w *Watch) isJDKs(e *trace.Event) bool {
 }
 
 func (w *Watch) inJDK(class, source string) bool {
-	if strings.HasPrefix(source, "jrt:/") {
+	if strings.HasPrefix(source, "jrt:/") || strings.Contains(class, "$$Lambda") && strings.Contains(class, "/") {
 		return true
 	}
 	if source != "" && w.source(source).known {
@@ -238,8 +238,7 @@ func (w *Watch) inJDK(class, source string) bool {
 	if strings.HasPrefix(class, "com.sun.proxy.") || hasJDKPrefix(class) && !strings.HasPrefix(class, "javax.") && !strings.HasPrefix(class, "com.") {
 		return true
 	}
-	outermost, _, _ := strings.Cut(class, "$") // A lambda's class goes with its host.
-	return slices.ContainsFunc(w.advise().Path.Places, func(p *search.Place) bool { return p.InJDK && p.Has(search.ClassFile(outermost)) })
+	return slices.ContainsFunc(w.advise().Path.Places, func(p *search.Place) bool { return p.InJDK && p.Has(search.ClassFile(class)) })
 }
 
 func hasJDKPrefix(class string) bool {
