@@ -136,6 +136,9 @@ func (e examiner) failed(err error, named string, at point) bool {
 	switch i, listed := known.users[user.Class]; {
 	case user.Class == "" && known == f:
 	case user.Class != "" && !listed:
+		if user.Reason == trace.Superclass && e.implements(user.Class, f.Subject) {
+			user.Reason = trace.Interface
+		}
 		known.users[user.Class], known.Users = len(known.Users), append(known.Users, user)
 	case listed && known.Users[i].Reason == trace.Verification && user.Method != "":
 		known.Users[i] = user // A line says more.
@@ -183,21 +186,17 @@ func (e examiner) describe(err error, named string, at point) (f *Finding, user 
 		}
 	default:
 		if other := fault.User; other.Name != "" && other.Name != user.Class && e.app.Loaded(internalName(other.Name)) == nil && e.own[other.Source] {
-			f.Source, user = other.Source, trace.Cause{Reason: e.supertypeRole(other, fault.Class.Name), Site: trace.Site{Class: other.Name}}
+			f.Source, user = other.Source, trace.Cause{Reason: trace.Superclass, Site: trace.Site{Class: other.Name}}
 		}
 		f.Source = cmp.Or(f.Source, fault.Class.Source)
 	}
 	return f, user
 }
 
-// supertypeRole says how a class that did not load names another.
-func (e examiner) supertypeRole(sub trace.Party, super string) trace.Reason {
-	data, _, _ := tier{e.world, sub.Loader.Name}.Find(internalName(sub.Name), "")
-	file, err := classfile.Parse(data, classfile.Options{Release: e.Classes.Release, Preview: true, Trusted: true})
-	if err == nil && slices.Contains(file.Interfaces, internalName(super)) {
-		return trace.Interface
-	}
-	return trace.Superclass
+// implements reports whether a class that did not load names another among its interfaces.
+func (e examiner) implements(sub, super string) bool {
+	file, err := classfile.Parse(e.winner(internalName(sub)).Data, classfile.Options{Release: e.Classes.Release, Preview: true, Trusted: true})
+	return err == nil && slices.Contains(file.Interfaces, internalName(super))
 }
 
 func (c *checker) adviser() *advice.Adviser { return &advice.Adviser{Path: c.path, Brief: true} }

@@ -5,13 +5,13 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"gojava/internal/classfile"
 	"gojava/internal/explain/search"
 	"gojava/internal/heap"
 	"gojava/internal/loader"
 	"gojava/internal/thread"
-	"gojava/internal/trace"
 	"gojava/internal/vm"
 )
 
@@ -28,6 +28,7 @@ type world struct {
 	library []*search.Place
 	order   map[*search.Place]int
 	own     map[string]bool // The sources outside the JDK.
+	winners sync.Map        // From an internal name to a func() *search.Copy.
 }
 
 func newWorld(path *search.Path, config *vm.Config) (*world, error) {
@@ -165,15 +166,26 @@ type tier struct {
 }
 
 func (t tier) Find(name, _ string) ([]byte, string, error) {
-	name = classfile.ToUTF8(name)
-	for _, place := range t.placesOf(name) {
-		// The module image serves all three loaders.
-		if place.Loader != t.loader && (!place.InJDK || place.Loader != trace.BootstrapLoader) {
-			continue
-		}
-		if c, ok := t.path.CopyIn(place, name+".class"); ok && c.Loader == t.loader && c.HiddenBy == "" {
-			return c.Data, c.Source, c.Err
-		}
+	if c := t.winner(name); c != nil && c.Loader == t.loader {
+		return c.Data, c.Source, c.Err
 	}
 	return nil, "", fs.ErrNotExist
+}
+
+// winner returns the copy of a class that is used, or nil. It is read only once, although each
+// loader asks, and each user of a class that fails to load has it tried again.
+func (w *world) winner(name string) *search.Copy {
+	read, known := w.winners.Load(name)
+	if !known {
+		read, _ = w.winners.LoadOrStore(name, sync.OnceValue(func() *search.Copy {
+			name := classfile.ToUTF8(name)
+			for _, place := range w.placesOf(name) {
+				if c, ok := w.path.CopyIn(place, name+".class"); ok && c.HiddenBy == "" {
+					return &c
+				}
+			}
+			return nil
+		}))
+	}
+	return read.(func() *search.Copy)()
 }
