@@ -1,13 +1,14 @@
 export CGO_ENABLED := 0
 
 VERSION := $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/gojava/version.go)
+COMMIT := $(shell git describe --always --abbrev=12 --exclude='*' --dirty=+changes 2>/dev/null)
 LINT_VERSION := 2.15.0
 LINT := bin/lint-$(LINT_VERSION)/golangci-lint
 
 .PHONY: build run test race lint bench dist clean
 
 build:
-	go build -o bin/gojava ./cmd/gojava
+	go build -ldflags='-X main.builtFrom=$(COMMIT)' -o bin/gojava ./cmd/gojava
 
 run: build
 	@home=$$(scripts/jdk) && JAVA_HOME=$$home examples/three-loaders/run bin/gojava
@@ -37,7 +38,7 @@ bench: build
 	@home=$$(scripts/jdk) && JAVA_HOME=$$home go run ./bench
 
 dist: build
-	scripts/dist $(VERSION)
+	scripts/dist $(VERSION) $(COMMIT)
 
 clean:
 	rm -rf bin dist

@@ -26,8 +26,13 @@ func versionText(config *vm.Config, stream launch.Stream) string {
 		first, config.JDK, version, commit(), runtime.GOOS, runtime.GOARCH, config.Execution)
 }
 
-// commit returns the commit that the go command stamped into the binary.
+// builtFrom is set by the linker in the Makefile's builds, as GOFLAGS may turn off go's own stamp.
+var builtFrom string
+
 func commit() string {
+	if builtFrom != "" {
+		return builtFrom
+	}
 	revision, modified := "unknown", ""
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, setting := range info.Settings {
