@@ -7,8 +7,6 @@ import (
 )
 
 // The errors of allocation. Their texts are the messages of HotSpot's OutOfMemoryError.
-//
-//nolint:staticcheck // The capitals are Java's.
 var (
 	ErrOutOfMemory   = errors.New("Java heap space")
 	ErrArrayTooLarge = errors.New("Requested array size exceeds VM limit")
