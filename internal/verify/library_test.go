@@ -8,6 +8,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/classpath"
+	"gojava/internal/ir"
 	"gojava/internal/jdk"
 	"gojava/internal/jdk/jdktest"
 	"gojava/internal/throw"
@@ -19,6 +20,8 @@ type world struct {
 	classes map[string]*testClass
 	library func(name string) ([]byte, error) // Nil if there are no classes but those defined.
 	asked   []string
+
+	translator ir.Translator
 }
 
 type testClass struct {
@@ -59,14 +62,21 @@ func (w *world) Lookup(name string) (Class, error) {
 	return w.find(name)
 }
 
-// link parses and verifies a class, without making it known to others.
+// link parses, verifies and translates a class, without making it known to others.
 func (w *world) link(data []byte) error {
 	w.asked = nil
 	c, err := w.define(data)
 	if err != nil {
 		return err
 	}
-	return Verify(c.File, c, w, w.release)
+	return w.prepare(c)
+}
+
+func (w *world) prepare(c *testClass) error {
+	if err := Verify(c.File, c, w, w.release); err != nil {
+		return err
+	}
+	return w.translate(c.File)
 }
 
 func (c *testClass) Name() string      { return c.File.Name }
@@ -152,11 +162,11 @@ func loadLibrary(t testing.TB, j jdk.JDK) (*world, []*testClass) {
 	return w, classes
 }
 
-func TestEveryLibraryClassVerifies(t *testing.T) {
+func TestEveryLibraryClassVerifiesAndTranslates(t *testing.T) {
 	jdktest.Each(t, func(t *testing.T, j jdk.JDK) {
 		w, classes := loadLibrary(t, j)
 		for _, c := range classes {
-			if err := Verify(c.File, c, w, j.Release); err != nil {
+			if err := w.prepare(c); err != nil {
 				t.Errorf("%s: %v", c.Name(), err)
 			}
 		}
