@@ -28,6 +28,7 @@ type scenario struct {
 
 type scenarioClass struct {
 	loader, name string
+	cut          int // How many bytes the file lacks at its end, or has too many if negative.
 	*writer.Class
 }
 
@@ -118,7 +119,7 @@ func (s *scenario) declare(line string) {
 	if at := slices.Index(words, "implements"); at > 0 {
 		c.Interfaces = words[at+1:]
 	}
-	s.class, s.classes = c, append(s.classes, scenarioClass{s.loader, c.Name, c})
+	s.class, s.classes = c, append(s.classes, scenarioClass{s.loader, c.Name, 0, c})
 	if c.Flags = flags | classfile.Super; words[0] == "interface" {
 		c.Flags = flags | classfile.Interface | classfile.Abstract
 	} else {
@@ -139,6 +140,8 @@ func (s *scenario) member(line string) {
 		c.Major, c.Minor = uint16(s.number(major)), uint16(s.number("0"+minor))
 	case name == "narrow":
 		c.NarrowCode = true
+	case name == "cut":
+		s.classes[slices.IndexFunc(s.classes, func(each scenarioClass) bool { return each.Class == c })].cut = s.number(words[1])
 	case name == "named":
 		c.Name = words[1]
 	case name == "NestHost":
@@ -160,7 +163,7 @@ func (s *scenario) member(line string) {
 				body = strings.TrimSuffix(body, "aconst_null, areturn") + "return"
 			}
 		}
-		classtest.Assemble(s, &c.Pool, c.Method(flags, name, descriptor).Code(8, 8), expandMacros(body))
+		classtest.Assemble(s, &c.Pool, c.Method(flags, name, descriptor).Code(8, 8), s.expandConstants(expandMacros(body)))
 	}
 }
 
@@ -194,10 +197,47 @@ func expandMacros(code string) string {
 	})
 }
 
+var constantMacro = regexp.MustCompile(`\b(constant|site) [^,]+`)
+
+func (s *scenario) expandConstants(code string) string {
+	return constantMacro.ReplaceAllStringFunc(code, func(call string) string {
+		words := strings.Fields(call)
+		i := s.constant(words[1], words[2:]...)
+		if words[0] == "site" {
+			return fmt.Sprintf("raw %d %d %d 0 0", classfile.OpInvokedynamic, i>>8, i&0xFF)
+		}
+		return fmt.Sprintf("raw %d %d %d", classfile.OpLdcW, i>>8, i&0xFF)
+	})
+}
+
+func (s *scenario) constant(text string, arguments ...string) classfile.Index {
+	pool, parts := &s.class.Pool, strings.Split(text, ":")
+	switch parts[0] {
+	case "class":
+		return pool.Class(parts[1])
+	case "type":
+		return pool.MethodType(parts[1])
+	case "field", "method", "interface":
+		tag := classfile.TagFieldref + classfile.Tag(slices.Index([]string{"field", "method", "interface"}, parts[0]))
+		return pool.MethodHandle(classfile.RefKind(s.number(parts[1])), pool.Member(tag, parts[2], parts[3], parts[4]))
+	}
+	var indexes []classfile.Index
+	for _, argument := range arguments {
+		indexes = append(indexes, s.constant(argument))
+	}
+	tag := classfile.TagDynamic
+	if parts[1][0] == '(' {
+		tag = classfile.TagInvokeDynamic
+	}
+	bootstrap := s.constant("method:6:Scenarios:bootstrap:(Ljava/lang/invoke/MethodHandles$Lookup;[Ljava/lang/Object;)Ljava/lang/Object;")
+	return pool.Dynamic(tag, s.class.Bootstrap(bootstrap, indexes...), parts[0], parts[1])
+}
+
 func (s *scenario) encode() (b []byte) {
 	line := func(text string) { b = append(append(b, writer.U2(len(text))...), text...) }
 	for _, c := range s.classes {
-		data := classtest.Bytes(s, c.Class)
+		data := append(classtest.Bytes(s, c.Class), make([]byte, max(-c.cut, 0))...)
+		data = data[:len(data)-max(c.cut, 0)]
 		line(c.loader + " file " + classfile.BinaryName(c.name) + " ")
 		b = append(binary.BigEndian.AppendUint32(b, uint32(len(data))), data...)
 	}

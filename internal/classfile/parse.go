@@ -37,20 +37,8 @@ type parser struct {
 // Parse reads a class file and checks its format (JVMS §4.8). It keeps data, which must not change
 // afterwards. Errors are of type *throw.Exception. Time and memory are linear in the size of data.
 func Parse(data []byte, o Options) (*File, error) {
-	f := &File{Pool: Pool{data: data}}
-	p := parser{reader: reader{rest: data}, Options: o, file: f, pool: &f.Pool}
-	p.Name = cmp.Or(o.Name, "<Unknown>")
-	if len(data) > MaxFileSize {
-		p.malformed("More than the limit of %d bytes", MaxFileSize)
-	}
-	if magic := p.u4(); magic != Magic {
-		p.malformed("Incompatible magic value %d", magic)
-	}
-	f.Minor, f.Major = p.u2(), p.u2()
-	p.checkVersion(o.Name != "")
-	f.Pool.narrowCode = f.Major == Java1 && f.Minor <= 2 && o.Release < 14
-	p.parsePool()
-	p.parseHierarchy()
+	p := parser{Options: o}
+	f := p.parseHead(data)
 	p.parseFields()
 	p.parseMethods()
 	if p.Trusted {
@@ -61,10 +49,42 @@ func Parse(data []byte, o Options) (*File, error) {
 	if p.short || len(p.rest) > 0 {
 		p.fail("Extra bytes at the end of class file %s", p.Name)
 	}
+	if f.Flags.Has(Interface) && f.Super != ObjectClass && p.err == nil {
+		p.malformed("Interfaces must have java.lang.Object as superclass")
+	}
 	if p.err != nil {
 		return nil, p.err
 	}
 	return f, nil
+}
+
+// Salvage returns the name and the interfaces that come before the fault in a file that Parse
+// refuses, or nil if not even the name does. HotSpot has acted on those by the time that it meets the fault.
+func Salvage(data []byte, o Options) *File {
+	p := parser{Options: o}
+	f := p.parseHead(data)
+	if f.Name == "" {
+		return nil
+	}
+	return &File{Name: f.Name, Flags: f.Flags, Interfaces: f.Interfaces}
+}
+
+// parseHead reads all that comes before the fields.
+func (p *parser) parseHead(data []byte) *File {
+	f, named := &File{Pool: Pool{data: data}}, p.Name != ""
+	p.rest, p.file, p.pool, p.Name = data, f, &f.Pool, cmp.Or(p.Name, "<Unknown>")
+	if len(data) > MaxFileSize {
+		p.malformed("More than the limit of %d bytes", MaxFileSize)
+	}
+	if magic := p.u4(); magic != Magic {
+		p.malformed("Incompatible magic value %d", magic)
+	}
+	f.Minor, f.Major = p.u2(), p.u2()
+	p.checkVersion(named)
+	f.Pool.narrowCode = f.Major == Java1 && f.Minor <= 2 && p.Release < 14
+	p.parsePool()
+	p.parseHierarchy()
+	return f
 }
 
 // refuse records a fault, unless there was an earlier one. Running out of bytes counts as earlier.
@@ -220,15 +240,16 @@ func (p *parser) parseHierarchy() {
 	if super := p.index(); super != 0 || f.Name != ObjectClass {
 		f.Super = p.className(p.expect(super, TagClass, "Invalid superclass index %d"), "superclass")
 	}
-	if f.Flags.Has(Interface) && f.Super != ObjectClass {
-		p.malformed("Interfaces must have java.lang.Object as superclass")
-	}
-	f.Interfaces = make([]string, p.count(2))
+	count := p.count(2)
+	f.Interfaces = make([]string, 0, count)
 	var seen memberSet
-	for i := range f.Interfaces {
+	for range count {
 		class := p.expect(p.index(), TagClass, "Interface name has bad constant pool index %d")
-		f.Interfaces[i] = p.className(class, "interface")
-		if !p.Trusted && !p.short {
+		name := p.className(class, "interface")
+		if name == "" {
+			break
+		}
+		if f.Interfaces = append(f.Interfaces, name); !p.Trusted {
 			seen = seen.with(p.texts, p.pool.operand(class, 0), 0)
 		}
 	}
@@ -240,11 +261,14 @@ func (p *parser) parseHierarchy() {
 	}
 }
 
-// className returns the name of a class that may not be an array.
+// className returns the name of a class that may not be an array, or "" after any fault.
 func (p *parser) className(class Index, role string) string {
 	name := p.pool.ClassName(class)
 	if name == "" || name[0] == '[' {
 		p.malformed("Bad %s name", role)
+	}
+	if p.short {
+		return ""
 	}
 	return name
 }

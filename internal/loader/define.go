@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ const MaxHierarchy = 2000
 // A Definition is a class file, and how to define it.
 type Definition struct {
 	Name   string // The internal name that it must have, or "" for any.
+	Blank  bool   // The name was given as "", which no class has.
 	Data   []byte // Kept by the class, so it must not change.
 	Source string
 	Domain heap.Ref // Its ProtectionDomain.
@@ -45,7 +47,7 @@ func (l *Loader) Define(t *Thread, d Definition) (*Class, error) {
 	}
 	about, why := subject{name: d.Name, loader: l, source: d.Source}, Why{Reason: trace.DefineClass}
 	c, err := l.parse(d)
-	if err == nil {
+	if c != nil {
 		about = c.subject()
 	}
 	t.settle(about.name, 0)
@@ -53,6 +55,8 @@ func (l *Loader) Define(t *Thread, d Definition) (*Class, error) {
 	known := c
 	if err == nil {
 		known, err = l.admit(t, c, d)
+	} else if c != nil {
+		known, err = nil, cmp.Or(c.loadSupertypes(t, d.Domain), err)
 	}
 	if err != nil || known == c {
 		t.settle(about.name, 0)
@@ -69,7 +73,7 @@ func (l *Loader) admit(t *Thread, c *Class, d Definition) (*Class, error) {
 	if !c.Hidden {
 		known, err := l.record(c)
 		if known != c && known != nil && !d.shared {
-			return nil, known.Blame(trace.Duplicate, c, l.duplicateError(known))
+			return nil, known.Blame(trace.Duplicate, c, l.duplicateError(c))
 		}
 		if known != c {
 			return known, err
@@ -100,6 +104,8 @@ func (l *Loader) addClass(t *Thread, c *Class) error {
 	return err
 }
 
+// parse makes a class of a file. With a fault of format it may still return one that has only a name
+// and some interfaces, as a wrong name and a missing interface count for more.
 func (l *Loader) parse(d Definition) (*Class, error) {
 	u := l.universe
 	verifying := u.VerifyRest
@@ -107,9 +113,12 @@ func (l *Loader) parse(d Definition) (*Class, error) {
 		verifying = u.VerifyBoot
 	}
 	trusted := !verifying || d.Host != nil || d.Trusted
-	file, err := classfile.Parse(d.Data, classfile.Options{Release: u.Release, Preview: u.Preview, Trusted: trusted, Name: d.Name, Relaxed: l.IsPlatform() && !u.VerifyBoot})
+	options := classfile.Options{Release: u.Release, Preview: u.Preview, Trusted: trusted, Name: d.Name, Relaxed: l.IsPlatform() && !u.VerifyBoot}
+	file, err := classfile.Parse(d.Data, options)
 	if err != nil {
-		return nil, l.blameFile(d, err)
+		if file, err = classfile.Salvage(d.Data, options), l.blameFile(d, err); file == nil || d.Hidden {
+			return nil, err
+		}
 	}
 	c := &Class{
 		Name: file.Name, Loader: l, File: file, Source: d.Source, Flags: file.Flags, Kind: classfile.Reference,
@@ -120,19 +129,19 @@ func (l *Loader) parse(d Definition) (*Class, error) {
 		c.Name = d.Name
 	case d.Host != nil && packageOf(c.Name) == "" && d.Host.Package != "":
 		c.Name = d.Host.Package + "/" + c.Name
-	case d.Name != "" && d.Name != file.Name:
+	case d.Name != "" && d.Name != file.Name, d.Blank:
 		misplaced := fault{problem: trace.WrongName, about: subject{name: d.Name, source: d.Source, loader: l}, name: file.Name}
 		return nil, misplaced.attach(u.wrongName(d.Name, file.Name))
 	}
 	c.Package = packageOf(c.Name)
 	if !l.IsBoot() && !l.IsPlatform() && strings.HasPrefix(c.Name, "java/") && d.Host == nil {
-		return nil, throw.New(throw.SecurityException, "Prohibited package name: "+classfile.BinaryName(c.Package))
+		return nil, cmp.Or(err, l.prohibitedPackage(c.Package))
 	}
 	c.Module = l.moduleOf(c.Package)
 	if d.Hidden {
 		c.Name += u.hiddenSuffix(d.Host != nil)
 	}
-	return c, nil
+	return c, err
 }
 
 func (u *Universe) wrongName(asked, found string) error {

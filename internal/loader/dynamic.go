@@ -170,6 +170,9 @@ func (c *Class) methodHandle(t *Thread, i classfile.Index) (heap.Ref, error) {
 	kind, member := c.File.Pool.MethodHandle(i)
 	ref := c.File.Pool.Member(member)
 	named, err := c.ResolveClass(t, ref.ClassIndex, trace.MethodHandle)
+	if err == nil && c.release() > 8 {
+		err = c.checkHandleTarget(t, i, named)
+	}
 	if err != nil {
 		return heap.Null, err
 	}
@@ -178,6 +181,31 @@ func (c *Class) methodHandle(t *Thread, i classfile.Index) (heap.Ref, error) {
 		return heap.Null, err
 	}
 	return t.upcall("linkMethodHandleConstant", c.Mirror.Value(), heap.Int(int32(kind)), named.Mirror.Value(), name.Value(), typ.Value())
+}
+
+// checkHandleTarget resolves the member of a method handle constant. The library will do so again,
+// but would load the classes of its type first, and word the errors differently.
+func (c *Class) checkHandleTarget(t *Thread, i classfile.Index, named *Class) error {
+	pool := &c.File.Pool
+	kind, member := pool.MethodHandle(i)
+	ref, is, should := pool.Member(member), "MethodRef", "InterfaceMethodRef"
+	switch tag := pool.Tag(member); {
+	case tag == classfile.TagFieldref:
+		_, err := named.FindField(t, nil, ref.Name, ref.Descriptor)
+		return err
+	case named.IsInterface() != (tag == classfile.TagInterfaceMethodref):
+		problem := trace.NotAClass
+		if !named.IsInterface() {
+			problem, is, should = trace.NotAnInterface, should, is
+		}
+		return named.Blame(problem, c, incompatible("Inconsistent constant pool data in classfile for class %s. Method '%s' at index %d is CONSTANT_%s and should be CONSTANT_%s",
+			classfile.ToUTF8(named.Name), signature(ref.Name, ref.Descriptor), i, is, should))
+	}
+	m, err := named.FindMethod(t, c, ref.Name, ref.Descriptor)
+	if err != nil {
+		return err
+	}
+	return m.CheckStatic(named, kind == classfile.RefInvokeStatic)
 }
 
 // bootstrap has the library run the bootstrap method of a dynamic constant or call site (JVMS §5.4.3.6).
@@ -257,9 +285,11 @@ func (m *Method) LinkCallSite(t *Thread, bci ir.BCI, i classfile.Index) (*Site, 
 	site, err := c.linkDynamic(t, i)
 	r := &resolution{site: site}
 	if err = t.asBootstrapError(err); err != nil {
-		if r = t.failure(err); r == nil || t.Classes.Release == 8 {
+		remembered := t.failure(err)
+		if remembered == nil || t.Classes.Release == 8 {
 			return nil, err
 		}
+		r = &resolution{err: remembered}
 	}
 	if first := c.settleSite(key, r); first != r {
 		return first.site, first.err

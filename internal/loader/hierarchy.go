@@ -53,7 +53,8 @@ func (c *Class) checkSupertype(super *Class, role string) error {
 	case ok:
 		return nil
 	case reason != "":
-		return super.blameAccess(c, reason, throw.Newf(throw.IllegalAccessError, "%s access check failed: %s", role, reason))
+		check := strings.Replace(role, "superclass", "superclass access", 1)
+		return super.blameAccess(c, reason, throw.Newf(throw.IllegalAccessError, "%s check failed: %s", check, reason))
 	}
 	if super.Flags.Has(classfile.Abstract) && !super.IsInterface() && c.Loader.universe.Release > 8 {
 		role = "abstract " + role

@@ -44,6 +44,7 @@ type Loader struct {
 	parent   *Loader
 	classes  map[string]*Class // Those that it has defined or initiated.
 	packages map[string]*Package
+	modules  []*Module // The named ones.
 
 	described atomic.Pointer[trace.Loader]
 }
@@ -261,7 +262,7 @@ func (l *Loader) lockUnlessParallel(t *Thread) (unlock func()) {
 	return func() { _ = t.Unlock(l.Object) } // Fails only if loadClass has let go already.
 }
 
-// initiated records l as an initiating loader of c, and returns the class on record.
+// initiated records l as an initiating loader of c, unless it has meanwhile taken the name to mean another.
 func (l *Loader) initiated(t *Thread, c *Class) (*Class, error) {
 	if c.Loader == l {
 		return c, nil
@@ -271,7 +272,11 @@ func (l *Loader) initiated(t *Thread, c *Class) (*Class, error) {
 			return nil, err
 		}
 	}
-	return l.record(c)
+	known, err := l.record(c)
+	if known != c && err == nil {
+		return nil, known.Blame(trace.Duplicate, c, l.duplicateError(c))
+	}
+	return known, err
 }
 
 // elementName returns the name of an array class's element type, and any other name as it is.

@@ -143,12 +143,20 @@ func (c *Class) noSuchField(name, descriptor string) error {
 // String names the field with its class.
 func (f *Field) String() string { return f.through(f.Class) }
 
-func (l *Loader) duplicateError(existing *Class) error {
+func (l *Loader) prohibitedPackage(pkg string) error {
 	if l.universe.Release == 8 {
-		return throw.Newf(throw.LinkageError, "loader (instance of  %s): attempted  duplicate class definition for name: \"%s\"", l.className(), existing.Name)
+		return throw.New(throw.SecurityException, "Prohibited package name: "+classfile.BinaryName(pkg))
+	}
+	return throw.Newf(throw.SecurityException, "Class loader (instance of): %s tried to load prohibited package name: %s", l.nameAndID(), classfile.BinaryName(pkg))
+}
+
+// duplicateError is for a class that comes after another of its name.
+func (l *Loader) duplicateError(second *Class) error {
+	if l.universe.Release == 8 {
+		return throw.Newf(throw.LinkageError, "loader (instance of  %s): attempted  duplicate class definition for name: \"%s\"", l.className(), second.Name)
 	}
 	return throw.Newf(throw.LinkageError, "loader %s attempted duplicate %s definition for %s. (%s)",
-		l.nameAndID(), existing.kindName(), existing, existing.homeAndParent())
+		l.nameAndID(), second.kindName(), second, second.homeAndParent())
 }
 
 func (c *Class) homeAndParent() string {

@@ -70,11 +70,8 @@ func (u *Universe) DefineModule(m *Module, packages []string) error {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	l := m.Loader
-	for _, pkg := range packages {
-		if p := l.packages[pkg]; p != nil {
-			return throw.Newf(throw.IllegalStateException, "Package %s for module %s is already in another module, %s, defined to the class loader",
-				classfile.BinaryName(pkg), m.Name, p.module.Name)
-		}
+	if err := l.checkModule(m, packages); err != nil {
+		return err
 	}
 	if l.IsBoot() && m.Name == u.JavaBase.Name {
 		*u.JavaBase = *m
@@ -92,7 +89,35 @@ func (u *Universe) DefineModule(m *Module, packages []string) error {
 	for i, pkg := range packages {
 		entries[i].module, l.packages[pkg] = m, &entries[i]
 	}
-	u.modules[m.Object] = m
+	u.modules[m.Object], l.modules = m, append(l.modules, m)
+	return nil
+}
+
+// checkModule refuses a module whose name or packages are not the loader's to give.
+func (l *Loader) checkModule(m *Module, packages []string) error {
+	if slices.ContainsFunc(l.modules, func(other *Module) bool { return other.Name == m.Name }) {
+		return throw.Newf(throw.IllegalStateException, "Module %s is already defined", m.Name)
+	}
+	unnamed := map[string]bool{}
+	if !l.IsBoot() { // Until its modules are defined, it has only java.base's classes.
+		for _, c := range l.classes {
+			if c.Module == l.Unnamed {
+				unnamed[c.Package] = true
+			}
+		}
+	}
+	for _, pkg := range packages {
+		const taken = "Package %s for module %s is already in %s defined to the class loader"
+		switch p := l.packages[pkg]; {
+		case !l.IsBoot() && !l.IsPlatform() && strings.HasPrefix(pkg+"/", "java/"):
+			return throw.Newf(throw.IllegalArgumentException, "Class loader (instance of): %s tried to define prohibited package name: %s",
+				l.nameAndID(), classfile.BinaryName(pkg))
+		case p != nil:
+			return throw.Newf(throw.IllegalStateException, taken, classfile.BinaryName(pkg), m.Name, "another module, "+p.module.Name+",")
+		case unnamed[pkg]:
+			return throw.Newf(throw.IllegalStateException, taken, classfile.BinaryName(pkg), m.Name, "the unnamed module")
+		}
+	}
 	return nil
 }
 

@@ -38,9 +38,17 @@ func (c *Class) resolve(t *Thread, i classfile.Index, work func(*resolution) err
 	r := new(resolution)
 	err := work(r)
 	if err != nil {
-		if r = t.failure(err); r == nil {
+		remembered := t.failure(err)
+		if remembered == nil {
 			return nil, err
 		}
+		if cause := causeOf(err); cause != nil && t.Classes.Release >= 17 {
+			remembered.Cause = detached(cause)
+		}
+		if pool := &c.File.Pool; remembered.Message == "" && pool.Tag(i) == classfile.TagClass {
+			remembered.Message = classfile.ToUTF8(pool.ClassName(i))
+		}
+		r = &resolution{err: remembered}
 	}
 	if slot.CompareAndSwap(nil, r) {
 		return r, err
@@ -49,17 +57,13 @@ func (c *Class) resolve(t *Thread, i classfile.Index, work func(*resolution) err
 	return r, r.err
 }
 
-// failure returns the outcome to remember for an error, or nil if another attempt may succeed.
+// failure returns what to remember of an error, or nil if another attempt may succeed.
 // It refers to no object, since nothing would keep that alive.
-func (t *Thread) failure(err error) *resolution {
+func (t *Thread) failure(err error) *throw.Exception {
 	if !t.Is(err, throw.LinkageError) {
 		return nil
 	}
-	remembered := detached(err)
-	if cause := causeOf(err); cause != nil && t.Classes.Release >= 17 {
-		remembered.Cause = detached(cause)
-	}
-	return &resolution{err: remembered}
+	return detached(err)
 }
 
 func causeOf(err error) error {

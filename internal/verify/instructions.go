@@ -188,7 +188,7 @@ func (m *method) objectInstruction() {
 	case classfile.OpAthrow:
 		thrown := m.pop(throwable)
 		if thrown.isArray() {
-			m.reject(detail{}, "Expecting to find object on stack")
+			m.wrongOperand(thrown, m.typeName(throwable), badOperand, "Expecting to find object on stack")
 		}
 		m.require(thrown, throwable, "Can only throw Throwable objects")
 	case classfile.OpCheckcast:

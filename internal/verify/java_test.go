@@ -65,6 +65,9 @@ func (w *world) outcome(data []byte) outcome {
 	if err := w.link(data); err != nil {
 		result = err.Error()
 	}
+	if strings.Contains(result, "(class: ") { // The lines after it are our own.
+		result, _, _ = strings.Cut(result, "\nException Details:")
+	}
 	var asked []string
 	for _, name := range w.asked {
 		for !strings.Contains(name, "/") && !slices.Contains(asked, name) {

@@ -3,6 +3,8 @@ package verify
 import (
 	"encoding/binary"
 
+	"strconv"
+
 	"gojava/internal/classfile"
 )
 
@@ -193,12 +195,10 @@ func (m *method) checkHandlerTable() {
 			m.malformed("Illegal exception table handler", "Illegal exception table handler_pc %d", h.Target)
 		case m.assignable(m.caught(h), throwable):
 			m.marks[h.Start] |= markTryStart
-		case m.inferring:
-			m.reject(detail{}, "catch_type not a subclass of Throwable")
 		default:
 			m.bci = int(h.Target)
-			m.rejectf(detail{reason: m.mismatch(m.constantAt(h.CatchType), m.typeName(throwable))},
-				"Catch type is not a subclass of Throwable in exception handler %d", h.Target)
+			m.reject(detail{reason: m.mismatch(m.constantAt(h.CatchType), m.typeName(throwable))},
+				m.worded("Catch type is not a subclass of Throwable in exception handler "+strconv.Itoa(m.bci), "catch_type not a subclass of Throwable"))
 		}
 	}
 }

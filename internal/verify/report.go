@@ -9,7 +9,7 @@ import (
 	"gojava/internal/throw"
 )
 
-// A Flaw says where verification failed and why, which the message for an old class does not.
+// A Flaw says where verification failed and why.
 type Flaw struct {
 	Class, Method, Descriptor string
 	Offset                    int
@@ -19,7 +19,7 @@ type Flaw struct {
 // Subject implements [throw.Detail].
 func (f *Flaw) Subject() string { return classfile.ToUTF8(classfile.BinaryName(f.Class)) }
 
-// A detail is what follows the first line of the type checker's message. Type inference shows none.
+// A detail is what follows the first line of the type checker's message. Type inference shows only the reason.
 type detail struct {
 	reason   string
 	current  *frame // Nil if it does not bear on the fault.
@@ -39,7 +39,9 @@ func (m *method) reject(d detail, complaint string) {
 	switch {
 	case m.err != nil:
 	case m.inferring:
-		m.fail(throw.VerifyError, m.subject()+complaint, cmp.Or(d.reason, complaint))
+		// HotSpot stops at the first line, which names neither the offset nor the types.
+		reason := cmp.Or(d.reason, complaint)
+		m.fail(throw.VerifyError, m.subject()+complaint+m.location(m.bci, reason), reason)
 	default:
 		m.fail(throw.VerifyError, complaint+m.details(d), cmp.Or(d.reason, complaint))
 	}
@@ -123,19 +125,12 @@ func (m *method) details(d detail) string {
 	if d.reason == "" {
 		return ""
 	}
-	at, mnemonic := m.bci, "<invalid>"
+	at := m.bci
 	if d.compared {
 		at = d.target
 	}
-	if at < len(m.code.Bytes) {
-		mnemonic = "<illegal>"
-		if op := classfile.Opcode(m.code.Bytes[at]); op <= classfile.OpJsrW {
-			mnemonic = op.String()
-		}
-	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "\nException Details:\n  Location:\n    %s.%s%s @%d: %s\n  Reason:\n    %s\n",
-		m.self.Name(), m.Name, m.Descriptor, at, mnemonic, d.reason)
+	b.WriteString(m.location(at, d.reason))
 	if d.current != nil {
 		m.printFrame(&b, "Current Frame", m.bci+d.ahead, d.current)
 	}
@@ -145,6 +140,18 @@ func (m *method) details(d detail) string {
 	m.listCode(&b)
 	m.listStackMap(&b)
 	return b.String()
+}
+
+func (m *method) location(at int, reason string) string {
+	mnemonic := "<invalid>"
+	if at < len(m.code.Bytes) {
+		mnemonic = "<illegal>"
+		if op := classfile.Opcode(m.code.Bytes[at]); op <= classfile.OpJsrW {
+			mnemonic = op.String()
+		}
+	}
+	return fmt.Sprintf("\nException Details:\n  Location:\n    %s.%s%s @%d: %s\n  Reason:\n    %s\n",
+		m.self.Name(), m.Name, m.Descriptor, at, mnemonic, reason)
 }
 
 // maxListed bounds the bytes that a list of types takes in a message.

@@ -1,10 +1,12 @@
 package verify
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
 	"gojava/internal/classfile"
+	"gojava/internal/throw"
 )
 
 // A rule is a method, with the start of what each driver says about it. Empty means that it is valid.
@@ -148,8 +150,8 @@ func TestRules(t *testing.T) {
 	w := newWorld(t, 17)
 	for _, r := range rules {
 		t.Run(r.name, func(t *testing.T) {
-			fallback := r.inferred // Version 50 is inferred only if it does not check.
-			if r.checked == "" {
+			fallback := r.checked // Version 50 must fail both ways, and has the type checker's words.
+			if r.inferred == "" {
 				fallback = ""
 			}
 			for major, want := range map[uint16]string{classfile.Java5: r.inferred, classfile.Java6: fallback, classfile.Java8: r.checked} {
@@ -159,5 +161,24 @@ func TestRules(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestInferenceNamesTheOffsetAndBothTypes(t *testing.T) {
+	w := newWorld(t, 17)
+	location, types := regexp.MustCompile(`Location:\n +T\.\S+ @\d+: `), regexp.MustCompile(`Type .+ is not assignable to |Invalid type: `)
+	for _, r := range rules {
+		if r.inferred == "" {
+			continue
+		}
+		checked, inferred := w.link(assemble(t, classfile.Java8, r.head, r.code)), w.link(assemble(t, classfile.Java5, r.head, r.code))
+		if throw.Is(inferred, throw.VerifyError) && !location.MatchString(inferred.Error()) ||
+			checked != nil && types.MatchString(checked.Error()) && !types.MatchString(inferred.Error()) {
+			t.Errorf("%s: %v", r.name, inferred)
+		}
+	}
+	const want = "T.f()I @1: ineg\n  Reason:\n    Type null (current frame, stack[0]) is not assignable to integer\n"
+	if err := w.link(assemble(t, classfile.Java5, "f()I", "aconst_null, ineg, ireturn")); !strings.HasSuffix(err.Error(), want) {
+		t.Errorf("got %q, want it to end in %q", err, want)
 	}
 }

@@ -13,6 +13,7 @@
 package verify
 
 import (
+	"errors"
 	"slices"
 
 	"gojava/internal/classfile"
@@ -73,10 +74,19 @@ func Verify(file *classfile.File, self Class, classes Classes, release int) erro
 	v.inferring = file.Major < classfile.Java6
 	v.verifyMethods()
 	if v.retry && file.Major == classfile.Java6 { // JVMS §4.10
+		first, _ := errors.AsType[*throw.Exception](v.err)
 		v.err, v.inferring = nil, true
 		v.verifyMethods()
+		if second, ok := errors.AsType[*throw.Exception](v.err); ok && first != nil && isFlaw(second) {
+			second.Message, second.Detail = first.Message, first.Detail // As in HotSpot.
+		}
 	}
 	return v.err
+}
+
+func isFlaw(e *throw.Exception) bool {
+	_, ok := e.Detail.(*Flaw)
+	return ok
 }
 
 // order returns the methods in the order to verify them, which decides what is loaded and which

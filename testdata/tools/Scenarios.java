@@ -1,5 +1,5 @@
 import java.io.*;
-import java.lang.invoke.MethodHandles;
+import java.lang.invoke.*;
 import java.lang.reflect.*;
 import java.util.*;
 import java.util.regex.Pattern;
@@ -73,6 +73,20 @@ public class Scenarios {
             return ((MethodHandles.Lookup) define.invoke(host, file, true, options)).lookupClass();
         } catch (InvocationTargetException e) {
             throw e.getCause();
+        }
+    }
+
+    /** The bootstrap method of every call site and dynamic constant. Their name says what it does. */
+    public static Object bootstrap(MethodHandles.Lookup caller, Object... arguments) {
+        say(arguments);
+        switch ((String) arguments[0]) {
+            case "exception": throw new IllegalStateException("from the bootstrap method");
+            case "error": throw new AssertionError("from the bootstrap method");
+            case "linkage": throw new NoSuchFieldError("from the bootstrap method");
+            case "text": return "text";
+            case "number": return 7;
+            case "site": return new ConstantCallSite(MethodHandles.constant(String.class, "linked"));
+            default: return null;
         }
     }
 

@@ -61,10 +61,13 @@ func copyOfRange(t *interp.Thread, array heap.Ref, offset, length int32) ([]byte
 		return nil, native.NullPointer()
 	}
 	data := t.Heap.Bytes(array)
-	if offset < 0 || length < 0 || int(offset)+int(length) > len(data) {
-		return nil, throw.New(throw.ArrayIndexOutOfBoundsException, "")
+	switch end := int(offset) + int(length); {
+	case offset >= 0 && length >= 0 && end <= len(data):
+		return bytes.Clone(data[offset:end]), nil
+	case length >= 0 && t.Classes.Release > 8:
+		return nil, throw.Newf(throw.ArrayIndexOutOfBoundsException, "Array region %d..%d out of bounds for length %d", offset, end, len(data))
 	}
-	return bytes.Clone(data[offset:][:length]), nil
+	return nil, throw.New(throw.ArrayIndexOutOfBoundsException, "")
 }
 
 func defineFromArray(t *interp.Thread, a interp.Args) (heap.Value, error) {
@@ -85,6 +88,7 @@ func define(t *interp.Thread, a interp.Args, data []byte) (heap.Value, error) {
 	d := loader.Definition{Data: data, Domain: a[5].Ref(), Source: "__JVM_DefineClass__"}
 	if name := a[1].Ref(); name != heap.Null {
 		d.Name = t.Classes.InternalName(name)
+		d.Blank = d.Name == ""
 	}
 	if len(a) > 6 {
 		d.Source = cmp.Or(t.GoString(a[6].Ref()), d.Source)

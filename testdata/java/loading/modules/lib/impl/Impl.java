@@ -1,0 +1,3 @@
+package lib.impl;
+
+public class Impl { public static String name() { return "impl"; } }

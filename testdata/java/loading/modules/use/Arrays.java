@@ -1,0 +1,3 @@
+package use;
+
+public class Arrays { public String toString() { return "" + new lib.impl.Impl[1][1].length; } }

@@ -1,0 +1,3 @@
+package use;
+
+public class Call { public String toString() { return lib.Api.name(); } }

@@ -1,0 +1,3 @@
+package use;
+
+public class Extend extends lib.impl.Impl { public String toString() { return name(); } }

@@ -1,0 +1,3 @@
+package use;
+
+public class Pry { public String toString() { return lib.impl.Impl.name(); } }

@@ -1,0 +1,3 @@
+package use;
+
+public class Sql { public String toString() { return java.sql.Date.class.getName(); } }

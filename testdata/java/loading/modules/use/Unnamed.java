@@ -1,0 +1,3 @@
+package use;
+
+public class Unnamed { public String toString() { return loose.Loose.name(); } }
