@@ -92,9 +92,9 @@ func (a *Allocator) Clone(ref Ref) (Ref, error) {
 	return clone, err
 }
 
-// Collect runs a full collection, as System.gc does.
-func (a *Allocator) Collect() {
-	a.mutator.StopTheWorld(func() { a.heap.collect(request{cause: Explicit, full: true}) })
+// Collect runs a full collection.
+func (a *Allocator) Collect(cause Cause) {
+	a.mutator.StopTheWorld(func() { a.heap.collect(request{cause: cause, full: true}) })
 }
 
 // Release gives up the thread's free cells. The next collection makes them available to others.

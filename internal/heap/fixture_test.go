@@ -94,7 +94,7 @@ func (f *fixture) unroot(ref Ref) {
 }
 
 func (f *fixture) minor() { f.collect(request{cause: AllocationFailure}) }
-func (f *fixture) full()  { f.a.Collect() }
+func (f *fixture) full()  { f.a.Collect(Explicit) }
 
 // survived is valid just after a collection.
 func (f *fixture) survived(ref Ref) bool { return f.marks.has(ref) }

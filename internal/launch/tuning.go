@@ -18,8 +18,8 @@ const (
 	// As in -XX:+Name.
 	idleSwitches = `AggressiveOpts AlwaysPreTouch AutoCreateSharedArchive BackgroundCompilation
 		CMSClassUnloadingEnabled CMSParallelRemarkEnabled CompactStrings CrashOnOutOfMemoryError
-		DisableAttachMechanism DisableExplicitGC DoEscapeAnalysis EnableDynamicAgentLoading
-		ExitOnOutOfMemoryError ExplicitGCInvokesConcurrent HeapDumpOnOutOfMemoryError
+		DisableAttachMechanism DoEscapeAnalysis EnableDynamicAgentLoading
+		ExplicitGCInvokesConcurrent HeapDumpOnOutOfMemoryError
 		OmitStackTraceInFastThrow OptimizeStringConcat ParallelRefProcEnabled PerfDisableSharedMem
 		PrintGCDateStamps PrintGCDetails PrintGCTimeStamps PrintWarnings ShowMessageBoxOnError
 		TieredCompilation UnlockDiagnosticVMOptions UnlockExperimentalVMOptions UseAdaptiveSizePolicy
@@ -34,7 +34,7 @@ const (
 		CompressedClassSpaceSize ConcGCThreads ErrorFile G1HeapRegionSize G1ReservePercent
 		GCLogFileSize GCTimeRatio HeapDumpPath InitialCodeCacheSize
 		InitiatingHeapOccupancyPercent MaxGCPauseMillis MaxHeapFreeRatio MaxInlineLevel
-		MaxMetaspaceSize MaxNewSize MaxPermSize MaxTenuringThreshold
+		MaxNewSize MaxPermSize MaxTenuringThreshold
 		MetaspaceSize MinHeapFreeRatio NativeMemoryTracking NewRatio NewSize
 		NumberOfGCLogFiles OnError OnOutOfMemoryError ParallelGCThreads PermSize
 		ReservedCodeCacheSize SharedArchiveFile SoftRefLRUPolicyMSPerMB StringTableSize
@@ -72,6 +72,10 @@ func (b *builder) tuningSwitch(name string, on bool) (known bool) {
 		b.HelpfulNullMessages = on
 	case "TraceClassLoading":
 		b.VerboseClass = on
+	case "DisableExplicitGC":
+		b.DisableExplicitGC = on
+	case "ExitOnOutOfMemoryError":
+		b.ExitOnOutOfMemory = on
 	case "PrintGC":
 		b.VerboseGC = on
 	case "PrintCompilation":
@@ -90,6 +94,8 @@ func (b *builder) tuningSetting(name, value string) error {
 		b.MaxHeap = number
 	case "InitialHeapSize":
 		b.InitialHeap = number
+	case "MaxMetaspaceSize":
+		b.MaxMetaspace = number
 	case "MaxRAM":
 		b.ram.total = number
 	case "InitialRAMPercentage", "MinRAMPercentage", "MaxRAMPercentage":

@@ -51,6 +51,7 @@ type Class struct {
 	hasDefaults   bool        // An interface that declares a method that is neither abstract nor static.
 	height        int         // The length of the longest chain of supertypes.
 	counted       bool        // Its definition succeeded.
+	metaspace     int64       // See classOverhead.
 	end           heap.Offset // Of its instance fields, before rounding.
 	shape         heap.Shape
 	allInterfaces []*Class

@@ -176,6 +176,7 @@ func (c *Class) derive(t *Thread, d Definition) error {
 	if d.NestHost != nil {
 		c.nest.Store(&nest{host: d.NestHost})
 	}
+	c.metaspace = int64(len(d.Data) + classOverhead)
 	if err := t.install(c, d.Domain); err != nil {
 		return err
 	}

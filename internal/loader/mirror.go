@@ -5,7 +5,6 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
-	"gojava/internal/throw"
 )
 
 const (
@@ -147,8 +146,11 @@ func (t *Thread) makeFirstMirrors() error {
 // install gives a class its ID and its Class object, which is kept on the thread.
 func (t *Thread) install(c *Class, domain heap.Ref) (err error) {
 	u := t.Classes
+	if !t.hasMetaspace() {
+		return t.outOf("Metaspace")
+	}
 	if c.ID, err = t.Heap.AddShape(c.shape); err != nil {
-		return throw.New(throw.OutOfMemoryError, "Metaspace")
+		return t.outOf("Metaspace")
 	}
 	c.Test, c.answers = u.newSelector(), u.Known.noAnswers[:]
 	c.Answers.Store(&c.answers[0])
@@ -165,6 +167,7 @@ func (t *Thread) install(c *Class, domain heap.Ref) (err error) {
 		u.permanent = append(u.permanent, c)
 	} else {
 		u.mortal = append(u.mortal, c)
+		u.metaspace.Add(c.metaspace)
 		t.Heap.SetOwner(c.ID, c.Mirror)
 	}
 	return nil

@@ -16,12 +16,12 @@ import (
 
 // A request is a class that is being asked of a loader.
 type request struct {
-	loader   *Loader
-	name     string
-	why      Why
-	at       caller
-	frame    int  // The height of its loadClass frame on the stack, or 0 if the VM asked.
-	hops int // How many loaders have passed it on.
+	loader *Loader
+	name   string
+	why    Why
+	at     caller
+	frame  int // The height of its loadClass frame on the stack, or 0 if the VM asked.
+	hops   int // How many loaders have passed it on.
 }
 
 // request notes why the VM asks for a class, until the function that it returns is called.

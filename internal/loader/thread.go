@@ -94,9 +94,16 @@ func (t *Thread) allocated(ref heap.Ref, err error) (heap.Ref, error) {
 		t.Keep(ref)
 		return ref, nil
 	case errors.Is(err, heap.ErrArrayTooLarge):
-		return heap.Null, throw.New(throw.OutOfMemoryError, "Requested array size exceeds VM limit")
+		return heap.Null, t.outOf("Requested array size exceeds VM limit")
 	}
-	return heap.Null, throw.New(throw.OutOfMemoryError, "Java heap space")
+	return heap.Null, t.outOf("Java heap space")
+}
+
+func (t *Thread) outOf(memory string) error {
+	if exhausted := t.Classes.Exhausted; exhausted != nil {
+		exhausted(t, memory)
+	}
+	return throw.New(throw.OutOfMemoryError, memory)
 }
 
 // Allocate returns a zeroed instance of an initialised class, kept on the thread.

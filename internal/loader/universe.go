@@ -28,6 +28,11 @@ type Options struct {
 	Boot       Source
 	Listener   trace.Listener
 	Unheard    trace.Kinds // The events that the listener does without, unless they carry an error.
+
+	// MaxMetaspace, if not zero, limits the bytes of the classes that could be unloaded.
+	MaxMetaspace int64
+	// Exhausted, if set, is told the message of an OutOfMemoryError before it is thrown.
+	Exhausted func(t *Thread, message string)
 }
 
 // A Universe is all the classes, loaders and modules of one VM.
@@ -50,6 +55,7 @@ type Universe struct {
 
 	table       table
 	selectors   atomic.Uint32
+	metaspace   atomic.Int64 // What counts against MaxMetaspace.
 	translators sync.Pool
 	strings     stringTable
 	answers     sync.Mutex // Guards every Class's answers.
@@ -62,13 +68,13 @@ type Universe struct {
 	mortal      []*Class // The others, oldest first.
 	survivors   int      // How many of mortal have been through a collection.
 	counts      Counts
-	serials map[string]int // How many loaders each class has had.
+	serials     map[string]int // How many loaders each class has had.
 }
 
 // Counts are the totals since the VM started.
 type Counts struct {
 	Loaded, Unloaded int64
-	Hidden int
+	Hidden           int
 }
 
 // New returns a universe without classes. [Universe.Bootstrap] loads the first.
@@ -78,7 +84,7 @@ func New(h *heap.Heap, options Options) (*Universe, error) {
 		Heap:        h,
 		loaders:     map[heap.Ref]*Loader{},
 		modules:     map[heap.Ref]*Module{},
-		serials: map[string]int{},
+		serials:     map[string]int{},
 		constraints: map[string][]*constraint{},
 	}
 	u.translators.New = func() any { return new(ir.Translator) }

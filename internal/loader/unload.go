@@ -56,9 +56,24 @@ func (u *Universe) unload(c *Class) {
 		u.OnUnload(c)
 	}
 	u.table.classes[c.ID] = nil
+	u.metaspace.Add(-c.metaspace)
 	u.Heap.RemoveShape(c.ID)
 	if c.counted {
 		u.counts.Unloaded++
 		u.reportUnload(c)
 	}
+}
+
+// classOverhead, with the size of its file, is what a class counts against MaxMetaspace. That is
+// less than it takes in HotSpot, so a limit that suits a program there suits it here.
+const classOverhead = 400
+
+// hasMetaspace reports whether there is room for another class, after unloading what it can.
+func (t *Thread) hasMetaspace() bool {
+	u := t.Classes
+	if u.MaxMetaspace == 0 || u.metaspace.Load() < u.MaxMetaspace {
+		return true
+	}
+	t.Allocator.Collect(heap.LastResort)
+	return u.metaspace.Load() < u.MaxMetaspace
 }

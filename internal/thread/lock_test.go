@@ -69,7 +69,7 @@ func TestMutualExclusion(test *testing.T) {
 					f.synchronized(t, lock, t.Yield)
 				}
 				if i%2503 == 0 {
-					t.Allocator.Collect()
+					t.Allocator.Collect(heap.Explicit)
 				}
 				counts[i%2] = before + 1
 				if t.RaceRelease(lock); !atomic.CompareAndSwapUint32(word, t.LockID, 0) {
@@ -163,7 +163,7 @@ func TestABlockedThreadIsVisibleAndIgnoresInterrupts(test *testing.T) {
 		})
 		f.awaitState(blocked, Blocked)
 		blocked.Interrupt()
-		f.main.Allocator.Collect()
+		f.main.Allocator.Collect(heap.Explicit)
 		if blocked.WaitingFor() != lock || f.Owner(lock) != f.main || f.heap.Stats().Used != int64(objectSize) {
 			test.Errorf("it waits for %#x, with %d bytes live", blocked.WaitingFor(), f.heap.Stats().Used)
 		}
@@ -177,7 +177,7 @@ func TestMonitorsOfDeadObjectsAreReused(test *testing.T) {
 		f.main.Lock(lock)
 		f.check(f.main.Wait(lock, -1))
 		f.main.ReleaseTo(0)
-		f.main.Allocator.Collect()
+		f.main.Allocator.Collect(heap.Explicit)
 	}
 	if n := len(f.monitors.list()); n != 1 {
 		test.Errorf("%d monitors", n)

@@ -80,7 +80,7 @@ func TestManyThreadsAllocate(test *testing.T) {
 			})
 		}
 		f.join()
-		f.main.Allocator.Collect()
+		f.main.Allocator.Collect(heap.Explicit)
 		if s := f.heap.Stats(); s.MinorCount == 0 || s.Used != 0 || len(f.All()) != 1 {
 			test.Errorf("stress %d: %d threads are left, with %+v", stress, len(f.All()), s)
 		}

@@ -36,8 +36,9 @@ type Config struct {
 
 	Assertions Assertions
 
-	MaxHeap, InitialHeap, StackSize, MaxDirectMemory Bytes
-	ActiveProcessors                                 int
+	MaxHeap, InitialHeap, StackSize, MaxDirectMemory, MaxMetaspace Bytes
+	DisableExplicitGC, ExitOnOutOfMemory                           bool
+	ActiveProcessors                                               int
 
 	Execution           Execution
 	Verify              Verify

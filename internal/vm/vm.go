@@ -97,6 +97,7 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 	m.Classes, err = loader.New(m.Heap, loader.Options{
 		Release: c.JDK.Release, Preview: c.Preview, Boot: boot, Listener: vm.listener(), Unheard: vm.unheard(),
 		VerifyBoot: c.Verify == VerifyAll, VerifyRest: c.Verify != VerifyNone,
+		MaxMetaspace: int64(c.MaxMetaspace), Exhausted: vm.exhausted,
 	})
 	if err != nil {
 		return nil, err
@@ -131,7 +132,7 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 func (vm *VM) describeHost(boot *BootSource) {
 	c, h := &vm.config, &vm.host
 	h.Release, h.JavaHome, h.Machine, h.Image = c.JDK.Release, c.JDK.JavaHome, &vm.machine, boot.Image
-	h.VMOptions, h.HelpfulNullMessages = c.VMOptions, c.HelpfulNullMessages
+	h.VMOptions, h.HelpfulNullMessages, h.DisableExplicitGC = c.VMOptions, c.HelpfulNullMessages, c.DisableExplicitGC
 	h.Processors = cmp.Or(c.ActiveProcessors, runtime.GOMAXPROCS(0)) // Go's default heeds the cgroup's quota.
 	h.Arena, h.Halt, h.Logs = malloc.New(), vm.halt, &logSwitches{vm, c.VerboseClass}
 	h.Assertions = native.Assertions{Default: c.Assertions.User, Enabled: c.Assertions.Enabled}
@@ -166,6 +167,13 @@ func (vm *VM) halt(t *interp.Thread, status int) {
 		vm.halted <- status
 		select {}
 	})
+}
+
+func (vm *VM) exhausted(t *loader.Thread, message string) {
+	if vm.config.ExitOnOutOfMemory {
+		fmt.Println("Terminating due to java.lang.OutOfMemoryError:", message)
+		vm.halt(t.Runner.(*interp.Thread), 3)
+	}
 }
 
 // collectorHooks are the VM as the collector sees it.

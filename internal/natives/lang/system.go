@@ -30,7 +30,7 @@ func (l *lang) systemTables() []native.Table {
 			{Method: "freeMemory()J", Func: memory(func(s heap.Stats) int64 { return s.Total - s.Used })},
 			{Method: "totalMemory()J", Func: memory(func(s heap.Stats) int64 { return s.Total })},
 			{Method: "maxMemory()J", Func: memory(func(s heap.Stats) int64 { return s.Max })},
-			{Method: "gc()V", Func: collectGarbage},
+			{Method: "gc()V", Func: l.collectGarbage},
 			{Method: "runFinalization0()V", Func: runFinalization},
 			{Method: "traceInstructions(Z)V", Func: native.Nothing},
 			{Method: "traceMethodCalls(Z)V", Func: native.Nothing},
@@ -86,8 +86,10 @@ func memory(figure func(heap.Stats) int64) interp.Native {
 	}
 }
 
-func collectGarbage(t *interp.Thread, _ interp.Args) (heap.Value, error) {
-	t.Allocator.Collect()
+func (l *lang) collectGarbage(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	if !l.DisableExplicitGC {
+		t.Allocator.Collect(heap.Explicit)
+	}
 	return heap.Void, nil
 }
 

@@ -24,6 +24,7 @@ type Host struct {
 	VMOptions           []string
 	Processors          int
 	HelpfulNullMessages bool
+	DisableExplicitGC   bool
 	Assertions          Assertions
 
 	// Encoding is that of the locale, in which the system's names and arguments are: sun.jnu.encoding.
