@@ -130,9 +130,10 @@ func (l *Loader) resolveFor(t *Thread, domain heap.Ref, name string, why Why) (*
 }
 
 // CheckPackageAccess lets a SecurityManager veto a class that code in a domain has asked l for.
+// A domain may always name its own classes.
 func (l *Loader) CheckPackageAccess(t *Thread, domain heap.Ref, named *Class) error {
 	u := t.Classes
-	if l.Object == heap.Null || domain == heap.Null || !u.SecurityManagerIsSet() {
+	if l.Object == heap.Null || domain == heap.Null || domain == named.Element().Domain() || !u.SecurityManagerIsSet() {
 		return nil
 	}
 	m, err := u.ClassOf(l.Object).Ancestor(classLoaderClass).MethodNamed("checkPackageAccess(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V")

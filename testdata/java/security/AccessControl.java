@@ -33,6 +33,7 @@ public class AccessControl {
         attempt("loader", () -> new ClassLoader() {});
         attempt("members", () -> String.class.getDeclaredFields());
         attempt("internal package", () -> Class.forName("sun.misc.Unsafe"));
+        attempt("providers in restricted packages", () -> Arrays.toString(Security.getProviders()));
         attempt("privileged", () -> AccessController.doPrivileged((PrivilegedAction<String>) () -> check(SECRET)));
         attempt("checked", () -> AccessController.doPrivileged((PrivilegedExceptionAction<String>) () -> { throw new java.io.IOException("x"); }));
         attempt("unchecked", () -> AccessController.doPrivileged((PrivilegedExceptionAction<String>) () -> { throw new IllegalStateException(); }));
