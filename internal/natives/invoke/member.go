@@ -49,13 +49,13 @@ func memberAt(t *interp.Thread, ref heap.Ref) member {
 	return member{t.Object(ref, "java/lang/invoke/MemberName")}
 }
 
-func (self member) flags() Flags     { return Flags(self.Int("flags")) }
-func (self member) isResolved() bool { return self.Long(loader.TargetField) != 0 }
+func (n member) flags() Flags     { return Flags(n.Int("flags")) }
+func (n member) isResolved() bool { return n.Long(loader.TargetField) != 0 }
 
-func (self member) set(class *loader.Class, flags Flags, kind classfile.RefKind, target int64) {
-	self.SetRef("clazz", class.Mirror)
-	self.SetInt("flags", int32(flags|Flags(kind)<<kindShift))
-	self.SetLong(loader.TargetField, target)
+func (n member) set(class *loader.Class, flags Flags, kind classfile.RefKind, target int64) {
+	n.SetRef("clazz", class.Mirror)
+	n.SetInt("flags", int32(flags|Flags(kind)<<kindShift))
+	n.SetLong(loader.TargetField, target)
 }
 
 // SetMethod makes a MemberName stand for a method. Its name and type are filled in on demand.
@@ -64,12 +64,12 @@ func SetMethod(t *interp.Thread, memberName heap.Ref, m *loader.Method) {
 }
 
 // setMethod records a method that was named through a class, and is called as kind says.
-func (self member) setMethod(m *loader.Method, named *loader.Class, kind classfile.RefKind) {
+func (n member) setMethod(m *loader.Method, named *loader.Class, kind classfile.RefKind) {
 	class := m.Class
 	if kind == classfile.RefInvokeVirtual && class.IsInterface() {
 		class = named // The library never expects a virtual call of an interface.
 	}
-	self.set(class, MethodFlags(m), kind, int64(m.ID()))
+	n.set(class, MethodFlags(m), kind, int64(m.ID()))
 }
 
 // dispatchOf returns the simplest way to call a method that was named through a class.
@@ -85,7 +85,7 @@ func dispatchOf(m *loader.Method, named *loader.Class) classfile.RefKind {
 	return classfile.RefInvokeVirtual
 }
 
-func (self member) setField(f *loader.Field, setter bool) {
+func (n member) setField(f *loader.Field, setter bool) {
 	flags, kind := Flags(f.Flags)&fieldModifiers|isField, classfile.RefGetField
 	if f.IsStatic() {
 		kind = classfile.RefGetStatic
@@ -96,7 +96,7 @@ func (self member) setField(f *loader.Field, setter bool) {
 	if f.IsTrustedFinal() {
 		flags |= trustedFinal
 	}
-	self.set(f.Class, flags, kind, int64(f.Offset))
+	n.set(f.Class, flags, kind, int64(f.Offset))
 }
 
 // Expand sets an object's fields name and type, where they are null, to a method's name and descriptor.
