@@ -56,7 +56,8 @@ type Use struct {
 // Uses yields the instructions that name a constant, as far as the code is well formed.
 func (c Code) Uses() iter.Seq[Use] {
 	return func(yield func(Use) bool) {
-		for bci, length := 0, 0; ; bci += length {
+		var length int
+		for bci := 0; ; bci += length {
 			if length = InstructionLength(c.Bytes, bci); length == 0 {
 				return
 			}

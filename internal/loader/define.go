@@ -200,10 +200,11 @@ func (c *Class) loadSupertypes(t *Thread, domain heap.Ref) (err error) {
 	if err := t.checkCircularity(c.Loader, c.Name); err != nil {
 		return err
 	}
-	if len(t.deriving) >= MaxHierarchy {
+	depth := t.subtypesWaitingFor(c) + 1
+	if depth > MaxHierarchy {
 		return c.tooDeep()
 	}
-	t.deriving = append(t.deriving, c)
+	t.deriving = append(t.deriving, derivation{c, depth})
 	defer func() { t.deriving = slices.Delete(t.deriving, len(t.deriving)-1, len(t.deriving)) }()
 
 	// HotSpot loads the interfaces first.
@@ -227,6 +228,24 @@ func (c *Class) loadSupertypes(t *Thread, domain heap.Ref) (err error) {
 		return c.tooDeep()
 	}
 	return nil
+}
+
+// A derivation is a class whose supertypes are being loaded.
+type derivation struct {
+	*Class
+	depth int // One more than that of the subtype that waits for it.
+}
+
+// subtypesWaitingFor returns the length of the chain of subtypes that c is loaded for. A class that
+// loadClass or an error needs on the way starts a chain of its own, and so is never refused.
+func (t *Thread) subtypesWaitingFor(c *Class) int {
+	if len(t.deriving) == 0 {
+		return 0
+	}
+	if last := t.deriving[len(t.deriving)-1]; last.File.Super == c.Name || slices.Contains(last.File.Interfaces, c.Name) {
+		return last.depth
+	}
+	return 0
 }
 
 // checkCircularity refuses a class that this thread needs in order to derive that very class.

@@ -67,7 +67,7 @@ func (t *Thread) failure(err error) *throw.Exception {
 }
 
 func causeOf(err error) error {
-	thrown, ok := outermost(err).(*Thrown) //nolint:errorlint // Not one that it wraps.
+	thrown, ok := outermost(err).(*Thrown)
 	if !ok {
 		return errors.Unwrap(err)
 	}

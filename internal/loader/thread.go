@@ -36,11 +36,11 @@ type Thread struct {
 	// Awaiting is the class whose initialisation by another thread this one is waiting for.
 	Awaiting atomic.Pointer[Class]
 
-	deriving  []*Class   // The classes whose supertypes are being loaded, outermost first.
-	asking    []question // The calls of loadClass that are open on loaders that are not parallel capable.
-	requests  []request  // What the VM is asking loaders for, kept only for a listener.
-	depth     int        // How many steps of loading, linking and initialising are open.
-	constants int        // The depth of dynamic constants being resolved.
+	deriving  []derivation // The classes whose supertypes are being loaded, outermost first.
+	asking    []question   // The calls of loadClass that are open on loaders that are not parallel capable.
+	requests  []request    // What the VM is asking loaders for, kept only for a listener.
+	depth     int          // How many steps of loading, linking and initialising are open.
+	constants int          // The depth of dynamic constants being resolved.
 }
 
 // Thrown is a Throwable that already is an object. Whoever holds one must keep Ref rooted.
@@ -76,8 +76,11 @@ func (t *Thread) Is(err error, class throw.Class) bool {
 	return c != nil && c.Ancestor(string(class)) != nil
 }
 
+// A throwable is an error with nothing wrapped around it: an Exception or a Thrown, if it is Java's.
+type throwable interface{ error }
+
 // outermost returns the Java exception that err is, as opposed to its cause.
-func outermost(err error) error {
+func outermost(err error) throwable {
 	if e, ok := errors.AsType[*throw.Exception](err); ok {
 		return e
 	}

@@ -2,7 +2,6 @@ package verify
 
 import (
 	"encoding/binary"
-
 	"strconv"
 
 	"gojava/internal/classfile"
