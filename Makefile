@@ -2,8 +2,8 @@ export CGO_ENABLED := 0
 
 VERSION := $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/gojava/version.go)
 COMMIT := $(shell git describe --always --abbrev=12 --exclude='*' --dirty=+changes 2>/dev/null)
-LINT_VERSION := 2.15.0
-LINT := bin/lint-$(LINT_VERSION)/golangci-lint
+LINT_VERSION := 2.12.2
+LINT := bin/lint-$(LINT_VERSION)/bin/golangci-lint
 
 .PHONY: build run test race lint bench dist clean
 
@@ -29,10 +29,10 @@ lint: $(LINT)
 	go vet ./...
 	GOARCH=arm64 go build ./...
 
+# conda-forge's build arrives in seconds, where one from source takes minutes.
 $(LINT):
-	@mkdir -p $(@D)
-	if golangci-lint version --short 2>/dev/null | grep -qx 'v\?$(LINT_VERSION)'; then ln -sf "$$(command -v golangci-lint)" $@; \
-	else GOBIN="$(abspath $(@D))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION); fi
+	micromamba create -y -q -p "$(abspath $(@D)/..)" --override-channels -c conda-forge golangci-lint=$(LINT_VERSION) || \
+	GOBIN="$(abspath $(@D))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
 
 bench: build
 	@home=$$(scripts/jdk) && JAVA_HOME=$$home go run ./bench
