@@ -47,6 +47,7 @@ type program struct {
 	folder         string // Empty for a single file.
 	sources        []string
 	mainClass      string
+	prints         string // What its last comment says that it prints, if it has one.
 	headers        map[string]string
 	oldest, newest int
 }
@@ -70,6 +71,25 @@ func findPrograms(t *testing.T) []*program {
 		}
 		programs = append(programs, p)
 	}
+	return append(programs, findExamples(t)...)
+}
+
+// findExamples returns the programs of the manual. Each must be in it, and end with what it prints.
+func findExamples(t *testing.T) (programs []*program) {
+	t.Helper()
+	manual, err := os.ReadFile("../../docs/class-loading.md")
+	files, _ := filepath.Glob("../../examples/class-loading/*.java")
+	if err != nil || len(files) == 0 {
+		t.Fatal("no manual or no examples", err)
+	}
+	for _, file := range files {
+		path, _ := filepath.Abs(file)
+		p, err := readProgram("examples/"+filepath.Base(file), path)
+		if err != nil || p.prints == "" || !strings.Contains(string(manual), strings.TrimPrefix(file, "../")) {
+			t.Fatalf("%s must end with its output, and have a link in the manual: %v", file, err)
+		}
+		programs = append(programs, p)
+	}
 	return programs
 }
 
@@ -87,6 +107,7 @@ func readProgram(name, path string) (*program, error) {
 	if pkg := regexp.MustCompile(`(?m)^package (\S+);`).FindSubmatch(text); pkg != nil {
 		p.mainClass = string(pkg[1]) + "." + p.mainClass
 	}
+	_, p.prints, _ = strings.Cut(strings.TrimSuffix(string(text), "*/\n"), "/* Prints:\n")
 	if err := p.readHeaders(string(text)); err != nil {
 		return nil, err
 	}
@@ -141,6 +162,9 @@ func (p *program) compare(sh shell, c compilation) {
 	want := sh.java(args...)
 	if strconv.Itoa(want.status) != p.headers["status"] || want.stdout == "" && (!compareStderr || want.stderr == "") {
 		sh.Fatalf("the program is broken: under java it printed %d bytes and ended with status %d\n%s", len(want.stdout), want.status, want.stderr)
+	}
+	if p.prints != "" && p.prints != want.stdout {
+		sh.Fatalf("the comment is wrong: java's output %s", firstDifference(want.stdout, p.prints))
 	}
 	// Both run in a folder of the same name, as they may print it.
 	sh.must(os.RemoveAll(sh.dir))
