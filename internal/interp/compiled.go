@@ -196,8 +196,9 @@ func (t *Thread) serveExit(sp unsafe.Pointer, fp frame) bool {
 	}
 	in := t.pc
 	if site.Action == jit.Poll {
-		if cx.Spent(); t.poll() {
-			return false
+		cx.Spent()
+		if t.Poll(); t.asked {
+			return false // The reference maps allow for an exception only at the next branch.
 		}
 	} else {
 		err := t.stepOver()

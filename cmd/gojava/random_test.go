@@ -1,0 +1,57 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gojava/internal/jdk/jdktest"
+	"gojava/internal/jit/jittest"
+)
+
+var (
+	firstSeed    = flag.Uint64("seed", 1, "the first seed of TestRandomMethods")
+	programCount = flag.Uint64("programs", 3, "how many programs TestRandomMethods tries")
+)
+
+// TestRandomMethods compares java with the interpreter and with compiled code, however that is reached.
+func TestRandomMethods(t *testing.T) {
+	const methods, batch = 60, 20
+	jdks := jdktest.All(t)
+	for first, end := *firstSeed, *firstSeed+*programCount; first < end && !t.Failed(); first += batch {
+		s := newShell(t, jdks[int(first/batch)%len(jdks)])
+		var compilations []compilation
+		for seed := first; seed < min(first+batch, end); seed++ {
+			c := compilation{output: filepath.Join(s.dir, fmt.Sprint(seed))}
+			c.args = []string{"-nowarn", filepath.Join(c.output, "Main.java")}
+			s.write(fmt.Sprint(seed, "/Main.java"), jittest.Program(seed, methods))
+			compilations = append(compilations, c)
+		}
+		s.compileAll(compilations)
+		for _, c := range compilations {
+			t.Run("seed"+filepath.Base(c.output), func(t *testing.T) { compareWaysOfRunning(s.in(t), c) })
+		}
+	}
+}
+
+func compareWaysOfRunning(s shell, c compilation) {
+	if messages, failed := c.failure(); failed {
+		s.Fatalf("javac failed:\n%.2000s", messages)
+	}
+	want := s.java("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", c.output, "Main")
+	if want.status != 0 {
+		s.Fatalf("the program is broken: %+v", want)
+	}
+	for _, way := range []string{"-Xint", "-Xmixed", "-Xcomp", "-Xcomp -XX:StressGC=5000"} {
+		s.Run(way, func(t *testing.T) {
+			s := s.in(t)
+			s.expect(s.gojava(append(strings.Fields(way), "-cp", c.output, "Main")...), want, false)
+		})
+	}
+	s.Run("one processor", func(t *testing.T) { // Threads then compile for themselves, and so sooner.
+		s := s.in(t).with("GOMAXPROCS=1")
+		s.expect(s.gojava("-cp", c.output, "Main"), want, false)
+	})
+}
