@@ -66,7 +66,7 @@ func (g *generator) form(t typ) string {
 	case intT, long:
 		box := map[typ]string{intT: "Integer", long: "Long"}[t]
 		arithmetic := "({} " + pick(g, "+", "+", "-", "*", "&", "|", "^") + " {})"
-		divisor := pick(g, g.constant(t), g.constant(t), "({} | 1)", "({} | 1)", "{}")
+		divisor := pick(g, g.constant(t), g.constant(t), "({} | 1)", g.seldom("{}", "({} | 64)"))
 		return pick(g, arithmetic, arithmetic, arithmetic, arithmetic, cast, cast, "(- {})", "(~{})",
 			"({} "+pick(g, "/", "%")+" "+divisor+")", "({} "+pick(g, "<<", ">>", ">>>")+" {int})", "(("+string(t)+") "+g.intForm()+")",
 			pick(g, "Math.min({}, {})", "Math.max({}, {})", "Math.abs({})", box+".rotateLeft({}, {int})", box+".reverseBytes({})"))
@@ -77,12 +77,20 @@ func (g *generator) form(t typ) string {
 			"Math.abs({})", "Math.min({}, {})", "Math.max({}, {})", "(("+string(t)+") "+pick(g, "Math.sqrt", "Math.floor", "Math.ceil", "Math.rint")+"({double}))"))
 	case node:
 		return pick(g, "((Node) new Leaf({int}))", "((Node) new Branch({}, {double}))", "new Node()", "((Node) new Deep())",
-			"{}.next()", "{}.next()", "asNode({Object})", pick(g, "((Node) {Object})", "((Node) (Marked) {})", "{}.copy()"))
+			"{}.next()", "{}.next()", "asNode({Object})", g.seldom("((Node) {Object})", g.seldom("((Node) (Marked) {})", "{}.copy()")))
 	case object:
 		return "((Object) " + pick(g, "{Node}", "{Node}", "{Node}", "{Node}", "Integer.valueOf({int})", `("s" + {byte})`,
 			"new int[{byte} + 120]", "new Node[{int} & 3]", "new long[2][{int} & 3]", "ints.clone()") + ")"
 	}
 	return cast
+}
+
+// seldom chooses the first now and then. It is for what may throw, after which little else runs.
+func (g *generator) seldom(risky, safe string) string {
+	if g.oneIn(12) {
+		return risky
+	}
+	return safe
 }
 
 // intForm returns a call that gives an int.
@@ -151,15 +159,18 @@ func (g *generator) place(t typ, depth int) string {
 
 func (g *generator) array(t typ) string {
 	name := strings.ToLower(string(t)) + "s"
+	if t == object {
+		return g.seldom("OBJECTS", name) // That one takes only nodes.
+	}
 	return pick(g, name, name, strings.ToUpper(name), "aNode."+name)
 }
 
 // index returns one that is seldom out of bounds.
 func (g *generator) index() string {
 	if g.oneIn(4) {
-		return fmt.Sprint(g.IntN(12))
+		return fmt.Sprint(g.IntN(10))
 	}
-	if g.oneIn(40) {
+	if g.oneIn(100) {
 		return "(" + g.leaf(intT) + " % 26)"
 	}
 	return fmt.Sprintf("(%s & 7) + %d", g.leaf(intT), g.IntN(3))
