@@ -132,6 +132,9 @@ func (a *Allocator) allocate(id ShapeID, size int64) (ref Ref, err error) {
 	return ref, nil
 }
 
+// Refill replaces a size class's empty span, if that takes neither a lock nor a safepoint.
+func (a *Allocator) Refill(class uint8) bool { return a.nextSpan(class, cellUnitsOf(class)) }
+
 // nextSpan makes the next hole of the thread's claim its span, if there is one.
 func (a *Allocator) nextSpan(class uint8, units Ref) bool {
 	if !a.active {

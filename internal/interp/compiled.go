@@ -25,6 +25,7 @@ import (
 // UseCompiler has hot methods compiled. It must come before any thread is made. If it fails, the
 // machine works without.
 func (m *Machine) UseCompiler(options jit.Options) (err error) {
+	options.Patched = m.Patched
 	background := m.Registry
 	if runtime.GOMAXPROCS(0) == 1 {
 		background = nil
@@ -86,8 +87,8 @@ func (t *Thread) sample() bool {
 func (t *Thread) handOver(sp unsafe.Pointer, fp frame) *jit.Context {
 	cx := t.cx
 	if cx == nil {
-		cx = t.Machine.compiler.NewContext()
-		t.cx, cx.LockID, cx.Spans, cx.Serve = cx, t.lockID, t.spans, t.serve
+		cx = t.Machine.compiler.NewContext(t.Thread.Thread)
+		t.cx, cx.Serve, cx.Intrinsic = cx, t.serve, t.offer
 	}
 	cx.SP, cx.FP, cx.Limit, cx.Self = sp, fp.p, t.limit, t.Self
 	return cx
@@ -115,6 +116,14 @@ func (t *Thread) serve() bool {
 		if t.serveCall(sp, fp, cx.Callee) {
 			return true
 		}
+	case jit.Faulted:
+		site, expected := t.Machine.compiler.FaultSite(*returnAddress(sp))
+		if site != nil {
+			t.takeOverAt(site, sp, fp)
+		}
+		if !expected {
+			panic("a memory fault in compiled code")
+		}
 	default:
 		if t.serveExit(sp, fp) {
 			return true
@@ -134,9 +143,7 @@ func (t *Thread) serveCall(sp unsafe.Pointer, fp frame, code *loader.Code) bool 
 		t.finish(stackOverflow())
 		return false
 	}
-	if t.cx.Spent() {
-		t.arrived = true
-		t.poll()
+	if t.arrived = t.cx.Spent(); t.poll() || t.arrived {
 		return false
 	}
 	if code.Compiled == t.Classes.Uncompiled {

@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"math"
 	"runtime"
 	"sync/atomic"
 	"unsafe"
@@ -150,9 +149,9 @@ func (t *Thread) step() error {
 	case ir.DivI, ir.RemI, ir.DivL, ir.RemL:
 		return throw.New(throw.ArithmeticException, "/ by zero")
 	case ir.RemF:
-		*t.fp.at(in.A) = heap.Float(float32(math.Mod(float64(t.fp.f(in.B)), float64(t.fp.f(in.C)))))
+		*t.fp.at(in.A) = heap.Float(float32(ir.Remainder(float64(t.fp.f(in.B)), float64(t.fp.f(in.C)))))
 	case ir.RemD:
-		t.fp.setD(in.A, math.Mod(t.fp.d(in.B), t.fp.d(in.C)))
+		t.fp.setD(in.A, ir.Remainder(t.fp.d(in.B), t.fp.d(in.C)))
 	case ir.Length:
 		return nullPointer()
 	case ir.Ldc:

@@ -52,17 +52,15 @@ func (t *Thread) invoke(from *loader.Method, in *ir.Insn, info *ir.Info) error {
 		return t.invokeChecked(in, m, named, false)
 	}
 	if receiver := t.fp.ref(in.B); receiver != heap.Null {
-		met, seen := int32(t.Heap.ShapeOf(receiver)), in.Snapshot()
-		if seen.Op == ir.CallVirtual && seen.Y != met {
-			met = severalClasses
+		var met ir.Receivers
+		if seen := in.Snapshot(); seen.Op == ir.CallVirtual {
+			met = ir.Receivers(seen.Y)
 		}
-		rewrite(in, ir.Insn{Op: ir.CallVirtual, X: int32(m.SelectorFor(named)), Y: met})
+		met = met.With(int32(t.Heap.ShapeOf(receiver)))
+		rewrite(in, ir.Insn{Op: ir.CallVirtual, X: int32(m.SelectorFor(named)), Y: int32(met)})
 	}
 	return t.dispatch(named, m)
 }
-
-// severalClasses takes the place of the class in a CallVirtual that has met a second one.
-const severalClasses = -1
 
 func (t *Thread) invokeChecked(in *ir.Insn, m *loader.Method, within *loader.Class, check bool) error {
 	receiver := t.fp.ref(in.B)

@@ -621,8 +621,10 @@ func (t *Thread) loop() {
 			callee = (*loader.Code)(pointer(pc))
 			goto call
 		case ir.CallVirtual:
-			if receiver := address(base, fp.u(pc.B)); pc.Y > 0 && receiver != base && pc.Y != *(*int32)(receiver) {
-				pc.Y = severalClasses
+			if receiver := address(base, fp.u(pc.B)); pc.Y > 0 && receiver != base {
+				if id := *(*int32)(receiver); id != pc.Y&0xFFFF && id != pc.Y>>16 {
+					goto leave // To note the class.
+				}
 			}
 			key = uint32(pc.X)
 			goto dispatch

@@ -32,7 +32,7 @@ type Native func(t *Thread, a Args) (heap.Value, error)
 type Hook func(t *Thread, a Args) (result heap.Value, done bool, err error)
 
 // An Intrinsic does what a Java method of the library would, or reports that it has not. It neither
-// allocates, blocks nor throws, so it needs no frame. Compiled code does not use it.
+// allocates, blocks nor throws, so it needs no frame. Compiled code uses it only for long work.
 type Intrinsic func(t *Thread, a Args) (result heap.Value, done bool)
 
 // A Binder knows the Go code behind Java methods.

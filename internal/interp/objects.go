@@ -162,7 +162,7 @@ func (t *Thread) testType(from *loader.Class, in *ir.Insn, info *ir.Info) error 
 		}
 		rewrite(in, pointingTo(ir.Cast+(info.Op-ir.CheckCast), target))
 		class := t.Classes.ClassOf(object)
-		if is = isSubtype(class, target); !is && info.Op == ir.CheckCast {
+		if is = class.TestSubtype(target); !is && info.Op == ir.CheckCast {
 			return class.CastError(target)
 		}
 	}
@@ -170,15 +170,6 @@ func (t *Thread) testType(from *loader.Class, in *ir.Insn, info *ir.Info) error 
 		*t.fp.at(in.A) = heap.Bool(is)
 	}
 	return nil
-}
-
-// isSubtype works out a subtype test, and leaves the answer where the loop will find it.
-func isSubtype(class, target *loader.Class) bool {
-	is := class.IsSubtypeOf(target)
-	if target.Depth >= loader.DisplaySize {
-		class.Remember(target.Test, is, nil)
-	}
-	return is
 }
 
 // accessElement runs an array load or store. The loop gives up only on one that throws, or on an
@@ -196,7 +187,7 @@ func (t *Thread) accessElement(in *ir.Insn, op ir.Op) error {
 	}
 	v := t.fp.ref(in.A)
 	if v != heap.Null {
-		if class := t.Classes.ClassOf(v); !isSubtype(class, t.Classes.ClassOf(array).Component) {
+		if class := t.Classes.ClassOf(v); !class.TestSubtype(t.Classes.ClassOf(array).Component) {
 			return throw.New(throw.ArrayStoreException, class.String())
 		}
 	}

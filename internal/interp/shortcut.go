@@ -2,6 +2,7 @@ package interp
 
 import (
 	"gojava/internal/classfile"
+	"gojava/internal/heap"
 	"gojava/internal/ir"
 	"gojava/internal/loader"
 )
@@ -54,11 +55,15 @@ func (t *Thread) runIntrinsic() bool {
 	if in.Op != ir.Intrinsic || ir.Shortcut(in.Aux) != ir.InGo {
 		return false
 	}
-	result, done := (*(*Intrinsic)(pointer(&in)))(t, t.fp.window(in.B, int(in.C)))
+	result, done := t.offer(&in, t.fp.window(in.B, int(in.C)))
 	if done {
 		*t.fp.at(in.A), t.pc = result, next(t.pc)
 	}
 	return done
+}
+
+func (t *Thread) offer(in *ir.Insn, arguments []heap.Value) (result heap.Value, done bool) {
+	return (*(*Intrinsic)(pointer(in)))(t, arguments)
 }
 
 func libraryIntrinsic(m *loader.Method) (ir.Shortcut, bool) {

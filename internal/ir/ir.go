@@ -94,3 +94,23 @@ type Method struct {
 	Trusted bool // Its compiler is known to narrow results, so returns need not (JVMS §6.5 ireturn).
 	Hooked  bool // Start with a Hook instruction.
 }
+
+// Receivers is the Y of a CallVirtual: the IDs of the classes that it has met, the first in the low half.
+type Receivers int32
+
+// ManyReceivers stands for more than two classes, or for one whose ID does not fit.
+const ManyReceivers Receivers = -1
+
+// With returns the receivers after the call has met a class.
+func (r Receivers) With(id int32) Receivers {
+	switch class := Receivers(id); {
+	case r&0xFFFF == class || r>>16 == class:
+		return r
+	case r>>16 != 0 || class >= 1<<15:
+		return ManyReceivers
+	case r == 0:
+		return class
+	default:
+		return r | class<<16
+	}
+}

@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"slices"
 	"unsafe"
 
 	"gojava/internal/classfile"
@@ -35,23 +36,33 @@ func (c *compilation) invoke() {
 		c.setConstant(in.B+in.C, classfile.Reference, int64(site.Appendix))
 		c.callDirect(site.Code)
 	case ir.CallVirtual:
-		c.callVirtual()
+		c.callVirtual(loader.Selector(in.X), c.expected(in))
 	default:
 		c.callMember()
 	}
 }
 
-// expected returns the one class of receiver that a virtual call has met, and the code that it selects.
-// It returns nil if there were several, or if the class could be unloaded before this unit is.
-func (c *compilation) expected(in ir.Insn) (*loader.Class, *loader.Code) {
-	if in.Y <= 0 {
-		return nil, nil
+// A receiver is a class that a virtual call has met, and the code that it selects.
+type receiver struct {
+	class heap.ShapeID
+	code  *loader.Code
+}
+
+// expected returns the receivers of a virtual call. There are none if it has met more than two, or
+// one that could be unloaded before this unit is.
+func (c *compilation) expected(in ir.Insn) (receivers []receiver) {
+	for met := in.Y; met > 0; met >>= 16 {
+		class := c.compiler.classes.ClassByID(heap.ShapeID(met & 0xFFFF))
+		if class == nil || class.Answers.Load() == nil || !class.Outlives(c.unit.code.Method.Class) {
+			return nil
+		}
+		code := class.Selected(loader.Selector(in.X))
+		if code == nil {
+			return nil
+		}
+		receivers = append(receivers, receiver{class.ID, code})
 	}
-	class, own := c.compiler.classes.ClassByID(heap.ShapeID(in.Y)), c.unit.code.Method.Class
-	if class == nil || class != own && class.IsUnloadable() && (class.Loader != own.Loader || class.Element().Hidden) {
-		return nil, nil
-	}
-	return class, class.Selected(loader.Selector(in.X))
+	return receivers
 }
 
 // staysCall guesses whether an instruction will be compiled to a call.
@@ -60,36 +71,89 @@ func (c *compilation) staysCall(in ir.Insn) bool {
 	case ir.Call, ir.CallNonNull:
 		return len(pointee[loader.Code](&in).Insns) > loopSize
 	case ir.CallVirtual:
-		_, code := c.expected(in)
-		return code == nil || len(code.Insns) > loopSize
+		receivers := c.expected(in)
+		return receivers == nil || len(receivers[0].code.Insns) > loopSize
 	}
 	return ir.CallSite <= in.Op && in.Op <= ir.CallMember
 }
 
-func (c *compilation) callVirtual() {
-	receiver, selector := c.in.B, loader.Selector(c.in.X)
-	c.want(receiver)
-	c.checkNull(receiver)
-	if s := c.slot(receiver); s.has(exact) {
+func (c *compilation) callVirtual(selector loader.Selector, receivers []receiver) {
+	c.want(c.in.B)
+	c.checkNull(c.in.B)
+	if s := c.slot(c.in.B); s.has(exact) {
 		if code := c.compiler.classes.ClassByID(s.class).Selected(selector); code != nil {
 			c.callDirect(code)
 			return
 		}
-	} else if class, code := c.expected(c.in); code != nil {
-		other := c.NewLabel()
-		c.Aside(other, func() { c.exit(Leave, mistaken) })
-		c.Imm(x.Cmp, x.W32, within(c.use(receiver, x.AX), heap.ShapeOffset), int32(class.ID))
-		c.JumpIf(x.NotEqual, other)
-		c.learn(receiver, exact, class.ID)
-		c.callDirect(code)
+	} else if receivers != nil {
+		c.callExpected(receivers)
 		return
 	}
 	c.flush()
 	slow, done := c.slow()
-	c.classOf(receiver)
+	c.classOf(c.in.B)
 	c.ask(selector, slow)
 	c.Move(x.AX, answer(unsafe.Offsetof(loader.Answer{}.Code)))
 	c.call(done)
+}
+
+// callExpected tests for each of one or two receivers, and leaves any other to the interpreter.
+func (c *compilation) callExpected(receivers []receiver) {
+	test := func(r receiver, cond x.Cond, l x.Label) {
+		c.Imm(x.Cmp, x.W32, within(c.use(c.in.B, x.AX), heap.ShapeOffset), int32(r.class))
+		c.JumpIf(cond, l)
+	}
+	first, last := receivers[0], receivers[len(receivers)-1]
+	isFirst, other := c.NewLabel(), c.NewLabel()
+	c.Aside(other, func() { c.exit(Leave, mistaken) })
+	if first != last {
+		test(first, x.Equal, isFirst)
+	}
+	test(last, x.NotEqual, other)
+	if first != last && first.code == last.code {
+		c.Bind(isFirst)
+		c.callDirect(first.code)
+		return
+	}
+	if first != last {
+		state, in := c.snapshot(), c.in
+		c.learn(c.in.B, exact, last.class)
+		if c.callDirect(last.code); c.reachable {
+			c.goTo(c.index + 1)
+		}
+		c.Bind(isFirst)
+		c.become(state)
+		c.in, c.failed, c.busy, c.reachable = in, 0, 0, true
+	}
+	c.learn(c.in.B, exact, first.class)
+	c.callDirect(first.code)
+}
+
+// callConstantMember is callMember for a handle or member that is a constant, and reports whether it is.
+func (c *compilation) callConstantMember() bool {
+	h, layout, s := c.compiler.classes.Heap, c.compiler.handles, c.slot(c.in.B+c.in.C-1)
+	if c.in.Op == ir.CallHandle {
+		s = c.slot(c.in.B)
+	}
+	member := heap.Ref(s.bits)
+	if !s.has(constant) || member == heap.Null {
+		return false
+	}
+	if c.in.Op == ir.CallHandle { // The library may replace either field, but only with what does the same.
+		if member = h.Load(h.Load(member, layout.Form), layout.Entry); member == heap.Null || !c.keep(member, c.unit.code.Method.Class) {
+			return false
+		}
+	}
+	target := c.compiler.classes.MethodByID(*heap.Field[loader.MethodID](h, member, layout.Target))
+	switch code, selector := target.Translated.Load(), target.Selector.Load(); {
+	case c.in.Aux == 0 && code != nil:
+		c.callDirect(code)
+	case c.in.Aux != 0 && selector != 0:
+		c.callVirtual(loader.Selector(selector), nil)
+	default:
+		return false
+	}
+	return true
 }
 
 // callMember compiles invokeBasic and the linkTo methods, which call what a MemberName names.
@@ -97,6 +161,9 @@ func (c *compilation) callMember() {
 	in, layout := c.in, c.compiler.handles
 	if in.X != 0 {
 		c.checkNull(in.B)
+	}
+	if c.callConstantMember() {
+		return
 	}
 	c.flush()
 	c.forgetRegisters()
@@ -132,6 +199,9 @@ func (c *compilation) callMember() {
 }
 
 func (c *compilation) callDirect(code *loader.Code) {
+	if c.libraryMethod(code.Method) {
+		return
+	}
 	if c.shouldInline(code) {
 		c.inline(code)
 		return
@@ -161,15 +231,21 @@ func (c *compilation) shouldInline(code *loader.Code) bool {
 			recursions++
 		}
 	}
-	size, limit := len(code.Insns), inlineSize
+	size, limit, deepest := len(code.Insns), inlineSize, deepestInlining
 	switch {
 	case c.inlined > inlinedBudget, code.Method.Class.Ancestor("java/lang/Throwable") != nil:
 		limit = trivialSize
-	case c.loop.scope != nil:
+	case isInvokeClass(code.Method.Class) && c.hasConstantArgument(): // Most of it will fold away.
+		limit, deepest = loopSize, 2*deepestInlining
+	case c.loop.scope != nil, code.Method.IsCallerSensitive():
 		limit = loopSize
 	}
-	return size <= limit && depth <= deepestInlining && recursions < 2 && c.inlined < 2*inlinedBudget &&
+	return size <= limit && depth <= deepest && recursions < 2 && c.inlined < 2*inlinedBudget &&
 		c.at(c.in.B)+code.Registers <= mostRegisters && !code.Method.IsNative() && code.Info[0].Op != ir.Hook
+}
+
+func (c *compilation) hasConstantArgument() bool {
+	return slices.ContainsFunc(c.slots[c.at(c.in.B):c.at(c.in.B+c.in.C)], func(s slot) bool { return s.has(constant) && s.class != 0 })
 }
 
 // inline compiles a method in place of its call. Its arguments are already the start of its window.

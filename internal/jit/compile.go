@@ -92,7 +92,10 @@ func (c *compilation) finish() *unit {
 	u := c.unit
 	u.size = c.Layout()
 	for i := range c.sites {
-		c.sites[i].offset = int32(c.Offset(x.Label(c.sites[i].offset)))
+		s := &c.sites[i]
+		if s.offset = int32(c.Offset(x.Label(s.offset))); s.Action == fault {
+			s.offset++ // Into the instruction, where no call can return to.
+		}
 	}
 	slices.SortFunc(c.sites, func(a, b Site) int { return int(a.offset - b.offset) })
 	u.sites, u.values = slices.Clone(c.sites), slices.Clone(c.values)
@@ -145,7 +148,9 @@ func (c *compilation) instruction() {
 		c.setConstant(c.in.A, c.kind(), c.in.Wide())
 	case op <= ir.UshrLK:
 		c.integer()
-	case op == ir.RemF, op == ir.RemD, op == ir.MultiNewArray:
+	case op == ir.RemF, op == ir.RemD:
+		c.remainder(op == ir.RemF)
+	case op == ir.MultiNewArray:
 		c.step(none)
 	case op <= ir.NegD:
 		c.float()
@@ -170,7 +175,7 @@ func (c *compilation) instruction() {
 	case op <= ir.AllocArray:
 		c.newObject()
 	case op <= ir.Instance:
-		c.typeTest()
+		c.typeTest(pointee[loader.Class](&c.in))
 	case op <= ir.CallMember:
 		c.invoke()
 	case op == ir.Intrinsic:
@@ -212,4 +217,6 @@ func pointee[T loader.Class | loader.Code | loader.Site](in *ir.Insn) *T {
 }
 
 // address returns a pointer as a constant for code, which does not keep its target alive.
-func address[T loader.Class | loader.Code](p *T) int64 { return int64(uintptr(unsafe.Pointer(p))) }
+func address[T loader.Class | loader.Code | ir.Insn](p *T) int64 {
+	return int64(uintptr(unsafe.Pointer(p)))
+}

@@ -4,8 +4,10 @@ import (
 	"unsafe"
 
 	"gojava/internal/heap"
+	"gojava/internal/ir"
 	"gojava/internal/jit/amd64"
 	"gojava/internal/loader"
+	"gojava/internal/thread"
 )
 
 // Compiled code runs with the stack of frame records as its machine stack, where a frame that
@@ -30,15 +32,18 @@ const (
 	Returned Reason = iota // The code that was entered has returned its Result.
 	Calling                // Callee, whose window is FP, has no compiled code, or found no stack or budget.
 	Exited                 // At a Site.
+	Faulted                // See FaultSite.
+	helping                // For a job, which Serve does not hear of.
 )
 
 // A Context passes one thread's state between Go and compiled code.
 type Context struct {
-	Limit  uintptr // The most bytes that may lie between SP and the end of the innermost frame.
-	Self   heap.Ref
-	LockID uint32
-	Spans  *[heap.NumSizeClasses]heap.Span
+	Limit uintptr // The most bytes that may lie between SP and the end of the innermost frame.
+	Self  heap.Ref
 
+	thread  *thread.Thread
+	lockID  uint32
+	spans   *[heap.NumSizeClasses]heap.Span
 	classes *[heap.MaxShapes]*loader.Class
 	stubs
 
@@ -50,10 +55,14 @@ type Context struct {
 	// Serve is called each time that compiled code stops. It says where to go on with Enter, Return
 	// or Resume, or reports false to end Run.
 	Serve func() bool
+	// Intrinsic offers a call to the Go function that its instruction points to.
+	Intrinsic func(in *ir.Insn, arguments []heap.Value) (result heap.Value, done bool)
 
 	base             unsafe.Pointer
 	budget           int
 	target, entry    uintptr
+	fault            uintptr
+	done             bool // The answer of a job.
 	goSP, goBP, goPC uintptr
 	Registers
 }
@@ -62,8 +71,11 @@ type Context struct {
 type Registers [amd64.NumRegs]uint64
 
 // NewContext returns a context whose exported fields are yet to be set.
-func (c *Compiler) NewContext() *Context {
-	return &Context{classes: c.classes.Table(), stubs: c.stubs, base: c.classes.Heap.Base(), budget: budget}
+func (c *Compiler) NewContext(t *thread.Thread) *Context {
+	return &Context{
+		thread: t, lockID: t.LockID, spans: &t.Allocator.Spans,
+		classes: c.classes.Table(), stubs: c.stubs, base: c.classes.Heap.Base(), budget: budget,
+	}
 }
 
 // Enter goes on with a frame that has a record at SP, in the compiled code at an address.
@@ -90,6 +102,11 @@ func (cx *Context) Spent() bool {
 func (c *Compiler) Entered(returnAddress uintptr) bool { return returnAddress == c.stubs.returned }
 
 func inContext(offset uintptr) amd64.Operand { return amd64.At(contextReg, int32(offset)) }
+
+// saved is where a context has a register while Go runs.
+func saved(r amd64.Reg) amd64.Operand {
+	return inContext(unsafe.Offsetof(Context{}.Registers) + 8*uintptr(r))
+}
 
 func inStubs(offset uintptr) amd64.Operand {
 	return inContext(unsafe.Offsetof(Context{}.stubs) + offset)

@@ -20,19 +20,39 @@ func (c *compilation) float() {
 	if !single {
 		op -= ir.AddD - ir.AddF
 	}
-	left := c.operand(c.in.B, x.X0)
-	if op != ir.NegF {
+	switch {
+	case op != ir.NegF:
 		machine := [...]x.Op{x.AddF, x.SubF, x.MulF, x.DivF}[op-ir.AddF]
-		c.binary(precision(machine, single), x.W32, floating, left, c.operand(c.in.C, x.X1))
-		return
+		c.binary(precision(machine, single), x.W32, floating, c.operand(c.in.B, x.X0), c.operand(c.in.C, x.X1))
+	case single:
+		c.withMask(x.XorSSE, 1<<31)
+	default:
+		c.withMask(x.XorSSE, math.MinInt64)
 	}
-	sign := int64(math.MinInt64)
-	if single {
-		sign = 1 << 31
-	}
-	c.Const(x.AX, sign)
+}
+
+// withMask emits A = the bits of B op a constant.
+func (c *compilation) withMask(op x.Op, mask int64) {
+	source := c.operand(c.in.B, x.X0)
+	c.Const(x.AX, mask)
 	c.Move(x.X1, x.R(x.AX))
-	c.binary(x.XorSSE, x.W32, floating, left, x.R(x.X1))
+	c.binary(op, x.W32, floating, source, x.R(x.X1))
+}
+
+func (c *compilation) remainder(single bool) {
+	c.fetch(x.X0, c.at(c.in.B))
+	c.fetch(x.X1, c.at(c.in.C))
+	for i := range x.Reg(2) {
+		if single {
+			c.Do(x.ConvertF.Single(), x.W32, x.X0+i, x.R(x.X0+i))
+		}
+		c.Move(x.AX+i, x.R(x.X0+i))
+	}
+	c.help(remainder)
+	if c.Move(x.X0, x.R(x.AX)); single {
+		c.Do(x.ConvertF, x.W32, x.X0, x.R(x.X0))
+	}
+	c.resultFrom(x.X0)
 }
 
 func (c *compilation) convert() {

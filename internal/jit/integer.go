@@ -40,9 +40,12 @@ func (c *compilation) integer() {
 	case known && c.slot(left).has(constant) && (k != 0 || op != ir.DivI && op != ir.RemI):
 		c.setConstant(c.in.A, classfile.Long, fold(op, w, narrow(w, c.slot(left).bits), k))
 	case op == ir.DivI, op == ir.RemI:
-		if known && w == x.W32 && k != 0 {
+		switch {
+		case known && w == x.W32 && k != 0:
 			c.divideBy(op, k)
-		} else {
+		case known && k > 1:
+			c.divideLongBy(op, k)
+		default:
 			c.divide(op, w)
 		}
 	case op >= ir.ShlI:
@@ -209,4 +212,24 @@ func (c *compilation) divideBy(op ir.Op, k int64) {
 		c.Unary(x.Neg, x.W32, x.R(x.AX))
 	}
 	c.resultFrom(x.AX)
+}
+
+// divideLongBy is divideBy for a long and a divisor above 1. The factor takes 65 bits, the highest
+// of which is an addition.
+func (c *compilation) divideLongBy(op ir.Op, k int64) {
+	shift := uint8(bits.Len64(uint64(k-1)) - 1)
+	factor, _ := bits.Div64(1<<shift, 0, uint64(k))
+	dividend := x.R(c.use(c.in.B, x.CX))
+	c.Const(x.AX, int64(factor+1))
+	c.Unary(x.MulWide, x.W64, dividend)
+	c.Do(x.Add, x.W64, x.DX, dividend)
+	c.Shift(x.Sar, x.W64, x.DX, shift)
+	c.Move(x.AX, dividend)
+	c.Shift(x.Shr, x.W64, x.AX, 63)
+	if c.Do(x.Add, x.W64, x.DX, x.R(x.AX)); op == ir.RemI {
+		c.Const(x.AX, -k)
+		c.Do(x.Mul, x.W64, x.DX, x.R(x.AX))
+		c.Do(x.Add, x.W64, x.DX, dividend)
+	}
+	c.resultFrom(x.DX)
 }

@@ -19,31 +19,35 @@ import (
 	"time"
 
 	"gojava/internal/heap"
+	"gojava/internal/jit/amd64"
 	"gojava/internal/loader"
 	"gojava/internal/thread"
 )
 
 // Options are the settings of a Compiler.
 type Options struct {
-	Eager bool      // Compile each method at its first call.
-	Log   io.Writer // If not nil, gets a line for each compilation.
+	Eager   bool      // Compile each method at its first call.
+	Patched bool      // The library's Java code may not be what the compiler knows.
+	Log     io.Writer // If not nil, gets a line for each compilation.
 }
 
 // A Compiler decides what to compile, and owns the code.
 type Compiler struct {
 	Options
-	classes *loader.Universe
-	handles *loader.HandleLayout
-	space   space
-	stubs   stubs
-	started time.Time
-	queue   chan request // Nil if threads compile for themselves.
-	worker  func()       // Starts the goroutine that serves the queue.
+	classes  *loader.Universe
+	handles  *loader.HandleLayout
+	space    space
+	stubs    stubs
+	shared   []*unit // Those of the stubs.
+	features func() amd64.Features
+	started  time.Time
+	queue    chan request // Nil if threads compile for themselves.
+	worker   func()       // Starts the goroutine that serves the queue.
 
 	// mu is held only in Java state and never at a safepoint, so the collector needs no lock.
 	mu        sync.Mutex
 	methods   map[*loader.Code]*method
-	constants map[heap.Ref]bool // The values of static final fields that code has taken in.
+	constants map[heap.Ref]bool // The values of fields that code has taken in.
 	count     int
 	work      compilation
 }
@@ -83,7 +87,7 @@ const (
 // any method is translated. With a registry, compiling is done by a thread of its own.
 func New(classes *loader.Universe, handles *loader.HandleLayout, background *thread.Registry, options Options) (*Compiler, error) {
 	c := &Compiler{
-		Options: options, classes: classes, handles: handles, started: time.Now(),
+		Options: options, classes: classes, handles: handles, started: time.Now(), features: sync.OnceValue(amd64.AskFeatures),
 		methods: map[*loader.Code]*method{}, constants: map[heap.Ref]bool{},
 	}
 	c.work.compiler = c
@@ -91,6 +95,9 @@ func New(classes *loader.Universe, handles *loader.HandleLayout, background *thr
 		return nil, err
 	}
 	c.makeStubs()
+	if err := c.catchFaults(); err != nil {
+		return nil, err
+	}
 	classes.Uncompiled = c.stubs.interpret
 	if background != nil && !options.Eager {
 		t, err := background.New(0, nil)

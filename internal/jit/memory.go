@@ -8,7 +8,6 @@ import (
 	"gojava/internal/ir"
 	x "gojava/internal/jit/amd64"
 	"gojava/internal/loader"
-	"gojava/internal/thread"
 )
 
 // within is the memory at an offset in the object that a machine register refers to.
@@ -27,18 +26,24 @@ func (c *compilation) checkNull(r ir.Reg) {
 
 // load emits A = a field or element.
 func (c *compilation) load(kind classfile.Kind, from x.Operand) {
-	op, w, bank := x.Load, max(x.W32, x.Width(loader.SizeShift(kind))), bankOf(kind)
-	switch kind {
-	case classfile.Boolean, classfile.Byte:
-		op = x.SignExtend8
-	case classfile.Char:
-		op = x.ZeroExtend16
-	case classfile.Short:
-		op = x.SignExtend16
-	case classfile.Float, classfile.Double:
+	op, bank := widening(kind), bankOf(kind)
+	if bank == floating {
 		op = x.LoadSSE
 	}
-	c.Do(op, w, c.result(bank, noReg), from)
+	c.Do(op, max(x.W32, x.Width(loader.SizeShift(kind))), c.result(bank, noReg), from)
+}
+
+// widening returns the instruction that loads a value into a general register.
+func widening(kind classfile.Kind) x.Op {
+	switch kind {
+	case classfile.Boolean, classfile.Byte:
+		return x.SignExtend8
+	case classfile.Char:
+		return x.ZeroExtend16
+	case classfile.Short:
+		return x.SignExtend16
+	}
+	return x.Load
 }
 
 // wantStored is want for a value that put will store, from either sort of register.
@@ -100,6 +105,8 @@ func (c *compilation) field() {
 	}
 	var place x.Operand
 	switch offset := int64(uint32(c.in.Y))<<heap.RefShift + int64(c.in.X); {
+	case !static && !writes && c.foldField():
+		return
 	case !static:
 		c.want(c.in.B)
 		c.checkNull(c.in.B)
@@ -129,25 +136,6 @@ func (c *compilation) resolvedField() *loader.Field {
 	return c.Code.Method.Class.ResolvedField(c.Code.Info[c.index].Index)
 }
 
-// foldStatic takes a static final field for a constant, as JLS §17.5.3 allows for all but System's
-// streams. Should its object be replaced all the same, the compiler keeps the old one alive, which
-// it must not do for a class that could be unloaded.
-func (c *compilation) foldStatic() bool {
-	f := c.resolvedField()
-	if !f.Flags.Has(classfile.Final) || !f.Class.IsInitialized() || f.Class.Name == "java/lang/System" {
-		return false
-	}
-	v := f.Get(f.Class.Mirror)
-	if f.Kind == classfile.Reference {
-		if f.Class.IsUnloadable() {
-			return false
-		}
-		c.compiler.constants[v.Ref()] = true
-	}
-	c.setConstant(c.in.A, f.Kind, v.Long())
-	return true
-}
-
 func (c *compilation) array() {
 	op, kind := c.in.Op, c.kind()
 	if op == ir.Length {
@@ -157,6 +145,8 @@ func (c *compilation) array() {
 	}
 	if op >= ir.StoreB {
 		c.wantStored(c.in.A, kind)
+	} else if c.foldElement() {
+		return
 	}
 	c.want(c.in.B, c.in.C)
 	c.checkNull(c.in.B)
@@ -234,87 +224,4 @@ func (c *compilation) skipIfNull(r ir.Reg, to x.Label) {
 		c.compareWith(r, x.W32, 0)
 		c.JumpIf(x.Equal, to)
 	}
-}
-
-// newObject allocates an instance or an array from the thread's span for its size.
-func (c *compilation) newObject() {
-	isArray := c.in.Op == ir.AllocArray
-	if isArray {
-		c.want(c.in.B)
-	}
-	slow, done := c.slow()
-	spans := inContext(unsafe.Offsetof(Context{}.Spans))
-	class, units, span := c.in.Aux, heap.Ref(c.in.Y), int32(0)
-	if length := c.slot(c.in.B); isArray && length.has(constant) {
-		class, units, _ = heap.SizeClass(heap.ElementsOffset + int64(uint32(length.bits))<<c.in.Aux)
-		units = max(units, 1) // What is not small gets class 0, whose span is empty.
-	} else if isArray {
-		units = 0
-	}
-	if units != 0 {
-		span = int32(class) * int32(unsafe.Sizeof(heap.Span{}))
-		c.Move(x.CX, spans)
-		c.Do(x.Load, x.W32, x.AX, x.At(x.CX, span))
-		c.Do(x.Lea, x.W32, x.DX, x.At(x.AX, int32(units)))
-	} else {
-		c.sizeArray(slow)
-		c.Shift(x.Shl, x.W32, x.CX, 3)
-		c.Do(x.Add, x.W64, x.CX, spans)
-		c.Do(x.Load, x.W32, x.AX, x.At(x.CX, 0))
-		c.Do(x.Add, x.W32, x.DX, x.R(x.AX))
-	}
-	c.Do(x.Cmp, x.W32, x.DX, x.At(x.CX, span+int32(unsafe.Offsetof(heap.Span{}.End))))
-	c.JumpIf(x.Above, slow)
-	c.Put(x.W32, x.At(x.CX, span), x.DX)
-	c.Imm(x.Store, x.W32, within(x.AX, heap.ShapeOffset), c.in.X)
-	if isArray {
-		c.put(classfile.Int, within(x.AX, heap.LengthOffset), c.in.B)
-	}
-	c.Bind(done)
-	reg := c.result(general, noReg)
-	c.Move(reg, x.R(x.AX))
-	c.young = c.number()
-	c.set(c.at(c.in.A), slot{c.young, heap.ShapeID(c.in.X), reg, dirty | nonZero | exact})
-}
-
-// sizeArray puts the size class for an array of length B in CX, and the units of its cells in DX.
-func (c *compilation) sizeArray(tooLarge x.Label) {
-	c.Do(x.Load, x.W32, x.AX, x.R(c.use(c.in.B, x.AX)))
-	c.Do(x.Lea, x.W64, x.AX, x.Scaled(x.AX, c.in.Aux, heap.ElementsOffset+7))
-	c.Shift(x.Shr, x.W64, x.AX, heap.RefShift)
-	c.Imm(x.Cmp, x.W64, x.R(x.AX), heap.MaxTableUnits)
-	c.JumpIf(x.Above, tooLarge)
-	for i, table := range [...]string{heap.SizeClassByUnits, heap.CellUnitsByUnits} {
-		reg := x.CX + x.Reg(i)
-		c.Const(reg, int64(uintptr(unsafe.Pointer(unsafe.StringData(table)))))
-		c.Do(x.ZeroExtend8, x.W32, reg, x.Indexed(reg, x.AX, 0, 0))
-	}
-}
-
-// monitor enters or exits a monitor that no other thread wants. See package thread for the lock word.
-func (c *compilation) monitor() {
-	c.want(c.in.B)
-	c.checkNull(c.in.B)
-	slow, done := c.slow()
-	word, id := within(c.use(c.in.B, x.DX), heap.LockOffset), inContext(unsafe.Offsetof(Context{}.LockID))
-	unlocked, locked, change := x.AX, x.CX, int32(1)
-	if c.in.Op == ir.MonitorExit {
-		unlocked, locked, change = x.CX, x.AX, -1
-	}
-	c.Const(unlocked, 0)
-	c.Do(x.Load, x.W32, locked, id)
-	c.Do(x.LockCmpxchg, x.W32, x.CX, word)
-	nested := c.NewLabel()
-	c.JumpIf(x.NotEqual, nested)
-	c.Aside(nested, func() { // The lower of the old and new counts must leave room for the higher.
-		c.Do(x.Lea, x.W32, x.CX, x.At(x.AX, min(change, 0)))
-		c.Do(x.Sub, x.W32, x.CX, id)
-		c.Imm(x.Cmp, x.W32, x.R(x.CX), thread.MostNested)
-		c.JumpIf(x.AboveOrEqual, slow)
-		c.Do(x.Lea, x.W32, x.CX, x.At(x.AX, change))
-		c.Do(x.LockCmpxchg, x.W32, x.CX, word)
-		c.JumpIf(x.NotEqual, slow)
-		c.Jump(done)
-	})
-	c.Bind(done)
 }

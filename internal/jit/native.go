@@ -26,17 +26,22 @@ func (c *compilation) native(m *loader.Method) bool {
 	case "java/lang/Class.isInstance":
 		c.argument(x.AX, 1, decline)
 		c.Do(x.Load, x.W32, x.AX, within(x.AX, heap.ShapeOffset))
-		c.isSubtypeOfReceiver(decline)
+		c.isSubtypeOfReceiver()
 	case "java/lang/Class.isAssignableFrom":
 		c.argument(x.AX, 1, decline)
 		c.mirrored(x.AX)
-		c.isSubtypeOfReceiver(decline)
+		c.isSubtypeOfReceiver()
 	case "java/lang/Class.isArray":
 		c.Move(x.DX, home(0))
 		c.mirrored(x.DX)
 		c.classByID(x.DX)
 		c.Imm(x.Cmp, x.W64, x.At(x.DX, int32(unsafe.Offsetof(m.Class.Component))), 0)
 		c.returnIf(x.NotEqual)
+	case "java/lang/ref/Reference.refersTo0":
+		c.Move(x.DX, home(0))
+		c.Do(x.Load, x.W32, x.DX, within(x.DX, int32(m.Class.DeclaredField("referent", "").Offset)))
+		c.Do(x.Cmp, x.W32, x.DX, home(1))
+		c.returnIf(x.Equal)
 	case "java/lang/System.arraycopy":
 		c.arraycopy(decline)
 	default:
@@ -64,17 +69,22 @@ func (c *compilation) mirrored(reg x.Reg) {
 }
 
 // isSubtypeOfReceiver returns whether the class whose ID is in AX is.
-func (c *compilation) isSubtypeOfReceiver(decline x.Label) {
+func (c *compilation) isSubtypeOfReceiver() {
+	const class, target = x.BX, x.SI
+	c.Move(class, x.R(x.AX))
+	c.Move(target, home(0))
+	c.mirrored(target)
+	known := c.NewLabel()
+	c.Do(x.Cmp, x.W32, class, x.R(target))
+	c.JumpIf(x.Equal, known)
 	c.classByID(x.AX)
-	c.Move(x.DX, home(0))
-	c.mirrored(x.DX)
-	c.classByID(x.DX)
-	same := c.NewLabel()
-	c.Do(x.Cmp, x.W64, x.AX, x.R(x.DX))
-	c.JumpIf(x.Equal, same)
+	c.Move(x.DX, x.Indexed(x.CX, target, 3, 0))
 	c.Unary(x.Call, x.W32, inStubs(unsafe.Offsetof(stubs{}.subtype)))
-	c.JumpIf(x.Above, decline)
-	c.Bind(same)
+	c.JumpIf(x.BelowOrEqual, known)
+	c.Move(x.AX, x.R(class))
+	c.Move(x.CX, x.R(target))
+	c.help(testSubtype)
+	c.Bind(known)
 	c.returnIf(x.Equal)
 }
 
@@ -97,16 +107,25 @@ func (c *compilation) identityHash(decline x.Label) {
 // longestCopy keeps a copy within two cards.
 const longestCopy = 1 << heap.CardShift
 
-// arraycopy copies a short range between arrays of one class, unless it must go backwards.
+// arraycopy copies a short range to an Object[] or an array of the same class, unless it must go backwards.
 func (c *compilation) arraycopy(decline x.Label) {
 	const from, to, size, class, scratch = x.SI, x.DI, x.DX, x.BX, x.AX
 	c.argument(from, 0, decline)
 	c.argument(to, 2, decline)
 	c.Do(x.Load, x.W32, class, within(from, heap.ShapeOffset))
 	c.Do(x.Cmp, x.W32, class, within(to, heap.ShapeOffset))
-	c.JumpIf(x.NotEqual, decline)
 	c.classByID(class)
-	shape := int32(loader.ShapeOffset)
+	shape, differ, suits := int32(loader.ShapeOffset), c.NewLabel(), c.NewLabel()
+	hasReferences := x.At(class, shape+int32(unsafe.Offsetof(heap.Shape{}.ElementRefs)))
+	c.JumpIf(x.NotEqual, differ)
+	c.Aside(differ, func() {
+		c.Imm(x.Cmp, x.W32, within(to, heap.ShapeOffset), int32(c.compiler.classes.Known.Objects.ID))
+		c.JumpIf(x.NotEqual, decline)
+		c.Imm(x.Cmp, x.W8, hasReferences, 0)
+		c.JumpIf(x.Equal, decline)
+		c.Jump(suits)
+	})
+	c.Bind(suits)
 	c.Imm(x.Cmp, x.W8, x.At(class, shape+int32(unsafe.Offsetof(heap.Shape{}.Array))), 0)
 	c.JumpIf(x.Equal, decline)
 	c.Do(x.ZeroExtend8, x.W32, x.CX, x.At(class, shape+int32(unsafe.Offsetof(heap.Shape{}.ElementShift))))
@@ -127,7 +146,7 @@ func (c *compilation) arraycopy(decline x.Label) {
 
 	// No safepoint comes between the barrier and the stores, so it may go first.
 	primitive := c.NewLabel()
-	c.Imm(x.Cmp, x.W8, x.At(class, shape+int32(unsafe.Offsetof(heap.Shape{}.ElementRefs))), 0)
+	c.Imm(x.Cmp, x.W8, hasReferences, 0)
 	c.JumpIf(x.Equal, primitive)
 	c.barrier(x.At(to, 0))
 	c.barrier(x.Indexed(to, size, 0, -1))

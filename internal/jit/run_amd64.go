@@ -4,4 +4,10 @@ package jit
 func Run(cx *Context)
 
 // serve is called by Run.
-func serve(cx *Context) bool { return cx.Serve() } //nolint:unused // The caller is in assembly.
+func serve(cx *Context) bool { //nolint:unused // The caller is in assembly.
+	if cx.Reason == helping {
+		cx.help()
+		return true
+	}
+	return cx.Serve()
+}

@@ -36,6 +36,7 @@ const (
 	Leave               // Interpret from this instruction on.
 	Step                // Run this instruction, and resume with its result.
 	Poll                // Pass a safepoint, and resume.
+	fault               // None: it is about to access memory that may be missing.
 )
 
 // A Site is a return address in compiled code, where it is about to run an instruction of a scope.
@@ -81,6 +82,21 @@ func (c *Compiler) SiteAt(returnAddress uintptr) *Site {
 	return &u.sites[low]
 }
 
+// FaultSite returns where compiled code was at a memory fault, and whether it expects one there, in
+// which case the interpreter can try again. Otherwise the site is the start of the method, or nil.
+func (c *Compiler) FaultSite(address uintptr) (s *Site, expected bool) {
+	u := c.space.unitAt(address)
+	if u == nil || u.code == nil {
+		return nil, false
+	}
+	if len(u.sites) > 0 {
+		if s := c.SiteAt(address + 1); u.address+uintptr(s.offset) == address+1 && s.Action == fault {
+			return s, true
+		}
+	}
+	return &Site{Scope: &Scope{Code: u.code}, Index: u.index, unit: u}, false
+}
+
 // Spill makes the frames at a site what the interpreter's would be, given the window of the unit's
 // method. Compiled code may still resume.
 func (s *Site) Spill(window unsafe.Pointer, registers *Registers) {
@@ -123,7 +139,7 @@ func (c *Compiler) Review(s *Site) bool {
 	return left > 0
 }
 
-// mark makes a site of the call just emitted.
+// mark makes a site of the call just emitted, or of the access that comes next.
 func (c *compilation) mark(action Action, why surprise, window ir.Reg) {
 	from := len(c.values)
 	for r, s := range c.slots {

@@ -26,6 +26,7 @@ const (
 	constant                   // It never has a register.
 	nonZero                    // In its low half.
 	exact                      // The class is the object's own.
+	stable                     // A constant array whose elements are set at most once.
 )
 
 func (s slot) has(f flags) bool { return s.flags&f != 0 }

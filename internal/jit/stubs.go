@@ -11,6 +11,9 @@ type stubs struct {
 	exit      uintptr // Called at a Site.
 	interpret uintptr // Stands for a method that is not compiled.
 	subtype   uintptr // See subtypeStub.
+	help      uintptr // Called for a job.
+	helped    uintptr
+	faulted   uintptr // Where the signal handler sends a thread.
 	fromGo    uintptr
 	enter     uintptr
 	returned  uintptr // Where enter's call returns to.
@@ -56,17 +59,37 @@ func (c *Compiler) makeStubs() {
 
 	labels[&s.restore] = a.Here()
 	for r := range allocatable.all {
-		a.Move(r, inContext(unsafe.Offsetof(cx.Registers)+8*uintptr(r)))
+		a.Move(r, saved(r))
 	}
 	labels[&s.ret] = a.Here()
 	a.Move(x.AX, inContext(unsafe.Offsetof(cx.Result)))
 	a.Ret()
 
-	labels[&s.exit] = a.Here()
-	for r := range allocatable.all {
-		a.Put(x.W64, inContext(unsafe.Offsetof(cx.Registers)+8*uintptr(r)), r)
+	save := func(registers regSet) {
+		for r := range registers.all {
+			a.Put(x.W64, saved(r), r)
+		}
 	}
+	labels[&s.exit] = a.Here()
+	save(allocatable)
 	stop(Exited)
+
+	labels[&s.faulted] = a.Here()
+	a.Unary(x.Push, x.W32, inContext(unsafe.Offsetof(cx.fault)))
+	save(allocatable)
+	stop(Faulted)
+
+	labels[&s.helped] = a.Here()
+	for r := range general.all {
+		a.Move(r, saved(r))
+	}
+	a.Move(x.AX, inContext(unsafe.Offsetof(cx.Result)))
+	a.Imm(x.Cmp, x.W8, inContext(unsafe.Offsetof(cx.done)), 1)
+	a.Ret()
+
+	labels[&s.help] = a.Here()
+	save(general | 1<<x.AX | 1<<x.CX | 1<<x.DX)
+	stop(helping)
 
 	labels[&s.interpret] = a.Here()
 	a.Put(x.W64, inContext(unsafe.Offsetof(cx.Callee)), x.AX)
@@ -83,9 +106,16 @@ func (c *Compiler) makeStubs() {
 	labels[&s.subtype] = a.Here()
 	a.subtypeStub()
 
-	u := &unit{size: a.Layout()}
-	c.space.install(u, &a.Assembler)
+	start := c.installStubs()
 	for address, label := range labels {
-		*address = u.address + uintptr(a.Offset(label))
+		*address = start + uintptr(a.Offset(label))
 	}
+}
+
+// installStubs returns the address of the code so far, which is no method's and is never freed.
+func (c *Compiler) installStubs() uintptr {
+	u := &unit{size: c.work.Layout()}
+	c.space.install(u, &c.work.Assembler)
+	c.shared = append(c.shared, u)
+	return u.address
 }

@@ -81,8 +81,8 @@ func (c *compilation) subtypeStub() {
 func isLeaf(class *loader.Class) bool { return class.Element().Flags.Has(classfile.Final) }
 
 // typeTest compiles checkcast and instanceof.
-func (c *compilation) typeTest() {
-	object, target := c.slot(c.in.B), pointee[loader.Class](&c.in)
+func (c *compilation) typeTest(target *loader.Class) {
+	object := c.slot(c.in.B)
 	var is, known bool
 	if object.class != 0 {
 		is = c.compiler.classes.ClassByID(object.class).IsSubtypeOf(target)
@@ -163,8 +163,9 @@ func (c *compilation) instanceOf(target *loader.Class) {
 	if !isLeaf(target) && target.Depth >= loader.DisplaySize {
 		unknown = c.NewLabel()
 		c.Aside(unknown, func() {
-			c.exit(Step, none)
-			c.Imm(x.Cmp, x.W32, x.R(x.AX), 1)
+			c.Do(x.Load, x.W32, x.AX, within(c.use(c.in.B, x.AX), heap.ShapeOffset))
+			c.Const(x.CX, int64(target.ID))
+			c.help(testSubtype)
 			c.Jump(done)
 		})
 	}

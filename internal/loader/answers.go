@@ -88,3 +88,12 @@ func (m *Method) SelectorFor(named *Class) Selector {
 	}
 	return named.selectors[m]
 }
+
+// TestSubtype is IsSubtypeOf, and leaves the answer where the interpreter and compiled code will find it.
+func (c *Class) TestSubtype(target *Class) bool {
+	is := c.IsSubtypeOf(target)
+	if target.Depth >= DisplaySize {
+		c.Remember(target.Test, is, nil)
+	}
+	return is
+}

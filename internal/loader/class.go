@@ -53,6 +53,7 @@ type Class struct {
 	counted       bool        // Its definition succeeded.
 	metaspace     int64       // See classOverhead.
 	end           heap.Offset // Of its instance fields, before rounding.
+	keeper        *Class      // See Definition.
 	shape         heap.Shape
 	allInterfaces []*Class
 	answers       []Answer

@@ -26,6 +26,7 @@ type Definition struct {
 	// A hidden class is unloaded when it is unreachable or, if Strong, when its loader is.
 	// Name, if given, replaces the name in its file.
 	Hidden, Strong bool
+	Keeper         *Class   // One that will keep the hidden class alive, if any.
 	NestHost       *Class   // Of the nest that a hidden class joins.
 	ClassData      heap.Ref // For MethodHandles.classData.
 
@@ -122,7 +123,7 @@ func (l *Loader) parse(d Definition) (*Class, error) {
 	}
 	c := &Class{
 		Name: file.Name, Loader: l, File: file, Source: d.Source, Flags: file.Flags, Kind: classfile.Reference,
-		Hidden: d.Hidden, Host: d.Host, trusted: trusted,
+		Hidden: d.Hidden, Host: d.Host, keeper: d.Keeper, trusted: trusted,
 	}
 	switch {
 	case d.Hidden && d.Name != "":

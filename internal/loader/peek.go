@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"cmp"
 	"unsafe"
 
 	"gojava/internal/classfile"
@@ -37,4 +38,27 @@ func (c *Class) Selected(key Selector) *Code {
 			return nil
 		}
 	}
+}
+
+// FieldAt returns the field at an offset in the instances of c, or nil.
+func (c *Class) FieldAt(offset heap.Offset) *Field {
+	for ; c != nil; c = c.Super {
+		for i := range c.Fields {
+			if f := &c.Fields[i]; f.Offset == offset && !f.IsStatic() {
+				return f
+			}
+		}
+	}
+	return nil
+}
+
+// lifeline returns the class that c is loaded for at least as long as.
+func (c *Class) lifeline() *Class { return cmp.Or(c.Element().keeper, c.Element()) }
+
+// IsPermanent reports whether c is sure to last as long as the VM.
+func (c *Class) IsPermanent() bool { return !c.lifeline().IsUnloadable() }
+
+// Outlives reports whether c is sure to stay loaded as long as the other does.
+func (c *Class) Outlives(other *Class) bool {
+	return c == other || c.IsPermanent() || c.Loader == other.Loader && !c.lifeline().Hidden
 }

@@ -56,6 +56,27 @@ func (t *Thread) Lock(ref heap.Ref) {
 	t.RaceAcquire(ref)
 }
 
+// TryLock enters a monitor that is inflated, as when a thread waits on it, unless another owns it.
+// It is no safepoint.
+func (t *Thread) TryLock(ref heap.Ref) bool {
+	word, table := t.registry.lockWord(ref), &t.registry.monitors
+	w := atomic.LoadUint32(word)
+	if w&inflated == 0 {
+		return false
+	}
+	m := table.lock(word, w)
+	if m == nil {
+		return false
+	}
+	if !m.availableTo(t) {
+		m.mu.Unlock()
+		return false
+	}
+	t.enter(m, 1)
+	t.RaceAcquire(ref)
+	return true
+}
+
 // Unlock leaves an object's monitor (JVMS §6.5, monitorexit). It is no safepoint.
 func (t *Thread) Unlock(ref heap.Ref) error {
 	t.RaceRelease(ref)

@@ -1,4 +1,4 @@
-// Package amd64 encodes the instructions that the compiler uses, all of which every amd64 processor has.
+// Package amd64 encodes the instructions that the compiler uses, which every amd64 processor has but for its Features.
 // The code that it makes is position-independent.
 package amd64
 
@@ -86,7 +86,6 @@ type Op uint32
 const (
 	Add   Op = 0x03
 	Or    Op = 0x0B
-	Sbb   Op = 0x1B
 	And   Op = 0x23
 	Sub   Op = 0x2B
 	Xor   Op = 0x33
@@ -99,6 +98,8 @@ const (
 	Mul   Op = 0x0FAF
 	Bsf   Op = 0x0FBC
 	Bsr   Op = 0x0FBD
+
+	Popcnt Op = 0xF30FB8
 
 	ZeroExtend8  Op = 0x0FB6 | byteOperand
 	SignExtend8  Op = 0x0FBE | byteOperand
@@ -149,13 +150,14 @@ type Unary uint16
 const (
 	Not     Unary = 0xF7<<3 | 2
 	Neg     Unary = 0xF7<<3 | 3
+	MulWide Unary = 0xF7<<3 | 5 // Signed, into DX and AX.
 	Div     Unary = 0xF7<<3 | 7 // Signed.
 	Dec     Unary = 0xFF<<3 | 1
 	Call    Unary = 0xFF<<3 | 2
 	JumpVia Unary = 0xFF<<3 | 4
 	Push    Unary = 0xFF<<3 | 6
-	Pop     Unary = 0x8F << 3
 	Rol     Unary = 0xD3 << 3
+	Ror     Unary = 0xD3<<3 | 1
 	Shl     Unary = 0xD3<<3 | 4
 	Shr     Unary = 0xD3<<3 | 5
 	Sar     Unary = 0xD3<<3 | 7
@@ -276,7 +278,7 @@ func (a *Assembler) MulImm(w Width, r Reg, o Operand, k int32) {
 	a.code = append32(a.code, k)
 }
 
-// Unary emits an instruction with one operand. Calls, jumps, pushes and pops take W32.
+// Unary emits an instruction with one operand. Calls, jumps and pushes take W32.
 func (a *Assembler) Unary(op Unary, w Width, o Operand) { a.Do(Op(op>>3), w, Reg(op&7), o) }
 
 // Shift emits a shift or rotation by a constant.
@@ -327,6 +329,40 @@ func (a *Assembler) Put(w Width, to Operand, from Reg) {
 
 // Set makes the low byte of r 1 if the condition holds, and else 0.
 func (a *Assembler) Set(c Cond, r Reg) { a.Do(0x0F90+Op(c)|byteOperand, W32, 0, R(r)) }
+
+// SwapBytes reverses the bytes of a register below R8.
+func (a *Assembler) SwapBytes(w Width, r Reg) {
+	if w == W64 {
+		a.code = append(a.code, 0x48)
+	}
+	a.code = append(a.code, 0x0F, 0xC8|byte(r))
+}
+
+// A Rounding is a direction to round in.
+type Rounding uint8
+
+// The roundings.
+const (
+	ToNearest Rounding = iota
+	Down
+	Up
+)
+
+// Round rounds the double in a register to an integer.
+func (a *Assembler) Round(r Reg, mode Rounding) {
+	a.Do(0x660F3A, W32, r, R(r))
+	modRM := len(a.code) - 1
+	a.code = append(a.code[:modRM], 0x0B, a.code[modRM], byte(mode))
+}
+
+// Features are the instructions that not every processor has, as CPUID gives them.
+type Features uint32
+
+// The features.
+const (
+	HasRound  Features = 1 << 19
+	HasPopcnt Features = 1 << 23
+)
 
 // ExtendAX fills DX with the sign of AX.
 func (a *Assembler) ExtendAX(w Width) {

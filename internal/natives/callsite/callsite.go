@@ -168,7 +168,7 @@ func (s *site) defineNestmate(class *writer.Class, patches []heap.Ref) (*loader.
 
 // define defines a hidden class beside an owner, which keeps it alive.
 func (s *site) define(owner *loader.Class, class *writer.Class, d loader.Definition) (defined *loader.Class, err error) {
-	d.Hidden, d.Trusted = true, true
+	d.Hidden, d.Trusted, d.Keeper = true, true, owner
 	if d.Data, err = class.Bytes(); err != nil {
 		return nil, err
 	}

@@ -17,6 +17,18 @@ type joiner []operand
 type piece struct {
 	bytes []byte
 	chars []uint16
+	// digits is how much of the scratch buffer it takes instead. A slice would move that to Go's heap.
+	digits int
+}
+
+// latin1 returns the piece's bytes, and takes them off the scratch buffer if they are there.
+func (p *piece) latin1(scratch *[]byte) []byte {
+	if p.digits == 0 {
+		return p.bytes
+	}
+	bytes := (*scratch)[:p.digits]
+	*scratch = (*scratch)[p.digits:]
+	return bytes
 }
 
 // usualOperands is how many a concatenation can have before it allocates in Go.
@@ -45,11 +57,11 @@ func (j joiner) join(t *interp.Thread, a interp.Args) (heap.Value, error) {
 		default:
 			start := len(scratch)
 			scratch = appendLatin1(scratch, j[n], v)
-			p = piece{bytes: scratch[start:]}
+			p = piece{digits: len(scratch) - start}
 		}
 		pieces = append(pieces, p)
 	}
-	return assemble(t, pieces)
+	return assemble(t, pieces, scratch)
 }
 
 func appendLatin1(b []byte, o operand, v heap.Value) []byte {
@@ -66,8 +78,8 @@ func appendLatin1(b []byte, o operand, v heap.Value) []byte {
 	return append(b, "null"...)
 }
 
-func assemble(t *interp.Thread, pieces []piece) (heap.Value, error) {
-	length, isWide := 0, false
+func assemble(t *interp.Thread, pieces []piece, scratch []byte) (heap.Value, error) {
+	length, isWide := len(scratch), false
 	for i := range pieces {
 		length += len(pieces[i].bytes) + len(pieces[i].chars)
 		isWide = isWide || len(pieces[i].chars) > 0
@@ -81,15 +93,16 @@ func assemble(t *interp.Thread, pieces []piece) (heap.Value, error) {
 	case isWide:
 		rest := heap.Elements[uint16](t.Heap, array)
 		for _, p := range pieces {
-			for i, b := range p.bytes {
+			bytes := p.latin1(&scratch)
+			for i, b := range bytes {
 				rest[i] = uint16(b)
 			}
-			rest = rest[len(p.bytes)+copy(rest, p.chars):]
+			rest = rest[len(bytes)+copy(rest, p.chars):]
 		}
 	default:
 		rest := t.Heap.Bytes(array)
 		for i := range pieces {
-			rest = rest[copy(rest, pieces[i].bytes):]
+			rest = rest[copy(rest, pieces[i].latin1(&scratch)):]
 		}
 	}
 	return result.Value(), err

@@ -1,8 +1,8 @@
 // Package intrinsic does in Go what some methods of the class library do in Java, with the same
 // results. The methods are those that HotSpot also replaces: loops over arrays, and arithmetic.
 //
-// An intrinsic serves the interpreter only, as compiled Java beats a trip to Go. A hook is for work
-// where Go wins even so. Both decline whatever would throw, and the Java method then runs.
+// An intrinsic needs no frame, and compiled code passes it over for short arrays. A hook may allocate
+// and block. Both decline whatever would throw, and the Java method then runs.
 package intrinsic
 
 import (
