@@ -3,9 +3,11 @@ package main
 import (
 	"flag"
 	"fmt"
+	"math"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"gojava/internal/jdk/jdktest"
 	"gojava/internal/jit/jittest"
@@ -14,13 +16,21 @@ import (
 var (
 	firstSeed    = flag.Uint64("seed", 1, "the first seed of TestRandomMethods")
 	programCount = flag.Uint64("programs", 3, "how many programs TestRandomMethods tries")
+	duration     = flag.Duration("duration", 0, "if set, TestRandomMethods tries programs for this long instead")
 )
 
 // TestRandomMethods compares java with the interpreter and with compiled code, however that is reached.
 func TestRandomMethods(t *testing.T) {
 	const methods, batch = 60, 20
 	jdks := jdktest.All(t)
-	for first, end := *firstSeed, *firstSeed+*programCount; first < end && !t.Failed(); first += batch {
+	end := *firstSeed + *programCount
+	if *duration > 0 {
+		end = math.MaxUint64
+	}
+	for first, start := *firstSeed, time.Now(); first < end && !t.Failed(); first += batch {
+		if *duration > 0 && time.Since(start) > *duration {
+			break
+		}
 		s := newShell(t, jdks[int(first/batch)%len(jdks)])
 		var compilations []compilation
 		for seed := first; seed < min(first+batch, end); seed++ {
