@@ -181,7 +181,7 @@ func (c *Class) derive(t *Thread, d Definition) error {
 	if err := t.install(c, d.Domain); err != nil {
 		return err
 	}
-	if !c.Loader.IsBoot() || c.Hidden {
+	if c.IsUnloadable() {
 		t.Heap.NoteExternal(int64(3*len(d.Data) + 2048)) // Roughly what its metadata and code will take.
 	}
 	if d.ClassData != heap.Null {
