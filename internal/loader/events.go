@@ -186,7 +186,8 @@ func (c *Class) isGoBetween() bool {
 	}
 	outer, _, _ := strings.Cut(c.Name, "$")
 	switch outer {
-	case classClass, "java/lang/System", "java/security/AccessController", "java/net/URLClassLoader", "sun/misc/Unsafe", "jdk/internal/misc/Unsafe":
+	case classClass, "java/lang/System", "java/security/AccessController", "java/net/URLClassLoader", "sun/misc/Unsafe", "jdk/internal/misc/Unsafe",
+		"jdk/internal/misc/MainMethodFinder", "jdk/internal/misc/MethodFinder":
 		return true
 	}
 	return c.Ancestor(classLoaderClass) != nil

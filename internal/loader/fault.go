@@ -19,6 +19,7 @@ type fault struct {
 	name, descriptor string
 	version          uint16
 	flaw             *verify.Flaw
+	rivals           []*Method
 }
 
 // Subject implements [throw.Detail].
@@ -38,6 +39,9 @@ func (f *fault) describe() *trace.Fault {
 	described := &trace.Fault{
 		Problem: f.problem, Class: f.about.party(), Version: f.version,
 		Name: classfile.ToUTF8(f.name), Descriptor: classfile.ToUTF8(f.descriptor),
+	}
+	for _, m := range f.rivals {
+		described.Rivals = append(described.Rivals, m.Class.String())
 	}
 	if f.flaw != nil {
 		described.Offset, described.Reason = f.flaw.Offset, classfile.ToUTF8(f.flaw.Reason)
@@ -79,6 +83,12 @@ func (f *Field) blame(problem trace.Problem, user *Class, err error) error {
 
 func (c *Class) blameMember(problem trace.Problem, user *Class, name, descriptor string, err error) error {
 	return fault{problem: problem, about: c.subject(), user: user, name: name, descriptor: descriptor}.attach(err)
+}
+
+// blameDefaults is for a class that inherits several bodies for one method.
+func (c *Class) blameDefaults(defaults []*Method, err error) error {
+	m := defaults[1]
+	return fault{problem: trace.DefaultsConflict, about: c.subject(), user: m.Class, name: m.Name, descriptor: m.Descriptor, rivals: defaults}.attach(err)
 }
 
 // blameAccess is for a class that the user may not name. Reason is that of canAccessClass.

@@ -44,6 +44,9 @@ func (c *Class) Select(named *Class, resolved *Method) (*Method, error) {
 	if selected == nil && !skipsStandIns && c.hasStandIn(resolved) {
 		return nil, c.standInError(resolved, defaults)
 	}
+	if len(defaults) > 1 { // HotSpot calls the method abstract, but that is not what is wrong.
+		return nil, c.blameDefaults(defaults, c.abstractError(named, resolved, nil))
+	}
 	return nil, c.unimplemented(cmp.Or(selected, resolved), c.abstractError(named, resolved, selected))
 }
 
@@ -91,7 +94,7 @@ func (c *Class) standInError(m *Method, defaults []*Method) error {
 	for _, each := range defaults {
 		message += " " + each.Class.Name + "." + each.Name
 	}
-	return c.blameMember(trace.DefaultsConflict, defaults[1].Class, m.Name, m.Descriptor, incompatible("%s", classfile.ToUTF8(message)))
+	return c.blameDefaults(defaults, incompatible("%s", classfile.ToUTF8(message)))
 }
 
 func (c *Class) unimplemented(m *Method, err error) error {
