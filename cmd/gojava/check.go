@@ -50,6 +50,9 @@ func newCheckCommand() *cobra.Command {
 }
 
 func runCheck(in *inspection) error {
+	if len(in.operands) > 0 && strings.HasSuffix(in.operands[0], ".jar") {
+		return usageError(in.cmd, "%q is no option; put -jar or -cp before it, join JARs with colons, and quote a wildcard, as in -cp 'lib/*'", in.operands[0])
+	}
 	if len(in.operands) > 0 {
 		return usageError(in.cmd, "%q is no option; name a path with -cp, a JAR with -jar and a class with --main", in.operands[0])
 	}
@@ -100,10 +103,12 @@ func (in *inspection) check() (*check.Result, error) {
 		in.cmd.PrintErr("gojava check: ")
 		(&advice.Adviser{Path: in.path}).Absent(options.Main).Print(stderr, trace.StyleOf(stderr), "")
 		return nil, statusBroken
-	case err == nil && result.Classes == 0 && len(result.Findings) == 0: // A gate must not pass by checking nothing.
-		return nil, usageError(in.cmd, "there is no class outside the JDK to check")
+	case err != nil || result.Classes > 0 || len(result.Findings) > 0:
+		return result, err
+	case result.Skipped > 0: // A gate must not pass by checking nothing.
+		return nil, errors.New("every class is in a folder such as WEB-INF or BOOT-INF; unpack the archive, and name its classes and JARs with -cp")
 	}
-	return result, err
+	return nil, usageError(in.cmd, "there is no class outside the JDK to check")
 }
 
 func readBaseline(name string) (check.Baseline, error) {

@@ -57,7 +57,9 @@ func inspecting(cmd *cobra.Command, run func(*inspection) error) *cobra.Command 
 		if refusal, ok := errors.AsType[*launch.Error](err); ok { // Its other lines speak of a VM.
 			message = strings.TrimPrefix(trace.FirstLine(strings.TrimPrefix(refusal.Error(), "Error occurred during initialization of VM\n")), "Error: ")
 		}
-		cmd.PrintErrf("gojava %s: %s\n", cmd.Name(), message)
+		for line := range strings.SplitSeq("gojava "+cmd.Name()+": "+message, "\n") {
+			cmd.PrintErrln(trace.Printable(line))
+		}
 		return statusBroken
 	}
 	return cmd
@@ -112,7 +114,7 @@ func completeClass(cmd *cobra.Command, args []string, prefix string) ([]cobra.Co
 		}
 		for file := range place.Files() {
 			class, ok := search.ClassOf(file)
-			if rest, matches := strings.CutPrefix(class, prefix); ok && matches && !strings.Contains(rest, "$") && class == trace.Style(false).Paint(trace.Plain, class) {
+			if rest, matches := strings.CutPrefix(class, prefix); ok && matches && !strings.Contains(rest, "$") && class == trace.Printable(class) {
 				if dot := strings.IndexByte(rest, '.'); dot >= 0 {
 					class, directive = prefix+rest[:dot+1], directive|cobra.ShellCompDirectiveNoSpace
 				}

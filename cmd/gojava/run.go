@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/pprof"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -41,6 +42,11 @@ func runProgram(cmd *cobra.Command, args []string) error {
 	}
 	if config.Inquiry.ReplacesProgram() {
 		return runVM(cmd, config)
+	}
+	for _, name := range []string{whySetting, reportSetting, traceFileSetting} {
+		if flag := cmd.Flag(name); flag.Changed && config.Mode == 0 && line.Version == 0 {
+			return fmt.Errorf("--%s took %s as its value, and no main class or -jar follows", name, strings.Trim(flag.Value.String(), "[]"))
+		}
 	}
 	if line.Version != 0 || config.Mode == 0 {
 		return runWithoutProgram(cmd, line, config)

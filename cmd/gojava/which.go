@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -28,6 +29,9 @@ func which(in *inspection) error {
 	if len(in.operands) != 1 {
 		return usageError(in.cmd, "it takes one class or resource, and got %d", len(in.operands))
 	}
+	if name := in.operands[0]; name == "" || strings.Contains(name, "*") {
+		return usageError(in.cmd, "it takes the whole name of a class or resource, and got %q", name)
+	}
 	answer, out := in.path.Which(in.operands[0]), in.cmd.OutOrStdout()
 	switch adviser := (advice.Adviser{Path: in.path}); {
 	case in.wantsJSON():
@@ -35,7 +39,11 @@ func which(in *inspection) error {
 			return err
 		}
 	case len(answer.Copies) > 0:
-		answer.Print(out, trace.StyleOf(out))
+		buffer := bufio.NewWriter(out)
+		answer.Print(buffer, trace.StyleOf(out))
+		if err := buffer.Flush(); err != nil {
+			return err
+		}
 	case strings.HasSuffix(answer.File, ".class"):
 		class, _ := search.ClassOf(answer.File)
 		adviser.Absent(class).Print(in.cmd.ErrOrStderr(), trace.StyleOf(in.cmd.ErrOrStderr()), "")

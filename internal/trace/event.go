@@ -163,6 +163,9 @@ type Loader struct {
 	URLs   []string // Where a URLClassLoader of the program's own searches.
 }
 
+// IsCustom reports whether there is a loader, and it is none of the built-in ones.
+func (l *Loader) IsCustom() bool { return l != nil && strings.Contains(l.Name, "#") }
+
 // An Event is one step in the life of a class. Class names are binary names, with dots.
 type Event struct {
 	Kind   Kind

@@ -48,4 +48,5 @@ type Fault struct {
 	Offset           int    // Of the instruction that fails verification,
 	Reason           string // and why, with the two types if there are any.
 	ThrownAt         Site
+	Rivals           []string // The interfaces whose default methods conflict.
 }

@@ -47,13 +47,14 @@ func StyleOf(w io.Writer) Style {
 // Paint returns text in a colour. Names and messages come from the program, so whatever a terminal
 // would act on is written as an escape instead.
 func (s Style) Paint(color Color, text string) string {
-	if text = printable(text); !s || color == Plain || text == "" {
+	if text = Printable(text); !s || color == Plain || text == "" {
 		return text
 	}
 	return "\x1b[" + string(color) + "m" + text + "\x1b[0m"
 }
 
-func printable(text string) string {
+// Printable returns text with an escape for each character that a terminal would act on.
+func Printable(text string) string {
 	unsafe := func(r rune) bool {
 		return unicode.IsControl(r) || r >= utf8.RuneSelf && unicode.Is(unicode.Bidi_Control, r)
 	}

@@ -97,7 +97,7 @@ func (a *Adviser) Explain(f *trace.Fault, err *throw.Exception) Advice {
 	case trace.InitFailedEarlier:
 		return Advice{Reason: fmt.Sprintf("%s is unusable, because its initialisation failed earlier.", a.from(f.Class))}
 	}
-	return a.mismatch(f, err)
+	return a.mismatch(f)
 }
 
 func at(site trace.Site) string {
@@ -138,7 +138,7 @@ func (a *Adviser) Source(p trace.Party) string {
 
 // LoaderName returns a phrase such as "the app loader".
 func LoaderName(l *trace.Loader) string {
-	if strings.Contains(l.Name, "#") {
+	if l.IsCustom() {
 		return "the loader " + l.Name
 	}
 	return "the " + l.Name + " loader"

@@ -8,7 +8,6 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/explain/search"
-	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
 
@@ -17,7 +16,7 @@ import (
 // A test says whether a copy of a class is as its user expects.
 type test func(*classfile.File) bool
 
-func (a *Adviser) mismatch(f *trace.Fault, err *throw.Exception) Advice {
+func (a *Adviser) mismatch(f *trace.Fault) Advice {
 	class, user := a.from(f.Class), f.User.Name
 	if user == "" {
 		user = "its user"
@@ -40,7 +39,8 @@ func (a *Adviser) mismatch(f *trace.Fault, err *throw.Exception) Advice {
 	}
 	switch f.Problem {
 	case trace.NoMember:
-		explain("has it", flagged(0, false), "%s has no %s.", class, Member(f))
+		sort, _, _ := strings.Cut(Member(f), " ")
+		explain("has the "+sort, flagged(0, false), "%s has no %s.", class, Member(f))
 		a.lookalikes(&advice, f)
 	case trace.NotAClass:
 		explain("is a class", flagged(classfile.Interface, false), "%s is an interface, but %s expects a class.", class, user)
@@ -70,8 +70,7 @@ func (a *Adviser) mismatch(f *trace.Fault, err *throw.Exception) Advice {
 		a.rescue(&advice, &older, "does not ask for it", func(file *classfile.File) bool { return !flagged(classfile.Abstract, true)(file) })
 		advice.suggest("use a %s that was compiled against this version of %s.", f.Class.Name, f.User.Name)
 	case trace.DefaultsConflict:
-		_, rivals, _ := strings.Cut(classfile.BinaryName(err.Message), ": ")
-		advice.Reason = fmt.Sprintf("%s inherits the default %s from unrelated interfaces: %s.", class, Member(f), strings.ReplaceAll(rivals, " ", ", "))
+		advice.Reason = fmt.Sprintf("%s inherits the default %s from unrelated interfaces: %s.", class, Member(f), strings.Join(f.Rivals, ", "))
 		advice.suggest("override the method in %s, and recompile it.", f.Class.Name)
 	case trace.NotASubtype:
 		explain("does", names(f.User.Name), "%s does not implement %s, but is used as if it did.", class, a.from(f.User))
@@ -164,11 +163,12 @@ func (a *Adviser) used(p trace.Party) *classfile.File {
 // rescue looks for a copy that fits and was passed over: of the fault's class or, as a missing
 // member may be an inherited one, of a supertype. Merit completes "a copy that ...".
 func (a *Adviser) rescue(advice *Advice, f *trace.Fault, merit string, fits test) {
-	loader := f.Class.Loader
-	if f.User.Loader != nil && strings.Contains(f.User.Loader.Name, "#") && !strings.Contains(loader.Name, "#") {
-		loader = f.User.Loader // It sees all that its parent does, and more.
+	path := a.Path
+	for _, l := range [...]*trace.Loader{f.User.Loader, f.Class.Loader} {
+		if l.IsCustom() {
+			path, _ = a.Path.Through(l)
+		}
 	}
-	path, _ := a.Path.Through(loader)
 	queue := []string{f.Class.Name}
 	for i := 0; i < len(queue); i++ {
 		copies := path.Copies(search.ClassFile(queue[i]))
@@ -193,6 +193,14 @@ func (a *Adviser) rescue(advice *Advice, f *trace.Fault, merit string, fits test
 			}
 		}
 	}
+	if place := path.PlaceOf(f.Class.Source); place != nil {
+		for _, v := range place.OtherVersions(search.ClassFile(f.Class.Name)) {
+			if file := parse(v.Copy); file != nil && fits(file) {
+				a.passedOver(advice, v, "a copy that "+merit)
+				return
+			}
+		}
+	}
 	for _, place := range a.holding(search.ClassFile(f.Class.Name)) {
 		c, _ := path.CopyIn(place, search.ClassFile(f.Class.Name))
 		if file := parse(c); file != nil && fits(file) && a.Source(f.Class) != "" {
@@ -200,6 +208,24 @@ func (a *Adviser) rescue(advice *Advice, f *trace.Fault, merit string, fits test
 			advice.suggest("use %s instead of %s.", place.Name, a.Source(f.Class))
 			return
 		}
+	}
+}
+
+// passedOver explains a version of a file that a JAR has, but not for this run.
+func (a *Adviser) passedOver(advice *Advice, v search.Version, what string) {
+	switch {
+	case v.Release > a.Path.JDK.Release:
+		advice.note("%s has %s, but only for Java %d and later.", v.Source, what, v.Release)
+		advice.suggest("run on JDK %d or later, or use a build for Java %d.", v.Release, a.Path.JDK.Release)
+	case v.Loader == trace.BootstrapLoader:
+		advice.note("%s has %s under META-INF/versions, which the boot path ignores.", v.Source, what)
+		advice.suggest("put %s on the class path instead.", v.Source)
+	case !v.Place.IsMultiRelease():
+		advice.note("%s has %s under META-INF/versions, but its manifest does not say that it is multi-release.", v.Source, what)
+		advice.suggest("add \"Multi-Release: true\" to the manifest of %s.", v.Source)
+	default:
+		advice.note("%s has %s, but on this JDK a version under META-INF/versions hides it.", v.Source, what)
+		advice.suggest("build %s again, so that its versions of the class agree.", v.Source)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gojava/internal/classfile"
 	"gojava/internal/explain/search"
 )
 
@@ -62,11 +63,31 @@ func (a *Adviser) holding(file string) (places []*search.Place) {
 		a.beside = a.lookAround()
 	}
 	for _, place := range a.beside {
-		if file != "" && place.Has(file) {
+		if file != "" && place.Has(file) && !a.isMisplaced(place, file) {
 			places = append(places, place)
 		}
 	}
 	return places
+}
+
+// jarIn returns a JAR in a folder that has a file and is not on the path, or nil.
+func (a *Adviser) jarIn(folder, file string) *search.Place {
+	for _, place := range a.holding(file) {
+		if !place.IsFolder() && search.RealPath(filepath.Dir(place.Name)) == folder {
+			return place
+		}
+	}
+	return nil
+}
+
+// isMisplaced reports whether a class file holds another class than its name says.
+func (a *Adviser) isMisplaced(place *search.Place, file string) bool {
+	if place == nil {
+		return false
+	}
+	c, _ := a.Path.CopyIn(place, file)
+	parsed := parse(c)
+	return parsed != nil && classfile.ToUTF8(parsed.Name)+".class" != file
 }
 
 // lookAround opens the JARs and folders that are beside or just below the path's entries and the

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gojava/internal/classfile"
 	"gojava/internal/explain/search"
 	"gojava/internal/trace"
 )
@@ -13,6 +14,12 @@ import (
 // notFound goes through the usual reasons for a missing class, the surest first.
 func (a *Adviser) notFound(f *trace.Fault) Advice {
 	class, file := f.Class.Name, search.ClassFile(f.Class.Name)
+	if strings.Contains(class, "/") {
+		return Advice{Reason: class + " is no binary name, as it has slashes.", Fix: "write the name as " + strings.ReplaceAll(class, "/", ".") + "."}
+	}
+	if advice, ok := a.fileForMain(class); ok {
+		return advice
+	}
 	path, opaque := a.Path.Through(f.Class.Loader)
 	var advice Advice
 	if !a.Brief {
@@ -23,10 +30,15 @@ func (a *Adviser) notFound(f *trace.Fault) Advice {
 	if !a.Brief {
 		a.deadEntries(&advice, path, file)
 	}
+	var namesakes []string
+	if advice.Fix == "" {
+		namesakes = a.misplaced(&advice, path, class)
+	}
 	a.elsewhere(&advice, path, file)
 	a.removed(&advice, class)
-	if advice.Fix == "" {
-		a.misplaced(&advice, path, class)
+	if advice.Fix == "" && len(namesakes) > 0 && !a.Brief {
+		advice.note("The same name is in another package: %s.", some(namesakes, 3))
+		advice.suggest("if that is the class meant, use its full name; if it has moved, use versions that agree.")
 	}
 	if advice.Fix == "" && !a.Brief {
 		a.misspelled(&advice, path, class)
@@ -41,6 +53,29 @@ func (a *Adviser) notFound(f *trace.Fault) Advice {
 		advice.suggest("add the JAR or folder that has %s to the class path.", file)
 	}
 	return advice
+}
+
+// fileForMain explains a JAR or class file that stands where the name of the main class belongs.
+func (a *Adviser) fileForMain(class string) (Advice, bool) {
+	word := a.Path.Main
+	if class != strings.ReplaceAll(word, "/", ".") {
+		return Advice{}, false
+	}
+	advice := Advice{Reason: word + " is a file, but stands where the name of the main class belongs."}
+	if jar := a.Path.Open(word); jar.Dead == "" && !jar.IsFolder() {
+		if slices.ContainsFunc(a.Path.Places, func(p *search.Place) bool {
+			return !p.InJDK && !p.IsFolder() && filepath.Dir(p.Name) == filepath.Dir(word)
+		}) {
+			advice.suggest("join the JARs with colons, or quote the wildcard so that the shell leaves it: -cp '%s'.", filepath.Join(filepath.Dir(word), "*"))
+		}
+		advice.suggest("run it with -jar %s.", word)
+	} else if c, _ := a.Path.CopyIn(a.Path.Open(filepath.Dir(word)), filepath.Base(word)); parse(c) != nil {
+		name := classfile.ToUTF8(parse(c).Name)
+		if root, ok := strings.CutSuffix(search.RealPath(word), "/"+name+".class"); ok {
+			advice.suggest("put %s on the class path, and name the class %s.", a.Path.Describe(root), classfile.BinaryName(name))
+		}
+	}
+	return advice, advice.Fix != ""
 }
 
 // Absent explains a class that nobody has asked for, and that is on no path.
@@ -130,6 +165,7 @@ func (a *Adviser) DeadEntry(place *search.Place) Advice {
 	if a.deadEntry(&advice, place, ""); place.Via != nil {
 		advice.suggest("put the file there, or take it out of the Class-Path of %s.", place.Via.Name)
 	}
+	advice.suggest("correct the entry, or take it off the path.")
 	advice.Reason, advice.Notes = advice.Notes[0], advice.Notes[1:]
 	return advice
 }
@@ -141,7 +177,18 @@ func (a *Adviser) deadEntry(advice *Advice, place *search.Place, file string) {
 	if place.IsFolder() && (file == "" || a.Path.Open(place.Real).Has(file)) {
 		advice.suggest("end the URL of %s with a slash.", place.Name)
 	}
+	switch folder, name := filepath.Split(place.Name); {
+	case strings.Contains(name, "*") && place.Via != nil:
+		advice.suggest("name each JAR in the Class-Path of %s.", place.Via.Name)
+	case strings.Contains(place.Name, ";"):
+		advice.suggest("write %s instead.", strings.ReplaceAll(place.Name, ";", ":"))
+	case name == "*.jar" && (file == "" || a.jarIn(search.RealPath(folder+"."), file) != nil):
+		advice.suggest("write %s* instead of %s.", folder, place.Name)
+	}
 	if place.Via != nil {
+		if cut, _ := filepath.Glob(place.Real + " *"); len(cut) > 0 {
+			advice.suggest("write each space in a name as %%20 in the manifest of %s, where spaces separate the entries.", place.Via.Name)
+		}
 		escaped := strings.ReplaceAll(place.Real, ":", "%3a")
 		for _, candidate := range a.holding(file) {
 			if strings.EqualFold(candidate.Real, escaped) {
@@ -166,6 +213,16 @@ func (a *Adviser) elsewhere(advice *Advice, path *search.Path, file string) {
 	if len(a.Path.Ignored) > 0 && !a.Brief {
 		advice.note("With -jar, the class path %s is ignored.", strings.Join(a.Path.Ignored, ":"))
 	}
+	for _, place := range path.Places {
+		if !place.IsFolder() || place.Loader != trace.AppLoader || place.Via != nil || place.Name == "." {
+			continue
+		}
+		if jar := a.jarIn(place.Real, file); jar != nil {
+			advice.note("%s has it, but the entry %s stands only for the folder's class files, and not for its JARs.", jar.Name, place.Name)
+			advice.suggest("add '%s' to the class path.", filepath.Join(place.Name, "*"))
+			return
+		}
+	}
 	var names []string
 	for _, place := range a.holding(file) {
 		names = append(names, place.Name)
@@ -177,7 +234,7 @@ func (a *Adviser) elsewhere(advice *Advice, path *search.Path, file string) {
 }
 
 func (a *Adviser) pathName(path *search.Path) string {
-	if n := len(path.Places); n > 0 && strings.Contains(path.Places[n-1].Loader, "#") {
+	if n := len(path.Places); n > 0 && !slices.Contains(path.Tiers(), path.Places[n-1].Loader) {
 		return "the URLs of " + path.Places[n-1].Loader
 	}
 	if a.Path.Jar != "" {
@@ -210,12 +267,15 @@ func (a *Adviser) removed(advice *Advice, class string) {
 	}
 }
 
-// misplaced looks for the class below the root of an entry, and for its simple name in other packages.
-func (a *Adviser) misplaced(advice *Advice, path *search.Path, class string) {
-	var namesakes []string
+// misplaced looks for the class below the root of an entry. It returns those of its simple name in other packages.
+func (a *Adviser) misplaced(advice *Advice, path *search.Path, class string) (namesakes []string) {
 	for _, place := range path.Places {
 		if place.InJDK {
 			continue
+		}
+		if versions := place.OtherVersions(search.ClassFile(class)); len(versions) > 0 {
+			a.passedOver(advice, versions[0], "it")
+			return nil
 		}
 		for _, file := range a.classesOf(place).bySimpleName[simpleName(class)] {
 			prefix, below := strings.CutSuffix(file, "/"+search.ClassFile(class))
@@ -229,24 +289,21 @@ func (a *Adviser) misplaced(advice *Advice, path *search.Path, class string) {
 			case below && place.IsFolder():
 				advice.note("It is in %s, but only the root of an entry is searched.", filepath.Join(place.Name, prefix))
 				advice.suggest("add %s to the class path.", filepath.Join(place.Name, prefix))
-				return
+				return nil
 			case below:
 				advice.note("%s has it under %s/, but only the root of a JAR is searched.", place.Name, prefix)
 				advice.suggest("build the JAR from inside %s, or start it through its own launcher with -jar.", prefix)
-				return
+				return nil
 			}
 		}
 	}
-	if len(namesakes) > 0 && !a.Brief {
-		advice.note("The same name is in another package: %s.", some(namesakes, 3))
-		advice.suggest("if that is the class meant, use its full name; if it has moved, use versions that agree.")
-	}
+	return namesakes
 }
 
 func (a *Adviser) misspelled(advice *Advice, path *search.Path, class string) {
 	bare := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSpace(class), ".class"), ".java")
 	if found := path.Which(bare); len(found.Copies) > 0 {
-		if meant, ok := search.ClassOf(found.File); ok && meant != class {
+		if meant, ok := search.ClassOf(found.File); ok && meant != class && !a.isMisplaced(path.PlaceOf(found.Copies[0].Source), found.File) {
 			advice.note("There is a class %s in %s.", meant, found.Copies[0].Source)
 			advice.suggest("write the name as %s.", meant)
 			return

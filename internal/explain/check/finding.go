@@ -136,8 +136,8 @@ func (e examiner) failed(err error, named string, at point) bool {
 	switch i, listed := known.users[user.Class]; {
 	case user.Class == "" && known == f:
 	case user.Class != "" && !listed:
-		if user.Reason == trace.Superclass && e.implements(user.Class, f.Subject) {
-			user.Reason = trace.Interface
+		if user.Reason == trace.Superclass {
+			user.Reason, _ = e.role(user.Class, f.Subject)
 		}
 		known.users[user.Class], known.Users = len(known.Users), append(known.Users, user)
 	case listed && known.Users[i].Reason == trace.Verification && user.Method != "":
@@ -183,6 +183,13 @@ func (e examiner) describe(err error, named string, at point) (f *Finding, user 
 		}
 		if user.Class == f.Subject && user.Method == "" {
 			user = trace.Cause{}
+		} else if sub := classfile.BinaryName(classfile.ToUTF8(named)); sub != f.Subject && e.app.Loaded(named) == nil {
+			// The class that was named fails only for its supertype.
+			if role, direct := e.role(sub, f.Subject); direct {
+				user = trace.Cause{Reason: role, Site: trace.Site{Class: sub}}
+			} else if e.reach == nil {
+				user = trace.Cause{}
+			}
 		}
 	default:
 		if other := fault.User; other.Name != "" && other.Name != user.Class && e.app.Loaded(internalName(other.Name)) == nil && e.own[other.Source] {
@@ -193,10 +200,20 @@ func (e examiner) describe(err error, named string, at point) (f *Finding, user 
 	return f, user
 }
 
-// implements reports whether a class that did not load names another among its interfaces.
-func (e examiner) implements(sub, super string) bool {
-	file, err := classfile.Parse(e.winner(internalName(sub)).Data, classfile.Options{Release: e.Classes.Release, Preview: true, Trusted: true})
-	return err == nil && slices.Contains(file.Interfaces, internalName(super))
+// role returns whether a class that did not load has another as its superclass or as an interface.
+func (e examiner) role(sub, super string) (role trace.Reason, direct bool) {
+	found := e.winner(internalName(sub))
+	if found == nil {
+		return trace.Superclass, false
+	}
+	switch file, err := classfile.Parse(found.Data, classfile.Options{Release: e.Classes.Release, Preview: true, Trusted: true}); {
+	case err != nil:
+		return trace.Superclass, false
+	case slices.Contains(file.Interfaces, internalName(super)):
+		return trace.Interface, true
+	default:
+		return trace.Superclass, file.Super == internalName(super)
+	}
 }
 
 func (c *checker) adviser() *advice.Adviser { return &advice.Adviser{Path: c.path, Brief: true} }
@@ -207,6 +224,7 @@ type Result struct {
 	JDK      int        `json:"jdk"`
 	Main     string     `json:"main,omitempty"`
 	Classes  int        `json:"classes"`
+	Skipped  int        `json:"skipped"` // Classes that an archive keeps for a loader of its own.
 	Findings []*Finding `json:"findings"`
 	// Accepted counts the findings that a baseline has taken out, and Stale its entries that matched none.
 	Accepted int `json:"accepted"`
@@ -220,7 +238,11 @@ func (c *checker) result(classes int) *Result {
 	r := &Result{Version: formatVersion, JDK: c.path.JDK.Release, Main: c.Main, Classes: classes, Findings: []*Finding{}}
 	adviser := c.adviser()
 	for f := range maps.Values(c.found.byKey) {
-		if f.Kind == NoNativeCode && c.loadsLibrary.Load() || c.reach == nil && isPacked(f) {
+		if c.reach == nil && isPacked(f) {
+			r.Classes, r.Skipped = r.Classes-1, r.Skipped+1
+			continue
+		}
+		if f.Kind == NoNativeCode && c.loadsLibrary.Load() {
 			continue
 		}
 		if f.fault != nil {

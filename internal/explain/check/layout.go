@@ -24,6 +24,14 @@ func (c *checker) checkLayout(names []string) {
 			c.found.note(&Finding{Kind: DeadEntry, Source: group.Name, Subject: place.Name, Advice: adviser.DeadEntry(place)})
 		}
 	}
+	for _, ignored := range c.path.Ignored {
+		if place := c.path.Open(ignored); ignored != "" && ignored != "." && c.path.PlaceOf(place.Real) == nil {
+			c.found.note(&Finding{Kind: DeadEntry, Source: c.path.Jar, Subject: ignored, Advice: advice.Advice{
+				Reason: ignored + " is never searched, as -jar overrides both -cp and CLASSPATH.",
+				Fix:    "name it in the Class-Path of the JAR's manifest, or put both on -cp and name the main class.",
+			}})
+		}
+	}
 	suppliers := map[string][]*search.Place{} // Of each package.
 	for _, name := range names {
 		if len(c.holders[name]) == 0 {

@@ -122,14 +122,14 @@ func (r *Result) summary(style trace.Style) string {
 		scope += " reachable from " + r.Main
 	}
 	scope += fmt.Sprintf(", on JDK %d.", r.JDK)
+	if r.Skipped > 0 {
+		scope += fmt.Sprintf(" It skipped %d in folders such as WEB-INF, which no built-in loader searches.", r.Skipped)
+	}
 	if r.Accepted > 0 {
 		scope += fmt.Sprintf(" The baseline accepts %d.", r.Accepted)
 	}
 	if r.Stale > 0 {
-		scope += fmt.Sprintf(" It has %s that nothing matches now; --write-baseline renews it.", counted(r.Stale, "entry", "entries"))
-		if r.Accepted == 0 {
-			scope = strings.Replace(scope, " It has ", " The baseline has ", 1)
-		}
+		scope += fmt.Sprintf(" The baseline has %s that nothing matches now; --write-baseline renews it.", counted(r.Stale, "entry", "entries"))
 	}
 	return style.Paint(color, verdict) + style.Paint(trace.Plain, scope)
 }

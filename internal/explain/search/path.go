@@ -25,6 +25,7 @@ type Path struct {
 	// Jar is what -jar names, and Ignored the class path that this has overridden, if any.
 	Jar     string
 	Ignored []string
+	Main    string // The main class as it was written, if the command line names one.
 
 	folder string                     // The current one, without links.
 	opened map[string]classpath.Entry // By real path, as a thousand loaders may share a JAR.
@@ -42,8 +43,11 @@ func New(config *vm.Config) (*Path, error) {
 	p.addBoot(config)
 	p.addExtensions(config)
 	p.addApplication(config)
-	if config.Mode == vm.ModeJar {
+	switch config.Mode {
+	case vm.ModeJar:
 		p.Jar = config.Main
+	case vm.ModeClass:
+		p.Main = config.Main
 	}
 	if config.IgnoredClassPath != "" {
 		p.Ignored = strings.Split(config.IgnoredClassPath, ":")
@@ -175,6 +179,9 @@ func (u urlPath) add(place *Place) {
 		// The JDK does not resolve links in these, so their own references start from where they are named.
 		named := u.open(reference.Path, u.loader)
 		named.Name, named.Via, named.base = u.shorten(reference.Path), place, reference.Path
+		if named.Dead != "" && strings.Contains(reference.Path, "*") {
+			named.Dead = "does not exist (a manifest has no wildcards)"
+		}
 		if named.insist(reference.Dir); named.Dead == "" || !u.seen[named.Real] {
 			u.add(named)
 		}

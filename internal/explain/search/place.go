@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"gojava/internal/classpath"
@@ -25,10 +24,11 @@ type Place struct {
 	// Dead says why searches skip the place, such as "does not exist". It is empty if they do not.
 	Dead string
 
-	entry   classpath.Entry
-	modules *Modules
-	base    string // What its manifest's references are relative to.
-	release int    // For a multi-release JAR.
+	entry    classpath.Entry
+	modules  *Modules
+	base     string // What its manifest's references are relative to.
+	release  int    // For a multi-release JAR.
+	versions []int  // The releases that a JAR has files for. Nil until needed.
 }
 
 // Open returns a place that is on no path.
@@ -188,21 +188,6 @@ func (p *Place) Files() iter.Seq[string] {
 			}
 		}
 	}
-}
-
-// unversioned returns the name that a member of a JAR is found under, if it is the one found.
-func (p *Place) unversioned(member string) (string, bool) {
-	if p.release == 0 {
-		return member, true
-	}
-	name := member
-	if rest, ok := strings.CutPrefix(member, "META-INF/versions/"); ok {
-		version, plain, _ := strings.Cut(rest, "/")
-		if _, err := strconv.Atoi(version); err == nil {
-			name = plain
-		}
-	}
-	return name, p.entry.(*classpath.Jar).VersionedName(name, p.release) == member
 }
 
 // String names the place, and the manifest that it comes from.

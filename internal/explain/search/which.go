@@ -124,9 +124,8 @@ func (l Listed) Remarks() string {
 	if l.HiddenBy != "" {
 		remarks = append(remarks, "never searched, as the package is in module "+l.HiddenBy)
 	}
-	if rest, ok := strings.CutPrefix(l.File, "META-INF/versions/"); ok {
-		release, _, _ := strings.Cut(rest, "/")
-		remarks = append(remarks, "the version for Java "+release)
+	if release, _ := splitVersion(l.File); release != 0 {
+		remarks = append(remarks, fmt.Sprint("the version for Java ", release))
 	}
 	if l.Manifest != "" {
 		remarks = append(remarks, "from the manifest of "+l.Manifest)

@@ -146,6 +146,10 @@ func (fs *failures) culprit(chain []*throw.Exception) (*failure, throw.Class) {
 				continue // What the initialiser met says more.
 			}
 		}
+		if f == nil && e.Class == throw.ClassNotFoundException && strings.Contains(e.Message, "/") && !strings.Contains(e.Message, " ") {
+			// No loader is ever asked for such a name.
+			f = &failure{err: e, fault: &trace.Fault{Problem: trace.NotFound, Class: trace.Party{Name: e.Message}}}
+		}
 		if f != nil {
 			return f, e.Class
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -69,6 +70,9 @@ type Watch struct {
 // New creates the files that the options name, so that a wrong name is known before the program runs.
 func New(options Options, config *vm.Config, stderr io.Writer) (*Watch, error) {
 	w := &Watch{options: options, config: config, stderr: stderr, style: trace.StyleOf(stderr), started: time.Now(), sources: map[string]source{}}
+	if options.Trace != 0 && options.Report != "" && search.RealPath(options.Report) == search.RealPath(options.TraceFile) {
+		return nil, fmt.Errorf("--report and --trace-file both name %s", options.Report)
+	}
 	if options.Trace != 0 {
 		if err := w.startTrace(); err != nil {
 			return nil, fmt.Errorf("--trace-file: %w", err)
@@ -76,7 +80,7 @@ func New(options Options, config *vm.Config, stderr io.Writer) (*Watch, error) {
 	}
 	if options.Report != "" {
 		var err error
-		if w.files.report, err = os.Create(options.Report); err != nil {
+		if w.files.report, err = create(options.Report); err != nil {
 			return nil, fmt.Errorf("--report: %w", err)
 		}
 		w.recorder = newRecorder(w.started)
@@ -85,6 +89,15 @@ func New(options Options, config *vm.Config, stderr io.Writer) (*Watch, error) {
 		w.stories = append(w.stories, &story{class: class})
 	}
 	return w, nil
+}
+
+// create opens a file for output. One that is the program's input was named by mistake, as in
+// "--report app.jar" with the page's name left out.
+func create(name string) (*os.File, error) {
+	if slices.Contains([]string{".jar", ".class", ".java"}, strings.ToLower(filepath.Ext(name))) {
+		return nil, fmt.Errorf("%s is named like a part of a program, so gojava will not write to it", name)
+	}
+	return os.Create(name)
 }
 
 func (w *Watch) startTrace() (err error) {
@@ -97,7 +110,7 @@ func (w *Watch) startTrace() (err error) {
 		w.tracer.Hide = w.isJDKs
 	}
 	if o.TraceFile != "" {
-		if w.files.trace, err = os.Create(o.TraceFile); err != nil {
+		if w.files.trace, err = create(o.TraceFile); err != nil {
 			return err
 		}
 		w.buffer = bufio.NewWriterSize(w.files.trace, 64<<10)
