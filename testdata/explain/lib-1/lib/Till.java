@@ -1,0 +1,5 @@
+package lib;
+
+public interface Till {
+    void open();
+}
