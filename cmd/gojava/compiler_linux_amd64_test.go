@@ -32,6 +32,7 @@ func TestCompiler(t *testing.T) {
 		"stack traces have inlined frames":          func(s shell) { s.sameAsJava("Frames") },
 		"the stack overflows":                       func(s shell) { s.sameAsJava("Overflow") },
 		"classes are initialised at first use":      func(s shell) { s.sameAsJava("Lazy") },
+		"compiled natives answer as the real ones":  func(s shell) { s.sameAsJava("Natives", "java.lang.System::arraycopy", "java.lang.Class::isInstance") },
 		"the trace is the interpreter's":            testSameTrace,
 		"spinning holds up no collector":            testSpinning,
 		"code is freed with its class":              testCodeIsFreed,
@@ -70,7 +71,7 @@ func (s shell) expectCompiled(log compilationLog, methods ...string) {
 	}
 }
 
-func (s shell) sameAsJava(class string) {
+func (s shell) sameAsJava(class string, alsoCompiled ...string) {
 	want := s.java("-XX:TieredStopAtLevel=1", class)
 	if want.status != 0 {
 		s.Fatalf("the program is broken: %+v", want)
@@ -78,7 +79,7 @@ func (s shell) sameAsJava(class string) {
 	for _, way := range compiledWays {
 		got, log := s.compiling(way, class)
 		s.expect(got, want, true)
-		s.expectCompiled(log, class+"::hot")
+		s.expectCompiled(log, append(alsoCompiled, class+"::hot")...)
 	}
 }
 

@@ -44,6 +44,8 @@ type Compiler struct {
 	queue    chan request // Nil if threads compile for themselves.
 	worker   func()       // Starts the goroutine that serves the queue.
 
+	grace atomic.Int32 // How many more ticks pass before methods start to gain heat.
+
 	// mu is held only in Java state and never at a safepoint, so the collector needs no lock.
 	mu        sync.Mutex
 	methods   map[*loader.Code]*method
@@ -80,6 +82,9 @@ const (
 	// settled is the heat of a method that is compiled, waits to be, or cannot be.
 	settled = math.MinInt32
 
+	// graceTicks covers the library's boot, which runs nothing for long enough to pay for starting the compiler.
+	graceTicks = 100
+
 	queueLength = 256
 )
 
@@ -99,6 +104,9 @@ func New(classes *loader.Universe, handles *loader.HandleLayout, background *thr
 		return nil, err
 	}
 	classes.Uncompiled = c.stubs.interpret
+	if !options.Eager {
+		c.grace.Store(graceTicks)
+	}
 	if background != nil && !options.Eager {
 		t, err := background.New(0, nil)
 		if err != nil {
@@ -141,7 +149,7 @@ func (c *Compiler) Called(code *loader.Code) { c.warm(code, callHeat) }
 
 // warm adds to a method's heat. Threads that race lose some, or compile it twice.
 func (c *Compiler) warm(code *loader.Code, heat int32) {
-	if code.Heat == settled {
+	if code.Heat == settled || c.grace.Load() > 0 {
 		return
 	}
 	code.Heat += heat
@@ -155,6 +163,10 @@ func (c *Compiler) warm(code *loader.Code, heat int32) {
 // Sample notes where the interpreter was at a tick. It returns the address of code that can take
 // over the frame there, or zero.
 func (c *Compiler) Sample(code *loader.Code, index int) uintptr {
+	if c.grace.Load() > 0 {
+		c.grace.Add(-1)
+		return 0
+	}
 	hot := code.Heat == settled
 	if c.warm(code, tickHeat); !hot || index == 0 || !c.mu.TryLock() {
 		return 0

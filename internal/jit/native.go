@@ -3,6 +3,7 @@ package jit
 import (
 	"unsafe"
 
+	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	x "gojava/internal/jit/amd64"
 	"gojava/internal/loader"
@@ -32,11 +33,24 @@ func (c *compilation) native(m *loader.Method) bool {
 		c.mirrored(x.AX)
 		c.isSubtypeOfReceiver()
 	case "java/lang/Class.isArray":
-		c.Move(x.DX, home(0))
-		c.mirrored(x.DX)
-		c.classByID(x.DX)
-		c.Imm(x.Cmp, x.W64, x.At(x.DX, int32(unsafe.Offsetof(m.Class.Component))), 0)
+		c.Imm(x.Cmp, x.W64, c.ofReceiver(unsafe.Offsetof(m.Class.Component)), 0)
 		c.returnIf(x.NotEqual)
+	case "java/lang/Class.isPrimitive":
+		c.Imm(x.Cmp, x.W8, c.ofReceiver(unsafe.Offsetof(m.Class.Kind)), int32(classfile.Reference))
+		c.returnIf(x.NotEqual)
+	case "java/lang/Class.isInterface":
+		c.testInterface()
+		c.returnIf(x.NotEqual)
+	case "java/lang/Class.getSuperclass":
+		c.superclass()
+	case "java/lang/reflect/Array.getLength":
+		c.argument(x.DX, 0, decline)
+		c.Do(x.Load, x.W32, x.AX, within(x.DX, heap.ShapeOffset))
+		c.classByID(x.AX)
+		c.Imm(x.Cmp, x.W64, x.At(x.AX, int32(unsafe.Offsetof(m.Class.Component))), 0)
+		c.JumpIf(x.Equal, decline)
+		c.Do(x.Load, x.W32, x.AX, within(x.DX, heap.LengthOffset))
+		c.Ret()
 	case "java/lang/ref/Reference.refersTo0":
 		c.Move(x.DX, home(0))
 		c.Do(x.Load, x.W32, x.DX, within(x.DX, int32(m.Class.DeclaredField("referent", "").Offset)))
@@ -66,6 +80,34 @@ func (c *compilation) returnIf(cond x.Cond) {
 // mirrored turns a Class object into the ID of its class.
 func (c *compilation) mirrored(reg x.Reg) {
 	c.Do(x.Load, x.W32, reg, within(reg, int32(c.compiler.classes.MirrorIDOffset())))
+}
+
+// ofReceiver points DX to the class that the receiver stands for, and returns one of its fields.
+func (c *compilation) ofReceiver(field uintptr) x.Operand {
+	c.Move(x.DX, home(0))
+	c.mirrored(x.DX)
+	c.classByID(x.DX)
+	return x.At(x.DX, int32(field))
+}
+
+// testInterface is ofReceiver, and makes the flags say NotEqual if the class is an interface.
+func (c *compilation) testInterface() {
+	c.Do(x.ZeroExtend16, x.W32, x.AX, c.ofReceiver(unsafe.Offsetof(loader.Class{}.Flags)))
+	c.Imm(x.And, x.W32, x.R(x.AX), int32(classfile.Interface))
+}
+
+func (c *compilation) superclass() {
+	none := c.NewLabel()
+	c.testInterface()
+	c.JumpIf(x.NotEqual, none)
+	c.Move(x.DX, x.At(x.DX, int32(unsafe.Offsetof(loader.Class{}.Super))))
+	c.Do(x.Test, x.W64, x.DX, x.R(x.DX))
+	c.JumpIf(x.Equal, none)
+	c.Do(x.Load, x.W32, x.AX, x.At(x.DX, int32(unsafe.Offsetof(loader.Class{}.Mirror))))
+	c.Ret()
+	c.Bind(none)
+	c.Const(x.AX, 0)
+	c.Ret()
 }
 
 // isSubtypeOfReceiver returns whether the class whose ID is in AX is.
@@ -107,7 +149,7 @@ func (c *compilation) identityHash(decline x.Label) {
 // longestCopy keeps a copy within two cards.
 const longestCopy = 1 << heap.CardShift
 
-// arraycopy copies a short range to an Object[] or an array of the same class, unless it must go backwards.
+// arraycopy copies a short range to an Object[] or an array of the same class.
 func (c *compilation) arraycopy(decline x.Label) {
 	const from, to, size, class, scratch = x.SI, x.DI, x.DX, x.BX, x.AX
 	c.argument(from, 0, decline)
@@ -151,12 +193,12 @@ func (c *compilation) arraycopy(decline x.Label) {
 	c.barrier(x.At(to, 0))
 	c.barrier(x.Indexed(to, size, 0, -1))
 	c.Bind(primitive)
-	c.copyBytes(from, to, size, decline)
+	c.copyBytes(from, to, size)
 }
 
 // copyBytes copies and returns. It moves the first and the last so many bytes, for the largest power
 // of two that fits, and so never splits an element.
-func (c *compilation) copyBytes(from, to, size x.Reg, decline x.Label) {
+func (c *compilation) copyBytes(from, to, size x.Reg) {
 	const vector = 16
 	long := c.NewLabel()
 	c.Imm(x.Cmp, x.W32, x.R(size), 2*vector)
@@ -179,10 +221,11 @@ func (c *compilation) copyBytes(from, to, size x.Reg, decline x.Label) {
 	c.Ret()
 
 	c.Bind(long)
+	backwards := c.NewLabel()
 	c.Move(x.AX, x.R(to))
 	c.Do(x.Sub, x.W64, x.AX, x.R(from))
 	c.Do(x.Cmp, x.W64, x.AX, x.R(size))
-	c.JumpIf(x.Below, decline)
+	c.JumpIf(x.Below, backwards)
 	c.Imm(x.Sub, x.W32, x.R(size), vector)
 	c.Do(x.Load128, x.W32, x.X1, x.Indexed(from, size, 0, 0))
 	c.Const(x.AX, 0)
@@ -193,5 +236,16 @@ func (c *compilation) copyBytes(from, to, size x.Reg, decline x.Label) {
 	c.Do(x.Cmp, x.W32, x.AX, x.R(size))
 	c.JumpIf(x.Below, more)
 	c.Do(x.Store128, x.W32, x.X1, x.Indexed(to, size, 0, 0))
+	c.Ret()
+
+	c.Bind(backwards)
+	c.Do(x.Load128, x.W32, x.X1, x.At(from, 0))
+	more = c.Here()
+	c.Do(x.Load128, x.W32, x.X0, x.Indexed(from, size, 0, -vector))
+	c.Do(x.Store128, x.W32, x.X0, x.Indexed(to, size, 0, -vector))
+	c.Imm(x.Sub, x.W32, x.R(size), vector)
+	c.Imm(x.Cmp, x.W32, x.R(size), vector)
+	c.JumpIf(x.Above, more)
+	c.Do(x.Store128, x.W32, x.X1, x.At(to, 0))
 	c.Ret()
 }

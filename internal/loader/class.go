@@ -62,6 +62,7 @@ type Class struct {
 	nest          atomic.Pointer[nest]
 	pool          atomic.Pointer[[]atomic.Pointer[resolution]]
 	index         atomic.Pointer[memberIndex]
+	modifiers     atomic.Uint32 // One more than Modifiers, once that is known.
 	initialization
 
 	mu        sync.Mutex // Guards the following, and initialization.

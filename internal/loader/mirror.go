@@ -211,6 +211,9 @@ func (c *Class) Modifiers() classfile.Flags {
 	case c.IsPrimitive():
 		return c.Flags
 	}
+	if known := c.modifiers.Load(); known != 0 {
+		return classfile.Flags(known - 1)
+	}
 	flags := c.Flags
 	for _, inner := range c.File.InnerClasses() {
 		if inner.Inner != 0 && c.File.Pool.ClassName(inner.Inner) == c.File.Name {
@@ -218,7 +221,9 @@ func (c *Class) Modifiers() classfile.Flags {
 			break
 		}
 	}
-	return flags &^ (classfile.Super | classfile.Module)
+	flags &^= classfile.Super | classfile.Module
+	c.modifiers.Store(uint32(flags) + 1)
+	return flags
 }
 
 // Keep makes an object live as long as the class, whose code may then hold the reference itself.
