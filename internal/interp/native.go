@@ -42,7 +42,7 @@ func (t *Thread) callNative(code *loader.Code, in *ir.Insn) error {
 	m := code.Method
 	native := t.binding(m, in).native
 	if native == nil {
-		return unsatisfied(m)
+		return t.unsatisfied(m)
 	}
 	result, err := native(t, t.fp.window(0, len(code.Parameters)))
 	if t.asked {
@@ -57,9 +57,13 @@ func (t *Thread) callNative(code *loader.Code, in *ir.Insn) error {
 	return err
 }
 
-func unsatisfied(m *loader.Method) error {
-	if m.IsSignaturePolymorphic() {
-		return throw.Newf(throw.UnsupportedOperationException, "cannot reflectively invoke %s", m.Class.String()[len("java.lang.invoke."):])
+func (t *Thread) unsatisfied(m *loader.Method) error {
+	switch {
+	case !m.IsSignaturePolymorphic():
+	case m.Class.Name == "java/lang/invoke/MethodHandle":
+		return throw.Newf(throw.UnsupportedOperationException, "MethodHandle.%s cannot be invoked reflectively", m.Name)
+	case t.Classes.Release > 21:
+		return throw.New(throw.UnsupportedOperationException, "VarHandle access mode methods cannot be invoked reflectively")
 	}
 	return m.Blame(trace.NoNativeCode, nil, throw.New(throw.UnsatisfiedLinkError, m.String()))
 }

@@ -87,7 +87,11 @@ public class Handles {
         show(() -> l.findVirtual(Base.class, "sealed", text).invoke(null));
         show(() -> l.findVirtual(Named.class, "name", text).invoke("no Named"));
         show(() -> (int) l.findStatic(Named.class, "unit", text).invokeExact());
-        show(() -> MethodHandle.class.getMethod("invoke", Object[].class).invoke(identity(int.class), (Object) new Object[] {1}));
+        try {
+            MethodHandle.class.getMethod("invoke", Object[].class).invoke(identity(int.class), (Object) new Object[] {1});
+        } catch (java.lang.reflect.InvocationTargetException e) {
+            System.out.println(e.getCause());
+        }
 
         MethodHandle lazy = l.findStatic(Lazy.class, "value", methodType(int.class));
         System.out.println("found");

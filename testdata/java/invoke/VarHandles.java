@@ -22,6 +22,11 @@ public class VarHandles {
     }
 
     public static void main(String[] args) throws Throwable {
+        try {
+            VarHandle.class.getMethod("get", Object[].class).invoke(MethodHandles.arrayElementVarHandle(int[].class), (Object) new Object[0]);
+        } catch (java.lang.reflect.InvocationTargetException e) {
+            System.out.println(e.getCause());
+        }
         MethodHandles.Lookup l = MethodHandles.lookup();
         VarHandles v = new VarHandles();
         VarHandle total = l.findStaticVarHandle(VarHandles.class, "total", long.class), small = l.findVarHandle(VarHandles.class, "small", short.class);
