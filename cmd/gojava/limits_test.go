@@ -24,6 +24,7 @@ public class OutOfScope {
     public static void main(String[] args) {
         attempt(() -> { System.loadLibrary("own"); return null; });
         attempt(java.awt.Frame::new);
+        attempt(com.sun.nio.sctp.SctpChannel::open);
         attempt(() -> { new java.awt.image.BufferedImage(1, 1, 1).createGraphics().fillRect(0, 0, 1, 1); return null; });
         attempt(() -> Class.forName("java.lang.foreign.Linker").getMethod("nativeLinker").invoke(null));
         attempt(() -> {
@@ -45,6 +46,7 @@ func TestWhatIsOutOfScopeNamesTheCause(t *testing.T) {
 			"libown.so: gojava cannot load native libraries",
 			"java.awt.HeadlessException: \ngojava has no desktop windows",
 			"gojava has no native code for desktop windows, graphics or sound",
+			"UnsupportedOperationException: SCTP is not supported",
 		}
 		if j.Release >= 21 {
 			wanted = append(wanted, "UnsupportedOperationException: gojava cannot call C code", "libown.so: gojava cannot call C code")

@@ -50,7 +50,7 @@ func (l *lang) libraryTables() []native.Table {
 func findBuiltInLibrary(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	switch name := strings.TrimSuffix(strings.TrimPrefix(t.GoString(a[0].Ref()), "lib"), ".so"); name {
 	case "java", "net", "nio", "zip", "jimage", "verify", "management", "management_ext", "prefs", "rmi", "extnet",
-		"sunec", "jaas", "jaas_unix", "awt", "lcms":
+		"sunec", "jaas", "jaas_unix", "awt", "lcms", "sctp":
 		return native.Object(t.NewString(name))
 	}
 	return heap.Null.Value(), nil
