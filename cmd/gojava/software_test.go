@@ -1,0 +1,54 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"gojava/internal/jdk/jdktest"
+)
+
+// TestSoftware gives other people's programs the jobs in testdata/software, under java and under gojava.
+func TestSoftware(t *testing.T) {
+	if os.Getenv("GOJAVA_TEST_SOFTWARE") == "" {
+		t.Skip("takes minutes and needs Debian packages; set GOJAVA_TEST_SOFTWARE=1")
+	}
+	j := jdktest.Release(t, 17) // Debian builds its packages for this one.
+	scripts, err := filepath.Glob("../../testdata/software/*/job.sh")
+	if err != nil || len(scripts) == 0 {
+		t.Fatalf("no jobs: %v", err)
+	}
+	for _, script := range scripts {
+		folder := filepath.Dir(script)
+		t.Run(filepath.Base(folder), func(t *testing.T) {
+			t.Parallel()
+			sh := newShell(t, j).with("PATH=" + filepath.Dir(j.Tool("java")) + ":" + os.Getenv("PATH"))
+			sh.requirePackages(script)
+			job := func(launcher string) outcome {
+				sh.must(os.RemoveAll(sh.dir))
+				sh.must(os.CopyFS(sh.dir, os.DirFS(folder)))
+				return sh.with("JAVA="+launcher).run("bash", "-eo", "pipefail", "job.sh")
+			}
+			want := job(j.Tool("java"))
+			if want.status != 0 || want.stdout == "" {
+				t.Fatalf("the job is broken: under java it gave %+v", want)
+			}
+			sh.expect(job(sh.link("gojava")), want, false)
+		})
+	}
+}
+
+// requirePackages fails the test unless the packages that a job's first line names are installed.
+func (s shell) requirePackages(script string) {
+	s.Helper()
+	text, err := os.ReadFile(script)
+	s.must(err)
+	if packages := regexp.MustCompile(`^# packages: (.*)`).FindStringSubmatch(string(text)); packages != nil {
+		if exec.CommandContext(s.Context(), "dpkg", append([]string{"--status"}, strings.Fields(packages[1])...)...).Run() != nil {
+			s.Fatalf("needs: apt-get install %s", packages[1])
+		}
+	}
+}

@@ -1,0 +1,2 @@
+/** Greets. */
+module hello { exports hello; }
