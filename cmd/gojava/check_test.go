@@ -97,6 +97,9 @@ sealed.jar: dead-entry absent.jar
 sealed.jar: sealed-package shop
 out: duplicate-class shop.Counter
 `, "-cp", "odd:broken.jar:sealed.jar:"+goodPath)
+	alone := s.copied()
+	alone.must(os.RemoveAll(alone.dir + "/lib"))
+	s.contains(alone.command("check", "-cp", "out").stdout, "missing class: lib.Item", "missing class: 3 more of lib, which --json lists")
 	s.write("war/WEB-INF/classes/shop/Counter.class", counter)
 	s.contains(s.exits(s.command("check", "-cp", "war"), 2).stderr, "unpack the archive")
 	s.contains(s.exits(s.command("check", "-cp", "war:lib/lib-2.jar"), 0).stdout, "in 6 classes", "skipped 1")
@@ -154,6 +157,8 @@ func testBaseline(s shell) {
 
 	for content, want := range map[string]string{
 		`{"v": 2, "accepted": []}`:              "has version 2, and this gojava reads only version 1",
+		`{"v": "1", "accepted": []}`:            `which has "v": 1`,
+		"\n":                                    "it is empty",
 		`{"v": 1, "findings": []}`:              "no baseline",
 		"{\"v\": 1,\n<<<<<<< HEAD\n":            "line 2",
 		`{"v": 1, "accepted": [{"kind": "x"}]}`: "entry 1 needs",

@@ -68,6 +68,9 @@ func (a *Adviser) mismatch(f *trace.Fault) Advice {
 		explain("implements it", flagged(classfile.Abstract, false), "%s does not implement the abstract %s of %s.", class, Member(f), a.from(f.User))
 		older := trace.Fault{Class: f.User, User: f.Class}
 		a.rescue(&advice, &older, "does not ask for it", func(file *classfile.File) bool { return !flagged(classfile.Abstract, true)(file) })
+		if f.Class.Source == f.User.Source { // They are of one build, so no other version will help.
+			advice.suggest("implement what %s lacks. It fails only when such a method is called.", f.Class.Name)
+		}
 		advice.suggest("use a %s that was compiled against this version of %s.", f.Class.Name, f.User.Name)
 	case trace.DefaultsConflict:
 		advice.Reason = fmt.Sprintf("%s inherits the default %s from unrelated interfaces: %s.", class, Member(f), strings.Join(f.Rivals, ", "))

@@ -103,12 +103,15 @@ func ReadBaseline(r io.Reader) (Baseline, error) {
 		Accepted json.RawMessage `json:"accepted"`
 	}
 	var entries []entry
-	switch err := json.Unmarshal(data, &header); {
-	case err != nil:
-		return nil, located(data, err)
+	err = json.Unmarshal(data, &header)
+	switch syntax, _ := errors.AsType[*json.SyntaxError](err); {
+	case len(bytes.TrimSpace(data)) == 0:
+		return nil, errors.New("it is empty; --write-baseline makes one")
+	case syntax != nil:
+		return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
 	case header.Version > baselineVersion:
 		return nil, fmt.Errorf("it has version %d, and this gojava reads only version %d", header.Version, baselineVersion)
-	case header.Version < 1 || !bytes.HasPrefix(header.Accepted, []byte("[")):
+	case err != nil || header.Version < 1 || !bytes.HasPrefix(header.Accepted, []byte("[")):
 		return nil, errors.New(`it is no baseline, which has "v": 1 and a list named "accepted"; --write-baseline makes one`)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(header.Accepted))
@@ -123,12 +126,4 @@ func ReadBaseline(r io.Reader) (Baseline, error) {
 		}
 	}
 	return b, nil
-}
-
-// located adds the line to an error in the JSON.
-func located(data []byte, err error) error {
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d: %w", 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
-	}
-	return fmt.Errorf("it is no baseline: %w", err)
 }

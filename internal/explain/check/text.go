@@ -55,21 +55,9 @@ func (f *Finding) isBulk() bool { return f.Kind == Duplicate || f.Kind == Mispla
 
 // findings prints some that have the same advice, and then that advice.
 func (p printer) findings(alike []*Finding) {
-	first, shown := alike[0], alike
-	if slices.Contains([]Kind{Duplicate, Misplaced, TooNew, Unimplemented}, first.Kind) && len(alike) > mostAlike+1 {
-		shown = alike[:mostAlike]
-	}
-	label := strings.ReplaceAll(string(first.Kind), "-", " ") + ":"
-	for _, f := range shown {
-		headline := f.Reason
-		if f.isBulk() {
-			headline = f.Subject
-		}
-		fmt.Fprintf(p.out, "  %s %s\n", p.paint(trace.Red, label), p.paint(trace.Plain, headline))
-		p.users(f)
-	}
-	if more := len(alike) - len(shown); more > 0 {
-		fmt.Fprintf(p.out, "  %s %s\n", p.paint(trace.Red, label), p.paint(trace.Dim, fmt.Sprintf("%d more like these, which --json lists", more)))
+	first := alike[0]
+	for _, series := range runs(alike, inSeries) {
+		p.series(series)
 	}
 	common := advice.Advice{Notes: first.Notes, Fix: first.Fix}
 	if first.isBulk() {
@@ -79,6 +67,40 @@ func (p printer) findings(alike []*Finding) {
 		fmt.Fprintln(p.out, "    "+p.paint(trace.Dim, fmt.Sprintf("For each of these %d:", len(alike))))
 	}
 	common.Print(p.out, p.style, indent)
+}
+
+// inSeries reports whether two findings with the same advice are likely to come of one mistake.
+func inSeries(a, b *Finding) bool {
+	if a.Kind == MissingClass {
+		return packageOf(a.Subject) == packageOf(b.Subject) && packageOf(a.Subject) != ""
+	}
+	return slices.Contains([]Kind{Duplicate, Misplaced, TooNew, Unimplemented}, a.Kind)
+}
+
+func packageOf(class string) string { return class[:max(0, strings.LastIndexByte(class, '.'))] }
+
+// series prints the first few of a series, and counts the rest.
+func (p printer) series(series []*Finding) {
+	first, shown := series[0], series
+	if len(series) > mostAlike+1 {
+		shown = series[:mostAlike]
+	}
+	label := p.paint(trace.Red, strings.ReplaceAll(string(first.Kind), "-", " ")+":")
+	for _, f := range shown {
+		headline := f.Reason
+		if f.isBulk() {
+			headline = f.Subject
+		}
+		fmt.Fprintf(p.out, "  %s %s\n", label, p.paint(trace.Plain, headline))
+		p.users(f)
+	}
+	likeness := "like these"
+	if first.Kind == MissingClass {
+		likeness = "of " + packageOf(first.Subject)
+	}
+	if more := len(series) - len(shown); more > 0 {
+		fmt.Fprintf(p.out, "  %s %s\n", label, p.paint(trace.Dim, fmt.Sprintf("%d more %s, which --json lists", more, likeness)))
+	}
 }
 
 func (p printer) users(f *Finding) {

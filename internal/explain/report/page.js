@@ -17,9 +17,11 @@ function el(tag, className, ...children) {
 
 const number = n => n.toLocaleString("en");
 const count = (n, one, many) => `${number(n)} ${n === 1 ? one : many}`;
-const time = micros => micros >= 1e7 ? `${(micros / 1e6).toFixed(1)} s` : `${(micros / 1e3).toFixed(1)} ms`;
-const name = text => el("span", "name", text);
-const dim = text => el("div", "dim", text);
+const time = micros => micros >= 1e6 ? `${(micros / 1e6).toFixed(2)} s` : `${(micros / 1e3).toFixed(1)} ms`;
+// A long name may wrap after a dot or a slash, rather than within a word.
+const wrapping = text => text.length < 32 ? [text] : text.split(/(?<=[./])/).flatMap(part => [part, el("wbr")]);
+const name = text => el("span", "name", ...wrapping(text));
+const dim = text => el("div", "dim small", ...wrapping(text));
 
 function bar(fraction) {
   const filled = el("div");
@@ -110,7 +112,8 @@ function showHidden(hidden) {
 
 function showClasses(classes) {
   table("classes", classes, 100, "No class was loaded.", ["#At", "Class", "Loader", "Source", "Thread", "Loaded for", "Initialised for"], c => [
-    time(c.at), name(c.name), run.loaders[c.loader].name, run.sources[c.source].name, c.thread, c.cause, c.init?.cause ?? dim("never")]);
+    time(c.at), name(c.name), run.loaders[c.loader].name, run.sources[c.source].name, c.thread,
+    wrapping(c.cause), c.init ? wrapping(c.init.cause) : dim("never")]);
 }
 
 // The timeline has a lane for each loader, with a tick for each class, then one of initialisers and one of failures.
