@@ -1,0 +1,7 @@
+package money;
+
+public class Prices {
+    public static int total(int net) {
+        return net;
+    }
+}
