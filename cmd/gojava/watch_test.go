@@ -118,6 +118,8 @@ func testExplain(s shell) {
 			s.Errorf("no explanation when %s:\n%s", tt.rule, got.stderr)
 		}
 	}
+	s.write("é/lib.jar", s.read("lib/lib-2.jar"))
+	s.contains(s.with("LC_ALL=C").gojava("--explain", "-cp", "out:é/lib.jar", "shop.Main").stderr, "é/lib.jar has it", "Fix: set LC_ALL=C.UTF-8")
 	s.lacks(s.gojava("--explain", "-cp", goodPath, "shop.Faults", "Caught", "db.Absent").stderr, "gojava:")
 	s.contains(s.gojava("--explain=all", "-cp", goodPath, "shop.Faults", "Caught", "db.Absent").stderr, "gojava: caught ClassNotFoundException", "db.Absent")
 

@@ -49,6 +49,11 @@ func currentLocale(getenv func(string) string, installed func(localeName) bool) 
 	return l
 }
 
+// NamesAreASCII reports whether the locale keeps Java code from opening a file with any other name.
+func NamesAreASCII() bool {
+	return currentLocale(os.Getenv, isInstalledLocale).encoding == native.ASCII
+}
+
 func (n localeName) isC() bool { return n.language == "C" || n.language == "POSIX" }
 
 // isInstalledLocale looks where the GNU C library does: for a folder, or in the index of the archive.

@@ -5,10 +5,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"gojava/internal/classfile"
 	"gojava/internal/explain/search"
 	"gojava/internal/trace"
+	"gojava/internal/vm"
 )
 
 // notFound goes through the usual reasons for a missing class, the surest first.
@@ -149,6 +151,9 @@ func (a *Adviser) unseen(advice *Advice, path *search.Path, f *trace.Fault) {
 		case c.HiddenBy != "":
 			advice.note("%s has it, but its package belongs to module %s, and is looked for nowhere else.", c.Source, c.HiddenBy)
 			advice.suggest("use a version of the library that is meant for this JDK, or pass --patch-module %s=%s.", c.HiddenBy, c.Source)
+		case vm.NamesAreASCII() && (!isASCII(c.Place.Real) || c.Place.IsFolder() && !isASCII(file)):
+			advice.note("%s has it, but under this locale Java can open only paths that are all ASCII.", c.Source)
+			advice.suggest("set LC_ALL=C.UTF-8.")
 		case len(visible) > 0 && (c.Loader == trace.BootstrapLoader || f.Class.Loader.Name != trace.BootstrapLoader):
 			advice.note("%s has it now. Either it came too late, or the loader does not search as usual.", c.Source)
 			advice.suggest("see that %s asks its parent, and that the file is there before its first use.", LoaderName(f.Class.Loader))
@@ -157,6 +162,10 @@ func (a *Adviser) unseen(advice *Advice, path *search.Path, f *trace.Fault) {
 			advice.suggest("put the class and its user on the same path, or ask a loader that descends from the %s loader.", c.Loader)
 		}
 	}
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
 }
 
 // DeadEntry explains an entry that searches skip.
