@@ -21,6 +21,7 @@ public class Modern {
             System.out.println(part.getGenericType() + " " + part.getAccessor().invoke(new Point(3, List.of("a"))) + " " + part.getDeclaringRecord()
                 + " " + Arrays.toString(part.getAnnotations()) + " " + Arrays.toString(part.getAnnotatedType().getAnnotations()));
         }
+        System.out.println(Point.class.getRecordComponents()[1].getGenericSignature() == "Ljava/util/List<Ljava/lang/String;>;");
         overwrite(new Point(1, null), "x");
         overwrite(new Cell(), "x");
         byte[] bytes = Modern.class.getResourceAsStream("Cell.class").readAllBytes();
