@@ -6,7 +6,7 @@ import (
 	"gojava/internal/loader"
 )
 
-// MaxTraceDepth is how many frames an exception records, as in HotSpot.
+// MaxTraceDepth is how many frames an exception records by default, as in HotSpot.
 const MaxTraceDepth = 1024
 
 // A backtrace is a long[] with a packedFrame each. If any of their classes could be unloaded, it
@@ -42,7 +42,7 @@ func (t *Thread) recordBacktrace(throwable heap.Ref, skipMakers bool) error {
 			mortal = append(mortal, m.Class.Mirror)
 		}
 		frames = append(frames, packedFrame(m.ID())<<16|packedFrame(a.frame().BCI)|flag)
-		if flag = 0; len(frames) == MaxTraceDepth {
+		if flag = 0; len(frames) == t.Machine.TraceDepth {
 			break
 		}
 	}

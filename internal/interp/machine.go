@@ -47,12 +47,13 @@ type Binder interface {
 
 // A Machine is what the threads of one VM share.
 type Machine struct {
-	Heap      *heap.Heap
-	Classes   *loader.Universe
-	Registry  *thread.Registry
-	Binder    Binder
-	StackSize int64 // For threads that ask for none.
-	Patched   bool  // The user may have replaced classes of the library, so no shortcut stands for Java code.
+	Heap       *heap.Heap
+	Classes    *loader.Universe
+	Registry   *thread.Registry
+	Binder     Binder
+	StackSize  int64 // For threads that ask for none.
+	TraceDepth int   // How many frames an exception records.
+	Patched    bool  // The user may have replaced classes of the library, so no shortcut stands for Java code.
 
 	// SystemGroup is the root of the thread groups, once the VM has made it.
 	SystemGroup heap.Ref

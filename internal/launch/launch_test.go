@@ -117,6 +117,8 @@ func TestConfigure(t *testing.T) {
 		{"an absent source file is a class", 17, "Absent.java", "Mode:1"},
 		{"8 has no source launch", 8, "Hello.java", "Mode:1"},
 		{"null messages are helpful from 15", 17, "-Xint -noverify --enable-preview Main", "Execution:interpreted mode Verify:2 Preview:true HelpfulNullMessages:true"},
+		{"verification has -XX spellings", 17, "-XX:-BytecodeVerificationRemote -XX:-BytecodeVerificationLocal Main", "Verify:2"},
+		{"8 takes a negative trace depth for no limit", 8, "-XX:MaxJavaStackTraceDepth=-1 Main", "TraceDepth:2147483647"},
 		{"null messages can be plain", 17, "-XX:-ShowCodeDetailsInExceptionMessages Main", "HelpfulNullMessages:false"},
 		{"-Xlog can mean -verbose", 17, "-Xlog:class+load=info,gc*:stdout Main", "VerboseClass:true VerboseGC:true"},
 		{"-XX has gojava's own", 8, "-XX:+TraceClassLoading -XX:+PrintCompilation -XX:StressGC=50 Main", "VerboseClass:true|PrintCompilation:true StressGC:50"},

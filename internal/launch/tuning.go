@@ -1,9 +1,13 @@
 package launch
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
+
+	"gojava/internal/vm"
 )
 
 // The options that scripts carry for HotSpot, which gojava takes and ignores. A test keeps
@@ -16,29 +20,39 @@ const (
 	idlePrefixes = `-Xloggc: -Xmaxf -Xminf`
 
 	// As in -XX:+Name.
-	idleSwitches = `AggressiveOpts AlwaysPreTouch AutoCreateSharedArchive BackgroundCompilation
-		CMSClassUnloadingEnabled CMSParallelRemarkEnabled CompactStrings CrashOnOutOfMemoryError
-		DisableAttachMechanism DoEscapeAnalysis EnableDynamicAgentLoading
-		ExplicitGCInvokesConcurrent HeapDumpOnOutOfMemoryError
-		OmitStackTraceInFastThrow OptimizeStringConcat ParallelRefProcEnabled PerfDisableSharedMem
-		PrintGCDateStamps PrintGCDetails PrintGCTimeStamps PrintWarnings ShowMessageBoxOnError
-		TieredCompilation UnlockDiagnosticVMOptions UnlockExperimentalVMOptions UseAdaptiveSizePolicy
-		UseBiasedLocking UseCMSInitiatingOccupancyOnly UseCompactObjectHeaders
-		UseCompressedClassPointers UseCompressedOops UseConcMarkSweepGC UseContainerSupport UseG1GC
-		UseGCLogFileRotation UseGCOverheadLimit UseLargePages UseNUMA UseParNewGC UseParallelGC
-		UseParallelOldGC UsePerfData UseSerialGC UseShenandoahGC UseStringDeduplication UseTLAB
+	idleSwitches = `AggressiveOpts AlwaysActAsServerClassMachine AlwaysPreTouch AutoCreateSharedArchive
+		BackgroundCompilation CMSClassUnloadingEnabled CMSIncrementalMode CMSParallelInitialMarkEnabled
+		CMSParallelRemarkEnabled CMSScavengeBeforeRemark ClassUnloadingWithConcurrentMark CompactStrings
+		CrashOnOutOfMemoryError CreateCoredumpOnCrash DebugNonSafepoints DisableAttachMechanism
+		DisplayVMOutputToStderr DoEscapeAnalysis EliminateAllocations EliminateLocks EnableContended
+		EnableDynamicAgentLoading ExplicitGCInvokesConcurrent ExplicitGCInvokesConcurrentAndUnloadsClasses
+		HeapDumpOnOutOfMemoryError Inline MaxFDLimit OmitStackTraceInFastThrow OptimizeStringConcat
+		ParallelRefProcEnabled PerfDisableSharedMem PreserveFramePointer PrintAdaptiveSizePolicy
+		PrintGCApplicationStoppedTime PrintGCCause PrintGCDateStamps PrintGCDetails PrintGCTimeStamps
+		PrintHeapAtGC PrintPromotionFailure PrintTenuringDistribution PrintWarnings ResizePLAB ResizeTLAB
+		RestrictContended ScavengeBeforeFullGC SegmentedCodeCache ShowMessageBoxOnError TieredCompilation
+		UnlockDiagnosticVMOptions UnlockExperimentalVMOptions UseAdaptiveSizePolicy UseBiasedLocking
+		UseCMSCompactAtFullCollection UseCMSInitiatingOccupancyOnly UseCodeCacheFlushing
+		UseCompactObjectHeaders UseCompressedClassPointers UseCompressedOops UseConcMarkSweepGC
+		UseCondCardMark UseContainerSupport UseCountedLoopSafepoints UseDynamicNumberOfCompilerThreads
+		UseDynamicNumberOfGCThreads UseFastAccessorMethods UseG1GC UseGCLogFileRotation UseGCOverheadLimit
+		UseLargePages UseNUMA UseOnStackReplacement UseParNewGC UseParallelGC UseParallelOldGC UsePerfData
+		UseSerialGC UseShenandoahGC UseStringDeduplication UseSuperWord UseTLAB UseThreadPriorities
 		UseTransparentHugePages UseZGC ZGenerational`
 
 	// As in -XX:Name=value.
-	idleSettings = `CICompilerCount CMSInitiatingOccupancyFraction CompileCommand CompileThreshold
-		CompressedClassSpaceSize ConcGCThreads ErrorFile G1HeapRegionSize G1ReservePercent
-		GCLogFileSize GCTimeRatio HeapDumpPath InitialCodeCacheSize
-		InitiatingHeapOccupancyPercent MaxGCPauseMillis MaxHeapFreeRatio MaxInlineLevel
-		MaxNewSize MaxPermSize MaxTenuringThreshold
-		MetaspaceSize MinHeapFreeRatio NativeMemoryTracking NewRatio NewSize
-		NumberOfGCLogFiles OnError OnOutOfMemoryError ParallelGCThreads PermSize
-		ReservedCodeCacheSize SharedArchiveFile SoftRefLRUPolicyMSPerMB StringTableSize
-		SurvivorRatio TieredStopAtLevel`
+	idleSettings = `AdaptiveSizePolicyWeight BiasedLockingStartupDelay CICompilerCount CMSInitiatingOccupancyFraction
+		CMSWaitDuration CompileCommand CompileThreshold CompileThresholdScaling CompressedClassSpaceSize
+		ConcGCThreads ErrorFile FreqInlineSize G1HeapRegionSize G1HeapWastePercent G1MaxNewSizePercent
+		G1MixedGCCountTarget G1MixedGCLiveThresholdPercent G1NewSizePercent G1PeriodicGCInterval
+		G1RSetUpdatingPauseTimePercent G1ReservePercent GCLogFileSize GCTimeRatio
+		GuaranteedSafepointInterval HeapDumpPath InitialCodeCacheSize InitiatingHeapOccupancyPercent
+		InlineSmallCode LargePageSizeInBytes MaxGCPauseMillis MaxHeapFreeRatio MaxInlineLevel MaxInlineSize
+		MaxNewSize MaxPermSize MaxTenuringThreshold MetaspaceSize MinHeapFreeRatio NativeMemoryTracking
+		NewRatio NewSize NumberOfGCLogFiles OnError OnOutOfMemoryError ParallelGCThreads PermSize
+		PretenureSizeThreshold ReservedCodeCacheSize SharedArchiveFile SoftMaxHeapSize
+		SoftRefLRUPolicyMSPerMB StringTableSize SurvivorRatio TargetSurvivorRatio ThreadPriorityPolicy
+		TieredStopAtLevel TypeProfileLevel`
 )
 
 func listed(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
@@ -76,6 +90,18 @@ func (b *builder) tuningSwitch(name string, on bool) (known bool) {
 		b.DisableExplicitGC = on
 	case "ExitOnOutOfMemoryError":
 		b.ExitOnOutOfMemory = on
+	case "BytecodeVerificationRemote":
+		if !on {
+			b.Verify = vm.VerifyNone
+		} else if b.Verify == vm.VerifyNone {
+			b.Verify = vm.VerifyRemote
+		}
+	case "BytecodeVerificationLocal":
+		if on {
+			b.Verify = vm.VerifyAll
+		} else if b.Verify == vm.VerifyAll {
+			b.Verify = vm.VerifyRemote
+		}
 	case "PrintGC":
 		b.VerboseGC = on
 	case "PrintCompilation":
@@ -108,6 +134,14 @@ func (b *builder) tuningSetting(name, value string) error {
 		}
 	case "ActiveProcessorCount":
 		b.ActiveProcessors, ok = int(number), ok && number <= math.MaxInt32 || value == "-1"
+	case "MaxJavaStackTraceDepth": // Zero means no limit, as does a negative number on JDK 8.
+		if b.JDK.Release == 8 && strings.HasPrefix(value, "-") {
+			_, ok = ParseSize(value[1:])
+			number = 0
+		}
+		b.TraceDepth = int(min(cmp.Or(number, math.MaxInt32), math.MaxInt32))
+	case "AutoBoxCacheMax":
+		b.set("java.lang.Integer.IntegerCache.high", fmt.Sprintf("%d", number))
 	case "StressGC":
 		b.StressGC = int(number)
 	default:

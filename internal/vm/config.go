@@ -38,7 +38,7 @@ type Config struct {
 
 	MaxHeap, InitialHeap, StackSize, MaxDirectMemory, MaxMetaspace Bytes
 	DisableExplicitGC, ExitOnOutOfMemory                           bool
-	ActiveProcessors                                               int
+	ActiveProcessors, TraceDepth                                   int
 
 	Execution           Execution
 	Verify              Verify

@@ -66,9 +66,21 @@ func vmProperties(c *Config) []native.Property {
 		all.Set("java.version", c.JDK.Version)
 	}
 	for _, p := range c.Properties {
-		all.Set(p.Name, p.Value)
+		if !isReadOnly(p.Name, c.JDK.Release) {
+			all.Set(p.Name, p.Value)
+		}
 	}
 	return all.forNatives()
+}
+
+// isReadOnly reports whether -D has no effect on a property, because it says which VM this is.
+func isReadOnly(name string, release int) bool {
+	switch name {
+	case "java.vm.name", "java.vm.vendor", "java.vm.version", "java.vm.info", "sun.management.compiler",
+		"java.vm.specification.name", "java.vm.specification.vendor", "java.vm.specification.version":
+		return true
+	}
+	return name == "jdk.debug" && release > 8
 }
 
 func (p Properties) forNatives() []native.Property {

@@ -109,6 +109,7 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 		m.WatchLookups()
 	}
 	m.StackSize = cmp.Or(int64(c.StackSize), defaultStackSize)
+	m.TraceDepth = cmp.Or(c.TraceDepth, interp.MaxTraceDepth)
 	m.Crash, m.Warn = vm.crash, func(message string) { fmt.Fprint(os.Stderr, message) }
 	m.Start()
 	if c.Execution != Interpreted {

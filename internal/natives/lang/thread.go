@@ -149,7 +149,7 @@ func stacksOf(t *interp.Thread, objects []heap.Ref) [][]interp.Frame {
 			}
 			stacks[i] = []interp.Frame{}
 			for frame := range target.Frames() {
-				if !frame.Method.IsHidden() && len(stacks[i]) < interp.MaxTraceDepth {
+				if !frame.Method.IsHidden() && len(stacks[i]) < t.Machine.TraceDepth {
 					t.Keep(frame.Method.Class.Mirror)
 					stacks[i] = append(stacks[i], frame)
 				}
