@@ -42,24 +42,26 @@ func (j joiner) join(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	)
 	pieces, scratch := room[:0], digits[:0]
 	for n, literal := range heap.Elements[heap.Ref](t.Heap, a[len(j)].Ref()) {
-		var p piece
-		if p.bytes, p.chars = t.Classes.StringContents(literal); len(p.bytes)+len(p.chars) > 0 {
-			pieces = append(pieces, p)
+		// Pieces are filled in place: a copy of one just written would stall on the stores.
+		if bytes, chars := t.Classes.StringContents(literal); len(bytes)+len(chars) > 0 {
+			pieces = append(pieces, piece{})
+			pieces[len(pieces)-1].bytes, pieces[len(pieces)-1].chars = bytes, chars
 		}
 		if n == len(j) {
 			break
 		}
+		pieces = append(pieces, piece{})
+		p := &pieces[len(pieces)-1]
 		switch v := a[n]; {
 		case j[n] == text && v.Ref() != heap.Null:
 			p.bytes, p.chars = t.Classes.StringContents(v.Ref())
 		case j[n] == classfile.Char && uint16(v) > math.MaxUint8:
-			p = piece{chars: []uint16{uint16(v)}}
+			p.chars = []uint16{uint16(v)}
 		default:
 			start := len(scratch)
 			scratch = appendLatin1(scratch, j[n], v)
-			p = piece{digits: len(scratch) - start}
+			p.digits = len(scratch) - start
 		}
-		pieces = append(pieces, p)
 	}
 	return assemble(t, pieces, scratch)
 }
