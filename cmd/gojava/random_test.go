@@ -21,7 +21,7 @@ var (
 
 // TestRandomMethods compares java with the interpreter and with compiled code, however that is reached.
 func TestRandomMethods(t *testing.T) {
-	const methods, batch = 60, 20
+	const methods, batch = 60, 5 // A batch must get through javac within the limit of one run.
 	jdks := jdktest.All(t)
 	end := *firstSeed + *programCount
 	if *duration > 0 {
