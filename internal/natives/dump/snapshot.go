@@ -40,6 +40,7 @@ type Thread struct {
 	Daemon, Virtual bool
 	State           thread.State
 	InNative        bool
+	Suspended       bool
 	Blocked, Waited int64 // How often it has.
 	Delays          thread.Delays
 	Allocated       int64 // In bytes.
@@ -110,7 +111,7 @@ func Describe(source *interp.Thread) *Thread {
 		Object: source.Self, ID: fields.Long("tid"), Name: source.Name(), Priority: settings.Int("priority"),
 		Daemon: source.IsDaemon(), Virtual: IsVirtual(source.Classes, source.Self), State: source.State(),
 		Blocked: source.BlockedCount(), Waited: source.WaitedCount(), Delays: source.Delays(),
-		Allocated: source.Allocator.Allocated(), source: source,
+		Allocated: source.Allocator.Allocated(), Suspended: source.IsSuspended(), source: source,
 	}
 	for frame := range source.Frames() {
 		t.InNative = frame.Method.IsNative()

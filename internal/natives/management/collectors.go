@@ -122,26 +122,29 @@ func (m *management) announce(t *interp.Thread, c native.Collection) error {
 		b.ref(t.NewString(action)), b.ref(t.NewString(string(c.Cause))), b.ref(m.newInfo(t, builder, c)))
 }
 
-// checkThresholds compares the heap's thresholds with what a collection has left. A usage threshold
+// checkThresholds compares the pools' thresholds with what a collection has left. A usage threshold
 // counts once for each crossing; a collection threshold counts each full collection that ends above it.
 func (m *management) checkThresholds(t *interp.Thread, c native.Collection) error {
 	all, err := pools(t)
 	if err != nil {
 		return err
 	}
-	b, pool := &batch{t: t}, t.Object(all[heapPool], poolClass)
-	check := func(threshold int64, sensor heap.Ref, repeat bool) {
+	b := &batch{t: t}
+	check := func(index int, u usage, thresholdField, sensorField string, repeat bool) {
+		pool := t.Object(all[index], poolClass)
+		threshold, sensor := pool.Long(thresholdField), pool.Ref(sensorField)
 		on := t.Object(sensor, "sun/management/Sensor").Bool("on")
-		switch above := threshold > 0 && c.After >= threshold; {
+		switch above := threshold > 0 && u.used >= threshold; {
 		case above && (repeat || !on):
-			_ = b.call(sensor, "trigger(IL"+usageClass+";)V", heap.Int(1), b.ref(m.heapUsage(c, c.After).object(t)))
+			_ = b.call(sensor, "trigger(IL"+usageClass+";)V", heap.Int(1), b.ref(u.object(t)))
 		case !above && on:
 			_ = b.call(sensor, "clear()V")
 		}
 	}
-	check(pool.Long("usageThreshold"), pool.Ref("usageSensor"), false)
+	check(heapPool, m.heapUsage(c, c.After), "usageThreshold", "usageSensor", false)
+	check(metadataPool, m.usageOf(false), "usageThreshold", "usageSensor", false)
 	if c.Full {
-		check(pool.Long("collectionThreshold"), pool.Ref("gcSensor"), true)
+		check(heapPool, m.heapUsage(c, c.After), "collectionThreshold", "gcSensor", true)
 	}
 	return b.err
 }

@@ -50,9 +50,9 @@ func (m *management) memoryTables() []native.Table {
 
 func newPools(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 	b := &batch{t: t}
-	pool := func(name string, isHeap bool, threshold int64) heap.Ref {
+	pool := func(name string, isHeap bool, collectionThreshold int64) heap.Ref {
 		return b.ref(b.construct(poolClass, "(Ljava/lang/String;ZJJ)V",
-			b.ref(t.NewString(name)), heap.Bool(isHeap), heap.Long(threshold), heap.Long(threshold))).Ref()
+			b.ref(t.NewString(name)), heap.Bool(isHeap), heap.Long(0), heap.Long(collectionThreshold))).Ref()
 	}
 	pools := b.array(poolBean, pool("Java Heap", true, 0), pool("Metadata", false, unknown))
 	return pools, b.err

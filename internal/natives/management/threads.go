@@ -151,10 +151,13 @@ func ownedSynchronizers(t *interp.Thread) map[heap.Ref][]heap.Ref {
 }
 
 func (q query) newInfo(t *interp.Thread, s *dump.Thread, synchronizers []heap.Ref) (heap.Ref, error) {
-	const inNative = 0x400000 // A flag of the library's, beside the state.
+	const suspended, inNative = 0x100000, 0x400000 // Flags of the library's, beside the state.
 	state, lock, owner := int32(s.State), s.On, heap.Null
 	if s.State == thread.Runnable && s.Object != t.Self && s.InNative {
 		state |= inNative
+	}
+	if s.Suspended {
+		state |= suspended
 	}
 	if s.Wait == dump.Initialization {
 		lock = heap.Null // A RUNNABLE thread has no lock, by ThreadInfo's contract.

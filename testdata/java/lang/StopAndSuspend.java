@@ -60,6 +60,7 @@ public class StopAndSuspend {
         System.gc();
         Thread.sleep(20);
         System.out.println("still while suspended: " + (counter == before) + " " + counting.getState());
+        System.out.println(java.lang.management.ManagementFactory.getThreadMXBean().getThreadInfo(counting.getId()).isSuspended());
         counting.resume();
         while (counter == before) Thread.yield();
         counting.suspend();

@@ -52,5 +52,10 @@ public class Memory {
         System.out.println("peak " + (tenured.getPeakUsage().getUsed() > 24 << 20) + ", now " + (tenured.getUsage().getUsed() > 24 << 20));
         tenured.resetPeakUsage();
         System.out.println("peak " + (tenured.getPeakUsage().getUsed() > 24 << 20));
+
+        MemoryPoolMXBean classes = ManagementFactory.getMemoryPoolMXBeans().stream().filter(p -> p.getName().startsWith("Meta")).findAny().get();
+        classes.setUsageThreshold(1);
+        while (classes.getUsageThresholdCount() == 0) memory.gc();
+        System.out.println(classes.getType() + " exceeded: " + classes.isUsageThresholdExceeded());
     }
 }
