@@ -100,6 +100,9 @@ func (c *Class) runInitializers(t *Thread, why Why) error {
 	if err == nil && !c.IsInterface() {
 		err = c.initializeSupertypes(t)
 	}
+	if err == nil && c.Name == "java/lang/SecurityManager" {
+		err = t.initializeHandles()
+	}
 	if clinit := c.DeclaredMethod("<clinit>", "()V"); err == nil && clinit != nil && clinit.IsStatic() {
 		_, err = t.Runner.Call(clinit)
 	}
@@ -115,6 +118,17 @@ func (c *Class) runInitializers(t *Thread, why Why) error {
 		return thrown
 	}
 	return t.Throw(throw.ExceptionInInitializerError, "(Ljava/lang/Throwable;)V", thrown.Ref.Value())
+}
+
+// initializeHandles does what HotSpot does at boot, and we put off. These classes read properties,
+// which must not ask a SecurityManager: its own code may need method handles.
+func (t *Thread) initializeHandles() error {
+	for _, name := range [...]string{"MethodHandle", "MemberName", "MethodHandleNatives"} {
+		if _, err := t.InitializedClass("java/lang/invoke/" + name); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // setConstants assigns the static fields that have a ConstantValue attribute (JVMS §4.7.2).

@@ -107,9 +107,11 @@ func (m *Method) Overrides(other *Method) bool {
 	switch {
 	case m == other:
 		return true
-	case (m.Flags | other.Flags).Has(classfile.Private | classfile.Static):
+	case !m.isInherited() || !other.isInherited():
 		return false
-	case other.Flags.Has(classfile.Public | classfile.Protected), m.Class.SamePackage(other.Class):
+	case m.Class.File.Major < classfile.Java7 && !other.Class.IsInterface():
+		return m.Class.overrider(other) == m
+	case m.reaches(other):
 		return true
 	}
 	// From another package, only by way of a method in between that opens it up.
@@ -121,6 +123,26 @@ func (m *Method) Overrides(other *Method) bool {
 		}
 	}
 	return false
+}
+
+func (m *Method) reaches(other *Method) bool {
+	return other.Flags.Has(classfile.Public|classfile.Protected) || m.Class.SamePackage(other.Class)
+}
+
+// overrider returns the method that stands in c for a superclass's. Before version 51 overriding is
+// not transitive: a method must reach the one that stands for m in the direct superclass.
+func (c *Class) overrider(m *Method) *Method {
+	if c == nil || c == m.Class {
+		return m
+	}
+	above, own := c.Super.overrider(m), c.DeclaredMethod(m.Name, m.Descriptor)
+	if !own.isInherited() {
+		return above
+	}
+	if old := c.File.Major < classfile.Java7; old && own.reaches(above) || !old && own.Overrides(m) {
+		return own
+	}
+	return above
 }
 
 // SelectSpecial returns what invokespecial in c runs, when its reference resolved to a method
