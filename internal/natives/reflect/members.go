@@ -185,7 +185,7 @@ func (r *reflection) recordComponents(t *interp.Thread, c *loader.Class) (heap.R
 		b := l.build(t, c, component.Name, component.Attributes)
 		b.setType(component.Descriptor)
 		if signature, ok := component.Attributes.Signature(); ok {
-			b.set(l.signature, func() (heap.Ref, error) { return t.NewModifiedString(signature) }) // Here alone, java interns it.
+			b.set(l.signature, func() (heap.Ref, error) { return t.Literal(signature) }) // Here alone, java interns it.
 		}
 		b.setAttribute(l.typeAnnotations, component.Attributes, typeAnnotationsAttribute)
 		if accessor := c.DeclaredMethod(component.Name, "()"+component.Descriptor); accessor != nil {
