@@ -44,7 +44,7 @@ func (c *compilation) foldField() bool {
 		return false
 	}
 	f := c.compiler.classes.ClassByID(holder.class).FieldAt(heap.Offset(c.in.X))
-	if f == nil || f.Injected || !isInvokeClass(f.Class) || f.Class.Name == "java/lang/invoke/CallSite" {
+	if f == nil || f.Injected || !isInvokeClass(f.Class) || isReplaced(f) {
 		return false
 	}
 	v := f.Get(heap.Ref(holder.bits))
@@ -57,6 +57,12 @@ func (c *compilation) foldField() bool {
 		c.learn(c.in.A, stable, 0)
 	}
 	return true
+}
+
+// isReplaced reports whether the library changes a final field through Unsafe. Were a handle's old
+// form folded, the library would go on making it new ones.
+func isReplaced(f *loader.Field) bool {
+	return f.Class.Name == "java/lang/invoke/CallSite" || f.Class.Name == "java/lang/invoke/MethodHandle" && f.Name == "form"
 }
 
 func isInvokeClass(c *loader.Class) bool { return c.Package == "java/lang/invoke" && c.Loader.IsBoot() }
