@@ -15,10 +15,13 @@ import (
 	"gojava/internal/jdk"
 )
 
+// inShell is a variable that marks what a test starts, since a program may start its VM again by the real path.
+const inShell = "IN_TEST_SHELL"
+
 // TestMain lets the test binary stand in for gojava. That saves a build, and lets the go command
 // see that the tests depend on the whole VM.
 func TestMain(m *testing.M) {
-	if name := filepath.Base(os.Args[0]); name == "gojava" || name == "java" {
+	if name := filepath.Base(os.Args[0]); name == "gojava" || name == "java" || os.Getenv(inShell) != "" {
 		main()
 	}
 	os.Exit(m.Run())
@@ -46,7 +49,7 @@ func newShell(t *testing.T, j jdk.JDK) shell {
 		name, _, _ := strings.Cut(variable, "=")
 		return strings.Contains(name, "JAVA") || name == "CLASSPATH"
 	})
-	env = append(env, "JAVA_HOME="+j.Home, "LC_ALL=C.UTF-8", "TZ=UTC", "XDG_CONFIG_HOME="+t.TempDir())
+	env = append(env, "JAVA_HOME="+j.Home, "LC_ALL=C.UTF-8", "TZ=UTC", "XDG_CONFIG_HOME="+t.TempDir(), inShell+"=1")
 	return shell{T: t, jdk: j, dir: t.TempDir(), env: env}
 }
 
