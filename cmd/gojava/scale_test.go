@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -44,7 +43,7 @@ func TestHierarchyDepthLimit(t *testing.T) {
 }
 
 // BenchmarkLoading runs a program that loads, links and initialises every class of some JARs. It
-// reports the processor time and peak memory of the whole process.
+// reports the processor time of the whole process.
 func BenchmarkLoading(b *testing.B) {
 	self, err := os.Executable()
 	dir := b.TempDir()
@@ -63,7 +62,6 @@ func BenchmarkLoading(b *testing.B) {
 						b.Fatalf("%v\n%s", err, out)
 					}
 					spent += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-					b.ReportMetric(float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss>>10), "peak-MiB")
 				}
 				b.ReportMetric(float64(spent.Milliseconds())/float64(b.N), "cpu-ms/op")
 			})
