@@ -144,6 +144,9 @@ func testRefusedMemory(s shell) {
 	if s.expect(got, want, true); len(log) > 0 {
 		s.Errorf("compiled %v", log)
 	}
+	if settings := s.gojava("-XshowSettings:properties", "-version").stderr; !strings.Contains(settings, "java.vm.info = interpreted mode") {
+		s.Errorf("the properties do not say that gojava interprets:\n%s", settings)
+	}
 }
 
 // refuseSharedCode makes mmap deny a mapping that is shared and executable, as a strict SELinux policy does.

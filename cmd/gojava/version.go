@@ -23,7 +23,7 @@ func versionText(config *vm.Config, stream launch.Stream) string {
 		first = "openjdk " + config.JDK.Version
 	}
 	return fmt.Sprintf("%s\nClass library of %v\ngojava %s 64-Bit VM (commit %s, %s/%s, %v)\n",
-		first, config.JDK, version, commit(), runtime.GOOS, runtime.GOARCH, config.Execution)
+		first, config.JDK, version, commit(), runtime.GOOS, runtime.GOARCH, config.Execution.InThisBuild())
 }
 
 // builtFrom is set by the linker in the Makefile's builds, as GOFLAGS may turn off go's own stamp.

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,6 +24,9 @@ import (
 	"gojava/internal/loader"
 	"gojava/internal/thread"
 )
+
+// Supported says whether this build has the compiler. The race detector cannot follow compiled code.
+const Supported = runtime.GOARCH == "amd64" && !thread.Race
 
 // Options are the settings of a Compiler.
 type Options struct {

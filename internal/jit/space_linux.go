@@ -4,14 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
-	"runtime"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap/pages"
 	"gojava/internal/jit/amd64"
-	"gojava/internal/thread"
 )
 
 const (
@@ -29,7 +27,7 @@ type space struct {
 }
 
 func (s *space) reserve() error {
-	if runtime.GOARCH != "amd64" || thread.Race { // The race detector cannot follow compiled code.
+	if !Supported {
 		return errors.New("this build has no compiler")
 	}
 	file, err := unix.MemfdCreate("gojava-code", unix.MFD_CLOEXEC)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gojava/internal/jdk"
+	"gojava/internal/jit"
 )
 
 // A Config is everything that the launcher decides. Apart from JDK and Main, a zero field asks
@@ -84,6 +85,14 @@ const (
 // String returns the mode as java.vm.info words it.
 func (e Execution) String() string {
 	return [...]string{"mixed mode", "interpreted mode", "compiled mode"}[e]
+}
+
+// InThisBuild returns the mode that asking for e gives.
+func (e Execution) InThisBuild() Execution {
+	if !jit.Supported {
+		return Interpreted
+	}
+	return e
 }
 
 // Verify says which classes are verified.

@@ -113,14 +113,9 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 	m.Crash, m.Warn = vm.crash, func(message string) { fmt.Fprint(os.Stderr, message) }
 	m.Start()
 	if c.Execution != Interpreted {
-		options := jit.Options{Eager: c.Execution == Compiled}
-		if c.PrintCompilation {
-			options.Log = os.Stdout
-		}
-		if err := m.UseCompiler(options); err != nil && c.PrintCompilation {
-			fmt.Fprintf(os.Stdout, "gojava interprets everything: %v\n", err)
-		}
+		vm.startCompiler()
 	}
+	vm.host.Properties = vmProperties(c) // They tell whether there is a compiler.
 	callsite.Install(&vm.host)
 	if c.CPUProfile != "" {
 		if err := vm.startSampling(c.CPUProfile); err != nil {
@@ -128,6 +123,21 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 		}
 	}
 	return m.NewThread(0)
+}
+
+// startCompiler falls back on interpreting, which runs the same programs.
+func (vm *VM) startCompiler() {
+	c := &vm.config
+	options := jit.Options{Eager: c.Execution == Compiled}
+	if c.PrintCompilation {
+		options.Log = os.Stdout
+	}
+	if err := vm.machine.UseCompiler(options); err != nil {
+		c.Execution = Interpreted
+		if c.PrintCompilation {
+			fmt.Fprintf(os.Stdout, "gojava interprets everything: %v\n", err)
+		}
+	}
 }
 
 func (vm *VM) describeHost(boot *BootSource) {
@@ -144,7 +154,7 @@ func (vm *VM) describeHost(boot *BootSource) {
 		h.Assertions.Packages = append(h.Assertions.Packages, native.AssertionRule(rule))
 	}
 	locale := currentLocale(os.Getenv, isInstalledLocale)
-	h.Encoding, h.Platform, h.Properties = locale.encoding, platformProperties(c, locale), vmProperties(c)
+	h.Encoding, h.Platform = locale.encoding, platformProperties(c, locale)
 }
 
 // listener returns nil if nobody listens, so that events are not even made.
