@@ -124,6 +124,7 @@ type Thread struct {
 	loader.Thread
 	Machine      *Machine
 	daemon       bool
+	virtual      bool
 	serial       int64
 	cx           *jit.Context   // Made when the thread first runs compiled code.
 	mark         int            // Of the references kept before the innermost call from Go.

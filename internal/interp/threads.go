@@ -18,9 +18,10 @@ type threads struct {
 	byObject map[heap.Ref]*Thread
 	ended    sync.Cond // Signalled when a thread ends.
 	counts   ThreadCounts
+	adopted  int64
 }
 
-// ThreadCounts are the numbers of threads that the management beans show.
+// ThreadCounts are the numbers of platform threads, which the management beans show.
 type ThreadCounts struct {
 	Live, Daemons, Peak int
 	Started             int64
@@ -57,6 +58,21 @@ func (ts *threads) ThreadCounts(resetPeak bool) ThreadCounts {
 		ts.counts.Peak = ts.counts.Live
 	}
 	return ts.counts
+}
+
+// count notes that a thread has started (1) or ended (-1). Virtual threads are daemons, so leaving
+// them out does not change when the VM exits.
+func (ts *threads) count(t *Thread, change int) {
+	if t.virtual {
+		return
+	}
+	c := &ts.counts
+	c.Started += int64(max(change, 0))
+	c.Live += change
+	c.Peak = max(c.Peak, c.Live)
+	if t.daemon {
+		c.Daemons += change
+	}
 }
 
 // Settings returns the fields of a Thread object that JDK 21 moved to a holder: its priority,
@@ -109,6 +125,7 @@ func (t *Thread) adopt(object heap.Ref) {
 	t.Self = object
 	holder, settings := t.Settings(object)
 	t.daemon = settings.Bool("daemon")
+	t.virtual = t.Classes.ClassOf(object).Ancestor("java/lang/BaseVirtualThread") != nil
 	t.UseStatusField(heap.Field[int32](t.Heap, holder, settings.Offset("threadStatus")))
 	fields := t.Classes.Object(object, threadClass)
 	if fields.Has("interrupted") {
@@ -119,13 +136,9 @@ func (t *Thread) adopt(object heap.Ref) {
 	ts.mu.Lock()
 	defer ts.mu.Unlock()
 	ts.byObject[object] = t
-	ts.counts.Started++
-	ts.counts.Live++
-	ts.counts.Peak = max(ts.counts.Peak, ts.counts.Live)
-	if t.daemon {
-		ts.counts.Daemons++
-	}
-	t.serial = ts.counts.Started
+	ts.count(t, 1)
+	ts.adopted++
+	t.serial = ts.adopted
 	fields.SetLong("eetop", t.serial) // Not zero while the thread is alive.
 }
 
@@ -191,10 +204,7 @@ func (ts *threads) remove(t *Thread) {
 	ts.mu.Lock()
 	defer ts.mu.Unlock()
 	delete(ts.byObject, t.Self)
-	ts.counts.Live--
-	if t.daemon {
-		ts.counts.Daemons--
-	}
+	ts.count(t, -1)
 	ts.ended.Broadcast()
 }
 
@@ -226,3 +236,6 @@ func (t *Thread) Name() string {
 
 // IsDaemon reports whether the VM can exit while the thread runs.
 func (t *Thread) IsDaemon() bool { return t.daemon }
+
+// IsVirtual reports whether the thread is a virtual thread.
+func (t *Thread) IsVirtual() bool { return t.virtual }

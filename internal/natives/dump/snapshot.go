@@ -98,18 +98,13 @@ func SynchronizerOwner(u *loader.Universe, object heap.Ref) heap.Ref {
 	return u.Object(object, synchronizerClass).Ref("exclusiveOwnerThread")
 }
 
-// IsVirtual reports whether a Thread object is that of a virtual thread.
-func IsVirtual(u *loader.Universe, object heap.Ref) bool {
-	return u.ClassOf(object).Ancestor("java/lang/BaseVirtualThread") != nil
-}
-
 // Describe returns one thread, without its stack or Holder. The world must be stopped.
 func Describe(source *interp.Thread) *Thread {
 	fields := source.Classes.Object(source.Self, threadClass)
 	_, settings := source.Settings(source.Self)
 	t := &Thread{
 		Object: source.Self, ID: fields.Long("tid"), Name: source.Name(), Priority: settings.Int("priority"),
-		Daemon: source.IsDaemon(), Virtual: IsVirtual(source.Classes, source.Self), State: source.State(),
+		Daemon: source.IsDaemon(), Virtual: source.IsVirtual(), State: source.State(),
 		Blocked: source.BlockedCount(), Waited: source.WaitedCount(), Delays: source.Delays(),
 		Allocated: source.Allocator.Allocated(), Suspended: source.IsSuspended(), source: source,
 	}

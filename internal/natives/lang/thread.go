@@ -47,6 +47,9 @@ func (l *lang) threadTables() []native.Table {
 		{Class: "jdk/internal/vm/ContinuationSupport", Methods: []native.Method{
 			{Method: "isSupported0()Z", Func: never()},
 		}},
+		{Class: "java/lang/VirtualThread", Methods: []native.Method{
+			{Method: "takeVirtualThreadListToUnblock()Ljava/lang/VirtualThread;", Func: awaitUnmounted},
+		}},
 	}
 }
 
@@ -87,6 +90,13 @@ func sleep(unit func(int64) time.Duration) interp.Native {
 		}
 		return heap.Void, nil
 	}
+}
+
+// awaitUnmounted waits for virtual threads that gave up their carriers at a monitor. None ever does, but
+// the thread that asks is started by VirtualThread's initialiser, which a stack walk can set off.
+func awaitUnmounted(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	t.Blocking(func() { select {} })
+	return heap.Null.Value(), nil
 }
 
 func yield(t *interp.Thread, _ interp.Args) (heap.Value, error) {
@@ -130,7 +140,7 @@ func countStackFrames(t *interp.Thread, a interp.Args) (heap.Value, error) {
 func allThreads(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 	var objects []heap.Ref
 	for _, other := range t.Machine.Threads() {
-		if t.Classes.ClassOf(other.Self).Ancestor("java/lang/BaseVirtualThread") == nil {
+		if !other.IsVirtual() {
 			t.Keep(other.Self)
 			objects = append(objects, other.Self)
 		}
