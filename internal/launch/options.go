@@ -72,6 +72,7 @@ func (b *builder) apply(text string) error {
 	families := [...]func(*builder, string) error{
 		(*builder).property,
 		(*builder).switchOption,
+		(*builder).finalizationOption,
 		(*builder).sizeOption,
 		(*builder).assertionOption,
 		(*builder).bootPathOption,
@@ -132,6 +133,18 @@ func (b *builder) switchOption(text string) error {
 		}
 		return errUnrecognized
 	}
+	return nil
+}
+
+func (b *builder) finalizationOption(text string) error {
+	value, ok := strings.CutPrefix(text, "--finalization=")
+	switch {
+	case !ok || b.JDK.Release < 18:
+		return errUnrecognized
+	case value != "enabled" && value != "disabled":
+		return optionError("Invalid finalization value '%s', must be 'disabled' or 'enabled'.", value)
+	}
+	b.NoFinalization = value == "disabled"
 	return nil
 }
 

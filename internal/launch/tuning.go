@@ -14,45 +14,46 @@ import (
 // docs/launcher.md in step with these lists.
 const (
 	idleOptions = `-Xbatch -Xcheck:jni -Xdebug -Xincgc -Xnoagent -Xnoclassgc -Xrs -Xshare:auto -Xshare:off
-		-Xshare:on -verbose:jni -verbose:module --finalization=enabled`
+		-Xshare:on -verbose:jni -verbose:module`
 
 	// Each is followed by a value.
 	idlePrefixes = `-Xloggc: -Xmaxf -Xminf`
 
 	// As in -XX:+Name.
-	idleSwitches = `AggressiveOpts AlwaysActAsServerClassMachine AlwaysPreTouch AutoCreateSharedArchive
-		BackgroundCompilation CMSClassUnloadingEnabled CMSIncrementalMode CMSParallelInitialMarkEnabled
-		CMSParallelRemarkEnabled CMSScavengeBeforeRemark ClassUnloadingWithConcurrentMark CompactStrings
-		CrashOnOutOfMemoryError CreateCoredumpOnCrash DebugNonSafepoints DisableAttachMechanism
-		DisplayVMOutputToStderr DoEscapeAnalysis EliminateAllocations EliminateLocks EnableContended
-		EnableDynamicAgentLoading ExplicitGCInvokesConcurrent ExplicitGCInvokesConcurrentAndUnloadsClasses
-		HeapDumpOnOutOfMemoryError Inline MaxFDLimit OmitStackTraceInFastThrow OptimizeStringConcat
-		ParallelRefProcEnabled PerfDisableSharedMem PreserveFramePointer PrintAdaptiveSizePolicy
-		PrintGCApplicationStoppedTime PrintGCCause PrintGCDateStamps PrintGCDetails PrintGCTimeStamps
-		PrintHeapAtGC PrintPromotionFailure PrintTenuringDistribution PrintWarnings ResizePLAB ResizeTLAB
-		RestrictContended ScavengeBeforeFullGC SegmentedCodeCache ShowMessageBoxOnError TieredCompilation
-		UnlockDiagnosticVMOptions UnlockExperimentalVMOptions UseAdaptiveSizePolicy UseBiasedLocking
-		UseCMSCompactAtFullCollection UseCMSInitiatingOccupancyOnly UseCodeCacheFlushing
-		UseCompactObjectHeaders UseCompressedClassPointers UseCompressedOops UseConcMarkSweepGC
-		UseCondCardMark UseContainerSupport UseCountedLoopSafepoints UseDynamicNumberOfCompilerThreads
-		UseDynamicNumberOfGCThreads UseFastAccessorMethods UseG1GC UseGCLogFileRotation UseGCOverheadLimit
-		UseLargePages UseNUMA UseOnStackReplacement UseParNewGC UseParallelGC UseParallelOldGC UsePerfData
-		UseSerialGC UseShenandoahGC UseStringDeduplication UseSuperWord UseTLAB UseThreadPriorities
-		UseTransparentHugePages UseZGC ZGenerational`
+	idleSwitches = `AOTClassLinking AggressiveOpts AlwaysActAsServerClassMachine AlwaysPreTouch
+		AutoCreateSharedArchive BackgroundCompilation CMSClassUnloadingEnabled CMSIncrementalMode
+		CMSParallelInitialMarkEnabled CMSParallelRemarkEnabled CMSScavengeBeforeRemark
+		ClassUnloadingWithConcurrentMark CompactStrings CrashOnOutOfMemoryError CreateCoredumpOnCrash
+		DebugNonSafepoints DisableAttachMechanism DisplayVMOutputToStderr DoEscapeAnalysis EliminateAllocations
+		EliminateLocks EnableContended EnableDynamicAgentLoading ExplicitGCInvokesConcurrent
+		ExplicitGCInvokesConcurrentAndUnloadsClasses HeapDumpOnOutOfMemoryError Inline MaxFDLimit
+		OmitStackTraceInFastThrow OptimizeStringConcat ParallelRefProcEnabled PerfDisableSharedMem
+		PreserveFramePointer PrintAdaptiveSizePolicy PrintGCApplicationStoppedTime PrintGCCause
+		PrintGCDateStamps PrintGCDetails PrintGCTimeStamps PrintHeapAtGC PrintPromotionFailure
+		PrintTenuringDistribution PrintWarnings ResizePLAB ResizeTLAB RestrictContended ScavengeBeforeFullGC
+		SegmentedCodeCache ShowMessageBoxOnError TieredCompilation UnlockDiagnosticVMOptions
+		UnlockExperimentalVMOptions UseAdaptiveSizePolicy UseBiasedLocking UseCMSCompactAtFullCollection
+		UseCMSInitiatingOccupancyOnly UseCodeCacheFlushing UseCompactObjectHeaders UseCompressedClassPointers
+		UseCompressedOops UseConcMarkSweepGC UseCondCardMark UseContainerSupport UseCountedLoopSafepoints
+		UseDynamicNumberOfCompilerThreads UseDynamicNumberOfGCThreads UseFastAccessorMethods UseG1GC
+		UseGCLogFileRotation UseGCOverheadLimit UseLargePages UseNUMA UseOnStackReplacement UseParNewGC
+		UseParallelGC UseParallelOldGC UsePerfData UseSerialGC UseShenandoahGC UseStringDeduplication
+		UseSuperWord UseTLAB UseThreadPriorities UseTransparentHugePages UseZGC ZGenerational ZUncommit`
 
 	// As in -XX:Name=value.
-	idleSettings = `AdaptiveSizePolicyWeight BiasedLockingStartupDelay CICompilerCount CMSInitiatingOccupancyFraction
-		CMSWaitDuration CompileCommand CompileThreshold CompileThresholdScaling CompressedClassSpaceSize
-		ConcGCThreads ErrorFile FreqInlineSize G1HeapRegionSize G1HeapWastePercent G1MaxNewSizePercent
-		G1MixedGCCountTarget G1MixedGCLiveThresholdPercent G1NewSizePercent G1PeriodicGCInterval
-		G1RSetUpdatingPauseTimePercent G1ReservePercent GCLogFileSize GCTimeRatio
-		GuaranteedSafepointInterval HeapDumpPath InitialCodeCacheSize InitiatingHeapOccupancyPercent
-		InlineSmallCode LargePageSizeInBytes MaxGCPauseMillis MaxHeapFreeRatio MaxInlineLevel MaxInlineSize
-		MaxNewSize MaxPermSize MaxTenuringThreshold MetaspaceSize MinHeapFreeRatio NativeMemoryTracking
-		NewRatio NewSize NumberOfGCLogFiles OnError OnOutOfMemoryError ParallelGCThreads PermSize
-		PretenureSizeThreshold ReservedCodeCacheSize SharedArchiveFile SoftMaxHeapSize
-		SoftRefLRUPolicyMSPerMB StringTableSize SurvivorRatio TargetSurvivorRatio ThreadPriorityPolicy
-		TieredStopAtLevel TypeProfileLevel`
+	idleSettings = `AOTCache AOTCacheOutput AOTConfiguration AdaptiveSizePolicyWeight ArchiveClassesAtExit
+		BiasedLockingStartupDelay CICompilerCount CMSInitiatingOccupancyFraction CMSWaitDuration CompileCommand
+		CompileThreshold CompileThresholdScaling CompressedClassSpaceSize ConcGCThreads ErrorFile FreqInlineSize
+		G1HeapRegionSize G1HeapWastePercent G1MaxNewSizePercent G1MixedGCCountTarget
+		G1MixedGCLiveThresholdPercent G1NewSizePercent G1PeriodicGCInterval G1RSetUpdatingPauseTimePercent
+		G1ReservePercent GCLogFileSize GCTimeRatio GuaranteedSafepointInterval HeapDumpPath InitialCodeCacheSize
+		InitiatingHeapOccupancyPercent InlineSmallCode LargePageSizeInBytes MaxGCPauseMillis MaxHeapFreeRatio
+		MaxInlineLevel MaxInlineSize MaxNewSize MaxPermSize MaxTenuringThreshold MetaspaceSize MinHeapFreeRatio
+		NativeMemoryTracking NewRatio NewSize NumberOfGCLogFiles OnError OnOutOfMemoryError ParallelGCThreads
+		PermSize PretenureSizeThreshold ReservedCodeCacheSize SharedArchiveFile ShenandoahGCHeuristics
+		ShenandoahGCMode SoftMaxHeapSize SoftRefLRUPolicyMSPerMB StringTableSize SurvivorRatio
+		TargetSurvivorRatio ThreadPriorityPolicy TieredStopAtLevel TypeProfileLevel ZCollectionInterval
+		ZUncommitDelay`
 )
 
 func listed(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
@@ -142,6 +143,8 @@ func (b *builder) tuningSetting(name, value string) error {
 		b.TraceDepth = int(min(cmp.Or(number, math.MaxInt32), math.MaxInt32))
 	case "AutoBoxCacheMax":
 		b.set("java.lang.Integer.IntegerCache.high", fmt.Sprintf("%d", number))
+	case "AOTMode": // There is no cache to use. To create one, java would not run the program.
+		ok = listed("auto off on record", value)
 	case "StressGC":
 		b.StressGC = int(number)
 	default:

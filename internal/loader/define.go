@@ -306,7 +306,7 @@ func (c *Class) inherit() {
 		c.Display[c.Depth] = c
 	}
 	c.inheritInterfaces()
-	if finalize := c.DeclaredMethod("finalize", "()V"); finalize != nil && !finalize.IsStatic() {
+	if finalize := c.DeclaredMethod("finalize", "()V"); finalize != nil && !finalize.IsStatic() && !c.Loader.universe.NoFinalization {
 		code, _ := finalize.Code()
 		c.Finalizable = len(code.Bytes) != 1 // An empty finalizer needs no call.
 	}

@@ -29,6 +29,8 @@ type Options struct {
 	Listener   trace.Listener
 	Unheard    trace.Kinds // The events that the listener does without, unless they carry an error.
 
+	// NoFinalization makes no object finalizable (JLS §12.6).
+	NoFinalization bool
 	// MaxMetaspace, if not zero, limits the bytes of the classes that could be unloaded.
 	MaxMetaspace int64
 	// Exhausted, if set, is told the message of an OutOfMemoryError before it is thrown.

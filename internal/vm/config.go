@@ -44,6 +44,7 @@ type Config struct {
 	Execution           Execution
 	Verify              Verify
 	Preview             bool // --enable-preview
+	NoFinalization      bool // --finalization=disabled
 	HelpfulNullMessages bool // -XX:+ShowCodeDetailsInExceptionMessages, which is on from release 15.
 
 	Observer         Observer

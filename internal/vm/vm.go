@@ -97,7 +97,7 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 	m.Classes, err = loader.New(m.Heap, loader.Options{
 		Release: c.JDK.Release, Preview: c.Preview, Boot: boot, Listener: vm.listener(), Unheard: vm.unheard(),
 		VerifyBoot: c.Verify == VerifyAll, VerifyRest: c.Verify != VerifyNone,
-		MaxMetaspace: int64(c.MaxMetaspace), Exhausted: vm.exhausted,
+		NoFinalization: c.NoFinalization, MaxMetaspace: int64(c.MaxMetaspace), Exhausted: vm.exhausted,
 	})
 	if err != nil {
 		return nil, err

@@ -29,12 +29,16 @@ func (l *lang) referenceTables() []native.Table {
 			Hooks: []native.Hook{{Method: "tryHandlePending(Z)Z", Func: l.offerPending}},
 		},
 		{Class: "java/lang/ref/Finalizer", Methods: []native.Method{
-			{Method: "isFinalizationEnabled()Z", Func: native.Constant(heap.Bool(true))},
+			{Method: "isFinalizationEnabled()Z", Func: isFinalizationEnabled},
 			{Method: "reportComplete(Ljava/lang/Object;)V", Func: native.Nothing}, // For the flight recorder.
 		}},
 		{Class: "sun/misc/GC", Methods: age},
 		{Class: "sun/rmi/transport/GC", Methods: age},
 	}
+}
+
+func isFinalizationEnabled(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+	return heap.Bool(!t.Classes.NoFinalization), nil
 }
 
 func refersTo(t *interp.Thread, a interp.Args) (heap.Value, error) {
