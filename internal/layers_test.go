@@ -34,6 +34,9 @@ func TestImportsPointDown(t *testing.T) {
 			if ours && level(imported) < level(path) {
 				t.Errorf("%s imports %s, which is above it", path, imported)
 			}
+			if imported == "golang.org/x/sys/unix" && !strings.Contains(filepath.Base(path), "_linux") {
+				t.Errorf("%s calls the operating system, and is not named for it", path)
+			}
 			if imported == "C" {
 				t.Errorf("%s uses cgo", path)
 			}

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -13,10 +14,11 @@ import (
 
 // TestSoftware gives other people's programs the jobs in testdata/software, under java and under gojava.
 func TestSoftware(t *testing.T) {
-	if os.Getenv("GOJAVA_TEST_SOFTWARE") == "" {
-		t.Skip("takes minutes and needs Debian packages; set GOJAVA_TEST_SOFTWARE=1")
+	release, err := strconv.Atoi(os.Getenv("GOJAVA_TEST_SOFTWARE"))
+	if err != nil {
+		t.Skip("takes minutes and needs Debian packages; set GOJAVA_TEST_SOFTWARE to a release, such as 17")
 	}
-	j := jdktest.Release(t, 17) // Debian builds its packages for this one.
+	j := jdktest.Release(t, release)
 	scripts, err := filepath.Glob("../../testdata/software/*/job.sh")
 	if err != nil || len(scripts) == 0 {
 		t.Fatalf("no jobs: %v", err)

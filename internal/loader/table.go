@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"unsafe"
 
-	"golang.org/x/sys/unix"
-
 	"gojava/internal/heap"
+	"gojava/internal/heap/pages"
 )
 
 // A table finds a class by the index in an object's header. It is mapped at its full size, so that
@@ -15,12 +14,11 @@ import (
 type table struct{ classes *[heap.MaxShapes]*Class }
 
 func (t *table) reserve() error {
-	memory, err := unix.Mmap(-1, 0, int(unsafe.Sizeof(*t.classes)),
-		unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+	memory, err := pages.Reserve(unsafe.Sizeof(*t.classes))
 	if err != nil {
 		return fmt.Errorf("reserving the class table: %w", err)
 	}
-	t.classes = (*[heap.MaxShapes]*Class)(unsafe.Pointer(&memory[0]))
+	t.classes = (*[heap.MaxShapes]*Class)(memory)
 	return nil
 }
 

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/sys/unix"
 )
 
 // A Style says whether text gets colours.
@@ -28,16 +26,6 @@ const (
 	Blue   Color = "34"
 	Cyan   Color = "36"
 )
-
-// IsTerminal reports whether w is one.
-func IsTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	if ok {
-		_, err := unix.IoctlGetWinsize(int(file.Fd()), unix.TIOCGWINSZ)
-		ok = err == nil
-	}
-	return ok
-}
 
 // StyleOf returns the style for a stream: colours on a terminal, unless NO_COLOR is set.
 func StyleOf(w io.Writer) Style {
