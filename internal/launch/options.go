@@ -120,6 +120,8 @@ func (b *builder) switchOption(text string) error {
 		b.Verify = vm.VerifyNone
 	case "-verbose", "-verbose:class":
 		b.VerboseClass = true
+	case "-Xrs":
+		b.ReduceSignalUsage = true
 	case "-verbose:gc":
 		b.VerboseGC = true
 	case "--enable-preview":

@@ -13,7 +13,7 @@ import (
 // The options that scripts carry for HotSpot, which gojava takes and ignores. A test keeps
 // docs/launcher.md in step with these lists.
 const (
-	idleOptions = `-Xbatch -Xcheck:jni -Xdebug -Xincgc -Xnoagent -Xnoclassgc -Xrs -Xshare:auto -Xshare:off
+	idleOptions = `-Xbatch -Xcheck:jni -Xdebug -Xincgc -Xnoagent -Xnoclassgc -Xshare:auto -Xshare:off
 		-Xshare:on -verbose:jni -verbose:module`
 
 	// Each is followed by a value.
@@ -26,7 +26,7 @@ const (
 		ClassUnloadingWithConcurrentMark CompactStrings CrashOnOutOfMemoryError CreateCoredumpOnCrash
 		DebugNonSafepoints DisableAttachMechanism DisplayVMOutputToStderr DoEscapeAnalysis EliminateAllocations
 		EliminateLocks EnableContended EnableDynamicAgentLoading ExplicitGCInvokesConcurrent
-		ExplicitGCInvokesConcurrentAndUnloadsClasses HeapDumpOnOutOfMemoryError Inline MaxFDLimit
+		ExplicitGCInvokesConcurrentAndUnloadsClasses HeapDumpOnOutOfMemoryError Inline
 		OmitStackTraceInFastThrow OptimizeStringConcat ParallelRefProcEnabled PerfDisableSharedMem
 		PreserveFramePointer PrintAdaptiveSizePolicy PrintGCApplicationStoppedTime PrintGCCause
 		PrintGCDateStamps PrintGCDetails PrintGCTimeStamps PrintHeapAtGC PrintPromotionFailure
@@ -103,6 +103,10 @@ func (b *builder) tuningSwitch(name string, on bool) (known bool) {
 		} else if b.Verify == vm.VerifyAll {
 			b.Verify = vm.VerifyRemote
 		}
+	case "ReduceSignalUsage":
+		b.ReduceSignalUsage = on
+	case "MaxFDLimit":
+		b.KeepFDLimit = !on
 	case "PrintGC":
 		b.VerboseGC = on
 	case "PrintCompilation":

@@ -47,6 +47,9 @@ type Config struct {
 	NoFinalization      bool // --finalization=disabled
 	HelpfulNullMessages bool // -XX:+ShowCodeDetailsInExceptionMessages, which is on from release 15.
 
+	ReduceSignalUsage bool // -Xrs: the VM handles no signal for the program's sake.
+	KeepFDLimit       bool // -XX:-MaxFDLimit: the limit on open files is not raised.
+
 	Observer         Observer
 	VerboseClass     bool
 	VerboseGC        bool
