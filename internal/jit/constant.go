@@ -1,6 +1,8 @@
 package jit
 
 import (
+	"slices"
+
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	"gojava/internal/loader"
@@ -33,7 +35,29 @@ func (c *compilation) keep(ref heap.Ref, owner *loader.Class) bool {
 func (c *compilation) foldStatic() bool {
 	f := c.resolvedField()
 	return f.Flags.Has(classfile.Final) && f.Class.IsInitialized() && f.Class.Name != "java/lang/System" &&
-		c.fold(f.Kind, f.Get(f.Class.Mirror), f.Class)
+		!c.compiler.isReassigned(f) && c.fold(f.Kind, f.Get(f.Class.Mirror), f.Class)
+}
+
+// isReassigned reports whether a method other than <clinit> may assign a static final field. Class
+// files before version 53 allow that to the field's own class (JVMS §6.5 putstatic).
+func (c *Compiler) isReassigned(f *loader.Field) bool {
+	file := f.Class.File
+	if file.Major >= classfile.Java9 {
+		return false
+	}
+	names, known := c.reassigned[f.Class]
+	if !known {
+		for i := range file.Methods {
+			code, _ := file.Methods[i].Code()
+			for use := range code.Uses() {
+				if use.Op == classfile.OpPutstatic && file.Methods[i].Name != classfile.ClassInit {
+					names = append(names, file.Pool.Member(use.Index).Name)
+				}
+			}
+		}
+		c.reassigned[f.Class] = names
+	}
+	return slices.Contains(names, f.Name)
 }
 
 // foldField folds a field of a constant from java.lang.invoke. That package counts on the VM to do

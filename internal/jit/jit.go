@@ -51,11 +51,12 @@ type Compiler struct {
 	grace atomic.Int32 // How many more ticks pass before methods start to gain heat.
 
 	// mu is held only in Java state and never at a safepoint, so the collector needs no lock.
-	mu        sync.Mutex
-	methods   map[*loader.Code]*method
-	constants map[heap.Ref]bool // The values of fields that code has taken in.
-	count     int
-	work      compilation
+	mu         sync.Mutex
+	methods    map[*loader.Code]*method
+	constants  map[heap.Ref]bool // The values of fields that code has taken in.
+	count      int
+	reassigned map[*loader.Class][]string // See isReassigned.
+	work       compilation
 }
 
 // A unit is the code for a method, entered at its start or at a loop.
@@ -97,7 +98,7 @@ const (
 func New(classes *loader.Universe, handles *loader.HandleLayout, background *thread.Registry, options Options) (*Compiler, error) {
 	c := &Compiler{
 		Options: options, classes: classes, handles: handles, started: time.Now(), features: sync.OnceValue(amd64.AskFeatures),
-		methods: map[*loader.Code]*method{}, constants: map[heap.Ref]bool{},
+		methods: map[*loader.Code]*method{}, constants: map[heap.Ref]bool{}, reassigned: map[*loader.Class][]string{},
 	}
 	c.work.compiler = c
 	if err := c.space.reserve(); err != nil {
@@ -250,6 +251,7 @@ func (c *Compiler) Roots(visit func(heap.Ref)) {
 // Unload frees the code of a class's methods. No other code refers to the class, for a unit takes
 // in only what lives as long as its own class does. The world is stopped.
 func (c *Compiler) Unload(class *loader.Class) {
+	delete(c.reassigned, class)
 	for i := range class.Methods {
 		code := class.Methods[i].Translated.Load()
 		if m := c.methods[code]; m != nil {
