@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gojava/internal/config"
 	"gojava/internal/explain/advice"
 	"gojava/internal/explain/check"
 	"gojava/internal/explain/search"
 	"gojava/internal/trace"
-	"gojava/internal/vm"
 )
 
 const (
@@ -90,7 +90,7 @@ func runCheck(in *inspection) error {
 func (in *inspection) check() (*check.Result, error) {
 	stderr := in.cmd.ErrOrStderr()
 	options := check.Options{Main: className(cmp.Or(in.flag(mainFlag), search.Manifest(&in.config).MainClass()))}
-	if _, class, ok := strings.Cut(in.config.Main, "/"); ok && in.config.Mode == vm.ModeModule {
+	if _, class, ok := strings.Cut(in.config.Main, "/"); ok && in.config.Mode == config.ModeModule {
 		options.Main = cmp.Or(options.Main, class)
 	}
 	if trace.IsTerminal(stderr) {

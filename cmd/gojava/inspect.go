@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gojava/internal/config"
 	"gojava/internal/explain/search"
 	"gojava/internal/launch"
 	"gojava/internal/trace"
-	"gojava/internal/vm"
 )
 
 // This file has what the commands share that look at the paths without running a program.
@@ -33,7 +33,7 @@ const pathOptions = `It takes the options that say where classes come from, as a
 type inspection struct {
 	cmd      *cobra.Command
 	operands []string
-	config   vm.Config
+	config   config.Config
 	path     *search.Path
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gojava/internal/config"
 	"gojava/internal/explain/watch"
 	"gojava/internal/launch"
 	"gojava/internal/vm"
@@ -36,41 +37,42 @@ func runProgram(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	config, err := configure(cmd, settings, line)
+	cfg, err := configure(cmd, settings, line)
 	if err != nil {
 		return err
 	}
-	if config.Inquiry.ReplacesProgram() {
-		return runVM(cmd, config)
+	if cfg.Inquiry.ReplacesProgram() {
+		return runVM(cmd, cfg, nil)
 	}
 	for _, name := range []string{whySetting, reportSetting, traceFileSetting} {
-		if flag := cmd.Flag(name); flag.Changed && config.Mode == 0 && line.Version == 0 {
+		if flag := cmd.Flag(name); flag.Changed && cfg.Mode == 0 && line.Version == 0 {
 			return fmt.Errorf("--%s took %s as its value, and no main class or -jar follows", name, strings.Trim(flag.Value.String(), "[]"))
 		}
 	}
-	if line.Version != 0 || config.Mode == 0 {
-		return runWithoutProgram(cmd, line, config)
+	if line.Version != 0 || cfg.Mode == 0 {
+		return runWithoutProgram(cmd, line, cfg)
 	}
-	printOn(cmd, line.ShowVersion, versionText(&config, line.ShowVersion))
+	printOn(cmd, line.ShowVersion, versionText(&cfg, line.ShowVersion))
 	options, err := settings.watchOptions(cmd.Flags(), cmd.ErrOrStderr())
+	var observer vm.Observer
 	if err == nil && options.Wanted() {
-		config.Observer, err = watch.New(options, &config, cmd.ErrOrStderr())
+		observer, err = watch.New(options, &cfg, cmd.ErrOrStderr())
 	}
 	if err != nil {
 		return err
 	}
-	return runVM(cmd, config)
+	return runVM(cmd, cfg, observer)
 }
 
 // runWithoutProgram ends in the version or the usage. It starts a VM only to show its settings.
-func runWithoutProgram(cmd *cobra.Command, line *launch.Line, config vm.Config) error {
-	if config.Mode = 0; config.Inquiry.ShowSettings != "" {
-		if err := runVM(cmd, config); !errors.Is(err, exitStatus(0)) {
+func runWithoutProgram(cmd *cobra.Command, line *launch.Line, cfg config.Config) error {
+	if cfg.Mode = 0; cfg.Inquiry.ShowSettings != "" {
+		if err := runVM(cmd, cfg, nil); !errors.Is(err, exitStatus(0)) {
 			return err
 		}
 	}
 	stream := cmp.Or(line.Version, line.ShowVersion)
-	if printOn(cmd, stream, versionText(&config, stream)); line.Version == 0 {
+	if printOn(cmd, stream, versionText(&cfg, stream)); line.Version == 0 {
 		return &launch.Error{Usage: true}
 	}
 	return nil
@@ -95,23 +97,23 @@ func ownFlags(cmd *cobra.Command) launch.OwnFlags {
 }
 
 // configure finds the JDK, and combines a command line with the settings and the environment.
-func configure(cmd *cobra.Command, settings settings, line *launch.Line) (config vm.Config, err error) {
+func configure(cmd *cobra.Command, settings settings, line *launch.Line) (cfg config.Config, err error) {
 	ctx := launch.Context{LookupEnv: os.LookupEnv, Stderr: cmd.ErrOrStderr(), ClassPath: settings.path(classPathSetting)}
 	if ctx.Defaults, err = settings.options(); err != nil {
-		return vm.Config{}, err
+		return config.Config{}, err
 	}
 	if ctx.JDK, err = settings.search().Find(); err != nil {
-		return vm.Config{}, err
+		return config.Config{}, err
 	}
-	config, err = line.Configure(ctx)
-	config.Version, config.CPUProfile = version, settings.GetString(cpuProfileFlag)
-	return config, err
+	cfg, err = line.Configure(ctx)
+	cfg.Version, cfg.CPUProfile = version, settings.GetString(cpuProfileFlag)
+	return cfg, err
 }
 
-func runVM(cmd *cobra.Command, config vm.Config) error {
+func runVM(cmd *cobra.Command, cfg config.Config, observer vm.Observer) error {
 	vmProfile := cmd.Flag(vmProfileFlag).Value.String()
 	if vmProfile == "" {
-		return exitStatus(vm.Run(config))
+		return exitStatus(vm.Run(cfg, observer))
 	}
 	profile, err := os.Create(vmProfile)
 	if err != nil {
@@ -120,7 +122,7 @@ func runVM(cmd *cobra.Command, config vm.Config) error {
 	if err := pprof.StartCPUProfile(profile); err != nil {
 		return errors.Join(err, profile.Close())
 	}
-	status := vm.Run(config)
+	status := vm.Run(cfg, observer)
 	pprof.StopCPUProfile()
 	if err := profile.Close(); err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"runtime/debug"
 
+	"gojava/internal/config"
 	"gojava/internal/launch"
 	"gojava/internal/vm"
 )
@@ -14,16 +15,16 @@ const version = "0.1.0"
 
 // versionText returns the answer to -version or, on standard output, to --version. The first line
 // has java's form and the JDK's version, since scripts read it to learn what they can run.
-func versionText(config *vm.Config, stream launch.Stream) string {
+func versionText(cfg *config.Config, stream launch.Stream) string {
 	if stream == 0 {
 		return ""
 	}
-	first := fmt.Sprintf("openjdk version %q", config.JDK.Version)
+	first := fmt.Sprintf("openjdk version %q", cfg.JDK.Version)
 	if stream == launch.Stdout {
-		first = "openjdk " + config.JDK.Version
+		first = "openjdk " + cfg.JDK.Version
 	}
 	return fmt.Sprintf("%s\nClass library of %v\ngojava %s 64-Bit VM (commit %s, %s/%s, %v)\n",
-		first, config.JDK, version, commit(), runtime.GOOS, runtime.GOARCH, config.Execution.InThisBuild())
+		first, cfg.JDK, version, commit(), runtime.GOOS, runtime.GOARCH, vm.ExecutionInThisBuild(cfg.Execution))
 }
 
 // builtFrom is set by the linker in the Makefile's builds, as GOFLAGS may turn off go's own stamp.

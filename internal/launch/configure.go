@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"gojava/internal/classpath"
+	"gojava/internal/config"
 	"gojava/internal/jdk"
-	"gojava/internal/vm"
 )
 
 const (
@@ -34,24 +34,24 @@ type Context struct {
 
 // Configure gives the line's options their meaning. For a line that names no program, it returns
 // a Config without a Mode.
-func (l *Line) Configure(ctx Context) (vm.Config, error) {
+func (l *Line) Configure(ctx Context) (config.Config, error) {
 	line, err := l.withLauncherVariable(ctx)
 	if err != nil {
-		return vm.Config{}, err
+		return config.Config{}, err
 	}
-	if line.Mode == vm.ModeJar {
+	if line.Mode == config.ModeJar {
 		if err := checkJar(line.Main); err != nil {
-			return vm.Config{}, err
+			return config.Config{}, err
 		}
 	}
 	line.chooseMode(ctx.JDK)
 	options, err := line.allOptions(ctx)
 	if err != nil {
-		return vm.Config{}, err
+		return config.Config{}, err
 	}
 	b, err := build(ctx.JDK, options)
 	if err != nil {
-		return vm.Config{}, err
+		return config.Config{}, err
 	}
 	if !b.JDK.Tested() {
 		b.warn("%v is not a release that gojava is tested on (8, 11, 17, 21, 25); trying anyway", b.JDK)
@@ -103,16 +103,16 @@ func checkJar(path string) error {
 
 // chooseMode tells a source file from a main class.
 func (l *Line) chooseMode(j jdk.JDK) {
-	if l.Mode != vm.ModeClass || j.Release < 11 {
+	if l.Mode != config.ModeClass || j.Release < 11 {
 		return
 	}
 	if !l.source && strings.HasSuffix(l.Main, ".java") {
 		if _, err := os.Stat(l.Main); err == nil {
-			l.Mode = vm.ModeSource
+			l.Mode = config.ModeSource
 		}
 	}
 	if l.source {
-		l.Mode = vm.ModeSource
+		l.Mode = config.ModeSource
 	}
 }
 
@@ -128,9 +128,9 @@ func (l *Line) allOptions(ctx Context) ([]option, error) {
 	}
 	own := slices.Concat(l.defaultClassPath(ctx), l.options)
 	switch l.Mode {
-	case vm.ModeJar:
+	case config.ModeJar:
 		own = append(own, option{text: classPathOption + l.Main})
-	case vm.ModeSource:
+	case config.ModeSource:
 		own = append(own, option{text: "--add-modules=ALL-DEFAULT"})
 	}
 	given := slices.Concat(first, own, last)
@@ -147,7 +147,7 @@ func (l *Line) allOptions(ctx Context) ([]option, error) {
 // ignoredClassPath returns what the class path would have been, had -jar not overridden it.
 func (l *Line) ignoredClassPath(ctx Context) (path string) {
 	for _, o := range slices.Concat(l.defaultClassPath(ctx), l.options) {
-		if given, ok := strings.CutPrefix(o.text, classPathOption); ok && l.Mode == vm.ModeJar && (given != "." || o.typed != "") {
+		if given, ok := strings.CutPrefix(o.text, classPathOption); ok && l.Mode == config.ModeJar && (given != "." || o.typed != "") {
 			path = given
 		}
 	}
@@ -162,7 +162,7 @@ func (l *Line) defaultClassPath(ctx Context) []option {
 	switch {
 	case ok:
 		return []option{{text: classPathOption + classpath.ExpandWildcards(path)}}
-	case l.Mode == vm.ModeModule || l.source:
+	case l.Mode == config.ModeModule || l.source:
 		return nil
 	}
 	return []option{{text: classPathOption + "."}}
@@ -188,7 +188,7 @@ func optionsVariable(ctx Context, name string) ([]option, error) {
 
 // A builder gathers the effects of options.
 type builder struct {
-	vm.Config
+	config.Config
 	positions map[string]int // Of each property in Config.Properties.
 	counts    map[string]int // How many of each numbered property there are.
 	warnings  []string
@@ -233,7 +233,7 @@ func (b *builder) finish() error {
 
 func (b *builder) setProgram(l *Line) {
 	b.Mode, b.Main, b.Args = l.Mode, l.Main, l.Args
-	if l.Mode == vm.ModeSource {
+	if l.Mode == config.ModeSource {
 		b.Main, b.Args = "jdk.compiler/com.sun.tools.javac.launcher.Main", slices.Concat([]string{l.Main}, l.Args)
 		if b.JDK.Release >= 22 {
 			b.Main = "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher"
@@ -250,7 +250,7 @@ func (b *builder) set(name, value string) {
 		return
 	}
 	b.positions[name] = len(b.Properties)
-	b.Properties = append(b.Properties, vm.Property{Name: name, Value: value})
+	b.Properties = append(b.Properties, config.Property{Name: name, Value: value})
 }
 
 func (b *builder) get(name string) (string, bool) {

@@ -1,4 +1,4 @@
-// Package launch turns a java command line into a vm.Config.
+// Package launch turns a java command line into a config.Config.
 //
 // It works in two steps, as java does. Split does the launcher's part: it expands argument files
 // and finds where the options end, which needs no JDK. Configure does the VM's part: it gives

@@ -12,9 +12,9 @@ import (
 
 	"github.com/klauspost/compress/zip"
 
+	"gojava/internal/config"
 	"gojava/internal/jdk"
 	"gojava/internal/jdk/jdktest"
-	"gojava/internal/vm"
 )
 
 func inFolderWith(t *testing.T, files map[string]string) {
@@ -51,7 +51,7 @@ func inProject(t *testing.T) {
 }
 
 // launch configures a line such as "NAME=value -ea Main", and returns the notes that it prints.
-func launch(ctx Context, text string) (vm.Config, string, error) {
+func launch(ctx Context, text string) (config.Config, string, error) {
 	args, _ := splitVariable(text)
 	env := map[string]string{}
 	for len(args) > 0 && args[0][0] != '-' && strings.Contains(args[0], "=") {
@@ -60,7 +60,7 @@ func launch(ctx Context, text string) (vm.Config, string, error) {
 	}
 	line, err := Split(args, nil)
 	if err != nil {
-		return vm.Config{}, "", err
+		return config.Config{}, "", err
 	}
 	var notes strings.Builder
 	ctx.Stderr = &notes
@@ -68,16 +68,16 @@ func launch(ctx Context, text string) (vm.Config, string, error) {
 		value, ok := env[name]
 		return value, ok
 	}
-	config, err := line.Configure(ctx)
-	return config, notes.String(), err
+	cfg, err := line.Configure(ctx)
+	return cfg, notes.String(), err
 }
 
 func on(release int) Context { return Context{JDK: jdk.JDK{Release: release}} }
 
 // describe prints a Config so that a test row can quote the parts that it is about.
-func describe(config vm.Config) string {
-	text := fmt.Sprintf(" %+v ", config)
-	for _, p := range config.Properties {
+func describe(cfg config.Config) string {
+	text := fmt.Sprintf(" %+v ", cfg)
+	for _, p := range cfg.Properties {
 		text += fmt.Sprintf("<%s=%s> ", p.Name, p.Value)
 	}
 	return text
@@ -130,9 +130,9 @@ func TestConfigure(t *testing.T) {
 		{"unknown options can be ignored", 17, "-nonsense -XX:+Nonsense -XX:+IgnoreUnrecognizedVMOptions Main", "Main:Main"},
 	} {
 		t.Run(tt.rule, func(t *testing.T) {
-			config, _, err := launch(on(tt.release), tt.line)
+			cfg, _, err := launch(on(tt.release), tt.line)
 			for want := range strings.SplitSeq(tt.want, "|") {
-				if got := describe(config); err != nil || !strings.Contains(got, want) {
+				if got := describe(cfg); err != nil || !strings.Contains(got, want) {
 					t.Errorf("%s\ngave %s, %v\nwant %s", tt.line, got, err, want)
 				}
 			}
@@ -143,9 +143,9 @@ func TestConfigure(t *testing.T) {
 func TestSettingsYieldToOptions(t *testing.T) {
 	ctx := on(17)
 	ctx.ClassPath, ctx.Defaults = "setting", []string{"-Xmx8m", "-Xss1m", "-Xbootclasspath/a:one", "-Xbootclasspath/p:two"}
-	config, _, err := launch(ctx, "-Xmx4m -Xbootclasspath/a:three Main")
+	cfg, _, err := launch(ctx, "-Xmx4m -Xbootclasspath/a:three Main")
 	for _, want := range []string{"BootPrepend:[two] BootPath:[] BootAppend:[three]", "MaxHeap:4194304 InitialHeap:0 StackSize:1048576", "<java.class.path=setting>"} {
-		if got := describe(config); err != nil || !strings.Contains(got, want) {
+		if got := describe(cfg); err != nil || !strings.Contains(got, want) {
 			t.Errorf("got %s, %v\nwant %s", got, err, want)
 		}
 	}
@@ -189,9 +189,9 @@ func TestNotesAndRefusals(t *testing.T) {
 
 func TestBootPathChoosesTheLibrary(t *testing.T) {
 	old := jdktest.Release(t, 8)
-	config, _, err := launch(on(17), "-Xbootclasspath/a:dropped '-Xbootclasspath:"+old.JavaHome+"/lib/rt.jar' Main")
-	if err != nil || config.JDK.Release != 8 || config.JDK.JavaHome != old.JavaHome || config.HelpfulNullMessages || config.BootAppend != nil {
-		t.Errorf("got %s, %v; want the defaults of %v", describe(config), err, old)
+	cfg, _, err := launch(on(17), "-Xbootclasspath/a:dropped '-Xbootclasspath:"+old.JavaHome+"/lib/rt.jar' Main")
+	if err != nil || cfg.JDK.Release != 8 || cfg.JDK.JavaHome != old.JavaHome || cfg.HelpfulNullMessages || cfg.BootAppend != nil {
+		t.Errorf("got %s, %v; want the defaults of %v", describe(cfg), err, old)
 	}
 }
 

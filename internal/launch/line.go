@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"gojava/internal/classpath"
-	"gojava/internal/vm"
+	"gojava/internal/config"
 )
 
 // A Line is a command line taken apart.
@@ -14,8 +14,8 @@ type Line struct {
 	Help, Version Stream // Where to print these instead of running a program.
 	ShowVersion   Stream // Where to print the version before running it.
 
-	Mode vm.Mode // Zero if no program is named.
-	Main string  // The class, JAR, module or source file.
+	Mode config.Mode // Zero if no program is named.
+	Main string      // The class, JAR, module or source file.
 	Args []string
 
 	options []option
@@ -98,7 +98,7 @@ func SplitCommand(args []string, own OwnFlags) (line *Line, operands []string, e
 			return &s.Line, operands, nil
 		case strings.HasPrefix(word, "-"):
 			err = s.flag(word)
-		case s.Mode == vm.ModeJar && s.Main == "":
+		case s.Mode == config.ModeJar && s.Main == "":
 			s.Main = word
 		default:
 			operands = append(operands, word)
@@ -140,7 +140,7 @@ func (s *splitter) split() error {
 }
 
 func (s *splitter) endWithoutMain() error {
-	if s.Mode == vm.ModeJar && s.Help == 0 && s.Version == 0 {
+	if s.Mode == config.ModeJar && s.Help == 0 && s.Version == 0 {
 		return &Error{Stderr: "Error: -jar requires jar file specification\n", Usage: true}
 	}
 	s.Mode = 0
@@ -152,7 +152,7 @@ func (s *splitter) setMain(word string) error {
 		return launcherError("Cannot specify main class in environment variable %s", s.variable)
 	}
 	if s.Main = word; s.Mode == 0 {
-		s.Mode = vm.ModeClass
+		s.Mode = config.ModeClass
 	}
 	return nil
 }
@@ -210,7 +210,7 @@ func (s *splitter) valueFlag(flag valueFlag, word, value string, attached bool) 
 		if s.source {
 			return launcherError("Option %s is not allowed with --source", word)
 		}
-		s.Mode, s.Main = vm.ModeModule, value
+		s.Mode, s.Main = config.ModeModule, value
 		value, _, _ = strings.Cut(value, "/")
 	}
 	s.options = append(s.options, option{flag.prefix + value, word, flag.since})
@@ -224,7 +224,7 @@ func (s *splitter) launcherFlag(word string) (known bool, err error) {
 		if s.source {
 			return true, launcherError("Option -jar is not allowed with --source")
 		}
-		s.Mode = vm.ModeJar
+		s.Mode = config.ModeJar
 	case "-h", "-?", "-help", "-X":
 		s.Help = Stderr
 	case "--help", "--help-extra":

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gojava/internal/vm"
+	"gojava/internal/config"
 )
 
 // A propertyOption is an option that the VM only hands to the class library, as a property.
@@ -77,9 +77,9 @@ func (b *builder) patch(value string) error {
 		return &Error{Stdout: "Missing '=' in --patch-module specification\n", Stderr: cannotCreate}
 	}
 	// The library reports any other module that is patched twice.
-	if module == "java.base" && slices.ContainsFunc(b.Patches, func(p vm.Patch) bool { return p.Module == module }) {
+	if module == "java.base" && slices.ContainsFunc(b.Patches, func(p config.Patch) bool { return p.Module == module }) {
 		return initError("Cannot specify java.base more than once to --patch-module")
 	}
-	b.Patches = append(b.Patches, vm.Patch{Module: module, Path: splitPath(path)})
+	b.Patches = append(b.Patches, config.Patch{Module: module, Path: splitPath(path)})
 	return nil
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"gojava/internal/vm"
+	"gojava/internal/config"
 )
 
 // errUnrecognized is how one family of options declines an option, so that the next is tried.
@@ -107,17 +107,17 @@ func (b *builder) property(text string) error {
 func (b *builder) switchOption(text string) error {
 	switch text {
 	case "-Xint":
-		b.Execution = vm.Interpreted
+		b.Execution = config.Interpreted
 	case "-Xcomp":
-		b.Execution = vm.Compiled
+		b.Execution = config.Compiled
 	case "-Xmixed":
-		b.Execution = vm.Mixed
+		b.Execution = config.Mixed
 	case "-Xverify", "-Xverify:all", "-Xfuture":
-		b.Verify = vm.VerifyAll
+		b.Verify = config.VerifyAll
 	case "-Xverify:remote":
-		b.Verify = vm.VerifyRemote
+		b.Verify = config.VerifyRemote
 	case "-Xverify:none":
-		b.Verify = vm.VerifyNone
+		b.Verify = config.VerifyNone
 	case "-verbose", "-verbose:class":
 		b.VerboseClass = true
 	case "-Xrs":
@@ -166,7 +166,7 @@ func (b *builder) assertionOption(text string) error {
 		if isPackage {
 			rules = &b.Assertions.Packages
 		}
-		*rules = append(*rules, vm.AssertionRule{Name: name, Enabled: enabled})
+		*rules = append(*rules, config.AssertionRule{Name: name, Enabled: enabled})
 	}
 	return nil
 }

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"strconv"
 
+	"gojava/internal/config"
 	"gojava/internal/heap"
-	"gojava/internal/vm"
 )
 
 // ram holds the options that size the heap by the machine's memory, as is usual in containers.
 type ram struct {
-	total  vm.Bytes           // -XX:MaxRAM
+	total  config.Bytes       // -XX:MaxRAM
 	shares map[string]float64 // Percentages, by the option's name.
 }
 
@@ -27,17 +27,17 @@ func (r *ram) setShare(name, value string) error {
 }
 
 // sizeHeap fills in the sizes that -Xmx and -Xms left open, by HotSpot's rule.
-func (r *ram) sizeHeap(c *vm.Config) {
+func (r *ram) sizeHeap(c *config.Config) {
 	const smallHeap = 126 << 20 // Below this MinRAMPercentage decides, despite its name.
 	if r.total == 0 && r.shares == nil {
 		return
 	}
-	total := cmp.Or(r.total, vm.Bytes(heap.MachineMemory()))
-	share := func(name string, usual float64) vm.Bytes {
+	total := cmp.Or(r.total, config.Bytes(heap.MachineMemory()))
+	share := func(name string, usual float64) config.Bytes {
 		if percent, given := r.shares[name]; given {
 			usual = percent
 		}
-		return vm.Bytes(float64(total) * usual / 100)
+		return config.Bytes(float64(total) * usual / 100)
 	}
 	if c.MaxHeap == 0 {
 		if c.MaxHeap = share("MinRAMPercentage", 50); c.MaxHeap >= smallHeap {

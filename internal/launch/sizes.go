@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gojava/internal/vm"
+	"gojava/internal/config"
 )
 
 // HotSpot's bounds on sizes, which gojava keeps so that a command line fails on both or neither.
@@ -18,7 +18,7 @@ const (
 )
 
 // ParseSize reads a size as -Xmx takes it: a decimal or 0x number, then perhaps k, m, g or t.
-func ParseSize(text string) (vm.Bytes, bool) {
+func ParseSize(text string) (config.Bytes, bool) {
 	text = strings.ToLower(text)
 	shift, base := 0, 10
 	if last := len(text) - 1; last > 0 {
@@ -33,7 +33,7 @@ func ParseSize(text string) (vm.Bytes, bool) {
 	if err != nil || number > math.MaxInt64>>shift {
 		return 0, false
 	}
-	return vm.Bytes(number << shift), true
+	return config.Bytes(number << shift), true
 }
 
 func (b *builder) sizeOption(text string) error {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"gojava/internal/vm"
+	"gojava/internal/config"
 )
 
 // The options that scripts carry for HotSpot, which gojava takes and ignores. A test keeps
@@ -93,15 +93,15 @@ func (b *builder) tuningSwitch(name string, on bool) (known bool) {
 		b.ExitOnOutOfMemory = on
 	case "BytecodeVerificationRemote":
 		if !on {
-			b.Verify = vm.VerifyNone
-		} else if b.Verify == vm.VerifyNone {
-			b.Verify = vm.VerifyRemote
+			b.Verify = config.VerifyNone
+		} else if b.Verify == config.VerifyNone {
+			b.Verify = config.VerifyRemote
 		}
 	case "BytecodeVerificationLocal":
 		if on {
-			b.Verify = vm.VerifyAll
-		} else if b.Verify == vm.VerifyAll {
-			b.Verify = vm.VerifyRemote
+			b.Verify = config.VerifyAll
+		} else if b.Verify == config.VerifyAll {
+			b.Verify = config.VerifyRemote
 		}
 	case "ReduceSignalUsage":
 		b.ReduceSignalUsage = on

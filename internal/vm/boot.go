@@ -3,7 +3,6 @@ package vm
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"gojava/internal/heap"
@@ -156,17 +155,4 @@ func (vm *VM) feedPlatformLoader(t *interp.Thread) error {
 		t.Object(platform.Ref(), "jdk/internal/loader/BuiltinClassLoader").SetRef("ucp", path)
 	}
 	return err
-}
-
-// ExtensionPath returns the extension loader's class path: every entry of every extension folder.
-func (c *Config) ExtensionPath() (path []string) {
-	for _, dir := range c.extDirs() {
-		entries, _ := os.ReadDir(dir) // A folder that is missing is skipped.
-		for _, entry := range entries {
-			if entry.Name() != "meta-index" {
-				path = append(path, filepath.Join(dir, entry.Name()))
-			}
-		}
-	}
-	return path
 }

@@ -7,6 +7,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/classpath"
+	"gojava/internal/config"
 )
 
 // A BootSource is where the bootstrap loader finds class files.
@@ -19,9 +20,9 @@ type BootSource struct {
 }
 
 // NewBootSource returns the boot class path of a configuration.
-func NewBootSource(c *Config) (*BootSource, error) {
+func NewBootSource(c *config.Config) (*BootSource, error) {
 	if !c.JDK.Modular() {
-		return &BootSource{front: classpath.NewPath(c.bootPath())}, nil
+		return &BootSource{front: classpath.NewPath(c.BootClassPath())}, nil
 	}
 	image, err := classpath.OpenImage(c.JDK.Image())
 	if err != nil {

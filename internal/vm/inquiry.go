@@ -5,20 +5,6 @@ import (
 	"gojava/internal/interp"
 )
 
-// An Inquiry is what the launcher asks of a booted VM before it runs the program, or instead.
-type Inquiry struct {
-	ShowSettings    string // The -XshowSettings option, with any category.
-	ListModules     bool
-	DescribeModule  string
-	ValidateModules bool // The module system does this as it starts.
-	DryRun          bool // Load the main class, and stop there.
-}
-
-// ReplacesProgram reports whether the answer is all that the user wants.
-func (i *Inquiry) ReplacesProgram() bool {
-	return i.ListModules || i.DescribeModule != "" || i.ValidateModules
-}
-
 // answer has LauncherHelper print what was asked for. It exits if a module is not found.
 func (vm *VM) answer(t *interp.Thread) (err error) {
 	inquiry := &vm.config.Inquiry

@@ -21,9 +21,9 @@ type Observer interface {
 	Halt()
 }
 
-// observe connects the configuration's observer, and returns the hooks that it needs.
+// observe connects the observer, and returns the hooks that it needs.
 func (vm *VM) observe() []native.Table {
-	observer := vm.config.Observer
+	observer := vm.observer
 	if observer == nil {
 		return nil
 	}
@@ -48,8 +48,8 @@ func (vm *VM) observe() []native.Table {
 // unheard returns the events that no listener needs.
 func (vm *VM) unheard() trace.Kinds {
 	unheard := ^trace.Kinds(0)
-	if vm.config.Observer != nil {
-		unheard = vm.config.Observer.Unheard()
+	if vm.observer != nil {
+		unheard = vm.observer.Unheard()
 	}
 	if vm.config.VerboseClass {
 		unheard &^= trace.KindsOf(trace.Load, trace.Unload)

@@ -10,24 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"gojava/internal/natives/native"
+	"gojava/internal/config"
 )
-
-// bootPath returns JDK 8's sun.boot.class.path.
-func (c *Config) bootPath() []string {
-	path := c.BootPath
-	if path == nil {
-		path = c.JDK.BootPath()
-	}
-	return slices.Concat(c.BootPrepend, path, c.BootAppend)
-}
-
-func (c *Config) extDirs() []string {
-	if c.ExtDirs != nil {
-		return c.ExtDirs
-	}
-	return c.JDK.ExtDirs()
-}
 
 func specificationVersion(release int) string {
 	if release == 8 {
@@ -37,21 +21,21 @@ func specificationVersion(release int) string {
 }
 
 // vmProperties returns the properties that describe the VM and the JDK, then the command line's.
-func vmProperties(c *Config) []native.Property {
-	all := Properties{
-		{"java.home", c.JDK.JavaHome},
-		{"java.vm.name", "gojava"},
-		{"java.vm.vendor", "gojava"},
-		{"java.vm.version", c.JDK.Version},
-		{"java.vm.info", c.Execution.String()},
-		{"java.vm.specification.name", "Java Virtual Machine Specification"},
-		{"java.vm.specification.vendor", "Oracle Corporation"},
-		{"java.vm.specification.version", specificationVersion(c.JDK.Release)},
-		{"gojava.version", c.Version},
-		{"sun.boot.library.path", c.JDK.LibDir()},
-		{"java.library.path", libraryPath(c.JDK.Release)},
+func vmProperties(c *config.Config) config.Properties {
+	all := config.Properties{
+		{Name: "java.home", Value: c.JDK.JavaHome},
+		{Name: "java.vm.name", Value: "gojava"},
+		{Name: "java.vm.vendor", Value: "gojava"},
+		{Name: "java.vm.version", Value: c.JDK.Version},
+		{Name: "java.vm.info", Value: c.Execution.String()},
+		{Name: "java.vm.specification.name", Value: "Java Virtual Machine Specification"},
+		{Name: "java.vm.specification.vendor", Value: "Oracle Corporation"},
+		{Name: "java.vm.specification.version", Value: specificationVersion(c.JDK.Release)},
+		{Name: "gojava.version", Value: c.Version},
+		{Name: "sun.boot.library.path", Value: c.JDK.LibDir()},
+		{Name: "java.library.path", Value: libraryPath(c.JDK.Release)},
 	}
-	if c.Execution != Interpreted {
+	if c.Execution != config.Interpreted {
 		all.Set("sun.management.compiler", "gojava")
 	}
 	if c.JDK.Modular() {
@@ -60,8 +44,8 @@ func vmProperties(c *Config) []native.Property {
 			all.Set("jdk.boot.class.path.append", strings.Join(path, ":")) // Where the library looks for resources.
 		}
 	} else {
-		all.Set("sun.boot.class.path", strings.Join(c.bootPath(), ":"))
-		all.Set("java.ext.dirs", strings.Join(c.extDirs(), ":"))
+		all.Set("sun.boot.class.path", strings.Join(c.BootClassPath(), ":"))
+		all.Set("java.ext.dirs", strings.Join(c.ExtensionDirs(), ":"))
 		all.Set("java.endorsed.dirs", filepath.Join(c.JDK.JavaHome, "lib", "endorsed"))
 		all.Set("java.version", c.JDK.Version)
 	}
@@ -70,7 +54,7 @@ func vmProperties(c *Config) []native.Property {
 			all.Set(p.Name, p.Value)
 		}
 	}
-	return all.forNatives()
+	return all
 }
 
 // isReadOnly reports whether -D has no effect on a property, because it says which VM this is.
@@ -81,14 +65,6 @@ func isReadOnly(name string, release int) bool {
 		return true
 	}
 	return name == "jdk.debug" && release > 8
-}
-
-func (p Properties) forNatives() []native.Property {
-	converted := make([]native.Property, len(p))
-	for i := range p {
-		converted[i] = native.Property(p[i])
-	}
-	return converted
 }
 
 func libraryPath(release int) string {
@@ -102,17 +78,27 @@ func libraryPath(release int) string {
 func architecture() string { return strings.Replace(runtime.GOARCH, "arm64", "aarch64", 1) }
 
 // platformProperties returns those that the JDK's C code would: of the system, the user and the locale.
-func platformProperties(c *Config, l locale) []native.Property {
+func platformProperties(c *config.Config, l locale) config.Properties {
 	name, home := currentUser()
 	if c.JDK.Release >= 19 && len(home) < 2 {
 		home = cmp.Or(os.Getenv("HOME"), home)
 	}
-	all := Properties{
-		{"os.name", "Linux"}, {"os.arch", architecture()}, {"os.version", systemVersion()},
-		{"file.separator", "/"}, {"path.separator", ":"}, {"line.separator", "\n"},
-		{"java.io.tmpdir", "/tmp"}, {"user.name", name}, {"user.home", home}, {"user.dir", workingFolder()},
-		{"sun.arch.data.model", "64"}, {"sun.cpu.endian", "little"}, {"sun.io.unicode.encoding", "UnicodeLittle"},
-		{"file.encoding", string(l.encoding)}, {"sun.jnu.encoding", string(l.encoding)},
+	all := config.Properties{
+		{Name: "os.name", Value: "Linux"},
+		{Name: "os.arch", Value: architecture()},
+		{Name: "os.version", Value: systemVersion()},
+		{Name: "file.separator", Value: "/"},
+		{Name: "path.separator", Value: ":"},
+		{Name: "line.separator", Value: "\n"},
+		{Name: "java.io.tmpdir", Value: "/tmp"},
+		{Name: "user.name", Value: name},
+		{Name: "user.home", Value: home},
+		{Name: "user.dir", Value: workingFolder()},
+		{Name: "sun.arch.data.model", Value: "64"},
+		{Name: "sun.cpu.endian", Value: "little"},
+		{Name: "sun.io.unicode.encoding", Value: "UnicodeLittle"},
+		{Name: "file.encoding", Value: string(l.encoding)},
+		{Name: "sun.jnu.encoding", Value: string(l.encoding)},
 	}
 	for fd, stream := range [...]string{1: "stdout", 2: "stderr"} {
 		if stream != "" && c.JDK.Release >= 17 && isTerminal(fd) {
@@ -120,16 +106,16 @@ func platformProperties(c *Config, l locale) []native.Property {
 		}
 	}
 	if c.JDK.Release < 12 {
-		return slices.Concat(all, olderProperties(c, l)).forNatives()
+		return slices.Concat(all, olderProperties(c, l))
 	}
 	// From here on they are not properties yet, but the inputs of jdk.internal.util.SystemProps.
 	all.Set("native.encoding", string(l.encoding))
-	all.setLocale("display.language", "display.country", l.display, c.JDK.Release)
-	all.setLocale("format.language", "format.country", l.format, c.JDK.Release)
-	return all.forNatives()
+	setLocale(&all, "display.language", "display.country", l.display, c.JDK.Release)
+	setLocale(&all, "format.language", "format.country", l.format, c.JDK.Release)
+	return all
 }
 
-func (p *Properties) setLocale(languageName, countryName string, n localeName, release int) {
+func setLocale(p *config.Properties, languageName, countryName string, n localeName, release int) {
 	language, country := n.forJava(release)
 	if p.Set(languageName, language); country != "" {
 		p.Set(countryName, country)
@@ -137,26 +123,28 @@ func (p *Properties) setLocale(languageName, countryName string, n localeName, r
 }
 
 // olderProperties are those that later releases set in Java, or have dropped.
-func olderProperties(c *Config, l locale) Properties {
-	all := Properties{
-		{"java.specification.name", "Java Platform API Specification"},
-		{"java.specification.vendor", "Oracle Corporation"},
-		{"java.specification.version", specificationVersion(c.JDK.Release)},
-		{"java.class.version", fmt.Sprintf("%d.0", 44+c.JDK.Release)},
-		{"java.vendor", cmp.Or(c.JDK.Vendor(), "Oracle Corporation")},
-		{"java.vendor.url", "https://openjdk.org/"},
-		{"java.vendor.url.bug", "https://bugreport.java.com/bugreport/"},
-		{"awt.toolkit", "sun.awt.X11.XToolkit"},
-		{"java.awt.graphicsenv", "sun.awt.X11GraphicsEnvironment"},
-		{"java.awt.printerjob", "sun.print.PSPrinterJob"},
-		{"sun.cpu.isalist", ""}, {"sun.os.patch.level", "unknown"}, {"user.timezone", ""},
+func olderProperties(c *config.Config, l locale) config.Properties {
+	all := config.Properties{
+		{Name: "java.specification.name", Value: "Java Platform API Specification"},
+		{Name: "java.specification.vendor", Value: "Oracle Corporation"},
+		{Name: "java.specification.version", Value: specificationVersion(c.JDK.Release)},
+		{Name: "java.class.version", Value: fmt.Sprintf("%d.0", 44+c.JDK.Release)},
+		{Name: "java.vendor", Value: cmp.Or(c.JDK.Vendor(), "Oracle Corporation")},
+		{Name: "java.vendor.url", Value: "https://openjdk.org/"},
+		{Name: "java.vendor.url.bug", Value: "https://bugreport.java.com/bugreport/"},
+		{Name: "awt.toolkit", Value: "sun.awt.X11.XToolkit"},
+		{Name: "java.awt.graphicsenv", Value: "sun.awt.X11GraphicsEnvironment"},
+		{Name: "java.awt.printerjob", Value: "sun.print.PSPrinterJob"},
+		{Name: "sun.cpu.isalist", Value: ""},
+		{Name: "sun.os.patch.level", Value: "unknown"},
+		{Name: "user.timezone", Value: ""},
 	}
 	if c.JDK.Release == 8 {
 		all.Set("file.encoding.pkg", "sun.io")
 	}
-	all.setLocale("user.language", "user.country", l.display, c.JDK.Release)
+	setLocale(&all, "user.language", "user.country", l.display, c.JDK.Release)
 	if _, chosen := c.Properties.Get("user.language"); !chosen && l.format != l.display {
-		all.setLocale("user.language.format", "user.country.format", l.format, c.JDK.Release)
+		setLocale(&all, "user.language.format", "user.country.format", l.format, c.JDK.Release)
 	}
 	return all
 }

@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"gojava/internal/config"
 	"gojava/internal/heap"
 	"gojava/internal/heap/malloc"
 	"gojava/internal/interp"
@@ -28,10 +29,11 @@ const defaultStackSize = 1 << 20
 
 // A VM is one Java virtual machine.
 type VM struct {
-	config  Config
+	config  config.Config
 	machine interp.Machine
 	host    native.Host
 
+	observer  Observer         // Nil if nobody watches.
 	listeners []trace.Listener // Of class loading.
 	atHalt    []func()         // Run in order when the VM ends, with every thread stopped.
 	halted    chan int         // Gets the exit status.
@@ -39,9 +41,9 @@ type VM struct {
 }
 
 // Run runs a program to its end, and returns the exit status. The threads that it started stay
-// blocked, so the process should exit.
-func Run(config Config) int {
-	vm := &VM{config: config, halted: make(chan int, 1)}
+// blocked, so the process should exit. The observer may be nil.
+func Run(c config.Config, observer Observer) int {
+	vm := &VM{config: c, observer: observer, halted: make(chan int, 1)}
 	vm.host.Started = time.Now()
 	prepareProcess()
 	main, err := vm.assemble()
@@ -96,7 +98,7 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 	hooks := vm.observe()
 	m.Classes, err = loader.New(m.Heap, loader.Options{
 		Release: c.JDK.Release, Preview: c.Preview, Boot: boot, Listener: vm.listener(), Unheard: vm.unheard(),
-		VerifyBoot: c.Verify == VerifyAll, VerifyRest: c.Verify != VerifyNone,
+		VerifyBoot: c.Verify == config.VerifyAll, VerifyRest: c.Verify != config.VerifyNone,
 		NoFinalization: c.NoFinalization, MaxMetaspace: int64(c.MaxMetaspace), Exhausted: vm.exhausted,
 	})
 	if err != nil {
@@ -105,14 +107,14 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 	m.Patched = len(c.BootPrepend)+len(c.BootPath)+len(c.Patches) > 0
 	vm.describeHost(boot)
 	m.Binder = natives.NewBinder(append(natives.Tables(&vm.host), hooks...))
-	if c.Observer != nil {
+	if vm.observer != nil {
 		m.WatchLookups()
 	}
 	m.StackSize = cmp.Or(int64(c.StackSize), defaultStackSize)
 	m.TraceDepth = cmp.Or(c.TraceDepth, interp.MaxTraceDepth)
 	m.Crash, m.Warn = vm.crash, func(message string) { fmt.Fprint(os.Stderr, message) }
 	m.Start()
-	if c.Execution != Interpreted {
+	if c.Execution != config.Interpreted {
 		vm.startCompiler()
 	}
 	vm.host.Properties = vmProperties(c) // They tell whether there is a compiler.
@@ -125,15 +127,23 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 	return m.NewThread(0)
 }
 
+// ExecutionInThisBuild returns the mode that asking for e gives.
+func ExecutionInThisBuild(e config.Execution) config.Execution {
+	if !jit.Supported {
+		return config.Interpreted
+	}
+	return e
+}
+
 // startCompiler falls back on interpreting, which runs the same programs.
 func (vm *VM) startCompiler() {
 	c := &vm.config
-	options := jit.Options{Eager: c.Execution == Compiled}
+	options := jit.Options{Eager: c.Execution == config.Compiled}
 	if c.PrintCompilation {
 		options.Log = os.Stdout
 	}
 	if err := vm.machine.UseCompiler(options); err != nil {
-		c.Execution = Interpreted
+		c.Execution = config.Interpreted
 		if c.PrintCompilation {
 			fmt.Fprintf(os.Stdout, "gojava interprets everything: %v\n", err)
 		}
@@ -146,13 +156,7 @@ func (vm *VM) describeHost(boot *BootSource) {
 	h.VMOptions, h.HelpfulNullMessages, h.DisableExplicitGC = c.VMOptions, c.HelpfulNullMessages, c.DisableExplicitGC
 	h.Processors = cmp.Or(c.ActiveProcessors, runtime.GOMAXPROCS(0)) // Go's default heeds the cgroup's quota.
 	h.Arena, h.Halt, h.Logs = malloc.New(), vm.halt, &logSwitches{vm, c.VerboseClass}
-	h.Assertions = native.Assertions{Default: c.Assertions.User, Enabled: c.Assertions.Enabled}
-	for _, rule := range c.Assertions.Classes {
-		h.Assertions.Classes = append(h.Assertions.Classes, native.AssertionRule(rule))
-	}
-	for _, rule := range c.Assertions.Packages {
-		h.Assertions.Packages = append(h.Assertions.Packages, native.AssertionRule(rule))
-	}
+	h.Assertions = c.Assertions
 	locale := currentLocale(os.Getenv, isInstalledLocale)
 	h.Encoding, h.Platform = locale.encoding, platformProperties(c, locale)
 }

@@ -12,9 +12,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"gojava/internal/config"
 	"gojava/internal/explain/search"
 	"gojava/internal/trace"
-	"gojava/internal/vm"
 )
 
 // Options say what to check.
@@ -40,7 +40,7 @@ type checker struct {
 }
 
 // Run checks a path, which must be that of the configuration.
-func Run(path *search.Path, config *vm.Config, options Options) (*Result, error) {
+func Run(path *search.Path, config *config.Config, options Options) (*Result, error) {
 	w, err := newWorld(path, config)
 	if err != nil {
 		return nil, err

@@ -8,11 +8,11 @@ import (
 	"sync"
 
 	"gojava/internal/classfile"
+	"gojava/internal/config"
 	"gojava/internal/explain/search"
 	"gojava/internal/heap"
 	"gojava/internal/loader"
 	"gojava/internal/thread"
-	"gojava/internal/vm"
 )
 
 // A world is a VM without an interpreter: a heap for the Class objects, and the built-in loaders.
@@ -31,7 +31,7 @@ type world struct {
 	winners sync.Map        // From an internal name to a func() *search.Copy.
 }
 
-func newWorld(path *search.Path, config *vm.Config) (*world, error) {
+func newWorld(path *search.Path, cfg *config.Config) (*world, error) {
 	w := &world{path: path, registry: thread.NewRegistry()}
 	w.index()
 	const roomy = 1 << 30 // Nothing dies, so collecting would only take time.
@@ -42,7 +42,7 @@ func newWorld(path *search.Path, config *vm.Config) (*world, error) {
 	w.registry.Attach(h)
 	tiers := path.Tiers()
 	w.classes, err = loader.New(h, loader.Options{
-		Release: config.JDK.Release, Preview: config.Preview, Boot: tier{w, tiers[0]}, VerifyRest: config.Verify != vm.VerifyNone,
+		Release: cfg.JDK.Release, Preview: cfg.Preview, Boot: tier{w, tiers[0]}, VerifyRest: cfg.Verify != config.VerifyNone,
 	})
 	if err != nil {
 		return nil, err

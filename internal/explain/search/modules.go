@@ -8,8 +8,8 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/classpath"
+	"gojava/internal/config"
 	"gojava/internal/trace"
-	"gojava/internal/vm"
 )
 
 // Modules are the modules of a JDK's image that a program on the class path gets.
@@ -27,7 +27,7 @@ type Module struct {
 	Exports []string
 }
 
-func openModules(config *vm.Config) (*Modules, error) {
+func openModules(config *config.Config) (*Modules, error) {
 	image, err := classpath.OpenImage(config.JDK.Image())
 	if err != nil {
 		return nil, err
@@ -59,7 +59,7 @@ func openModules(config *vm.Config) (*Modules, error) {
 }
 
 // numbered returns the values of the properties that stand for a repeated module option.
-func numbered(config *vm.Config, prefix string) []string {
+func numbered(config *config.Config, prefix string) []string {
 	var values []string
 	for _, property := range config.Properties {
 		if strings.HasPrefix(property.Name, prefix) {
@@ -127,7 +127,7 @@ func stringLists(file *classfile.File, m *classfile.Method) map[string][]string 
 
 // addExports applies --add-exports, --add-opens and their manifest attributes. Before JDK 16, every
 // package that JDK 8 had is open to the class path too.
-func (all *Modules) addExports(config *vm.Config) {
+func (all *Modules) addExports(config *config.Config) {
 	manifest := Manifest(config)
 	opened := strings.Fields(manifest.Get("Add-Exports") + " " + manifest.Get("Add-Opens"))
 	for _, option := range slices.Concat(numbered(config, "jdk.module.addexports."), numbered(config, "jdk.module.addopens.")) {

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"gojava/internal/classpath"
+	"gojava/internal/config"
 	"gojava/internal/jdk"
 	"gojava/internal/trace"
-	"gojava/internal/vm"
 )
 
 // A Path is the places of a loader and of its ancestors, in search order. Several goroutines may
@@ -32,30 +32,30 @@ type Path struct {
 }
 
 // New opens the places that a configuration names. If it fails, the path is usable but empty.
-func New(config *vm.Config) (*Path, error) {
-	p := &Path{JDK: config.JDK, folder: RealPath("."), opened: map[string]classpath.Entry{}}
-	if config.JDK.Modular() {
+func New(cfg *config.Config) (*Path, error) {
+	p := &Path{JDK: cfg.JDK, folder: RealPath("."), opened: map[string]classpath.Entry{}}
+	if cfg.JDK.Modular() {
 		var err error
-		if p.Modules, err = openModules(config); err != nil {
+		if p.Modules, err = openModules(cfg); err != nil {
 			return p, err
 		}
 	}
-	p.addBoot(config)
-	p.addExtensions(config)
-	p.addApplication(config)
-	switch config.Mode {
-	case vm.ModeJar:
-		p.Jar = config.Main
-	case vm.ModeClass:
-		p.Main = config.Main
+	p.addBoot(cfg)
+	p.addExtensions(cfg)
+	p.addApplication(cfg)
+	switch cfg.Mode {
+	case config.ModeJar:
+		p.Jar = cfg.Main
+	case config.ModeClass:
+		p.Main = cfg.Main
 	}
-	if config.IgnoredClassPath != "" {
-		p.Ignored = strings.Split(config.IgnoredClassPath, ":")
+	if cfg.IgnoredClassPath != "" {
+		p.Ignored = strings.Split(cfg.IgnoredClassPath, ":")
 	}
 	return p, nil
 }
 
-func (p *Path) addBoot(config *vm.Config) {
+func (p *Path) addBoot(cfg *config.Config) {
 	add := func(paths []string, standard bool) {
 		for _, path := range paths {
 			if place := p.open(path, trace.BootstrapLoader); place.Dead == "" || !standard {
@@ -63,8 +63,8 @@ func (p *Path) addBoot(config *vm.Config) {
 			}
 		}
 	}
-	add(config.BootPrepend, false)
-	for _, patch := range config.Patches {
+	add(cfg.BootPrepend, false)
+	for _, patch := range cfg.Patches {
 		for _, path := range patch.Path {
 			place := p.open(path, p.Modules.loaderOf(patch.Module))
 			place.Module = patch.Module
@@ -74,10 +74,10 @@ func (p *Path) addBoot(config *vm.Config) {
 	if p.Modules != nil {
 		p.Places = append(p.Places, &Place{Name: "the JDK's modules", Loader: trace.BootstrapLoader, InJDK: true, modules: p.Modules})
 	}
-	if add(config.BootPath, false); config.BootPath == nil {
-		add(config.JDK.BootPath(), true)
+	if add(cfg.BootPath, false); cfg.BootPath == nil {
+		add(cfg.JDK.BootPath(), true)
 	}
-	add(config.BootAppend, false)
+	add(cfg.BootAppend, false)
 }
 
 // Tiers returns the names of the built-in loaders, each the parent of the next.
@@ -88,15 +88,15 @@ func (p *Path) Tiers() []string {
 	return []string{trace.BootstrapLoader, trace.ExtensionLoader, trace.AppLoader}
 }
 
-func (p *Path) addExtensions(config *vm.Config) {
+func (p *Path) addExtensions(cfg *config.Config) {
 	tier := urlPath{Path: p, loader: p.Tiers()[1], seen: map[string]bool{}}
-	folders := config.ExtDirs
+	folders := cfg.ExtDirs
 	if folders == nil {
-		folders = config.JDK.ExtDirs()
+		folders = cfg.JDK.ExtDirs()
 	}
 	for _, folder := range folders {
 		names, err := unsortedNames(folder)
-		if err != nil && config.ExtDirs != nil {
+		if err != nil && cfg.ExtDirs != nil {
 			p.Places = append(p.Places, &Place{Name: folder, Loader: tier.loader, Dead: whyDead(folder, err), Real: RealPath(folder)})
 		}
 		if p.Modules != nil {
@@ -112,16 +112,16 @@ func (p *Path) addExtensions(config *vm.Config) {
 	}
 }
 
-func (p *Path) addApplication(config *vm.Config) {
+func (p *Path) addApplication(cfg *config.Config) {
 	tier := urlPath{Path: p, loader: trace.AppLoader, seen: map[string]bool{}}
-	modulePath, _ := config.Properties.Get("jdk.module.path")
+	modulePath, _ := cfg.Properties.Get("jdk.module.path")
 	for _, element := range filepath.SplitList(modulePath) {
 		for _, path := range modulesIn(element) {
 			p.Places = append(p.Places, p.open(path, tier.loader))
 		}
 	}
-	classPath, _ := config.Properties.Get("java.class.path")
-	if classPath == "" && config.Mode == vm.ModeModule {
+	classPath, _ := cfg.Properties.Get("java.class.path")
+	if classPath == "" && cfg.Mode == config.ModeModule {
 		return
 	}
 	for element := range strings.SplitSeq(classPath, ":") {
@@ -299,10 +299,10 @@ func ClassOf(file string) (string, bool) {
 }
 
 // Manifest returns the manifest of the JAR that -jar names.
-func Manifest(config *vm.Config) classpath.Manifest {
-	if config.Mode != vm.ModeJar {
+func Manifest(cfg *config.Config) classpath.Manifest {
+	if cfg.Mode != config.ModeJar {
 		return classpath.Manifest{}
 	}
-	manifest, _ := classpath.PeekManifest(config.Main) // The launcher has checked it.
+	manifest, _ := classpath.PeekManifest(cfg.Main) // The launcher has checked it.
 	return manifest
 }

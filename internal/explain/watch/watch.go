@@ -13,11 +13,11 @@ import (
 	"sync"
 	"time"
 
+	"gojava/internal/config"
 	"gojava/internal/explain/advice"
 	"gojava/internal/explain/search"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
-	"gojava/internal/vm"
 )
 
 // Explaining says which failures get an explanation.
@@ -51,7 +51,7 @@ func (o *Options) Wanted() bool {
 // A Watch is the [vm.Observer] of one run.
 type Watch struct {
 	options Options
-	config  *vm.Config
+	config  *config.Config
 	stderr  io.Writer
 	style   trace.Style
 	started time.Time
@@ -68,7 +68,7 @@ type Watch struct {
 }
 
 // New creates the files that the options name, so that a wrong name is known before the program runs.
-func New(options Options, config *vm.Config, stderr io.Writer) (*Watch, error) {
+func New(options Options, config *config.Config, stderr io.Writer) (*Watch, error) {
 	w := &Watch{options: options, config: config, stderr: stderr, style: trace.StyleOf(stderr), started: time.Now(), sources: map[string]source{}}
 	if options.Trace != 0 && options.Report != "" && search.RealPath(options.Report) == search.RealPath(options.TraceFile) {
 		return nil, fmt.Errorf("--report and --trace-file both name %s", options.Report)

@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 
+	"gojava/internal/config"
 	"gojava/internal/heap"
 	"gojava/internal/interp"
 	"gojava/internal/natives/native"
@@ -38,7 +39,7 @@ func (p auth) describeUser(t *interp.Thread, a interp.Args) (heap.Value, error) 
 	fields.SetRef("groups", groups)
 	fields.SetLong("uid", int64(os.Getuid()))
 	fields.SetLong("gid", int64(os.Getgid()))
-	if i := slices.IndexFunc(p.Platform, func(p native.Property) bool { return p.Name == "user.name" && p.Value != "?" }); i >= 0 {
+	if i := slices.IndexFunc(p.Platform, func(p config.Property) bool { return p.Name == "user.name" && p.Value != "?" }); i >= 0 {
 		var name heap.Ref
 		name, err = p.PathString(t, p.Platform[i].Value)
 		fields.SetRef("username", name)

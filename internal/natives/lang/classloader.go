@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gojava/internal/classfile"
+	"gojava/internal/config"
 	"gojava/internal/heap"
 	"gojava/internal/interp"
 	"gojava/internal/loader"
@@ -169,14 +170,14 @@ func (l *lang) assertionDirectives(t *interp.Thread, _ interp.Args) (heap.Value,
 		return heap.Void, err
 	}
 	fields := t.Object(directives, class)
-	fields.SetBool("deflt", l.Assertions.Default)
+	fields.SetBool("deflt", l.Assertions.User)
 	if err := setRules(t, fields, "classes", "classEnabled", l.Assertions.Classes); err != nil {
 		return heap.Void, err
 	}
 	return directives.Value(), setRules(t, fields, "packages", "packageEnabled", l.Assertions.Packages)
 }
 
-func setRules(t *interp.Thread, directives loader.Object, namesField, flagsField string, rules []native.AssertionRule) error {
+func setRules(t *interp.Thread, directives loader.Object, namesField, flagsField string, rules []config.AssertionRule) error {
 	flags, err := t.NewArray("[Z", len(rules))
 	if err != nil {
 		return err

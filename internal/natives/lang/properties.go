@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gojava/internal/config"
 	"gojava/internal/heap"
 	"gojava/internal/interp"
 	"gojava/internal/natives/native"
@@ -41,7 +42,7 @@ func (l *lang) vmProperties(t *interp.Thread, _ interp.Args) (heap.Value, error)
 	return native.Object(t.NewArrayOf(t.Classes.Known.String, append(texts, heap.Null, heap.Null)...))
 }
 
-func (l *lang) strings(t *interp.Thread, properties []native.Property) ([]heap.Ref, error) {
+func (l *lang) strings(t *interp.Thread, properties []config.Property) ([]heap.Ref, error) {
 	texts := make([]heap.Ref, 0, 2*len(properties)+2)
 	for _, p := range properties {
 		for _, text := range [...]string{p.Name, p.Value} {

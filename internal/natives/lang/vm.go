@@ -114,7 +114,7 @@ func (l *lang) jdkVersion(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 		return heap.Void, err
 	}
 	var major, minor, micro, update int32
-	version, _ := l.Property("java.version")
+	version, _ := l.Properties.Get("java.version")
 	_, _ = fmt.Sscanf(version, "%d.%d.%d_%d", &major, &minor, &micro, &update) // What is missing is zero.
 	statics.SetInt("jdk_major_version", major)
 	statics.SetInt("jdk_minor_version", minor)

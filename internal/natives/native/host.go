@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"gojava/internal/classpath"
+	"gojava/internal/config"
 	"gojava/internal/heap"
 	"gojava/internal/heap/malloc"
 	"gojava/internal/interp"
@@ -19,13 +20,13 @@ type Host struct {
 
 	// Properties are the system properties that come from the VM and the command line, in order.
 	// They override those in Platform, which describe the system and the locale.
-	Properties, Platform []Property
+	Properties, Platform config.Properties
 	// VMOptions are the options as RuntimeMXBean.getInputArguments shows them.
 	VMOptions           []string
 	Processors          int
 	HelpfulNullMessages bool
 	DisableExplicitGC   bool
-	Assertions          Assertions
+	Assertions          config.Assertions
 
 	// Encoding is that of the locale, in which the system's names and arguments are: sun.jnu.encoding.
 	Encoding Encoding
@@ -53,33 +54,6 @@ type Logs interface {
 	IsOn(log Log) bool
 	// Turn needs the world to be stopped.
 	Turn(log Log, on bool)
-}
-
-// A Property is one system property.
-type Property struct{ Name, Value string }
-
-// Property returns the value of one of h.Properties.
-func (h *Host) Property(name string) (string, bool) {
-	for _, p := range h.Properties {
-		if p.Name == name {
-			return p.Value, true
-		}
-	}
-	return "", false
-}
-
-// Assertions are the -ea and -da options.
-type Assertions struct {
-	Default           bool
-	Classes, Packages []AssertionRule
-	// Enabled answers for a class by its binary name, and whether the bootstrap loader defined it.
-	Enabled func(class string, system bool) bool
-}
-
-// An AssertionRule turns assertions on or off for a class or package, named with dots.
-type AssertionRule struct {
-	Name    string
-	Enabled bool
 }
 
 // PathBytes returns a String in the system's encoding.

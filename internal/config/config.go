@@ -1,11 +1,8 @@
-package vm
+// Package config describes one run of the VM. The launcher fills a [Config] in, and the layers below it read it.
+package config
 
 import (
-	"slices"
-	"strings"
-
 	"gojava/internal/jdk"
-	"gojava/internal/jit"
 )
 
 // A Config is everything that the launcher decides. Apart from JDK and Main, a zero field asks
@@ -50,7 +47,6 @@ type Config struct {
 	ReduceSignalUsage bool // -Xrs: the VM handles no signal for the program's sake.
 	KeepFDLimit       bool // -XX:-MaxFDLimit: the limit on open files is not raised.
 
-	Observer         Observer
 	VerboseClass     bool
 	VerboseGC        bool
 	StartupTime      bool // -Xlog:startuptime
@@ -91,14 +87,6 @@ func (e Execution) String() string {
 	return [...]string{"mixed mode", "interpreted mode", "compiled mode"}[e]
 }
 
-// InThisBuild returns the mode that asking for e gives.
-func (e Execution) InThisBuild() Execution {
-	if !jit.Supported {
-		return Interpreted
-	}
-	return e
-}
-
 // Verify says which classes are verified.
 type Verify uint8
 
@@ -115,74 +103,16 @@ type Patch struct {
 	Path   []string
 }
 
-// A Property is one system property.
-type Property struct{ Name, Value string }
-
-// Properties lists system properties in the order that they were first set.
-type Properties []Property
-
-// Get returns a property's value, and whether it is set.
-func (p Properties) Get(name string) (string, bool) {
-	if i := p.index(name); i >= 0 {
-		return p[i].Value, true
-	}
-	return "", false
+// An Inquiry is what the launcher asks of a booted VM before it runs the program, or instead.
+type Inquiry struct {
+	ShowSettings    string // The -XshowSettings option, with any category.
+	ListModules     bool
+	DescribeModule  string
+	ValidateModules bool // The module system does this as it starts.
+	DryRun          bool // Load the main class, and stop there.
 }
 
-// Set adds a property or replaces its value.
-func (p *Properties) Set(name, value string) {
-	if i := p.index(name); i >= 0 {
-		(*p)[i].Value = value
-		return
-	}
-	*p = append(*p, Property{name, value})
+// ReplacesProgram reports whether the answer is all that the user wants.
+func (i *Inquiry) ReplacesProgram() bool {
+	return i.ListModules || i.DescribeModule != "" || i.ValidateModules
 }
-
-func (p Properties) index(name string) int {
-	return slices.IndexFunc(p, func(property Property) bool { return property.Name == name })
-}
-
-// Assertions holds the -ea, -da, -esa and -dsa options, in the shape of
-// java.lang.AssertionStatusDirectives.
-type Assertions struct {
-	User, System bool // The defaults outside and inside the bootstrap loader.
-	// The rules are in command-line order.
-	Classes, Packages []AssertionRule
-}
-
-// An AssertionRule turns assertions on or off for a class, or for a package and those below it.
-type AssertionRule struct {
-	Name    string // With dots. The unnamed package is "".
-	Enabled bool
-}
-
-// Enabled reports whether a class, named with dots, has assertions on: by the last rule for it,
-// else by the last rule for its nearest package, else by the default.
-func (a *Assertions) Enabled(class string, system bool) bool {
-	if enabled, ok := lastRule(a.Classes, class); ok {
-		return enabled
-	}
-	for pkg := enclosing(class); ; {
-		if enabled, ok := lastRule(a.Packages, pkg); ok {
-			return enabled
-		}
-		if pkg = enclosing(pkg); pkg == "" {
-			break
-		}
-	}
-	if system {
-		return a.System
-	}
-	return a.User
-}
-
-func lastRule(rules []AssertionRule, name string) (enabled, ok bool) {
-	for _, rule := range slices.Backward(rules) {
-		if rule.Name == name {
-			return rule.Enabled, true
-		}
-	}
-	return false, false
-}
-
-func enclosing(name string) string { return name[:max(0, strings.LastIndexByte(name, '.'))] }
