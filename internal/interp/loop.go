@@ -685,6 +685,10 @@ func (t *Thread) loop() {
 				if fp.u(b) == 0 {
 					goto leave
 				}
+			case ir.ObjectInit:
+				if fp.u(b) == 0 || t.classAt(address(base, fp.u(b))).Finalizable {
+					goto leave
+				}
 			case ir.SameBits:
 				fp.setL(pc.A, fp.l(b))
 			case ir.GetClass:

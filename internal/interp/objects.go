@@ -121,7 +121,7 @@ func (t *Thread) newObject(from *loader.Method, in *ir.Insn, info *ir.Info) erro
 		return err
 	}
 	*t.fp.at(in.A) = object.Value()
-	if class, units, small := heap.SizeClass(int64(c.Size)); settled && small && !c.Finalizable {
+	if class, units, small := heap.SizeClass(int64(c.Size)); settled && small {
 		rewrite(in, ir.Insn{Op: ir.Alloc, Aux: class, X: int32(c.ID), Y: int32(units)})
 	}
 	return nil

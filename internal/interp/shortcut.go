@@ -25,6 +25,9 @@ func (t *Thread) shortcut(code *loader.Code) (ir.Insn, bool) {
 	if m.IsStatic() {
 		return ir.Insn{}, false
 	}
+	if m.Class == t.Classes.Known.Object && m.Name == classfile.InstanceInit && code.Info[1].Op == ir.ReturnVoid { // After its hook.
+		return ir.Insn{Op: ir.Intrinsic, Aux: uint8(ir.ObjectInit)}, true
+	}
 	if code.Info[0].Op == ir.ReturnVoid {
 		return ir.Insn{Op: ir.Intrinsic, Aux: uint8(ir.Nothing)}, true
 	}

@@ -6,8 +6,9 @@ type Shortcut uint8
 
 // The shortcuts.
 const (
-	Nothing  Shortcut = iota // An instance method with an empty body.
-	SameBits                 // Between float and int, or double and long.
+	Nothing    Shortcut = iota // An instance method with an empty body.
+	SameBits                   // Between float and int, or double and long.
+	ObjectInit                 // The constructor of Object, which has work to do only for a finalizable receiver.
 	GetClass
 	CurrentThread
 	SquareRoot

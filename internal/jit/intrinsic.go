@@ -18,6 +18,8 @@ func (c *compilation) intrinsic() {
 	switch id := ir.Shortcut(c.in.Aux); id {
 	case ir.Nothing:
 		c.checkNull(b)
+	case ir.ObjectInit:
+		c.objectInit()
 	case ir.SameBits:
 		c.set(c.at(c.in.A), c.shared(c.at(b)))
 	case ir.GetClass:
@@ -159,6 +161,17 @@ func (c *compilation) callGo(code *loader.Code) {
 	c.Bind(inJava)
 	c.Const(x.AX, address(code))
 	c.call(done)
+}
+
+// objectInit leaves a finalizable receiver to the interpreter, which registers it.
+func (c *compilation) objectInit() {
+	c.checkNull(c.in.B)
+	if s := c.slot(c.in.B); s.has(exact) && !c.compiler.classes.ClassByID(s.class).Finalizable {
+		return
+	}
+	c.classOf(c.in.B)
+	c.Imm(x.Cmp, x.W8, x.At(x.AX, int32(unsafe.Offsetof(loader.Class{}.Finalizable))), 0)
+	c.JumpIf(x.NotEqual, c.failure())
 }
 
 func (c *compilation) getClass() {

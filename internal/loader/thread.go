@@ -111,25 +111,12 @@ func (t *Thread) outOf(memory string) error {
 
 // Allocate returns a zeroed instance of an initialised class, kept on the thread.
 func (t *Thread) Allocate(c *Class) (heap.Ref, error) {
-	object, err := t.allocated(t.Allocator.New(c.ID, c.Size))
-	if err == nil && c.Finalizable {
-		err = t.registerFinalizer(object)
-	}
-	return object, err
+	return t.allocated(t.Allocator.New(c.ID, c.Size))
 }
 
 // Clone returns a shallow copy of an object or array, kept on the thread.
 func (t *Thread) Clone(original heap.Ref) (heap.Ref, error) {
-	object, err := t.allocated(t.Allocator.Clone(original))
-	if err == nil && t.Classes.ClassOf(object).Finalizable {
-		err = t.registerFinalizer(object)
-	}
-	return object, err
-}
-
-func (t *Thread) registerFinalizer(object heap.Ref) error {
-	_, err := t.CallStatic("java/lang/ref/Finalizer", "register(Ljava/lang/Object;)V", object.Value())
-	return err
+	return t.allocated(t.Allocator.Clone(original))
 }
 
 // AllocateArray returns a zeroed array of an array class, kept on the thread.

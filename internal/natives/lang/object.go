@@ -22,6 +22,8 @@ func objectTables() []native.Table {
 			{Method: "notifyAll()V", Func: notifyAll},
 			{Method: "wait(J)V", Func: wait},
 			{Method: "wait0(J)V", Func: wait},
+		}, Hooks: []native.Hook{
+			{Method: "<init>()V", Func: constructObject},
 		}},
 		{Class: "java/lang/String", Methods: []native.Method{
 			{Method: "intern()Ljava/lang/String;", Func: intern},
@@ -59,7 +61,25 @@ func clone(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	if !class.IsSubtypeOf(t.Classes.Known.Cloneable) || class.Shape().Strength != heap.Strong {
 		return heap.Void, throw.New(throw.CloneNotSupportedException, class.String())
 	}
-	return native.Object(t.Clone(a[0].Ref()))
+	twin, err := t.Clone(a[0].Ref())
+	if err != nil {
+		return heap.Void, err
+	}
+	return twin.Value(), registerFinalizer(t, twin)
+}
+
+// constructObject makes an object finalizable, which it is not until its constructors have got as
+// far as Object's (JLS §12.6.1).
+func constructObject(t *interp.Thread, a interp.Args) (result heap.Value, done bool, err error) {
+	return heap.Void, false, registerFinalizer(t, a[0].Ref())
+}
+
+func registerFinalizer(t *interp.Thread, ref heap.Ref) error {
+	if !t.Classes.ClassOf(ref).Finalizable {
+		return nil
+	}
+	_, err := t.CallStatic("java/lang/ref/Finalizer", "register(Ljava/lang/Object;)V", ref.Value())
+	return err
 }
 
 func notify(t *interp.Thread, a interp.Args) (heap.Value, error) {
