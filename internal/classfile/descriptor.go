@@ -98,6 +98,16 @@ func ReturnType(methodDescriptor string) string {
 // BinaryName returns a class's name with dots, as Class.getName gives it.
 func BinaryName(internal string) string { return strings.ReplaceAll(internal, "/", ".") }
 
+// PackageOf returns the package of an internal name or a file: "a/b" for "a/b/C", and "" for "C".
+func PackageOf(internal string) string { return before(internal, '/') }
+
+// PackageOfBinary is [PackageOf] for names with dots.
+func PackageOfBinary(binary string) string { return before(binary, '.') }
+
+func before(name string, separator byte) string {
+	return name[:max(0, strings.LastIndexByte(name, separator))]
+}
+
 // TypeName returns a type as source code writes it, such as "int" or "java.lang.String[]".
 func TypeName(fieldDescriptor string) string {
 	element := strings.TrimLeft(fieldDescriptor, "[")

@@ -128,13 +128,13 @@ func (l *Loader) parse(d Definition) (*Class, error) {
 	switch {
 	case d.Hidden && d.Name != "":
 		c.Name = d.Name
-	case d.Host != nil && packageOf(c.Name) == "" && d.Host.Package != "":
+	case d.Host != nil && classfile.PackageOf(c.Name) == "" && d.Host.Package != "":
 		c.Name = d.Host.Package + "/" + c.Name
 	case d.Name != "" && d.Name != file.Name, d.Blank:
 		misplaced := fault{problem: trace.WrongName, about: subject{name: d.Name, source: d.Source, loader: l}, name: file.Name}
 		return nil, misplaced.attach(u.wrongName(d.Name, file.Name))
 	}
-	c.Package = packageOf(c.Name)
+	c.Package = classfile.PackageOf(c.Name)
 	if !l.IsBoot() && !l.IsPlatform() && strings.HasPrefix(c.Name, "java/") && d.Host == nil {
 		return nil, cmp.Or(err, l.prohibitedPackage(c.Package))
 	}

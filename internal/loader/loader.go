@@ -20,6 +20,7 @@ const classLoaderClass = "java/lang/ClassLoader"
 type Source interface {
 	// Find returns the class file of an internal name, and where it came from. module is the
 	// named module that the class's package is in, if any. An absent class is fs.ErrNotExist.
+	// A Java exception is thrown as it is, and any other error as a LinkageError.
 	Find(name, module string) (data []byte, source string, err error)
 }
 
@@ -204,9 +205,12 @@ func (l *Loader) search(t *Thread, name string, why Why) (*Class, error) {
 			return c, err
 		}
 	}
-	data, source, err := l.source.Find(name, l.moduleOf(packageOf(name)).Name)
+	data, source, err := l.source.Find(name, l.moduleOf(classfile.PackageOf(name)).Name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
+	}
+	if thrown, ok := errors.AsType[*throw.Exception](err); ok {
+		return nil, thrown
 	}
 	if err != nil {
 		return nil, throw.Newf(throw.LinkageError, "%s: %v", classfile.ToUTF8(name), err)
@@ -286,5 +290,3 @@ func elementName(name string) string {
 	}
 	return name
 }
-
-func packageOf(name string) string { return name[:max(0, strings.LastIndexByte(name, '/'))] }

@@ -198,7 +198,7 @@ func (a *Adviser) twins(f *trace.Fault) Advice {
 }
 
 func (a *Adviser) encapsulated(f *trace.Fault, err *throw.Exception) Advice {
-	pkg := strings.TrimSuffix(f.Class.Name, "."+simpleName(f.Class.Name))
+	pkg := classfile.PackageOfBinary(f.Class.Name)
 	if _, barrier, _ := strings.Cut(err.Message, " because "); strings.Contains(barrier, "does not read") {
 		return Advice{
 			Reason: fmt.Sprintf("%s cannot use %s, because %s.", f.User.Name, f.Class.Name, barrier),

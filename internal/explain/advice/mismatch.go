@@ -283,9 +283,8 @@ func (a *Adviser) access(f *trace.Fault) string {
 // splitPackage explains two classes that would have access to each other, if they belonged together.
 func (a *Adviser) splitPackage(advice *Advice, f *trace.Fault) {
 	outermost := func(p trace.Party) string { return strings.Split(p.Name, "$")[0] }
-	packageOf := func(p trace.Party) string { return strings.TrimSuffix(p.Name, simpleName(p.Name)) }
 	switch {
-	case f.User.Loader == nil || packageOf(f.Class) != packageOf(f.User):
+	case f.User.Loader == nil || classfile.PackageOfBinary(f.Class.Name) != classfile.PackageOfBinary(f.User.Name):
 	case f.Class.Loader.Name != f.User.Loader.Name:
 		advice.note("%s is in a package of the same name, but package access also needs the same loader.", a.from(f.User))
 		advice.suggest("load the whole package with one loader.")

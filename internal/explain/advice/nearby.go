@@ -42,7 +42,7 @@ func (a *Adviser) classesOf(place *search.Place) classes {
 			simple := filepath.Base(name)
 			all.names = append(all.names, strings.ReplaceAll(name, "/", "."))
 			all.bySimpleName[simple] = append(all.bySimpleName[simple], file)
-			all.packages[search.PackageOf(file)] = true
+			all.packages[classfile.PackageOf(file)] = true
 		}
 	}
 	if a.namesake == nil {

@@ -37,7 +37,7 @@ func (c *checker) checkLayout(names []string) {
 		if len(c.holders[name]) == 0 {
 			continue
 		}
-		places, pkg := c.placesOf(name), search.PackageOf(name)
+		places, pkg := c.placesOf(name), classfile.PackageOf(name)
 		if len(places) > 1 || c.path.Modules.Owner(name) != nil {
 			c.compare(name, places)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gojava/internal/classfile"
 	"gojava/internal/explain/advice"
 	"gojava/internal/trace"
 )
@@ -72,12 +73,11 @@ func (p printer) findings(alike []*Finding) {
 // inSeries reports whether two findings with the same advice are likely to come of one mistake.
 func inSeries(a, b *Finding) bool {
 	if a.Kind == MissingClass {
-		return packageOf(a.Subject) == packageOf(b.Subject) && packageOf(a.Subject) != ""
+		pkg := classfile.PackageOfBinary(a.Subject)
+		return pkg != "" && pkg == classfile.PackageOfBinary(b.Subject)
 	}
 	return slices.Contains([]Kind{Duplicate, Misplaced, TooNew, Unimplemented}, a.Kind)
 }
-
-func packageOf(class string) string { return class[:max(0, strings.LastIndexByte(class, '.'))] }
 
 // series prints the first few of a series, and counts the rest.
 func (p printer) series(series []*Finding) {
@@ -96,7 +96,7 @@ func (p printer) series(series []*Finding) {
 	}
 	likeness := "like these"
 	if first.Kind == MissingClass {
-		likeness = "of " + packageOf(first.Subject)
+		likeness = "of " + classfile.PackageOfBinary(first.Subject)
 	}
 	if more := len(series) - len(shown); more > 0 {
 		fmt.Fprintf(p.out, "  %s %s\n", label, p.paint(trace.Dim, fmt.Sprintf("%d more %s, which --json lists", more, likeness)))

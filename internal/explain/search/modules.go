@@ -159,7 +159,7 @@ func (all *Modules) Owner(file string) *Module {
 	if all == nil {
 		return nil
 	}
-	return all.byPackage[PackageOf(file)]
+	return all.byPackage[classfile.PackageOf(file)]
 }
 
 // holder is Owner, also for a resource in a folder that is no package.
@@ -167,7 +167,7 @@ func (all *Modules) holder(file string) *Module {
 	if m := all.Owner(file); m != nil {
 		return m
 	}
-	name, _ := all.image.ModuleOf(PackageOf(file))
+	name, _ := all.image.ModuleOf(classfile.PackageOf(file))
 	return all.byName[name]
 }
 
@@ -177,6 +177,3 @@ func (all *Modules) loaderOf(module string) string {
 	}
 	return trace.AppLoader
 }
-
-// PackageOf returns the internal name of the package of a file or an internal name.
-func PackageOf(file string) string { return file[:max(0, strings.LastIndexByte(file, '/'))] }

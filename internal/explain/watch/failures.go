@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"gojava/internal/classfile"
 	"gojava/internal/explain/advice"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
@@ -196,7 +197,7 @@ func simple(class throw.Class) string {
 func (w *Watch) explain(f *failure) advice.Advice {
 	a := w.advise()
 	if f.fault == nil {
-		pkg := f.class[:max(0, strings.LastIndexByte(f.class, '.'))]
+		pkg := classfile.PackageOfBinary(f.class)
 		if sealing, ok := a.Sealing(pkg, f.loader); ok && strings.Contains(f.err.Message, "sealing violation") {
 			return sealing
 		}
