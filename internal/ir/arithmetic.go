@@ -28,12 +28,12 @@ func (t *Translator) arithmetic(opcode cf.Opcode) {
 		n = opcode - cf.OpIshl
 		kind, op = kindAt(n%2), [...]Op{ShlI, ShlL, ShrI, ShrL, UshrI, UshrL, AndI, AndL, OrI, OrL, XorI, XorL}[n]
 	}
-	if cf.OpIneg <= opcode && opcode <= cf.OpDneg {
+	if op.Operator() == Neg {
 		t.unary(op, kind)
 		return
 	}
 	left, right := t.stack[len(t.stack)-2], t.stack[len(t.stack)-1]
-	if left.constant && !right.constant && commutes(op) {
+	if left.constant && !right.constant && op.Operator().Commutes() {
 		left, right = right, left
 	}
 	if in, ok := withConstant(op, right.bits); ok && right.constant && !left.constant {
@@ -44,35 +44,27 @@ func (t *Translator) arithmetic(opcode cf.Opcode) {
 	t.binary(op, kind)
 }
 
-func commutes(op Op) bool {
-	switch op {
-	case AddI, MulI, AndI, OrI, XorI, AddL, MulL, AndL, OrL, XorL:
-		return true
-	}
-	return false
-}
-
 // withConstant returns the form of op whose second operand is k, if there is one.
 func withConstant(op Op, k int64) (Insn, bool) {
-	switch op {
-	case AddI, AddL:
-		op += AddIK - AddI
-	case SubI, SubL:
-		op, k = op+AddIK-SubI, -k
-	case MulI, AndI, OrI, XorI, MulL:
-		op += MulIK - MulI
-	case DivI, RemI:
-		return Insn{Op: op + DivIK - DivI}.WithWide(k), k != 0 && k != -1
-	case ShlI, ShrI, UshrI:
-		op, k = op+ShlIK-ShlI, k&31
-	case AndL, OrL, XorL:
-		op += AndLK - AndL
-	case ShlL, ShrL, UshrL:
-		op, k = op+ShlLK-ShlL, k&63
-	default:
-		return Insn{}, false
+	operator, wide := op.Operator(), op.OperandKind() == cf.Long
+	switch operator {
+	case Sub:
+		operator, k = Add, -k
+	case Div, Rem:
+		if k == 0 || k == -1 {
+			return Insn{}, false
+		}
+	case Shl, Shr, Ushr:
+		k &= 63
+		if !wide {
+			k &= 31
+		}
 	}
-	return Insn{Op: op}.WithWide(k), true
+	forms := [Neg]Op{Add: AddIK, Mul: MulIK, Div: DivIK, Rem: RemIK, And: AndIK, Or: OrIK, Xor: XorIK, Shl: ShlIK, Shr: ShrIK, Ushr: UshrIK}
+	if wide {
+		forms = [Neg]Op{Add: AddLK, Mul: MulLK, And: AndLK, Or: OrLK, Xor: XorLK, Shl: ShlLK, Shr: ShrLK, Ushr: UshrLK}
+	}
+	return Insn{Op: forms[operator]}.WithWide(k), op.Family() == IntegerOps && forms[operator].HasImmediate()
 }
 
 // A condition is a comparison, numbered as in the opcodes from ifeq to ifle.

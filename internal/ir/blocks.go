@@ -66,7 +66,8 @@ func (b *blocks) nextBlock() *block {
 	}
 	for b.cursor < len(b.numbers) {
 		next := b.blockAt(b.cursor)
-		if b.cursor++; next != nil && next.reached {
+		b.cursor++
+		if next != nil && next.reached {
 			return next
 		}
 	}
@@ -75,7 +76,7 @@ func (b *blocks) nextBlock() *block {
 
 func (t *Translator) translateBlocks() {
 	t.reach(0, nil)
-	for more := true; more; more = t.reachReturnSites() {
+	for more := true; more; more = t.reachReturnPoints() {
 		for next := t.nextBlock(); next != nil; next = t.nextBlock() {
 			t.translateBlock(next)
 		}
@@ -94,7 +95,8 @@ func (t *Translator) translateBlock(b *block) {
 	for {
 		t.bci = bci
 		length, goesOn := t.instruction(bci)
-		if bci += length; !goesOn {
+		bci += length
+		if !goesOn {
 			break
 		}
 		if t.blockAt(bci) != nil {

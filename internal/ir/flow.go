@@ -62,27 +62,27 @@ func (in *Insn) Moves() (pairs [3][2]Reg, n int) {
 // Writes returns the register that instruction i, which is no move, assigns.
 func (b *Body) Writes(i int) (Reg, bool) {
 	info := b.Info[i]
-	return b.Insns[i].A, info.Op.operands()&writesA != 0 && info.Kind != classfile.Void
+	return b.Insns[i].A, info.Op.has(writesA) && info.Kind != classfile.Void
 }
 
 // Reads calls use for each register that instruction i, which is no move, reads.
 func (b *Body) Reads(i int, use func(Reg)) {
-	in, operands := &b.Insns[i], b.Info[i].Op.operands()
-	if operands&readsA != 0 {
+	in, op := &b.Insns[i], b.Info[i].Op
+	if op.has(readsA) {
 		use(in.A)
 	}
-	if operands&readsB != 0 {
+	if op.has(readsB) {
 		use(in.B)
 	}
-	if operands&readsC != 0 {
+	if op.has(readsC) {
 		use(in.C)
 	}
-	if operands&readsArguments != 0 {
+	if op.has(readsArguments) {
 		for r := range in.C {
 			use(in.B + r)
 		}
 	}
-	if operands&readsParameters != 0 {
+	if op.has(readsParameters) {
 		for r := range b.Parameters {
 			use(Reg(r))
 		}
@@ -95,7 +95,7 @@ func (b *Body) Successors(i int, visit func(int)) {
 	if op.FallsThrough() {
 		visit(i + 1)
 	}
-	if op.IsConditional() || op == Goto {
+	if op.IsBranch() {
 		visit(b.Target(i))
 	}
 	if op == TableSwitch {
@@ -115,7 +115,7 @@ func (b *Body) Catchers(i int, visit func(int)) {
 	if op.MayThrow() || i == 0 {
 		b.covering(i, visit)
 	}
-	if op.IsConditional() || op == Goto {
+	if op.IsBranch() {
 		b.covering(b.Target(i), visit)
 	}
 }
@@ -159,7 +159,7 @@ func (b *Body) Live() *Sets {
 }
 
 func (b *Body) liveBefore(i int, live Set) {
-	if b.Info[i].Op <= Move3 {
+	if b.Info[i].Op.IsMove() {
 		pairs, n := b.Insns[i].Moves()
 		for _, pair := range slices.Backward(pairs[:n]) {
 			live.put(pair[0], false)
@@ -213,7 +213,7 @@ func (b *Body) References() *Sets {
 
 func (b *Body) referencesAfter(i int, refs Set) {
 	info := b.Info[i]
-	if info.Op <= Move3 {
+	if info.Op.IsMove() {
 		pairs, n := b.Insns[i].Moves()
 		for _, pair := range pairs[:n] {
 			refs.put(pair[0], refs.Has(pair[1]))

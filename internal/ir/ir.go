@@ -5,6 +5,23 @@
 // too. An int or a float is the low half of its register, whose upper half means nothing; a
 // reference is zero-extended.
 //
+// For example, static int sum(int[] a) { int s = 0; for (int v : a) s += v; return s; } is 24
+// bytecode instructions, and these 10, as [Body.Listing] prints them after their index and bci:
+//
+//	0  @1    r1 = Const 0
+//	1  @3    Move r2 = r0
+//	2  @5    r3 = Length r2
+//	3  @8    r4 = Const 0
+//	4  @13   IfGe r4, r3 -> 9
+//	5  @19   r5 = LoadI r2, r4
+//	6  @25   r1 = AddI r1, r5
+//	7  @27   r4 = AddIK r4, 1
+//	8  @13   IfLt r4, r3 -> 5
+//	9  @34   Return r1
+//
+// Loads of locals and constants have become operands, and stores have become destinations. The
+// loop's test is repeated at its end, which saves a Goto in each turn. See [Translator] for how.
+//
 // Translation loads no class. An instruction that names one starts out symbolic, and the
 // interpreter rewrites it in place once it has run. Rewriting changes Op, Aux, X and Y but never a
 // register, and Info keeps what the translator emitted, so analyses need no lock.

@@ -12,6 +12,12 @@ import (
 // translate returns the register form of a static method of class T.
 func translate(t *testing.T, flags cf.Flags, descriptor string, assemble func(*writer.Code)) *ir.Body {
 	t.Helper()
+	body, _ := translateWithPool(t, flags, descriptor, assemble)
+	return body
+}
+
+func translateWithPool(t *testing.T, flags cf.Flags, descriptor string, assemble func(*writer.Code)) (*ir.Body, *cf.Pool) {
+	t.Helper()
 	class := writer.New("T", "java/lang/Object")
 	assemble(class.Method(cf.Static|flags, "m", descriptor).Code(8, 1000))
 	data, err := class.Bytes()
@@ -26,7 +32,7 @@ func translate(t *testing.T, flags cf.Flags, descriptor string, assemble func(*w
 	if err != nil {
 		t.Fatal(err)
 	}
-	return body
+	return body, &file.Pool
 }
 
 func callGC(c *writer.Code) *writer.Code { return c.Invoke(cf.OpInvokestatic, "T", "gc", "()V") }
@@ -81,6 +87,48 @@ func TestTranslate(t *testing.T) {
 				t.Errorf("got ops %v, want %v", got, tt.want)
 			}
 		})
+	}
+}
+
+func TestListing(t *testing.T) {
+	body, pool := translateWithPool(t, 0, "([II)I", func(c *writer.Code) {
+		c.Mark("from").Op(cf.OpIload1).Jump(cf.OpIfeq, "zero")
+		c.Op(cf.OpAload0, cf.OpIload1, cf.OpIconst1, cf.OpIsub, cf.OpIaload, cf.OpIconst3, cf.OpImul, cf.OpIload1)
+		c.Invoke(cf.OpInvokestatic, "T", "m", "(II)I").Op(cf.OpIreturn)
+		c.Mark("zero").Field(cf.OpGetstatic, "T", "\x1b", "I").Op(cf.OpIreturn)
+		c.Mark("handler").Op(cf.OpAthrow).Catch("from", "zero", "handler", "E")
+	})
+	const want = `    0  @1    IfEqK r1, 0 -> 6
+    1  @8    r2 = LoadI r0, r1, -1
+    2  @10   r2 = MulIK r2, 3
+    3  @12   Move r3 = r1
+    4  @12   r2 = InvokeStatic r2, r3, T.m(II)I
+    5  @15   Return r2
+    6  @16   r2 = GetStatic "T.\x1b"
+    7  @19   Return r2
+    8  @20   Throw r2
+       catch E from @0 to @16 -> 8
+`
+	if got := body.Listing(pool); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+func TestEveryOpIsDescribed(t *testing.T) {
+	for op := range ir.Exit + 1 {
+		if op.String() == "" {
+			t.Errorf("op %d has no row", uint8(op))
+		}
+		if !op.IsConditional() {
+			continue
+		}
+		opposites := map[ir.Operator][]ir.Operator{
+			ir.Eq: {ir.Ne}, ir.Ne: {ir.Eq}, ir.Lt: {ir.Ge, ir.NotLt}, ir.Ge: {ir.Lt}, ir.NotLt: {ir.Lt}, ir.Le: {ir.NotLe}, ir.NotLe: {ir.Le},
+		}
+		other := op.Negated()
+		if !slices.Contains(opposites[op.Operator()], other.Operator()) || other.OperandKind() != op.OperandKind() || other.HasImmediate() != op.HasImmediate() {
+			t.Errorf("%s is negated to %s", op, other)
+		}
 	}
 }
 

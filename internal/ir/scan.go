@@ -52,7 +52,8 @@ func (t *Translator) scan(parameters []classfile.Kind, synchronized bool) {
 		bci += length
 	}
 	t.assignRegisters(parameters)
-	if t.synchronized = synchronized; synchronized {
+	t.synchronized = synchronized
+	if synchronized {
 		t.lock = Reg(t.count)
 		t.count++
 	}
@@ -95,7 +96,8 @@ func (t *Translator) assignRegisters(parameters []classfile.Kind) {
 	for r, kind := range parameters {
 		s := &t.slots[next]
 		s.regs, s.has[side(kind)] = [2]Reg{Reg(r), Reg(r)}, true
-		if next++; isWide(kind) {
+		next++
+		if isWide(kind) {
 			next++
 		}
 	}

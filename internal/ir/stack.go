@@ -54,10 +54,10 @@ func (t *Translator) produce(in Insn, kind classfile.Kind) {
 // producer returns the latest instruction if its only effect on registers was to make the top entry.
 func (t *Translator) producer() *Insn {
 	top, last := t.stack[len(t.stack)-1], t.last()
-	if last == nil || last.Op <= Move3 || top.constant || top.reg != t.temporary(len(t.stack)-1) {
+	if last == nil || last.Op.IsMove() || top.constant || top.reg != t.temporary(len(t.stack)-1) {
 		return nil
 	}
-	if last.Op.operands()&writesA == 0 || last.A != top.reg || t.info[len(t.info)-1].Kind == classfile.Void {
+	if !last.Op.has(writesA) || last.A != top.reg || t.info[len(t.info)-1].Kind == classfile.Void {
 		return nil
 	}
 	return last
@@ -137,7 +137,8 @@ func (t *Translator) increment(slot int, by int32) {
 func (t *Translator) entries(height, slots int) int {
 	n := 0
 	for ; slots > 0; slots-- {
-		if n++; isWide(t.stack[height-n].kind) {
+		n++
+		if isWide(t.stack[height-n].kind) {
 			slots--
 		}
 	}

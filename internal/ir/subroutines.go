@@ -44,29 +44,29 @@ func (t *Translator) returnFromSubroutine(slot int) {
 	t.emit(Insn{Op: Goto}, classfile.Void)
 }
 
-// returnSites lists where a ret may go. Subroutines that share a slot but leave different stacks
+// returnPoints lists where a ret may go. Subroutines that share a slot but leave different stacks
 // cannot be each other's, which verification has shown.
-func (t *Translator) returnSites(r ret) []int {
-	var sites []int
+func (t *Translator) returnPoints(r ret) []int {
+	var points []int
 	for _, subroutine := range t.stored[r.slot] {
 		for _, bci := range t.callers[subroutine] {
-			site := t.blockAt(bci)
-			if bci < len(t.code.Bytes) && (!site.reached || slices.EqualFunc(site.stack, r.stack, sameShape)) {
-				sites = append(sites, bci)
+			point := t.blockAt(bci)
+			if bci < len(t.code.Bytes) && (!point.reached || slices.EqualFunc(point.stack, r.stack, sameShape)) {
+				points = append(points, bci)
 			}
 		}
 	}
-	return sites
+	return points
 }
 
 func sameShape(a, b value) bool {
 	return side(a.kind) == side(b.kind) && isWide(a.kind) == isWide(b.kind)
 }
 
-// reachReturnSites reports whether the rets so far reach any new block.
-func (t *Translator) reachReturnSites() bool {
+// reachReturnPoints reports whether the rets so far reach any new block.
+func (t *Translator) reachReturnPoints() bool {
 	for _, r := range t.rets {
-		for _, bci := range t.returnSites(r) {
+		for _, bci := range t.returnPoints(r) {
 			t.reach(bci, r.stack)
 		}
 	}
@@ -77,15 +77,15 @@ func (t *Translator) translateReturns() {
 	for _, r := range t.rets {
 		t.insns[r.insn].X = int32(len(t.insns)-r.insn) * InsnSize
 		t.bci, t.stack = r.bci, append(t.stack[:0], r.stack...)
-		sites := t.returnSites(r)
-		for i, bci := range sites {
+		points := t.returnPoints(r)
+		for i, bci := range points {
 			test := Insn{Op: IfEqK, B: t.register(r.slot, returnAddress), Y: int32(bci)}
-			if i == len(sites)-1 {
+			if i == len(points)-1 {
 				test = Insn{Op: Goto}
 			}
 			t.branchTo(test, bci)
 		}
-		if len(sites) == 0 {
+		if len(points) == 0 {
 			t.insns[r.insn].X = 0 // Nothing can get here.
 		}
 	}

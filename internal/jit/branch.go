@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"gojava/internal/classfile"
 	"gojava/internal/ir"
 	x "gojava/internal/jit/amd64"
 )
@@ -9,11 +10,10 @@ func (c *compilation) branch() {
 	switch op := c.in.Op; {
 	case op == ir.Goto:
 		c.goTo(c.Code.Target(c.index))
-	case op > ir.Goto:
-		c.switchOn()
-	case op >= ir.IfLtD:
+	case op.OperandKind() == classfile.Double:
 		c.compareFloats(c.in.C, c.in.B, false)
-		c.goToIf([...]x.Cond{x.Above, x.BelowOrEqual, x.AboveOrEqual, x.Below}[op-ir.IfLtD], c.Code.Target(c.index))
+		swapped := [...]x.Cond{ir.Lt: x.Above, ir.NotLt: x.BelowOrEqual, ir.Le: x.AboveOrEqual, ir.NotLe: x.Below}
+		c.goToIf(swapped[op.Operator()], c.Code.Target(c.index))
 	default:
 		c.compareAndBranch()
 	}
@@ -21,12 +21,9 @@ func (c *compilation) branch() {
 
 func (c *compilation) compareAndBranch() {
 	op, target := c.in.Op, c.Code.Target(c.index)
-	cond, w := [...]x.Cond{x.Equal, x.NotEqual, x.Less, x.GreaterOrEqual}[(op-ir.IfEq)%4], x.W32
-	if op >= ir.IfEqL {
-		w = x.W64
-	}
+	cond, w := [...]x.Cond{ir.Eq: x.Equal, ir.Ne: x.NotEqual, ir.Lt: x.Less, ir.Ge: x.GreaterOrEqual}[op.Operator()], widthOf(op)
 	left, right := c.slot(c.in.B), slot{bits: int64(c.in.Y), flags: constant}
-	if op < ir.IfEqK || op >= ir.IfEqL {
+	if !op.HasImmediate() {
 		right = c.slot(c.in.C)
 	}
 	k := narrow(w, right.bits)

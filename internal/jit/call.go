@@ -74,7 +74,7 @@ func (c *compilation) staysCall(in ir.Insn) bool {
 		receivers := c.expected(in)
 		return receivers == nil || len(receivers[0].code.Insns) > loopSize
 	}
-	return ir.CallSite <= in.Op && in.Op <= ir.CallMember
+	return in.Op.Family() == ir.CallOps
 }
 
 func (c *compilation) callVirtual(selector loader.Selector, receivers []receiver) {
@@ -118,7 +118,8 @@ func (c *compilation) callExpected(receivers []receiver) {
 	if first != last {
 		state, in := c.snapshot(), c.in
 		c.learn(c.in.B, exact, last.class)
-		if c.callDirect(last.code); c.reachable {
+		c.callDirect(last.code)
+		if c.reachable {
 			c.goTo(c.index + 1)
 		}
 		c.Bind(isFirst)
@@ -140,7 +141,8 @@ func (c *compilation) callConstantMember() bool {
 		return false
 	}
 	if c.in.Op == ir.CallHandle { // The library may replace either field, but only with what does the same.
-		if member = h.Load(h.Load(member, layout.Form), layout.Entry); member == heap.Null || !c.keep(member, c.unit.code.Method.Class) {
+		member = h.Load(h.Load(member, layout.Form), layout.Entry)
+		if member == heap.Null || !c.keep(member, c.unit.code.Method.Class) {
 			return false
 		}
 	}
@@ -227,7 +229,8 @@ func (c *compilation) call(done x.Label) {
 func (c *compilation) shouldInline(code *loader.Code) bool {
 	depth, recursions := 0, 0
 	for s := c.Scope; s != nil; s = s.Caller {
-		if depth++; s.Code == code {
+		depth++
+		if s.Code == code {
 			recursions++
 		}
 	}

@@ -93,7 +93,8 @@ func (c *compilation) finish() *unit {
 	u.size = c.Layout()
 	for i := range c.sites {
 		s := &c.sites[i]
-		if s.offset = int32(c.Offset(x.Label(s.offset))); s.Action == fault {
+		s.offset = int32(c.Offset(x.Label(s.offset)))
+		if s.Action == fault {
 			s.offset++ // Into the instruction, where no call can return to.
 		}
 	}
@@ -135,53 +136,54 @@ func (c *compilation) isDead(live ir.Set, r int) bool {
 	return r >= int(c.Base) && !live.Has(c.regAt(r))
 }
 
-func isSymbolic(op ir.Op) bool { return ir.Ldc <= op && op <= ir.InvokeDynamic }
-
 func (c *compilation) instruction() {
-	switch op := c.in.Op; {
-	case op <= ir.Move3:
+	switch op := c.in.Op; op.Family() {
+	case ir.MoveOps:
 		pairs, n := c.in.Moves()
 		for _, pair := range pairs[:n] {
 			c.set(c.at(pair[0]), c.shared(c.at(pair[1])))
 		}
-	case op == ir.Const:
-		c.setConstant(c.in.A, c.kind(), c.in.Wide())
-	case op <= ir.UshrLK:
+	case ir.IntegerOps:
 		c.integer()
-	case op == ir.RemF, op == ir.RemD:
-		c.remainder(op == ir.RemF)
-	case op == ir.MultiNewArray:
-		c.step(none)
-	case op <= ir.NegD:
+	case ir.FloatOps:
 		c.float()
-	case op <= ir.I2S:
+	case ir.ConversionOps:
 		c.convert()
-	case op <= ir.CmpDG:
+	case ir.ComparisonOps:
 		c.threeWay()
-	case op <= ir.LookupSwitch:
+	case ir.BranchOps:
 		c.branch()
-	case op <= ir.Length:
+	case ir.SwitchOps:
+		c.switchOn()
+	case ir.ArrayOps:
 		c.array()
-	case op <= ir.ReturnVoid:
+	case ir.ReturnOps:
 		c.leaveMethod()
-	case op == ir.MonitorEnter, op == ir.MonitorExit:
+	case ir.MonitorOps:
 		c.monitor()
-	case op <= ir.Hook:
-		c.leave(none)
-	case isSymbolic(op):
+	case ir.SymbolicOps:
 		c.symbolic()
-	case op <= ir.PutStaticVolatile:
+	case ir.FieldOps:
 		c.field()
-	case op <= ir.AllocArray:
+	case ir.AllocationOps:
 		c.newObject()
-	case op <= ir.Instance:
+	case ir.TypeTestOps:
 		c.typeTest(pointee[loader.Class](&c.in))
-	case op <= ir.CallMember:
+	case ir.CallOps:
 		c.invoke()
-	case op == ir.Intrinsic:
+	default:
+		c.other()
+	}
+}
+
+func (c *compilation) other() {
+	switch c.in.Op {
+	case ir.Const:
+		c.setConstant(c.in.A, c.kind(), c.in.Wide())
+	case ir.Intrinsic:
 		c.intrinsic()
 	default:
-		c.step(none)
+		c.leave(none)
 	}
 }
 
@@ -196,6 +198,8 @@ func (c *compilation) step(why surprise) {
 // null, or a use of a class that is being initialised.
 func (c *compilation) symbolic() {
 	switch op := c.in.Op; {
+	case op == ir.MultiNewArray:
+		c.step(none)
 	case !c.compiler.Eager && !c.method.reached[c.index].Load():
 		c.leave(unresolved)
 	case op == ir.CheckCast, op == ir.InstanceOf:

@@ -3,6 +3,7 @@ package jit
 import (
 	"math"
 
+	"gojava/internal/classfile"
 	"gojava/internal/ir"
 	x "gojava/internal/jit/amd64"
 )
@@ -14,15 +15,14 @@ func precision(op x.Op, single bool) x.Op {
 	return op
 }
 
-// float compiles the arithmetic on floats and doubles, but for the remainders.
+// float compiles the arithmetic on floats and doubles.
 func (c *compilation) float() {
-	op, single := c.in.Op, c.in.Op <= ir.NegF
-	if !single {
-		op -= ir.AddD - ir.AddF
-	}
+	op, single := c.in.Op.Operator(), c.in.Op.OperandKind() == classfile.Float
 	switch {
-	case op != ir.NegF:
-		machine := [...]x.Op{x.AddF, x.SubF, x.MulF, x.DivF}[op-ir.AddF]
+	case op == ir.Rem:
+		c.remainder(single)
+	case op != ir.Neg:
+		machine := [...]x.Op{ir.Add: x.AddF, ir.Sub: x.SubF, ir.Mul: x.MulF, ir.Div: x.DivF}[op]
 		c.binary(precision(machine, single), x.W32, floating, c.operand(c.in.B, x.X0), c.operand(c.in.C, x.X1))
 	case single:
 		c.withMask(x.XorSSE, 1<<31)
@@ -49,7 +49,8 @@ func (c *compilation) remainder(single bool) {
 		c.Move(x.AX+i, x.R(x.X0+i))
 	}
 	c.help(remainder)
-	if c.Move(x.X0, x.R(x.AX)); single {
+	c.Move(x.X0, x.R(x.AX))
+	if single {
 		c.Do(x.ConvertF, x.W32, x.X0, x.R(x.X0))
 	}
 	c.resultFrom(x.X0)
@@ -68,10 +69,7 @@ func (c *compilation) convert() {
 	case ir.I2S:
 		c.extend(x.SignExtend16, x.W32, 16)
 	case ir.I2F, ir.I2D, ir.L2F, ir.L2D:
-		w, source := x.W32, c.operand(c.in.B, x.AX)
-		if op == ir.L2F || op == ir.L2D {
-			w = x.W64
-		}
+		w, source := widthOf(op), c.operand(c.in.B, x.AX)
 		to := c.result(floating, noReg)
 		c.Do(x.XorSSE, x.W32, to, x.R(to)) // Or it would wait for the register's old value.
 		c.Do(precision(x.FromInt, op == ir.I2F || op == ir.L2F), w, to, source)
@@ -143,7 +141,7 @@ func (c *compilation) threeWay() {
 		greater, less = x.Greater, x.Less
 		c.Do(x.Cmp, x.W64, c.use(left, x.AX), c.operand(right, x.CX))
 	} else {
-		c.compareFloats(left, right, op <= ir.CmpFG)
+		c.compareFloats(left, right, op.OperandKind() == classfile.Float)
 	}
 	if nanIsGreater {
 		greater, less = less, greater

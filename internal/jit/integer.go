@@ -10,26 +10,23 @@ import (
 
 // The upper half of a machine register that holds an int means nothing, as in the frame.
 
-// integer compiles the arithmetic on ints and longs, all in terms of the ops from AddI to NegI.
+// widthOf returns the width of the integers that an op reads.
+func widthOf(op ir.Op) x.Width {
+	if op.OperandKind() == classfile.Long {
+		return x.W64
+	}
+	return x.W32
+}
+
+// integer compiles the arithmetic on ints and longs.
 func (c *compilation) integer() {
-	op, w, k, known := c.in.Op, x.W32, c.in.Wide(), true
-	switch {
-	case op >= ir.AddLK:
-		op, w = [...]ir.Op{ir.AddI, ir.MulI, ir.AndI, ir.OrI, ir.XorI, ir.ShlI, ir.ShrI, ir.UshrI}[op-ir.AddLK], x.W64
-	case op >= ir.AddL:
-		op, w, known = op-ir.AddL+ir.AddI, x.W64, false
-	case op > ir.AddIK:
-		op -= ir.MulIK - ir.MulI
-	case op == ir.AddIK:
-		op = ir.AddI
-	default:
-		known = false
-	}
+	op, w := c.in.Op.Operator(), widthOf(c.in.Op)
+	k, known := c.in.Wide(), c.in.Op.HasImmediate()
 	left, right := c.in.B, c.in.C
-	if op == ir.NegI {
-		op, k, known = ir.MulI, -1, true
+	if op == ir.Neg {
+		op, k, known = ir.Mul, -1, true
 	}
-	if !known && commutes(op) && c.slot(left).has(constant) {
+	if !known && op.Commutes() && c.slot(left).has(constant) {
 		left, right = right, left
 	}
 	if !known && c.slot(right).has(constant) {
@@ -37,9 +34,9 @@ func (c *compilation) integer() {
 	}
 	k = narrow(w, k)
 	switch {
-	case known && c.slot(left).has(constant) && (k != 0 || op != ir.DivI && op != ir.RemI):
+	case known && c.slot(left).has(constant) && (k != 0 || op != ir.Div && op != ir.Rem):
 		c.setConstant(c.in.A, classfile.Long, fold(op, w, narrow(w, c.slot(left).bits), k))
-	case op == ir.DivI, op == ir.RemI:
+	case op == ir.Div, op == ir.Rem:
 		switch {
 		case known && w == x.W32 && k != 0:
 			c.divideBy(op, k)
@@ -48,8 +45,8 @@ func (c *compilation) integer() {
 		default:
 			c.divide(op, w)
 		}
-	case op >= ir.ShlI:
-		c.shift([...]x.Unary{x.Shl, x.Sar, x.Shr}[op-ir.ShlI], w, k, known)
+	case op == ir.Shl, op == ir.Shr, op == ir.Ushr:
+		c.shift([...]x.Unary{ir.Shl: x.Shl, ir.Shr: x.Sar, ir.Ushr: x.Shr}[op], w, k, known)
 	case known && fitsImmediate(k):
 		c.withImmediate(op, w, left, int32(k))
 	case known:
@@ -61,10 +58,8 @@ func (c *compilation) integer() {
 	}
 }
 
-func commutes(op ir.Op) bool { return op == ir.AddI || op == ir.MulI || ir.AndI <= op && op <= ir.XorI }
-
-func machineOp(op ir.Op) x.Op {
-	return [...]x.Op{ir.AddI: x.Add, ir.SubI: x.Sub, ir.MulI: x.Mul, ir.AndI: x.And, ir.OrI: x.Or, ir.XorI: x.Xor}[op]
+func machineOp(op ir.Operator) x.Op {
+	return [...]x.Op{ir.Add: x.Add, ir.Sub: x.Sub, ir.Mul: x.Mul, ir.And: x.And, ir.Or: x.Or, ir.Xor: x.Xor}[op]
 }
 
 func narrow(w x.Width, k int64) int64 {
@@ -76,27 +71,27 @@ func narrow(w x.Width, k int64) int64 {
 
 func shiftCount(w x.Width, k int64) uint8 { return uint8(k) & (8<<w - 1) }
 
-func fold(op ir.Op, w x.Width, a, b int64) int64 {
+func fold(op ir.Operator, w x.Width, a, b int64) int64 {
 	switch op {
-	case ir.AddI:
+	case ir.Add:
 		a += b
-	case ir.SubI:
+	case ir.Sub:
 		a -= b
-	case ir.MulI:
+	case ir.Mul:
 		a *= b
-	case ir.DivI:
+	case ir.Div:
 		a /= b
-	case ir.RemI:
+	case ir.Rem:
 		a %= b
-	case ir.AndI:
+	case ir.And:
 		a &= b
-	case ir.OrI:
+	case ir.Or:
 		a |= b
-	case ir.XorI:
+	case ir.Xor:
 		a ^= b
-	case ir.ShlI:
+	case ir.Shl:
 		a <<= shiftCount(w, b)
-	case ir.ShrI:
+	case ir.Shr:
 		a >>= shiftCount(w, b)
 	default:
 		unused := 64 - 8<<w
@@ -132,14 +127,14 @@ func (c *compilation) binary(op x.Op, w x.Width, bank regSet, left, right x.Oper
 	c.Move(to, x.R(work))
 }
 
-func (c *compilation) withImmediate(op ir.Op, w x.Width, left ir.Reg, k int32) {
+func (c *compilation) withImmediate(op ir.Operator, w x.Width, left ir.Reg, k int32) {
 	source := c.operand(left, x.AX)
 	to := c.resultOver(general, source)
 	from, inRegister := source.Register()
 	switch {
-	case op == ir.AddI && inRegister && from != to:
+	case op == ir.Add && inRegister && from != to:
 		c.Do(x.Lea, w, to, x.At(from, k))
-	case op != ir.MulI:
+	case op != ir.Mul:
 		c.Move(to, source)
 		c.Imm(machineOp(op), w, x.R(to), k)
 	case k == -1:
@@ -159,7 +154,8 @@ func (c *compilation) shift(op x.Unary, w x.Width, k int64, known bool) {
 		c.fetch(x.CX, c.at(c.in.C))
 	}
 	to := c.resultOver(general, source)
-	if c.Move(to, source); known {
+	c.Move(to, source)
+	if known {
 		c.Shift(op, w, to, shiftCount(w, k))
 	} else {
 		c.Unary(op, w, x.R(to))
@@ -167,7 +163,7 @@ func (c *compilation) shift(op x.Unary, w x.Width, k int64, known bool) {
 }
 
 // divide takes -1 apart, since the processor faults on MIN_VALUE / -1.
-func (c *compilation) divide(op ir.Op, w x.Width) {
+func (c *compilation) divide(op ir.Operator, w x.Width) {
 	divisor := c.use(c.in.C, x.CX)
 	if !c.slot(c.in.C).has(nonZero) {
 		c.Do(x.Test, w, divisor, x.R(divisor))
@@ -184,7 +180,8 @@ func (c *compilation) divide(op ir.Op, w x.Width) {
 	c.JumpIf(x.Equal, negate)
 	c.ExtendAX(w)
 	c.Unary(x.Div, w, x.R(divisor))
-	if c.Bind(done); op == ir.DivI {
+	c.Bind(done)
+	if op == ir.Div {
 		c.resultFrom(x.AX)
 	} else {
 		c.resultFrom(x.DX)
@@ -192,7 +189,7 @@ func (c *compilation) divide(op ir.Op, w x.Width) {
 }
 
 // divideBy divides an int by multiplying (Granlund and Montgomery 1994, theorem 5.1).
-func (c *compilation) divideBy(op ir.Op, k int64) {
+func (c *compilation) divideBy(op ir.Operator, k int64) {
 	size := max(k, -k)
 	shift := 31 + bits.Len64(uint64(size-1))
 	c.Do(x.SignExtend32, x.W64, x.DX, c.operand(c.in.B, x.AX))
@@ -202,7 +199,7 @@ func (c *compilation) divideBy(op ir.Op, k int64) {
 	c.Move(x.CX, x.R(x.DX))
 	c.Shift(x.Sar, x.W32, x.CX, 31)
 	c.Do(x.Sub, x.W32, x.AX, x.R(x.CX))
-	if op == ir.RemI {
+	if op == ir.Rem {
 		c.MulImm(x.W32, x.AX, x.R(x.AX), int32(size))
 		c.Do(x.Sub, x.W32, x.DX, x.R(x.AX))
 		c.resultFrom(x.DX)
@@ -216,7 +213,7 @@ func (c *compilation) divideBy(op ir.Op, k int64) {
 
 // divideLongBy is divideBy for a long and a divisor above 1. The factor takes 65 bits, the highest
 // of which is an addition.
-func (c *compilation) divideLongBy(op ir.Op, k int64) {
+func (c *compilation) divideLongBy(op ir.Operator, k int64) {
 	shift := uint8(bits.Len64(uint64(k-1)) - 1)
 	factor, _ := bits.Div64(1<<shift, 0, uint64(k))
 	dividend := x.R(c.use(c.in.B, x.CX))
@@ -226,7 +223,8 @@ func (c *compilation) divideLongBy(op ir.Op, k int64) {
 	c.Shift(x.Sar, x.W64, x.DX, shift)
 	c.Move(x.AX, dividend)
 	c.Shift(x.Shr, x.W64, x.AX, 63)
-	if c.Do(x.Add, x.W64, x.DX, x.R(x.AX)); op == ir.RemI {
+	c.Do(x.Add, x.W64, x.DX, x.R(x.AX))
+	if op == ir.Rem {
 		c.Const(x.AX, -k)
 		c.Do(x.Mul, x.W64, x.DX, x.R(x.AX))
 		c.Do(x.Add, x.W64, x.DX, dividend)

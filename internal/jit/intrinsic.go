@@ -229,10 +229,12 @@ func (c *compilation) absolute(w x.Width) {
 func (c *compilation) countZeros(scan x.Op, w x.Width) {
 	bits := int32(8) << w
 	c.Do(scan, w, x.AX, c.operand(c.in.B, x.AX))
-	if c.Const(x.CX, int64(bits)); scan == x.Bsr {
+	c.Const(x.CX, int64(bits))
+	if scan == x.Bsr {
 		c.Const(x.CX, int64(bits^(bits-1)))
 	}
-	if c.Do(x.MoveIf(x.Equal), x.W32, x.AX, x.R(x.CX)); scan == x.Bsr {
+	c.Do(x.MoveIf(x.Equal), x.W32, x.AX, x.R(x.CX))
+	if scan == x.Bsr {
 		c.Imm(x.Xor, x.W32, x.R(x.AX), bits-1)
 	}
 	c.resultFrom(x.AX)
@@ -241,7 +243,8 @@ func (c *compilation) countZeros(scan x.Op, w x.Width) {
 // readString compiles String.length or charAt.
 func (c *compilation) readString(wantsChar bool) {
 	text, index, value, coder := c.in.B, c.in.B+1, c.in.X, c.in.Y
-	if c.want(text); wantsChar {
+	c.want(text)
+	if wantsChar {
 		c.want(index)
 	}
 	c.checkNull(text)

@@ -159,7 +159,8 @@ func (c *Compiler) warm(code *loader.Code, heat int32) {
 	}
 	code.Heat += heat
 	if c.Eager || int(code.Heat) >= baseHeat+heatPerInsn*len(code.Insns) {
-		if code.Heat = settled; !c.submit(request{code: code}) {
+		code.Heat = settled
+		if !c.submit(request{code: code}) {
 			code.Heat = 0
 		}
 	}
@@ -173,7 +174,8 @@ func (c *Compiler) Sample(code *loader.Code, index int) uintptr {
 		return 0
 	}
 	hot := code.Heat == settled
-	if c.warm(code, tickHeat); !hot || index == 0 || !c.mu.TryLock() {
+	c.warm(code, tickHeat)
+	if !hot || index == 0 || !c.mu.TryLock() {
 		return 0
 	}
 	l := c.methods[code].entranceAt(index)
@@ -217,7 +219,8 @@ func (c *Compiler) compile(r request) {
 	} else {
 		m.entranceAt(r.index).unit = u
 	}
-	if c.count++; c.Log != nil {
+	c.count++
+	if c.Log != nil {
 		c.report(u, start)
 	}
 }

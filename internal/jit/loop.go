@@ -106,12 +106,15 @@ func (c *compilation) planLoop(l *loop, hasSideDoor bool) {
 			continue
 		}
 		free := bank &^ l.pinned
-		if s.reg = c.slot(u.r).reg; !free.has(s.reg) {
-			if s.reg = free.first(); free&^c.taken != 0 {
+		s.reg = c.slot(u.r).reg
+		if !free.has(s.reg) {
+			s.reg = free.first()
+			if free&^c.taken != 0 {
 				s.reg = (free &^ c.taken).first()
 			}
 		}
-		if l.pinned |= 1 << s.reg; u.written {
+		l.pinned |= 1 << s.reg
+		if u.written {
 			s.flags |= dirty
 		}
 		*left--
@@ -137,7 +140,7 @@ func (c *compilation) scanLoop(l *loop) (usages []usage, calls bool) {
 			u := &usages[r]
 			u.weight, u.written, u.floating = u.weight+weight, u.written || written, u.floating || floating
 		}
-		if info.Op <= ir.Move3 {
+		if info.Op.IsMove() {
 			pairs, n := in.Moves()
 			for _, pair := range pairs[:n] {
 				note(pair[0], true, usages[pair[1]].floating)
@@ -148,13 +151,8 @@ func (c *compilation) scanLoop(l *loop) (usages []usage, calls bool) {
 		if r, ok := c.Code.Writes(i); ok {
 			note(r, true, bankOf(info.Kind) == floating)
 		}
-		c.Code.Reads(i, func(r ir.Reg) { note(r, false, readsFloats(info.Op)) })
+		c.Code.Reads(i, func(r ir.Reg) { note(r, false, bankOf(info.Op.OperandKind()) == floating) })
 		calls = calls || weight > 0 && c.staysCall(in)
 	}
 	return usages, calls
-}
-
-func readsFloats(op ir.Op) bool {
-	return ir.AddF <= op && op <= ir.NegD || ir.F2I <= op && op <= ir.D2F ||
-		ir.CmpFL <= op && op <= ir.CmpDG || ir.IfLtD <= op && op <= ir.IfNotLeD
 }

@@ -65,7 +65,8 @@ func (c *compilation) put(kind classfile.Kind, to x.Operand, r ir.Reg) {
 	case s.has(constant) && (w < x.W64 || fitsImmediate(s.bits)):
 		c.Imm(x.Store, w, to, int32(s.bits))
 	case s.has(constant), kind == classfile.Boolean:
-		if c.fetch(x.CX, c.at(r)); kind == classfile.Boolean {
+		c.fetch(x.CX, c.at(r))
+		if kind == classfile.Boolean {
 			c.Imm(x.And, x.W32, x.R(x.CX), 1)
 		}
 		c.Put(w, to, x.CX)
@@ -98,8 +99,7 @@ func (c *compilation) isNull(r ir.Reg) bool { return c.slot(r).has(constant) && 
 // A read needs no fence on amd64, and none is ever reused, so volatile ones are no different.
 func (c *compilation) field() {
 	op, kind := c.in.Op, classfile.Kind(c.in.Aux)
-	static := op >= ir.GetStaticB
-	writes := op >= ir.PutStaticI || !static && op >= ir.PutZ
+	static, writes := op.IsStatic(), op.Stores()
 	if writes {
 		c.wantStored(c.in.A, kind)
 	}
@@ -143,7 +143,7 @@ func (c *compilation) array() {
 		c.load(classfile.Int, within(c.use(c.in.B, x.AX), heap.LengthOffset))
 		return
 	}
-	if op >= ir.StoreB {
+	if op.Stores() {
 		c.wantStored(c.in.A, kind)
 	} else if c.foldElement() {
 		return
@@ -156,7 +156,7 @@ func (c *compilation) array() {
 	}
 	element := c.element(kind)
 	switch s := c.slot(c.in.A); {
-	case op < ir.StoreB:
+	case !op.Stores():
 		c.load(kind, element)
 	case op == ir.StoreB && (!s.has(constant) || s.bits&^1 != 0):
 		// The one instruction serves byte and boolean arrays (JVMS §6.5 bastore).
@@ -213,7 +213,8 @@ func (c *compilation) storeReference() {
 	c.JumpIf(x.NotEqual, slow)
 	c.Bind(fits)
 	element := c.element(classfile.Reference)
-	if c.put(classfile.Reference, element, c.in.A); needsBarrier {
+	c.put(classfile.Reference, element, c.in.A)
+	if needsBarrier {
 		c.barrier(element)
 	}
 	c.Bind(done)

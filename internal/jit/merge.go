@@ -147,8 +147,10 @@ func (c *compilation) meet(first *edge) {
 		if !worthKeeping || c.taken.has(s.reg) && (s.bits == 0 || owners[s.reg] != s.bits) {
 			s.reg = noReg
 		}
-		if owners[s.reg] = s.bits; s.reg == noReg && !s.has(constant) {
-			if s.flags &^= dirty; was.has(dirty) {
+		owners[s.reg] = s.bits
+		if s.reg == noReg && !s.has(constant) {
+			s.flags &^= dirty
+			if was.has(dirty) {
 				homeless = append(homeless, r)
 			}
 		}

@@ -49,7 +49,7 @@ func (c *Compiler) method(code *loader.Code) *method {
 func findLoops(b *ir.Body) []int32 {
 	ends := make([]int32, len(b.Insns))
 	for i, info := range b.Info {
-		if info.Op.IsConditional() || info.Op == ir.Goto {
+		if info.Op.IsBranch() {
 			if target := b.Target(i); target <= i {
 				ends[target] = int32(i + 1)
 			}

@@ -102,7 +102,8 @@ func (c *Compiler) FaultSite(address uintptr) (s *Site, expected bool) {
 func (s *Site) Spill(window unsafe.Pointer, registers *Registers) {
 	at := func(r ir.Reg) *heap.Value { return (*heap.Value)(unsafe.Add(window, uintptr(r)*8)) }
 	for _, p := range s.unit.values[s.from:s.to] {
-		if *at(p.slot) = heap.Value(p.constant); p.reg != noReg {
+		*at(p.slot) = heap.Value(p.constant)
+		if p.reg != noReg {
 			*at(p.slot) = heap.Value(registers[p.reg])
 		}
 	}
@@ -123,8 +124,9 @@ func (c *Compiler) Review(s *Site) bool {
 	if s.surprise == none {
 		return true
 	}
-	if s.surprise == unresolved && isSymbolic(s.Code.Insns[s.Index].Snapshot().Op) {
-		if s.method.reached[s.Index].Store(true); s.Action == Step {
+	if s.surprise == unresolved && s.Code.Insns[s.Index].Snapshot().Op.IsSymbolic() {
+		s.method.reached[s.Index].Store(true)
+		if s.Action == Step {
 			return true
 		}
 	}

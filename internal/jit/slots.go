@@ -86,7 +86,8 @@ func (c *cache) set(r int, s slot) {
 		c.taken |= 1 << s.reg
 	}
 	if old := c.slots[r].reg; old != noReg {
-		if c.holders[old]--; c.holders[old] == 0 {
+		c.holders[old]--
+		if c.holders[old] == 0 {
 			c.taken &^= 1 << old
 		}
 	}

@@ -109,7 +109,8 @@ func (c *compilation) typeTest(target *loader.Class) {
 			return
 		}
 		tested, cond := c.in.B, x.Equal
-		if c.index++; c.Code.Info[c.index].Op == ir.IfEqK {
+		c.index++
+		if c.Code.Info[c.index].Op == ir.IfEqK {
 			cond = x.NotEqual
 		}
 		c.branchKnowing(cond, c.Code.Target(c.index), cond == x.Equal, func() { c.learn(tested, proved, target.ID) })

@@ -42,7 +42,7 @@ func checkBody(body *ir.Body, mayHaveSubroutines bool) (fault string) {
 			return fault
 		}
 		body.Catchers(i, inCode)
-		if in := &body.Insns[i]; ir.Move <= in.Op && in.Op <= ir.Move3 {
+		if in := &body.Insns[i]; in.Op.IsMove() {
 			pairs, n := in.Moves()
 			for _, pair := range pairs[:n] {
 				inFrame(pair[0])
