@@ -24,10 +24,10 @@ func DefaultSearch() Search {
 		Path:     os.Getenv("PATH"),
 		Folders:  []string{"/usr/lib/jvm", "/usr/lib64/jvm", "/usr/java", "/opt/java", "/opt"},
 	}
-	if home, err := os.UserHomeDir(); err == nil {
+	if home, err := os.UserHomeDir(); err == nil && filepath.IsAbs(home) {
 		s.Folders = append(s.Folders, home+"/.sdkman/candidates/java", home+"/.jdks")
 	}
-	if cache, err := os.UserCacheDir(); err == nil {
+	if cache, err := os.UserCacheDir(); err == nil && filepath.IsAbs(cache) {
 		s.Folders = append(s.Folders, cache+"/gojava-jdks")
 	}
 	return s
@@ -83,11 +83,12 @@ func (s Search) advice() string {
 
 // onPath returns the JDK behind the first java, or else javac, on PATH. Programs with no class
 // library beside them, such as a version manager's shims, are skipped, and so is gojava itself.
+// So are empty and relative entries: they would let the working folder supply the class library.
 func (s Search) onPath() (JDK, bool) {
 	self, _ := os.Executable()
 	for _, tool := range [...]string{"java", "javac"} {
 		for _, folder := range filepath.SplitList(s.Path) {
-			if !isFile(filepath.Join(folder, tool)) {
+			if !filepath.IsAbs(folder) || !isFile(filepath.Join(folder, tool)) {
 				continue
 			}
 			program, err := realPath(filepath.Join(folder, tool))

@@ -53,10 +53,10 @@ func TestFind(t *testing.T) {
 		release  int
 	}{
 		{"the setting comes first", Search{Home: "jvm/22", JavaHome: "jvm/17"}, "jvm/22", 22},
-		{"JAVA_HOME comes before PATH", Search{JavaHome: "jvm/17/", Path: "linked"}, "jvm/17", 17},
+		{"JAVA_HOME comes before PATH", Search{JavaHome: "jvm/17/", Path: root + "/linked"}, "jvm/17", 17},
 		{"a JRE will do", Search{JavaHome: "jre8"}, "jre8", 8},
-		{"PATH comes before the folders", Search{Path: "linked", Folders: folders}, "jvm/8/jre", 8},
-		{"shims and gojava itself are skipped", Search{Path: "shims:self:sdk"}, "jvm/17", 17},
+		{"PATH comes before the folders", Search{Path: root + "/linked", Folders: folders}, "jvm/8/jre", 8},
+		{"shims and gojava itself are skipped", Search{Path: root + "/shims:" + root + "/self:" + root + "/sdk"}, "jvm/17", 17},
 		{"the newest tested release is preferred", Search{Folders: folders}, "jvm/17", 17},
 		{"a conda environment counts", Search{Folders: []string{"jvm", "conda"}}, "conda/env/lib/jvm", 21},
 	} {
@@ -67,8 +67,26 @@ func TestFind(t *testing.T) {
 	}
 }
 
+func TestTheWorkingFolderDoesNotChooseTheJDK(t *testing.T) {
+	root := machine(t)
+	t.Chdir("jvm/22/bin")
+	for _, entry := range []string{"", ".", "./", "../bin"} {
+		got, err := Search{Path: entry + ":" + root + "/jvm/17/bin"}.Find()
+		if err != nil || got.Release != 17 {
+			t.Errorf("after the entry %q: got %v, %v; want JDK 17", entry, got, err)
+		}
+	}
+	t.Setenv("HOME", ".")
+	t.Setenv("XDG_CACHE_HOME", "")
+	for _, folder := range DefaultSearch().Folders {
+		if !filepath.IsAbs(folder) {
+			t.Errorf("with a relative HOME, %s is searched", folder)
+		}
+	}
+}
+
 func TestFindSaysWhereItLookedAndWhatToDo(t *testing.T) {
-	machine(t)
+	root := machine(t)
 	for _, tt := range []struct {
 		search Search
 		want   []string
@@ -77,7 +95,7 @@ func TestFindSaysWhereItLookedAndWhatToDo(t *testing.T) {
 		{Search{JavaHome: "typo", Folders: []string{"jvm"}}, []string{"JAVA_HOME names typo: no such folder", "jvm/17 (17.0.9)"}},
 		{Search{Home: "jvm/17/bin"}, []string{"java-home", "neither lib/modules nor"}},
 		{Search{JavaHome: "jvm/7"}, []string{"JDK 1.7.0_80", "8 to 25"}},
-		{Search{Path: "jvm/99/bin"}, []string{"PATH leads to JDK 99"}},
+		{Search{Path: root + "/jvm/99/bin"}, []string{"PATH leads to JDK 99"}},
 	} {
 		_, err := tt.search.Find()
 		for _, want := range tt.want {
