@@ -8,7 +8,6 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/interp"
-	strict "gojava/internal/natives/math"
 	"gojava/internal/natives/native"
 )
 
@@ -20,13 +19,6 @@ func numberTables() []native.Table {
 			{Method: "floor(D)D", Func: unary(math.Floor)},
 			{Method: "ceil(D)D", Func: unary(math.Ceil)},
 			{Method: "rint(D)D", Func: unary(math.RoundToEven)},
-			{Method: "sin(D)D", Func: unary(strict.Sin)},
-			{Method: "cos(D)D", Func: unary(strict.Cos)},
-			{Method: "tan(D)D", Func: unary(strict.Tan)},
-			{Method: "exp(D)D", Func: unary(strict.Exp)},
-			{Method: "log(D)D", Func: unary(strict.Log)},
-			{Method: "log10(D)D", Func: unary(strict.Log10)},
-			{Method: "pow(DD)D", Func: power},
 			{Method: "multiplyHigh(JJ)J", Func: multiplyHigh},
 		}, Hooks: []native.Hook{ // The library computes these with BigDecimal.
 			{Method: "fma(DDD)D", Func: fusedDouble},
@@ -46,10 +38,6 @@ func number(x float64) (heap.Value, bool) { return heap.Double(x), !math.IsNaN(x
 
 func unary(f func(float64) float64) interp.Intrinsic {
 	return func(_ *interp.Thread, a interp.Args) (heap.Value, bool) { return number(f(a[0].Double())) }
-}
-
-func power(_ *interp.Thread, a interp.Args) (heap.Value, bool) {
-	return number(strict.Pow(a[0].Double(), a[1].Double()))
 }
 
 func multiplyHigh(_ *interp.Thread, a interp.Args) (heap.Value, bool) {

@@ -1,5 +1,6 @@
 // Package math implements StrictMath, whose results are defined to the last bit by the
 // algorithms of fdlibm 5.3. Go's math package uses other algorithms for most functions.
+// The files named nearest hold the functions of Math that are more exact than those.
 //
 // The order of every operation matters, and so does the rounding of every product. Go may fuse
 // x*y + z into one instruction, even across statements, unless the product is converted

@@ -3,7 +3,11 @@ package math
 import "math"
 
 // Pow is StrictMath.pow.
-func Pow(x, y float64) float64 {
+func Pow(x, y float64) float64 { return power(x, y, powPositive) }
+
+// power settles the sign and the special cases of x**y. What it leaves to positive has a finite
+// base above zero, other than 1, and a finite exponent.
+func power(x, y float64, positive func(x, y float64) float64) float64 {
 	a := math.Abs(x)
 	switch {
 	case y == 0:
@@ -33,7 +37,7 @@ func Pow(x, y float64) float64 {
 	case a == 1:
 		return negateIf(negative, 1)
 	}
-	return negateIf(negative, powPositive(a, y))
+	return negateIf(negative, positive(a, y))
 }
 
 // powOutOfRange returns x**y where that is known to overflow or underflow.
