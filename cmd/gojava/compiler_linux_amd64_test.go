@@ -21,9 +21,9 @@ import (
 // TestCompiler runs the programs in testdata/compiler. With one processor a thread compiles for
 // itself, so what gets compiled does not depend on the machine's load.
 func TestCompiler(t *testing.T) {
-	t.Setenv("GOJAVA_TEST_FLAGS", "")
+	t.Setenv("GOJAVA_TEST_FLAGS", "-XX:ActiveProcessorCount=1")
 	jdks := jdktest.All(t)
-	s := newShell(t, jdks[len(jdks)/2]).with("GOMAXPROCS=1")
+	s := newShell(t, jdks[len(jdks)/2])
 	s.must(os.CopyFS(s.dir, os.DirFS("../../testdata/compiler")))
 	sources, err := filepath.Glob(filepath.Join(s.dir, "*.java"))
 	s.must(err)

@@ -12,9 +12,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"gojava/internal/launch"
+	"gojava/internal/sys"
 )
 
 func main() {
+	if err := sys.HideGoVariables(); err != nil {
+		fmt.Fprintln(os.Stderr, "gojava: warning: cannot start again without Go's variables, such as GODEBUG:", err)
+	}
 	os.Exit(execute(os.Args, os.Stdout, os.Stderr))
 }
 

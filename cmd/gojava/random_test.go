@@ -61,7 +61,7 @@ func compareWaysOfRunning(s shell, c compilation) {
 		})
 	}
 	s.Run("one processor", func(t *testing.T) { // Threads then compile for themselves, and so sooner.
-		s := s.in(t).with("GOMAXPROCS=1")
-		s.expect(s.gojava("-cp", c.output, "Main"), want, false)
+		s := s.in(t)
+		s.expect(s.gojava("-XX:ActiveProcessorCount=1", "-cp", c.output, "Main"), want, false)
 	})
 }

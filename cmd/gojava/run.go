@@ -112,8 +112,9 @@ func configure(cmd *cobra.Command, settings settings, line *launch.Line) (cfg co
 
 func runVM(cmd *cobra.Command, cfg config.Config, observer vm.Observer) error {
 	vmProfile := cmd.Flag(vmProfileFlag).Value.String()
+	signals := prepareProcess(&cfg, vmProfile != "")
 	if vmProfile == "" {
-		return exitStatus(vm.Run(cfg, observer))
+		return exitStatus(vm.Run(cfg, observer, signals))
 	}
 	profile, err := os.Create(vmProfile)
 	if err != nil {
@@ -122,7 +123,7 @@ func runVM(cmd *cobra.Command, cfg config.Config, observer vm.Observer) error {
 	if err := pprof.StartCPUProfile(profile); err != nil {
 		return errors.Join(err, profile.Close())
 	}
-	status := vm.Run(cfg, observer)
+	status := vm.Run(cfg, observer, signals)
 	pprof.StopCPUProfile()
 	if err := profile.Close(); err != nil {
 		return err

@@ -20,6 +20,7 @@ import (
 	"unsafe"
 
 	"gojava/internal/heap/pages"
+	"gojava/internal/sys"
 )
 
 // Hooks are how the collector reaches the VM. All are called with the world stopped, and must not
@@ -94,11 +95,12 @@ const (
 
 // New reserves the address space of a heap, and touches next to none of it.
 func New(options Options) (*Heap, error) {
-	wanted := options.Max
+	wanted, left := options.Max, sys.AddressSpaceLeft()
 	if options.Max == 0 {
-		options.Max = max(MachineMemory()/4, options.Initial)
+		options.Max = max(min(MachineMemory(), left)/4, options.Initial)
 	}
-	for region := int64(maxRegion); ; region /= 2 {
+	smallest := regionHolding(max(wanted, options.Initial))
+	for region := regionFor(options.Max, left); ; region = max(region/2&^(hugePage-1), smallest) {
 		h := &Heap{options: options}
 		h.options.Max = max(min(options.Max, region-region/16), minMax)
 		h.options.Initial = min(options.Initial, h.options.Max)
@@ -107,10 +109,25 @@ func New(options Options) (*Heap, error) {
 			h.budget.init(h.options.Max, h.options.Initial)
 			return h, nil
 		}
-		if region/2 < max(wanted, minRegion) {
+		if region <= smallest {
 			return nil, fmt.Errorf("could not reserve enough space for the object heap: %w", err)
 		}
 	}
+}
+
+// regionFor returns the size of region to ask for, given the address space that is left. Objects
+// never move, so survivors that are scattered over many blocks need several times their own size.
+// Under a limit on address space, most of that is better left to thread stacks.
+func regionFor(maxBytes, left int64) int64 {
+	const roomy, tight = 32, 2
+	maxBytes = min(maxBytes, maxRegion)
+	return regionHolding(max(min(roomy*maxBytes, left/8), min(tight*maxBytes, left/2), maxBytes))
+}
+
+// regionHolding returns the smallest region of which some bytes are at most 15/16, or else the largest.
+func regionHolding(bytes int64) int64 {
+	bytes = min(bytes, maxRegion)
+	return min(max((bytes+bytes/15+hugePage)&^(hugePage-1), minRegion), maxRegion)
 }
 
 // reserve maps the region and, below it, the tables that describe it.

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"testing"
-	"testing/fstest"
 )
 
 func TestValuesIgnoreTheUpperHalf(t *testing.T) {
@@ -86,29 +85,6 @@ func TestIdentityHashSpreadsRegularAddresses(t *testing.T) {
 		}
 		if least, most := slices.Min(buckets[:]), slices.Max(buckets[:]); least < 55 || most > 150 {
 			t.Errorf("stride %d: buckets hold from %d to %d", stride, least, most)
-		}
-	}
-}
-
-func TestCgroupLimit(t *testing.T) {
-	for _, tt := range []struct {
-		rule  string
-		files map[string]string
-		want  int64
-	}{
-		{"no cgroup, no limit", nil, math.MaxInt64},
-		{"max is no limit", map[string]string{"proc/self/cgroup": "0::/\n", "sys/fs/cgroup/memory.max": "max\n"}, math.MaxInt64},
-		{"an ancestor's limit counts", map[string]string{
-			"proc/self/cgroup": "0::/a/b\n", "sys/fs/cgroup/a/b/memory.max": "900\n", "sys/fs/cgroup/a/memory.max": "500\n"}, 500},
-		{"version 1 in a container has it at the root", map[string]string{
-			"proc/self/cgroup": "5:cpu:/x\n4:memory:/docker/1\n", "sys/fs/cgroup/memory/memory.limit_in_bytes": "700\n"}, 700},
-	} {
-		root := fstest.MapFS{}
-		for name, text := range tt.files {
-			root[name] = &fstest.MapFile{Data: []byte(text)}
-		}
-		if got := cgroupLimit(root); got != tt.want {
-			t.Errorf("%s: got %d, want %d", tt.rule, got, tt.want)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package interp
 
 import (
 	"math/rand/v2"
-	"runtime"
 	"unsafe"
 
 	"gojava/internal/heap"
@@ -24,10 +23,10 @@ import (
 
 // UseCompiler has hot methods compiled. It must come before any thread is made. If it fails, the
 // machine works without.
-func (m *Machine) UseCompiler(options jit.Options) (err error) {
+func (m *Machine) UseCompiler(options jit.Options, processors int) (err error) {
 	options.Patched = m.Patched
 	background := m.Registry
-	if runtime.GOMAXPROCS(0) == 1 {
+	if processors == 1 {
 		background = nil
 	}
 	if m.compiler, err = jit.New(m.Classes, &m.handles.HandleLayout, background, options); err == nil {

@@ -125,7 +125,7 @@ func (t *Thread) adopt(object heap.Ref) {
 	t.Self = object
 	holder, settings := t.Settings(object)
 	t.daemon = settings.Bool("daemon")
-	t.virtual = t.Classes.ClassOf(object).Ancestor("java/lang/BaseVirtualThread") != nil
+	t.virtual = t.isVirtualThread(object)
 	t.UseStatusField(heap.Field[int32](t.Heap, holder, settings.Offset("threadStatus")))
 	fields := t.Classes.Object(object, threadClass)
 	if fields.Has("interrupted") {
@@ -150,16 +150,36 @@ func (t *Thread) StartThread(object heap.Ref) error {
 	}
 	started, err := t.Machine.NewThread(settings.Long("stackSize"))
 	if err != nil {
-		return throw.New(throw.OutOfMemoryError, err.Error())
+		return t.cannotStart()
+	}
+	if !t.isVirtualThread(object) { // Under java, a limit on processes does not count those.
+		t.Blocking(func() { err = started.ReserveKernelThread() })
+		if err != nil {
+			t.Blocking(started.Exit)
+			return t.cannotStart()
+		}
 	}
 	started.adopt(object)
-	go started.Guard(func() {
-		started.Enter()
-		_, err := started.CallVirtual(object, "run()V")
-		started.End(err)
-		started.Exit()
+	t.Machine.Registry.Start(func() {
+		started.Guard(func() {
+			started.Enter()
+			_, err := started.CallVirtual(object, "run()V")
+			started.End(err)
+			started.Exit()
+		})
 	})
 	return nil
+}
+
+func (t *Thread) cannotStart() error {
+	if t.Classes.Release == 8 {
+		return throw.New(throw.OutOfMemoryError, "unable to create new native thread")
+	}
+	return throw.New(throw.OutOfMemoryError, "unable to create native thread: possibly out of memory or process/resource limits reached")
+}
+
+func (t *Thread) isVirtualThread(object heap.Ref) bool {
+	return t.Classes.ClassOf(object).Ancestor("java/lang/BaseVirtualThread") != nil
 }
 
 // Guard runs the whole of a thread's work, and reports a Go panic or memory fault in it as a crash.

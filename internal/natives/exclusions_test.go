@@ -35,5 +35,4 @@ var exclusions = map[string]string{
 	"sun/management/Flag.setDoubleValue":                             noWritableFlag,
 	"sun/management/Flag.setLongValue":                               noWritableFlag,
 	"sun/management/Flag.setStringValue":                             noWritableFlag,
-	"sun/misc/NativeSignalHandler":                                   "calls a signal handler in C, and Signal.handle0 returns none",
 }

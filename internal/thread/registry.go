@@ -3,19 +3,15 @@ package thread
 import (
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
 	"gojava/internal/heap"
+	"gojava/internal/sys"
 )
 
 // ErrCannotCreate is wrapped by the errors of [Registry.New].
 var ErrCannotCreate = errors.New("unable to create native thread")
-
-// manyThreads is where Go's limit of 10,000 system threads comes in sight: each thread that
-// blocks in a system call takes one.
-const manyThreads = 5000
 
 // A Registry is the threads of one VM. It is the [heap.World] of their heap.
 type Registry struct {
@@ -26,8 +22,10 @@ type Registry struct {
 	world    sync.RWMutex  // Locked by the stopper; the threads that it stops queue as readers.
 	arrived  chan struct{} // Tells the stopper that some thread has left Java state.
 
-	monitors monitorTable
-	stacks   stackPool
+	monitors      monitorTable
+	stacks        stackPool
+	starting      startQueue
+	kernelThreads sys.ThreadBudget
 
 	mu      sync.Mutex
 	threads []*Thread // By number, with nil in free places and at 0.
@@ -72,9 +70,6 @@ func (r *Registry) add(t *Thread) bool {
 		return false
 	default:
 		r.threads = append(r.threads, nil)
-		if number == manyThreads {
-			debug.SetMaxThreads(2 * maxThreads)
-		}
 	}
 	t.LockID = number << countBits
 	r.threads[number] = t

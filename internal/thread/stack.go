@@ -49,6 +49,10 @@ func (p *stackPool) get(size uintptr) (unsafe.Pointer, error) {
 		region := 2*side + stackPadding
 		count := max(min(max(c.carved, 4), maxStackChunk/region), 1)
 		chunk, err := pages.Reserve(count * region)
+		for err != nil && count > 1 { // The address space is nearly used up.
+			count /= 2
+			chunk, err = pages.Reserve(count * region)
+		}
 		if err != nil {
 			return nil, err
 		}

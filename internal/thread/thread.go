@@ -29,12 +29,13 @@ type Thread struct {
 	Stack     unsafe.Pointer
 	StackSize uintptr
 
-	registry *Registry
-	roots    func(visit func(heap.Ref))
-	kept     []heap.Ref
-	inJava   atomic.Bool
-	polling  atomic.Bool // Whether it is waiting in Poll.
-	stopper  bool        // Whether it is inside its own StopTheWorld.
+	registry        *Registry
+	roots           func(visit func(heap.Ref))
+	kept            []heap.Ref
+	inJava          atomic.Bool
+	polling         atomic.Bool // Whether it is waiting in Poll.
+	hasKernelThread bool        // Whether one is reserved for it.
+	stopper         bool        // Whether it is inside its own StopTheWorld.
 
 	// A token on wake tells a blocked thread to look again at whatever it waits for.
 	wake      chan struct{}
@@ -70,6 +71,9 @@ func (t *Thread) Exit() {
 	}
 	t.registry.remove(t)
 	t.leaveJava()
+	if t.hasKernelThread {
+		t.registry.kernelThreads.Release()
+	}
 }
 
 // Keep makes ref a root until ReleaseTo is called with an earlier mark.

@@ -2,23 +2,17 @@ package vm
 
 import (
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"gojava/internal/natives/dump"
 	"gojava/internal/natives/native"
+	"gojava/internal/sys"
 )
 
-// dumpThreadsOnQuit answers each SIGQUIT with a thread dump on standard output, and never returns.
-// It needs no Java thread, so it works when the heap is full or the program is stuck.
-func (vm *VM) dumpThreadsOnQuit() {
-	quit := make(chan os.Signal, 1)
-	signal.Notify(quit, syscall.SIGQUIT)
-	for range quit {
-		fmt.Printf("%s\nFull thread dump gojava (%s %v):\n\n%s", time.Now().Format(time.DateTime), vm.config.Version, vm.config.Execution, dump.Text(&vm.machine))
-	}
+// dumpThreads answers SIGQUIT with a thread dump on standard output. It needs no Java thread, so
+// it works when the heap is full or the program is stuck.
+func (vm *VM) dumpThreads(sys.Signal) {
+	fmt.Printf("%s\nFull thread dump gojava (%s %v):\n\n%s", time.Now().Format(time.DateTime), vm.config.Version, vm.config.Execution, dump.Text(&vm.machine))
 }
 
 // logSwitches let the management beans change -verbose:class and -verbose:gc in a running program.

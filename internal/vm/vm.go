@@ -4,11 +4,7 @@ package vm
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"os"
-	"os/signal"
-	"runtime"
-	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -21,6 +17,7 @@ import (
 	"gojava/internal/natives"
 	"gojava/internal/natives/callsite"
 	"gojava/internal/natives/native"
+	"gojava/internal/sys"
 	"gojava/internal/thread"
 	"gojava/internal/trace"
 )
@@ -42,39 +39,23 @@ type VM struct {
 
 // Run runs a program to its end, and returns the exit status. The threads that it started stay
 // blocked, so the process should exit. The observer may be nil.
-func Run(c config.Config, observer Observer) int {
+func Run(c config.Config, observer Observer, signals *sys.Signals) int {
 	vm := &VM{config: c, observer: observer, halted: make(chan int, 1)}
 	vm.host.Started = time.Now()
-	prepareProcess()
+	vm.host.Signals, vm.host.ReduceSignalUsage = signals, c.ReduceSignalUsage
 	main, err := vm.assemble()
 	if err != nil {
 		fmt.Fprintf(os.Stdout, "Error occurred during initialization of VM\n%v\n", err)
 		return 1
 	}
-	go vm.dumpThreadsOnQuit()
+	if !c.ReduceSignalUsage {
+		signals.Set(syscall.SIGQUIT, sys.Action{Handler: vm.dumpThreads})
+	}
 	go main.Guard(func() {
 		main.Enter()
 		vm.halt(main, vm.runMain(main))
 	})
 	return <-vm.halted
-}
-
-// prepareProcess lifts the limits that Go sets itself, which Java programs do not expect.
-func prepareProcess() {
-	debug.SetMaxThreads(math.MaxInt32) // A thread blocked in a system call holds one of the system's.
-	debug.SetMaxStack(math.MaxInt)     // Recursion through Go is charged to the Java stack.
-	delayGoCollection()
-	// Unless it is caught, Go ends the process on a write to a closed standard output. Ignoring it
-	// instead would pass that on to child processes.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-}
-
-// delayGoCollection puts off the first run of Go's own collector, which has only metadata to look
-// after, until a short program has ended. From then on it runs as usual.
-func delayGoCollection() {
-	const firstPercent = 400 // Of Go's smallest heap, 4 MB.
-	usual := debug.SetGCPercent(firstPercent)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // assemble builds the parts, and returns the main thread.
@@ -142,7 +123,7 @@ func (vm *VM) startCompiler() {
 	if c.PrintCompilation {
 		options.Log = os.Stdout
 	}
-	if err := vm.machine.UseCompiler(options); err != nil {
+	if err := vm.machine.UseCompiler(options, vm.host.Processors); err != nil {
 		c.Execution = config.Interpreted
 		if c.PrintCompilation {
 			fmt.Fprintf(os.Stdout, "gojava interprets everything: %v\n", err)
@@ -154,7 +135,7 @@ func (vm *VM) describeHost(boot *BootSource) {
 	c, h := &vm.config, &vm.host
 	h.Release, h.JavaHome, h.Machine, h.Image = c.JDK.Release, c.JDK.JavaHome, &vm.machine, boot.Image
 	h.VMOptions, h.HelpfulNullMessages, h.DisableExplicitGC = c.VMOptions, c.HelpfulNullMessages, c.DisableExplicitGC
-	h.Processors = cmp.Or(c.ActiveProcessors, runtime.GOMAXPROCS(0)) // Go's default heeds the cgroup's quota.
+	h.Processors = cmp.Or(c.ActiveProcessors, sys.Processors())
 	h.Arena, h.Halt, h.Logs = malloc.New(), vm.halt, &logSwitches{vm, c.VerboseClass}
 	h.Assertions = c.Assertions
 	locale := currentLocale(os.Getenv, isInstalledLocale)

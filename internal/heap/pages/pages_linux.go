@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"gojava/internal/sys"
 )
 
 // Reserve maps size bytes of zeros, which cost nothing until they are touched.
@@ -15,11 +17,17 @@ func Reserve(size uintptr) (unsafe.Pointer, error) { return mapAnonymous(size, u
 func Commit(size uintptr) (unsafe.Pointer, error) { return mapAnonymous(size, 0) }
 
 func mapAnonymous(size uintptr, flags int) (unsafe.Pointer, error) {
+	if size > uintptr(sys.AddressSpaceLeft()) {
+		return nil, unix.ENOMEM
+	}
 	return unix.MmapPtr(-1, 0, nil, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|flags)
 }
 
 // Resize changes the size of a mapping, and may move it.
 func Resize(p unsafe.Pointer, size, newSize uintptr) (unsafe.Pointer, error) {
+	if newSize > size+uintptr(sys.AddressSpaceLeft()) {
+		return nil, unix.ENOMEM
+	}
 	return unix.MremapPtr(p, size, nil, newSize, unix.MREMAP_MAYMOVE)
 }
 

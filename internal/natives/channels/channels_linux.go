@@ -15,6 +15,7 @@ import (
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 	"gojava/internal/natives/wakeup"
+	"gojava/internal/sys"
 	"gojava/internal/throw"
 )
 
@@ -81,6 +82,14 @@ func (c *channels) blockFor(t *interp.Thread, call func() (int, error)) (count i
 		return err
 	})
 	return count, err
+}
+
+// blockForAll is blockFor for a call that a signal would end with part of its work done.
+func (c *channels) blockForAll(t *interp.Thread, call func() (int, error)) (int64, error) {
+	return c.blockFor(t, func() (n int, err error) {
+		sys.Undisturbed(func() { n, err = call() })
+		return n, err
+	})
 }
 
 // status turns the outcome of a call into a count or an IOStatus, or else into an exception by fail.

@@ -10,6 +10,7 @@ import (
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/posix"
 	"gojava/internal/natives/socket"
+	"gojava/internal/sys"
 	"gojava/internal/throw"
 )
 
@@ -49,12 +50,27 @@ func (c *channels) transfer(trap uintptr, fail func(error) error) counter {
 		if len(a) > 3 {
 			position = a[3].Long()
 		}
-		n, err := c.blockFor(t, func() (int, error) {
+		block := c.blockFor
+		if canBeCutShort(trap, length) {
+			block = c.blockForAll
+		}
+		n, err := block(t, func() (int, error) {
 			n, _, errno := unix.Syscall6(trap, uintptr(fd), uintptr(address), uintptr(length), uintptr(position), 0, 0)
 			return int(n), socket.AsError(errno)
 		})
 		return status(n, err, fail)
 	}
+}
+
+// canBeCutShort reports whether a signal could make a call return less than it does under java.
+func canBeCutShort(trap uintptr, length int32) bool {
+	switch trap {
+	case unix.SYS_WRITE, unix.SYS_WRITEV, unix.SYS_READV:
+		return true
+	case unix.SYS_PWRITE64: // Only pipes, sockets and terminals make a writer wait, and they have no position.
+		return false
+	}
+	return length > sys.WholeRead
 }
 
 // reading makes a count of zero the end of the stream.
@@ -106,7 +122,9 @@ func closeFD(t *interp.Thread, fd int) (err error) {
 	if fd == -1 {
 		return nil
 	}
-	t.Blocking(func() { err = posix.Close(fd) })
+	t.Blocking(func() {
+		sys.Undisturbed(func() { err = posix.Close(fd) })
+	})
 	return ioFailure(err)
 }
 

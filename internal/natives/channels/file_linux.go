@@ -180,7 +180,7 @@ func setDirect(t *interp.Thread, a interp.Args) (heap.Value, error) {
 // to the copying loop in FileChannelImpl.
 func (c *channels) transferTo(t *interp.Thread, a interp.Args) (int64, error) {
 	from, position, count, to := socket.FD(t, a[0].Ref()), a[1].Long(), a[2].Long(), socket.FD(t, a[3].Ref())
-	n, err := c.blockFor(t, func() (int, error) { return unix.Sendfile(to, from, &position, int(count)) })
+	n, err := c.blockForAll(t, func() (int, error) { return unix.Sendfile(to, from, &position, int(count)) })
 	if errors.Is(err, unix.EINVAL) {
 		return statusUnsupportedCase, nil
 	}
@@ -189,7 +189,7 @@ func (c *channels) transferTo(t *interp.Thread, a interp.Args) (int64, error) {
 
 func (c *channels) transferFrom(t *interp.Thread, a interp.Args) (int64, error) {
 	from, to, position, count := socket.FD(t, a[0].Ref()), socket.FD(t, a[1].Ref()), a[2].Long(), a[3].Long()
-	n, err := c.blockFor(t, func() (int, error) { return unix.CopyFileRange(from, nil, to, &position, int(count), 0) })
+	n, err := c.blockForAll(t, func() (int, error) { return unix.CopyFileRange(from, nil, to, &position, int(count), 0) })
 	switch socket.Errno(err) {
 	case unix.EINVAL, unix.EBADF, unix.EXDEV, unix.ENOSYS, unix.EOPNOTSUPP:
 		return statusUnsupportedCase, nil

@@ -12,6 +12,7 @@ import (
 	"gojava/internal/interp"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
+	"gojava/internal/sys"
 	"gojava/internal/throw"
 )
 
@@ -56,7 +57,11 @@ func mapFile(fd int, a interp.Args) (heap.Value, error) {
 	if synchronous {
 		flags = unix.MAP_SHARED_VALIDATE | unix.MAP_SYNC
 	}
-	address, err := unix.MmapPtr(fd, a[1].Long(), nil, uintptr(a[2].Long()), protection, flags)
+	position, length := a[1].Long(), a[2].Long()
+	if !sys.CanMapFile(length) {
+		return heap.Void, throw.New(throw.OutOfMemoryError, "Map failed")
+	}
+	address, err := unix.MmapPtr(fd, position, nil, uintptr(length), protection, flags)
 	switch {
 	case errors.Is(err, unix.ENOMEM):
 		return heap.Void, throw.New(throw.OutOfMemoryError, "Map failed")

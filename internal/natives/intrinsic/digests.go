@@ -72,7 +72,9 @@ func (d digest) compress(t *interp.Thread, object heap.Ref, input heap.Value, fi
 	if err := h.(encoding.BinaryUnmarshaler).UnmarshalBinary(saved); err != nil {
 		return heap.Void, false, err
 	}
-	h.Write(blocks)
+	if _, err := h.Write(blocks); err != nil {
+		return heap.Void, false, nil // Go refuses some digests in FIPS mode, and the Java code does not.
+	}
 	if saved, err = h.(encoding.BinaryAppender).AppendBinary(saved[:0]); err == nil {
 		d.copySwapped(state, saved[stateAt:], len(state))
 	}

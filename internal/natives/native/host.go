@@ -8,6 +8,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/heap/malloc"
 	"gojava/internal/interp"
+	"gojava/internal/sys"
 )
 
 // A Host is what natives know of the VM that they run in.
@@ -27,6 +28,9 @@ type Host struct {
 	HelpfulNullMessages bool
 	DisableExplicitGC   bool
 	Assertions          config.Assertions
+
+	Signals           *sys.Signals
+	ReduceSignalUsage bool // -Xrs
 
 	// Encoding is that of the locale, in which the system's names and arguments are: sun.jnu.encoding.
 	Encoding Encoding

@@ -12,6 +12,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/interp"
 	"gojava/internal/natives/native"
+	"gojava/internal/sys"
 )
 
 type processes struct {
@@ -22,7 +23,7 @@ type processes struct {
 // Tables returns the bindings of this package.
 func Tables(host *native.Host) []native.Table {
 	p := processes{host, sync.OnceValue(bootTime)}
-	initializer := native.Method{Method: "init()V", Func: native.Nothing}
+	initializer := native.Method{Method: "init()V", Func: p.initialize}
 	start := native.Method{Method: "forkAndExec(I[B[B[BI[BI[B[IZ)I", Func: p.forkAndExec}
 	return []native.Table{
 		{Class: "java/lang/ProcessEnvironment", Methods: []native.Method{{Method: "environ()[[B", Func: environment}}},
@@ -44,10 +45,18 @@ func Tables(host *native.Host) []native.Table {
 	}
 }
 
+// initialize precedes the first child. It gives SIGCHLD its default action, as the kernel keeps no
+// exit status while it is ignored.
+func (p processes) initialize(*interp.Thread, interp.Args) (heap.Value, error) {
+	p.host.Signals.Set(unix.SIGCHLD, sys.Action{})
+	p.host.Signals.PrepareExec()
+	return heap.Void, nil
+}
+
 // environment returns names and values in turn.
 func environment(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 	var parts []string
-	for _, entry := range os.Environ() {
+	for _, entry := range sys.Environ() {
 		if name, value, ok := strings.Cut(entry, "="); ok {
 			parts = append(parts, name, value)
 		}

@@ -13,6 +13,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/interp"
 	"gojava/internal/natives/native"
+	"gojava/internal/sys"
 	"gojava/internal/throw"
 )
 
@@ -34,7 +35,7 @@ func (p processes) forkAndExec(t *interp.Thread, a interp.Args) (heap.Value, err
 	program, arguments, env, dir, descriptors := a[3].Ref(), a[4].Ref(), a[6].Ref(), a[8].Ref(), heap.Elements[int32](t.Heap, a[9].Ref())
 	c := command{
 		argv:        append(cStrings(t, program, 1), cStrings(t, arguments, a[5].Int())...),
-		env:         os.Environ(),
+		env:         sys.Environ(),
 		path:        searchPath(),
 		streams:     [3]int{int(descriptors[0]), int(descriptors[1]), int(descriptors[2])},
 		mergeErrors: a[10].Bool(),

@@ -4,6 +4,8 @@ import (
 	"sync"
 
 	"golang.org/x/sys/unix"
+
+	"gojava/internal/sys"
 )
 
 // A Disabler takes descriptors out of service while other threads may still be about to use them.
@@ -36,5 +38,7 @@ func (d *Disabler) Disable(fd int) error {
 	if err := d.Prepare(); err != nil {
 		return err
 	}
-	return unix.Dup3(d.dead, fd, unix.O_CLOEXEC)
+	var err error
+	sys.Undisturbed(func() { err = unix.Dup3(d.dead, fd, unix.O_CLOEXEC) }) // A socket may linger.
+	return err
 }

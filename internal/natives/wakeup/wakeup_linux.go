@@ -16,13 +16,11 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
-)
 
-// wakeSignal is SIGRTMAX-2, the one that the JDK's own libraries reserve for this purpose.
-const wakeSignal = unix.Signal(62)
+	"gojava/internal/sys"
+)
 
 // Calls is the set of blocking calls in progress, each filed under what it can be woken by.
 // The zero value is ready to use.
@@ -57,10 +55,10 @@ func (c *Calls[Key]) Wake(key Key) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, blocked := range c.blocked[key] {
-		c.arm.Do(disableRestart)
+		c.arm.Do(sys.ArmWakeSignal)
 		blocked.woken.Store(true)
 		// The thread exists for as long as its call is listed, so this cannot fail.
-		_ = unix.Tgkill(unix.Getpid(), blocked.thread, wakeSignal)
+		_ = unix.Tgkill(unix.Getpid(), blocked.thread, sys.WakeSignal)
 	}
 }
 
@@ -80,20 +78,5 @@ func (c *Calls[Key]) leave(key Key, self *call) {
 		c.blocked[key] = rest
 	} else {
 		delete(c.blocked, key)
-	}
-}
-
-// disableRestart clears SA_RESTART on the handler that Go's runtime has installed for wakeSignal,
-// and which ignores it. No library call reaches that flag.
-func disableRestart() {
-	const restart, maskSize = 0x10000000, 8
-	var action struct{ handler, flags, restorer, mask uint64 } // The same on amd64 and arm64.
-	_, _, errno := unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(wakeSignal), 0, uintptr(unsafe.Pointer(&action)), maskSize, 0, 0)
-	if errno == 0 {
-		action.flags &^= restart
-		_, _, errno = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(wakeSignal), uintptr(unsafe.Pointer(&action)), 0, maskSize, 0, 0)
-	}
-	if errno != 0 {
-		panic("wakeup: rt_sigaction: " + errno.Error())
 	}
 }

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"syscall"
+
+	"gojava/internal/config"
+	"gojava/internal/sys"
+)
+
+// prepareProcess makes the process what a Java program expects, where Go's runtime has made it
+// otherwise. It returns the signals, which the program may change further.
+func prepareProcess(cfg *config.Config, profilingGo bool) *sys.Signals {
+	debug.SetMaxThreads(math.MaxInt32) // A thread blocked in a system call holds one of the system's.
+	debug.SetMaxStack(math.MaxInt)     // Recursion through Go is charged to the Java stack.
+	delayGoCollection()
+
+	setFileLimit := sys.RaiseFileLimit
+	if cfg.KeepFDLimit {
+		setFileLimit = sys.RestoreFileLimit
+	}
+	_ = setFileLimit() // Like java, go on with the limit that there is.
+
+	if profilingGo {
+		return javaSignals(syscall.SIGPROF)
+	}
+	return javaSignals()
+}
+
+// delayGoCollection puts off the first run of Go's own collector, which has only metadata to look
+// after, until a short program has ended. From then on it runs as usual.
+func delayGoCollection() {
+	const firstPercent = 400 // Of Go's smallest heap, 4 MB.
+	usual := debug.SetGCPercent(firstPercent)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
+
+// javaSignals leaves each signal as the process inherited it, apart from those that HotSpot catches
+// and those in keep. The VM adds SIGQUIT, and the class library SIGHUP, SIGINT and SIGTERM.
+func javaSignals(keep ...sys.Signal) *sys.Signals {
+	dropped := []sys.Signal{syscall.SIGPIPE, syscall.SIGXFSZ, syscall.SIGUSR2}
+	signals := sys.NewSignals(append(keep, dropped...)...)
+	for _, sig := range dropped {
+		// Ignoring them instead would pass that on to child processes.
+		signals.Set(sig, sys.Action{Handler: func(sys.Signal) {}})
+	}
+	for _, sig := range []sys.Signal{syscall.SIGILL, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGSEGV} {
+		signals.Set(sig, sys.Action{Handler: abortFor})
+	}
+	return signals
+}
+
+// abortFor answers a fault that another process has sent.
+func abortFor(sig sys.Signal) {
+	fmt.Fprintf(os.Stderr, "gojava: aborting, as %s was sent to the process\n", sys.SignalName(sig))
+	sys.Abort()
+}
