@@ -1,6 +1,8 @@
 package zip
 
 import (
+	"errors"
+
 	"gojava/internal/heap"
 	"gojava/internal/interp"
 	"gojava/internal/loader"
@@ -25,7 +27,7 @@ type streams struct {
 }
 
 func (s *streams) inflaterTable() native.Table {
-	return native.Table{Class: inflaterClass, Methods: append(commonMethods(&s.inflaters), []native.Method{
+	return native.Table{Class: inflaterClass, Methods: append(commonMethods(&s.inflaters, s.pool.CloseInflater), []native.Method{
 		{Method: "init(Z)J", Func: s.newInflater},
 		{Method: "inflateBytes(J[BII)I", Func: s.inflateFields},
 		{Method: "inflateBytesBytes(J[BII[BII)J", Func: s.inflate(array, array)},
@@ -36,7 +38,7 @@ func (s *streams) inflaterTable() native.Table {
 }
 
 func (s *streams) deflaterTable() native.Table {
-	return native.Table{Class: deflaterClass, Methods: append(commonMethods(&s.deflaters), []native.Method{
+	return native.Table{Class: deflaterClass, Methods: append(commonMethods(&s.deflaters, s.pool.CloseDeflater), []native.Method{
 		{Method: "init(IIZ)J", Func: s.newDeflater},
 		{Method: "deflateBytes(J[BIII)I", Func: s.deflateFields},
 		{Method: "deflateBytesBytes(J[BII[BIIII)J", Func: s.deflate(array, array)},
@@ -54,11 +56,14 @@ type stream[T any] interface {
 	Reset()
 }
 
-func commonMethods[T any, S stream[T]](open *native.Handles[T]) []native.Method {
+func commonMethods[T any, S stream[T]](open *native.Handles[T], release func(S)) []native.Method {
 	setDictionary := func(from source) interp.Native {
 		return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
-			if dict, _ := from(t, a[1:]); S(open.Get(a[0].Long())).SetDictionary(dict) != nil {
-				return heap.Void, throw.New(throw.IllegalArgumentException, "")
+			z := S(open.Get(a[0].Long()))
+			dict, _ := from(t, a[1:])
+			if err := z.SetDictionary(dict); err != nil {
+				fault, _ := errors.AsType[zlib.Fault](err) // Only a damaged stream gives a message.
+				return heap.Void, throw.New(throw.IllegalArgumentException, string(fault))
 			}
 			return heap.Void, nil
 		}
@@ -74,7 +79,7 @@ func commonMethods[T any, S stream[T]](open *native.Handles[T]) []native.Method 
 			return heap.Void, nil
 		}},
 		{Method: "end(J)V", Func: func(_ *interp.Thread, a interp.Args) (heap.Value, error) {
-			S(open.Remove(a[0].Long())).Reset()
+			release(open.Remove(a[0].Long()))
 			return heap.Void, nil
 		}},
 	}
@@ -86,7 +91,7 @@ func pack(p zlib.Progress) heap.Value {
 	if p.Finished {
 		result |= 1 << 62
 	}
-	if p.NeedsDict {
+	if p.NeedsDict || p.NeedsParams {
 		result |= 1 << 63
 	}
 	return heap.Long(int64(result))
@@ -148,35 +153,40 @@ func (s *streams) inflateFields(t *interp.Thread, a interp.Args) (heap.Value, er
 }
 
 func (s *streams) newDeflater(_ *interp.Thread, a interp.Args) (heap.Value, error) {
-	params := zlib.Params{Level: int(a[0].Int()), Strategy: int(a[1].Int())}
+	params, raw := zlib.Params{Level: int(a[0].Int()), Strategy: zlib.Strategy(a[1].Int())}, a[2].Bool()
 	if !params.Valid() {
 		return heap.Void, throw.New(throw.IllegalArgumentException, "")
 	}
-	return heap.Long(s.deflaters.Add(s.pool.NewDeflater(params, a[2].Bool()))), nil
+	return heap.Long(s.deflaters.Add(s.pool.NewDeflater(params, raw))), nil
 }
 
 // runDeflater changes the parameters if there are new ones, and otherwise compresses.
-func (s *streams) runDeflater(t *interp.Thread, handle heap.Value, in, out []byte, flush zlib.Flush, change *zlib.Params) (p zlib.Progress) {
+func (s *streams) runDeflater(t *interp.Thread, handle heap.Value, in, out []byte, flush zlib.Flush, change *zlib.Params) (p zlib.Progress, err error) {
 	z := s.deflaters.Get(handle.Long())
 	work(t, len(in), func() {
 		if change != nil {
-			p = z.SetParams(*change, in, out)
+			p, err = z.SetParams(*change, in, out)
 		} else {
-			p = z.Deflate(in, out, flush)
+			p, err = z.Deflate(in, out, flush)
 		}
 	})
-	return p
+	if err != nil {
+		return p, throw.New(throw.InternalError, err.Error())
+	}
+	return p, nil
 }
 
 func (s *streams) deflate(from, to source) interp.Native {
 	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
 		in, rest := from(t, a[2:])
 		out, rest := to(t, rest)
+		handle, flush, params := a[1], zlib.Flush(rest[0].Int()), rest[1].Int()
 		var change *zlib.Params
-		if packed := int(rest[1].Int()); packed&1 != 0 {
-			change = &zlib.Params{Level: packed >> 3, Strategy: packed >> 1 & 3}
+		if params&1 != 0 {
+			change = &zlib.Params{Level: int(params >> 3), Strategy: zlib.Strategy(params >> 1 & 3)}
 		}
-		return pack(s.runDeflater(t, a[1], in, out, zlib.Flush(rest[0].Int()), change)), nil
+		p, err := s.runDeflater(t, handle, in, out, flush, change)
+		return pack(p), err
 	}
 }
 
@@ -189,8 +199,14 @@ func (s *streams) deflateFields(t *interp.Thread, a interp.Args) (heap.Value, er
 	}
 	var change *zlib.Params
 	if o.Bool("setParams") {
-		change = &zlib.Params{Level: int(o.Int("level")), Strategy: int(o.Int("strategy"))}
-		o.SetBool("setParams", false)
+		change = &zlib.Params{Level: int(o.Int("level")), Strategy: zlib.Strategy(o.Int("strategy"))}
 	}
-	return advanceFields(o, s.runDeflater(t, a[1], inputField(t, o), out, flush, change)), nil
+	p, err := s.runDeflater(t, a[1], inputField(t, o), out, flush, change)
+	if err != nil {
+		return heap.Void, err
+	}
+	if change != nil {
+		o.SetBool("setParams", p.NeedsParams)
+	}
+	return advanceFields(o, p), nil
 }

@@ -6,7 +6,7 @@ import java.util.concurrent.Callable;
 import java.util.jar.*;
 import java.util.zip.*;
 
-/** Checksums, streams and archives, sound and damaged. Compressed bytes depend on the library and are not printed. */
+/** Checksums, streams and archives, sound and damaged. */
 public class Archives {
     static final byte[] TEXT = Arrays.toString(new Random(1).ints(3000, 0, 50).toArray()).getBytes();
     static Path root;

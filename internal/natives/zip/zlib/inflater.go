@@ -1,10 +1,8 @@
 package zlib
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
-	"io"
+	"math/bits"
 )
 
 // Errors of SetDictionary.
@@ -13,54 +11,86 @@ var (
 	ErrWrongMoment     = errors.New("the stream takes no dictionary now")
 )
 
-// A phase is the part of a stream that comes next.
+// A Fault is damage in a stream, in zlib's words.
+type Fault string
+
+func (f Fault) Error() string { return string(f) }
+
+// A phase is the part of a stream that an Inflater reads next.
 type phase uint8
 
 const (
 	atHeader phase = iota
 	atDictID
 	atDict
-	atBody
+	atBlock
+	atStoredSize
+	atStoredText
+	atCodeCounts
+	atCodeLengthCode
+	atCodeLengths
+	atTokens
 	atTrailer
 	atEnd
+	atFault
 )
 
-// An Inflater decompresses one stream after another. It must be Reset when it is no longer needed.
+// An Inflater decompresses one stream after another.
+//
+// It reads an item at a time: a field of a header, or a whole token. If the input ends within an item,
+// it keeps those bits for the next call. Otherwise it gives back every byte that it has loaded and
+// not needed, so that the caller finds what follows the stream. When the output is full it still
+// reads on, up to and including the first token for which there is no room.
 type Inflater struct {
-	pool *Pool
-	raw  bool // There is no wrapper.
+	inflation
+	hasFixedCodes       bool
+	literals, distances table
+	lengths             [fixedLiterals + fixedDistances]uint8 // Of the codes that a header is describing.
+	history             history
+}
 
+// An inflation is the state of one stream.
+type inflation struct {
+	input   bitReader
+	out     []byte
+	written int
+	summed  int // How much of out is in adler.
+
+	raw     bool // There is no wrapper.
 	phase   phase
-	field   [4]byte // The header, dictionary identifier or trailer,
-	have    int     // and how much of it has arrived.
+	fault   Fault
 	adler   uint32
-	dict    []byte
-	decoder *decoder
-	pending []byte // Output for which there was no room.
-	held    bool   // The first byte of the next piece has been decoded already.
-	err     error  // What follows pending: io.EOF at the body's end, or a fault in the data.
+	hasDict bool
+
+	lastBlock  bool
+	storedLeft int
+	// How many lengths a header gives for each code, and how many of the current list have been read.
+	literalCount, distanceCount, codeLengthCount, have int
+
+	owed owed
 }
 
 // NewInflater returns an Inflater for raw or wrapped streams.
 func (p *Pool) NewInflater(raw bool) *Inflater {
-	z := &Inflater{pool: p, raw: raw}
+	z, ok := p.inflaters.Get().(*Inflater)
+	if !ok {
+		z = new(Inflater)
+	}
+	z.raw = raw
 	z.Reset()
 	return z
 }
 
+// CloseInflater takes back an Inflater that is no longer needed.
+func (p *Pool) CloseInflater(z *Inflater) { p.inflaters.Put(z) }
+
 // Reset abandons the stream.
 func (z *Inflater) Reset() {
-	z.release()
-	*z = Inflater{pool: z.pool, raw: z.raw, adler: 1}
+	z.history.total = 0
 	if z.raw {
-		z.phase, z.adler = atBody, 0
-	}
-}
-
-func (z *Inflater) release() {
-	if z.decoder != nil {
-		z.pool.releaseDecoder(z.decoder)
-		z.decoder = nil
+		z.inflation = inflation{raw: true, phase: atBlock}
+	} else {
+		z.inflation = inflation{adler: 1}
 	}
 }
 
@@ -68,115 +98,128 @@ func (z *Inflater) release() {
 func (z *Inflater) Adler() uint32 { return z.adler }
 
 // SetDictionary supplies the dictionary that a wrapped stream has asked for. A raw stream takes
-// one at its start or at a flush point, where it replaces the earlier output.
+// one at any time, as if it had been output.
 func (z *Inflater) SetDictionary(dict []byte) error {
 	switch {
 	case z.raw:
-		z.pending = bytes.Clone(z.pending)
-		z.release()
+	case z.phase == atFault:
+		return z.fault
 	case z.phase != atDict:
 		return ErrWrongMoment
 	case Adler32(1, dict) != z.adler:
 		return ErrWrongDictionary
-	default:
-		z.phase, z.adler = atBody, 1
 	}
-	z.dict = bytes.Clone(dict[max(len(dict)-windowSize, 0):])
+	z.history.add(dict)
+	z.hasDict = true
 	return nil
 }
 
 // Inflate decompresses until in is used up or out is full. What it does not read of in must come
-// first in the next call's. An error is a fault in the data, worded as zlib's.
-func (z *Inflater) Inflate(in, out []byte) (p Progress, err error) {
-	if z.held && len(in) > 0 {
-		p.Read = 1
+// first in the next call's. An error is a Fault.
+func (z *Inflater) Inflate(in, out []byte) (Progress, error) {
+	z.input.start(in)
+	z.out, z.written, z.summed = out, 0, 0
+	for z.step() {
 	}
-	z.held = false
-	for before := atEnd + 1; z.phase != before && z.phase != atDict && z.phase != atEnd; {
-		before = z.phase
-		if z.phase == atBody {
-			z.inflateBody(in, out, &p)
-		} else if z.err == nil {
-			z.readField(in, &p)
-		}
+	z.sum()
+	if z.phase < atTrailer {
+		z.history.add(out[:z.written])
 	}
-	if len(z.pending) > 0 {
-		// flate decodes far ahead, and callers take used-up input to mean that there is no more output.
-		if z.held = p.Read > 0 && p.Read == len(in); z.held {
-			p.Read--
-		}
-		return p, nil
+	z.out = nil
+	p := Progress{Read: z.input.stop(), Written: z.written, Finished: z.phase == atEnd, NeedsDict: z.phase == atDict}
+	if z.phase == atFault {
+		return p, z.fault
 	}
-	p.Finished, p.NeedsDict = z.phase == atEnd, z.phase == atDict
-	return p, z.err
+	return p, nil
 }
 
-func (z *Inflater) inflateBody(in, out []byte, p *Progress) {
-	for starved := false; ; {
-		n := copy(out[p.Written:], z.pending)
-		if !z.raw {
-			z.adler = Adler32(z.adler, z.pending[:n])
+// step reads the current phase's part of the stream, and reports whether it got to the end of that.
+func (z *Inflater) step() bool {
+	switch z.phase {
+	case atHeader:
+		return z.readHeader()
+	case atDictID:
+		return z.readDictID()
+	case atDict:
+		if z.hasDict {
+			z.phase, z.adler = atBlock, 1
 		}
-		z.pending, p.Written = z.pending[n:], p.Written+n
-		switch {
-		case len(z.pending) > 0, starved:
-			return
-		case errors.Is(z.err, io.EOF):
-			z.phase, z.err = atTrailer, nil
-			if z.raw {
-				z.phase = atEnd
-			}
-			fallthrough
-		case z.err != nil:
-			z.release()
-			return
-		case z.decoder == nil && p.Read == len(in):
-			return
-		case z.decoder == nil:
-			z.decoder = z.pool.decoder(z.dict)
-		}
-		z.pending, n, z.err = z.decoder.decode(in[p.Read:])
-		p.Read += n
-		if starved = errors.Is(z.err, errStarved); starved {
-			z.err = nil
-		}
+		return z.hasDict
+	case atBlock:
+		return z.readBlockHeader()
+	case atStoredSize:
+		return z.readStoredSize()
+	case atStoredText:
+		return z.readStoredText()
+	case atCodeCounts:
+		return z.readCodeCounts()
+	case atCodeLengthCode:
+		return z.readCodeLengthCode()
+	case atCodeLengths:
+		return z.readCodeLengths()
+	case atTokens:
+		return z.payOwed() && z.readTokens()
+	case atTrailer:
+		return z.readTrailer()
+	case atEnd, atFault:
 	}
+	return false
 }
 
-// readField gathers a part of the wrapper, and acts on it once it is whole.
-func (z *Inflater) readField(in []byte, p *Progress) {
-	size := len(z.field)
-	if z.phase == atHeader {
-		size = 2
-	}
-	n := copy(z.field[z.have:size], in[p.Read:])
-	p.Read += n
-	if z.have += n; z.have < size {
-		return
-	}
-	z.have = 0
-	switch value := binary.BigEndian.Uint32(z.field[:]); {
-	case z.phase == atHeader:
-		z.phase, z.err = afterHeader(z.field[0], z.field[1])
-	case z.phase == atDictID:
-		z.phase, z.adler = atDict, value
-	case value == z.adler:
-		z.phase = atEnd
-	default:
-		z.err = errors.New("incorrect data check")
+// fail ends the stream for good. It returns false, for a step to return.
+func (z *Inflater) fail(fault Fault) bool {
+	z.phase, z.fault = atFault, fault
+	return false
+}
+
+// sum brings the checksum up to date with the output.
+func (z *Inflater) sum() {
+	if !z.raw {
+		z.adler = Adler32(z.adler, z.out[z.summed:z.written])
+		z.summed = z.written
 	}
 }
 
-func afterHeader(method, flags byte) (phase, error) {
+func (z *Inflater) readHeader() bool {
+	header, ok := z.input.take(16)
+	method, flags := header&0xff, header>>8
 	switch {
-	case (int(method)<<8|int(flags))%headerModulus != 0:
-		return atHeader, errors.New("incorrect header check")
+	case !ok:
+		return false
+	case (method<<8|flags)%headerModulus != 0:
+		return z.fail("incorrect header check")
 	case method&0xf != methodDeflate:
-		return atHeader, errors.New("unknown compression method")
+		return z.fail("unknown compression method")
 	case method>>4 > maxWindowLog:
-		return atHeader, errors.New("invalid window size")
+		return z.fail("invalid window size")
 	case flags&flagDict != 0:
-		return atDictID, nil
+		z.phase = atDictID
+	default:
+		z.phase = atBlock
 	}
-	return atBody, nil
+	return true
+}
+
+func (z *Inflater) readDictID() bool {
+	id, ok := z.input.take(32)
+	if ok {
+		z.phase, z.adler = atDict, bits.ReverseBytes32(id)
+	}
+	return ok
+}
+
+func (z *Inflater) readTrailer() bool {
+	z.input.align()
+	if !z.raw {
+		stated, ok := z.input.take(32)
+		if !ok {
+			return false
+		}
+		z.sum()
+		if bits.ReverseBytes32(stated) != z.adler {
+			return z.fail("incorrect data check")
+		}
+	}
+	z.phase = atEnd
+	return true
 }
