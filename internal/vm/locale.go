@@ -1,12 +1,12 @@
 package vm
 
 import (
-	"bytes"
 	"cmp"
-	"io"
+	"io/fs"
 	"os"
 	"strings"
 
+	"gojava/internal/config"
 	"gojava/internal/natives/native"
 )
 
@@ -17,68 +17,73 @@ type locale struct {
 }
 
 // A localeName is language[_country][.codeset][@modifier], taken apart.
-type localeName struct{ language, country, codeset string }
+type localeName struct{ language, country, codeset, modifier string }
 
 func parseLocale(name string) (n localeName) {
-	name, _, _ = strings.Cut(name, "@")
+	name, n.modifier, _ = strings.Cut(name, "@")
 	name, n.codeset, _ = strings.Cut(name, ".")
 	n.language, n.country, _ = strings.Cut(name, "_")
-	n.codeset = strings.ToLower(strings.ReplaceAll(n.codeset, "-", ""))
 	return n
 }
 
-// currentLocale follows setlocale(3): if any category names a locale that is not installed, all are "C".
-func currentLocale(getenv func(string) string, installed func(localeName) bool) locale {
-	var names [2]localeName
-	for i, category := range [...]string{"LC_MESSAGES", "LC_CTYPE"} {
-		names[i] = parseLocale(cmp.Or(getenv("LC_ALL"), getenv(category), getenv("LANG"), "C"))
-	}
-	for _, n := range names {
-		if !n.isC() && !installed(n) {
-			names = [2]localeName{{language: "C"}, {language: "C"}}
-			break
+func (n localeName) String() string {
+	optional := func(mark, part string) string {
+		if part == "" {
+			return ""
 		}
+		return mark + part
 	}
-	l := locale{display: names[0], format: names[1], encoding: native.Latin1}
-	switch {
-	case l.format.codeset == "utf8":
-		l.encoding = native.UTF8
-	case l.format.isC():
-		l.encoding = native.ASCII
+	return n.language + optional("_", n.country) + optional(".", n.codeset) + optional("@", n.modifier)
+}
+
+// An installedLocale is one that the C library can load.
+type installedLocale struct {
+	name     localeName
+	encoding native.Encoding
+}
+
+// currentLocale follows setlocale(3): if any category names a locale that is not installed, all are "C".
+func currentLocale(getenv func(string) string, root fs.FS) locale {
+	c := installedLocale{localeName{language: "C"}, native.ASCII}
+	found := map[string]installedLocale{"C": c, "POSIX": c}
+	nameOf := func(category string) string { return cmp.Or(getenv("LC_ALL"), getenv(category), getenv("LANG"), "C") }
+	for _, category := range [...]string{
+		"LC_CTYPE", "LC_NUMERIC", "LC_TIME", "LC_COLLATE", "LC_MONETARY", "LC_MESSAGES",
+		"LC_PAPER", "LC_NAME", "LC_ADDRESS", "LC_TELEPHONE", "LC_MEASUREMENT", "LC_IDENTIFICATION",
+	} {
+		name := nameOf(category)
+		if _, known := found[name]; known {
+			continue
+		}
+		installed, ok := localeStore{root, getenv("LOCPATH")}.find(name)
+		if !ok {
+			return locale{c.name, c.name, c.encoding}
+		}
+		found[name] = installed
 	}
-	return l
+	messages, characters := found[nameOf("LC_MESSAGES")], found[nameOf("LC_CTYPE")]
+	if characters.encoding == "EUC-JP" { // Linux's lacks JIS X 0212, so Java has a charset for it.
+		characters.encoding = "EUC-JP-LINUX"
+	}
+	return locale{messages.name, characters.name, characters.encoding}
 }
 
 // NamesAreASCII reports whether the locale keeps Java code from opening a file with any other name.
-func NamesAreASCII() bool {
-	return currentLocale(os.Getenv, isInstalledLocale).encoding == native.ASCII
-}
+func NamesAreASCII() bool { return currentLocale(os.Getenv, os.DirFS("/")).encoding == native.ASCII }
 
-func (n localeName) isC() bool { return n.language == "C" || n.language == "POSIX" }
-
-// isInstalledLocale looks where the GNU C library does: for a folder, or in the index of the archive.
-func isInstalledLocale(n localeName) bool {
-	const folder, indexSize = "/usr/lib/locale/", 256 << 10
-	name := strings.TrimSuffix(strings.TrimSuffix(n.language+"_"+n.country, "_")+"."+n.codeset, ".")
-	if _, err := os.Stat(folder + name); err == nil {
-		return true
+// forJava returns the language that a JDK takes a locale for, and any country and script.
+func (n localeName) forJava() config.Properties {
+	if n == (localeName{language: "C"}) { // But C.UTF-8 has no country.
+		n.country = "US"
 	}
-	archive, err := os.Open(folder + "locale-archive")
-	if err != nil {
-		return false
+	languages := map[string]string{"C": "en", "he": "iw", "id": "in"}
+	parts := config.Properties{{Name: "language", Value: cmp.Or(languages[n.language], n.language)}}
+	if n.country != "" {
+		parts.Set("country", n.country)
 	}
-	defer archive.Close()
-	index, _ := io.ReadAll(io.LimitReader(archive, indexSize))
-	return bytes.Contains(index, []byte(name+"\x00"))
-}
-
-// forJava returns the language and country that a JDK takes a locale for.
-func (n localeName) forJava(release int) (language, country string) {
-	switch {
-	case !n.isC():
-		return n.language, n.country
-	case n.codeset == "" && release < 13:
-		return "en", "US"
+	scripts := map[string]string{"cyrillic": "Cyrl", "devanagari": "Deva", "iqtelif": "Latn", "latin": "Latn"}
+	if script, ok := scripts[n.modifier]; ok {
+		parts.Set("script", script)
 	}
-	return "en", ""
+	return parts
 }

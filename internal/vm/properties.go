@@ -110,16 +110,13 @@ func platformProperties(c *config.Config, l locale) config.Properties {
 	}
 	// From here on they are not properties yet, but the inputs of jdk.internal.util.SystemProps.
 	all.Set("native.encoding", string(l.encoding))
-	setLocale(&all, "display.language", "display.country", l.display, c.JDK.Release)
-	setLocale(&all, "format.language", "format.country", l.format, c.JDK.Release)
-	return all
-}
-
-func setLocale(p *config.Properties, languageName, countryName string, n localeName, release int) {
-	language, country := n.forJava(release)
-	if p.Set(languageName, language); country != "" {
-		p.Set(countryName, country)
+	for _, part := range l.display.forJava() {
+		all.Set("display."+part.Name, part.Value)
 	}
+	for _, part := range l.format.forJava() {
+		all.Set("format."+part.Name, part.Value)
+	}
+	return all
 }
 
 // olderProperties are those that later releases set in Java, or have dropped.
@@ -142,9 +139,15 @@ func olderProperties(c *config.Config, l locale) config.Properties {
 	if c.JDK.Release == 8 {
 		all.Set("file.encoding.pkg", "sun.io")
 	}
-	setLocale(&all, "user.language", "user.country", l.display, c.JDK.Release)
-	if _, chosen := c.Properties.Get("user.language"); !chosen && l.format != l.display {
-		setLocale(&all, "user.language.format", "user.country.format", l.format, c.JDK.Release)
+	display := l.display.forJava()
+	for _, part := range display {
+		all.Set("user."+part.Name, part.Value)
+	}
+	for _, part := range l.format.forJava() {
+		_, chosen := c.Properties.Get("user." + part.Name)
+		if !chosen && !slices.Contains(display, part) {
+			all.Set("user."+part.Name+".format", part.Value)
+		}
 	}
 	return all
 }

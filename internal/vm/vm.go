@@ -138,7 +138,7 @@ func (vm *VM) describeHost(boot *BootSource) {
 	h.Processors = cmp.Or(c.ActiveProcessors, sys.Processors())
 	h.Arena, h.Halt, h.Logs = malloc.New(), vm.halt, &logSwitches{vm, c.VerboseClass}
 	h.Assertions = c.Assertions
-	locale := currentLocale(os.Getenv, isInstalledLocale)
+	locale := currentLocale(os.Getenv, os.DirFS("/"))
 	h.Encoding, h.Platform = locale.encoding, platformProperties(c, locale)
 }
 
