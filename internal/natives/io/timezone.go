@@ -2,11 +2,13 @@ package io
 
 import (
 	"bytes"
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
 	"strings"
 	"time"
+	"unicode"
 
 	"gojava/internal/heap"
 	"gojava/internal/interp"
@@ -19,7 +21,7 @@ func timeZoneTable(host *native.Host) native.Table {
 			return optionalString(t, zoneID(os.Getenv("TZ"), os.DirFS("/"), host.Release))
 		}},
 		{Method: "getSystemGMTOffsetID()Ljava/lang/String;", Func: func(t *interp.Thread, _ interp.Args) (heap.Value, error) {
-			return optionalString(t, offsetID(os.Getenv("TZ"), time.Now()))
+			return optionalString(t, offsetID(time.Now().In(systemZone(os.LookupEnv, os.DirFS("/"))), host.Release))
 		}},
 	}}
 }
@@ -79,16 +81,61 @@ func copiedZone(root fs.FS) (id string) {
 	return id
 }
 
-// offsetID names the present offset from GMT, which Java falls back on when it does not know the zone.
-func offsetID(variable string, now time.Time) string {
-	// Go reads a POSIX rule such as "CET-1CEST" only as the footer of a zone file (RFC 8536 §3.3),
-	// so wrap it in one that has a single unnamed type at offset zero and no transitions.
+// systemZone returns the zone as tzset(3) sees it: TZ names a file or is a rule, and otherwise means UTC.
+func systemZone(lookupEnv func(string) (string, bool), root fs.FS) *time.Location {
+	variable, set := lookupEnv("TZ")
+	if !set {
+		variable = "/" + localZoneFile
+	}
+	variable = strings.TrimPrefix(variable, ":")
+	file := variable
+	if !path.IsAbs(file) {
+		folder, _ := lookupEnv("TZDIR")
+		file = path.Join(cmp.Or(folder, zoneFolder), file)
+	}
+	data := zoneFile(root, strings.TrimPrefix(path.Clean(file), "/"))
+	if data == nil {
+		data = ruleAsZoneFile(variable)
+	}
+	zone, err := time.LoadLocationFromTZData("", data)
+	if err != nil {
+		return time.UTC
+	}
+	return zone
+}
+
+// zoneFile returns the content of a file, or nil if it cannot be that of a zone.
+func zoneFile(root fs.FS, name string) []byte {
+	const largest = 1 << 20 // Real ones have a few kilobytes.
+	if info, err := fs.Stat(root, name); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
+		return nil
+	}
+	data, err := fs.ReadFile(root, name)
+	if err != nil {
+		return nil
+	}
+	return data
+}
+
+// ruleAsZoneFile wraps a POSIX rule such as "CET-1CEST", which Go reads only as the footer of a zone
+// file (RFC 8536 §3.3). The file has a single unnamed type at offset zero and no transitions.
+func ruleAsZoneFile(rule string) []byte {
 	const block = "TZif2" + "\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00" +
 		"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00" + "\x00\x00\x00\x01\x00\x00\x00\x01" +
 		"\x00\x00\x00\x00\x00\x00" + "\x00"
-	_, offset := now.Zone()
-	if rule, err := time.LoadLocationFromTZData("", []byte(block+block+"\n"+variable+"\n")); offset == 0 && err == nil {
-		now = now.In(rule)
+	// Go would take "Etc/GMT+15" for a rule, but a name that is not in angle brackets has only letters.
+	if end := strings.IndexAny(rule, "<+-0123456789"); end > 0 && strings.TrimFunc(rule[:end], unicode.IsLetter) != "" {
+		return nil
+	}
+	return []byte(block + block + "\n" + rule + "\n")
+}
+
+// offsetID names the offset from GMT, which Java falls back on when it does not know the zone.
+// JDK 8 takes the standard offset, and later releases the present one.
+func offsetID(now time.Time, release int) string {
+	const monthsToSearch = 12
+	for months := 0; release == 8 && now.IsDST() && months < monthsToSearch; months++ {
+		now = now.AddDate(0, -1, 0)
 	}
 	return "GMT" + strings.TrimPrefix(now.Format("Z07:00"), "Z")
 }

@@ -32,11 +32,34 @@ func TestZoneID(t *testing.T) {
 
 func TestOffsetID(t *testing.T) {
 	july := time.Date(2020, 7, 1, 0, 0, 0, 0, time.UTC)
-	for variable, want := range map[string]string{
-		"": "GMT", "nonsense": "GMT", "XYZ3:30": "GMT-03:30", "CET-1CEST,M3.5.0,M10.5.0/3": "GMT+02:00",
+	root := fstest.MapFS{
+		localZoneFile:         {Data: ruleAsZoneFile("LOC-4")},
+		zoneFolder + "/A/One": {Data: ruleAsZoneFile("ONE-1SUM")},
+		"elsewhere/A/One":     {Data: ruleAsZoneFile("TWO-2")},
+	}
+	type variables = map[string]string
+	for _, tt := range []struct {
+		rule       string
+		env        variables
+		on8, later string
+	}{
+		{"without TZ the local file counts", nil, "GMT+04:00", "GMT+04:00"},
+		{"an empty TZ is UTC", variables{"TZ": ""}, "GMT", "GMT"},
+		{"so is nonsense", variables{"TZ": "nonsense"}, "GMT", "GMT"},
+		{"a missing file is no rule", variables{"TZ": "Etc/GMT+15"}, "GMT", "GMT"},
+		{"a rule counts westwards", variables{"TZ": "XYZ3:30"}, "GMT-03:30", "GMT-03:30"},
+		{"a name may be in brackets", variables{"TZ": "<+0330>-3:30"}, "GMT+03:30", "GMT+03:30"},
+		{"JDK 8 ignores daylight saving", variables{"TZ": "CET-1CEST,M3.5.0,M10.5.0/3"}, "GMT+01:00", "GMT+02:00"},
+		{"also in a file", variables{"TZ": ":A/One"}, "GMT+01:00", "GMT+02:00"},
+		{"TZ may be a path", variables{"TZ": ":/elsewhere/A/One"}, "GMT+02:00", "GMT+02:00"},
+		{"TZDIR moves the folder", variables{"TZ": "A/One", "TZDIR": "/elsewhere"}, "GMT+02:00", "GMT+02:00"},
 	} {
-		if got := offsetID(variable, july); got != want {
-			t.Errorf("offsetID(%q) = %q; want %q", variable, got, want)
+		now := july.In(systemZone(func(name string) (string, bool) {
+			value, set := tt.env[name]
+			return value, set
+		}, root))
+		if on8, later := offsetID(now, 8), offsetID(now, 11); on8 != tt.on8 || later != tt.later {
+			t.Errorf("%s: got %s and %s; want %s and %s", tt.rule, on8, later, tt.on8, tt.later)
 		}
 	}
 }
