@@ -14,7 +14,7 @@ func (l *lang) systemTables() []native.Table {
 			{Method: "arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V", Func: arraycopy},
 			{Method: "identityHashCode(Ljava/lang/Object;)I", Func: identityHash},
 			{Method: "currentTimeMillis()J", Func: currentTimeMillis},
-			{Method: "nanoTime()J", Func: l.nanoTime},
+			{Method: "nanoTime()J", Func: nanoTime()},
 			{Method: "initProperties(Ljava/util/Properties;)Ljava/util/Properties;", Func: l.initProperties},
 			{Method: "mapLibraryName(Ljava/lang/String;)Ljava/lang/String;", Func: mapLibraryName},
 			{Method: "setIn0(Ljava/io/InputStream;)V", Func: setStream("in")},
@@ -53,13 +53,6 @@ func (l *lang) systemTables() []native.Table {
 
 func currentTimeMillis(*interp.Thread, interp.Args) (heap.Value, error) {
 	return heap.Long(time.Now().UnixMilli()), nil
-}
-
-// nanoOrigin keeps System.nanoTime well above zero, as programs use zero for "not yet".
-const nanoOrigin = int64(time.Hour)
-
-func (l *lang) nanoTime(*interp.Thread, interp.Args) (heap.Value, error) {
-	return heap.Long(nanoOrigin + int64(time.Since(l.Started))), nil
 }
 
 func mapLibraryName(t *interp.Thread, a interp.Args) (heap.Value, error) {
