@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"gojava/internal/heap"
 	"gojava/internal/sys"
@@ -17,6 +18,9 @@ var ErrCannotCreate = errors.New("unable to create native thread")
 type Registry struct {
 	race raceMirror //nolint:unused // Empty except under the race tag.
 	heap *heap.Heap
+
+	created      time.Time
+	busyOfExited atomic.Int64 // See cpuAccount.
 
 	stopping atomic.Int32  // The number of goroutines that have stopped the world or want to.
 	world    sync.RWMutex  // Locked by the stopper; the threads that it stops queue as readers.
@@ -35,7 +39,7 @@ type Registry struct {
 
 // NewRegistry returns a Registry without threads, which must be attached before it has any.
 func NewRegistry() *Registry {
-	return &Registry{arrived: make(chan struct{}, 1), threads: make([]*Thread, 1)}
+	return &Registry{created: time.Now(), arrived: make(chan struct{}, 1), threads: make([]*Thread, 1)}
 }
 
 // Attach gives the registry the heap that was made with it as World.
@@ -82,6 +86,7 @@ func (r *Registry) remove(t *Thread) {
 	r.threads[number] = nil
 	r.free = append(r.free, number)
 	r.exited += t.Allocator.Allocated()
+	r.busyOfExited.Add(int64(t.cpu.busyTime(r.age())))
 	r.mu.Unlock()
 	r.stacks.put(t.Stack, t.StackSize)
 	t.Stack, t.roots, t.kept = nil, nil, nil

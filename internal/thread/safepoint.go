@@ -9,6 +9,7 @@ func (t *Thread) Poll() {
 		t.polling.Store(true)
 		t.awaitResume()
 		t.polling.Store(false)
+		t.cpu.pinIfAsked()
 	}
 }
 
@@ -23,9 +24,11 @@ func (t *Thread) Blocking(f func()) {
 		f()
 		return
 	}
+	t.cpu.pause(t.registry.age())
 	t.leaveJava()
 	f()
 	t.enterJava()
+	t.cpu.resume(t.registry.age())
 }
 
 func (t *Thread) enterJava() {
@@ -69,6 +72,7 @@ func (t *Thread) StopTheWorld(f func()) {
 		f()
 		t.stopper = false
 	})
+	t.cpu.pinIfAsked()
 }
 
 // StopTheWorld runs f while no thread is in Java state. The caller must not be in it either.

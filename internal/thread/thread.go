@@ -51,13 +51,18 @@ type Thread struct {
 	delays          Delays
 	since           time.Time // When it last entered a state other than Runnable.
 
+	cpu cpuAccount
+
 	spare      *monitor
 	queue      *queue // The one it is in. These three are guarded by that queue's monitor.
 	prev, next *Thread
 }
 
 // Enter puts a new thread in Java state.
-func (t *Thread) Enter() { t.enterJava() }
+func (t *Thread) Enter() {
+	t.enterJava()
+	t.cpu.resume(t.registry.age())
+}
 
 // Exit unregisters the thread and frees its stack. A thread that never entered may exit too.
 // Other goroutines may still call Unpark and Interrupt, to no effect.
@@ -65,6 +70,7 @@ func (t *Thread) Exit() {
 	t.enterJava() // No collection is reading its roots from here on.
 	t.UseStatusField(nil)
 	t.Terminate()
+	t.cpu.unpin()
 	t.Allocator.Release()
 	if t.spare != nil {
 		t.registry.monitors.put(t.spare)

@@ -1,6 +1,7 @@
 package management
 
 import (
+	"errors"
 	"time"
 
 	"gojava/internal/heap"
@@ -93,14 +94,33 @@ func (m *management) startNotifier(caller *interp.Thread, _ interp.Args) (heap.V
 			return
 		}
 		for mark := t.Mark(); ; t.ReleaseTo(mark) {
-			var c native.Collection
-			t.Blocking(func() { c = <-collections })
 			// There is nobody to throw to. The library reports what a listener throws.
-			_ = m.checkThresholds(t, c)
-			_ = m.announce(t, c)
+			_ = m.notifyOnce(t, collections)
 		}
 	})
 	return heap.Void, nil
+}
+
+// notifyOnce waits for a collection, or for the time to look at the pools, and tells the listeners.
+func (m *management) notifyOnce(t *interp.Thread, collections <-chan native.Collection) error {
+	var c native.Collection
+	collected := false
+	t.Blocking(func() {
+		select {
+		case c, collected = <-collections:
+		case <-m.thresholds.changed:
+		case <-m.thresholds.nextLook():
+		}
+	})
+	if collected {
+		return errors.Join(m.checkCollection(t, c), m.announce(t, c))
+	}
+	inHeap, inMetadata := m.usageOf(true), m.usageOf(false)
+	if len(collections) > 0 { // They came first, and a sensor must see usages in their order.
+		return nil
+	}
+	now := time.Now()
+	return errors.Join(m.checkUsage(t, heapPool, inHeap, now), m.checkUsage(t, metadataPool, inMetadata, now))
 }
 
 func (m *management) announce(t *interp.Thread, c native.Collection) error {
@@ -120,31 +140,4 @@ func (m *management) announce(t *interp.Thread, c native.Collection) error {
 	return b.call(collector, "createGCNotification(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V",
 		heap.Long(time.Now().UnixMilli()), t.Object(collector, managerClass).Ref("name").Value(),
 		b.ref(t.NewString(action)), b.ref(t.NewString(string(c.Cause))), b.ref(m.newInfo(t, builder, c)))
-}
-
-// checkThresholds compares the pools' thresholds with what a collection has left. A usage threshold
-// counts once for each crossing; a collection threshold counts each full collection that ends above it.
-func (m *management) checkThresholds(t *interp.Thread, c native.Collection) error {
-	all, err := pools(t)
-	if err != nil {
-		return err
-	}
-	b := &batch{t: t}
-	check := func(index int, u usage, thresholdField, sensorField string, repeat bool) {
-		pool := t.Object(all[index], poolClass)
-		threshold, sensor := pool.Long(thresholdField), pool.Ref(sensorField)
-		on := t.Object(sensor, "sun/management/Sensor").Bool("on")
-		switch above := threshold > 0 && u.used >= threshold; {
-		case above && (repeat || !on):
-			_ = b.call(sensor, "trigger(IL"+usageClass+";)V", heap.Int(1), b.ref(u.object(t)))
-		case !above && on:
-			_ = b.call(sensor, "clear()V")
-		}
-	}
-	check(heapPool, m.heapUsage(c, c.After), "usageThreshold", "usageSensor", false)
-	check(metadataPool, m.usageOf(false), "usageThreshold", "usageSensor", false)
-	if c.Full {
-		check(heapPool, m.heapUsage(c, c.After), "collectionThreshold", "gcSensor", true)
-	}
-	return b.err
 }

@@ -1,7 +1,6 @@
 // Package management implements the natives behind the platform MXBeans.
 //
-// Goroutines cannot tell another thread's CPU time, so that is reported as unsupported. So are
-// HotSpot's diagnostic commands.
+// HotSpot's diagnostic commands are reported as unsupported.
 package management
 
 import (
@@ -19,7 +18,7 @@ import (
 // management is the state of the beans in one VM.
 type management struct {
 	*native.Host
-	clocks       threadClocks
+	thresholds   thresholds
 	loads        loadMeter
 	metadataPeak atomic.Int64
 	showsDelays  atomic.Bool // ThreadMXBean's contention monitoring.
@@ -28,6 +27,7 @@ type management struct {
 // Tables returns the natives of the modules java.management and jdk.management.
 func Tables(host *native.Host) []native.Table {
 	m := &management{Host: host}
+	m.thresholds.changed = make(chan struct{}, 1)
 	return slices.Concat(m.vmTables(), m.threadTables(), m.usageTables(), m.memoryTables(), m.collectorTables(), m.systemTables(), m.flagTables())
 }
 
@@ -118,8 +118,8 @@ func declareSupport(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 		return heap.Void, err
 	}
 	for _, feature := range [...]string{
-		"currentThreadCpuTime", "threadContentionMonitoring", "threadAllocatedMemory", "objectMonitorUsage", "synchronizerUsage",
-		"gcNotification", "bootClassPath",
+		"currentThreadCpuTime", "otherThreadCpuTime", "threadContentionMonitoring", "threadAllocatedMemory", "objectMonitorUsage",
+		"synchronizerUsage", "gcNotification", "bootClassPath",
 	} {
 		if fields.Has(feature + "Support") {
 			fields.SetBool(feature+"Support", true)
@@ -129,7 +129,12 @@ func declareSupport(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 }
 
 func (m *management) arguments(t *interp.Thread, _ interp.Args) (heap.Value, error) {
-	return native.Object(t.NewStrings(m.VMOptions))
+	b, options := &batch{t: t}, make([]heap.Ref, len(m.VMOptions))
+	for i, option := range m.VMOptions {
+		options[i] = b.ref(m.PathString(t, option)).Ref()
+	}
+	array := b.array("java/lang/String", options...)
+	return array, b.err
 }
 
 func (m *management) isVerbose(log native.Log) interp.Native {

@@ -39,9 +39,9 @@ func (m *management) memoryTables() []native.Table {
 			{Method: "getPeakUsage0(" + toUsage, Func: m.peakUsage},
 			{Method: "getCollectionUsage0(" + toUsage, Func: m.collectionUsage},
 			{Method: "resetPeakUsage0()V", Func: m.resetPeak},
-			{Method: "setUsageThreshold0(JJ)V", Func: m.startNotifier},
-			{Method: "setCollectionThreshold0(JJ)V", Func: m.startNotifier},
-			// The notifier finds the sensors, like the thresholds, in the bean.
+			{Method: "setUsageThreshold0(JJ)V", Func: m.setUsageThreshold},
+			{Method: "setCollectionThreshold0(JJ)V", Func: m.setCollectionThreshold},
+			// The notifier finds the sensors in the bean.
 			{Method: "setPoolUsageSensor(Lsun/management/Sensor;)V", Func: native.Nothing},
 			{Method: "setPoolCollectionSensor(Lsun/management/Sensor;)V", Func: native.Nothing},
 		}},

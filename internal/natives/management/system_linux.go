@@ -12,10 +12,13 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/interp"
 	"gojava/internal/natives/native"
+	"gojava/internal/thread"
 )
 
 // nanosPerTick converts the times in /proc/stat, whose unit is fixed by Linux's interface.
 const nanosPerTick = 10_000_000
+
+func processTime() int64 { return int64(thread.ProcessCPUTime().Total) }
 
 func (m *management) systemTables() []native.Table {
 	totalMemory := systemBytes(func(s *unix.Sysinfo_t) uint64 { return s.Totalram })

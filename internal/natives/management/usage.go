@@ -1,19 +1,22 @@
 package management
 
 import (
+	"time"
+
 	"gojava/internal/heap"
 	"gojava/internal/interp"
 	"gojava/internal/natives/native"
+	"gojava/internal/thread"
 	"gojava/internal/throw"
 )
 
 // usageTables has what each thread has used of time and memory.
 func (m *management) usageTables() []native.Table {
 	return []native.Table{{Class: "sun/management/ThreadImpl", Methods: []native.Method{
-		{Method: "getThreadTotalCpuTime0(J)J", Func: m.cpuTime(func(c cpuTime) int64 { return c.total })},
-		{Method: "getThreadUserCpuTime0(J)J", Func: m.cpuTime(func(c cpuTime) int64 { return c.user })},
-		{Method: "getThreadTotalCpuTime1([J[J)V", Func: unsupported("the CPU time of several threads")},
-		{Method: "getThreadUserCpuTime1([J[J)V", Func: unsupported("the CPU time of several threads")},
+		{Method: "getThreadTotalCpuTime0(J)J", Func: cpuTimeOfOne(totalTime)},
+		{Method: "getThreadUserCpuTime0(J)J", Func: cpuTimeOfOne(userTime)},
+		{Method: "getThreadTotalCpuTime1([J[J)V", Func: cpuTimeOfEach(totalTime)},
+		{Method: "getThreadUserCpuTime1([J[J)V", Func: cpuTimeOfEach(userTime)},
 		{Method: "getThreadAllocatedMemory0(J)J", Func: allocatedByOne},
 		{Method: "getThreadAllocatedMemory1([J[J)V", Func: allocatedByEach},
 		{Method: "getTotalThreadAllocatedMemory()J", Func: allocatedByAll},
@@ -25,10 +28,58 @@ func (m *management) usageTables() []native.Table {
 	}}}
 }
 
-// cpuTime makes a getter of the current thread's time, which is all that the library asks for.
-func (m *management) cpuTime(part func(cpuTime) int64) interp.Native {
-	return func(t *interp.Thread, _ interp.Args) (heap.Value, error) {
-		return heap.Long(part(m.clocks.read(t))), nil
+// A timePart picks one figure of a thread's CPU time.
+type timePart func(thread.CPUTime) time.Duration
+
+func totalTime(c thread.CPUTime) time.Duration { return c.Total }
+
+func userTime(c thread.CPUTime) time.Duration { return c.User }
+
+// of returns a thread's figure in nanoseconds, or unknown if it is nil or has ended.
+func (part timePart) of(t, target *interp.Thread) int64 {
+	if target == nil {
+		return unknown
+	}
+	used, alive := t.CPUTimeOf(target.Thread.Thread)
+	if !alive {
+		return unknown
+	}
+	return int64(part(used))
+}
+
+// threadsByID returns the live platform threads, without stopping them.
+func threadsByID(t *interp.Thread) map[int64]*interp.Thread {
+	byID := map[int64]*interp.Thread{}
+	for _, other := range t.Machine.Threads() {
+		if !other.IsVirtual() {
+			byID[t.Object(other.Self, threadClass).Long("tid")] = other
+		}
+	}
+	return byID
+}
+
+// cpuTimeOfOne takes 0 for the current thread.
+func cpuTimeOfOne(part timePart) interp.Native {
+	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+		id, target := a[0].Long(), t
+		if id != 0 {
+			target = threadsByID(t)[id]
+		}
+		return heap.Long(part.of(t, target)), nil
+	}
+}
+
+func cpuTimeOfEach(part timePart) interp.Native {
+	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+		ids, times := heap.Elements[int64](t.Heap, a[0].Ref()), heap.Elements[int64](t.Heap, a[1].Ref())
+		if len(ids) != len(times) {
+			return heap.Void, throw.New(throw.IllegalArgumentException, "the arrays of thread IDs and of times differ in length")
+		}
+		byID := threadsByID(t)
+		for i, id := range ids {
+			times[i] = part.of(t, byID[id])
+		}
+		return heap.Void, nil
 	}
 }
 
