@@ -52,7 +52,7 @@ func (f fileSystem) path(t *interp.Thread, file heap.Value) (string, error) {
 	if file.Ref() == heap.Null {
 		return "", native.NullPointer()
 	}
-	return f.host.PathBytes(t, t.Object(file.Ref(), "java/io/File").Ref("path")), nil
+	return f.host.PathBytes(t, t.Object(file.Ref(), "java/io/File").Ref("path"))
 }
 
 // query makes a native that asks about a File, and answers zero or false if the system call fails.
@@ -158,8 +158,11 @@ func (f fileSystem) rename(t *interp.Thread, a interp.Args) (heap.Value, error) 
 }
 
 func (f fileSystem) createFile(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	name := f.host.PathBytes(t, a[1].Ref())
-	err := blocking(t, func() error {
+	name, err := f.host.PathBytes(t, a[1].Ref())
+	if err != nil {
+		return heap.Void, err
+	}
+	err = blocking(t, func() error {
 		fd, err := openFile(name, unix.O_RDWR|unix.O_CREAT|unix.O_EXCL)
 		if err != nil {
 			return err
@@ -213,7 +216,10 @@ func readNames(folder string) (names []string, err error) {
 func (f fileSystem) nameMax(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	if a[1].Ref() != heap.Null {
 		var s unix.Statfs_t
-		folder := f.host.PathBytes(t, a[1].Ref())
+		folder, err := f.host.PathBytes(t, a[1].Ref())
+		if err != nil {
+			return heap.Void, err
+		}
 		if blocking(t, func() error { return unix.Statfs(folder, &s) }) == nil {
 			return heap.Long(s.Namelen), nil
 		}
@@ -222,7 +228,10 @@ func (f fileSystem) nameMax(t *interp.Thread, a interp.Args) (heap.Value, error)
 }
 
 func (f fileSystem) canonicalize(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	name := f.host.PathBytes(t, a[1].Ref())
+	name, err := f.host.PathBytes(t, a[1].Ref())
+	if err != nil {
+		return heap.Void, err
+	}
 	var canonical string
 	if err := blocking(t, func() (err error) { canonical, err = canonicalPath(name); return err }); err != nil {
 		return heap.Void, ioException(err)

@@ -29,7 +29,10 @@ func errnoOf(err error) int32 {
 }
 
 func (p preferences) chmod(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	path := p.host.PathBytes(t, a[0].Ref())
+	path, err := p.host.PathBytes(t, a[0].Ref())
+	if err != nil {
+		return heap.Void, err
+	}
 	return heap.Int(errnoOf(blocking(t, func() error { return unix.Chmod(path, uint32(a[1].Int())) }))), nil
 }
 
@@ -39,7 +42,10 @@ func (p preferences) lock(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	if err != nil {
 		return heap.Void, err
 	}
-	path := p.host.PathBytes(t, a[0].Ref())
+	path, err := p.host.PathBytes(t, a[0].Ref())
+	if err != nil {
+		return heap.Void, err
+	}
 	var fd int
 	err = blocking(t, func() (err error) { fd, err = lockFile(path, uint32(a[1].Int()), a[2].Bool()); return err })
 	copy(heap.Elements[int32](t.Heap, result), []int32{int32(fd), errnoOf(err)})

@@ -101,7 +101,10 @@ func (s stream) open(host *native.Host, flagsOf func(interp.Args) int) interp.Na
 		if name == heap.Null {
 			return heap.Void, native.NullPointer()
 		}
-		path := host.PathBytes(t, name)
+		path, err := host.PathBytes(t, name)
+		if err != nil {
+			return heap.Void, err
+		}
 		var fd int
 		if err := blocking(t, func() (err error) { fd, err = openFile(path, flags); return err }); err != nil {
 			return heap.Void, throw.Newf(throw.FileNotFoundException, "%s (%s)", t.GoString(name), native.Strerror(err))

@@ -218,8 +218,9 @@ func setBootUnnamedModule(t *interp.Thread, a interp.Args) (heap.Value, error) {
 
 // imageBuffer lends the library the VM's mapping of the module image.
 func (l *lang) imageBuffer(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	if l.PathBytes(t, a[0].Ref()) != l.Image.String() {
-		return heap.Null.Value(), nil
+	path, err := l.PathBytes(t, a[0].Ref())
+	if err != nil || path != l.Image.String() {
+		return heap.Null.Value(), err
 	}
 	data := l.Image.Bytes()
 	descriptor := "(JI)V"

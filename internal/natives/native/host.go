@@ -61,7 +61,12 @@ type Logs interface {
 }
 
 // PathBytes returns a String in the system's encoding.
-func (h *Host) PathBytes(t *interp.Thread, s heap.Ref) string { return h.Encoding.Encode(t, s) }
+func (h *Host) PathBytes(t *interp.Thread, s heap.Ref) (string, error) {
+	if h.Encoding == Latin1 && h.Release > 8 && s != heap.Null { // JDK 8 leaves this one to the library too.
+		return encodeLatin1(t.Classes.Chars(s)), nil
+	}
+	return h.Encoding.Encode(t, s)
+}
 
 // PathString returns the String for text in the system's encoding.
 func (h *Host) PathString(t *interp.Thread, text string) (heap.Ref, error) {

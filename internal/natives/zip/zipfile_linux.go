@@ -65,9 +65,11 @@ func (z *archives) jarFileTable() native.Table {
 
 func (z *archives) openFile(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	const openDelete = 4
-	path := z.host.PathBytes(t, a[0].Ref())
+	path, err := z.host.PathBytes(t, a[0].Ref())
+	if err != nil {
+		return heap.Void, err
+	}
 	var jar *classpath.Jar
-	var err error
 	t.Blocking(func() {
 		if jar, err = openJar(path); a[1].Int()&openDelete != 0 {
 			_ = syscall.Unlink(path) // As in the JDK, the archive is usable even if it stays.
