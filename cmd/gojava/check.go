@@ -15,6 +15,7 @@ import (
 	"gojava/internal/explain/advice"
 	"gojava/internal/explain/check"
 	"gojava/internal/explain/search"
+	"gojava/internal/output"
 	"gojava/internal/trace"
 )
 
@@ -63,13 +64,17 @@ func runCheck(in *inspection) error {
 			return err
 		}
 	}
+	newBaseline, err := in.claimBaseline()
+	if err != nil {
+		return err
+	}
 	result, err := in.check()
 	if err != nil {
 		return err
 	}
-	if file := in.flag(writeBaselineFlag); file != "" {
+	if newBaseline != nil {
 		baseline = result.Baseline()
-		if err := writeBaseline(file, baseline); err != nil {
+		if err := writeBaseline(newBaseline, baseline); err != nil {
 			return err
 		}
 	}
@@ -124,12 +129,25 @@ func readBaseline(name string) (check.Baseline, error) {
 	return baseline, nil
 }
 
-// writeBaseline replaces no file that is something else, such as a JAR named by mistake.
-func writeBaseline(name string, baseline check.Baseline) error {
-	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+// claimBaseline checks the file of --write-baseline, if there is one. Only a baseline is replaced.
+func (in *inspection) claimBaseline() (*output.File, error) {
+	name := in.flag(writeBaselineFlag)
+	file, err := in.outputs.Claim("--"+writeBaselineFlag, name)
+	if file == nil || !file.IsRegular() {
+		return file, err
+	}
+	if info, err := os.Stat(name); err == nil && info.Size() > 0 {
 		if _, err := readBaseline(name); err != nil {
-			return fmt.Errorf("%w; delete it first, if it is to be replaced", err)
+			return nil, fmt.Errorf("%w; delete it first, if it is to be replaced", err)
 		}
 	}
-	return os.WriteFile(name, baseline.Bytes(), 0o666)
+	return file, nil
+}
+
+func writeBaseline(file *output.File, baseline check.Baseline) error {
+	content, err := baseline.Bytes()
+	if err != nil {
+		return fmt.Errorf("--%s: %w", writeBaselineFlag, err)
+	}
+	return file.Replace(content)
 }

@@ -13,6 +13,7 @@ import (
 	"gojava/internal/config"
 	"gojava/internal/explain/search"
 	"gojava/internal/launch"
+	"gojava/internal/output"
 	"gojava/internal/trace"
 )
 
@@ -35,6 +36,7 @@ type inspection struct {
 	operands []string
 	config   config.Config
 	path     *search.Path
+	outputs  *output.Set
 }
 
 // inspecting completes a command. Whatever keeps it from running ends it with status 2.
@@ -50,7 +52,7 @@ func inspecting(cmd *cobra.Command, run func(*inspection) error) *cobra.Command 
 		case err == nil:
 			err = run(in)
 		}
-		if _, said := errors.AsType[exitStatus](err); said || err == nil {
+		if _, isStatus := errors.AsType[exitStatus](err); isStatus || err == nil {
 			return err
 		}
 		message := err.Error()
@@ -84,6 +86,7 @@ func inspect(cmd *cobra.Command, args []string) (*inspection, error) {
 		in.config, err = configure(cmd, settings, line)
 	}
 	if err == nil {
+		in.outputs = newOutputs(args, settings, &in.config)
 		in.path, err = search.New(&in.config)
 	}
 	return in, err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"gojava/internal/config"
 	"gojava/internal/explain/watch"
 	"gojava/internal/launch"
+	"gojava/internal/output"
 	"gojava/internal/vm"
 )
 
@@ -41,38 +43,41 @@ func runProgram(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	outputs := newOutputs(args, settings, &cfg)
 	if cfg.Inquiry.ReplacesProgram() {
-		return runVM(cmd, cfg, nil)
+		return runVM(settings, outputs, cfg, nil)
 	}
-	for _, name := range []string{whySetting, reportSetting, traceFileSetting} {
+	for _, name := range []string{whySetting, reportSetting, traceFileSetting, cpuProfileFlag, vmProfileFlag} {
 		if flag := cmd.Flag(name); flag.Changed && cfg.Mode == 0 && line.Version == 0 {
 			return fmt.Errorf("--%s took %s as its value, and no main class or -jar follows", name, strings.Trim(flag.Value.String(), "[]"))
 		}
 	}
 	if line.Version != 0 || cfg.Mode == 0 {
-		return runWithoutProgram(cmd, line, cfg)
+		return runWithoutProgram(cmd, line, settings, outputs, cfg)
 	}
 	printOn(cmd, line.ShowVersion, versionText(&cfg, line.ShowVersion))
-	options, err := settings.watchOptions(cmd.Flags(), cmd.ErrOrStderr())
-	var observer vm.Observer
-	if err == nil && options.Wanted() {
-		observer, err = watch.New(options, &cfg, cmd.ErrOrStderr())
-	}
+	options, err := settings.watchOptions(cmd.Flags(), outputs, cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}
-	return runVM(cmd, cfg, observer)
+	var observer vm.Observer
+	if options.Wanted() {
+		observer = watch.New(options, &cfg, cmd.ErrOrStderr())
+	}
+	return runVM(settings, outputs, cfg, observer)
 }
 
 // runWithoutProgram ends in the version or the usage. It starts a VM only to show its settings.
-func runWithoutProgram(cmd *cobra.Command, line *launch.Line, cfg config.Config) error {
-	if cfg.Mode = 0; cfg.Inquiry.ShowSettings != "" {
-		if err := runVM(cmd, cfg, nil); !errors.Is(err, exitStatus(0)) {
+func runWithoutProgram(cmd *cobra.Command, line *launch.Line, settings settings, outputs *output.Set, cfg config.Config) error {
+	cfg.Mode = 0
+	if cfg.Inquiry.ShowSettings != "" {
+		if err := runVM(settings, outputs, cfg, nil); !errors.Is(err, exitStatus(0)) {
 			return err
 		}
 	}
 	stream := cmp.Or(line.Version, line.ShowVersion)
-	if printOn(cmd, stream, versionText(&cfg, stream)); line.Version == 0 {
+	printOn(cmd, stream, versionText(&cfg, stream))
+	if line.Version == 0 {
 		return &launch.Error{Usage: true}
 	}
 	return nil
@@ -106,26 +111,30 @@ func configure(cmd *cobra.Command, settings settings, line *launch.Line) (cfg co
 		return config.Config{}, err
 	}
 	cfg, err = line.Configure(ctx)
-	cfg.Version, cfg.CPUProfile = version, settings.GetString(cpuProfileFlag)
+	cfg.Version = version
 	return cfg, err
 }
 
-func runVM(cmd *cobra.Command, cfg config.Config, observer vm.Observer) error {
-	vmProfile := cmd.Flag(vmProfileFlag).Value.String()
-	signals := prepareProcess(&cfg, vmProfile != "")
-	if vmProfile == "" {
+// runVM runs a VM under the profilers that the settings ask for.
+func runVM(settings settings, outputs *output.Set, cfg config.Config, observer vm.Observer) (err error) {
+	if cfg.CPUProfile, err = settings.claim(outputs, cpuProfileFlag); err != nil {
+		return err
+	}
+	vmProfile, err := settings.claim(outputs, vmProfileFlag)
+	if err != nil {
+		return err
+	}
+	signals := prepareProcess(&cfg, vmProfile != nil)
+	if vmProfile == nil {
 		return exitStatus(vm.Run(cfg, observer, signals))
 	}
-	profile, err := os.Create(vmProfile)
-	if err != nil {
-		return fmt.Errorf("--%s: %w", vmProfileFlag, err)
-	}
-	if err := pprof.StartCPUProfile(profile); err != nil {
-		return errors.Join(err, profile.Close())
+	var samples bytes.Buffer
+	if err := pprof.StartCPUProfile(&samples); err != nil {
+		return err
 	}
 	status := vm.Run(cfg, observer, signals)
 	pprof.StopCPUProfile()
-	if err := profile.Close(); err != nil {
+	if err := vmProfile.Replace(samples.Bytes()); err != nil {
 		return err
 	}
 	return exitStatus(status)

@@ -3,17 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/viper"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"gojava/internal/jdk"
 	"gojava/internal/launch"
@@ -25,8 +20,9 @@ const (
 	classPathSetting = "class-path"
 	verboseSetting   = "verbose-class"
 
-	// configVersion is the version of the config file's format.
-	configVersion = "1"
+	bootPrependSetting = "boot-prepend"
+	bootAppendSetting  = "boot-append"
+	extDirsSetting     = "ext-dirs"
 )
 
 // An optionSetting is a setting that gives the default for one of java's options.
@@ -38,9 +34,9 @@ type optionSetting struct {
 
 func optionSettings() []optionSetting {
 	return []optionSetting{
-		{name: "boot-prepend", prefix: "-Xbootclasspath/p:"},
-		{name: "boot-append", prefix: "-Xbootclasspath/a:"},
-		{name: "ext-dirs", prefix: "-Djava.ext.dirs="},
+		{name: bootPrependSetting, prefix: "-Xbootclasspath/p:"},
+		{name: bootAppendSetting, prefix: "-Xbootclasspath/a:"},
+		{name: extDirsSetting, prefix: "-Djava.ext.dirs="},
 		{name: "max-heap", prefix: "-Xmx", size: true},
 		{name: "initial-heap", prefix: "-Xms", size: true},
 		{name: "stack-size", prefix: "-Xss", size: true},
@@ -49,10 +45,13 @@ func optionSettings() []optionSetting {
 
 // settings layers flags over environment variables over the config file. Each of gojava's own
 // flags is also a setting.
-type settings struct{ *viper.Viper }
+type settings struct {
+	*viper.Viper
+	file string // The config file, if there is one.
+}
 
 func loadSettings(cmd *cobra.Command) (settings, error) {
-	s := settings{viper.New()}
+	s := settings{Viper: viper.New()}
 	s.SetEnvPrefix("GOJAVA")
 	s.SetEnvKeyReplacer(strings.NewReplacer("-", "_"))
 	s.AutomaticEnv()
@@ -62,58 +61,28 @@ func loadSettings(cmd *cobra.Command) (settings, error) {
 	if err != nil {
 		return s, err
 	}
-	path := s.GetString(configFlag)
-	optional := path == ""
-	if optional {
-		folder, _ := os.UserConfigDir()
-		if !filepath.IsAbs(folder) { // No home, or one that would lead into the current folder.
-			return s, nil
-		}
-		path = filepath.Join(folder, "gojava", "config.toml")
+	s.file = s.GetString(configFlag)
+	if s.file == "" {
+		s.file = defaultConfigFile()
 	}
-	if err := s.read(path); err != nil && (!optional || !errors.Is(err, fs.ErrNotExist)) {
-		return s, fmt.Errorf("config file %s: %w", path, err)
+	if s.file == "" {
+		return s, nil
 	}
-	return s, nil
-}
-
-func (s settings) read(path string) error {
-	file, err := os.Open(path)
+	values, err := readConfigFile(s.file, s.names())
 	if err != nil {
-		return errors.Unwrap(err)
+		return s, fmt.Errorf("config file %s: %w", s.file, err)
 	}
-	defer func() { _ = file.Close() }()
-	known := append(s.AllKeys(), verboseSetting)
-	for _, setting := range optionSettings() {
-		known = append(known, setting.name)
-	}
-	known = slices.DeleteFunc(known, func(key string) bool { return key == "help" || key == configFlag })
-	slices.Sort(known)
-
-	content := viper.New()
-	content.SetConfigType("toml")
-	if err := content.ReadConfig(transform.NewReader(file, unicode.BOMOverride(transform.Nop))); err != nil {
-		return withLine(errors.Unwrap(err))
-	}
-	if got := content.GetString("version"); got != configVersion {
-		return fmt.Errorf("this gojava needs the line \"version = %s\", and found %q", configVersion, got)
-	}
-	for _, key := range content.AllKeys() {
-		if key != "version" && !slices.Contains(known, key) {
-			return fmt.Errorf("unknown setting %q; the settings are %s", key, strings.Join(known, ", "))
-		}
-	}
-	return s.MergeConfigMap(content.AllSettings())
+	return s, s.MergeConfigMap(values)
 }
 
-// withLine adds the line to a TOML syntax error.
-func withLine(err error) error {
-	var syntax interface{ Position() (line, column int) }
-	if errors.As(err, &syntax) {
-		line, _ := syntax.Position()
-		return fmt.Errorf("line %d: %w", line, err)
+// names returns the settings that a config file may have, in order.
+func (s settings) names() []string {
+	names := append(s.AllKeys(), verboseSetting)
+	for _, setting := range optionSettings() {
+		names = append(names, setting.name)
 	}
-	return err
+	slices.Sort(names)
+	return slices.DeleteFunc(names, func(name string) bool { return name == "help" || name == configFlag })
 }
 
 // path returns a setting that the file may give as a list.

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"gojava/internal/explain/watch"
+	"gojava/internal/output"
 	"gojava/internal/trace"
 )
 
@@ -37,9 +38,8 @@ func addWatchFlags(flags *pflag.FlagSet) {
 	flags.Lookup(explainSetting).NoOptDefVal = "uncaught"
 }
 
-// watchOptions reads the settings of [addWatchFlags].
-func (s settings) watchOptions(flags *pflag.FlagSet, stderr io.Writer) (o watch.Options, err error) {
-	o.TraceFile, o.Report = s.GetString(traceFileSetting), s.GetString(reportSetting)
+// watchOptions reads the settings of [addWatchFlags], and claims the files that they name.
+func (s settings) watchOptions(flags *pflag.FlagSet, outputs *output.Set, stderr io.Writer) (o watch.Options, err error) {
 	for _, setting := range [...]struct {
 		name  string
 		parse func(string) error
@@ -59,7 +59,13 @@ func (s settings) watchOptions(flags *pflag.FlagSet, stderr io.Writer) (o watch.
 			o.Why = append(o.Why, class)
 		}
 	}
-	return o, nil
+	if o.Trace != 0 {
+		if o.TraceFile, err = s.claim(outputs, traceFileSetting); err != nil {
+			return o, err
+		}
+	}
+	o.Report, err = s.claim(outputs, reportSetting)
+	return o, err
 }
 
 // className returns the binary name for a class that may be written as a file.

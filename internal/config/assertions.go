@@ -2,7 +2,8 @@ package config
 
 import (
 	"slices"
-	"strings"
+
+	"gojava/internal/classfile"
 )
 
 // Assertions holds the -ea, -da, -esa and -dsa options, in the shape of
@@ -25,11 +26,11 @@ func (a *Assertions) Enabled(class string, system bool) bool {
 	if enabled, ok := lastRule(a.Classes, class); ok {
 		return enabled
 	}
-	for pkg := enclosing(class); ; {
+	for pkg := classfile.PackageOfBinary(class); ; {
 		if enabled, ok := lastRule(a.Packages, pkg); ok {
 			return enabled
 		}
-		if pkg = enclosing(pkg); pkg == "" {
+		if pkg = classfile.PackageOfBinary(pkg); pkg == "" {
 			break
 		}
 	}
@@ -47,5 +48,3 @@ func lastRule(rules []AssertionRule, name string) (enabled, ok bool) {
 	}
 	return false, false
 }
-
-func enclosing(name string) string { return name[:max(0, strings.LastIndexByte(name, '.'))] }

@@ -3,6 +3,7 @@ package config
 
 import (
 	"gojava/internal/jdk"
+	"gojava/internal/output"
 )
 
 // A Config is everything that the launcher decides. Apart from JDK and Main, a zero field asks
@@ -51,8 +52,8 @@ type Config struct {
 	VerboseGC        bool
 	StartupTime      bool // -Xlog:startuptime
 	PrintCompilation bool
-	StressGC         int    // Collect every so many allocations.
-	CPUProfile       string // A file for a profile of the Java methods.
+	StressGC         int          // Collect every so many allocations.
+	CPUProfile       *output.File // For a profile of the Java methods.
 
 	// VMOptions are the options as RuntimeMXBean.getInputArguments shows them.
 	VMOptions []string

@@ -1,13 +1,14 @@
 package vm
 
 import (
-	"errors"
+	"bytes"
 	"fmt"
 	"os"
 	"time"
 
 	"gojava/internal/classfile"
 	"gojava/internal/interp"
+	"gojava/internal/output"
 	"gojava/internal/vm/profile"
 )
 
@@ -15,15 +16,16 @@ const samplingPeriod = 5 * time.Millisecond
 
 // startSampling is --cpuprofile. Every period it stops the world and charges the time since the
 // last stop to each thread that was running, at the place where that thread polled.
-func (vm *VM) startSampling(path string) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return fmt.Errorf("--cpuprofile: %w", err)
-	}
+func (vm *VM) startSampling(file *output.File) {
 	var samples profile.Profile // Used only while the world is stopped.
 	vm.atHalt = append(vm.atHalt, func() {
-		if err := errors.Join(samples.Write(file, time.Since(vm.host.Started)), file.Close()); err != nil {
-			fmt.Fprintf(os.Stderr, "gojava: --cpuprofile: %v\n", err)
+		var content bytes.Buffer
+		err := samples.Write(&content, time.Since(vm.host.Started))
+		if err == nil {
+			err = file.Replace(content.Bytes())
+		}
+		if err != nil {
+			fmt.Fprintln(os.Stderr, "gojava:", err)
 		}
 	})
 	go func() {
@@ -40,7 +42,6 @@ func (vm *VM) startSampling(path string) error {
 			})
 		}
 	}()
-	return nil
 }
 
 func stackOf(t *interp.Thread) (stack []profile.Frame) {

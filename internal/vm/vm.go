@@ -100,10 +100,8 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 	}
 	vm.host.Properties = vmProperties(c) // They tell whether there is a compiler.
 	callsite.Install(&vm.host)
-	if c.CPUProfile != "" {
-		if err := vm.startSampling(c.CPUProfile); err != nil {
-			return nil, err
-		}
+	if c.CPUProfile != nil {
+		vm.startSampling(c.CPUProfile)
 	}
 	return m.NewThread(0)
 }

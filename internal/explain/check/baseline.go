@@ -20,6 +20,11 @@ import (
 // baselineVersion is the version of the baseline's format.
 const baselineVersion = 1
 
+// maxBaselineBytes leaves room for about half a million entries.
+const maxBaselineBytes = 64 << 20
+
+var errBaselineTooLarge = errors.New("it is larger than gojava's limit of 64 MiB for a baseline")
+
 // A Baseline is the findings that a project has accepted.
 type Baseline map[entry]bool
 
@@ -62,7 +67,8 @@ func (r *Result) Accept(b Baseline) {
 		if len(f.Users) > 0 {
 			first := f.Users[0]
 			f.Users = slices.DeleteFunc(f.Users, func(user trace.Cause) bool { return accepts(f.entryFor(user.Class)) })
-			if accepted = len(f.Users) == 0; !accepted && f.Users[0] != first {
+			accepted = len(f.Users) == 0
+			if !accepted && f.Users[0] != first {
 				f.Chain = f.chains[f.Users[0].Class]
 			}
 		}
@@ -75,7 +81,7 @@ func (r *Result) Accept(b Baseline) {
 }
 
 // Bytes returns the baseline as JSON with one entry a line, in order, so that it diffs and merges well.
-func (b Baseline) Bytes() []byte {
+func (b Baseline) Bytes() ([]byte, error) {
 	entries := slices.SortedFunc(maps.Keys(b), func(a, b entry) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Subject, b.Subject), strings.Compare(a.Member, b.Member), strings.Compare(a.User, b.User))
 	})
@@ -89,20 +95,25 @@ func (b Baseline) Bytes() []byte {
 		text.Truncate(text.Len() - 1)
 	}
 	text.WriteString("\n]}\n")
-	return text.Bytes()
+	if text.Len() > maxBaselineBytes {
+		return nil, errBaselineTooLarge
+	}
+	return text.Bytes(), nil
 }
 
 // ReadBaseline reads what [Baseline.Bytes] wrote, also after an editor or a formatter has saved it.
 func ReadBaseline(r io.Reader) (Baseline, error) {
-	data, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxBaselineBytes+1))
 	if err != nil {
 		return nil, err
+	}
+	if len(data) > maxBaselineBytes {
+		return nil, errBaselineTooLarge
 	}
 	var header struct {
 		Version  int             `json:"v"`
 		Accepted json.RawMessage `json:"accepted"`
 	}
-	var entries []entry
 	err = json.Unmarshal(data, &header)
 	switch syntax, _ := errors.AsType[*json.SyntaxError](err); {
 	case len(bytes.TrimSpace(data)) == 0:
@@ -114,16 +125,26 @@ func ReadBaseline(r io.Reader) (Baseline, error) {
 	case err != nil || header.Version < 1 || !bytes.HasPrefix(header.Accepted, []byte("[")):
 		return nil, errors.New(`it is no baseline, which has "v": 1 and a list named "accepted"; --write-baseline makes one`)
 	}
-	decoder := json.NewDecoder(bytes.NewReader(header.Accepted))
+	return readEntries(header.Accepted)
+}
+
+// readEntries decodes a JSON list one entry at a time, so that the first bad one ends the work.
+func readEntries(list []byte) (Baseline, error) {
+	decoder := json.NewDecoder(bytes.NewReader(list))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&entries); err != nil {
-		return nil, fmt.Errorf("in the list of accepted findings: %w", err)
+	if _, err := decoder.Token(); err != nil { // The opening bracket.
+		return nil, err
 	}
 	b := Baseline{}
-	for i, e := range entries {
-		if b[e] = true; !slices.Contains(kinds(), e.Kind) || e.Subject == "" {
-			return nil, fmt.Errorf("entry %d needs a subject and one of the kinds %v, and has %q and %q", i+1, kinds(), e.Subject, e.Kind)
+	for n := 1; decoder.More(); n++ {
+		var e entry
+		if err := decoder.Decode(&e); err != nil {
+			return nil, fmt.Errorf("in the list of accepted findings, entry %d: %w", n, err)
 		}
+		if !slices.Contains(kinds(), e.Kind) || e.Subject == "" {
+			return nil, fmt.Errorf("entry %d needs a subject and one of the kinds %v, and has %.200q and %.200q", n, kinds(), e.Subject, e.Kind)
+		}
+		b[e] = true
 	}
 	return b, nil
 }

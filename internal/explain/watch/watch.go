@@ -2,12 +2,9 @@
 package watch
 
 import (
-	"bufio"
-	"errors"
+	"bytes"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +13,7 @@ import (
 	"gojava/internal/config"
 	"gojava/internal/explain/advice"
 	"gojava/internal/explain/search"
+	"gojava/internal/output"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
@@ -36,16 +34,16 @@ type Options struct {
 	Patterns  trace.Patterns
 	TraceJDK  bool
 	TraceJSON bool
-	TraceFile string // Standard error, if empty.
+	TraceFile *output.File // Standard error, if nil.
 
 	Why     []string // Binary names.
 	Explain Explaining
-	Report  string // A file.
+	Report  *output.File
 }
 
 // Wanted reports whether there is anything to watch for.
 func (o *Options) Wanted() bool {
-	return o.Trace != 0 || len(o.Why) > 0 || o.Explain != Never || o.Report != ""
+	return o.Trace != 0 || len(o.Why) > 0 || o.Explain != Never || o.Report != nil
 }
 
 // A Watch is the [vm.Observer] of one run.
@@ -56,51 +54,32 @@ type Watch struct {
 	style   trace.Style
 	started time.Time
 
-	mu       sync.Mutex // Guards the rest.
-	adviser  *advice.Adviser
-	sources  map[string]source
-	tracer   *trace.Writer
-	buffer   *bufio.Writer
-	files    struct{ trace, report *os.File }
-	failures failures
-	stories  []*story
-	recorder *recorder
+	mu        sync.Mutex // Guards the rest.
+	adviser   *advice.Adviser
+	sources   map[string]source
+	tracer    *trace.Writer
+	traceFile *output.Stream
+	failures  failures
+	stories   []*story
+	recorder  *recorder
 }
 
-// New creates the files that the options name, so that a wrong name is known before the program runs.
-func New(options Options, config *config.Config, stderr io.Writer) (*Watch, error) {
+// New returns the observer for a run with this configuration.
+func New(options Options, config *config.Config, stderr io.Writer) *Watch {
 	w := &Watch{options: options, config: config, stderr: stderr, style: trace.StyleOf(stderr), started: time.Now(), sources: map[string]source{}}
-	if options.Trace != 0 && options.Report != "" && search.RealPath(options.Report) == search.RealPath(options.TraceFile) {
-		return nil, fmt.Errorf("--report and --trace-file both name %s", options.Report)
-	}
 	if options.Trace != 0 {
-		if err := w.startTrace(); err != nil {
-			return nil, fmt.Errorf("--trace-file: %w", err)
-		}
+		w.startTrace()
 	}
-	if options.Report != "" {
-		var err error
-		if w.files.report, err = create(options.Report); err != nil {
-			return nil, fmt.Errorf("--report: %w", err)
-		}
+	if options.Report != nil {
 		w.recorder = newRecorder(w.started)
 	}
 	for _, class := range options.Why {
 		w.stories = append(w.stories, &story{class: class})
 	}
-	return w, nil
+	return w
 }
 
-// create opens a file for output. One that is the program's input was named by mistake, as in
-// "--report app.jar" with the page's name left out.
-func create(name string) (*os.File, error) {
-	if slices.Contains([]string{".jar", ".class", ".java"}, strings.ToLower(filepath.Ext(name))) {
-		return nil, fmt.Errorf("%s is named like a part of a program, so gojava will not write to it", name)
-	}
-	return os.Create(name)
-}
-
-func (w *Watch) startTrace() (err error) {
+func (w *Watch) startTrace() {
 	o := &w.options
 	w.tracer = &trace.Writer{
 		Filter: trace.Filter{Kinds: o.Trace, Patterns: o.Patterns}, Out: w.stderr, JSON: o.TraceJSON, Style: w.style, Started: w.started,
@@ -109,14 +88,11 @@ func (w *Watch) startTrace() (err error) {
 	if !o.TraceJDK && !slices.ContainsFunc(o.Patterns, hasJDKPrefix) {
 		w.tracer.Hide = w.isJDKs
 	}
-	if o.TraceFile != "" {
-		if w.files.trace, err = create(o.TraceFile); err != nil {
-			return err
-		}
-		w.buffer = bufio.NewWriterSize(w.files.trace, 64<<10)
-		w.tracer.Out, w.tracer.Style = w.buffer, trace.StyleOf(w.files.trace)
+	if o.TraceFile != nil {
+		w.traceFile = o.TraceFile.Stream()
+		w.tracer.Out = w.traceFile
+		w.tracer.Style = trace.Style(w.traceFile.Device() != nil) && trace.StyleOf(w.traceFile.Device())
 	}
-	return nil
 }
 
 // advise returns the adviser. The paths are opened only now, as most runs never need them.
@@ -166,7 +142,8 @@ func (w *Watch) Uncaught(chain []*throw.Exception) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if f, thrown := w.failures.culprit(chain); f != nil {
-		if f.uncaught = true; w.options.Explain != Never {
+		f.uncaught = true
+		if w.options.Explain != Never {
 			w.print(f, "why "+simple(thrown)+" was thrown")
 		}
 	}
@@ -176,8 +153,8 @@ func (w *Watch) Uncaught(chain []*throw.Exception) {
 func (w *Watch) Halt() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.files.trace != nil {
-		w.complain("--trace-file", errors.Join(w.buffer.Flush(), w.files.trace.Close()))
+	if w.traceFile != nil {
+		w.complain(w.traceFile.Close())
 	}
 	if w.options.Explain == All {
 		w.explainCaught()
@@ -186,14 +163,22 @@ func (w *Watch) Halt() {
 		w.tell(s)
 	}
 	if w.recorder != nil {
-		w.complain("--report", errors.Join(w.page().Write(w.files.report), w.files.report.Close()))
+		w.complain(w.writeReport())
 	}
 }
 
+func (w *Watch) writeReport() error {
+	var page bytes.Buffer
+	if err := w.page().Write(&page); err != nil {
+		return fmt.Errorf("--report: %w", err)
+	}
+	return w.options.Report.Replace(page.Bytes())
+}
+
 // complain reports a file that could not be written. The exit status stays the program's.
-func (w *Watch) complain(flag string, err error) {
+func (w *Watch) complain(err error) {
 	if err != nil {
-		fmt.Fprintf(w.stderr, "gojava: %s: %v\n", flag, err)
+		fmt.Fprintln(w.stderr, "gojava:", trace.Printable(err.Error()))
 	}
 }
 
@@ -215,7 +200,8 @@ func (w *Watch) source(name string) source {
 	if !ok {
 		a := w.advise()
 		s.short = a.Source(trace.Party{Source: name})
-		if s.known = s.short != ""; !s.known {
+		s.known = s.short != ""
+		if !s.known {
 			return source{short: "in memory"} // Not remembered, as there may be no end to such names.
 		}
 		if file, ok := search.FileOf(name); ok {

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gojava/internal/config"
+	"gojava/internal/output"
+)
+
+// newOutputs returns an empty set of outputs that knows the files which a command line reads.
+func newOutputs(args []string, settings settings, cfg *config.Config) *output.Set {
+	classPath, _ := cfg.Properties.Get("java.class.path")
+	inputs := slices.Concat([]string{settings.file}, filepath.SplitList(classPath), cfg.BootPrepend, cfg.BootPath, cfg.BootAppend)
+	if cfg.Mode == config.ModeSource && len(cfg.Args) > 0 {
+		inputs = append(inputs, cfg.Args[0])
+	}
+	for _, arg := range args {
+		if argFile, ok := strings.CutPrefix(arg, "@"); ok {
+			inputs = append(inputs, argFile)
+		}
+	}
+	return &output.Set{Inputs: inputs}
+}
+
+// claim checks the file that a setting names. It returns nil if the setting is empty.
+func (s settings) claim(outputs *output.Set, name string) (*output.File, error) {
+	return outputs.Claim("--"+name, s.GetString(name))
+}
