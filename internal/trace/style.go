@@ -35,7 +35,8 @@ func StyleOf(w io.Writer) Style {
 // Paint returns text in a colour. Names and messages come from the program, so whatever a terminal
 // would act on is written as an escape instead.
 func (s Style) Paint(color Color, text string) string {
-	if text = Printable(text); !s || color == Plain || text == "" {
+	text = Printable(text)
+	if !s || color == Plain || text == "" {
 		return text
 	}
 	return "\x1b[" + string(color) + "m" + text + "\x1b[0m"

@@ -27,7 +27,7 @@ func (a *Advice) note(format string, args ...any) {
 	a.Notes = append(a.Notes, fmt.Sprintf(format, args...))
 }
 
-// suggest sets the fix, unless a likelier one is there.
+// suggest sets the fix unless there is one, so callers try the likeliest cause first.
 func (a *Advice) suggest(format string, args ...any) {
 	if a.Fix == "" {
 		a.Fix = fmt.Sprintf(format, args...)
@@ -52,11 +52,16 @@ type Adviser struct {
 	// Brief leaves out what holds for every fault on the path, and guesses at spelling. It is for
 	// long lists of faults that came from class files.
 	Brief bool
-	// Within is a source that goes without saying.
+	// Within is a source that the advice does not name, because it is printed under that heading.
 	Within string
 
-	beside   []*search.Place    // Nil until needed.
-	namesake map[string]classes // By the real path of a place.
+	// What has been read from the files. Each is nil until needed.
+	nearby     *search.Index       // The places near the path and not on it.
+	ignored    *search.Index       // The places that -jar overrides.
+	classes    map[string]*classes // By the real path of a place.
+	suffixes   map[*search.Path]*suffixIndex
+	listings   map[string]*listing // By folder.
+	entryNames map[string]bool     // Of the places on the path.
 }
 
 // Explain returns the advice for a fault. Err is the error that it came with.
@@ -164,7 +169,7 @@ func member(class, name, descriptor string) string {
 
 func simpleName(class string) string { return class[strings.LastIndexByte(class, '.')+1:] }
 
-// some joins the first few of a list.
+// some joins the first few of a list, and counts the rest: "a, b and 5 more".
 func some(items []string, most int) string {
 	if len(items) > most+1 {
 		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
@@ -216,7 +221,7 @@ func (a *Adviser) Sealing(pkg string, l *trace.Loader) (Advice, bool) {
 	internal := strings.ReplaceAll(pkg, ".", "/")
 	path, _ := a.Path.Through(l)
 	places := slices.DeleteFunc(slices.Clone(path.Places), func(p *search.Place) bool { return p.InJDK || !a.classesOf(p).packages[internal] })
-	i := slices.IndexFunc(places, func(p *search.Place) bool { return p.Seals()(internal) })
+	i := slices.IndexFunc(places, func(p *search.Place) bool { return p.Seals(internal) })
 	if i < 0 || len(places) < 2 {
 		return Advice{}, false
 	}

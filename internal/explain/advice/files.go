@@ -29,7 +29,7 @@ func (a *Adviser) wrongName(f *trace.Fault) Advice {
 	advice := Advice{Reason: fmt.Sprintf("%s in %s holds the class %s, which belongs at %s.", file, source, actual, proper)}
 	naming := ", and name the class " + actual
 	if a.Brief {
-		naming = "" // Nobody has named it, and one fix may serve many classes.
+		naming = "" // check took the name from the file, and prints one fix for many classes.
 	}
 	if prefix, ok := strings.CutSuffix(file, "/"+proper); ok && strings.HasSuffix(source, ".jar") {
 		advice.suggest("build the JAR from inside %s%s.", prefix, naming)
@@ -63,7 +63,7 @@ func (a *Adviser) tooNew(f *trace.Fault, err *throw.Exception) Advice {
 		return a.damaged(f, err)
 	}
 	advice := Advice{Reason: fmt.Sprintf("%s needs Java %d (class file version %d), and this is JDK %d.", a.from(f.Class), needed, f.Version, current)}
-	a.rescue(&advice, f, "is old enough", func(file *classfile.File) bool { return Release(file.Major) <= current })
+	a.findBetterCopy(&advice, f, "is old enough", func(file *classfile.File) bool { return Release(file.Major) <= current })
 	installed := slices.DeleteFunc(jdk.Installed(), func(j jdk.JDK) bool { return j.Release < needed })
 	if len(installed) > 0 {
 		oldest := slices.MinFunc(installed, func(a, b jdk.JDK) int { return cmp.Compare(a.Release, b.Release) })
@@ -77,7 +77,7 @@ func (a *Adviser) damaged(f *trace.Fault, err *throw.Exception) Advice {
 	problem := strings.TrimSuffix(trace.FirstLine(err.Message), ".")
 	if err.Class != throw.VerifyError {
 		advice := Advice{Reason: fmt.Sprintf("%s is no valid class file: %s.", a.from(f.Class), problem)}
-		a.rescue(&advice, f, "is valid", func(*classfile.File) bool { return true })
+		a.findBetterCopy(&advice, f, "is valid", func(*classfile.File) bool { return true })
 		advice.suggest("build or download it again, and see that no step treats class files as text.")
 		return advice
 	}
@@ -85,7 +85,8 @@ func (a *Adviser) damaged(f *trace.Fault, err *throw.Exception) Advice {
 	if f.Descriptor != "" {
 		advice.note("%s.", strings.TrimSuffix(fmt.Sprintf("In the %s, at offset %d: %s", Member(f), f.Offset, strings.TrimSuffix(f.Reason, ".")), ": "))
 	}
-	// The types are quoted. If one has another version, the code was probably compiled against that.
+	// The verifier's reason names its types in single quotes. If the path has two versions of one,
+	// the code was probably compiled against the hidden version.
 	path, _ := a.Path.Through(f.Class.Loader)
 	for i, quoted := range strings.Split(f.Reason, "'") {
 		if i%2 == 1 && advice.Fix == "" {

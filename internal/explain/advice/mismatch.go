@@ -35,7 +35,7 @@ func (a *Adviser) mismatch(f *trace.Fault) Advice {
 	var advice Advice
 	explain := func(merit string, fits test, format string, args ...any) {
 		advice.Reason = fmt.Sprintf(format, args...)
-		a.rescue(&advice, f, merit, fits)
+		a.findBetterCopy(&advice, f, merit, fits)
 	}
 	switch f.Problem {
 	case trace.NoMember:
@@ -67,7 +67,7 @@ func (a *Adviser) mismatch(f *trace.Fault) Advice {
 		}
 		explain("implements it", flagged(classfile.Abstract, false), "%s does not implement the abstract %s of %s.", class, Member(f), a.from(f.User))
 		older := trace.Fault{Class: f.User, User: f.Class}
-		a.rescue(&advice, &older, "does not ask for it", func(file *classfile.File) bool { return !flagged(classfile.Abstract, true)(file) })
+		a.findBetterCopy(&advice, &older, "does not ask for it", func(file *classfile.File) bool { return !flagged(classfile.Abstract, true)(file) })
 		if f.Class.Source == f.User.Source { // They are of one build, so no other version will help.
 			advice.suggest("implement what %s lacks. It fails only when such a method is called.", f.Class.Name)
 		}
@@ -163,9 +163,10 @@ func (a *Adviser) used(p trace.Party) *classfile.File {
 	return nil
 }
 
-// rescue looks for a copy that fits and was passed over: of the fault's class or, as a missing
-// member may be an inherited one, of a supertype. Merit completes "a copy that ...".
-func (a *Adviser) rescue(advice *Advice, f *trace.Fault, merit string, fits test) {
+// findBetterCopy looks for a copy of the fault's class that passes a test, but that the loader did not
+// use. A missing member may be an inherited one, so then the supertypes are tried too. Merit completes
+// "a copy that ...", as in "has the method".
+func (a *Adviser) findBetterCopy(advice *Advice, f *trace.Fault, merit string, fits test) {
 	path := a.Path
 	for _, l := range [...]*trace.Loader{f.User.Loader, f.Class.Loader} {
 		if l.IsCustom() {
@@ -173,6 +174,7 @@ func (a *Adviser) rescue(advice *Advice, f *trace.Fault, merit string, fits test
 		}
 	}
 	queue := []string{f.Class.Name}
+	queued := map[string]bool{f.Class.Name: true}
 	for i := 0; i < len(queue); i++ {
 		copies := path.Copies(search.ClassFile(queue[i]))
 		winner := search.Winner(copies)
@@ -190,7 +192,8 @@ func (a *Adviser) rescue(advice *Advice, f *trace.Fault, merit string, fits test
 				return
 			}
 			for _, super := range supertypes(file) {
-				if f.Problem == trace.NoMember && f.Name != classfile.InstanceInit && !slices.Contains(queue, super) {
+				if f.Problem == trace.NoMember && f.Name != classfile.InstanceInit && !queued[super] {
+					queued[super] = true
 					queue = append(queue, super)
 				}
 			}
@@ -232,6 +235,7 @@ func (a *Adviser) passedOver(advice *Advice, v search.Version, what string) {
 	}
 }
 
+// hidden explains a copy of a class that would do, but that another comes before.
 func hidden(advice *Advice, class, merit string, winner, loser search.Copy) {
 	opening := fmt.Sprintf("%s has a copy of %s that %s", loser.Source, class, merit)
 	switch {

@@ -80,7 +80,7 @@ func (a *Adviser) fileForMain(class string) (Advice, bool) {
 	return advice, advice.Fix != ""
 }
 
-// Absent explains a class that nobody has asked for, and that is on no path.
+// Absent explains a class that is on no path, where no loader has failed: for which and --why.
 func (a *Adviser) Absent(class string) Advice {
 	advice := a.notFound(&trace.Fault{Class: trace.Party{Name: class, Loader: &trace.Loader{Name: trace.AppLoader}}})
 	advice.Reason = "There is no class " + class + " on any path."
@@ -171,7 +171,8 @@ func isASCII(text string) bool {
 // DeadEntry explains an entry that searches skip.
 func (a *Adviser) DeadEntry(place *search.Place) Advice {
 	var advice Advice
-	if a.deadEntry(&advice, place, ""); place.Via != nil {
+	a.deadEntry(&advice, place, "")
+	if place.Via != nil {
 		advice.suggest("put the file there, or take it out of the Class-Path of %s.", place.Via.Name)
 	}
 	advice.suggest("correct the entry, or take it off the path.")
@@ -179,8 +180,8 @@ func (a *Adviser) DeadEntry(place *search.Place) Advice {
 	return advice
 }
 
-// deadEntry notes an entry that searches skip, and what it may have been meant to be: something
-// with a like name that, if a file is wanted, has it.
+// deadEntry notes an entry that searches skip, and suggests what was meant, such as lib-2.jar for a
+// missing lib-1.jar. Unless file is empty, only an entry that has that file is suggested.
 func (a *Adviser) deadEntry(advice *Advice, place *search.Place, file string) {
 	advice.note("%s %s.", place, place.Dead)
 	if place.IsFolder() && (file == "" || a.Path.Open(place.Real).Has(file)) {
@@ -191,11 +192,11 @@ func (a *Adviser) deadEntry(advice *Advice, place *search.Place, file string) {
 		advice.suggest("name each JAR in the Class-Path of %s.", place.Via.Name)
 	case strings.Contains(place.Name, ";"):
 		advice.suggest("write %s instead.", strings.ReplaceAll(place.Name, ";", ":"))
-	case name == "*.jar" && (file == "" || a.jarIn(search.RealPath(folder+"."), file) != nil):
+	case name == "*.jar" && (file == "" || jarIn(search.RealPath(folder+"."), a.holding(file)) != nil):
 		advice.suggest("write %s* instead of %s.", folder, place.Name)
 	}
 	if place.Via != nil {
-		if cut, _ := filepath.Glob(place.Real + " *"); len(cut) > 0 {
+		if a.isCutAtSpace(place) {
 			advice.suggest("write each space in a name as %%20 in the manifest of %s, where spaces separate the entries.", place.Via.Name)
 		}
 		escaped := strings.ReplaceAll(place.Real, ":", "%3a")
@@ -212,34 +213,36 @@ func (a *Adviser) deadEntry(advice *Advice, place *search.Place, file string) {
 
 // elsewhere looks for a file in what -jar has overridden, and in the JARs and folders near the path.
 func (a *Adviser) elsewhere(advice *Advice, path *search.Path, file string) {
-	for _, ignored := range a.Path.Ignored {
-		if place := a.Path.Open(ignored); place.Has(file) && path.PlaceOf(place.Real) == nil {
-			advice.note("%s has it, but with -jar both -cp and CLASSPATH are ignored.", ignored)
-			advice.suggest("name %s in the Class-Path of the JAR's manifest, or put both on -cp and name the main class.", ignored)
+	for _, place := range a.overridden(file) {
+		if path.PlaceOf(place.Real) == nil {
+			advice.note("%s has it, but with -jar both -cp and CLASSPATH are ignored.", place.Name)
+			advice.suggest("name %s in the Class-Path of the JAR's manifest, or put both on -cp and name the main class.", place.Name)
 			return
 		}
 	}
 	if len(a.Path.Ignored) > 0 && !a.Brief {
 		advice.note("With -jar, the class path %s is ignored.", strings.Join(a.Path.Ignored, ":"))
 	}
-	for _, place := range path.Places {
+	holders := a.holding(file)
+	if len(holders) == 0 {
+		return
+	}
+	for _, place := range path.Candidates(file) { // Every folder is one.
 		if !place.IsFolder() || place.Loader != trace.AppLoader || place.Via != nil || place.Name == "." {
 			continue
 		}
-		if jar := a.jarIn(place.Real, file); jar != nil {
+		if jar := jarIn(place.Real, holders); jar != nil {
 			advice.note("%s has it, but the entry %s stands only for the folder's class files, and not for its JARs.", jar.Name, place.Name)
 			advice.suggest("add '%s' to the class path.", filepath.Join(place.Name, "*"))
 			return
 		}
 	}
 	var names []string
-	for _, place := range a.holding(file) {
+	for _, place := range holders {
 		names = append(names, place.Name)
 	}
-	if len(names) > 0 {
-		advice.note("Outside the path, it is in %s.", some(names, 3))
-		advice.suggest("add %s to %s.", names[0], a.pathName(path))
-	}
+	advice.note("Outside the path, it is in %s.", some(names, 3))
+	advice.suggest("add %s to %s.", names[0], a.pathName(path))
 }
 
 func (a *Adviser) pathName(path *search.Path) string {
@@ -252,7 +255,7 @@ func (a *Adviser) pathName(path *search.Path) string {
 	return "the class path"
 }
 
-// removed knows the parts of the JDK that became libraries.
+// removed explains a class from a part of the JDK that has become a library.
 func (a *Adviser) removed(advice *Advice, class string) {
 	for _, part := range [...]struct {
 		prefix  string
@@ -278,37 +281,39 @@ func (a *Adviser) removed(advice *Advice, class string) {
 
 // misplaced looks for the class below the root of an entry. It returns those of its simple name in other packages.
 func (a *Adviser) misplaced(advice *Advice, path *search.Path, class string) (namesakes []string) {
-	for _, place := range path.Places {
-		if place.InJDK {
-			continue
-		}
-		if versions := place.OtherVersions(search.ClassFile(class)); len(versions) > 0 {
+	wanted := search.ClassFile(class)
+	for _, place := range path.Candidates(wanted) {
+		if versions := place.OtherVersions(wanted); len(versions) > 0 {
 			a.passedOver(advice, versions[0], "it")
 			return nil
 		}
-		for _, file := range a.classesOf(place).bySimpleName[simpleName(class)] {
-			prefix, below := strings.CutSuffix(file, "/"+search.ClassFile(class))
-			declared := file
-			if c, ok := path.CopyIn(place, file); ok && below && parse(c) != nil {
-				declared = parse(c).Name + ".class"
+	}
+	for _, file := range a.namesakes(path, class) {
+		place, declared := file.place, file.name
+		prefix, below := strings.CutSuffix(file.name, "/"+wanted)
+		if below {
+			c, _ := path.CopyIn(place, file.name)
+			if parsed := parse(c); parsed != nil {
+				declared = parsed.Name + ".class"
 			}
-			switch other, _ := search.ClassOf(declared); {
-			case other != class:
-				namesakes = append(namesakes, other+" in "+place.Name)
-			case below && place.IsFolder():
-				advice.note("It is in %s, but only the root of an entry is searched.", filepath.Join(place.Name, prefix))
-				advice.suggest("add %s to the class path.", filepath.Join(place.Name, prefix))
-				return nil
-			case below:
-				advice.note("%s has it under %s/, but only the root of a JAR is searched.", place.Name, prefix)
-				advice.suggest("build the JAR from inside %s, or start it through its own launcher with -jar.", prefix)
-				return nil
-			}
+		}
+		switch other, _ := search.ClassOf(declared); {
+		case other != class:
+			namesakes = append(namesakes, other+" in "+place.Name)
+		case below && place.IsFolder():
+			advice.note("It is in %s, but only the root of an entry is searched.", filepath.Join(place.Name, prefix))
+			advice.suggest("add %s to the class path.", filepath.Join(place.Name, prefix))
+			return nil
+		case below:
+			advice.note("%s has it under %s/, but only the root of a JAR is searched.", place.Name, prefix)
+			advice.suggest("build the JAR from inside %s, or start it through its own launcher with -jar.", prefix)
+			return nil
 		}
 	}
 	return namesakes
 }
 
+// misspelled looks for what the name of a class was meant to be.
 func (a *Adviser) misspelled(advice *Advice, path *search.Path, class string) {
 	bare := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSpace(class), ".class"), ".java")
 	if found := path.Which(bare); len(found.Copies) > 0 {
@@ -323,16 +328,8 @@ func (a *Adviser) misspelled(advice *Advice, path *search.Path, class string) {
 		advice.suggest("compile it with javac, and put the output on the class path.")
 		return
 	}
-	nearest, where := nearness{wanted: class}, ""
-	for _, place := range path.Places {
-		for _, name := range a.classesOf(place).names {
-			if nearest.consider(name) {
-				where = place.Name
-			}
-		}
-	}
-	if where != "" {
-		advice.note("A near name is %s, in %s.", nearest.best, where)
+	if name, place := a.nearName(path, class); place != nil {
+		advice.note("A near name is %s, in %s.", name, place.Name)
 		advice.suggest("if that is the class meant, correct the name.")
 	}
 }

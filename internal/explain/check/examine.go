@@ -58,7 +58,8 @@ func (e examiner) wholeClass(name string) {
 	if c != nil && !e.isOwn(c) || c == nil && err == nil {
 		return // The JDK hides it.
 	}
-	if e.count(); e.failed(err, name, point{}) {
+	e.count()
+	if e.failed(err, name, point{}) {
 		return
 	}
 	e.link(c, nil)
@@ -79,7 +80,7 @@ func (e examiner) wholeClass(name string) {
 	}
 }
 
-// link verifies a class, unless a supertype fails first, which is then that one's finding.
+// link verifies a class. If a supertype does not link, the finding is made for the supertype only.
 func (e examiner) link(c *loader.Class, from *point) {
 	blocked := func(super *loader.Class) bool { return super != nil && super.Link(e.Thread, loader.Why{}) != nil }
 	if !blocked(c.Super) && !slices.ContainsFunc(c.Interfaces, blocked) {
@@ -98,7 +99,8 @@ func (e examiner) code(m *loader.Method, from *point) {
 		previous = use
 	}
 	for _, handler := range code.Handlers {
-		if at.bci = int(handler.Target); handler.CatchType != 0 {
+		at.bci = int(handler.Target)
+		if handler.CatchType != 0 {
 			e.class(at.as(trace.Catch), handler.CatchType)
 		}
 	}

@@ -104,7 +104,7 @@ type findingKey struct {
 	source, subject, member string
 }
 
-// note adds a finding, and returns the one that stands for it.
+// note adds a finding unless an equal one is known, and returns the one that is kept.
 func (fs *findings) note(f *Finding) *Finding {
 	key := findingKey{kind: f.Kind, source: f.Source, subject: f.Subject, member: f.Member}
 	if f.fault != nil {
@@ -124,6 +124,9 @@ func (e examiner) failed(err error, named string, at point) bool {
 	if err == nil {
 		return false
 	}
+	if root := e.rememberFailure(named, map[string]bool{}); root != nil && loader.FaultOf(err) == nil {
+		err = root // Otherwise the error would depend on where in a deep hierarchy the check began.
+	}
 	f, user := e.describe(err, named, at)
 	e.found.mu.Lock()
 	defer e.found.mu.Unlock()
@@ -131,7 +134,7 @@ func (e examiner) failed(err error, named string, at point) bool {
 	if known == f {
 		f.users, f.chains = map[string]int{}, map[string][]trace.Site{}
 	} else if e.reach == nil && f.fault != nil && f.fault.User.Name < known.fault.User.Name {
-		known.fault, known.err = f.fault, f.err // Whichever thread came first, the advice is the same.
+		known.fault, known.err = f.fault, f.err // The first name wins, so that the advice does not depend on the threads' order.
 	}
 	switch i, listed := known.users[user.Class]; {
 	case user.Class == "" && known == f:
@@ -139,14 +142,16 @@ func (e examiner) failed(err error, named string, at point) bool {
 		if user.Reason == trace.Superclass {
 			user.Reason, _ = e.role(user.Class, f.Subject)
 		}
-		known.users[user.Class], known.Users = len(known.Users), append(known.Users, user)
+		known.users[user.Class] = len(known.Users)
+		known.Users = append(known.Users, user)
 	case listed && known.Users[i].Reason == trace.Verification && user.Method != "":
-		known.Users[i] = user // A line says more.
+		known.Users[i] = user // A method and line locate the use better than the class alone.
 	default:
 		return true
 	}
 	if e.reach != nil {
-		if known.chains[user.Class] = at.chain(); len(known.Users) == 0 || known.Users[0] == user {
+		known.chains[user.Class] = at.chain()
+		if len(known.Users) == 0 || known.Users[0] == user {
 			known.Chain = known.chains[user.Class]
 		}
 	}
@@ -173,7 +178,8 @@ func (e examiner) describe(err error, named string, at point) (f *Finding, user 
 		return f, user
 	}
 	fault := f.fault
-	if f.Kind, f.Subject = kindOf(fault), fault.Class.Name; fault.Descriptor != "" {
+	f.Kind, f.Subject = kindOf(fault), fault.Class.Name
+	if fault.Descriptor != "" {
 		f.Member = fault.Name + ":" + fault.Descriptor
 	}
 	switch fault.Problem {
@@ -202,18 +208,11 @@ func (e examiner) describe(err error, named string, at point) (f *Finding, user 
 
 // role returns whether a class that did not load has another as its superclass or as an interface.
 func (e examiner) role(sub, super string) (role trace.Reason, direct bool) {
-	found := e.winner(internalName(sub))
-	if found == nil {
-		return trace.Superclass, false
-	}
-	switch file, err := classfile.Parse(found.Data, classfile.Options{Release: e.Classes.Release, Preview: true, Trusted: true}); {
-	case err != nil:
-		return trace.Superclass, false
-	case slices.Contains(file.Interfaces, internalName(super)):
+	named := e.supertypesOf(internalName(sub))
+	if slices.Contains(named.interfaces, internalName(super)) {
 		return trace.Interface, true
-	default:
-		return trace.Superclass, file.Super == internalName(super)
 	}
+	return trace.Superclass, named.super == internalName(super)
 }
 
 func (c *checker) adviser() *advice.Adviser { return &advice.Adviser{Path: c.path, Brief: true} }
@@ -287,7 +286,8 @@ func explain(adviser *advice.Adviser, f *Finding) advice.Advice {
 	// The users are listed, so the advice names one only if it is alone.
 	fault := *f.fault
 	if f.Kind != Unimplemented && fault.Problem != trace.Sealed && fault.Problem != trace.Constraint {
-		if fault.User.Name = ""; len(f.Users) == 1 {
+		fault.User.Name = ""
+		if len(f.Users) == 1 {
 			fault.User.Name = f.Users[0].Class
 		}
 	}

@@ -33,6 +33,11 @@ func (c *checker) checkLayout(names []string) {
 		}
 	}
 	suppliers := map[string][]*search.Place{} // Of each package.
+	type supply struct {
+		pkg   string
+		place *search.Place
+	}
+	supplied := map[supply]bool{}
 	for _, name := range names {
 		if len(c.holders[name]) == 0 {
 			continue
@@ -41,7 +46,8 @@ func (c *checker) checkLayout(names []string) {
 		if len(places) > 1 || c.path.Modules.Owner(name) != nil {
 			c.compare(name, places)
 		}
-		if !slices.Contains(suppliers[pkg], places[0]) {
+		if key := (supply{pkg, places[0]}); !supplied[key] {
+			supplied[key] = true
 			suppliers[pkg] = append(suppliers[pkg], places[0])
 		}
 	}
@@ -52,11 +58,11 @@ func (c *checker) checkLayout(names []string) {
 	}
 }
 
-// compare finds the copies of a class that are never used, unless an identical one is.
+// compare reports the copies of a class that are never used and that differ from the one that is.
 func (c *checker) compare(name string, places []*search.Place) {
 	var copies []search.Copy
 	for _, place := range places {
-		if found, ok := c.path.CopyIn(place, name+".class"); ok {
+		if found, ok := c.copyIn(place, name+".class"); ok {
 			copies = append(copies, found)
 		}
 	}
@@ -86,8 +92,11 @@ func (c *checker) compare(name string, places []*search.Place) {
 // checkSealing finds a sealed package whose classes one loader would take from several places.
 func (c *checker) checkSealing(pkg string, places []*search.Place) {
 	for _, sealer := range places {
+		if !sealer.Seals(pkg) {
+			continue
+		}
 		others := slices.DeleteFunc(slices.Clone(places), func(p *search.Place) bool { return p == sealer || p.Loader != sealer.Loader })
-		if len(others) > 0 && sealer.Seals()(pkg) {
+		if len(others) > 0 {
 			name := classfile.BinaryName(pkg)
 			c.found.note(&Finding{
 				Kind: SealedPackage, Source: sealer.Name, Subject: name, Error: throw.SecurityException.String(), Advice: advice.SplitSeal(name, sealer, others),

@@ -75,11 +75,12 @@ func (r *reach) start() error {
 		for i := range super.Methods {
 			m := &super.Methods[i]
 			if m.Flags.Has(classfile.Public) && !strings.HasPrefix(m.Name, "<") && r.isOwn(super) && (super == main || !entered) {
-				r.listed(m)
+				r.loadSignature(m)
 			}
 			if m.Name == "main" && (m.Descriptor == "([Ljava/lang/String;)V" || m.Descriptor == "()V") && (super == main || !entered) {
 				entered = true
-				if r.enter(at, m); !m.IsStatic() {
+				r.enter(at, m)
+				if !m.IsStatic() {
 					r.construct(at, main)
 				}
 			}
@@ -97,8 +98,9 @@ func (class errNoMainMethod) Error() string {
 	return string(class) + " has no main method; without --main, every class is checked"
 }
 
-// listed loads the types of a method that the launcher's search for main lists by reflection.
-func (r *reach) listed(m *loader.Method) {
+// loadSignature loads the types that a method declares. The launcher finds main by reflection, which
+// does that for each public method of the main class.
+func (r *reach) loadSignature(m *loader.Method) {
 	load := func(descriptor string) {
 		_, err := m.Class.Loader.ResolveType(r.Thread, descriptor, loader.Why{For: m.Class})
 		r.failed(err, m.Class.Name, point{reason: trace.Reflection, class: m.Class, method: m})
@@ -125,7 +127,8 @@ func (r *reach) use(c *loader.Class) *usage {
 	if c.IsArray() {
 		r.use(c.Element())
 	} else if !c.IsPrimitive() {
-		if r.names = append(r.names, classfile.ToUTF8(c.Name)); r.isOwn(c) {
+		r.names = append(r.names, classfile.ToUTF8(c.Name))
+		if r.isOwn(c) {
 			r.count()
 		}
 		for super := range c.Supertypes() {
@@ -162,7 +165,8 @@ func (r *reach) initialize(at point, c *loader.Class) {
 
 func (r *reach) enter(at point, m *loader.Method) {
 	if r.isOwn(m.Class) && !r.methods[m] {
-		r.methods[m], r.queue = true, append(r.queue, arrival{m, &at})
+		r.methods[m] = true
+		r.queue = append(r.queue, arrival{m, &at})
 	}
 }
 
@@ -177,7 +181,8 @@ func (r *reach) call(at point, op ir.Op, named *loader.Class, m *loader.Method) 
 		if u.called == nil {
 			u.called = map[*loader.Method]bool{}
 		}
-		u.called[m], u.calls = true, append(u.calls, virtualCall{at, m})
+		u.called[m] = true
+		u.calls = append(u.calls, virtualCall{at, m})
 		r.enter(at, m) // The receiver may have been made by reflection.
 		for _, receiver := range u.instances {
 			r.dispatch(receiver, named, virtualCall{at, m})
@@ -255,7 +260,8 @@ func (r *reach) provide(at point, service *loader.Class) {
 func providers(file search.Copy) (names []string) {
 	for line := range strings.Lines(string(file.Data)) {
 		name, _, _ := strings.Cut(line, "#")
-		if name = strings.TrimSpace(name); !file.Place.InJDK && classfile.ValidClassName(internalName(name)) && !strings.ContainsAny(name, " =") {
+		name = strings.TrimSpace(name)
+		if !file.Place.InJDK && classfile.ValidClassName(internalName(name)) && !strings.ContainsAny(name, " =") {
 			names = append(names, name)
 		}
 	}

@@ -51,7 +51,8 @@ func shareAdvice(a, b *Finding) bool {
 	return a.Kind == b.Kind && a.Fix == b.Fix && slices.Equal(a.Notes, b.Notes) && (!a.isBulk() || b.isBulk() && a.Reason == b.Reason)
 }
 
-// isBulk reports whether the finding's reason does not name its subject, and so may be that of many.
+// isBulk reports whether the finding's reason leaves out its subject, as in "The copy in a.jar differs",
+// so that it can be printed once for many findings.
 func (f *Finding) isBulk() bool { return f.Kind == Duplicate || f.Kind == Misplaced && f.fault == nil }
 
 // findings prints some that have the same advice, and then that advice.
@@ -136,7 +137,8 @@ func (r *Result) summary(style trace.Style) string {
 	if r.Accepted > 0 {
 		adjective = " new "
 	}
-	if verdict += adjective + "finding"; len(r.Findings) != 1 {
+	verdict += adjective + "finding"
+	if len(r.Findings) != 1 {
 		verdict += "s"
 	}
 	scope := " in " + counted(r.Classes, "class", "classes")

@@ -21,14 +21,17 @@ type world struct {
 	registry *thread.Registry
 	classes  *loader.Universe
 	app      *loader.Loader
-	objects  []heap.Ref // That stand for the modules.
+	objects  []heap.Ref // The stand-ins for Module objects.
 
-	names   []string                   // Of the classes outside the JDK, with slashes, each once.
-	holders map[string][]*search.Place // The places outside the JDK that have each of them.
-	library []*search.Place
-	order   map[*search.Place]int
-	own     map[string]bool // The sources outside the JDK.
-	winners sync.Map        // From an internal name to a func() *search.Copy.
+	names    []string                   // Of the classes outside the JDK, with slashes, each once.
+	holders  map[string][]*search.Place // The places outside the JDK that have each of them.
+	library  []*search.Place
+	order    map[*search.Place]int
+	own      map[string]bool // The sources outside the JDK.
+	winners  sync.Map        // From an internal name to a func() *search.Copy.
+	failures sync.Map        // From an internal name to a *loadFailure.
+
+	overinflated uint64 // The sum of [overinflatedSize] over the class files.
 }
 
 func newWorld(path *search.Path, cfg *config.Config) (*world, error) {
@@ -64,7 +67,8 @@ func newWorld(path *search.Path, cfg *config.Config) (*world, error) {
 func (w *world) index() {
 	w.holders, w.order, w.own = map[string][]*search.Place{}, map[*search.Place]int{}, map[string]bool{}
 	for i, place := range w.path.Places {
-		if w.order[place] = i; place.InJDK {
+		w.order[place] = i
+		if place.InJDK {
 			w.library = append(w.library, place)
 			continue
 		}
@@ -72,7 +76,9 @@ func (w *world) index() {
 		for file := range place.Files() {
 			if _, ok := search.ClassOf(file); ok {
 				name := strings.TrimSuffix(file, ".class")
-				if w.holders[name] = append(w.holders[name], place); len(w.holders[name]) == 1 {
+				w.overinflated += overinflatedSize(place, file)
+				w.holders[name] = append(w.holders[name], place)
+				if len(w.holders[name]) == 1 {
 					w.names = append(w.names, name)
 				}
 			}
@@ -105,7 +111,8 @@ func (w *world) defineModules(t *loader.Thread, loaders map[string]*loader.Loade
 	modules := make([]*loader.Module, len(described))
 	for i, d := range described {
 		m := &loader.Module{Name: d.Name, Location: "jrt:/" + d.Name, Loader: loaders[d.Loader]}
-		if identify(m); err == nil {
+		identify(m)
+		if err == nil {
 			err = w.classes.DefineModule(m, d.Packages)
 		}
 		if err != nil {
@@ -166,6 +173,13 @@ type tier struct {
 }
 
 func (t tier) Find(name, _ string) ([]byte, string, error) {
+	if failure := t.failureOf(name); failure != nil && failure.err != nil {
+		if failure.loader != t.loader {
+			return nil, "", fs.ErrNotExist
+		}
+		thrown := *failure.err // A copy, since the loader adds to an error on its way up.
+		return nil, "", &thrown
+	}
 	if c := t.winner(name); c != nil && c.Loader == t.loader {
 		return c.Data, c.Source, c.Err
 	}
@@ -173,14 +187,14 @@ func (t tier) Find(name, _ string) ([]byte, string, error) {
 }
 
 // winner returns the copy of a class that is used, or nil. It is read only once, although each
-// loader asks, and each user of a class that fails to load has it tried again.
+// loader asks.
 func (w *world) winner(name string) *search.Copy {
 	read, known := w.winners.Load(name)
 	if !known {
 		read, _ = w.winners.LoadOrStore(name, sync.OnceValue(func() *search.Copy {
 			name := classfile.ToUTF8(name)
 			for _, place := range w.placesOf(name) {
-				if c, ok := w.path.CopyIn(place, name+".class"); ok && c.HiddenBy == "" {
+				if c, ok := w.copyIn(place, name+".class"); ok && c.HiddenBy == "" {
 					return &c
 				}
 			}

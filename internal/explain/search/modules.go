@@ -9,6 +9,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/classpath"
 	"gojava/internal/config"
+	"gojava/internal/jdk"
 	"gojava/internal/trace"
 )
 
@@ -34,7 +35,6 @@ func openModules(config *config.Config) (*Modules, error) {
 	}
 	all := &Modules{image, map[string]*Module{}, map[string]*Module{}}
 	added := "," + strings.Join(numbered(config, "jdk.module.addmods."), ",") + ","
-	loaders := all.loaderMap()
 	for module, name := range image.All() {
 		if name != "module-info.class" {
 			continue
@@ -46,9 +46,7 @@ func openModules(config *config.Config) (*Modules, error) {
 		if optIn && !strings.Contains(added, ","+module+",") && !strings.Contains(added, ",ALL-SYSTEM,") {
 			continue
 		}
-		if m.Loader = loaders[module]; m.Loader == "" {
-			m.Loader = trace.AppLoader
-		}
+		m.Loader = loaderName(config.JDK.LoaderOf(module))
 		all.byName[module] = m
 		for _, pkg := range m.Packages {
 			all.byPackage[pkg] = m
@@ -83,46 +81,9 @@ func (all *Modules) read(module string) (m *Module, optIn bool, err error) {
 	return &Module{Name: module, Packages: d.Packages, Exports: d.Exports}, d.OptIn, nil
 }
 
-// loaderMap returns the modules of the bootstrap and platform loaders. The JDK's build writes them
-// into ModuleLoaderMap, as lists of string constants that end in a field or method of that name.
-func (all *Modules) loaderMap() map[string]string {
-	loaders := map[string]string{"java.base": trace.BootstrapLoader}
-	for _, class := range []string{"ModuleLoaderMap", "ModuleLoaderMap$Modules"} {
-		data, _ := all.image.Read("java.base", "jdk/internal/module/"+class+".class")
-		file, err := classfile.Parse(data, classfile.Options{Release: newestRelease, Trusted: true})
-		if err != nil {
-			continue // Each release has only one of the two.
-		}
-		for i := range file.Methods {
-			for list, names := range stringLists(file, &file.Methods[i]) {
-				for _, name := range names {
-					if loader, ok := map[string]string{"bootModules": trace.BootstrapLoader, "platformModules": trace.PlatformLoader}[list]; ok {
-						loaders[name] = loader
-					}
-				}
-			}
-		}
-	}
-	return loaders
-}
-
-// newestRelease lets a class file of any version be parsed.
-const newestRelease = 1 << 15
-
-// stringLists returns the string constants that a method loads before it sets each static field,
-// and under its own name those that are left.
-func stringLists(file *classfile.File, m *classfile.Method) map[string][]string {
-	lists := map[string][]string{}
-	code, _ := m.Code()
-	for use := range code.Uses() {
-		switch index := use.Index; {
-		case file.Pool.Tag(index) == classfile.TagString:
-			lists[m.Name] = append(lists[m.Name], file.Pool.String(index))
-		case use.Op == classfile.OpPutstatic:
-			lists[file.Pool.Member(index).Name], lists[m.Name] = lists[m.Name], nil
-		}
-	}
-	return lists
+// loaderName returns the name that traces have for the loader of one of the JDK's modules.
+func loaderName(l jdk.ModuleLoader) string {
+	return [...]string{jdk.BootLoader: trace.BootstrapLoader, jdk.PlatformLoader: trace.PlatformLoader, jdk.AppLoader: trace.AppLoader}[l]
 }
 
 // addExports applies --add-exports, --add-opens and their manifest attributes. Before JDK 16, every
@@ -162,7 +123,7 @@ func (all *Modules) Owner(file string) *Module {
 	return all.byPackage[classfile.PackageOf(file)]
 }
 
-// holder is Owner, also for a resource in a folder that is no package.
+// holder returns the module that may have a file. Unlike Owner it also knows folders that hold only resources.
 func (all *Modules) holder(file string) *Module {
 	if m := all.Owner(file); m != nil {
 		return m

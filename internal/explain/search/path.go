@@ -17,7 +17,7 @@ import (
 )
 
 // A Path is the places of a loader and of its ancestors, in search order. Several goroutines may
-// read files through it, but only one may open more places.
+// call CopyIn; its other methods are for one at a time.
 type Path struct {
 	JDK     jdk.JDK
 	Places  []*Place
@@ -29,11 +29,15 @@ type Path struct {
 
 	folder string                     // The current one, without links.
 	opened map[string]classpath.Entry // By real path, as a thousand loaders may share a JAR.
+
+	parent  *Path            // Of a program's own loader. Its places come first in Places.
+	tiers   map[string]*Path // The paths of the built-in loaders, as far as they were asked for.
+	indexed *pathIndex       // Nil until needed.
 }
 
 // New opens the places that a configuration names. If it fails, the path is usable but empty.
 func New(cfg *config.Config) (*Path, error) {
-	p := &Path{JDK: cfg.JDK, folder: RealPath("."), opened: map[string]classpath.Entry{}}
+	p := &Path{JDK: cfg.JDK, folder: RealPath("."), opened: map[string]classpath.Entry{}, tiers: map[string]*Path{}}
 	if cfg.JDK.Modular() {
 		var err error
 		if p.Modules, err = openModules(cfg); err != nil {
@@ -72,9 +76,10 @@ func (p *Path) addBoot(cfg *config.Config) {
 		}
 	}
 	if p.Modules != nil {
-		p.Places = append(p.Places, &Place{Name: "the JDK's modules", Loader: trace.BootstrapLoader, InJDK: true, modules: p.Modules})
+		p.Places = append(p.Places, &Place{Name: imageName, Loader: trace.BootstrapLoader, InJDK: true, modules: p.Modules})
 	}
-	if add(cfg.BootPath, false); cfg.BootPath == nil {
+	add(cfg.BootPath, false)
+	if cfg.BootPath == nil {
 		add(cfg.JDK.BootPath(), true)
 	}
 	add(cfg.BootAppend, false)
@@ -182,7 +187,8 @@ func (u urlPath) add(place *Place) {
 		if named.Dead != "" && strings.Contains(reference.Path, "*") {
 			named.Dead = "does not exist (a manifest has no wildcards)"
 		}
-		if named.insist(reference.Dir); named.Dead == "" || !u.seen[named.Real] {
+		named.requireFolder(reference.Dir)
+		if named.Dead == "" || !u.seen[named.Real] {
 			u.add(named)
 		}
 	}
@@ -194,24 +200,23 @@ func (p *Path) Through(l *trace.Loader) (path *Path, opaque []string) {
 	if l == nil {
 		return p, nil
 	}
-	if tier := slices.Index(p.Tiers(), l.Name); tier >= 0 {
-		visible := *p
-		visible.Places = slices.DeleteFunc(slices.Clone(p.Places), func(place *Place) bool {
-			return slices.Index(p.Tiers(), place.Loader) > tier
-		})
-		return &visible, nil
+	if slices.Contains(p.Tiers(), l.Name) {
+		return p.tier(l.Name), nil
 	}
 	inherited, opaque := p.Through(l.Parent)
 	extended := *inherited
+	extended.parent = inherited
+	extended.indexed = nil
 	extended.Places = slices.Clip(extended.Places)
 	tier := urlPath{Path: &extended, loader: l.Name, seen: map[string]bool{}}
 	known := len(l.URLs) > 0
 	for _, url := range l.URLs {
 		file, ok := FileOf(url)
-		if known = known && ok; ok {
+		known = known && ok
+		if ok {
 			place := p.open(file, l.Name)
 			place.Name = p.shorten(file)
-			place.insist(strings.HasSuffix(url, "/"))
+			place.requireFolder(strings.HasSuffix(url, "/"))
 			tier.add(place)
 		}
 	}
@@ -219,6 +224,23 @@ func (p *Path) Through(l *trace.Loader) (path *Path, opaque []string) {
 		opaque = append(opaque, l.Name)
 	}
 	return &extended, opaque
+}
+
+// tier returns the places that a built-in loader sees.
+func (p *Path) tier(loader string) *Path {
+	if loader == trace.AppLoader {
+		return p
+	}
+	if p.tiers[loader] == nil {
+		tiers := p.Tiers()
+		visible := *p
+		visible.indexed = nil
+		visible.Places = slices.DeleteFunc(slices.Clone(p.Places), func(place *Place) bool {
+			return slices.Index(tiers, place.Loader) > slices.Index(tiers, loader)
+		})
+		p.tiers[loader] = &visible
+	}
+	return p.tiers[loader]
 }
 
 // A Copy is one file of some name.
@@ -237,7 +259,7 @@ type Copy struct {
 // Copies returns every copy of a file such as "a/B.class", in search order.
 func (p *Path) Copies(file string) []Copy {
 	var copies []Copy
-	for _, place := range p.Places {
+	for _, place := range p.Candidates(file) {
 		if c, ok := p.CopyIn(place, file); ok {
 			copies = append(copies, c)
 		}
@@ -247,7 +269,7 @@ func (p *Path) Copies(file string) []Copy {
 
 // Count returns how many places have a file, without reading it.
 func (p *Path) Count(file string) (n int) {
-	for _, place := range p.Places {
+	for _, place := range p.Candidates(file) {
 		if place.Has(file) {
 			n++
 		}
@@ -266,6 +288,7 @@ func (p *Path) CopyIn(place *Place, file string) (Copy, bool) {
 	return c, ok
 }
 
+// afterModules reports whether a place is searched after the JDK's image.
 func (p *Path) afterModules(place *Place) bool {
 	if p.Modules == nil {
 		return false

@@ -26,9 +26,10 @@ type Place struct {
 
 	entry    classpath.Entry
 	modules  *Modules
-	base     string // What its manifest's references are relative to.
-	release  int    // For a multi-release JAR.
-	versions []int  // The releases that a JAR has files for. Nil until needed.
+	base     string            // What its manifest's references are relative to.
+	release  int               // For a multi-release JAR.
+	versions []int             // The releases that a JAR has files for. Nil until needed.
+	sealed   map[string]string // The manifest's Sealed attributes, by section; the main one is "". Nil until needed.
 }
 
 // Open returns a place that is on no path.
@@ -43,10 +44,11 @@ func (p *Path) open(path, loader string) *Place {
 	place := &Place{Name: path, Real: RealPath(path), Loader: loader}
 	absolute, _ := filepath.Abs(path)
 	place.base, place.InJDK = place.Real, within(p.JDK.JavaHome, place.Real) || within(p.JDK.JavaHome, absolute)
-	var err error
-	if place.entry = p.opened[place.Real]; place.entry != nil {
+	place.entry = p.opened[place.Real]
+	if place.entry != nil {
 		return place
 	}
+	var err error
 	if place.entry, err = classpath.Open(path); err != nil {
 		place.Dead = whyDead(path, err)
 	} else {
@@ -81,8 +83,8 @@ func whyDead(path string, err error) string {
 	return "does not exist"
 }
 
-// insist applies URLClassLoader's rule that a URL is a folder's if, and only if, it ends in a slash.
-func (p *Place) insist(folder bool) {
+// requireFolder applies URLClassLoader's rule that a URL is a folder's if, and only if, it ends in a slash.
+func (p *Place) requireFolder(folder bool) {
 	switch {
 	case p.Dead != "" || p.IsFolder() == folder:
 	case folder:
@@ -111,24 +113,29 @@ func (p *Place) readManifest(release int) []classpath.Reference {
 	return manifest.ClassPath(p.base)
 }
 
-// Seals reports whether the place's manifest seals a package such as "a/b".
-func (p *Place) Seals() func(pkg string) bool {
-	var data []byte
-	if jar, ok := p.entry.(*classpath.Jar); ok {
-		data, _ = jar.Read("META-INF/MANIFEST.MF") // Without one, nothing is sealed.
+// Seals reports whether the place's manifest seals a package such as "a/b". It is for one goroutine at a time.
+func (p *Place) Seals(pkg string) bool {
+	if p.sealed == nil {
+		p.readSealed()
 	}
-	sealed := map[string]string{} // By the name of the section. The main one has none.
+	value, ok := p.sealed[pkg+"/"]
+	if !ok {
+		value = p.sealed[""]
+	}
+	return pkg != "" && strings.EqualFold(value, "true")
+}
+
+func (p *Place) readSealed() {
+	p.sealed = map[string]string{}
+	jar, ok := p.entry.(*classpath.Jar)
+	if !ok {
+		return
+	}
+	data, _ := jar.Read("META-INF/MANIFEST.MF") // Without one, nothing is sealed.
 	for section := range bytes.SplitAfterSeq(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\n\n")) {
 		if m, err := classpath.ParseManifest(section); err == nil && m.Get("Sealed") != "" {
-			sealed[m.Get("Name")] = m.Get("Sealed")
+			p.sealed[m.Get("Name")] = m.Get("Sealed")
 		}
-	}
-	return func(pkg string) bool {
-		value, ok := sealed[pkg+"/"]
-		if !ok {
-			value = sealed[""]
-		}
-		return pkg != "" && strings.EqualFold(value, "true")
 	}
 }
 
@@ -169,6 +176,19 @@ func (p *Place) Has(file string) bool {
 	return ok
 }
 
+// PackedSize returns the sizes that a JAR states for a file, inflated and packed. They are 0 for any other place or file.
+func (p *Place) PackedSize(file string) (size, packed uint64) {
+	jar := p.listable()
+	if jar == nil {
+		return 0, 0
+	}
+	i := jar.Index(jar.VersionedName(file, p.release))
+	if i < 0 {
+		return 0, 0
+	}
+	return jar.Member(i).Sizes()
+}
+
 // Files lists each name under which the place has a file.
 func (p *Place) Files() iter.Seq[string] {
 	return func(yield func(string) bool) {
@@ -197,6 +217,9 @@ func (p *Place) String() string {
 	}
 	return p.Name
 }
+
+// imageName is the name of the place that is the JDK's module image.
+const imageName = "the JDK's modules"
 
 // modulePrefix opens the source of a class in the JDK's image.
 const modulePrefix = "jrt:/"
@@ -227,25 +250,6 @@ func (p *Path) Describe(source string) string {
 		return p.shorten(file)
 	}
 	return source
-}
-
-// PlaceOf returns the place that a class's source stands for, or nil.
-func (p *Path) PlaceOf(source string) *Place {
-	file, isFile := FileOf(source)
-	if isFile {
-		file = RealPath(file)
-	}
-	var found *Place
-	for _, place := range p.Places {
-		switch {
-		case place.Dead != "":
-		case place.modules != nil && strings.HasPrefix(source, modulePrefix), place.Name == source:
-			return place
-		case isFile && place.Real == file && found == nil:
-			found = place
-		}
-	}
-	return found
 }
 
 // shorten makes a path relative, if it is in the current folder.

@@ -26,7 +26,8 @@ func splitVersion(member string) (release int, file string) {
 // IsMultiRelease reports whether the place's loader looks under META-INF/versions.
 func (p *Place) IsMultiRelease() bool { return p.release != 0 }
 
-// unversioned returns the name that a member of a JAR is found under, if it is the one found.
+// unversioned returns the name that a loader asks for to get a member of a JAR. It reports false
+// if the loader would get another version of that file.
 func (p *Place) unversioned(member string) (string, bool) {
 	if !p.IsMultiRelease() {
 		return member, true

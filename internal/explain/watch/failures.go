@@ -86,12 +86,14 @@ func (fs *failures) add(e *trace.Event, isJDKs func() bool) {
 		fs.byKey = map[failureKey]*failure{}
 	}
 	f.count, f.began, f.last = 1, fs.clock, fs.clock
-	fs.byKey[key], fs.list = f, append(fs.list, f)
+	fs.byKey[key] = f
+	fs.list = append(fs.list, f)
 }
 
 func (f *failure) is(problem trace.Problem) bool { return f.fault != nil && f.fault.Problem == problem }
 
-// forgetOldest drops half the failures, but keeps what it can of initialisers', which matter for good.
+// forgetOldest drops half the failures. Those of initialisers go last, since they explain each later
+// "Could not initialize class".
 func (fs *failures) forgetOldest() {
 	byWorth := slices.SortedFunc(slices.Values(fs.list), func(a, b *failure) int {
 		worth := func(f *failure) int {
@@ -144,11 +146,11 @@ func (fs *failures) culprit(chain []*throw.Exception) (*failure, throw.Class) {
 		if f == nil && e.Class == throw.ExceptionInInitializerError && i+1 < len(chain) {
 			f = fs.latest(func(f *failure) bool { return f.is(trace.InitThrew) && same(f.err, chain[i+1]) })
 			if slices.ContainsFunc(chain[i+1:], func(e *throw.Exception) bool { return fs.behind(e) != nil }) {
-				continue // What the initialiser met says more.
+				continue // The initialiser failed for a linkage error further down the chain, so explain that.
 			}
 		}
 		if f == nil && e.Class == throw.ClassNotFoundException && strings.Contains(e.Message, "/") && !strings.Contains(e.Message, " ") {
-			// No loader is ever asked for such a name.
+			// Class.forName refuses a name with slashes before it asks a loader, so no event told of it.
 			f = &failure{err: e, fault: &trace.Fault{Problem: trace.NotFound, Class: trace.Party{Name: e.Message}}}
 		}
 		if f != nil {

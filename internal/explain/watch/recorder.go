@@ -49,7 +49,8 @@ func (r *recorder) add(e *trace.Event) {
 		r.omitted++
 	case e.Kind == trace.Load && e.Err == nil:
 		c = &recorded{report.Class{Name: e.Class, At: now, Thread: e.Thread, Cause: e.Cause.String()}, e.Loader, e.Source}
-		r.byName[key], r.classes = c, append(r.classes, c)
+		r.byName[key] = c
+		r.classes = append(r.classes, c)
 	case c == nil:
 	case e.Kind == trace.Init:
 		c.Init = &report.Init{At: now, Cause: e.Cause.String()}
@@ -66,7 +67,8 @@ func (r *recorder) finish(thread uint32, index int, now report.Micros) {
 	runs := r.running[thread]
 	for i := len(runs) - 1; index >= 0 && i >= index; i-- {
 		runs[i].Total = now - runs[i].At
-		if runs[i].Own = runs[i].Total - runs[i].nested; i > 0 {
+		runs[i].Own = runs[i].Total - runs[i].nested
+		if i > 0 {
 			runs[i-1].nested += runs[i].Total
 		}
 		r.running[thread] = runs[:i]
@@ -95,7 +97,8 @@ func (w *Watch) page() *report.Page {
 	}
 	for _, f := range w.failures.list {
 		failure := report.Failure{Class: f.class, Title: f.title(), At: r.since(f.first), Count: f.count, InJDK: f.isJDKs(), Uncaught: f.uncaught}
-		if failure.Reason = f.err.Error(); f.uncaught || !failure.InJDK && len(m.page.Failures) < mostExplained {
+		failure.Reason = f.err.Error()
+		if f.uncaught || !failure.InJDK && len(m.page.Failures) < mostExplained {
 			failure.Advice = w.explain(f)
 		}
 		m.page.Failures = append(m.page.Failures, failure)
@@ -148,7 +151,8 @@ func (m *pageMaker) path(l *trace.Loader) *search.Path {
 
 func (m *pageMaker) origin(key string, s report.Source) int {
 	if _, ok := m.origins[key]; !ok {
-		m.origins[key], m.page.Sources = len(m.page.Sources), append(m.page.Sources, s)
+		m.origins[key] = len(m.page.Sources)
+		m.page.Sources = append(m.page.Sources, s)
 	}
 	return m.origins[key]
 }
@@ -159,7 +163,8 @@ func (m *pageMaker) loader(l *trace.Loader) int {
 	}
 	if _, ok := m.loaders[l.Name]; !ok {
 		parent := m.loader(l.Parent)
-		m.loaders[l.Name], m.page.Loaders = len(m.page.Loaders), append(m.page.Loaders, report.Loader{Name: l.Name, Parent: parent})
+		m.loaders[l.Name] = len(m.page.Loaders)
+		m.page.Loaders = append(m.page.Loaders, report.Loader{Name: l.Name, Parent: parent})
 	}
 	return m.loaders[l.Name]
 }

@@ -51,12 +51,14 @@ const mostChapters = 20
 func (s *story) add(e *trace.Event) {
 	p := s.threads[e.ThreadID]
 	if p == nil {
-		if p = new(progress); s.threads == nil {
+		p = new(progress)
+		if s.threads == nil {
 			s.threads = map[uint32]*progress{}
 		}
 		s.threads[e.ThreadID] = p
 	}
-	if p.steps = p.steps[:min(len(p.steps), e.Depth)]; s.isAbout(e.Class) {
+	p.steps = p.steps[:min(len(p.steps), e.Depth)]
+	if s.isAbout(e.Class) {
 		s.note(e, p)
 	}
 	if e.Kind.Begins() {
@@ -64,7 +66,8 @@ func (s *story) add(e *trace.Event) {
 	}
 }
 
-// isAbout also takes a nested class's name as source code writes it.
+// isAbout reports whether a class is the story's. The user may have written a.B.C for a.B$C, and the
+// story then takes the real name.
 func (s *story) isAbout(class string) bool {
 	if class != s.class && len(class) == len(s.class) && strings.ReplaceAll(class, "$", ".") == s.class {
 		s.class = class
@@ -105,7 +108,7 @@ func (s *story) note(e *trace.Event, p *progress) {
 func (s *story) open(e *trace.Event, p *progress) *chapter {
 	p.chapter = &chapter{first: *e}
 	if len(s.chapters) == mostChapters {
-		// A request that an existing class answered tells least.
+		// Make room by dropping a request that only found the class loaded already.
 		s.omitted++
 		i := slices.IndexFunc(s.chapters, func(c *chapter) bool { return c.load == nil && !c.missed })
 		if i < 0 {
@@ -122,7 +125,7 @@ func (p *progress) trail(e *trace.Event) (t trail) {
 	if e.Stack != nil {
 		t.frames = e.Stack()
 	}
-	// A cause without a method is another class's step, which has a cause of its own.
+	// A cause such as "superclass of B" names no method. Follow it to the open step of B, and on to its cause.
 	for i, cause := len(p.steps)-1, e.Cause; i >= 0 && cause.Method == "" && cause.Class == p.steps[i].Class; i-- {
 		step := p.steps[i]
 		verb := map[trace.Kind]string{trace.Loading: "loading", trace.Linking: "linking", trace.Init: "initialising"}[step.Kind]
@@ -171,7 +174,8 @@ func (t teller) unasked(class string) {
 	t.line("outcome", "It was never loaded, because nothing asked for it.")
 	a := t.advise()
 	copies := a.Path.Copies(search.ClassFile(class))
-	if t.copies(copies, search.Winner(copies), "would win"); len(copies) == 0 {
+	t.copies(copies, search.Winner(copies), "would win")
+	if len(copies) == 0 {
 		a.Absent(class).Print(t.stderr, t.style, strings.Repeat(" ", 14))
 	}
 }
@@ -206,7 +210,7 @@ func (t teller) chapter(c *chapter) {
 	initialised := false
 	for _, e := range c.later {
 		if slices.Equal(e.trail.frames, c.trail.frames) && slices.Equal(e.trail.steps, c.trail.steps) {
-			e.trail = trail{} // It has been told.
+			e.trail = trail{} // The request above shows the same trail.
 		}
 		t.step(map[trace.Kind]string{trace.Linking: "linked", trace.Init: "initialised", trace.Unload: "unloaded"}[e.Kind], e.Event, e.trail)
 		initialised = initialised || e.Kind == trace.Init
@@ -219,7 +223,7 @@ func (t teller) chapter(c *chapter) {
 // mostFrames is how many frames are shown at either end of a deep stack.
 const mostFrames = 10
 
-// step tells of an event and, unless that says nothing new, of the way to it from the thread's start.
+// step prints an event and the calls that led to it, unless the cause already names the only call.
 func (t teller) step(label string, e trace.Event, way trail) {
 	if e.Kind == trace.Unload {
 		t.line(label, "when nothing referred to it or its loader any more")

@@ -191,7 +191,7 @@ func (w *Watch) heading(text string) {
 type source struct {
 	short string // As the user would write it.
 	real  string // The path without links, if it is a file.
-	known bool   // Whether it is a file, a URL or a module, rather than the word of a loader.
+	known bool   // Whether it is a file, a URL or a module, and not just a label that a loader gave.
 	inJDK bool
 }
 
@@ -222,7 +222,7 @@ func (w *Watch) isJDKs(e *trace.Event) bool {
 	if e.Kind != trace.Fail && (e.Kind != trace.Miss || e.Declined()) {
 		return w.inJDK(e.Class, e.Source)
 	}
-	// The library probes for classes of its own that may not exist. When the program does, it shows.
+	// The library probes for optional classes of its own. Such a miss is hidden, unless the program asked.
 	asker := e.Cause.Class
 	return (hasJDKPrefix(e.Class) || w.inJDK(e.Class, e.Source)) && e.Cause.Reason != trace.MainClass && (asker == "" || w.inJDK(asker, ""))
 }
@@ -237,7 +237,8 @@ func (w *Watch) inJDK(class, source string) bool {
 	if strings.HasPrefix(class, "com.sun.proxy.") || hasJDKPrefix(class) && !strings.HasPrefix(class, "javax.") && !strings.HasPrefix(class, "com.") {
 		return true
 	}
-	return slices.ContainsFunc(w.advise().Path.Places, func(p *search.Place) bool { return p.InJDK && p.Has(search.ClassFile(class)) })
+	file := search.ClassFile(class)
+	return slices.ContainsFunc(w.advise().Path.Candidates(file), func(p *search.Place) bool { return p.InJDK && p.Has(file) })
 }
 
 func hasJDKPrefix(class string) bool {
