@@ -65,7 +65,10 @@ func (d dictionary) walk(depth int, rest string, edits int, visit func(word)) {
 	if len(d) == 0 {
 		return
 	}
-	ended := sort.Search(len(d), func(i int) bool { return len(d[i].folded) > depth })
+	ended := 0 // The words that end here come first.
+	for ended < len(d) && len(d[ended].folded) == depth {
+		ended++
+	}
 	if len(rest) <= edits {
 		for _, w := range d[:ended] {
 			visit(w)
@@ -81,10 +84,13 @@ func (d dictionary) walk(depth int, rest string, edits int, visit func(word)) {
 		d.following(depth, rest[1:2]+rest[:1]).walk(depth+2, rest[2:], edits-1, visit) // Swap.
 	}
 	for d = d[ended:]; len(d) > 0; {
-		next := d[0].folded[depth : depth+1]
-		branch := d.following(depth, next)
+		next := d[0].folded[depth]
+		branch := d
+		if d[len(d)-1].folded[depth] != next {
+			branch = d[:sort.Search(len(d), func(i int) bool { return d[i].folded[depth] > next })]
+		}
 		branch.walk(depth+1, rest, edits-1, visit) // Insert.
-		if strings.HasPrefix(rest, next) {
+		if rest != "" && rest[0] == next {
 			branch.walk(depth+1, rest[1:], edits, visit)
 		} else if rest != "" {
 			branch.walk(depth+1, rest[1:], edits-1, visit) // Replace.
@@ -96,5 +102,8 @@ func (d dictionary) walk(depth int, rest string, edits int, visit func(word)) {
 // following returns the words that go on with text after the depth bytes that all of d share.
 func (d dictionary) following(depth int, text string) dictionary {
 	d = d[sort.Search(len(d), func(i int) bool { return d[i].folded[depth:] >= text }):]
+	if len(d) == 0 || !strings.HasPrefix(d[0].folded[depth:], text) {
+		return nil
+	}
 	return d[:sort.Search(len(d), func(i int) bool { return !strings.HasPrefix(d[i].folded[depth:], text) })]
 }
