@@ -88,23 +88,26 @@ func takeCensus(t *testing.T, j jdk.JDK, binder *Binder) census {
 func rows(t *testing.T, binder *Binder) map[string]bool {
 	t.Helper()
 	all := map[string]bool{}
-	add := func(method string, isNative bool) {
-		if _, twice := all[method]; twice {
+	add := func(to map[string]bool, method string, isNative bool) {
+		if _, twice := to[method]; twice {
 			t.Errorf("%s has two rows", method)
 		}
-		all[method] = isNative
+		to[method] = isNative
 	}
+	hooks := map[string]bool{} // A hook may take the calls that an intrinsic of the same method misses.
 	for class, table := range binder.byClass {
 		for _, row := range table.Methods {
-			add(class+"."+row.Method, true)
+			add(all, class+"."+row.Method, true)
+			add(hooks, class+"."+row.Method, true)
 		}
 		for _, row := range table.Intrinsics {
-			add(class+"."+row.Method, false)
+			add(all, class+"."+row.Method, false)
 		}
 		for _, row := range table.Hooks {
-			add(class+"."+row.Method, false)
+			add(hooks, class+"."+row.Method, false)
 		}
 	}
+	maps.Copy(all, hooks)
 	return all
 }
 

@@ -32,7 +32,7 @@ func expOf(x pair) float64 {
 	f, k := expParts(x)
 	switch {
 	case k > 1023:
-		return f.rounded() * twoTo(k-1) * 2
+		return mul(f.rounded(), twoTo(k-1)) * 2
 	case k > -1022:
 		return f.rounded() * twoTo(k)
 	}
