@@ -1,9 +1,7 @@
 package main
 
 import (
-	"fmt"
 	"math"
-	"os"
 	"runtime"
 	"runtime/debug"
 	"syscall"
@@ -40,7 +38,7 @@ func delayGoCollection() {
 }
 
 // javaSignals leaves each signal as the process inherited it, apart from those that HotSpot catches
-// and those in keep. The VM adds SIGQUIT, and the class library SIGHUP, SIGINT and SIGTERM.
+// and those in keep. The VM adds SIGQUIT and the faults, and the class library SIGHUP, SIGINT and SIGTERM.
 func javaSignals(keep ...sys.Signal) *sys.Signals {
 	dropped := []sys.Signal{syscall.SIGPIPE, syscall.SIGXFSZ, syscall.SIGUSR2}
 	signals := sys.NewSignals(append(keep, dropped...)...)
@@ -48,14 +46,5 @@ func javaSignals(keep ...sys.Signal) *sys.Signals {
 		// Ignoring them instead would pass that on to child processes.
 		signals.Set(sig, sys.Action{Handler: func(sys.Signal) {}})
 	}
-	for _, sig := range []sys.Signal{syscall.SIGILL, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGSEGV} {
-		signals.Set(sig, sys.Action{Handler: abortFor})
-	}
 	return signals
-}
-
-// abortFor answers a fault that another process has sent.
-func abortFor(sig sys.Signal) {
-	fmt.Fprintf(os.Stderr, "gojava: aborting, as %s was sent to the process\n", sys.SignalName(sig))
-	sys.Abort()
 }

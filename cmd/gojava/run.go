@@ -67,10 +67,10 @@ func runProgram(cmd *cobra.Command, args []string) error {
 	return runVM(settings, outputs, cfg, observer)
 }
 
-// runWithoutProgram ends in the version or the usage. It starts a VM only to show its settings.
+// runWithoutProgram ends in the version or the usage. It starts a VM only if an option needs one.
 func runWithoutProgram(cmd *cobra.Command, line *launch.Line, settings settings, outputs *output.Set, cfg config.Config) error {
 	cfg.Mode = 0
-	if cfg.Inquiry.ShowSettings != "" {
+	if cfg.NeedsVM() {
 		if err := runVM(settings, outputs, cfg, nil); !errors.Is(err, exitStatus(0)) {
 			return err
 		}

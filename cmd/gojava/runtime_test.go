@@ -24,7 +24,7 @@ func TestLogsHaveTheFormOfTheJDKInUse(t *testing.T) {
 		lines := `(?s)\[Loaded java.lang.Object from .*rt.jar\]\n.*\[Loaded Unloads from file:.*\nstep\n` +
 			`\[Unloading class Unloads.*\[Full GC \(System.gc\(\)\)  \d+K->\d+K\(\d+K\), [\d.]+ secs\]\n`
 		if j.Modular() {
-			lines = `(?s)^\[[\d.]+s\]\[info\]\[class,load\] java.lang.Object source: jrt:/java.base\n.*\] Unloads source: file:.*\nstep\n` +
+			lines = `(?s)^\S+\[gc\] Using gojava\n\[[\d.]+s\]\[info\]\[class,load\] java.lang.Object source: jrt:/java.base\n.*\] Unloads source: file:.*\nstep\n` +
 				`.*\[class,unload\] unloading class Unloads.*\[gc\] GC\(\d+\) Pause Full \(System.gc\(\)\) \d+M->\d+M\(\d+M\) [\d.]+ms\n`
 		}
 		if got := s.gojava("-verbose:class", "-verbose:gc", "Unloads"); !regexp.MustCompile(lines).MatchString(got.stdout) {

@@ -2,6 +2,9 @@
 package config
 
 import (
+	"slices"
+
+	"gojava/internal/config/flags"
 	"gojava/internal/jdk"
 	"gojava/internal/output"
 )
@@ -36,7 +39,7 @@ type Config struct {
 	Assertions Assertions
 
 	MaxHeap, InitialHeap, StackSize, MaxDirectMemory, MaxMetaspace Bytes
-	DisableExplicitGC, ExitOnOutOfMemory                           bool
+	DisableExplicitGC                                              bool
 	ActiveProcessors, TraceDepth                                   int
 
 	Execution           Execution
@@ -44,19 +47,47 @@ type Config struct {
 	Preview             bool // --enable-preview
 	NoFinalization      bool // --finalization=disabled
 	HelpfulNullMessages bool // -XX:+ShowCodeDetailsInExceptionMessages, which is on from release 15.
+	ShowHiddenFrames    bool
+	NoStackTraces       bool // -XX:-StackTraceInThrowable
 
 	ReduceSignalUsage bool // -Xrs: the VM handles no signal for the program's sake.
 	KeepFDLimit       bool // -XX:-MaxFDLimit: the limit on open files is not raised.
 
-	VerboseClass     bool
-	VerboseGC        bool
-	StartupTime      bool // -Xlog:startuptime
+	Failure Failure
+
+	Logs                       []Log
+	LogWarnings                []LogWarning
+	GCDateStamps, GCTimeStamps bool // What begins each line about a collection on JDK 8.
+	OutputToStderr             bool // -XX:+DisplayVMOutputToStderr
+
 	PrintCompilation bool
 	StressGC         int          // Collect every so many allocations.
 	CPUProfile       *output.File // For a profile of the Java methods.
 
 	// VMOptions are the options as RuntimeMXBean.getInputArguments shows them.
 	VMOptions []string
+	// Flags has the -XX flags that were given, whether or not they have an effect.
+	Flags flags.Values
+}
+
+// Failure says what happens when memory runs out, and when the VM crashes.
+type Failure struct {
+	// These are shell commands between semicolons, in which %p stands for the process's ID.
+	OnOutOfMemory, OnError string
+
+	CrashOnOutOfMemory, ExitOnOutOfMemory bool
+
+	ErrorFile   string // Where the report of a crash goes, also with %p,
+	ErrorStream Output // unless this names a standard stream.
+	Quiet       bool   // -XX:+SuppressFatalErrorMessage: no report at all.
+	NoCoreDump  bool   // -XX:-CreateCoredumpOnCrash: exit with status 1 instead of aborting.
+}
+
+// NeedsVM reports whether a command line that names no program has output or files for the VM to make.
+func (c *Config) NeedsVM() bool {
+	i := &c.Inquiry
+	return i.ShowSettings != "" || i.FinalFlags || i.ChangedFlags || i.FlagOptions ||
+		slices.ContainsFunc(c.Logs, func(log Log) bool { return log.Topics != 0 })
 }
 
 // A Mode says what Config.Main names. The values are those of sun.launcher.LauncherHelper.
@@ -111,9 +142,15 @@ type Inquiry struct {
 	DescribeModule  string
 	ValidateModules bool // The module system does this as it starts.
 	DryRun          bool // Load the main class, and stop there.
+
+	Help         string // The answer to -Xlog:help.
+	InitialFlags bool   // -XX:+PrintFlagsInitial
+	FinalFlags   bool   // -XX:+PrintFlagsFinal
+	ChangedFlags bool   // -XX:+PrintCommandLineFlags
+	FlagOptions  bool   // -XX:+PrintVMOptions
 }
 
 // ReplacesProgram reports whether the answer is all that the user wants.
 func (i *Inquiry) ReplacesProgram() bool {
-	return i.ListModules || i.DescribeModule != "" || i.ValidateModules
+	return i.ListModules || i.DescribeModule != "" || i.ValidateModules || i.InitialFlags || i.Help != ""
 }

@@ -18,6 +18,9 @@ type packedFrame int64
 
 const belowHidden packedFrame = -1 << 63
 
+// Hides reports whether stack traces leave out a method's frames.
+func (m *Machine) Hides(method *loader.Method) bool { return !m.ShowHiddenFrames && method.IsHidden() }
+
 // FillInStackTrace records the thread's stack in a Throwable, from below the frames that are making it.
 func (t *Thread) FillInStackTrace(throwable heap.Ref) error {
 	return t.recordBacktrace(throwable, true)
@@ -28,11 +31,14 @@ func (t *Thread) recordBacktrace(throwable heap.Ref, skipMakers bool) error {
 	frames, flag := t.scratch[:0], packedFrame(0)
 	var mortal []heap.Ref
 	for a := range t.activations {
+		if t.Machine.NoStackTraces {
+			break
+		}
 		m := a.code.Method
 		if skipMakers = skipMakers && (m.Name == "fillInStackTrace" || m.Name == "<init>") && class.IsSubtypeOf(m.Class); skipMakers {
 			continue
 		}
-		if m.IsHidden() {
+		if t.Machine.Hides(m) {
 			if len(frames) == 0 {
 				flag = belowHidden
 			}

@@ -55,6 +55,9 @@ type Machine struct {
 	TraceDepth int   // How many frames an exception records.
 	Patched    bool  // The user may have replaced classes of the library, so no shortcut stands for Java code.
 
+	ShowHiddenFrames bool
+	NoStackTraces    bool // Exceptions record no frames.
+
 	// SystemGroup is the root of the thread groups, once the VM has made it.
 	SystemGroup heap.Ref
 

@@ -2,7 +2,9 @@ package launch
 
 import (
 	"bytes"
+	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"strings"
 )
@@ -46,24 +48,39 @@ func (w *words) next() (string, bool, error) {
 func (w *words) rest() []string { return append(w.pending, w.args...) }
 
 func (w *words) load(path string) error {
+	text, err := readText(path, maxArgFileBytes-w.consumed)
+	failure, unreadable := errors.AsType[*fs.PathError](err)
+	switch {
+	case unreadable && failure.Op == "open":
+		return launcherError("could not open `%s'", path)
+	case unreadable:
+		return launcherError("Failed to read %s", path)
+	case err != nil:
+		return launcherError("argument file %s %v", path, err)
+	}
+	w.consumed += len(text)
+	w.pending = splitArgFile(text)
+	return nil
+}
+
+// readText reads a file of options. An error that is no PathError ends a sentence about the file.
+func readText(path string, limit int) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return launcherError("could not open `%s'", path)
+		return "", err
 	}
 	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(file, int64(maxArgFileBytes-w.consumed+1)))
-	w.consumed += len(text)
+	text, err := io.ReadAll(io.LimitReader(file, int64(limit+1)))
 	switch {
 	case err != nil:
-		return launcherError("Failed to read %s", path)
-	case w.consumed > maxArgFileBytes:
-		return launcherError("argument file %s goes past gojava's limit of 64 MiB of argument files", path)
+		return "", err
+	case len(text) > limit:
+		return "", errors.New("goes past gojava's limit of 64 MiB of argument files")
 	case bytes.HasPrefix(text, []byte("\uFEFF")) || bytes.IndexByte(text, 0) >= 0:
-		// java fails too, but by taking the unseen bytes for a main class.
-		return launcherError("argument file %s has a byte order mark or is not plain text; save it as UTF-8 without a BOM", path)
+		// java fails too, but by taking the unseen bytes for a main class or an option.
+		return "", errors.New("has a byte order mark or is not plain text; save it as UTF-8 without a BOM")
 	}
-	w.pending = splitArgFile(string(text))
-	return nil
+	return string(text), nil
 }
 
 const argFileSpace = " \t\f\r\n"

@@ -12,6 +12,7 @@ import (
 
 	"gojava/internal/classpath"
 	"gojava/internal/config"
+	"gojava/internal/config/flags"
 	"gojava/internal/jdk"
 )
 
@@ -56,9 +57,7 @@ func (l *Line) Configure(ctx Context) (config.Config, error) {
 	if !b.JDK.Tested() {
 		b.warn("%v is not a release that gojava is tested on (8, 11, 17, 21, 25); trying anyway", b.JDK)
 	}
-	for _, warning := range b.warnings {
-		_, _ = fmt.Fprintln(ctx.Stderr, "gojava: warning:", warning)
-	}
+	b.printWarnings(ctx.Stderr)
 	b.setProgram(line)
 	b.IgnoredClassPath = line.ignoredClassPath(ctx)
 	return b.Config, nil
@@ -133,7 +132,20 @@ func (l *Line) allOptions(ctx Context) ([]option, error) {
 	case config.ModeSource:
 		own = append(own, option{text: "--add-modules=ALL-DEFAULT"})
 	}
-	given := slices.Concat(first, own, last)
+	var given []option
+	for _, source := range [...][]option{first, own, last} {
+		if ctx.JDK.Modular() {
+			if source, err = expandOptionsFile(source); err != nil {
+				return nil, err
+			}
+		}
+		given = append(given, source...)
+	}
+	settings, err := settingsFile(given)
+	if err != nil {
+		return nil, err
+	}
+	given = append(settings, given...)
 	var defaults []option
 	for _, text := range ctx.Defaults {
 		kind := text[:strings.IndexAny(text, ":=")+1] // Empty for an option that a later one replaces anyway.
@@ -179,11 +191,7 @@ func optionsVariable(ctx Context, name string) ([]option, error) {
 	if !ok {
 		return nil, optionError("Unmatched quote in %s", name)
 	}
-	options := make([]option, len(texts))
-	for i, text := range texts {
-		options[i] = option{text: text, typed: text}
-	}
-	return options, nil
+	return asOptions(texts), nil
 }
 
 // A builder gathers the effects of options.
@@ -191,14 +199,20 @@ type builder struct {
 	config.Config
 	positions map[string]int // Of each property in Config.Properties.
 	counts    map[string]int // How many of each numbered property there are.
-	warnings  []string
-	ram       ram
+	gcFile    string         // -Xloggc
+	lenient   bool           // -XX:+IgnoreUnrecognizedVMOptions
+
+	warnings      []string // gojava's own.
+	vmWarnings    []string // Those that java gives too.
+	silent        bool     // -XX:-PrintWarnings
+	noLogWarnings bool     // -Xlog:disable
 }
 
 // build applies options for a JDK, or for the one that they put on the boot path.
 func build(j jdk.JDK, options []option) (*builder, error) {
 	b := &builder{positions: map[string]int{}, counts: map[string]int{}}
 	b.JDK, b.HelpfulNullMessages = j, j.Release >= 15
+	b.Flags = flags.Values{}
 	b.set(classPathProperty, "")
 	if err := b.applyAll(options); err != nil {
 		return nil, err
@@ -227,7 +241,8 @@ func (b *builder) finish() error {
 	if err := b.addEndorsed(); err != nil {
 		return err
 	}
-	b.ram.sizeHeap(&b.Config)
+	b.addGCLog()
+	b.sizeHeap()
 	return b.checkSizes()
 }
 
@@ -263,6 +278,18 @@ func (b *builder) get(name string) (string, bool) {
 
 func (b *builder) warn(format string, args ...any) {
 	b.warnings = append(b.warnings, fmt.Sprintf(format, args...))
+}
+
+func (b *builder) printWarnings(stderr io.Writer) {
+	if b.silent {
+		return
+	}
+	for _, warning := range b.vmWarnings { // Scripts filter these by java's prefix.
+		_, _ = fmt.Fprintln(stderr, "OpenJDK 64-Bit Server VM warning:", warning)
+	}
+	for _, warning := range b.warnings {
+		_, _ = fmt.Fprintln(stderr, "gojava: warning:", warning)
+	}
 }
 
 // splitPath returns the elements of a path that are not empty. It is never nil.

@@ -45,6 +45,7 @@ func inProject(t *testing.T) {
 	t.Helper()
 	inFolderWith(t, map[string]string{
 		"app.jar": jarWith(t, "META-INF/MANIFEST.MF", "Main-Class: Main\n"), "bare.jar": jarWith(t, "Main.class", ""),
+		"vm": "-Da='x y'\r\n-Xmx8m\r\n", "nested": "-XX:VMOptionsFile=vm", "rc": "# +Nonsense\r\n+DisableExplicitGC OnError=\"a #b\" # c\r\nMaxHeapSize=8m",
 		"lib/a.jar": "", "Hello.java": "", "options": "-cp out\r\n-Da=1", "program": "Main @options", "bom": "\uFEFF-ea",
 		"new/java/lang/Object.class": "\xCA\xFE\xBA\xBE\x00\x00\x00\x3D",
 	})
@@ -120,13 +121,25 @@ func TestConfigure(t *testing.T) {
 		{"verification has -XX spellings", 17, "-XX:-BytecodeVerificationRemote -XX:-BytecodeVerificationLocal Main", "Verify:2"},
 		{"8 takes a negative trace depth for no limit", 8, "-XX:MaxJavaStackTraceDepth=-1 Main", "TraceDepth:2147483647"},
 		{"null messages can be plain", 17, "-XX:-ShowCodeDetailsInExceptionMessages Main", "HelpfulNullMessages:false"},
-		{"-Xlog can mean -verbose", 17, "-Xlog:class+load=info,gc*:stdout Main", "VerboseClass:true VerboseGC:true"},
-		{"-XX has gojava's own", 8, "-XX:+TraceClassLoading -XX:+PrintCompilation -XX:StressGC=50 Main", "VerboseClass:true|PrintCompilation:true StressGC:50"},
+		{"-Xlog can mean -verbose", 17, "-Xlog:class+load=info,gc*:stdout Main", "Logs:[{Output:stdout Topics:3 "},
+		{"-XX has gojava's own", 8, "-XX:+TraceClassLoading -XX:+PrintCompilation -XX:StressGC=50 Main", "Output:stdout Topics:2 |PrintCompilation:true StressGC:50"},
 		{"tuning is accepted", 8, "-server -Xshare:auto -Xmn1m -XX:+UseG1GC -XX:NewRatio=3 Main", "Main:Main"},
 		{"a start-up cache is done without", 25, "-XX:AOTCache=app.aot -XX:AOTMode=auto Main", "Main:Main"},
 		{"the heap is a share of memory", 17, "-XX:MaxRAM=4g -XX:MaxRAMPercentage=75.0 -XX:InitialRAMPercentage=12.5 Main", "MaxHeap:3221225472 InitialHeap:536870912"},
 		{"-Xmx beats a share", 17, "-Xmx8m -XX:MaxRAMPercentage=75 -XX:InitialRAMPercentage=50 Main", "MaxHeap:8388608 InitialHeap:8388608"},
 		{"a small machine gives half", 8, "-XX:MaxRAM=100m Main", "MaxHeap:52428800 "},
+		{"a fraction is a share too", 8, "-XX:MaxRAM=4g -XX:MaxRAMFraction=2 -XX:InitialRAMFraction=8 Main", "MaxHeap:2147483648 InitialHeap:536870912"},
+		{"a percentage beats a fraction", 17, "-XX:MaxRAM=4g -XX:MaxRAMPercentage=25 -XX:MaxRAMFraction=1 Main", "MaxHeap:1073741824 "},
+		{"an old name sets the new flag", 11, "-XX:MaxRAM=4g -XX:DefaultMaxRAMFraction=1 Main", "MaxHeap:4294967296 "},
+		{"8 takes a heap of one megabyte", 8, "-Xmx1m Main", "MaxHeap:1048576 "},
+		{"a file of options applies in place", 17, "-Xmx4m -XX:VMOptionsFile=vm -Db=1 Main", "MaxHeap:8388608 |VMOptions:[-Xmx4m -Da=x y -Xmx8m -Db=1]"},
+		{"a file of flags applies first", 8, "-Xmx4m -XX:Flags=rc Main", "MaxHeap:4194304 |DisableExplicitGC:true|OnError:a #b "},
+		{"commands add up, unless replaced", 17, "-XX:OnError=a -XX:OnError:=b -XX:OnError=c Main", "OnError:b\nc "},
+		{"the compiler can be turned off by a flag", 17, "-XX:TieredStopAtLevel=0 Main", "Execution:interpreted mode"},
+		{"a log has a file, decorators and a size", 17, `'-Xlog:gc*=debug,class*,class+load=off:file="a:b":pid,t:filecount=2,filesize=1k' Main`, "Logs:[{Output:file=a:b Topics:5 Decorators:257 FileCount:2 FileSize:1024}]"},
+		{"a level above info logs nothing", 17, "-Xlog:gc -Xlog:all=warning Main", "Logs:[{Output:stdout Topics:0 "},
+		{"-Xlog:disable undoes what came before", 17, "-verbose:gc -Xlog:disable -Xlog:gc:stderr Main", "Logs:[{Output:stderr Topics:1 "},
+		{"-Xloggc takes 8's log off standard output", 8, "-verbose:gc -Xloggc:a Main", "Logs:[{Output:file=a Topics:1 Decorators:0 FileCount:0 FileSize:0}]|GCTimeStamps:true"},
 		{"unknown options can be ignored", 17, "-nonsense -XX:+Nonsense -XX:+IgnoreUnrecognizedVMOptions Main", "Main:Main"},
 	} {
 		t.Run(tt.rule, func(t *testing.T) {
@@ -162,7 +175,18 @@ func TestNotesAndRefusals(t *testing.T) {
 		{22, "Main", "not a release that gojava is tested on", false},
 		{17, "--illegal-access=permit Main", "support was removed in 17.0", false},
 		{17, "-Djdk.module.addmods.0=x Main", "reserved", false},
-		{17, "-Xlog:gc:file=gc.log Main", "has no effect", false},
+		{17, "-Xlog:gc,safepoint:file=gc.log Main", "safepoint in -Xlog:gc,safepoint:file=gc.log has no effect", false},
+		{17, "-XX:+HeapDumpOnOutOfMemoryError Main", "-XX:+HeapDumpOnOutOfMemoryError is not honoured", false},
+		{8, "-XX:+PrintTenuringDistribution Main", "is not honoured", false},
+		{17, "-XX:StartFlightRecording:filename=a.jfr Main", "is not honoured", false},
+		{21, "-XX:+UseConcMarkSweepGC Main", "JDK 21 has no flag UseConcMarkSweepGC", false},
+		{17, "-XX:+UseG1Gc Main", "Did you mean '(+/-)UseG1GC'?", true},
+		{17, "-XX:MaxRAMPercentage=101 Main", "Improperly specified", true},
+		{17, "-XX:MaxRAMFraction=0 Main", "Improperly specified", true},
+		{17, "-XX:VMOptionsFile=bom Main", "byte order mark", true},
+		{17, "-XX:VMOptionsFile=/dev/zero Main", "limit of 64 MiB", true},
+		{17, "-XX:VMOptionsFile=nested Main", "may not refer to a VM options file", true},
+		{17, "-Xlog:gc:a.log::filecount=many Main", "filecount must be in range", true},
 		{17, "-javaagent:a.jar Main", "Java agents", true},
 		{17, "-agentlib:jdwp=server=y Main", "JVMTI", true},
 		{8, "-Xrunjdwp:server=y Main", "JVMTI", true},
@@ -200,7 +224,7 @@ func TestDocsListTheOptionsWithoutEffect(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, option := range strings.Fields(idleOptions + " " + idlePrefixes + " " + idleSwitches + " " + idleSettings) {
+	for _, option := range strings.Fields(strings.Join([]string{idleOptions, idlePrefixes, missedOptions, missedFlags, missedPrefixes, portableFlags}, " ")) {
 		if !bytes.Contains(docs, []byte("`"+option+"`")) {
 			t.Errorf("docs/launcher.md does not list %s", option)
 		}

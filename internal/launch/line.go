@@ -36,6 +36,7 @@ type option struct {
 	text  string // In the VM's spelling, such as "--module-path=mods".
 	typed string // As the user spelled it, such as "-p".
 	since int    // The first release whose launcher has that spelling, if not all do.
+	shown string // What getInputArguments has for it, if that is not text.
 }
 
 // OwnFlags reports whether "--name" is one of gojava's own flags, and whether it needs a value.
@@ -213,7 +214,7 @@ func (s *splitter) valueFlag(flag valueFlag, word, value string, attached bool) 
 		s.Mode, s.Main = config.ModeModule, value
 		value, _, _ = strings.Cut(value, "/")
 	}
-	s.options = append(s.options, option{flag.prefix + value, word, flag.since})
+	s.options = append(s.options, option{text: flag.prefix + value, typed: word, since: flag.since})
 	return nil
 }
 
@@ -231,7 +232,7 @@ func (s *splitter) launcherFlag(word string) (known bool, err error) {
 		s.Help = Stdout
 	case "-version", "-fullversion":
 		s.Version = Stderr
-	case "--version", "--full-version":
+	case "--version", "--full-version", "-Xinternalversion":
 		s.Version = Stdout
 	case "-showversion":
 		s.ShowVersion = Stderr

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -12,10 +13,9 @@ import (
 var errUnrecognized = errors.New("unrecognized option")
 
 func (b *builder) applyAll(options []option) error {
-	lenient := false
 	for _, o := range options {
 		if strings.HasSuffix(o.text, "IgnoreUnrecognizedVMOptions") {
-			lenient = o.text == "-XX:+IgnoreUnrecognizedVMOptions"
+			b.lenient = o.text == "-XX:+IgnoreUnrecognizedVMOptions"
 		}
 	}
 	for _, o := range options {
@@ -27,12 +27,12 @@ func (b *builder) applyAll(options []option) error {
 			err = b.apply(o.text)
 		}
 		switch {
-		case errors.Is(err, errUnrecognized) && !lenient:
-			return unrecognized(o)
+		case errors.Is(err, errUnrecognized) && !b.lenient:
+			return b.unrecognized(o)
 		case err != nil && !errors.Is(err, errUnrecognized):
 			return err
 		case !strings.HasPrefix(o.text, classPathOption):
-			b.VMOptions = append(b.VMOptions, o.text)
+			b.VMOptions = append(b.VMOptions, cmp.Or(o.shown, o.text))
 		}
 	}
 	return nil
@@ -61,9 +61,9 @@ func (b *builder) inquiryOption(text string) bool {
 	return true
 }
 
-func unrecognized(o option) error {
+func (b *builder) unrecognized(o option) error {
 	if flag, ok := strings.CutPrefix(o.text, "-XX:"); ok {
-		return optionError("Unrecognized VM option '%s'", strings.TrimLeft(flag, "+-"))
+		return unrecognizedFlag(b.JDK.Release, flag)
 	}
 	return optionError("Unrecognized option: %s", o.typed)
 }
@@ -78,7 +78,8 @@ func (b *builder) apply(text string) error {
 		(*builder).bootPathOption,
 		(*builder).moduleOption,
 		(*builder).logOption,
-		(*builder).tuningOption,
+		(*builder).flagOption,
+		(*builder).idleOption,
 		(*builder).refusedOption,
 	}
 	for _, family := range families {
@@ -118,12 +119,9 @@ func (b *builder) switchOption(text string) error {
 		b.Verify = config.VerifyRemote
 	case "-Xverify:none":
 		b.Verify = config.VerifyNone
-	case "-verbose", "-verbose:class":
-		b.VerboseClass = true
 	case "-Xrs":
 		b.ReduceSignalUsage = true
-	case "-verbose:gc":
-		b.VerboseGC = true
+		b.Flags["ReduceSignalUsage"] = "true"
 	case "--enable-preview":
 		if b.JDK.Release < 11 {
 			return errUnrecognized
@@ -171,39 +169,6 @@ func (b *builder) assertionOption(text string) error {
 	return nil
 }
 
-// logOption takes the forms of -Xlog that mean -verbose:class or -verbose:gc. Scripts set up
-// other logs that a program runs as well without, so those are passed over, though not silently.
-func (b *builder) logOption(text string) error {
-	rest, ok := strings.CutPrefix(text, "-Xlog:")
-	if !ok {
-		return errUnrecognized
-	}
-	selections, output, _ := strings.Cut(rest, ":")
-	if selections == "disable" {
-		b.VerboseClass, b.VerboseGC = false, false
-		return nil
-	}
-	known := output == "" || output == "stdout"
-	for selection := range strings.SplitSeq(selections, ",") {
-		tags, level, _ := strings.Cut(selection, "=")
-		switch tags = strings.TrimSuffix(tags, "*"); {
-		case !known:
-		case tags == "class+load" || tags == "load+class":
-			b.VerboseClass = level != "off"
-		case tags == "startuptime":
-			b.StartupTime = level != "off"
-		case tags == "gc":
-			b.VerboseGC = level != "off"
-		default:
-			known = false
-		}
-	}
-	if !known {
-		b.warn("%s has no effect beyond class+load, gc and startuptime on standard output", text)
-	}
-	return nil
-}
-
 // refusedOption names the cause for options that java has and gojava does not.
 func (b *builder) refusedOption(text string) error {
 	name := text
@@ -211,6 +176,8 @@ func (b *builder) refusedOption(text string) error {
 		name = text[:end]
 	}
 	switch {
+	case text == "-Xshare:dump":
+		return optionError("gojava does not write archives for class data sharing: %s", text)
 	case name == "-javaagent":
 		return optionError("gojava does not support Java agents (java.lang.instrument): %s", text)
 	case name == "-agentlib" || name == "-agentpath" || strings.HasPrefix(name, "-Xrun"):

@@ -1,51 +1,71 @@
 package launch
 
 import (
-	"cmp"
+	"math"
 	"strconv"
 
 	"gojava/internal/config"
 	"gojava/internal/heap"
 )
 
-// ram holds the options that size the heap by the machine's memory, as is usual in containers.
-type ram struct {
-	total  config.Bytes       // -XX:MaxRAM
-	shares map[string]float64 // Percentages, by the option's name.
-}
-
-func (r *ram) setShare(name, value string) error {
-	percent, err := strconv.ParseFloat(value, 64)
-	if inRange := percent >= 0 && percent <= 100; err != nil || !inRange {
-		return optionError("Improperly specified VM option '%s=%s'", name, value)
-	}
-	if r.shares == nil {
-		r.shares = map[string]float64{}
-	}
-	r.shares[name] = percent
-	return nil
-}
+// ramFlags size the heap by the machine's memory, as is usual in containers.
+const ramFlags = `AggressiveHeap ErgoHeapSizeLimit InitialRAMFraction InitialRAMPercentage MaxRAM MaxRAMFraction
+	MaxRAMPercentage MinHeapSize MinRAMFraction MinRAMPercentage`
 
 // sizeHeap fills in the sizes that -Xmx and -Xms left open, by HotSpot's rule.
-func (r *ram) sizeHeap(c *config.Config) {
+func (b *builder) sizeHeap() {
 	const smallHeap = 126 << 20 // Below this MinRAMPercentage decides, despite its name.
-	if r.total == 0 && r.shares == nil {
+	if !b.hasAnyFlag(ramFlags) {
 		return
 	}
-	total := cmp.Or(r.total, config.Bytes(heap.MachineMemory()))
-	share := func(name string, usual float64) config.Bytes {
-		if percent, given := r.shares[name]; given {
-			usual = percent
+	total := b.sizeFlag("MaxRAM")
+	if total == 0 {
+		total = config.Bytes(heap.MachineMemory())
+	}
+	share := func(kind string, percent float64) config.Bytes {
+		if given, ok := b.Flags.Number(kind + "RAMPercentage"); ok {
+			percent = given
+		} else if fraction, ok := b.Flags.Number(kind + "RAMFraction"); ok {
+			percent = 100 / fraction
 		}
-		return config.Bytes(float64(total) * usual / 100)
+		return config.Bytes(float64(total) * percent / 100)
 	}
-	if c.MaxHeap == 0 {
-		if c.MaxHeap = share("MinRAMPercentage", 50); c.MaxHeap >= smallHeap {
-			c.MaxHeap = max(share("MaxRAMPercentage", 25), smallHeap)
+	least := b.sizeFlag("MinHeapSize")
+	if b.MaxHeap == 0 {
+		usual := 25.0
+		if b.Flags.On("AggressiveHeap") {
+			usual = 50
 		}
-		c.MaxHeap = max(c.MaxHeap, c.InitialHeap, minMaxHeap)
+		b.MaxHeap = share("Min", 50)
+		if b.MaxHeap >= smallHeap {
+			b.MaxHeap = max(share("Max", usual), smallHeap)
+		}
+		if limit := b.sizeFlag("ErgoHeapSizeLimit"); limit > 0 {
+			b.MaxHeap = min(b.MaxHeap, limit)
+		}
+		b.MaxHeap = max(b.MaxHeap, b.InitialHeap, least, minMaxHeap)
 	}
-	if initial := share("InitialRAMPercentage", 0); c.InitialHeap == 0 && initial >= minInitialHeap {
-		c.InitialHeap = min(initial, c.MaxHeap)
+	if initial := max(share("Initial", 0), least); b.InitialHeap == 0 && initial >= minInitialHeap {
+		b.InitialHeap = min(initial, b.MaxHeap)
 	}
+}
+
+func (b *builder) hasAnyFlag(list string) bool {
+	for name := range b.Flags {
+		if listed(list, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// sizeFlag returns zero for a flag that was not given.
+func (b *builder) sizeFlag(name string) config.Bytes {
+	size, _ := b.Flags.Number(name)
+	return config.Bytes(min(size, math.MaxInt64/2))
+}
+
+// recordSize notes the flag that an option such as -Xmx is short for.
+func (b *builder) recordSize(name string, size config.Bytes) {
+	b.Flags[name] = strconv.FormatInt(int64(size), 10)
 }

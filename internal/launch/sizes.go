@@ -3,15 +3,14 @@ package launch
 import (
 	"fmt"
 	"math"
-	"strconv"
-	"strings"
 
 	"gojava/internal/config"
+	"gojava/internal/config/flags"
 )
 
 // HotSpot's bounds on sizes, which gojava keeps so that a command line fails on both or neither.
 const (
-	minMaxHeap     = 2 << 20
+	minMaxHeap     = 2 << 20 // On JDK 8 only the next applies.
 	minInitialHeap = 1 << 20
 	minStack       = 136 << 10
 	maxStack       = 1 << 30
@@ -19,21 +18,11 @@ const (
 
 // ParseSize reads a size as -Xmx takes it: a decimal or 0x number, then perhaps k, m, g or t.
 func ParseSize(text string) (config.Bytes, bool) {
-	text = strings.ToLower(text)
-	shift, base := 0, 10
-	if last := len(text) - 1; last > 0 {
-		if unit := strings.IndexByte("kmgt", text[last]); unit >= 0 {
-			text, shift = text[:last], 10*(unit+1)
-		}
-	}
-	if hex, ok := strings.CutPrefix(text, "0x"); ok {
-		text, base = hex, 16
-	}
-	number, err := strconv.ParseUint(text, base, 63)
-	if err != nil || number > math.MaxInt64>>shift {
+	number, ok := flags.ParseNumber(text)
+	if !ok || number > math.MaxInt64 {
 		return 0, false
 	}
-	return config.Bytes(number << shift), true
+	return config.Bytes(number), true
 }
 
 func (b *builder) sizeOption(text string) error {
@@ -46,10 +35,12 @@ func (b *builder) sizeOption(text string) error {
 		if b.MaxHeap = size; !ok || size == 0 {
 			return optionError("Invalid maximum heap size: %s", text)
 		}
+		b.recordSize("MaxHeapSize", size)
 	case "-Xms":
 		if b.InitialHeap = size; !ok {
 			return optionError("Invalid initial heap size: %s", text)
 		}
+		b.recordSize("InitialHeapSize", size)
 	case "-Xmn":
 		if !ok {
 			return optionError("Invalid initial young generation size: %s", text)
@@ -61,6 +52,7 @@ func (b *builder) sizeOption(text string) error {
 		if size > maxStack {
 			return optionError("Invalid thread stack size: %s\nThe specified size exceeds the maximum representable size.", text)
 		}
+		b.recordSize("ThreadStackSize", size>>10)
 	default:
 		return errUnrecognized
 	}
@@ -73,7 +65,7 @@ func (b *builder) checkSizes() error {
 		return initError("Initial heap size set to a larger value than the maximum heap size")
 	case b.MaxHeap > 0 && b.MaxHeap < minMaxHeap && b.JDK.Modular():
 		return initError("Too small maximum heap")
-	case b.MaxHeap > 0 && b.MaxHeap < minMaxHeap, b.InitialHeap > 0 && b.InitialHeap < minInitialHeap:
+	case b.MaxHeap > 0 && b.MaxHeap < minInitialHeap, b.InitialHeap > 0 && b.InitialHeap < minInitialHeap:
 		return initError("Too small initial heap")
 	case b.StackSize > 0 && b.StackSize < minStack:
 		wording := "\nThe Java thread stack size specified is too small. Specify at least %dk\n"

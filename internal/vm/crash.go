@@ -1,35 +1,88 @@
 package vm
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime/debug"
+	"strconv"
 	"strings"
 
+	"gojava/internal/config"
 	"gojava/internal/interp"
+	"gojava/internal/sys"
 )
 
 const (
-	crashStatus = 134 // As after abort(3), which is how HotSpot ends.
-	crashFrames = 20
+	crashStatus       = 134 // As after abort(3), which is how HotSpot ends.
+	outOfMemoryStatus = 3
+	crashFrames       = 20
+
+	javaErrorFile = "hs_err_pid%p.log"
 )
 
 // crash reports a bug of ours: briefly on standard error, and with Go's trace in a file.
 func (vm *VM) crash(t *interp.Thread, problem any) {
-	var report strings.Builder
-	fmt.Fprintf(&report, "gojava has crashed, which is a bug in gojava unless the program misused Unsafe or turned verification off.\n"+
-		"  problem: %v\n  gojava:  %s\n  JDK:     %v\n", problem, vm.config.Version, vm.config.JDK)
-	describeStack(&report, t)
-	fmt.Fprint(os.Stderr, report.String())
-
-	if file, err := os.CreateTemp("", "gojava-crash-*.txt"); err == nil {
-		_, err = fmt.Fprintf(file, "%s\n%s", report.String(), debug.Stack())
-		if file.Close() == nil && err == nil {
-			fmt.Fprintf(os.Stderr, "Please attach %s to a bug report.\n", file.Name())
-		}
-	}
+	summary := vm.summarize("gojava has crashed, which is a bug in gojava unless the program misused Unsafe or turned verification off.", problem, t)
+	vm.reportCrash(summary, string(debug.Stack()), "")
 	vm.halted <- crashStatus
 	select {}
+}
+
+// abortFor answers a fault that another process has sent.
+func (vm *VM) abortFor(sig sys.Signal) {
+	name := sys.SignalName(sig)
+	vm.reportCrash(vm.summarize("gojava: aborting, as "+name+" was sent to the process", name, nil), "", javaErrorFile)
+	vm.abort()
+}
+
+// outOfMemory does what the options ask for when the heap or the metaspace is full. As in HotSpot,
+// only the first such error runs commands, and the program stands still while they run.
+func (vm *VM) outOfMemory(t *interp.Thread, message string) {
+	failure, problem := &vm.config.Failure, "java.lang.OutOfMemoryError: "+message
+	runs := failure.OnOutOfMemory != "" && !vm.ranOutOfMemory.Swap(true)
+	if !runs && !failure.CrashOnOutOfMemory && !failure.ExitOnOutOfMemory {
+		return
+	}
+	t.StopTheWorld(func() {
+		if runs {
+			fmt.Fprintf(vm.output(), "#\n# %s\n", problem)
+			vm.runCommands("OnOutOfMemoryError", failure.OnOutOfMemory, `"...`)
+		}
+		switch {
+		case failure.CrashOnOutOfMemory:
+			fmt.Fprintln(vm.output(), "Aborting due to", problem)
+			vm.reportCrash(vm.summarize("gojava: aborting, as -XX:+CrashOnOutOfMemoryError asks", problem, t), "", javaErrorFile)
+			vm.finish()
+			vm.abort()
+		case failure.ExitOnOutOfMemory:
+			fmt.Fprintln(vm.output(), "Terminating due to", problem)
+			vm.finish()
+			vm.halted <- outOfMemoryStatus
+			select {}
+		}
+	})
+}
+
+// abort ends the process as HotSpot does after a fatal error.
+func (vm *VM) abort() {
+	if !vm.config.Failure.NoCoreDump {
+		sys.Abort()
+	}
+	vm.halted <- 1
+	select {}
+}
+
+// summarize describes a fatal error. The thread is nil if none caused it.
+func (vm *VM) summarize(headline string, problem any, t *interp.Thread) string {
+	var summary strings.Builder
+	fmt.Fprintf(&summary, "%s\n  problem: %v\n  gojava:  %s\n  JDK:     %v\n", headline, problem, vm.config.Version, vm.config.JDK)
+	if t != nil {
+		describeStack(&summary, t)
+	}
+	return summary.String()
 }
 
 func describeStack(report *strings.Builder, t *interp.Thread) {
@@ -47,4 +100,73 @@ func describeStack(report *strings.Builder, t *interp.Thread) {
 		}
 		fmt.Fprintf(report, "    at %v\n", frame)
 	}
+}
+
+// reportCrash prints the summary, writes it with the details to -XX:ErrorFile or else to usualFile,
+// and runs -XX:OnError. Of several threads that crash, only the first does so; the others never return.
+func (vm *VM) reportCrash(summary, details, usualFile string) {
+	if vm.crashed.Swap(true) {
+		select {}
+	}
+	failure := &vm.config.Failure
+	if failure.Quiet {
+		return
+	}
+	report := fmt.Sprintf("%s  options: %s\n\n%s", summary, strings.Join(vm.config.VMOptions, " "), details)
+	switch failure.ErrorStream {
+	case config.Stdout:
+		fmt.Print(report)
+	case config.Stderr:
+		fmt.Fprint(os.Stderr, report)
+	default:
+		fmt.Fprint(os.Stderr, summary)
+		if name, err := writeErrorFile(withPID(cmp.Or(failure.ErrorFile, usualFile)), report); err != nil {
+			fmt.Fprintln(os.Stderr, "The report could not be saved:", err)
+		} else {
+			fmt.Fprintf(os.Stderr, "The report is saved as %s\n", name)
+		}
+	}
+	if failure.OnError != "" {
+		fmt.Fprintln(vm.output(), "#")
+		vm.runCommands("OnError", failure.OnError, `" ...`)
+	}
+}
+
+// writeErrorFile uses a temporary file if name is empty or cannot be created. It returns the file's name.
+func writeErrorFile(name, report string) (string, error) {
+	file, err := os.Create(name)
+	if err != nil {
+		file, err = os.CreateTemp("", "gojava-crash-*.txt")
+	}
+	if err != nil {
+		return "", err
+	}
+	_, err = io.WriteString(file, report)
+	return file.Name(), errors.Join(err, file.Close())
+}
+
+// runCommands runs the value of -XX:OnError or -XX:OnOutOfMemoryError, and says so in HotSpot's
+// words, in which the two differ by their ending.
+func (vm *VM) runCommands(flag, commands, ending string) {
+	const shell = "/bin/sh"
+	fmt.Fprintf(vm.output(), "# -XX:%s=\"%s\"\n", flag, commands)
+	for command := range strings.SplitSeq(commands, ";") {
+		command = withPID(strings.TrimLeft(command, " "))
+		if command == "" {
+			continue
+		}
+		fmt.Fprintf(vm.output(), "#   Executing %s -c \"%s%s\n", shell, command, ending)
+		attributes := &os.ProcAttr{Env: sys.Environ(), Files: []*os.File{os.Stdin, os.Stdout, os.Stderr}}
+		child, err := os.StartProcess(shell, []string{"sh", "-c", command}, attributes)
+		if err == nil {
+			_, err = child.Wait()
+		}
+		if err != nil {
+			fmt.Fprintf(os.Stderr, "gojava: warning: -XX:%s: %v\n", flag, err)
+		}
+	}
+}
+
+func withPID(text string) string {
+	return strings.NewReplacer("%%", "%", "%p", strconv.Itoa(os.Getpid())).Replace(text)
 }

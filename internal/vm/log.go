@@ -2,31 +2,50 @@ package vm
 
 import (
 	"fmt"
+	"io"
+	"os"
 	"time"
 
+	"gojava/internal/config"
 	"gojava/internal/heap"
 	"gojava/internal/trace"
+	"gojava/internal/vm/logging"
 )
 
-// The logs go to standard output unbuffered, so they are in order with the program's own output.
-// Their lines have the form that the JDK in use gives them, for the scripts that read those.
+// The lines of the logs have the form that the JDK in use gives them, for the scripts that read those.
 
-func (vm *VM) log(tags, format string, args ...any) {
-	fmt.Printf("[%.3fs][info][%s] %s\n", time.Since(vm.host.Started).Seconds(), tags, fmt.Sprintf(format, args...))
+// output is where the VM itself prints, apart from the logs of JDK 9 and later.
+func (vm *VM) output() io.Writer {
+	if vm.config.OutputToStderr {
+		return os.Stderr
+	}
+	return os.Stdout
+}
+
+func (vm *VM) openLogs() (err error) {
+	c, stdout := &vm.config, io.Writer(os.Stdout)
+	if !c.JDK.Modular() {
+		stdout = vm.output()
+	}
+	vm.logs, err = logging.Open(c, vm.host.Started, stdout, os.Stderr)
+	if err == nil && c.JDK.Modular() {
+		vm.logs.Printf(config.LogGC, "Using gojava")
+	}
+	return err
 }
 
 // logClass is -verbose:class.
 func (vm *VM) logClass(e *trace.Event) {
 	switch modular := vm.config.JDK.Modular(); {
-	case e.Err != nil, !vm.config.VerboseClass:
+	case e.Err != nil:
 	case e.Kind == trace.Load && modular:
-		vm.log("class,load", "%s source: %s", e.Class, e.Source)
+		vm.logs.Printf(config.LogClassLoad, "%s source: %s", e.Class, e.Source)
 	case e.Kind == trace.Load:
-		fmt.Printf("[Loaded %s from %s]\n", e.Class, e.Source)
+		vm.logs.Printf(config.LogClassLoad, "[Loaded %s from %s]", e.Class, e.Source)
 	case e.Kind == trace.Unload && modular:
-		vm.log("class,unload", "unloading class %s", e.Class)
+		vm.logs.Printf(config.LogClassUnload, "unloading class %s", e.Class)
 	case e.Kind == trace.Unload:
-		fmt.Printf("[Unloading class %s]\n", e.Class)
+		vm.logs.Printf(config.LogClassUnload, "[Unloading class %s]", e.Class)
 	}
 }
 
@@ -38,21 +57,31 @@ func (vm *VM) collected(c heap.Collection) {
 		old, modern = "Full GC", "Full"
 	}
 	switch {
-	case !vm.config.VerboseGC:
+	case !vm.logs.Wants(config.LogGC):
 	case vm.config.JDK.Modular():
-		vm.log("gc", "GC(%d) Pause %s (%s) %dM->%dM(%dM) %.3fms", c.Number, modern, c.Cause,
+		vm.logs.Printf(config.LogGC, "GC(%d) Pause %s (%s) %dM->%dM(%dM) %.3fms", c.Number, modern, c.Cause,
 			c.Before>>20, c.After>>20, c.Total>>20, c.Pause.Seconds()*1000)
 	default:
-		fmt.Printf("[%s (%s)  %dK->%dK(%dK), %.7f secs]\n", old, c.Cause, c.Before>>10, c.After>>10, c.Total>>10, c.Pause.Seconds())
+		vm.logs.Printf(config.LogGC, "%s[%s (%s)  %dK->%dK(%dK), %.7f secs]", vm.gcStamps(), old, c.Cause,
+			c.Before>>10, c.After>>10, c.Total>>10, c.Pause.Seconds())
 	}
+}
+
+// gcStamps is JDK 8's -XX:+PrintGCDateStamps and -XX:+PrintGCTimeStamps.
+func (vm *VM) gcStamps() (stamps string) {
+	if vm.config.GCDateStamps {
+		stamps = time.Now().Format(logging.TimeLayout) + ": "
+	}
+	if vm.config.GCTimeStamps {
+		stamps += fmt.Sprintf("%.3f: ", time.Since(vm.host.Started).Seconds())
+	}
+	return stamps
 }
 
 // timed runs a phase of start-up, which -Xlog:startuptime reports.
 func (vm *VM) timed(phase string, run func() error) error {
 	started := time.Now()
 	err := run()
-	if vm.config.StartupTime {
-		vm.log("startuptime", "%s, %.7f secs", phase, time.Since(started).Seconds())
-	}
+	vm.logs.Printf(config.LogStartupTime, "%s, %.7f secs", phase, time.Since(started).Seconds())
 	return err
 }

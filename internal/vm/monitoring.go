@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"gojava/internal/config"
 	"gojava/internal/natives/dump"
 	"gojava/internal/natives/native"
 	"gojava/internal/sys"
@@ -12,7 +13,7 @@ import (
 // dumpThreads answers SIGQUIT with a thread dump on standard output. It needs no Java thread, so
 // it works when the heap is full or the program is stuck.
 func (vm *VM) dumpThreads(sys.Signal) {
-	fmt.Printf("%s\nFull thread dump gojava (%s %v):\n\n%s", time.Now().Format(time.DateTime), vm.config.Version, vm.config.Execution, dump.Text(&vm.machine))
+	fmt.Fprintf(vm.output(), "%s\nFull thread dump gojava (%s %v):\n\n%s", time.Now().Format(time.DateTime), vm.config.Version, vm.config.Execution, dump.Text(&vm.machine))
 }
 
 // logSwitches let the management beans change -verbose:class and -verbose:gc in a running program.
@@ -21,18 +22,19 @@ type logSwitches struct {
 	listening bool // Whether logClass is among the VM's listeners.
 }
 
-func (s *logSwitches) setting(log native.Log) *bool {
+func topicsOf(log native.Log) config.Topics {
 	if log == native.GCLog {
-		return &s.vm.config.VerboseGC
+		return config.LogGC
 	}
-	return &s.vm.config.VerboseClass
+	return config.LogClasses
 }
 
-func (s *logSwitches) IsOn(log native.Log) bool { return *s.setting(log) }
+func (s *logSwitches) IsOn(log native.Log) bool { return *s.vm.logs.Console()&topicsOf(log) != 0 }
 
 func (s *logSwitches) Turn(log native.Log, on bool) {
 	vm := s.vm
-	if *s.setting(log) = on; vm.config.VerboseClass && !s.listening {
+	vm.logs.Console().Turn(topicsOf(log), on)
+	if vm.logs.Wants(config.LogClasses) && !s.listening {
 		s.listening, vm.listeners = true, append(vm.listeners, vm.logClass)
 		vm.machine.Classes.Listener, vm.machine.Classes.Unheard = vm.listener(), vm.unheard()
 	}

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"gojava/internal/config"
 	"gojava/internal/heap"
 	"gojava/internal/interp"
 	"gojava/internal/loader"
@@ -51,7 +52,7 @@ func (vm *VM) unheard() trace.Kinds {
 	if vm.observer != nil {
 		unheard = vm.observer.Unheard()
 	}
-	if vm.config.VerboseClass {
+	if vm.logs.Wants(config.LogClasses) {
 		unheard &^= trace.KindsOf(trace.Load, trace.Unload)
 	}
 	return unheard

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -20,6 +21,7 @@ import (
 	"gojava/internal/sys"
 	"gojava/internal/thread"
 	"gojava/internal/trace"
+	"gojava/internal/vm/logging"
 )
 
 const defaultStackSize = 1 << 20
@@ -35,6 +37,10 @@ type VM struct {
 	atHalt    []func()         // Run in order when the VM ends, with every thread stopped.
 	halted    chan int         // Gets the exit status.
 	mainGroup heap.Ref         // Kept alive by the main thread.
+
+	logs                    *logging.Logs
+	initialHeap             int64 // The heap's size before anything was allocated.
+	ranOutOfMemory, crashed atomic.Bool
 }
 
 // Run runs a program to its end, and returns the exit status. The threads that it started stay
@@ -44,12 +50,18 @@ func Run(c config.Config, observer Observer, signals *sys.Signals) int {
 	vm.host.Started = time.Now()
 	vm.host.Signals, vm.host.ReduceSignalUsage = signals, c.ReduceSignalUsage
 	main, err := vm.assemble()
+	if err == nil {
+		err = vm.printFlags()
+	}
 	if err != nil {
 		fmt.Fprintf(os.Stdout, "Error occurred during initialization of VM\n%v\n", err)
 		return 1
 	}
 	if !c.ReduceSignalUsage {
 		signals.Set(syscall.SIGQUIT, sys.Action{Handler: vm.dumpThreads})
+	}
+	for _, sig := range []sys.Signal{syscall.SIGILL, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGSEGV} {
+		signals.Set(sig, sys.Action{Handler: vm.abortFor})
 	}
 	go main.Guard(func() {
 		main.Enter()
@@ -61,6 +73,9 @@ func Run(c config.Config, observer Observer, signals *sys.Signals) int {
 // assemble builds the parts, and returns the main thread.
 func (vm *VM) assemble() (*interp.Thread, error) {
 	c, m := &vm.config, &vm.machine
+	if err := vm.openLogs(); err != nil {
+		return nil, err
+	}
 	boot, err := NewBootSource(c)
 	if err != nil {
 		return nil, err
@@ -72,8 +87,9 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 	if err != nil {
 		return nil, err
 	}
+	vm.initialHeap = cmp.Or(int64(c.InitialHeap), m.Heap.Stats().Total)
 	m.Registry.Attach(m.Heap)
-	if c.VerboseClass {
+	if vm.logs.Wants(config.LogClasses) {
 		vm.listeners = append(vm.listeners, vm.logClass)
 	}
 	hooks := vm.observe()
@@ -93,6 +109,7 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 	}
 	m.StackSize = cmp.Or(int64(c.StackSize), defaultStackSize)
 	m.TraceDepth = cmp.Or(c.TraceDepth, interp.MaxTraceDepth)
+	m.ShowHiddenFrames, m.NoStackTraces = c.ShowHiddenFrames, c.NoStackTraces
 	m.Crash, m.Warn = vm.crash, func(message string) { fmt.Fprint(os.Stderr, message) }
 	m.Start()
 	if c.Execution != config.Interpreted {
@@ -119,7 +136,7 @@ func (vm *VM) startCompiler() {
 	c := &vm.config
 	options := jit.Options{Eager: c.Execution == config.Compiled}
 	if c.PrintCompilation {
-		options.Log = os.Stdout
+		options.Log = vm.output()
 	}
 	if err := vm.machine.UseCompiler(options, vm.host.Processors); err != nil {
 		c.Execution = config.Interpreted
@@ -134,7 +151,8 @@ func (vm *VM) describeHost(boot *BootSource) {
 	h.Release, h.JavaHome, h.Machine, h.Image = c.JDK.Release, c.JDK.JavaHome, &vm.machine, boot.Image
 	h.VMOptions, h.HelpfulNullMessages, h.DisableExplicitGC = c.VMOptions, c.HelpfulNullMessages, c.DisableExplicitGC
 	h.Processors = cmp.Or(c.ActiveProcessors, sys.Processors())
-	h.Arena, h.Halt, h.Logs = malloc.New(), vm.halt, &logSwitches{vm, c.VerboseClass}
+	h.Arena, h.Halt, h.Logs = malloc.New(), vm.halt, &logSwitches{vm, vm.logs.Wants(config.LogClasses)}
+	h.Flags = vm.flagSettings
 	h.Assertions = c.Assertions
 	locale := currentLocale(os.Getenv, os.DirFS("/"))
 	h.Encoding, h.Platform = locale.encoding, platformProperties(c, locale)
@@ -155,19 +173,21 @@ func (vm *VM) listener() trace.Listener {
 // halt is the one way out: the end of main, System.exit and signals all come here.
 func (vm *VM) halt(t *interp.Thread, status int) {
 	t.StopTheWorld(func() {
-		for _, finish := range vm.atHalt {
-			finish()
-		}
+		vm.finish()
 		vm.halted <- status
 		select {}
 	})
 }
 
-func (vm *VM) exhausted(t *loader.Thread, message string) {
-	if vm.config.ExitOnOutOfMemory {
-		fmt.Println("Terminating due to java.lang.OutOfMemoryError:", message)
-		vm.halt(t.Runner.(*interp.Thread), 3)
+// finish needs every thread to be stopped.
+func (vm *VM) finish() {
+	for _, finish := range vm.atHalt {
+		finish()
 	}
+}
+
+func (vm *VM) exhausted(t *loader.Thread, message string) {
+	vm.outOfMemory(t.Runner.(*interp.Thread), message)
 }
 
 // collectorHooks are the VM as the collector sees it.

@@ -156,7 +156,7 @@ func (t *Thread) ReadStack(depth int) {
 				t.Locks = append(t.Locks, Lock{object, len(t.Frames), !owned})
 			}
 		}
-		if !frame.Method.IsHidden() {
+		if !t.source.Machine.Hides(frame.Method) {
 			t.Frames = append(t.Frames, frame)
 		}
 	}

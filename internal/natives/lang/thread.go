@@ -159,7 +159,7 @@ func stacksOf(t *interp.Thread, objects []heap.Ref) [][]interp.Frame {
 			}
 			stacks[i] = []interp.Frame{}
 			for frame := range target.Frames() {
-				if !frame.Method.IsHidden() && len(stacks[i]) < t.Machine.TraceDepth {
+				if !t.Machine.Hides(frame.Method) && len(stacks[i]) < t.Machine.TraceDepth {
 					t.Keep(frame.Method.Class.Mirror)
 					stacks[i] = append(stacks[i], frame)
 				}

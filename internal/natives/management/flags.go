@@ -2,37 +2,22 @@ package management
 
 import (
 	"slices"
-	"strings"
+	"strconv"
 
 	"gojava/internal/classfile"
+	"gojava/internal/config/flags"
 	"gojava/internal/heap"
 	"gojava/internal/interp"
 	"gojava/internal/natives/native"
+	"gojava/internal/throw"
 )
 
-// A flag is one of HotSpot's -XX options that has a true value here. Libraries read these to
-// estimate the sizes of objects. None can be set.
-type flag struct {
-	name  string
-	kind  classfile.Kind
-	value heap.Value
-	short string // The option that also sets it, if any.
-}
-
-func (m *management) flags() []flag {
-	return []flag{
-		{"MaxHeapSize", classfile.Long, heap.Long(m.Machine.Heap.Stats().Max), "-Xmx"},
-		{"ThreadStackSize", classfile.Long, heap.Long(m.Machine.StackSize >> 10), "-Xss"},
-		{"ObjectAlignmentInBytes", classfile.Long, heap.Long(1 << heap.RefShift), ""},
-		{"UseCompressedOops", classfile.Boolean, heap.Bool(true), ""},
-	}
-}
-
+// flagTables serves HotSpotDiagnosticMXBean.getVMOption. No flag can be set in a running VM.
 func (m *management) flagTables() []native.Table {
 	class := m.extension("Flag")
 	return []native.Table{{Class: class, Methods: []native.Method{
 		{Method: "initialize()V", Func: native.Nothing},
-		{Method: "getInternalFlagCount()I", Func: number(func() int { return len(m.flags()) })},
+		{Method: "getInternalFlagCount()I", Func: number(func() int { return len(m.Flags()) })},
 		{Method: "getAllFlagNames()[Ljava/lang/String;", Func: m.flagNames},
 		{Method: "getFlags([Ljava/lang/String;[L" + class + ";I)I", Func: m.findFlags},
 	}}}
@@ -40,46 +25,81 @@ func (m *management) flagTables() []native.Table {
 
 func (m *management) flagNames(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 	var names []string
-	for _, f := range m.flags() {
-		names = append(names, f.name)
+	for _, s := range m.Flags() {
+		names = append(names, s.Name)
 	}
 	return native.Object(t.NewStrings(names))
 }
 
 // findFlags fills an array with the named flags, or with all of them if the names are null.
 func (m *management) findFlags(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	flags := m.flags()
-	if a[0].Ref() != heap.Null {
-		names := heap.Elements[heap.Ref](t.Heap, a[0].Ref())
-		flags = slices.DeleteFunc(flags, func(f flag) bool {
-			return !slices.ContainsFunc(names, func(name heap.Ref) bool { return t.GoString(name) == f.name })
-		})
+	names, results := a[0].Ref(), a[1].Ref()
+	settings := m.Flags()
+	if names != heap.Null {
+		var named []flags.Setting
+		for _, ref := range heap.Elements[heap.Ref](t.Heap, names) {
+			if ref == heap.Null {
+				return heap.Void, throw.New(throw.NullPointerException, "flag name is null.")
+			}
+			name := t.GoString(ref)
+			if i := slices.IndexFunc(settings, func(s flags.Setting) bool { return s.Name == name }); i >= 0 {
+				named = append(named, settings[i])
+			}
+		}
+		settings = named
 	}
-	flags = flags[:min(len(flags), int(t.Heap.Length(a[1].Ref())))]
-	for i, f := range flags {
-		object, err := m.newFlag(t, f)
+	settings = settings[:min(len(settings), int(t.Heap.Length(results)))]
+	for i, s := range settings {
+		object, err := m.newFlag(t, s)
 		if err != nil {
 			return heap.Void, err
 		}
-		t.Heap.SetElement(a[1].Ref(), i, object)
+		t.Heap.SetElement(results, i, object)
 	}
-	return heap.Int(int32(len(flags))), nil
+	return heap.Int(int32(len(settings))), nil
 }
 
-func (m *management) newFlag(t *interp.Thread, f flag) (heap.Ref, error) {
+func (m *management) newFlag(t *interp.Thread, s flags.Setting) (heap.Ref, error) {
 	const originClass = "com/sun/management/VMOption$Origin"
 	origin := "DEFAULT"
-	if f.short != "" && slices.ContainsFunc(m.VMOptions, func(option string) bool {
-		return strings.HasPrefix(option, f.short) || strings.HasPrefix(option, "-XX:"+f.name+"=")
-	}) {
+	switch s.Origin {
+	case flags.CommandLine:
 		origin = "VM_CREATION"
+	case flags.Ergonomic:
+		origin = "ERGONOMIC"
 	}
 	origins, err := t.Statics(originClass)
 	if err != nil {
 		return heap.Null, err
 	}
 	b := &batch{t: t}
-	name, value := b.ref(t.NewString(f.name)), b.ref(t.Box(f.kind, f.value))
+	name, value := b.ref(t.NewString(s.Name)), b.ref(boxFlag(t, s))
+	writeable, external := heap.Bool(false), heap.Bool(true)
 	return b.construct(m.extension("Flag"), "(Ljava/lang/String;Ljava/lang/Object;ZZL"+originClass+";)V",
-		name, value, heap.Bool(false), heap.Bool(true), origins.Ref(origin).Value())
+		name, value, writeable, external, origins.Ref(origin).Value())
+}
+
+// boxFlag returns a flag's value as a Boolean, String, Double or Long.
+func boxFlag(t *interp.Thread, s flags.Setting) (heap.Ref, error) {
+	switch s.Type {
+	case flags.Bool:
+		return t.Box(classfile.Boolean, heap.Bool(s.Value == "true"))
+	case flags.String, flags.List:
+		return t.NewString(s.Value)
+	case flags.Double:
+		value, err := strconv.ParseFloat(s.Value, 64)
+		if err != nil {
+			return heap.Null, err
+		}
+		return t.Box(classfile.Double, heap.Double(value))
+	}
+	value, err := strconv.ParseInt(s.Value, 10, 64)
+	if err != nil { // An unsigned value past the range of long wraps, as in HotSpot.
+		unsigned, err := strconv.ParseUint(s.Value, 10, 64)
+		if err != nil {
+			return heap.Null, err
+		}
+		value = int64(unsigned)
+	}
+	return t.Box(classfile.Long, heap.Long(value))
 }

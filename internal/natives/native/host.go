@@ -5,6 +5,7 @@ import (
 
 	"gojava/internal/classpath"
 	"gojava/internal/config"
+	"gojava/internal/config/flags"
 	"gojava/internal/heap"
 	"gojava/internal/heap/malloc"
 	"gojava/internal/interp"
@@ -28,6 +29,9 @@ type Host struct {
 	HelpfulNullMessages bool
 	DisableExplicitGC   bool
 	Assertions          config.Assertions
+
+	// Flags returns HotSpot's -XX flags with their values in this run.
+	Flags func() []flags.Setting
 
 	Signals           *sys.Signals
 	ReduceSignalUsage bool // -Xrs

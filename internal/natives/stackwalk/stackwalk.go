@@ -86,7 +86,7 @@ func visibleFrames(t *interp.Thread, mode mode) iter.Seq[interp.Frame] {
 			if inWalker = inWalker && isWalker(f.Method.Class); inWalker {
 				continue
 			}
-			if (!f.Method.IsHidden() || mode&(showHidden|findCaller) == showHidden) && !yield(f) {
+			if (!t.Machine.Hides(f.Method) || mode&(showHidden|findCaller) == showHidden) && !yield(f) {
 				return
 			}
 		}
