@@ -2,8 +2,9 @@
 // module image. It treats them as HotSpot's bootstrap loader does; the other loaders read
 // through the JDK's own Java code.
 //
-// Archives are mapped, and stored content is returned without a copy. Callers must therefore
-// never write to the bytes that they get, nor use them after Close.
+// A build may overwrite a JAR while a program runs on it. So a JAR is read and never mapped: what
+// has been read stays as it was, and a later read fails with an error. The module image is mapped,
+// as the JDK's own reader needs it so. Callers must never write to its bytes, nor use them after Close.
 package classpath
 
 import (

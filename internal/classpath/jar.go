@@ -1,6 +1,7 @@
 package classpath
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"io/fs"
 	"iter"
 	"math/bits"
+	"os"
 	"sync"
 
 	"github.com/klauspost/compress/flate"
@@ -18,11 +20,14 @@ import (
 // checksums are not looked at.
 //
 // General ZIP readers allocate for every file, which for rt.jar takes longer than the rest of
-// start-up. A Jar only builds a hash table of offsets into the mapped central directory.
+// start-up. A Jar only builds a hash table of offsets into its copy of the central directory.
+// Like java, it keeps the file open.
 type Jar struct {
-	archive
-	path string
-	file mapping
+	*archive
+	path      string
+	opened    *os.File
+	directory []byte
+	memory    *slab // For the directory and stored files. Nil unless the archive is large.
 
 	seed    maphash.Seed
 	buckets []uint32 // Each chain's first slot. Its length is a power of two.
@@ -34,28 +39,35 @@ type Jar struct {
 // A slot is one file in the hash table. Chains run from later files to earlier ones.
 type slot struct{ hash, offset, next uint32 }
 
-// OpenJar maps and indexes an archive.
+// OpenJar opens and indexes an archive.
 func OpenJar(path string) (*Jar, error) {
-	file, err := mapFile(path)
+	file, size, err := openRegular(path)
 	if err != nil {
 		return nil, err
 	}
-	jar, err := newJar(path, file)
+	jar, err := newJar(path, file, size)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.close())
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.Close())
 	}
-	jar.file = file
+	jar.opened = file
 	return jar, nil
 }
 
-func newJar(path string, data []byte) (*Jar, error) {
-	found, err := locate(data)
+func newJar(path string, file io.ReaderAt, size int64) (*Jar, error) {
+	found, err := locate(file, size)
 	if err != nil {
 		return nil, err
 	}
 	j := &Jar{archive: found, path: path, seed: maphash.MakeSeed(), slots: make([]slot, 1, found.count+1)}
+	if j.directorySize >= hugePage/2 {
+		j.memory = new(slab)
+	}
+	j.directory = j.memory.take(j.directorySize)
+	if _, err := j.ReadAt(j.directory, j.directoryAt); err != nil {
+		return nil, err
+	}
 	for offset := 0; offset < len(j.directory); {
-		h, err := j.headerAt(offset)
+		h, err := firstHeader(j.directory[offset:])
 		if err != nil {
 			return nil, err
 		}
@@ -87,8 +99,8 @@ func (j *Jar) find(name string) uint32 {
 
 func (j *Jar) String() string { return j.path }
 
-// Close unmaps the archive.
-func (j *Jar) Close() error { return j.file.close() }
+// Close closes the file. What has been read stays valid.
+func (j *Jar) Close() error { return j.opened.Close() }
 
 // Has reports whether the archive holds a file of this name.
 func (j *Jar) Has(name string) bool { return j.find(name) != 0 }
@@ -138,22 +150,84 @@ func (j *Jar) unpack(h header) ([]byte, error) {
 	if size > MaxFileSize {
 		return nil, ErrTooLarge
 	}
-	data, err := j.packedData(offset, packed)
-	if err != nil || h.method() == stored {
-		return data, err
+	if h.method() == stored {
+		return j.readStored(h, offset, int64(size))
 	}
-	stream, ok := j.inflaters.Get().(inflater)
-	if !ok {
-		stream = flate.NewReader(nil).(inflater)
-	}
-	defer j.inflaters.Put(stream)
-	if err := stream.Reset(bytes.NewReader(data), nil); err != nil {
+	at, err := j.packedData(offset, packed)
+	if err != nil {
 		return nil, err
 	}
-	return inflate(stream, len(data), size)
+	z, ok := j.inflaters.Get().(*inflater)
+	if !ok {
+		z = &inflater{packed: bufio.NewReaderSize(nil, 16<<10), stream: flate.NewReader(nil)}
+	}
+	defer j.inflaters.Put(z)
+	z.packed.Reset(io.NewSectionReader(j.archive, at, int64(packed)))
+	if err := z.stream.(flate.Resetter).Reset(z.packed, nil); err != nil {
+		return nil, err
+	}
+	return inflate(z.stream, int(packed), size)
 }
 
-type inflater interface {
-	io.Reader
-	flate.Resetter
+// readStored takes the local header and the content in one read, if that header is no longer than
+// the central one suggests. System calls are much of what loading a class from rt.jar costs.
+func (j *Jar) readStored(h header, offset uint64, size int64) ([]byte, error) {
+	at, err := j.localAt(offset)
+	if err != nil {
+		return nil, err
+	}
+	both := j.memory.take(min(int64(localSize+len(h.name())+len(h.extra()))+size, j.size-at))
+	if _, err := j.ReadAt(both, at); err != nil {
+		return nil, err
+	}
+	dataAt, err := j.dataAfter(both, at, uint64(size))
+	if err != nil {
+		return nil, err
+	}
+	if content, ok := span(both, uint64(dataAt-at), uint64(size)); ok {
+		return content, nil
+	}
+	return j.bytesAt(dataAt, size)
+}
+
+type inflater struct {
+	packed *bufio.Reader
+	stream io.Reader
+}
+
+// peek reads the first file of this name in an archive, without indexing that.
+func peek(path, name string) ([]byte, error) {
+	file, size, err := openRegular(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	found, err := locate(file, size)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	h, err := found.search(name, 1<<10) // A manifest is nearly always among the first files.
+	if h == nil {
+		h, err = found.search(name, found.directorySize)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return (&Jar{archive: found, path: path}).read(h)
+}
+
+// search returns the first record with this name within reach of the directory's start.
+func (a *archive) search(name string, reach int64) (header, error) {
+	rest, err := a.bytesAt(a.directoryAt, min(reach, a.directorySize))
+	if err != nil {
+		return nil, err
+	}
+	for len(rest) > 0 {
+		h, err := firstHeader(rest)
+		if err != nil || string(h.name()) == name {
+			return h, err
+		}
+		rest = rest[len(h):]
+	}
+	return nil, fmt.Errorf("%s: %w", name, fs.ErrNotExist)
 }

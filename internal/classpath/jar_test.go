@@ -41,6 +41,10 @@ func zipOf(method uint16, comment string, files ...string) []byte {
 	return data.Bytes()
 }
 
+func jarOf(data []byte) (*Jar, error) {
+	return newJar("test.jar", bytes.NewReader(data), int64(len(data)))
+}
+
 func numberedFiles(count int) []string {
 	var files []string
 	for n := range count {
@@ -67,6 +71,17 @@ func wideSizes(name, content string) []byte {
 	return patchHeader(patchHeader(data.Bytes(), 20, inZip64), 24, inZip64)
 }
 
+// extraOnlyInLocal builds an archive whose one stored file has padding in its local header, as zipalign leaves.
+func extraOnlyInLocal(name, content string) []byte {
+	var data bytes.Buffer
+	w := zip.NewWriter(&data)
+	file := &zip.FileHeader{Name: name, Extra: make([]byte, 12)}
+	must(io.WriteString(must(w.CreateHeader(file)), content))
+	file.Extra = nil
+	check(w.Close())
+	return data.Bytes()
+}
+
 func TestJarsAsUsersHaveThem(t *testing.T) {
 	const name, content, script = "a/B.class", "the content, the content", "#!/bin/sh\nexit\n"
 	plain := zipOf(zip.Deflate, "", name, content)
@@ -86,10 +101,11 @@ func TestJarsAsUsersHaveThem(t *testing.T) {
 		{"with an end signature in its comment", zipOf(zip.Deflate, endSignature+strings.Repeat("\x00", 30), name, content)},
 		{"zip64 for many files", many},
 		{"zip64 behind a script", append([]byte(script), many...)},
+		{"a local header that is longer than the central one", extraOnlyInLocal(name, content)},
 		{"zip64 sizes", wideSizes(name, content)},
 	} {
 		t.Run(tt.rule, func(t *testing.T) {
-			jar, err := newJar("test.jar", tt.data)
+			jar, err := jarOf(tt.data)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -121,7 +137,7 @@ func TestBrokenJarsNameTheCause(t *testing.T) {
 		{patchHeader(plain, 24, MaxFileSize+1), "limit of 64 MiB"},
 		{patchHeader(plain, 42, 1), "local header"},
 	} {
-		jar, err := newJar("test.jar", tt.data)
+		jar, err := jarOf(tt.data)
 		if err == nil {
 			_, err = jar.Read("A")
 		}
@@ -132,7 +148,7 @@ func TestBrokenJarsNameTheCause(t *testing.T) {
 }
 
 func TestJarNamesListsEachFileOnce(t *testing.T) {
-	jar := must(newJar("", zipOf(zip.Store, "", "a/", "", "a/B", "", "C", "", "a/B", "")))
+	jar := must(jarOf(zipOf(zip.Store, "", "a/", "", "a/B", "", "C", "", "a/B", "")))
 	if got, want := slices.Collect(jar.Names()), []string{"C", "a/B"}; !slices.Equal(got, want) {
 		t.Errorf("Names = %q, want %q", got, want)
 	}
@@ -140,14 +156,14 @@ func TestJarNamesListsEachFileOnce(t *testing.T) {
 
 func TestJarIndexAllocatesNothingPerFile(t *testing.T) {
 	data := zipOf(zip.Store, "", numberedFiles(5000)...)
-	if allocations := testing.AllocsPerRun(3, func() { must(newJar("", data)) }); allocations > 5 {
+	if allocations := testing.AllocsPerRun(3, func() { must(jarOf(data)) }); allocations > 12 {
 		t.Errorf("indexing made %v allocations", allocations)
 	}
 }
 
 func TestJarReadsConcurrently(t *testing.T) {
 	files := []string{"A", strings.Repeat("a", 5000), "B", strings.Repeat("b", 7000)}
-	jar := must(newJar("", zipOf(zip.Deflate, "", files...)))
+	jar := must(jarOf(zipOf(zip.Deflate, "", files...)))
 	var readers sync.WaitGroup
 	for file := range slices.Chunk(files, 2) {
 		readers.Go(func() {
@@ -161,11 +177,49 @@ func TestJarReadsConcurrently(t *testing.T) {
 	readers.Wait()
 }
 
+func TestAJarThatIsOverwrittenGivesErrors(t *testing.T) {
+	content := strings.Repeat("content ", 2000)
+	for _, method := range []uint16{zip.Store, zip.Deflate} {
+		whole := zipOf(method, "", "A", content, "B", content)
+		for _, tt := range []struct {
+			rule, want string
+			now        []byte
+		}{
+			{"emptied", "cut short since", nil},
+			{"cut within the data", "cut short since", whole[:bytes.LastIndex(whole, []byte(localSignature))+localSize+9]},
+			{"replaced", "local header is damaged", bytes.Repeat([]byte{0xff}, len(whole))},
+		} {
+			path := filepath.Join(t.TempDir(), "a.jar")
+			check(os.WriteFile(path, whole, 0o644))
+			jar := must(OpenJar(path))
+			before := must(jar.Read("A"))
+			check(os.WriteFile(path, tt.now, 0o644))
+			if _, err := jar.Read("B"); err == nil || !strings.Contains(err.Error(), tt.want) {
+				t.Errorf("method %d, %s: got %v, want an error with %q", method, tt.rule, err, tt.want)
+			}
+			if names := slices.Collect(jar.Names()); string(before) != content || !slices.Equal(names, []string{"A", "B"}) {
+				t.Errorf("method %d, %s: what had been read has changed: %.20q, %q", method, tt.rule, before, names)
+			}
+			check(jar.Close())
+		}
+	}
+}
+
+func TestPeekFindsAFileAnywhereInTheDirectory(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.jar")
+	check(os.WriteFile(path, zipOf(zip.Deflate, "", slices.Concat([]string{"first", "1"}, numberedFiles(100), []string{"last", "2", "first", "3"})...), 0o644))
+	for name, want := range map[string]string{"first": "1", "last": "2"} {
+		if got, err := peek(path, name); err != nil || string(got) != want {
+			t.Errorf("peek(%s) = %q, %v; want %q", name, got, err, want)
+		}
+	}
+}
+
 func FuzzJar(f *testing.F) {
 	f.Add(zipOf(zip.Deflate, "comment", manifestName, "Class-Path: a%20b.jar\n c/\n", "a/B.class", "content"))
 	f.Add(wideSizes("A", "content"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		jar, err := newJar("", data)
+		jar, err := jarOf(data)
 		if err != nil {
 			return
 		}

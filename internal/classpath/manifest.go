@@ -115,27 +115,11 @@ func (j *Jar) readManifest(h header) (Manifest, error) {
 // PeekManifest reads a manifest as the native part of java's launcher does: the first one whose
 // name is in upper case, without indexing the archive.
 func PeekManifest(path string) (Manifest, error) {
-	file, err := mapFile(path)
+	data, err := peek(path, manifestName)
 	if err != nil {
 		return Manifest{}, err
 	}
-	defer func() { _ = file.close() }()
-	found, err := locate(file)
-	if err != nil {
-		return Manifest{}, fmt.Errorf("%s: %w", path, err)
-	}
-	jar := Jar{archive: found, path: path}
-	for offset := 0; offset < len(jar.directory); {
-		h, err := jar.headerAt(offset)
-		if err != nil {
-			return Manifest{}, fmt.Errorf("%s: %w", path, err)
-		}
-		if string(h.name()) == manifestName {
-			return jar.readManifest(h)
-		}
-		offset += len(h)
-	}
-	return Manifest{}, fmt.Errorf("%s: %s: %w", path, manifestName, fs.ErrNotExist)
+	return ParseManifest(data)
 }
 
 // VersionedName returns the file that stands for name in a multi-release JAR on a release of

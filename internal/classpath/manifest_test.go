@@ -59,7 +59,7 @@ func TestOnlyTheLauncherMindsTheManifestsCase(t *testing.T) {
 }
 
 func TestVersionedName(t *testing.T) {
-	jar := must(newJar("", zipOf(zip.Store, "", "A", "", "META-INF/versions/9/A", "", "META-INF/versions/11/A", "", "META-INF/versions/99/A", "")))
+	jar := must(jarOf(zipOf(zip.Store, "", "A", "", "META-INF/versions/9/A", "", "META-INF/versions/11/A", "", "META-INF/versions/99/A", "")))
 	for release, want := range map[int]string{8: "A", 10: "META-INF/versions/9/A", 17: "META-INF/versions/11/A"} {
 		if got := jar.VersionedName("A", release); got != want {
 			t.Errorf("on %d: got %q, want %q", release, got, want)

@@ -1,9 +1,9 @@
 package classpath
 
-import "bytes"
+import "io"
 
 // The archive as it is stored, for JDK 8's java.util.zip.ZipFile, which leaves the format to the VM.
-// Every slice is a view of the mapped file, valid until Close.
+// Every slice is a view of the Jar's own memory, which callers must not write to.
 
 // Len returns the number of members, counting directories and duplicates.
 func (j *Jar) Len() int { return len(j.slots) - 1 }
@@ -21,7 +21,7 @@ func (j *Jar) Comment() []byte { return j.comment }
 func (j *Jar) Directory() []byte { return j.directory }
 
 // Prefixed reports whether the file starts with anything but a member.
-func (j *Jar) Prefixed() bool { return !bytes.HasPrefix(j.file, []byte(localSignature)) }
+func (j *Jar) Prefixed() bool { return j.prefixed }
 
 // A Member is a record of the central directory (APPNOTE.TXT §4.3.12).
 type Member struct {
@@ -66,8 +66,13 @@ func (m Member) Sizes() (size, packed uint64) {
 	return size, packed
 }
 
-// Packed returns the first n bytes of the packed form.
-func (m Member) Packed(n uint64) ([]byte, error) {
+// Packed returns a reader of the packed form. It reads the file as it is at the time.
+func (m Member) Packed() (*io.SectionReader, error) {
 	_, _, offset := m.h.extent()
-	return m.jar.packedData(offset, n)
+	_, packed := m.Sizes()
+	at, err := m.jar.packedData(offset, 0)
+	if err != nil {
+		return nil, err
+	}
+	return io.NewSectionReader(m.jar.archive, at, int64(packed)), nil
 }

@@ -1,9 +1,9 @@
 package classpath
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
+	"io"
 	"math"
 )
 
@@ -32,6 +32,14 @@ var (
 	ErrLocalSignature  = errors.New("the local header is damaged")
 )
 
+var (
+	errShrunk         = errors.New("the file has been cut short since it was opened")
+	errLocalPastEnd   = errors.New("the local header lies past the end of the archive")
+	errDataPastEnd    = errors.New("the data runs past the end of the archive")
+	errNoEndRecord    = errors.New("not a JAR or ZIP file")
+	errEndRecordIsCut = errors.New("the archive is cut short or damaged: it has no central directory")
+)
+
 func u16(data []byte, at int) int    { return int(binary.LittleEndian.Uint16(data[at:])) }
 func u32(data []byte, at int) uint32 { return binary.LittleEndian.Uint32(data[at:]) }
 func u64(data []byte, at int) uint64 { return binary.LittleEndian.Uint64(data[at:]) }
@@ -43,80 +51,153 @@ func hasRecord(data []byte, signature string, size int) bool {
 
 // An archive is a ZIP file whose central directory has been located.
 type archive struct {
-	body      []byte // What offsets count from: the file, less any script in front of it.
-	directory []byte
-	comment   []byte
-	count     int // As the end record has it, which may be wrong.
+	file io.ReaderAt
+	size int64 // When it was opened.
+
+	base     int64 // What offsets count from: the end of any script in front of the archive.
+	prefixed bool  // The file does not start with a local header.
+
+	directoryAt, directorySize int64
+	count                      int // As the end record has it, which may be wrong.
+	comment                    []byte
+}
+
+// ReadAt fills data from a range that lay within the file when it was opened.
+func (a *archive) ReadAt(data []byte, at int64) (int, error) {
+	n, err := a.file.ReadAt(data, at)
+	switch {
+	case n == len(data):
+		return n, nil
+	case errors.Is(err, io.EOF):
+		return n, errShrunk
+	}
+	return n, err
+}
+
+func (a *archive) bytesAt(at, size int64) ([]byte, error) {
+	data := make([]byte, size)
+	if _, err := a.ReadAt(data, at); err != nil {
+		return nil, err
+	}
+	return data, nil
+}
+
+// recordAt returns the record of this signature and fixed size at a position, or nil if there is none.
+func (a *archive) recordAt(at int64, signature string, size int) ([]byte, error) {
+	if at < 0 || at > a.size-int64(size) {
+		return nil, nil
+	}
+	record, err := a.bytesAt(at, int64(size))
+	if !hasRecord(record, signature, size) {
+		return nil, err
+	}
+	return record, nil
 }
 
 // locate finds the central directory through the last end record that makes sense.
-func locate(file []byte) (archive, error) {
-	if len(file) == 0 {
-		return archive{}, ErrEmpty
+func locate(file io.ReaderAt, size int64) (*archive, error) {
+	if size == 0 {
+		return nil, ErrEmpty
 	}
-	first := max(0, len(file)-endSize-math.MaxUint16)
-	var fault error
-	for at := len(file) - endSize; at >= first; at-- {
-		if !hasRecord(file[at:], endSignature, endSize) {
+	a := &archive{file: file, size: size}
+	first, err := a.recordAt(0, localSignature, len(localSignature))
+	if err != nil {
+		return nil, err
+	}
+	a.prefixed = first == nil
+	if err = a.findEnd(endSize); err != nil { // Few archives have a comment.
+		err = a.findEnd(endSize + math.MaxUint16)
+	}
+	if errors.Is(err, errNoEndRecord) && !a.prefixed {
+		err = errEndRecordIsCut
+	}
+	if err != nil {
+		return nil, err
+	}
+	return a, nil
+}
+
+// findEnd looks for the end record within reach of the file's end.
+func (a *archive) findEnd(reach int64) error {
+	tailAt := max(a.size-reach, 0)
+	tail, err := a.bytesAt(tailAt, a.size-tailAt)
+	if err != nil {
+		return err
+	}
+	fault := errNoEndRecord
+	for at := len(tail) - endSize; at >= 0; at-- {
+		end := tail[at:]
+		if !hasRecord(end, endSignature, endSize) {
 			continue
 		}
-		found, err := readEnd(file, at)
 		// The signature may be part of a comment. Bytes after the comment are tolerated if
 		// the record leads to a directory.
-		exact := at+endSize+u16(file, at+20) == len(file)
-		if err == nil && (exact || hasRecord(found.directory, centralSignature, centralSize)) {
-			found.comment, _ = span(file, uint64(at+endSize), uint64(u16(file, at+20)))
-			return found, nil
+		commentSize := u16(end, 20)
+		exact := endSize+commentSize == len(end)
+		err := a.readEnd(end, tailAt+int64(at))
+		if err == nil && (exact || a.directorySize > 0) {
+			a.comment, _ = span(end, endSize, uint64(commentSize))
+			return nil
 		}
 		if exact {
 			fault = err
 		}
 	}
-	if fault != nil {
-		return archive{}, fault
-	}
-	if bytes.HasPrefix(file, []byte(localSignature)) {
-		return archive{}, errors.New("the archive is cut short or damaged: it has no central directory")
-	}
-	return archive{}, errors.New("not a JAR or ZIP file")
+	return fault
 }
 
-func readEnd(file []byte, at int) (archive, error) {
-	count, size, offset := uint64(u16(file, at+10)), uint64(u32(file, at+12)), uint64(u32(file, at+16))
-	if at64, ok := findEnd64(file, at); ok {
-		at, count, size, offset = at64, u64(file, at64+32), u64(file, at64+40), u64(file, at64+48)
+// readEnd notes where an end record says that the directory is, and checks that it starts there.
+func (a *archive) readEnd(end []byte, at int64) error {
+	count, size, offset := uint64(u16(end, 10)), uint64(u32(end, 12)), uint64(u32(end, 16))
+	end64, at64, err := a.findEnd64(at)
+	if err != nil {
+		return err
+	}
+	if end64 != nil {
+		at = at64
+		count, size, offset = u64(end64, 32), u64(end64, 40), u64(end64, 48)
 	}
 	if size > uint64(at) || size > math.MaxUint32 {
-		return archive{}, ErrDirectorySize
+		return ErrDirectorySize
 	}
 	if offset > uint64(at)-size {
-		return archive{}, ErrDirectoryOffset
+		return ErrDirectoryOffset
 	}
-	start := uint64(at) - size
-	return archive{body: file[start-offset:], directory: file[start:at], count: int(min(count, size/centralSize))}, nil
+	a.directoryAt, a.directorySize = at-int64(size), int64(size)
+	a.base = a.directoryAt - int64(offset)
+	a.count = int(min(count, size/centralSize))
+	if size == 0 {
+		return nil
+	}
+	first, err := a.recordAt(a.directoryAt, centralSignature, centralSize)
+	if first == nil && err == nil {
+		return ErrHeaderSignature
+	}
+	return err
 }
 
-// findEnd64 returns the position of the zip64 end record that goes with an end record.
-func findEnd64(file []byte, end int) (int, bool) {
-	locator := end - locatorSize
-	if locator < end64Size || !hasRecord(file[locator:], locatorSignature, locatorSize) {
-		return 0, false
+// findEnd64 returns the zip64 end record that goes with an end record, if any, and its position.
+func (a *archive) findEnd64(endAt int64) ([]byte, int64, error) {
+	locatorAt := endAt - locatorSize
+	locator, err := a.recordAt(locatorAt, locatorSignature, locatorSize)
+	if locator == nil {
+		return nil, 0, err
 	}
 	// The stated position is wrong behind a script, where the record still adjoins its locator.
-	for _, at := range [...]uint64{u64(file, locator+8), uint64(locator - end64Size)} {
-		if at < uint64(locator) && hasRecord(file[at:locator], end64Signature, end64Size) {
-			return int(at), true
+	adjoining := locatorAt - end64Size
+	for _, at := range [...]int64{min(int64(u64(locator, 8)), adjoining), adjoining} {
+		if record, err := a.recordAt(at, end64Signature, end64Size); record != nil || err != nil {
+			return record, at, err
 		}
 	}
-	return 0, false
+	return nil, 0, nil
 }
 
 // A header is one whole record of the central directory.
 type header []byte
 
-// headerAt returns the record at an offset in the directory.
-func (a *archive) headerAt(offset int) (header, error) {
-	rest := a.directory[offset:]
+// firstHeader returns the record that the rest of a directory starts with.
+func firstHeader(rest []byte) (header, error) {
 	if !hasRecord(rest, centralSignature, centralSize) {
 		return nil, ErrHeaderSignature
 	}
@@ -156,19 +237,36 @@ func (h header) extraField(tag int) []byte {
 	return nil
 }
 
-// packedData returns a file's bytes as stored. Sizes come from the directory alone, so data
-// descriptors need no care.
-func (a *archive) packedData(offset, packed uint64) ([]byte, error) {
-	local, ok := span(a.body, offset, localSize)
-	if !ok {
-		return nil, errors.New("the local header lies past the end of the archive")
+// packedData returns the position of a file's bytes as stored, and checks that it has so many.
+// Sizes come from the directory alone, so data descriptors need no care.
+func (a *archive) packedData(offset, packed uint64) (int64, error) {
+	at, err := a.localAt(offset)
+	if err != nil {
+		return 0, err
 	}
+	local, err := a.bytesAt(at, localSize)
+	if err != nil {
+		return 0, err
+	}
+	return a.dataAfter(local, at, packed)
+}
+
+// localAt returns the position of the local header at an offset, whose fixed part is within the file.
+func (a *archive) localAt(offset uint64) (int64, error) {
+	if a.size-a.base < localSize || offset > uint64(a.size-a.base-localSize) {
+		return 0, errLocalPastEnd
+	}
+	return a.base + int64(offset), nil
+}
+
+// dataAfter returns the position of the packed bytes that follow a local header.
+func (a *archive) dataAfter(local []byte, at int64, packed uint64) (int64, error) {
 	if !hasRecord(local, localSignature, localSize) {
-		return nil, ErrLocalSignature
+		return 0, ErrLocalSignature
 	}
-	data, ok := span(a.body, offset+uint64(localSize+u16(local, 26)+u16(local, 28)), packed)
-	if !ok {
-		return nil, errors.New("the data runs past the end of the archive")
+	at += int64(localSize + u16(local, 26) + u16(local, 28))
+	if at > a.size || packed > uint64(a.size-at) {
+		return 0, errDataPastEnd
 	}
-	return data, nil
+	return at, nil
 }

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
-	"os"
-	"runtime/debug"
 	"syscall"
 
 	"gojava/internal/classpath"
@@ -26,7 +24,8 @@ const (
 // An entry's handle is its archive's handle and its position, so there is nothing to free.
 type archives struct {
 	host *native.Host
-	open native.Handles[classpath.Jar]
+	jars sharedJars
+	open native.Handles[zipFile]
 }
 
 const positionBits = 27 // A central directory of 4 GB has fewer records.
@@ -65,38 +64,48 @@ func (z *archives) jarFileTable() native.Table {
 
 func (z *archives) openFile(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	const openDelete = 4
-	path, err := z.host.PathBytes(t, a[0].Ref())
+	name, mode := a[0].Ref(), a[1].Int()
+	path, err := z.host.PathBytes(t, name)
 	if err != nil {
 		return heap.Void, err
 	}
-	var jar *classpath.Jar
+	var jar *sharedJar
 	t.Blocking(func() {
-		if jar, err = openJar(path); a[1].Int()&openDelete != 0 {
+		jar, err = z.jars.acquire(path)
+		if mode&openDelete != 0 {
 			_ = syscall.Unlink(path) // As in the JDK, the archive is usable even if it stays.
 		}
 	})
 	if cause, ok := errors.AsType[*fs.PathError](err); ok && cause.Op == "open" {
-		return heap.Void, throw.Newf(throw.FileNotFoundException, "%s (%s)", t.GoString(a[0].Ref()), native.Strerror(cause.Err))
+		return heap.Void, throw.Newf(throw.FileNotFoundException, "%s (%s)", t.GoString(name), native.Strerror(cause.Err))
 	}
 	if err != nil {
 		return heap.Void, fault(err, "error in opening zip file")
 	}
-	if err := checkMembers(jar); err != nil {
-		_ = jar.Close()
-		return heap.Void, err
-	}
-	return heap.Long(z.open.Add(jar)), nil
+	return heap.Long(z.open.Add(&zipFile{sharedJar: jar})), nil
 }
 
-// openJar treats a folder as a file that cannot be opened.
-func openJar(path string) (*classpath.Jar, error) {
+// Members that JDK 8 refuses on opening.
+var (
+	errEncrypted = errors.New("a member is encrypted")
+	errMethod    = errors.New("a member has an unknown compression method")
+)
+
+func openChecked(path string) (*classpath.Jar, error) {
 	jar, err := classpath.OpenJar(path)
 	if err != nil {
-		if info, statErr := os.Stat(path); statErr == nil && info.IsDir() {
-			err = &fs.PathError{Op: "open", Path: path, Err: syscall.EISDIR}
+		return nil, err
+	}
+	for i := range jar.Len() {
+		m := jar.Member(i)
+		if m.Encrypted() {
+			return nil, errors.Join(errEncrypted, jar.Close())
+		}
+		if _, known := m.Method(); !known {
+			return nil, errors.Join(errMethod, jar.Close())
 		}
 	}
-	return jar, err
+	return jar, nil
 }
 
 // fault words an error as the JDK does.
@@ -110,7 +119,10 @@ func fault(err error, otherwise string) error {
 		{classpath.ErrDirectoryOffset, "invalid END header (bad central directory offset)"},
 		{classpath.ErrHeaderSignature, "invalid CEN header (bad signature)"},
 		{classpath.ErrHeaderSize, "invalid CEN header (bad header size)"},
+		{errEncrypted, "invalid CEN header (encrypted entry)"},
+		{errMethod, "invalid CEN header (bad compression method)"},
 		{classpath.ErrLocalSignature, "invalid LOC header (bad signature)"},
+		{errPackedData, "ZIP_Read: error reading zip file"},
 	} {
 		if errors.Is(err, known.err) {
 			return throw.New(zipException, known.message)
@@ -119,21 +131,11 @@ func fault(err error, otherwise string) error {
 	return throw.New(zipException, otherwise)
 }
 
-func checkMembers(jar *classpath.Jar) error {
-	for i := range jar.Len() {
-		m := jar.Member(i)
-		if m.Encrypted() {
-			return throw.New(zipException, "invalid CEN header (encrypted entry)")
-		}
-		if _, known := m.Method(); !known {
-			return throw.New(zipException, "invalid CEN header (bad compression method)")
-		}
-	}
-	return nil
-}
-
-func (z *archives) close(_ *interp.Thread, a interp.Args) (heap.Value, error) {
-	if err := z.open.Remove(a[0].Long()).Close(); err != nil {
+func (z *archives) close(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	file := z.open.Remove(a[0].Long())
+	var err error
+	t.Blocking(func() { err = z.jars.release(file.sharedJar) })
+	if err != nil {
 		return heap.Void, throw.New(throw.IOException, native.Strerror(err))
 	}
 	return heap.Void, nil
@@ -141,13 +143,13 @@ func (z *archives) close(_ *interp.Thread, a interp.Args) (heap.Value, error) {
 
 func (z *archives) ofArchive(property func(*classpath.Jar) heap.Value) interp.Native {
 	return func(_ *interp.Thread, a interp.Args) (heap.Value, error) {
-		return property(z.open.Get(a[0].Long())), nil
+		return property(z.open.Get(a[0].Long()).Jar), nil
 	}
 }
 
 func (z *archives) bytesOfArchive(part func(*classpath.Jar) []byte) interp.Native {
 	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
-		return bytesOrNull(t, part(z.open.Get(a[0].Long())))
+		return bytesOrNull(t, part(z.open.Get(a[0].Long()).Jar))
 	}
 }
 
@@ -185,7 +187,7 @@ func (z *archives) metaInfNames(t *interp.Thread, a interp.Args) (heap.Value, er
 	if jar == nil {
 		return heap.Void, throw.New(throw.IllegalStateException, "zip file closed")
 	}
-	names := metaInf(jar)
+	names := metaInf(jar.Jar)
 	if names == nil {
 		return heap.Null.Value(), nil
 	}
@@ -196,8 +198,10 @@ func entryHandle(archive heap.Value, position int) heap.Value {
 	return heap.Long(archive.Long()<<positionBits | int64(position))
 }
 
+func positionOf(entry heap.Value) int { return int(entry.Long() & (1<<positionBits - 1)) }
+
 func (z *archives) member(handle heap.Value) classpath.Member {
-	return z.open.Get(handle.Long() >> positionBits).Member(int(handle.Long() & (1<<positionBits - 1)))
+	return z.open.Get(handle.Long() >> positionBits).Member(positionOf(handle))
 }
 
 func (z *archives) entryByName(t *interp.Thread, a interp.Args) (heap.Value, error) {
@@ -245,6 +249,7 @@ func (z *archives) entryBytes(t *interp.Thread, a interp.Args) (heap.Value, erro
 }
 
 func (z *archives) read(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	file, position, from := z.open.Get(a[0].Long()), positionOf(a[1]), a[2].Long()
 	target, offset, size := a[3].Ref(), a[4].Int(), a[5].Int()
 	switch { // Of this one native, Java does not check the arguments.
 	case target == heap.Null:
@@ -252,30 +257,11 @@ func (z *archives) read(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	case offset < 0 || size > t.Heap.Length(target)-offset:
 		return heap.Void, throw.New(throw.ArrayIndexOutOfBoundsException, "")
 	}
-	m, out := z.member(a[1]), t.Heap.Bytes(target)[offset:][:size]
+	out := t.Heap.Bytes(target)[offset:][:size]
 	var err error
-	work(t, len(out), func() { err = readPacked(m, uint64(a[2].Long()), out) })
+	t.Blocking(func() { err = file.readPacked(position, from, out) })
 	if err != nil {
 		return heap.Void, fault(err, "error reading zip file")
 	}
 	return heap.Int(size), nil
-}
-
-// readPacked fills out from a position in the packed data. If the file has been cut short since it
-// was mapped, as happens when a build replaces a JAR, it fails instead of crashing.
-func readPacked(m classpath.Member, at uint64, out []byte) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if r := recover(); r != nil {
-			if _, isFault := r.(interface{ Addr() uintptr }); !isFault {
-				panic(r)
-			}
-			err = syscall.EIO
-		}
-	}()
-	data, err := m.Packed(at + uint64(len(out)))
-	if err == nil && at <= uint64(len(data)) {
-		copy(out, data[at:])
-	}
-	return err
 }
