@@ -101,7 +101,8 @@ func parseSwitch(value string) (bool, error) {
 }
 
 func isJSON(format string) (bool, error) {
-	if format = strings.ToLower(format); format != "text" && format != "json" {
+	format = strings.ToLower(format)
+	if format != "text" && format != "json" {
 		return false, fmt.Errorf("%q is neither text nor json", format)
 	}
 	return format == "json", nil
@@ -109,7 +110,8 @@ func isJSON(format string) (bool, error) {
 
 func explaining(when string, stderr io.Writer) (watch.Explaining, error) {
 	on, err := parseSwitch(when)
-	switch when = strings.ToLower(when); {
+	when = strings.ToLower(when)
+	switch {
 	case when == "all":
 		return watch.All, nil
 	case on, when == "uncaught", when == "auto" && trace.IsTerminal(stderr):

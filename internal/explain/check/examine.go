@@ -170,8 +170,10 @@ func (e examiner) field(at point, i classfile.Index, op ir.Op) {
 func (e examiner) call(at point, i classfile.Index, op ir.Op) {
 	named, m, err := at.class.ResolveCall(e.Thread, i, op)
 	if err == nil && op == ir.InvokeSpecial {
-		// In an abstract class, javac may write a bridge to an abstract method. Each subclass has its own.
-		if m, err = at.class.SelectSpecial(named, m); err != nil && at.method.Flags.Has(classfile.Bridge) && at.class.Flags.Has(classfile.Abstract) {
+		m, err = at.class.SelectSpecial(named, m)
+		// In an abstract class, javac may write a bridge that calls an abstract method. It never runs,
+		// as each concrete subclass overrides it.
+		if err != nil && at.method.Flags.Has(classfile.Bridge) && at.class.Flags.Has(classfile.Abstract) {
 			return
 		}
 	}
