@@ -52,10 +52,6 @@ func ArmWakeSignal() {
 	setAction(WakeSignal, action)
 }
 
-// WholeRead is the longest read that no signal cuts short. Devices such as /dev/urandom look for
-// signals after each page.
-const WholeRead = 4 << 10
-
 // Undisturbed runs call with every signal but WakeSignal and the faults held back from its kernel
 // thread. It is for the system calls that a caught signal cuts short without EINTR, so that no
 // retry mends them: a write that has begun, a long read from a device, a close that lingers.

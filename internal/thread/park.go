@@ -43,7 +43,12 @@ func (t *Thread) await(timeout time.Duration, done func() bool) {
 func (t *Thread) Sleep(d time.Duration) error {
 	if d > 0 {
 		t.setState(Sleeping)
+		self := &sleeper{deadline: time.Now().Add(d)}
+		t.registry.sleepers.add(self)
 		t.await(d, func() bool { return t.Interrupted(false) })
+		if t.registry.sleepers.remove(self) {
+			t.Yield()
+		}
 		t.setState(Runnable)
 	} else {
 		t.Yield()

@@ -28,6 +28,7 @@ type Registry struct {
 
 	monitors      monitorTable
 	stacks        stackPool
+	sleepers      sleepers
 	starting      startQueue
 	kernelThreads sys.ThreadBudget
 

@@ -2,6 +2,7 @@ package channels
 
 import (
 	"errors"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 
@@ -27,10 +28,10 @@ func (c *channels) dispatcherTables() []native.Table {
 // transfers returns the four natives that every dispatcher has. They differ only in what they throw.
 func (c *channels) transfers(readFailure, writeFailure func(error) error) []native.Method {
 	return []native.Method{
-		{Method: "read0(Ljava/io/FileDescriptor;JI)I", Func: asInt(reading(c.transfer(unix.SYS_READ, readFailure)))},
-		{Method: "readv0(Ljava/io/FileDescriptor;JI)J", Func: asLong(reading(c.transfer(unix.SYS_READV, readFailure)))},
-		{Method: "write0(Ljava/io/FileDescriptor;JI)I", Func: asInt(c.transfer(unix.SYS_WRITE, writeFailure))},
-		{Method: "writev0(Ljava/io/FileDescriptor;JI)J", Func: asLong(c.transfer(unix.SYS_WRITEV, writeFailure))},
+		{Method: "read0(Ljava/io/FileDescriptor;JI)I", Func: asInt(reading(c.transfer(read, readFailure)))},
+		{Method: "readv0(Ljava/io/FileDescriptor;JI)J", Func: asLong(reading(c.transfer(scatter, readFailure)))},
+		{Method: "write0(Ljava/io/FileDescriptor;JI)I", Func: asInt(c.transfer(write, writeFailure))},
+		{Method: "writev0(Ljava/io/FileDescriptor;JI)J", Func: asLong(c.transfer(gather, writeFailure))},
 	}
 }
 
@@ -42,35 +43,46 @@ func (c *channels) closing() []native.Method {
 	}
 }
 
+// A transferCall moves bytes between a descriptor and native memory. If the address is that of an
+// array of struct iovec, the length counts those.
+type transferCall func(fd int, address int64, length int, position int64) (int, error)
+
 // transfer binds a call whose parameters are a descriptor, an address, a length and perhaps a position.
-func (c *channels) transfer(trap uintptr, fail func(error) error) counter {
+func (c *channels) transfer(call transferCall, fail func(error) error) counter {
 	return func(t *interp.Thread, a interp.Args) (int64, error) {
-		fd, address, length := socket.FD(t, a[0].Ref()), a[1].Long(), a[2].Int()
+		fd, address, length := socket.FD(t, a[0].Ref()), a[1].Long(), int(a[2].Int())
 		var position int64
 		if len(a) > 3 {
 			position = a[3].Long()
 		}
-		block := c.blockFor
-		if canBeCutShort(trap, length) {
-			block = c.blockForAll
-		}
-		n, err := block(t, func() (int, error) {
-			n, _, errno := unix.Syscall6(trap, uintptr(fd), uintptr(address), uintptr(length), uintptr(position), 0, 0)
-			return int(n), socket.AsError(errno)
-		})
+		n, err := c.blockFor(t, func() (int, error) { return call(fd, address, length, position) })
 		return status(n, err, fail)
 	}
 }
 
-// canBeCutShort reports whether a signal could make a call return less than it does under java.
-func canBeCutShort(trap uintptr, length int32) bool {
-	switch trap {
-	case unix.SYS_WRITE, unix.SYS_WRITEV, unix.SYS_READV:
-		return true
-	case unix.SYS_PWRITE64: // Only pipes, sockets and terminals make a writer wait, and they have no position.
-		return false
-	}
-	return length > sys.WholeRead
+func read(fd int, address int64, length int, _ int64) (int, error) {
+	return sys.Read(fd, native.Memory(address, length))
+}
+
+func write(fd int, address int64, length int, _ int64) (int, error) {
+	return sys.Write(fd, native.Memory(address, length))
+}
+
+func readAt(fd int, address int64, length int, position int64) (int, error) {
+	return unix.Pread(fd, native.Memory(address, length), position)
+}
+
+func writeAt(fd int, address int64, length int, position int64) (int, error) {
+	return unix.Pwrite(fd, native.Memory(address, length), position)
+}
+
+func scatter(fd int, address int64, length int, _ int64) (int, error) {
+	n, _, errno := unix.Syscall(unix.SYS_READV, uintptr(fd), uintptr(address), uintptr(length))
+	return int(n), socket.AsError(errno)
+}
+
+func gather(fd int, address int64, length int, _ int64) (int, error) {
+	return sys.Writev(fd, unsafe.Slice((*unix.Iovec)(native.Pointer(address)), length))
 }
 
 // reading makes a count of zero the end of the stream.

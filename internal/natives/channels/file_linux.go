@@ -21,8 +21,8 @@ const maxTransfer = 0x7ffff000
 func (c *channels) fileTables() []native.Table {
 	// JDK 21 moved these from FileDispatcherImpl to a new superclass.
 	common := append(c.transfers(ioFailure, ioFailure), []native.Method{
-		{Method: "pread0(Ljava/io/FileDescriptor;JIJ)I", Func: asInt(reading(c.transfer(unix.SYS_PREAD64, ioFailure)))},
-		{Method: "pwrite0(Ljava/io/FileDescriptor;JIJ)I", Func: asInt(c.transfer(unix.SYS_PWRITE64, ioFailure))},
+		{Method: "pread0(Ljava/io/FileDescriptor;JIJ)I", Func: asInt(reading(c.transfer(readAt, ioFailure)))},
+		{Method: "pwrite0(Ljava/io/FileDescriptor;JIJ)I", Func: asInt(c.transfer(writeAt, ioFailure))},
 		{Method: "seek0(Ljava/io/FileDescriptor;J)J", Func: seek},
 		{Method: "size0(Ljava/io/FileDescriptor;)J", Func: size},
 		{Method: "force0(Ljava/io/FileDescriptor;Z)I", Func: asInt(c.force)},

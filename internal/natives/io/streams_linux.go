@@ -189,20 +189,12 @@ func (s stream) readBytes(t *interp.Thread, a interp.Args) (heap.Value, error) {
 		return heap.Int(0), err
 	}
 	return s.do(t, a, func(fd int, _ interp.Args) (heap.Value, error) {
-		n, err := read(fd, data)
+		n, err := sys.Read(fd, data)
 		if n == 0 {
 			n = -1
 		}
 		return heap.Int(int32(n)), err
 	})
-}
-
-func read(fd int, data []byte) (n int, err error) {
-	if len(data) <= sys.WholeRead {
-		return unix.Read(fd, data)
-	}
-	sys.Undisturbed(func() { n, err = unix.Read(fd, data) })
-	return n, err
 }
 
 func (s stream) writeBytes(t *interp.Thread, a interp.Args) (heap.Value, error) {
