@@ -121,7 +121,7 @@ func New(options Options) (*Heap, error) {
 func regionFor(maxBytes, left int64) int64 {
 	const roomy, tight = 32, 2
 	maxBytes = min(maxBytes, maxRegion)
-	return regionHolding(max(min(roomy*maxBytes, left/8), min(tight*maxBytes, left/2), maxBytes))
+	return regionHolding(max(min(roomy*maxBytes, left/16), min(tight*maxBytes, left/2), maxBytes))
 }
 
 // regionHolding returns the smallest region of which some bytes are at most 15/16, or else the largest.

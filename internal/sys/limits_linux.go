@@ -42,8 +42,8 @@ func softLimit(resource int) int64 {
 }
 
 // goReserve is the address space that is kept for Go's runtime, which ends the process if a mapping
-// fails. Its heap grows by 64 MB at a time, and aligning that may take as much again.
-const goReserve = 256 << 20
+// fails. Its heap grows by 64 MB at a time.
+const goReserve = 128 << 20
 
 // AddressSpaceLeft returns how many more bytes of memory may be mapped, under "ulimit -v" and
 // "ulimit -d", without starving Go's runtime.

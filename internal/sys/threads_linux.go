@@ -14,7 +14,7 @@ import (
 const (
 	// ownThreads is how many kernel threads Go and the VM use beyond one for each processor: Go's
 	// monitor, poller and signal threads, the VM's hidden threads, and those that are changing jobs.
-	ownThreads = 12
+	ownThreads = 8
 	// ampleTasks is the room under the limits that other processes are not expected to use up soon.
 	ampleTasks = 1024
 )
@@ -106,14 +106,22 @@ func tasksLeft(enough int64) int64 {
 	const most = 1 << 22 // Linux has no more process IDs.
 	root := os.DirFS("/")
 	left := min(cgroupTasksLeft(root), most)
-	if os.Getuid() == 0 {
-		return left // RLIMIT_NPROC does not bind root.
-	}
 	limit := softLimit(unix.RLIMIT_NPROC)
 	if all, err := systemTasks(root); err == nil && limit-all >= enough {
 		return min(left, limit-all) // This spares a look at every process.
 	}
+	if isMachineRoot(root) {
+		return left
+	}
 	return min(left, limit-userTasks(root, os.Getuid()))
+}
+
+// isMachineRoot reports whether the user is the one whom RLIMIT_NPROC does not bind. The root of a
+// user namespace is another.
+func isMachineRoot(root fs.FS) bool {
+	mapping, _ := fs.ReadFile(root, "proc/self/uid_map") // A kernel without such namespaces has none.
+	first := strings.Fields(string(mapping))             // An ID inside, the ID outside, and a count.
+	return os.Getuid() == 0 && (len(first) < 2 || first[1] == "0")
 }
 
 // systemTasks returns the number of threads on the machine.

@@ -120,7 +120,11 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 	if c.CPUProfile != nil {
 		vm.startSampling(c.CPUProfile)
 	}
-	return m.NewThread(0)
+	main, err := m.NewThread(0)
+	if err != nil {
+		return nil, err
+	}
+	return main, main.ReserveKernelThread()
 }
 
 // ExecutionInThisBuild returns the mode that asking for e gives.

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"gojava/internal/jdk"
+	"gojava/internal/jdk/jdktest"
+)
+
+// probeShell returns a shell whose folder has testdata/process/Probe, compiled.
+func probeShell(t *testing.T, j jdk.JDK) shell {
+	s := newShell(t, j)
+	s.must(os.CopyFS(s.dir, os.DirFS("../../testdata/process")))
+	s.tool("javac", "-J-XX:TieredStopAtLevel=1", "-XDignore.symbol.file", "Probe.java")
+	return s
+}
+
+// after runs a launcher once a shell has run setUp. Its output ends with the status as the shell
+// gives it, which tells the signal that ended the launcher.
+func (s shell) after(setUp, launcher string, args ...string) outcome {
+	s.Helper()
+	script := "ulimit -c 0; (" + setUp + `; exec "$@"); echo status $?`
+	return s.run("sh", slices.Concat([]string{"-c", script, "sh", launcher, "-Xmx32m"}, args)...)
+}
+
+func TestProcessIsAsUnderJava(t *testing.T) {
+	const (
+		dies, lives = "-Dsleep=60000", "-Dsleep=100"
+		goVariables = "export GODEBUG=fips140=only,containermaxprocs=0 GOMAXPROCS=509 GOGC=off GOMEMLIMIT=1MiB GOTRACEBACK=crash"
+		fileLimits  = "ulimit -Sn 256; ulimit -Hn 2048"
+		signalNames = "HUP INT QUIT ILL TRAP ABRT IOT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CLD CONT STOP TSTP URG " +
+			"XCPU XFSZ VTALRM PROF WINCH IO POLL PWR SYS"
+	)
+	type row struct {
+		rule, setUp string
+		args        []string
+	}
+	handlers := strings.Fields("Probe handlers " + signalNames)
+	rows := []row{
+		{"Go's variables change nothing, and are passed on", goVariables, []string{"Probe", "compute"}},
+		{"the limit on open files is raised", fileLimits, []string{"Probe", "shell", "ulimit -Sn"}},
+		{"or kept", fileLimits, []string{"-XX:-MaxFDLimit", "Probe", "shell", "ulimit -Sn"}},
+		{"or kept beside Go's variables", fileLimits + ";" + goVariables, []string{"-XX:-MaxFDLimit", "Probe", "shell", "ulimit -Sn"}},
+		{"signals have java's handlers", ":", handlers},
+		{"-Xrs reserves the signals for shutting down", ":", append([]string{"-Xrs"}, handlers...)},
+		{"-Xrs leaves TERM alone", ":", []string{"-Xrs", dies, "Probe", "signal", "TERM"}},
+		{"ignored signals are reported", "trap '' HUP INT ALRM TERM TSTP", handlers},
+		{"children ignore them too", "trap '' HUP ALRM TERM", []string{"Probe", "shell", "kill -HUP $$; kill -ALRM $$; kill -TERM $$; echo alive"}},
+		{"children die of PIPE", ":", []string{"Probe", "shell", "kill -PIPE $$; echo alive"}},
+		{"TERM stays ignored beside Go's variables", "trap '' TERM;" + goVariables, []string{lives, "Probe", "signal", "TERM"}},
+		{"an ignored signal can be handled and restored", "trap '' ALRM", []string{lives, "Probe", "restored", "ALRM"}},
+	}
+	add := func(rule, setUp, sleep, job, names string) {
+		for name := range strings.FieldsSeq(names) {
+			rows = append(rows, row{name + rule, strings.ReplaceAll(setUp, "%s", name), []string{sleep, "Probe", job, name}})
+		}
+	}
+	add(" is fatal", ":", dies, "signal", "TRAP ABRT USR1 ALRM TERM XCPU PROF SYS 40")
+	add(" is harmless", ":", lives, "signal", "PIPE XFSZ URG WINCH")
+	add(" stays ignored", "trap '' %s", lives, "signal", "ABRT USR1 TERM XCPU")
+	add(" is fatal once restored", ":", dies, "restored", "TRAP ALRM TERM PROF")
+	add(" is harmless once restored", ":", lives, "restored", "PIPE URG WINCH")
+
+	jdktest.Each(t, func(t *testing.T, j jdk.JDK) {
+		t.Parallel()
+		s := probeShell(t, j)
+		for _, tt := range rows {
+			t.Run(tt.rule, func(t *testing.T) {
+				s := s.in(t)
+				s.expect(s.after(tt.setUp, s.link("gojava"), tt.args...), s.after(tt.setUp, j.Tool("java"), tt.args...), false)
+			})
+		}
+	})
+}
+
+func TestThreadStartFailsAtALimit(t *testing.T) {
+	s := probeShell(t, jdktest.All(t)[0])
+	want := outcome{stdout: "true true\nstatus 0\n"}
+	for _, limit := range []string{"ulimit -v 4000000", "ulimit -d 3000000"} {
+		t.Run(limit, func(t *testing.T) {
+			s := s.in(t)
+			s.expect(s.after(limit, s.link("gojava"), "-Xss8m", "-DatLeast=50", "Probe", "threads"), want, true)
+		})
+	}
+	t.Run("processes", func(t *testing.T) {
+		if os.Getuid() != 0 {
+			t.Skip("only root can be a user who has no other process")
+		}
+		jdks := jdktest.All(t)
+		public := slices.IndexFunc(jdks, func(j jdk.JDK) bool { return isPublic(j.Home) })
+		if public < 0 {
+			t.Skip("no other user can reach a JDK")
+		}
+		s := s.in(t).with("JAVA_HOME=" + jdks[public].Home)
+		self, err := os.ReadFile("/proc/self/exe")
+		s.must(err)
+		s.must(os.WriteFile(filepath.Join(s.dir, "gojava"), self, 0o755))
+		s.must(os.Chmod(filepath.Dir(s.dir), 0o755))
+		cmd := exec.CommandContext(t.Context(), "bash", "-c", "ulimit -u 150; exec ./gojava -Xmx32m -DatLeast=80 Probe threads")
+		cmd.Dir, cmd.Env = s.dir, s.with("XDG_CONFIG_HOME="+filepath.Join(s.dir, "none")).env
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 61234, Gid: 61234}}
+		if out, err := cmd.CombinedOutput(); err != nil || string(out) != "true true\n" {
+			t.Errorf("got %v and %.2000s", err, out)
+		}
+	})
+}
+
+// isPublic reports whether every user may enter a folder.
+func isPublic(folder string) bool {
+	info, err := os.Stat(folder)
+	return err == nil && info.Mode()&0o001 != 0 && (folder == "/" || isPublic(filepath.Dir(folder)))
+}
