@@ -56,6 +56,7 @@ func TestProcessIsAsUnderJava(t *testing.T) {
 		{"TERM stays ignored beside Go's variables", "trap '' TERM;" + goVariables, []string{lives, "Probe", "signal", "TERM"}},
 		{"an ignored signal can be handled and restored", "trap '' ALRM", []string{lives, "Probe", "restored", "ALRM"}},
 	}
+	everyRelease := len(rows) // The rows after these do not differ between releases.
 	add := func(rule, setUp, sleep, job, names string) {
 		for name := range strings.FieldsSeq(names) {
 			rows = append(rows, row{name + rule, strings.ReplaceAll(setUp, "%s", name), []string{sleep, "Probe", job, name}})
@@ -67,9 +68,14 @@ func TestProcessIsAsUnderJava(t *testing.T) {
 	add(" is fatal once restored", ":", dies, "restored", "TRAP ALRM TERM PROF")
 	add(" is harmless once restored", ":", lives, "restored", "PIPE URG WINCH")
 
+	first := jdktest.All(t)[0]
 	jdktest.Each(t, func(t *testing.T, j jdk.JDK) {
 		t.Parallel()
 		s := probeShell(t, j)
+		rows := rows
+		if j.Home != first.Home {
+			rows = rows[:everyRelease]
+		}
 		for _, tt := range rows {
 			t.Run(tt.rule, func(t *testing.T) {
 				s := s.in(t)
@@ -77,6 +83,14 @@ func TestProcessIsAsUnderJava(t *testing.T) {
 			})
 		}
 	})
+}
+
+func TestADeletedWorkingFolderStopsTheLaunch(t *testing.T) {
+	s := newShell(t, jdktest.All(t)[0])
+	got := s.after("mkdir gone; cd gone; rmdir ../gone", s.link("gojava"), "Main")
+	if !strings.Contains(got.stdout, "Could not determine current working directory") || !strings.HasSuffix(got.stdout, "status 1\n") {
+		t.Errorf("got %+v", got)
+	}
 }
 
 func TestThreadStartFailsAtALimit(t *testing.T) {

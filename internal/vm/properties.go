@@ -78,7 +78,7 @@ func libraryPath(release int) string {
 func architecture() string { return strings.Replace(runtime.GOARCH, "arm64", "aarch64", 1) }
 
 // platformProperties returns those that the JDK's C code would: of the system, the user and the locale.
-func platformProperties(c *config.Config, l locale) config.Properties {
+func platformProperties(c *config.Config, l locale, folder string) config.Properties {
 	name, home := currentUser()
 	if c.JDK.Release >= 19 && len(home) < 2 {
 		home = cmp.Or(os.Getenv("HOME"), home)
@@ -93,7 +93,7 @@ func platformProperties(c *config.Config, l locale) config.Properties {
 		{Name: "java.io.tmpdir", Value: "/tmp"},
 		{Name: "user.name", Value: name},
 		{Name: "user.home", Value: home},
-		{Name: "user.dir", Value: workingFolder()},
+		{Name: "user.dir", Value: folder},
 		{Name: "sun.arch.data.model", Value: "64"},
 		{Name: "sun.cpu.endian", Value: "little"},
 		{Name: "sun.io.unicode.encoding", Value: "UnicodeLittle"},

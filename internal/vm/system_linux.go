@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"fmt"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -22,9 +23,12 @@ func isTerminal(fd int) bool {
 }
 
 // workingFolder is the real path, where os.Getwd would prefer $PWD with its links.
-func workingFolder() string {
-	folder, _ := unix.Getwd()
-	return folder
+func workingFolder() (string, error) {
+	folder, err := unix.Getwd()
+	if err != nil {
+		return "", fmt.Errorf("Could not determine current working directory: %w", err)
+	}
+	return folder, nil
 }
 
 // currentUser returns the user's name and home, or "?" as java does for a user with no entry.

@@ -102,7 +102,11 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 		return nil, err
 	}
 	m.Patched = len(c.BootPrepend)+len(c.BootPath)+len(c.Patches) > 0
-	vm.describeHost(boot)
+	folder, err := workingFolder()
+	if err != nil {
+		return nil, err
+	}
+	vm.describeHost(boot, folder)
 	m.Binder = natives.NewBinder(append(natives.Tables(&vm.host), hooks...))
 	if vm.observer != nil {
 		m.WatchLookups()
@@ -150,7 +154,7 @@ func (vm *VM) startCompiler() {
 	}
 }
 
-func (vm *VM) describeHost(boot *BootSource) {
+func (vm *VM) describeHost(boot *BootSource, folder string) {
 	c, h := &vm.config, &vm.host
 	h.Release, h.JavaHome, h.Machine, h.Image = c.JDK.Release, c.JDK.JavaHome, &vm.machine, boot.Image
 	h.VMOptions, h.HelpfulNullMessages, h.DisableExplicitGC = c.VMOptions, c.HelpfulNullMessages, c.DisableExplicitGC
@@ -159,7 +163,7 @@ func (vm *VM) describeHost(boot *BootSource) {
 	h.Flags = vm.flagSettings
 	h.Assertions = c.Assertions
 	locale := currentLocale(os.Getenv, os.DirFS("/"))
-	h.Encoding, h.Platform = locale.encoding, platformProperties(c, locale)
+	h.Encoding, h.Platform = locale.encoding, platformProperties(c, locale, folder)
 }
 
 // listener returns nil if nobody listens, so that events are not even made.
