@@ -23,7 +23,7 @@ const (
 // that of a real-time signal, unless the signal was sent to one thread, as pre-emption is.
 const (
 	relayOffset  = 30
-	sentToThread = -6 //nolint:unused // SI_TKILL, for the assembly files.
+	sentToThread = -6 // SI_TKILL
 )
 
 var relayHandler uintptr // The assembly files give it its value.
