@@ -29,9 +29,7 @@ func (m *Machine) UseCompiler(options jit.Options, processors int) (err error) {
 	if processors == 1 {
 		background = nil
 	}
-	if m.compiler, err = jit.New(m.Classes, &m.handles.HandleLayout, background, options); err == nil {
-		m.Classes.OnUnload = m.compiler.Unload
-	}
+	m.compiler, err = jit.New(m.Classes, &m.handles.HandleLayout, background, options)
 	return err
 }
 
@@ -86,7 +84,7 @@ func (t *Thread) sample() bool {
 func (t *Thread) handOver(sp unsafe.Pointer, fp frame) *jit.Context {
 	cx := t.cx
 	if cx == nil {
-		cx = t.Machine.compiler.NewContext(t.Thread.Thread)
+		cx = t.Machine.compiler.NewContext(t.Thread)
 		t.cx, cx.Serve, cx.Intrinsic = cx, t.serve, t.offer
 	}
 	cx.SP, cx.FP, cx.Limit, cx.Self = sp, fp.p, t.limit, t.Self

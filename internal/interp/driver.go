@@ -24,17 +24,7 @@ const (
 	entryCost = 256
 )
 
-// Call runs a method, without selection or initialisation. A reference that it returns or throws
-// is kept on the thread. The arguments are not checked.
-func (t *Thread) Call(m *loader.Method, args ...heap.Value) (heap.Value, error) {
-	code, err := m.Executable(&t.Thread)
-	if err != nil {
-		return heap.Void, err
-	}
-	return t.Run(code, args...)
-}
-
-// Run is Call for a method that is already translated.
+// Run implements [java.Engine].
 func (t *Thread) Run(code *loader.Code, args ...heap.Value) (heap.Value, error) {
 	pc, fp, top := t.pc, t.fp, t.top
 	window := frame{unsafe.Add(fp.p, top.code.FrameBytes+entryCost)}

@@ -45,14 +45,6 @@ func (t *Thread) loadThrowables() (err error) {
 	return err
 }
 
-// Raise returns the error that throws an object, as athrow does.
-func (t *Thread) Raise(exception heap.Ref) error {
-	if exception == heap.Null {
-		return nullPointer()
-	}
-	return &loader.Thrown{Ref: exception, Class: t.Classes.ClassOf(exception)}
-}
-
 // Throwable returns the object for an error, kept on the thread. If making it fails, that failure
 // is what is thrown. An error that is no Java exception is a fault of ours: an InternalError.
 func (t *Thread) Throwable(err error) *loader.Thrown {
@@ -70,7 +62,7 @@ func (t *Thread) Throwable(err error) *loader.Thrown {
 	case throw.StackOverflowError:
 		return t.bareError(l.stackOverflow, e.Message)
 	}
-	t.ReportFailure(e)
+	t.follower.Failed(e)
 	object, err := t.construct(e)
 	if err != nil {
 		return t.Throwable(err)
@@ -139,8 +131,8 @@ func (t *Thread) unwind(err error) *loader.Thrown {
 				return nil
 			}
 		}
-		if t.Machine.watching && code.Method.IsLookup() {
-			t.LeaveLookup(thrown)
+		if t.Machine.watching && code.Method.IsLoadClass() {
+			t.follower.LeaveLoadClass(thrown)
 		}
 		if t.top.caller == &t.Machine.exit[0] {
 			return thrown
@@ -181,7 +173,7 @@ func (t *Thread) findHandler(code *loader.Code, thrown *loader.Thrown) (int, *lo
 func (t *Thread) catchType(c *loader.Class, h ir.Handler) (*loader.Class, error) {
 	limit := t.limit
 	t.limit = t.StackSize + thread.StackSlack/2
-	caught, err := c.ResolveClass(&t.Thread, h.CatchType, trace.Catch)
+	caught, err := t.ResolveClass(c, h.CatchType, trace.Catch)
 	t.limit = limit
 	return caught, err
 }

@@ -2,10 +2,9 @@ package interp
 
 import (
 	"iter"
-	"strconv"
 	"unsafe"
 
-	"gojava/internal/classfile"
+	"gojava/internal/class"
 	"gojava/internal/heap"
 	"gojava/internal/ir"
 	"gojava/internal/loader"
@@ -130,16 +129,10 @@ func (a activation) keeps(r ir.Reg) bool {
 }
 
 // A Frame is a method that is running, and how far it has got.
-type Frame struct {
-	Method *loader.Method
-	BCI    ir.BCI
-}
-
-// Line returns the source line: -1 if unknown, and -2 in a native method.
-func (f Frame) Line() int { return f.Method.Line(f.BCI) }
+type Frame = class.Frame
 
 func (a activation) frame() Frame {
-	return Frame{a.code.Method, a.code.Info[indexOf(a.code, a.pc)].BCI}
+	return Frame{Method: a.code.Method, BCI: a.code.Info[indexOf(a.code, a.pc)].BCI}
 }
 
 // Frames yields the thread's frames, innermost first, hidden ones too. In a native method the first
@@ -177,18 +170,4 @@ func (a activation) objects() (refs []heap.Ref) {
 		}
 	})
 	return refs
-}
-
-// String writes the frame as a stack trace does.
-func (f Frame) String() string {
-	place := f.Method.Class.File.SourceFile()
-	switch line := f.Line(); {
-	case f.Method.IsNative():
-		place = "Native Method"
-	case place == "":
-		place = "Unknown Source"
-	case line >= 0:
-		place += ":" + strconv.Itoa(line)
-	}
-	return f.Method.Class.String() + "." + classfile.ToUTF8(f.Method.Name+"("+place+")")
 }

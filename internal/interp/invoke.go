@@ -7,6 +7,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/ir"
 	"gojava/internal/loader"
+	"gojava/internal/loader/fault"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
@@ -30,7 +31,7 @@ func (t *Thread) pop() {
 
 // invoke runs the invoke instructions other than invokedynamic (JVMS §6.5).
 func (t *Thread) invoke(from *loader.Method, in *ir.Insn, info *ir.Info) error {
-	named, m, err := from.Class.ResolveCall(&t.Thread, info.Index, info.Op)
+	named, m, err := t.ResolveMethod(from.Class, info.Index, info.Op)
 	switch {
 	case err != nil:
 		return err
@@ -43,7 +44,7 @@ func (t *Thread) invoke(from *loader.Method, in *ir.Insn, info *ir.Info) error {
 		}
 		return t.invokeDirect(in, ir.Call, m, settled)
 	case info.Op == ir.InvokeSpecial:
-		if m, err = from.Class.SelectSpecial(named, m); err != nil {
+		if m, err = loader.SelectSpecial(from.Class, named, m); err != nil {
 			return err
 		}
 		// An interface's invokespecial must check each receiver, as the verifier cannot.
@@ -68,14 +69,14 @@ func (t *Thread) invokeChecked(in *ir.Insn, m *loader.Method, within *loader.Cla
 		return nullPointer()
 	}
 	if class := t.Classes.ClassOf(receiver); check && !class.IsSubtypeOf(within) {
-		return class.ReceiverError(within)
+		return fault.WrongReceiver(class, within)
 	}
 	return t.invokeDirect(in, ir.CallNonNull, m, !check)
 }
 
 // invokeDirect calls a method that needs no selection.
 func (t *Thread) invokeDirect(in *ir.Insn, op ir.Op, m *loader.Method, settled bool) error {
-	code, err := m.Executable(&t.Thread)
+	code, err := t.Executable(m)
 	if err != nil {
 		return err
 	}
@@ -104,7 +105,7 @@ func (t *Thread) dispatch(named *loader.Class, m *loader.Method) error {
 	if receiver == heap.Null {
 		return nullPointer()
 	}
-	code, err := t.Classes.ClassOf(receiver).Dispatch(&t.Thread, named, m)
+	code, err := t.Dispatch(t.Classes.ClassOf(receiver), named, m)
 	if err != nil {
 		return err
 	}
@@ -112,7 +113,7 @@ func (t *Thread) dispatch(named *loader.Class, m *loader.Method) error {
 }
 
 func (t *Thread) invokeDynamic(from *loader.Method, in *ir.Insn, info *ir.Info) error {
-	site, err := from.LinkCallSite(&t.Thread, info.BCI, info.Index)
+	site, err := t.LinkCallSite(Frame{Method: from, BCI: info.BCI}, info.Index)
 	if err != nil {
 		return err
 	}
@@ -163,7 +164,7 @@ func (t *Thread) invokePolymorphic(from *loader.Class, in *ir.Insn, info *ir.Inf
 	case "linkToNative":
 		return throw.New(throw.UnsupportedOperationException, "gojava cannot call foreign functions")
 	default:
-		site, err := from.LinkPolymorphic(&t.Thread, info.Index, named)
+		site, err := t.LinkPolymorphic(from, info.Index, named)
 		if err != nil {
 			return err
 		}
@@ -186,7 +187,7 @@ func (t *Thread) invokePolymorphic(from *loader.Class, in *ir.Insn, info *ir.Inf
 	if linked.Aux != 0 {
 		return t.dispatch(target.Class, target)
 	}
-	code, err := target.Executable(&t.Thread)
+	code, err := t.Executable(target)
 	if err != nil {
 		return err
 	}

@@ -808,7 +808,7 @@ func (t *Thread) loop() {
 			if receiver == base {
 				goto leave
 			}
-			table := t.classAt(receiver).Answers.Load()
+			table := t.classAt(receiver).Cache.Load()
 			for i, mask := key, table.Key.Load(); ; i++ {
 				a := answerAt(table, i&mask)
 				found := a.Key.Load()
@@ -841,12 +841,12 @@ func (t *Thread) loop() {
 		if depth := target.Depth; depth < loader.DisplaySize {
 			answer = class.Display[depth] == target
 		} else {
-			table, key := class.Answers.Load(), uint32(target.Test)
+			table, key := class.Cache.Load(), uint32(target.Test)
 			for i, mask := key, table.Key.Load(); ; i++ {
 				a := answerAt(table, i&mask)
 				found := a.Key.Load()
 				if found == key {
-					answer = a.Yes
+					answer = a.IsSubtype
 					break
 				}
 				if found == 0 {

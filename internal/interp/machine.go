@@ -12,11 +12,15 @@ import (
 	"sync"
 	"unsafe"
 
+	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	"gojava/internal/ir"
+	"gojava/internal/java"
 	"gojava/internal/jit"
 	"gojava/internal/loader"
+	"gojava/internal/object"
 	"gojava/internal/thread"
+	"gojava/internal/tracker"
 )
 
 // Args are the arguments of a native method, one per parameter, after the receiver if there is one.
@@ -45,10 +49,19 @@ type Binder interface {
 	Intrinsic(m *loader.Method) *Intrinsic
 }
 
+// A Linker links call sites without running their bootstrap methods.
+type Linker interface {
+	// Link returns neither a site nor an error to leave the job to the library.
+	Link(t *Thread, caller *loader.Class, i classfile.Index) (*loader.Site, error)
+}
+
 // A Machine is what the threads of one VM share.
 type Machine struct {
 	Heap       *heap.Heap
+	Loading    *loader.System
 	Classes    *loader.Universe
+	Tracker    tracker.Tracker
+	Linker     Linker // May be nil.
 	Registry   *thread.Registry
 	Binder     Binder
 	StackSize  int64 // For threads that ask for none.
@@ -63,6 +76,8 @@ type Machine struct {
 
 	// Crash is called, on the thread's goroutine, with the value of a Go panic. It does not return.
 	Crash func(t *Thread, problem any)
+	// Exhausted is told the message of an OutOfMemoryError before it is thrown.
+	Exhausted func(t *Thread, message string)
 	// Warn writes a message of the VM to standard error.
 	Warn func(message string)
 	// Uncaught, if set, is told of an exception that ends a thread, after the thread's handler.
@@ -70,6 +85,7 @@ type Machine struct {
 
 	threads
 	bound       sync.Map // From *loader.Method to the *binding that its code points to.
+	translators sync.Pool
 	rewriting   sync.Mutex
 	watching    bool     // See WatchLookups.
 	outOfMemory heap.Ref // Thrown when there is no room for another.
@@ -85,7 +101,7 @@ type Machine struct {
 func (m *Machine) Start() {
 	m.exit[1].Op, m.resume[1].Op = ir.Exit, ir.Exit
 	m.init()
-	m.Classes.Hooked = func(method *loader.Method) bool { return m.Binder.Hook(method) != nil }
+	m.translators.New = func() any { return new(ir.Translator) }
 }
 
 // Roots reports the references that the machine holds outside any stack. The world is stopped.
@@ -119,12 +135,8 @@ type Thread struct {
 	fence        uint32 // Changed atomically for the ordering that this brings.
 	booleanArray heap.ShapeID
 
-	// Self is the java.lang.Thread object that Thread.currentThread returns.
-	Self heap.Ref
-	// ScopedValues is the thread's cache of scoped values, from JDK 21.
-	ScopedValues heap.Ref
-
-	loader.Thread
+	java.Env
+	follower     *tracker.Follower
 	Machine      *Machine
 	daemon       bool
 	virtual      bool
@@ -133,7 +145,7 @@ type Thread struct {
 	mark         int            // Of the references kept before the innermost call from Go.
 	thrown       *loader.Thrown // What that call is ending with.
 	constructing int            // How many exceptions the VM is making, each for want of the last.
-	scratch      []packedFrame
+	scratch      []object.PackedFrame
 	requests
 }
 
@@ -143,7 +155,6 @@ func (m *Machine) NewThread(stackSize int64) (*Thread, error) {
 		stackSize = m.StackSize
 	}
 	t := &Thread{Machine: m, base: m.Heap.Base(), classes: m.Classes.Table(), handles: &m.handles, budget: ticks}
-	t.Classes, t.Heap, t.Runner = m.Classes, m.Heap, t
 	if m.compiler != nil && !m.compiler.Eager {
 		t.uncompiled = m.Classes.Uncompiled
 	}
@@ -151,7 +162,9 @@ func (m *Machine) NewThread(stackSize int64) (*Thread, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.Thread.Thread, t.spans, t.lockID, t.limit = inner, &inner.Allocator.Spans, inner.LockID, inner.StackSize
+	t.follower = m.Tracker.Follow(&t.Env)
+	t.Init(m.Loading, inner, t, t.follower)
+	t.spans, t.lockID, t.limit = &inner.Allocator.Spans, inner.LockID, inner.StackSize
 	t.top = (*record)(inner.Stack).push(nil, &m.noCode)
 	t.fp = frame{inner.Stack}
 	if booleans := m.Classes.Known.Booleans; booleans != nil {
@@ -165,9 +178,28 @@ const smallestStack = 64 << 10
 
 // Bootstrap loads the first classes, on the first thread.
 func (t *Thread) Bootstrap() error {
-	if err := t.Thread.Bootstrap(); err != nil {
+	if err := t.Startup(); err != nil {
 		return err
 	}
 	t.booleanArray = t.Classes.Known.Booleans.ID
 	return t.loadThrowables()
+}
+
+// Unloaded forgets a class that is gone. The world is stopped.
+func (m *Machine) Unloaded(c *loader.Class) {
+	if m.compiler != nil {
+		m.compiler.Unload(c)
+	}
+	m.Tracker.Unloaded(c)
+}
+
+// Exhausted implements [java.Engine].
+func (t *Thread) Exhausted(message string) { t.Machine.Exhausted(t, message) }
+
+// DirectCallSite implements [java.Engine].
+func (t *Thread) DirectCallSite(caller *loader.Class, i classfile.Index) (*loader.Site, error) {
+	if t.Machine.Linker == nil {
+		return nil, nil
+	}
+	return t.Machine.Linker.Link(t, caller, i)
 }

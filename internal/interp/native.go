@@ -6,8 +6,8 @@ import (
 
 	"gojava/internal/ir"
 	"gojava/internal/loader"
+	"gojava/internal/loader/fault"
 	"gojava/internal/throw"
-	"gojava/internal/trace"
 )
 
 // A binding is the Go code behind a method. A Native or Hook instruction points to it once it has run.
@@ -65,7 +65,7 @@ func (t *Thread) unsatisfied(m *loader.Method) error {
 	case t.Classes.Release > 21:
 		return throw.New(throw.UnsupportedOperationException, "VarHandle access mode methods cannot be invoked reflectively")
 	}
-	return m.Blame(trace.NoNativeCode, nil, throw.New(throw.UnsatisfiedLinkError, m.String()))
+	return fault.NoNativeCode(m)
 }
 
 func (t *Thread) callHook(code *loader.Code, in *ir.Insn) error {

@@ -1,13 +1,13 @@
 package interp
 
 import (
-	"strconv"
 	"sync/atomic"
 
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	"gojava/internal/ir"
 	"gojava/internal/loader"
+	"gojava/internal/loader/fault"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
@@ -17,7 +17,7 @@ import (
 func (t *Thread) loadConstant(c *loader.Class, in *ir.Insn, info *ir.Info) (err error) {
 	v := c.Mirror.Value()
 	if info.Index != 0 {
-		if v, err = c.ResolveConstant(&t.Thread, info.Index); err != nil {
+		if v, err = t.ResolveConstant(c, info.Index); err != nil {
 			return err
 		}
 	}
@@ -30,7 +30,7 @@ func (t *Thread) loadConstant(c *loader.Class, in *ir.Insn, info *ir.Info) (err 
 // instruction can do without from now on. It cannot while the initialiser is running, or other
 // threads would skip the wait; except in the class's own static methods, which they cannot enter.
 func (t *Thread) initialize(c *loader.Class, from *loader.Method, reason trace.Reason) (settled bool, err error) {
-	if err := c.Initialize(&t.Thread, loader.Why{Reason: reason, For: from.Class}); err != nil {
+	if err := t.Initialize(c, loader.Why{Reason: reason, For: from.Class}); err != nil {
 		return false, err
 	}
 	return c.IsInitialized() || from.Class == c && from.IsStatic(), nil
@@ -38,7 +38,7 @@ func (t *Thread) initialize(c *loader.Class, from *loader.Method, reason trace.R
 
 func (t *Thread) accessField(from *loader.Method, in *ir.Insn, info *ir.Info) error {
 	static, writes := info.Op >= ir.GetStatic, info.Op == ir.PutField || info.Op == ir.PutStatic
-	field, err := from.ResolveAccess(&t.Thread, info.Index, info.Op)
+	field, err := t.ResolveField(from, info.Index, info.Op)
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func fieldAccess(field *loader.Field, writes bool) ir.Insn {
 }
 
 func (t *Thread) newObject(from *loader.Method, in *ir.Insn, info *ir.Info) error {
-	c, err := from.Class.ResolveNew(&t.Thread, info.Index)
+	c, err := t.ResolveNew(from.Class, info.Index)
 	if err != nil {
 		return err
 	}
@@ -131,8 +131,8 @@ func (t *Thread) newArray(from *loader.Class, in *ir.Insn, info *ir.Info) (err e
 	const firstArrayType = 4 // T_BOOLEAN (JVMS §6.5 newarray)
 	var c *loader.Class
 	if info.Index == 0 {
-		c = t.Classes.Primitives()[in.C-firstArrayType]
-	} else if c, err = from.ResolveClass(&t.Thread, info.Index, trace.Array); err != nil {
+		c = t.Classes.Known.Primitives[in.C-firstArrayType]
+	} else if c, err = t.ResolveClass(from, info.Index, trace.Array); err != nil {
 		return err
 	}
 	var array heap.Ref
@@ -142,7 +142,7 @@ func (t *Thread) newArray(from *loader.Class, in *ir.Insn, info *ir.Info) (err e
 			lengths[i] = t.fp.i(in.B + i)
 		}
 		array, err = t.AllocateArrays(c, lengths)
-	} else if c, err = c.ArrayClass(&t.Thread); err == nil {
+	} else if c, err = t.ArrayClass(c); err == nil {
 		rewrite(in, ir.Insn{Op: ir.AllocArray, Aux: c.Shape().ElementShift, X: int32(c.ID)})
 		array, err = t.AllocateArray(c, t.fp.i(in.B))
 	}
@@ -156,14 +156,14 @@ func (t *Thread) newArray(from *loader.Class, in *ir.Insn, info *ir.Info) (err e
 func (t *Thread) testType(from *loader.Class, in *ir.Insn, info *ir.Info) error {
 	object, is := t.fp.ref(in.B), false
 	if object != heap.Null {
-		target, err := from.ResolveClass(&t.Thread, info.Index, trace.Cast)
+		target, err := t.ResolveClass(from, info.Index, trace.Cast)
 		if err != nil {
 			return err
 		}
 		rewrite(in, pointingTo(ir.Cast+(info.Op-ir.CheckCast), target))
 		class := t.Classes.ClassOf(object)
 		if is = class.TestSubtype(target); !is && info.Op == ir.CheckCast {
-			return class.CastError(target)
+			return fault.BadCast(class, target)
 		}
 	}
 	if info.Op == ir.InstanceOf {
@@ -193,12 +193,4 @@ func (t *Thread) accessElement(in *ir.Insn, op ir.Op) error {
 	}
 	t.Heap.SetElement(array, int(i), v)
 	return nil
-}
-
-// OutOfBounds returns the exception for a bad index into an array.
-func (t *Thread) OutOfBounds(index, length int32) error {
-	if t.Classes.Release == 8 {
-		return throw.New(throw.ArrayIndexOutOfBoundsException, strconv.Itoa(int(index)))
-	}
-	return throw.Newf(throw.ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", index, length)
 }

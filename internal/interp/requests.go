@@ -1,6 +1,9 @@
 package interp
 
-import "gojava/internal/heap"
+import (
+	"gojava/internal/heap"
+	"gojava/internal/object"
+)
 
 // requests are what other threads ask of a thread through Thread.stop and Thread.suspend. They are
 // made while the world is stopped. The thread heeds them at a tick and when a native returns, where
@@ -12,9 +15,9 @@ type requests struct {
 }
 
 // ask changes the requests of a Thread object's thread, if it is alive.
-func (t *Thread) ask(object heap.Ref, change func(target *Thread)) {
+func (t *Thread) ask(ref heap.Ref, change func(target *Thread)) {
 	t.StopTheWorld(func() {
-		if target := t.Machine.ThreadOf(object); target != nil {
+		if target := t.Machine.ThreadOf(ref); target != nil {
 			change(target)
 			target.asked, target.budget = true, min(target.budget, 0) // Its next branch or call ticks.
 		}
@@ -22,12 +25,12 @@ func (t *Thread) ask(object heap.Ref, change func(target *Thread)) {
 }
 
 // Stop makes a thread throw an exception, and interrupts it in case it waits.
-func (t *Thread) Stop(object, exception heap.Ref) {
-	t.ask(object, func(target *Thread) {
+func (t *Thread) Stop(ref, exception heap.Ref) {
+	t.ask(ref, func(target *Thread) {
 		if target.exception = exception; target == t {
 			return
 		}
-		if fields := t.Classes.Object(object, threadClass); fields.Has("interrupted") {
+		if fields := object.FieldsOf(t.Classes, ref, threadClass); fields.Has("interrupted") {
 			fields.SetBool("interrupted", true)
 		}
 		target.Interrupt()
@@ -35,8 +38,8 @@ func (t *Thread) Stop(object, exception heap.Ref) {
 }
 
 // Suspend keeps a thread from running until Resume.
-func (t *Thread) Suspend(object heap.Ref) {
-	t.ask(object, func(target *Thread) {
+func (t *Thread) Suspend(ref heap.Ref) {
+	t.ask(ref, func(target *Thread) {
 		if target.resumed == nil {
 			target.resumed = make(chan struct{})
 		}
@@ -44,8 +47,8 @@ func (t *Thread) Suspend(object heap.Ref) {
 }
 
 // Resume ends a thread's suspension, if any.
-func (t *Thread) Resume(object heap.Ref) {
-	t.ask(object, func(target *Thread) {
+func (t *Thread) Resume(ref heap.Ref) {
+	t.ask(ref, func(target *Thread) {
 		if target.resumed != nil {
 			close(target.resumed)
 			target.resumed = nil

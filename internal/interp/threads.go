@@ -7,6 +7,7 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/loader"
+	"gojava/internal/object"
 	"gojava/internal/throw"
 )
 
@@ -32,10 +33,10 @@ func (ts *threads) init() {
 }
 
 // ThreadOf returns the thread of a Thread object, or nil if it has not started or has ended.
-func (ts *threads) ThreadOf(object heap.Ref) *Thread {
+func (ts *threads) ThreadOf(ref heap.Ref) *Thread {
 	ts.mu.Lock()
 	defer ts.mu.Unlock()
-	return ts.byObject[object]
+	return ts.byObject[ref]
 }
 
 // Threads returns the live threads, oldest first.
@@ -77,24 +78,24 @@ func (ts *threads) count(t *Thread, change int) {
 
 // Settings returns the fields of a Thread object that JDK 21 moved to a holder: its priority,
 // daemon flag, stack size, group and status.
-func (t *Thread) Settings(object heap.Ref) (holder heap.Ref, fields loader.Object) {
-	fields = t.Classes.Object(object, threadClass)
+func (t *Thread) Settings(ref heap.Ref) (holder heap.Ref, fields loader.Object) {
+	fields = object.FieldsOf(t.Classes, ref, threadClass)
 	if fields.Has("holder") && fields.Ref("holder") != heap.Null {
 		holder = fields.Ref("holder")
-		return holder, t.Classes.Object(holder, "java/lang/Thread$FieldHolder")
+		return holder, object.FieldsOf(t.Classes, holder, "java/lang/Thread$FieldHolder")
 	}
-	return object, fields
+	return ref, fields
 }
 
 // Attach gives a thread that Go started a Thread object. The constructor asks for the current
 // thread and its priority, so the object is that before it is constructed.
 func (t *Thread) Attach(group heap.Ref, name string, daemon bool) error {
 	const normalPriority = 5
-	class, err := t.InitializedClass(threadClass)
+	c, err := t.InitializedClass(threadClass)
 	if err != nil {
 		return err
 	}
-	object, err := t.Allocate(class)
+	ref, err := t.Allocate(c)
 	if err != nil {
 		return err
 	}
@@ -102,40 +103,40 @@ func (t *Thread) Attach(group heap.Ref, name string, daemon bool) error {
 	if err != nil {
 		return err
 	}
-	t.Self = object
-	if fields := t.Object(object, threadClass); fields.Has("priority") {
+	t.Self = ref
+	if fields := t.Object(ref, threadClass); fields.Has("priority") {
 		fields.SetInt("priority", normalPriority)
 	}
-	constructor := class.DeclaredMethod("<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V")
-	if _, err := t.Call(constructor, object.Value(), group.Value(), text.Value()); err != nil {
+	constructor := c.DeclaredMethod("<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V")
+	if _, err := t.Call(constructor, ref.Value(), group.Value(), text.Value()); err != nil {
 		return err
 	}
-	_, settings := t.Settings(object)
+	_, settings := t.Settings(ref)
 	settings.SetBool("daemon", daemon)
-	t.adopt(object)
+	t.adopt(ref)
 	isMain := t.serial == 1 // The library adds that one itself.
 	if add := t.Classes.ClassOf(group).DeclaredMethod("add", "(Ljava/lang/Thread;)V"); add != nil && !isMain {
-		_, err = t.Call(add, group.Value(), object.Value())
+		_, err = t.Call(add, group.Value(), ref.Value())
 	}
 	return err
 }
 
 // adopt makes a constructed Thread object the thread's own, and alive.
-func (t *Thread) adopt(object heap.Ref) {
-	t.Self = object
-	holder, settings := t.Settings(object)
+func (t *Thread) adopt(ref heap.Ref) {
+	t.Self = ref
+	holder, settings := t.Settings(ref)
 	t.daemon = settings.Bool("daemon")
-	t.virtual = t.isVirtualThread(object)
+	t.virtual = t.isVirtualThread(ref)
 	t.UseStatusField(heap.Field[int32](t.Heap, holder, settings.Offset("threadStatus")))
-	fields := t.Classes.Object(object, threadClass)
+	fields := object.FieldsOf(t.Classes, ref, threadClass)
 	if fields.Has("interrupted") {
-		t.UseInterruptFlag(t.Heap.Pointer(object, fields.Offset("interrupted")))
+		t.UseInterruptFlag(t.Heap.Pointer(ref, fields.Offset("interrupted")))
 	}
 
 	ts := &t.Machine.threads
 	ts.mu.Lock()
 	defer ts.mu.Unlock()
-	ts.byObject[object] = t
+	ts.byObject[ref] = t
 	ts.count(t, 1)
 	ts.adopted++
 	t.serial = ts.adopted
@@ -143,8 +144,8 @@ func (t *Thread) adopt(object heap.Ref) {
 }
 
 // StartThread is Thread.start0: it runs the object's run method on a new thread.
-func (t *Thread) StartThread(object heap.Ref) error {
-	_, settings := t.Settings(object)
+func (t *Thread) StartThread(ref heap.Ref) error {
+	_, settings := t.Settings(ref)
 	if settings.Int("threadStatus") != 0 {
 		return throw.New(throw.IllegalThreadStateException, "")
 	}
@@ -152,18 +153,18 @@ func (t *Thread) StartThread(object heap.Ref) error {
 	if err != nil {
 		return t.cannotStart()
 	}
-	if !t.isVirtualThread(object) { // Under java, a limit on processes does not count those.
+	if !t.isVirtualThread(ref) { // Under java, a limit on processes does not count those.
 		t.Blocking(func() { err = started.ReserveKernelThread() })
 		if err != nil {
 			t.Blocking(started.Exit)
 			return t.cannotStart()
 		}
 	}
-	started.adopt(object)
+	started.adopt(ref)
 	t.Machine.Registry.Start(func() {
 		started.Guard(func() {
 			started.Enter()
-			_, err := started.CallVirtual(object, "run()V")
+			_, err := started.CallVirtual(ref, "run()V")
 			started.End(err)
 			started.Exit()
 		})
@@ -178,8 +179,8 @@ func (t *Thread) cannotStart() error {
 	return throw.New(throw.OutOfMemoryError, "unable to create native thread: possibly out of memory or process/resource limits reached")
 }
 
-func (t *Thread) isVirtualThread(object heap.Ref) bool {
-	return t.Classes.ClassOf(object).Ancestor("java/lang/BaseVirtualThread") != nil
+func (t *Thread) isVirtualThread(ref heap.Ref) bool {
+	return t.Classes.ClassOf(ref).Ancestor("java/lang/BaseVirtualThread") != nil
 }
 
 // Guard runs the whole of a thread's work, and reports a Go panic or memory fault in it as a crash.
@@ -195,19 +196,19 @@ func (t *Thread) Guard(work func()) {
 
 // End reports the uncaught exception, if any, and ends the life of the Thread object (JLS §11.3).
 func (t *Thread) End(uncaught error) {
-	object := t.Self
+	ref := t.Self
 	if uncaught != nil {
 		t.dispatchUncaught(t.Throwable(uncaught))
 	}
-	if exit := t.Classes.ClassOf(object).Ancestor(threadClass).DeclaredMethod("exit", "()V"); exit != nil {
-		_, _ = t.Call(exit, object.Value()) // Nobody is left to tell.
+	if exit := t.Classes.ClassOf(ref).Ancestor(threadClass).DeclaredMethod("exit", "()V"); exit != nil {
+		_, _ = t.Call(exit, ref.Value()) // Nobody is left to tell.
 	}
-	t.Lock(object)
+	t.Lock(ref)
 	t.Terminate()
-	t.Classes.Object(object, threadClass).SetLong("eetop", 0)
+	object.FieldsOf(t.Classes, ref, threadClass).SetLong("eetop", 0)
 	t.Machine.remove(t)
-	_ = t.NotifyAll(object) // Neither can fail in the owner.
-	_ = t.Unlock(object)
+	_ = t.NotifyAll(ref) // Neither can fail in the owner.
+	_ = t.Unlock(ref)
 }
 
 func (t *Thread) dispatchUncaught(uncaught *loader.Thrown) {
@@ -242,16 +243,6 @@ func (t *Thread) AwaitOthers(attached bool) {
 			ts.ended.Wait()
 		}
 	})
-}
-
-// Name returns the thread's name.
-func (t *Thread) Name() string {
-	if t.Self != heap.Null {
-		if name := t.Classes.Object(t.Self, threadClass).Ref("name"); t.Classes.Known.String.IsInstance(name) {
-			return t.GoString(name)
-		}
-	}
-	return "main"
 }
 
 // IsDaemon reports whether the VM can exit while the thread runs.

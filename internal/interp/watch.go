@@ -1,10 +1,7 @@
 package interp
 
 import (
-	"iter"
-
 	"gojava/internal/heap"
-	"gojava/internal/ir"
 	"gojava/internal/loader"
 )
 
@@ -19,36 +16,14 @@ type watcher struct{ Binder }
 
 func (w watcher) Hook(m *loader.Method) Hook {
 	next := w.Binder.Hook(m)
-	if !m.IsLookup() {
+	if !m.IsLoadClass() {
 		return next
 	}
 	return func(t *Thread, a Args) (heap.Value, bool, error) {
-		if t.EnterLookup(a[0].Ref(), a[1].Ref()); next != nil {
+		t.follower.EnterLoadClass(a[0].Ref(), a[1].Ref())
+		if next != nil {
 			return next(t, a)
 		}
 		return heap.Void, false, nil
-	}
-}
-
-// Callers implements [loader.Runner].
-func (t *Thread) Callers() iter.Seq2[*loader.Method, ir.BCI] {
-	return func(yield func(*loader.Method, ir.BCI) bool) {
-		for f := range t.Frames() {
-			if !yield(f.Method, f.BCI) {
-				return
-			}
-		}
-	}
-}
-
-// FramesOf implements [loader.Runner].
-func (t *Thread) FramesOf(thrown *loader.Thrown) iter.Seq2[*loader.Method, ir.BCI] {
-	return func(yield func(*loader.Method, ir.BCI) bool) {
-		b := t.Backtrace(t.Heap.Load(thrown.Ref, t.Machine.throwables.backtrace))
-		for i := range b.Len() {
-			if f := b.Frame(i); !yield(f.Method, f.BCI) {
-				return
-			}
-		}
 	}
 }

@@ -53,10 +53,10 @@ type receiver struct {
 func (c *compilation) expected(in ir.Insn) (receivers []receiver) {
 	for met := in.Y; met > 0; met >>= 16 {
 		class := c.compiler.classes.ClassByID(heap.ShapeID(met & 0xFFFF))
-		if class == nil || class.Answers.Load() == nil || !class.Outlives(c.unit.code.Method.Class) {
+		if class == nil || class.Cache.Load() == nil || !class.Outlives(c.unit.code.Method.Class) {
 			return nil
 		}
-		code := class.Selected(loader.Selector(in.X))
+		code := class.CachedCall(loader.Selector(in.X))
 		if code == nil {
 			return nil
 		}
@@ -81,7 +81,7 @@ func (c *compilation) callVirtual(selector loader.Selector, receivers []receiver
 	c.want(c.in.B)
 	c.checkNull(c.in.B)
 	if s := c.slot(c.in.B); s.has(exact) {
-		if code := c.compiler.classes.ClassByID(s.class).Selected(selector); code != nil {
+		if code := c.compiler.classes.ClassByID(s.class).CachedCall(selector); code != nil {
 			c.callDirect(code)
 			return
 		}

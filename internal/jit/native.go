@@ -79,7 +79,7 @@ func (c *compilation) returnIf(cond x.Cond) {
 
 // mirrored turns a Class object into the ID of its class.
 func (c *compilation) mirrored(reg x.Reg) {
-	c.Do(x.Load, x.W32, reg, within(reg, int32(c.compiler.classes.MirrorIDOffset())))
+	c.Do(x.Load, x.W32, reg, within(reg, int32(c.compiler.classes.Known.Mirror.ID)))
 }
 
 // ofReceiver points DX to the class that the receiver stands for, and returns one of its fields.

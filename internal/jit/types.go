@@ -30,7 +30,7 @@ func answer(field uintptr) x.Operand {
 // ask searches the Answers of the class in AX for a selector, or if that is zero for the one in DX.
 func (c *compilation) ask(selector loader.Selector, unknown x.Label) {
 	key := answer(unsafe.Offsetof(loader.Answer{}.Key))
-	c.Move(x.AX, x.At(x.AX, int32(unsafe.Offsetof(loader.Class{}.Answers))))
+	c.Move(x.AX, x.At(x.AX, int32(unsafe.Offsetof(loader.Class{}.Cache))))
 	if selector != 0 {
 		c.Const(x.CX, int64(selector))
 	} else {
@@ -67,7 +67,7 @@ func (c *compilation) subtypeStub() {
 	c.Bind(deep)
 	c.Do(x.Load, x.W32, x.DX, x.At(x.DX, int32(unsafe.Offsetof(loader.Class{}.Test))))
 	c.ask(0, unknown)
-	c.Imm(x.Cmp, x.W8, answer(unsafe.Offsetof(loader.Answer{}.Yes)), 1)
+	c.Imm(x.Cmp, x.W8, answer(unsafe.Offsetof(loader.Answer{}.IsSubtype)), 1)
 	c.Ret()
 	for i, label := range [...]x.Label{no, unknown} {
 		c.Bind(label)
@@ -138,7 +138,7 @@ func (c *compilation) compareClass(target *loader.Class, unknown x.Label) {
 	default:
 		c.classOf(c.in.B)
 		c.ask(target.Test, unknown)
-		c.Imm(x.Cmp, x.W8, answer(unsafe.Offsetof(loader.Answer{}.Yes)), 1)
+		c.Imm(x.Cmp, x.W8, answer(unsafe.Offsetof(loader.Answer{}.IsSubtype)), 1)
 	}
 }
 

@@ -3,17 +3,14 @@ package loader
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
+	"gojava/internal/loader/fault"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
-
-// MaxHierarchy is the longest chain of superclasses and superinterfaces that a class may have.
-const MaxHierarchy = 2000
 
 // A Definition is a class file, and how to define it.
 type Definition struct {
@@ -26,13 +23,13 @@ type Definition struct {
 	// A hidden class is unloaded when it is unreachable or, if Strong, when its loader is.
 	// Name, if given, replaces the name in its file.
 	Hidden, Strong bool
-	Keeper         *Class   // One that will keep the hidden class alive, if any.
-	NestHost       *Class   // Of the nest that a hidden class joins.
-	ClassData      heap.Ref // For MethodHandles.classData.
+	Keeper         *class.Class // One that will keep the hidden class alive, if any.
+	NestHost       *class.Class // Of the nest that a hidden class joins.
+	ClassData      heap.Ref     // For MethodHandles.classData.
 
 	// Host makes a hidden class a VM-anonymous one, as before JDK 15: it has the host's access
 	// rights, and Patches, indexed like its constant pool, replace strings and classes there.
-	Host    *Class
+	Host    *class.Class
 	Patches []heap.Ref
 
 	// Trusted says that the VM made the file, which then needs neither checking nor verifying.
@@ -42,88 +39,55 @@ type Definition struct {
 }
 
 // Define derives a class from a class file, with l as its defining loader (JVMS §5.3.5).
-func (l *Loader) Define(t *Thread, d Definition) (*Class, error) {
+func (t *Context) Define(l *class.Loader, d Definition) (*class.Class, error) {
 	if !d.Hidden {
-		defer l.lockUnlessParallel(t)()
+		defer t.lockUnlessParallel(l)()
 	}
-	about, why := subject{name: d.Name, loader: l, source: d.Source}, Why{Reason: trace.DefineClass}
-	c, err := l.parse(d)
+	about, why := class.Subject{Name: d.Name, Loader: l, Source: d.Source}, Why{Reason: trace.DefineClass}
+	c, err := t.parse(about, d)
 	if c != nil {
-		about = c.subject()
+		about = c.Subject()
 	}
-	t.settle(about.name, 0)
-	defer t.end(t.begin(trace.Loading, about, why))
-	known := c
+	t.observer.Begin(Event{Kind: trace.Loading, About: about, Why: why})
+	defer t.observer.End()
+
+	var defined *class.Class
 	if err == nil {
-		known, err = l.admit(t, c, d)
-	} else if c != nil {
-		known, err = nil, cmp.Or(c.loadSupertypes(t, d.Domain), err)
+		err = t.derive(c, d)
+	} else if c != nil { // HotSpot finds a missing interface before most faults of format.
+		err = cmp.Or(t.loadSupertypes(c, d.Domain), err)
 	}
-	if err != nil || known == c {
-		t.settle(about.name, 0)
-		t.report(trace.Load, about, why, err)
-	}
-	return known, err
-}
-
-// admit derives a parsed class and enters it among l's. It returns c, or the class that won a race with it.
-func (l *Loader) admit(t *Thread, c *Class, d Definition) (*Class, error) {
-	if err := c.derive(t, d); err != nil {
-		return nil, err
-	}
-	if !c.Hidden {
-		known, err := l.record(c)
-		if known != c && known != nil && !d.shared {
-			return nil, known.Blame(trace.Duplicate, c, l.duplicateError(c))
-		}
-		if known != c {
-			return known, err
-		}
-	}
-	if l.Object != heap.Null && (!c.Hidden || d.Strong) {
-		if err := l.addClass(t, c); err != nil {
-			return nil, err
-		}
-	}
-	t.Classes.countLoaded(c)
-	return c, nil
-}
-
-func (u *Universe) countLoaded(c *Class) {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	c.counted = true
-	u.counts.Loaded++
-}
-
-// addClass makes the loader keep a class alive.
-func (l *Loader) addClass(t *Thread, c *Class) error {
-	m, err := t.Classes.ClassOf(l.Object).Ancestor(classLoaderClass).MethodNamed("addClass(Ljava/lang/Class;)V")
 	if err == nil {
-		_, err = t.Runner.Call(m, l.Object.Value(), c.Mirror.Value())
+		defined, err = t.record(c, d)
 	}
-	return err
+	if err != nil || defined == c {
+		t.observer.Report(Event{trace.Load, about, why, err})
+	}
+	return defined, err
 }
 
-// parse makes a class of a file. With a fault of format it may still return one that has only a name
-// and some interfaces, as a wrong name and a missing interface count for more.
-func (l *Loader) parse(d Definition) (*Class, error) {
-	u := l.universe
-	verifying := u.VerifyRest
+// parse takes step 2. With a fault of format it may still return a class that has only a name and some
+// interfaces, as a wrong name and a missing interface count for more.
+func (t *Context) parse(asked class.Subject, d Definition) (*class.Class, error) {
+	l, settings := asked.Loader, &t.system.options
+	verifying := settings.VerifyRest
 	if l.IsBoot() {
-		verifying = u.VerifyBoot
+		verifying = settings.VerifyBoot
 	}
-	trusted := !verifying || d.Host != nil || d.Trusted
-	options := classfile.Options{Release: u.Release, Preview: u.Preview, Trusted: trusted, Name: d.Name, Relaxed: l.IsPlatform() && !u.VerifyBoot}
+	options := classfile.Options{
+		Release: int(settings.Release), Preview: settings.Preview, Name: d.Name,
+		Trusted: !verifying || d.Host != nil || d.Trusted, Relaxed: l.IsPlatform() && !settings.VerifyBoot,
+	}
 	file, err := classfile.Parse(d.Data, options)
 	if err != nil {
-		if file, err = classfile.Salvage(d.Data, options), l.blameFile(d, err); file == nil || d.Hidden {
+		err = fault.Malformed(asked, d.Data, err)
+		if file = classfile.Salvage(d.Data, options); file == nil || d.Hidden {
 			return nil, err
 		}
 	}
-	c := &Class{
+	c := &class.Class{
 		Name: file.Name, Loader: l, File: file, Source: d.Source, Flags: file.Flags, Kind: classfile.Reference,
-		Hidden: d.Hidden, Host: d.Host, keeper: d.Keeper, trusted: trusted,
+		Hidden: d.Hidden, Host: d.Host, Keeper: d.Keeper, Trusted: options.Trusted,
 	}
 	switch {
 	case d.Hidden && d.Name != "":
@@ -131,53 +95,45 @@ func (l *Loader) parse(d Definition) (*Class, error) {
 	case d.Host != nil && classfile.PackageOf(c.Name) == "" && d.Host.Package != "":
 		c.Name = d.Host.Package + "/" + c.Name
 	case d.Name != "" && d.Name != file.Name, d.Blank:
-		misplaced := fault{problem: trace.WrongName, about: subject{name: d.Name, source: d.Source, loader: l}, name: file.Name}
-		return nil, misplaced.attach(u.wrongName(d.Name, file.Name))
+		return nil, fault.WrongName(asked, file.Name)
 	}
 	c.Package = classfile.PackageOf(c.Name)
-	if !l.IsBoot() && !l.IsPlatform() && strings.HasPrefix(c.Name, "java/") && d.Host == nil {
-		return nil, cmp.Or(err, l.prohibitedPackage(c.Package))
+	if isProhibited(l, c.Package) && d.Host == nil {
+		return nil, cmp.Or(err, fault.ProhibitedPackage(c))
 	}
-	c.Module = l.moduleOf(c.Package)
+	c.Module = l.ModuleOf(c.Package)
 	if d.Hidden {
-		c.Name += u.hiddenSuffix(d.Host != nil)
+		c.Name += t.system.hiddenSuffix(d.Host != nil)
 	}
 	return c, err
 }
 
-func (u *Universe) wrongName(asked, found string) error {
-	if u.Release > 8 && u.Release < 17 {
-		asked, found = found, asked
-	}
-	return throw.New(throw.NoClassDefFoundError, classfile.ToUTF8(asked+" (wrong name: "+found+")"))
-}
-
 // hiddenSuffix makes the name of a hidden class unique, in the form that the JDK in use has.
-func (u *Universe) hiddenSuffix(anonymous bool) string {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	u.counts.Hidden++
-	if anonymous && u.Release == 8 {
-		return fmt.Sprintf("/%d", 1_000_000+u.counts.Hidden)
+func (s *System) hiddenSuffix(anonymous bool) string {
+	serial := s.hidden.Add(1)
+	if anonymous && s.options.Release.NumbersAnonymousClasses() {
+		return fmt.Sprintf("/%d", 1_000_000+serial)
 	}
-	return fmt.Sprintf("/0x%016x", 0x800000000+u.counts.Hidden<<10)
+	return fmt.Sprintf("/0x%016x", 0x800000000+serial<<10)
 }
 
-// derive loads and checks the supertypes, lays the class out and gives it its Class object.
-func (c *Class) derive(t *Thread, d Definition) error {
-	if err := c.loadSupertypes(t, d.Domain); err != nil {
+// classOverhead, with the size of its file, is what a class counts against MaxMetaspace. That is
+// less than it takes in HotSpot, so a limit that suits a program there suits it here.
+const classOverhead = 400
+
+// derive takes steps 3 and 4: it loads and checks the supertypes. Then it gives the class its mirror.
+func (t *Context) derive(c *class.Class, d Definition) error {
+	if err := t.loadSupertypes(c, d.Domain); err != nil {
 		return err
 	}
-	c.makeMembers()
-	if err := c.checkSupertypes(); err != nil {
+	c.Assemble()
+	if err := t.checkSupertypes(c); err != nil {
 		return err
 	}
-	c.inherit()
-	c.layOutInstances()
 	if d.NestHost != nil {
-		c.nest.Store(&nest{host: d.NestHost})
+		c.Nest.Store(&class.Nest{Host: d.NestHost})
 	}
-	c.metaspace = int64(len(d.Data) + classOverhead)
+	c.Metaspace = int64(len(d.Data) + classOverhead)
 	if err := t.install(c, d.Domain); err != nil {
 		return err
 	}
@@ -185,172 +141,85 @@ func (c *Class) derive(t *Thread, d Definition) error {
 		t.Heap.NoteExternal(int64(3*len(d.Data) + 2048)) // Roughly what its metadata and code will take.
 	}
 	if d.ClassData != heap.Null {
-		t.Object(c.Mirror, classClass).SetRef("classData", d.ClassData)
+		t.Object(c.Mirror, class.ClassClass).SetRef("classData", d.ClassData)
 	}
-	for _, needed := range [...]*Class{d.NestHost, d.Host} {
+	for _, needed := range [...]*class.Class{d.NestHost, d.Host} {
 		if needed != nil {
-			if err := c.Keep(t, needed.Mirror); err != nil {
+			if err := t.KeepWith(c, needed.Mirror); err != nil {
 				return err
 			}
 		}
 	}
-	return c.patch(t, d.Patches)
+	return t.patch(c, d.Patches)
 }
 
-func (c *Class) loadSupertypes(t *Thread, domain heap.Ref) (err error) {
-	if err := t.checkCircularity(c.Loader, c.Name); err != nil {
-		return err
+// install gives a class its ID and its mirror, which is kept on the thread, and adds it to the universe.
+func (t *Context) install(c *class.Class, domain heap.Ref) (err error) {
+	if !t.hasMetaspace() {
+		return t.OutOfMemory("Metaspace")
 	}
-	depth := t.subtypesWaitingFor(c) + 1
-	if depth > MaxHierarchy {
-		return c.tooDeep()
+	if c.ID, err = t.Heap.AddShape(*c.Shape()); err != nil {
+		return t.OutOfMemory("Metaspace")
 	}
-	t.deriving = append(t.deriving, derivation{c, depth})
-	defer func() { t.deriving = slices.Delete(t.deriving, len(t.deriving)-1, len(t.deriving)) }()
-
-	// HotSpot loads the interfaces first.
-	c.Interfaces = make([]*Class, len(c.File.Interfaces))
-	for i, name := range c.File.Interfaces {
-		if c.Interfaces[i], err = c.Loader.resolveFor(t, domain, name, Why{trace.Interface, c}); err != nil {
+	if t.Classes.Known.Mirror.ID != 0 { // See Startup.
+		if err := t.MakeMirror(c, domain); err != nil {
+			t.Heap.RemoveShape(c.ID)
 			return err
 		}
-		if !c.Interfaces[i].IsInterface() {
-			return c.Interfaces[i].Blame(trace.NotAnInterface, c, c.notAnInterface(c.Interfaces[i]))
-		}
-		c.height = max(c.height, c.Interfaces[i].height+1)
 	}
-	if c.File.Super != "" {
-		if c.Super, err = c.Loader.resolveFor(t, domain, c.File.Super, Why{trace.Superclass, c}); err != nil {
-			return err
-		}
-		c.height = max(c.height, c.Super.height+1)
-	}
-	if c.height > MaxHierarchy {
-		return c.tooDeep()
-	}
+	t.Classes.Add(c)
 	return nil
 }
 
-// A derivation is a class whose supertypes are being loaded.
-type derivation struct {
-	*Class
-	depth int // One more than that of the subtype that waits for it.
-}
-
-// subtypesWaitingFor returns the length of the chain of subtypes that c is loaded for. A class that
-// loadClass or an error needs on the way starts a chain of its own, and so is never refused.
-func (t *Thread) subtypesWaitingFor(c *Class) int {
-	if len(t.deriving) == 0 {
-		return 0
+// hasMetaspace reports whether there is room for another class, after unloading what it can.
+func (t *Context) hasMetaspace() bool {
+	limit := t.system.options.MaxMetaspace
+	if limit == 0 || t.Classes.Metaspace() < limit {
+		return true
 	}
-	if last := t.deriving[len(t.deriving)-1]; last.File.Super == c.Name || slices.Contains(last.File.Interfaces, c.Name) {
-		return last.depth
-	}
-	return 0
-}
-
-// checkCircularity refuses a class that this thread needs in order to derive that very class.
-// No thread waits for another's derivation, so each finds a circle for itself.
-func (t *Thread) checkCircularity(l *Loader, name string) error {
-	for _, c := range t.deriving {
-		if c.Loader == l && c.Name == name {
-			return c.Blame(trace.Circular, nil, throw.New(throw.ClassCircularityError, classfile.ToUTF8(name)))
-		}
-	}
-	return nil
-}
-
-func (l *Loader) circular(name string) error {
-	circle := fault{problem: trace.Circular, about: subject{name: name, loader: l}}
-	return circle.attach(throw.New(throw.ClassCircularityError, classfile.ToUTF8(name)))
-}
-
-func (c *Class) tooDeep() error {
-	return throw.Newf(throw.LinkageError, "%s is in a hierarchy more than %d classes and interfaces deep, which is gojava's limit", c, MaxHierarchy)
-}
-
-func (c *Class) makeMembers() {
-	c.Methods = make([]Method, len(c.File.Methods))
-	for i := range c.Methods {
-		m := &c.Methods[i]
-		m.Method, m.Class, m.Slot = &c.File.Methods[i], c, uint16(i)
-		if c.IsInterface() && !m.Flags.Has(classfile.Abstract|classfile.Static) && m.Name != "<clinit>" {
-			c.hasDefaults = true
-		}
-	}
-	injected := c.injectedFields()
-	c.Fields = make([]Field, len(c.File.Fields)+len(injected))
-	for i := range c.Fields {
-		f := &c.Fields[i]
-		if f.Injected = i >= len(c.File.Fields); f.Injected {
-			f.Field = &injected[i-len(c.File.Fields)]
-		} else {
-			f.Field = &c.File.Fields[i]
-		}
-		f.Class, f.Slot, f.Kind = c, uint16(i), classfile.KindOf(f.Descriptor)
-	}
-}
-
-// inherit fills in what follows from the supertypes.
-func (c *Class) inherit() {
-	c.Depth = DisplaySize
-	if super := c.Super; super == nil {
-		c.Depth = 0
-	} else {
-		c.Display, c.allInterfaces, c.Finalizable = super.Display, slices.Clip(super.allInterfaces), super.Finalizable
-		if !c.IsInterface() && !c.IsArray() {
-			c.Depth = min(super.Depth+1, DisplaySize)
-		}
-	}
-	if c.Depth < DisplaySize {
-		c.Display[c.Depth] = c
-	}
-	c.inheritInterfaces()
-	if finalize := c.DeclaredMethod("finalize", "()V"); finalize != nil && !finalize.IsStatic() && !c.Loader.universe.NoFinalization {
-		code, _ := finalize.Code()
-		c.Finalizable = len(code.Bytes) != 1 // An empty finalizer needs no call.
-	}
-}
-
-// inheritInterfaces appends the superinterfaces that are new, each before its own (JVMS §5.4.3.2).
-func (c *Class) inheritInterfaces() {
-	if len(c.Interfaces) == 0 {
-		return
-	}
-	seen := make(map[*Class]bool, 8)
-	for _, i := range c.allInterfaces {
-		seen[i] = true
-	}
-	add := func(i *Class) {
-		if !seen[i] {
-			seen[i], c.allInterfaces = true, append(c.allInterfaces, i)
-		}
-	}
-	for _, direct := range c.Interfaces {
-		add(direct)
-		for _, i := range direct.allInterfaces {
-			add(i)
-		}
-	}
+	t.Allocator.Collect(heap.LastResort)
+	return t.Classes.Metaspace() < limit
 }
 
 // patch replaces constants of a VM-anonymous class with objects.
-func (c *Class) patch(t *Thread, patches []heap.Ref) error {
+func (t *Context) patch(c *class.Class, patches []heap.Ref) error {
 	for i, patch := range patches {
 		if patch == heap.Null {
 			continue
 		}
-		r := &resolution{value: patch.Value()}
+		r := &class.Resolution{Value: patch.Value()}
 		switch tag := c.File.Pool.Tag(classfile.Index(i)); {
 		case tag == classfile.TagClass && t.Classes.Known.Class.IsInstance(patch):
-			r.class = t.Classes.Mirrored(patch)
+			r.Class = t.Classes.Mirrored(patch)
 		case tag != classfile.TagString:
 			return throw.Newf(throw.ClassFormatError, "Illegal unexpected patch at %d in class file %s", i, c.Name)
 		}
-		if err := c.Keep(t, patch); err != nil {
+		if err := t.KeepWith(c, patch); err != nil {
 			return err
 		}
-		c.slot(classfile.Index(i)).Store(r)
+		c.Settle(classfile.Index(i), r)
 	}
 	return nil
+}
+
+// record takes step 5: it enters a derived class among its loader's. It returns c, or the class that
+// won a race with it.
+func (t *Context) record(c *class.Class, d Definition) (*class.Class, error) {
+	if !c.Hidden {
+		switch known, promised := c.Loader.Record(c); {
+		case promised != nil:
+			return nil, fault.LoadConstraint(c.Loader, c, promised) // §5.3.4
+		case known != c && d.shared:
+			return known, nil
+		case known != c:
+			return nil, fault.Duplicate(c.Loader, known, c)
+		}
+	}
+	if c.Loader.Object != heap.Null && (!c.Hidden || d.Strong) {
+		if err := t.runtime.AddClass(c); err != nil {
+			return nil, err
+		}
+	}
+	t.Classes.MarkDefined(c)
+	return c, nil
 }

@@ -1,138 +1,77 @@
 package loader
 
 import (
-	"fmt"
-	"sync/atomic"
+	"slices"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
+	"gojava/internal/loader/fault"
+	"gojava/internal/object"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
 
-type state uint32
-
-const (
-	loaded state = iota
-	linked
-	initializing
-	erroneous
-	initialized
-)
-
-// initialization is a class's progress through JVMS §5.5. Class.mu is the initialization lock.
-type initialization struct {
-	state       atomic.Uint32
-	initializer *Thread
-	done        chan struct{} // Made by the first thread that has to wait.
-	firstError  heap.Ref      // What later attempts give as their cause, from JDK 17.
-}
-
-func (c *Class) currentState() state { return state(c.state.Load()) }
-
-// IsInitialized reports whether the class's initialisation has completed.
-func (c *Class) IsInitialized() bool { return c.state.Load() == uint32(initialized) }
-
-// Initializer returns the thread that is initialising the class, or nil.
-func (c *Class) Initializer() *Thread {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.initializer
-}
-
-// Initialize links and initialises a class (JVMS §5.5). It returns at once in the thread that is
-// already doing so, and the class is then not yet initialised.
-func (c *Class) Initialize(t *Thread, why Why) error {
+// Initialize links and initialises a class, by the steps of JVMS §5.5. It returns at once in the thread
+// that is already doing so, and the class is then not yet initialised.
+func (t *Context) Initialize(c *class.Class, why Why) error {
 	if c.IsInitialized() {
 		return nil
 	}
-	if err := c.Link(t, why); err != nil {
+	if err := t.Link(c, why); err != nil {
 		return err
 	}
-	switch c.claim(t) {
-	case erroneous:
-		return c.previousFailure(t)
-	case initializing, initialized:
-		return nil
-	}
-	err := c.runInitializers(t, why)
-	outcome := initialized
-	if err != nil {
-		outcome = erroneous
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.state.Store(uint32(outcome))
-	if c.initializer = nil; c.done != nil {
-		close(c.done)
-	}
-	return err
-}
-
-// claim waits until no other thread is initialising the class, and returns the state that it found.
-// If that is linked, the job is now this thread's (steps 1 to 6).
-func (c *Class) claim(t *Thread) state {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.currentState() == initializing && c.initializer != t {
-		if c.done == nil {
-			c.done = make(chan struct{})
-		}
-		done := c.done
-		c.mu.Unlock()
+	state, done := c.BeginInitialization(t.Thread) // Steps 1 and 6.
+	if done != nil {                               // Step 2.
 		t.Awaiting.Store(c)
 		t.Blocking(func() { <-done })
 		t.Awaiting.Store(nil)
-		c.mu.Lock()
+		state = c.State()
 	}
-	found := c.currentState()
-	if found == linked {
-		c.initializer = t
-		c.state.Store(uint32(initializing))
+	switch state {
+	case class.Initializing, class.Initialized: // Steps 3 and 4.
+		return nil
+	case class.Erroneous: // Step 5.
+		if c.FirstError == heap.Null {
+			return fault.Erroneous(c, nil)
+		}
+		return fault.Erroneous(c, object.ThrownOf(t.Classes, c.FirstError))
 	}
-	return found
+	if err := t.runInitializers(c, why); err != nil {
+		c.EndInitialization(class.Erroneous) // Step 12.
+		return err
+	}
+	c.EndInitialization(class.Initialized) // Step 10.
+	return nil
 }
 
-// runInitializers takes steps 6 to 11.
-func (c *Class) runInitializers(t *Thread, why Why) error {
-	defer t.end(t.begin(trace.Init, c.subject(), why))
-	err := c.setConstants(t)
+// runInitializers takes steps 6 to 9, and 11.
+func (t *Context) runInitializers(c *class.Class, why Why) error {
+	t.observer.Begin(Event{Kind: trace.Init, About: c.Subject(), Why: why})
+	defer t.observer.End()
+	err := t.setConstants(c)
 	if err == nil && !c.IsInterface() {
-		err = c.initializeSupertypes(t)
+		err = t.initializeSupertypes(c)
 	}
-	if err == nil && c.Name == "java/lang/SecurityManager" {
-		err = t.initializeHandles()
+	if clinit := c.DeclaredMethod(classfile.ClassInit, "()V"); err == nil && clinit != nil && clinit.IsStatic() {
+		err = t.runtime.RunInitializer(clinit)
 	}
-	if clinit := c.DeclaredMethod("<clinit>", "()V"); err == nil && clinit != nil && clinit.IsStatic() {
-		_, err = t.Runner.Call(clinit)
-	}
-	t.report(trace.InitDone, c.subject(), why, err)
+	t.observer.Report(Event{trace.InitDone, c.Subject(), why, err})
 	if err == nil {
 		return nil
 	}
-	thrown := t.Runner.Throwable(err)
-	if t.Classes.Release >= 17 {
-		c.recordFailure(t, thrown)
+	thrown := t.runtime.Throwable(err)
+	if c.Release().RemembersCauses() {
+		t.rememberFailure(c, thrown)
 	}
 	if t.Is(thrown, "java/lang/Error") {
 		return thrown
 	}
-	return t.Throw(throw.ExceptionInInitializerError, "(Ljava/lang/Throwable;)V", thrown.Ref.Value())
-}
-
-// initializeHandles does what HotSpot does at boot, and we put off. These classes read properties,
-// which must not ask a SecurityManager: its own code may need method handles.
-func (t *Thread) initializeHandles() error {
-	for _, name := range [...]string{"MethodHandle", "MemberName", "MethodHandleNatives"} {
-		if _, err := t.InitializedClass("java/lang/invoke/" + name); err != nil {
-			return err
-		}
-	}
-	return nil
+	return t.runtime.Wrap(throw.ExceptionInInitializerError, thrown)
 }
 
 // setConstants assigns the static fields that have a ConstantValue attribute (JVMS §4.7.2).
-func (c *Class) setConstants(t *Thread) error {
+func (t *Context) setConstants(c *class.Class) error {
 	for i := range c.Fields {
 		f := &c.Fields[i]
 		if f.ConstantValue == 0 || !f.IsStatic() {
@@ -152,29 +91,28 @@ func (c *Class) setConstants(t *Thread) error {
 }
 
 // initializeSupertypes takes step 7: the superclass, then the interfaces that have default methods.
-func (c *Class) initializeSupertypes(t *Thread) error {
+func (t *Context) initializeSupertypes(c *class.Class) error {
 	if c.Super != nil {
-		if err := c.Super.Initialize(t, Why{trace.Superclass, c}); err != nil {
+		if err := t.Initialize(c.Super, Why{trace.Superclass, c}); err != nil {
 			return err
 		}
 	}
-	for _, i := range c.allInterfaces {
-		if i.hasDefaults && !i.IsInitialized() {
-			return c.initializeInterfaces(t, c.Interfaces, map[*Class]bool{})
-		}
+	if !slices.ContainsFunc(c.AllInterfaces(), func(i *class.Class) bool { return i.HasDefaults() && !i.IsInitialized() }) {
+		return nil
 	}
-	return nil
+	return t.initializeInterfaces(c.Interfaces, Why{trace.Interface, c}, map[*class.Class]bool{})
 }
 
-func (c *Class) initializeInterfaces(t *Thread, interfaces []*Class, visited map[*Class]bool) error {
+// initializeInterfaces goes depth first, so that each interface follows its own superinterfaces.
+func (t *Context) initializeInterfaces(interfaces []*class.Class, why Why, visited map[*class.Class]bool) error {
 	for _, i := range interfaces {
 		if visited[i] {
 			continue
 		}
 		visited[i] = true
-		err := c.initializeInterfaces(t, i.Interfaces, visited)
-		if err == nil && i.hasDefaults {
-			err = i.Initialize(t, Why{trace.Interface, c})
+		err := t.initializeInterfaces(i.Interfaces, why, visited)
+		if err == nil && i.HasDefaults() {
+			err = t.Initialize(i, why)
 		}
 		if err != nil {
 			return err
@@ -183,33 +121,11 @@ func (c *Class) initializeInterfaces(t *Thread, interfaces []*Class, visited map
 	return nil
 }
 
-// recordFailure keeps a description of the first failure, with its stack trace. The exception itself
-// would keep its class's loader alive. Without the memory or stack to do so, nothing is kept.
-func (c *Class) recordFailure(t *Thread, thrown *Thrown) {
-	description := thrown.Class.String()
-	if message := thrown.Message(); message != "" {
-		description += ": " + message
+// rememberFailure keeps a summary of the first failure, as the exception itself would keep its class's
+// loader alive. Without the memory or stack to do so, later failures have no cause, as in HotSpot.
+func (t *Context) rememberFailure(c *class.Class, thrown *object.Thrown) {
+	summary, err := t.runtime.Summarize(thrown)
+	if err == nil && t.KeepWith(c, summary) == nil {
+		c.FirstError = summary
 	}
-	message, err := t.NewString(fmt.Sprintf("Exception %s [in thread \"%s\"]", description, t.Runner.Name()))
-	if err != nil {
-		return
-	}
-	record, err := t.New(string(throw.ExceptionInInitializerError), "(Ljava/lang/String;)V", message.Value())
-	if err != nil || c.Keep(t, record) != nil {
-		return
-	}
-	c.firstError = record
-	if frames, err := t.CallVirtual(thrown.Ref, "getStackTrace()[Ljava/lang/StackTraceElement;"); err == nil {
-		fields := t.Object(record, "java/lang/Throwable")
-		fields.SetRef("stackTrace", frames.Ref())
-		fields.SetRef("backtrace", heap.Null)
-	}
-}
-
-func (c *Class) previousFailure(t *Thread) error {
-	err := throw.New(throw.NoClassDefFoundError, "Could not initialize class "+c.String())
-	if c.firstError != heap.Null {
-		err.Cause = &Thrown{c.firstError, t.Classes.ClassOf(c.firstError)}
-	}
-	return c.Blame(trace.InitFailedEarlier, nil, err)
 }

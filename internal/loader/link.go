@@ -3,106 +3,113 @@ package loader
 import (
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
-	"gojava/internal/throw"
+	"gojava/internal/loader/fault"
 	"gojava/internal/trace"
 	"gojava/internal/verify"
 )
 
 // Link verifies a class and imposes the constraints of its methods, after doing the same for its
-// supertypes (JVMS §5.4). Preparation came with the Class object. Verification runs loaders, so
-// no lock is taken: threads that race both do the work. A class that fails can be tried again.
-func (c *Class) Link(t *Thread, why Why) error {
-	if c.currentState() >= linked {
+// supertypes (JVMS §5.4). Preparation came with the mirror. Verification runs loaders, so no lock is
+// taken: threads that race both do the work. A class that fails can be tried again.
+func (t *Context) Link(c *class.Class, why Why) error {
+	if c.State() >= class.Linked {
 		return nil
 	}
-	defer t.end(t.begin(trace.Linking, c.subject(), why))
+	t.observer.Begin(Event{Kind: trace.Linking, About: c.Subject(), Why: why})
+	defer t.observer.End()
 	if c.Super != nil {
-		if err := c.linkSupertype(t, c.Super, trace.Superclass); err != nil {
+		if err := t.linkSupertype(c.Super, Why{trace.Superclass, c}); err != nil {
 			return err
 		}
 	}
 	for _, i := range c.Interfaces {
-		if err := c.linkSupertype(t, i, trace.Interface); err != nil {
+		if err := t.linkSupertype(i, Why{trace.Interface, c}); err != nil {
 			return err
 		}
 	}
-	var err error
-	if !c.trusted {
-		if err = verify.Verify(c.File, verified{c}, verifier{t, c}, t.Classes.Release); err != nil {
-			err = c.blameCode(err)
-		}
+	err := t.verify(c)
+	if err == nil && !c.Loader.IsBoot() && !c.IsInterface() {
+		err = constrainMethods(c)
 	}
-	if err == nil && !c.Loader.IsBoot() {
-		err = c.constrainOverrides()
-	}
-	if err != nil || c.state.CompareAndSwap(uint32(loaded), uint32(linked)) {
-		t.report(trace.Link, c.subject(), why, err)
+	if err != nil || c.MarkLinked() {
+		t.observer.Report(Event{trace.Link, c.Subject(), why, err})
 	}
 	return err
 }
 
-// linkSupertype links a supertype of c. JDK 8 refuses one whose initialisation has failed.
-func (c *Class) linkSupertype(t *Thread, super *Class, reason trace.Reason) error {
-	if super.currentState() == erroneous && c.release() == 8 {
-		return super.Blame(trace.InitFailedEarlier, nil, throw.New(throw.NoClassDefFoundError, super.String()))
+func (t *Context) linkSupertype(super *class.Class, why Why) error {
+	if super.State() == class.Erroneous && super.Release().RefusesErroneousSupertypes() {
+		return fault.ErroneousSupertype(super)
 	}
-	return super.Link(t, Why{reason, c})
+	return t.Link(super, why)
+}
+
+// verify follows JVMS §5.4.1.
+func (t *Context) verify(c *class.Class) error {
+	if c.Trusted {
+		return nil
+	}
+	if err := verify.Verify(c.File, verified{c}, verifier{t, c}, int(c.Release())); err != nil {
+		return fault.Unverifiable(c, err)
+	}
+	return nil
 }
 
 // isConstrained reports whether a method can be overridden, and has a class in its descriptor.
-func (m *Method) isConstrained() bool {
-	return m.isInherited() && m.Name != classfile.InstanceInit && strings.Contains(m.Descriptor, ";")
+func isConstrained(m *class.Method) bool {
+	return m.IsOverridable() && m.Name != classfile.InstanceInit && strings.Contains(m.Descriptor, ";")
 }
 
-// constrainOverrides makes each method agree on its types with those that it overrides (JVMS §5.4.2).
-func (c *Class) constrainOverrides() error {
-	if c.IsInterface() {
-		return nil
-	}
+// constrainMethods makes each method agree on its types with those that it overrides (JVMS §5.4.2).
+func constrainMethods(c *class.Class) error {
 	for i := range c.Methods {
-		if m := &c.Methods[i]; m.isConstrained() {
-			if err := c.constrainToSuper(m); err != nil {
+		if m := &c.Methods[i]; isConstrained(m) {
+			if err := constrainOverride(c, m); err != nil {
 				return err
 			}
 		}
 	}
-	return c.constrainImplementations()
+	return constrainImplementations(c)
 }
 
-// constrainToSuper ties m to the nearest method that it overrides, which is tied to those above it.
-func (c *Class) constrainToSuper(m *Method) error {
-	overridden, _ := c.Super.search(m, m.Overrides)
+// constrainOverride ties a method of c to the nearest one that it overrides, which is tied to those above it.
+func constrainOverride(c *class.Class, m *class.Method) error {
+	overridden, _ := c.Super.Implementation(m, m.Overrides)
 	if overridden == nil {
-		declared := c.Super.maximallySpecific(m.Name, m.Descriptor)
+		declared := c.Super.MaximallySpecific(m.Name, m.Descriptor)
 		if len(declared) == 0 {
 			return nil
 		}
 		overridden = declared[0]
 	}
-	return c.constrainOverride(m, overridden)
+	if disputed := class.Constrain(m.Descriptor, m.Class.Loader, overridden.Class.Loader); disputed != "" {
+		return fault.OverrideConstraint(c, m, overridden, disputed)
+	}
+	return nil
 }
 
-// constrainImplementations does the same for the methods that calls through c's interfaces select.
-func (c *Class) constrainImplementations() error {
-	addsNone := c.inheritedInterfaces() == len(c.allInterfaces) // Then only c's own methods are new.
-	for _, i := range c.allInterfaces {
+// constrainImplementations ties the methods of c's interfaces to those that calls of them select.
+func constrainImplementations(c *class.Class) error {
+	addsNone := len(c.AddedInterfaces()) == 0 // Then only c's own methods are new.
+	for _, i := range c.AllInterfaces() {
 		for slot := range i.Methods {
 			declared := &i.Methods[slot]
-			if !declared.isConstrained() || addsNone && (i.Loader == c.Loader || c.DeclaredMethod(declared.Name, declared.Descriptor) == nil) {
+			if !isConstrained(declared) || addsNone && (i.Loader == c.Loader || c.DeclaredMethod(declared.Name, declared.Descriptor) == nil) {
 				continue
 			}
-			m, _ := c.search(declared, (*Method).isInherited)
+			m, _ := c.Implementation(declared, (*class.Method).IsOverridable)
 			if m == nil || m.Flags.Has(classfile.Abstract) {
 				continue
 			}
 			if m.Class.IsInterface() {
-				if err := c.constrainToSuper(m); err != nil {
+				if err := constrainOverride(c, m); err != nil {
 					return err
 				}
 			}
-			if err := c.constrainImplementation(m, declared); err != nil {
-				return err
+			if disputed := class.Constrain(m.Descriptor, m.Class.Loader, i.Loader); disputed != "" {
+				return fault.ImplementationConstraint(c, m, declared, disputed)
 			}
 		}
 	}
@@ -111,12 +118,12 @@ func (c *Class) constrainImplementations() error {
 
 // A verifier answers the questions that verifying one class raises.
 type verifier struct {
-	thread *Thread
-	class  *Class
+	context *Context
+	class   *class.Class
 }
 
 func (v verifier) Lookup(name string) (verify.Class, error) {
-	c, err := v.class.ResolveName(v.thread, name, Why{trace.Verification, v.class})
+	c, err := v.context.ResolveName(v.class, name, Why{trace.Verification, v.class})
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +131,7 @@ func (v verifier) Lookup(name string) (verify.Class, error) {
 }
 
 // verified is a class as package verify sees it.
-type verified struct{ *Class }
+type verified struct{ *class.Class }
 
 // Name spells a hidden class's name as HotSpot does inside.
 func (v verified) Name() string {

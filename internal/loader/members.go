@@ -1,182 +1,153 @@
 package loader
 
 import (
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/ir"
+	"gojava/internal/loader/fault"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
 
 // This file resolves references to members, and makes the checks that JVMS §6.5 lists as each
-// instruction's linking exceptions.
+// instruction's linking exceptions. Throughout, named is the class that a reference names, which may
+// have inherited the member.
 
-// ResolveNew resolves the class of a new instruction in c.
-func (c *Class) ResolveNew(t *Thread, i classfile.Index) (*Class, error) {
-	switch made, err := c.ResolveClass(t, i, trace.New); {
+// ResolveNew resolves the class of a new instruction.
+func (t *Context) ResolveNew(caller *class.Class, i classfile.Index) (*class.Class, error) {
+	switch c, err := t.ResolveClass(caller, i, trace.New); {
 	case err != nil:
 		return nil, err
-	case made.Flags.Has(classfile.Abstract | classfile.Interface):
-		return nil, made.Blame(trace.NotConcrete, c, throw.New(throw.InstantiationError, made.String()))
-	case made == t.Classes.Known.Class:
-		return nil, throw.New(throw.IllegalAccessError, made.String())
+	case c.Flags.Has(classfile.Abstract | classfile.Interface):
+		return nil, fault.NotConcrete(caller, c)
+	case c == t.Classes.Known.Class:
+		return nil, throw.New(throw.IllegalAccessError, c.String())
 	default:
-		return made, nil
+		return c, nil
 	}
 }
 
-// ResolveAccess resolves the field of a getfield, putfield, getstatic or putstatic in m. It initialises
+// ResolveField resolves the field of a getfield, putfield, getstatic or putstatic (JVMS §5.4.3.2). It initialises
 // nothing: the instruction does that, and to the declaring class rather than the one named (JVMS §5.5).
-func (m *Method) ResolveAccess(t *Thread, i classfile.Index, op ir.Op) (*Field, error) {
-	static, reason := op == ir.GetStatic || op == ir.PutStatic, trace.Field
+func (t *Context) ResolveField(from *class.Method, i classfile.Index, op ir.Op) (*class.Field, error) {
+	caller, reason := from.Class, trace.Field
+	static, writes := op == ir.GetStatic || op == ir.PutStatic, op == ir.PutField || op == ir.PutStatic
 	if static {
 		reason = trace.StaticField
 	}
-	named, f, err := m.Class.resolveField(t, i, reason)
-	switch {
-	case err != nil:
-	case static && !f.IsStatic():
-		err = f.blame(trace.NotStatic, m.Class, incompatible("Expected static field %s", f.through(named)))
-	case !static && f.IsStatic():
-		err = f.blame(trace.NotInstance, m.Class, incompatible("Expected non-static field %s", f.through(named)))
-	case f.Flags.Has(classfile.Final) && (op == ir.PutField || op == ir.PutStatic):
-		err = f.blame(trace.Final, m.Class, m.checkFinalWrite(named, f))
+	r := caller.Resolved(i)
+	if r == nil {
+		ref := caller.File.Pool.Member(i)
+		named, err := t.ResolveClass(caller, ref.ClassIndex, reason)
+		if err != nil {
+			return nil, err
+		}
+		f, err := t.FindField(caller, named, ref.Name, ref.Descriptor)
+		if err != nil {
+			return nil, err
+		}
+		r = caller.Settle(i, &class.Resolution{Class: named, Field: f})
 	}
-	return f, err
+	switch f := r.Field; {
+	case f.IsStatic() != static:
+		return nil, fault.WrongSortOfField(caller, r.Class, f)
+	case writes && f.Flags.Has(classfile.Final) && !mayAssignFinal(from, f):
+		return nil, fault.FinalWrite(from, r.Class, f)
+	}
+	return r.Field, nil
 }
 
-// resolveField follows JVMS §5.4.3.2. It also returns the class that the reference names.
-func (c *Class) resolveField(t *Thread, i classfile.Index, reason trace.Reason) (named *Class, f *Field, err error) {
-	if r := c.slot(i).Load(); r != nil {
-		return r.class, r.field, nil
+// mayAssignFinal reports whether a method may assign a final field. Before version 53, any method of its class may.
+func mayAssignFinal(from *class.Method, f *class.Field) bool {
+	initializer := classfile.InstanceInit
+	if f.IsStatic() {
+		initializer = classfile.ClassInit
 	}
-	ref := c.File.Pool.Member(i)
-	if named, err = c.ResolveClass(t, ref.ClassIndex, reason); err != nil {
-		return nil, nil, err
-	}
-	if f, err = named.FindField(t, c, ref.Name, ref.Descriptor); err != nil {
-		return nil, nil, err
-	}
-	c.slot(i).Store(&resolution{class: named, field: f})
-	return named, f, nil
+	c := from.Class
+	return c.IsReflectionAccessor() || c == f.Class && (c.File.Major < classfile.Java9 || from.Name == initializer)
 }
 
-// FindField looks a field up in c and, unless the caller is nil, checks that the caller may use it.
-func (c *Class) FindField(t *Thread, caller *Class, name, descriptor string) (*Field, error) {
-	f := c.LookupField(name, descriptor)
+// FindField looks a field up and, unless the caller is nil, checks that the caller may use it.
+func (t *Context) FindField(caller, named *class.Class, name, descriptor string) (*class.Field, error) {
+	f := named.LookupField(name, descriptor)
 	if f == nil {
-		return nil, c.blameMember(trace.NoMember, caller, name, descriptor, c.noSuchField(name, descriptor))
+		return nil, fault.NoSuchField(caller, named, name, descriptor)
 	}
 	if caller == nil {
 		return f, nil
 	}
-	switch ok, err := caller.canAccessMember(t, c, f.Class, f.Flags); {
+	switch ok, err := t.canAccessMember(caller, named, f.Class, f.Flags); {
 	case err != nil:
 		return nil, err
 	case !ok:
-		return nil, f.blame(trace.Inaccessible, caller, caller.memberAccessError(f.Class, f.Flags, "field "+f.String()))
+		return nil, fault.InaccessibleField(caller, f)
 	}
-	return f, caller.ConstrainField(f)
+	return f, ConstrainField(caller, f)
 }
 
-// checkFinalWrite returns the error, if any, for m's assigning a final field (JVMS §6.5 putfield).
-func (m *Method) checkFinalWrite(named *Class, f *Field) error {
-	const update = "Update to %s final field %s attempted from a different "
-	sort, initializer := "non-static", classfile.InstanceInit
-	if f.IsStatic() {
-		sort, initializer = "static", classfile.ClassInit
-	}
-	switch c := m.Class; {
-	case c.magic:
-	case c != f.Class && c.release() == 8:
-		return throw.New(throw.IllegalAccessError, "")
-	case c != f.Class:
-		return throw.Newf(throw.IllegalAccessError, update+"class (%s) than the field's declaring class", sort, f.through(named), c)
-	case c.File.Major >= classfile.Java9 && m.Name != initializer:
-		return throw.Newf(throw.IllegalAccessError, update+"method (%s) than the initializer method %s ", sort, f.through(named), m.Name, initializer)
+// ConstrainField imposes the loader constraints of the caller's use of a field (JVMS §5.3.4).
+func ConstrainField(caller *class.Class, f *class.Field) error {
+	if disputed := class.Constrain(f.Descriptor, caller.Loader, f.Class.Loader); disputed != "" {
+		return fault.FieldConstraint(caller, f, disputed)
 	}
 	return nil
 }
 
-// ResolveCall resolves the method of an invoke instruction in c, other than invokedynamic (JVMS
-// §5.4.3.3 and §5.4.3.4). It also returns the class or interface that the reference names.
-func (c *Class) ResolveCall(t *Thread, i classfile.Index, op ir.Op) (named *Class, m *Method, err error) {
+// ResolveMethod resolves the method of an invoke instruction other than invokedynamic (JVMS §5.4.3.3 and §5.4.3.4).
+func (t *Context) ResolveMethod(caller *class.Class, i classfile.Index, op ir.Op) (named *class.Class, m *class.Method, err error) {
 	reason := trace.Call
 	if op == ir.InvokeStatic {
 		reason = trace.StaticCall
 	}
-	ref := c.File.Pool.Member(i)
-	if named, err = c.ResolveClass(t, ref.ClassIndex, reason); err != nil {
+	ref := caller.File.Pool.Member(i)
+	if named, err = t.ResolveClass(caller, ref.ClassIndex, reason); err != nil {
 		return nil, nil, err
 	}
-	if err := c.checkNamed(named, i, op); err != nil {
-		return nil, nil, err
+	switch {
+	case matchesKind(caller, i, named):
+	case op == ir.InvokeVirtual, op == ir.InvokeInterface:
+		return nil, nil, fault.WrongKindOfReceiver(caller, named)
+	case caller.Release().ChecksReferenceKinds():
+		return nil, nil, fault.WrongKindOfReference(caller, named, ref)
 	}
-	if r := c.slot(i).Load(); r != nil {
-		m = r.method
-	} else if m, err = named.FindMethod(t, c, ref.Name, ref.Descriptor); err != nil {
-		return nil, nil, err
-	} else {
-		c.slot(i).Store(&resolution{class: named, method: m})
+	r := caller.Resolved(i)
+	if r == nil {
+		if m, err = t.FindMethod(caller, named, ref.Name, ref.Descriptor); err != nil {
+			return nil, nil, err
+		}
+		r = caller.Settle(i, &class.Resolution{Class: named, Method: m})
 	}
-	if err := m.CheckStatic(named, op == ir.InvokeStatic); err != nil {
-		return nil, nil, err
-	}
-	if op == ir.InvokeInterface && m.Flags.Has(classfile.Private) && c.release() == 8 && !c.Hidden {
-		return nil, nil, incompatible("private interface method requires invokespecial, not invokeinterface: method %s", m.through(named))
+	switch m = r.Method; {
+	case m.IsStatic() != (op == ir.InvokeStatic):
+		return nil, nil, fault.WrongSortOfMethod(named, m)
+	case op == ir.InvokeInterface && m.Flags.Has(classfile.Private) && !caller.Release().InvokesPrivateInterfaceMethods() && !caller.Hidden:
+		return nil, nil, fault.PrivateInterfaceMethod(named, m)
 	}
 	return named, m, nil
 }
 
-// checkNamed checks that a call names a class or an interface, as its constant says. JDK 8 does so
-// only for calls that select, and its own generated classes count on that.
-func (c *Class) checkNamed(named *Class, i classfile.Index, op ir.Op) error {
-	if named.IsInterface() == (c.File.Pool.Tag(i) == classfile.TagInterfaceMethodref) {
-		return nil
-	}
-	problem, found, constant := trace.NotAnInterface, "Found class %s, but interface was expected", "Methodref"
-	if named.IsInterface() {
-		problem, found, constant = trace.NotAClass, "Found interface %s, but class was expected", "InterfaceMethodref"
-	}
-	switch ref := c.File.Pool.Member(i); {
-	case op == ir.InvokeVirtual, op == ir.InvokeInterface:
-		return named.Blame(problem, c, incompatible(found, named))
-	case c.release() > 8:
-		return named.Blame(problem, c, incompatible("Method %s must be %s constant", named.methodName(ref.Name, ref.Descriptor), constant))
-	}
-	return nil
+// matchesKind reports whether a Methodref names a class, or an InterfaceMethodref an interface.
+func matchesKind(caller *class.Class, i classfile.Index, named *class.Class) bool {
+	return named.IsInterface() == (caller.File.Pool.Tag(i) == classfile.TagInterfaceMethodref)
 }
 
-// FindMethod looks a method up in c and, unless the caller is nil, checks that the caller may use it.
-func (c *Class) FindMethod(t *Thread, caller *Class, name, descriptor string) (*Method, error) {
-	m := c.LookupMethod(name, descriptor)
+// FindMethod looks a method up and, unless the caller is nil, checks that the caller may use it.
+func (t *Context) FindMethod(caller, named *class.Class, name, descriptor string) (*class.Method, error) {
+	m := named.LookupMethod(name, descriptor)
 	switch {
 	case m == nil:
-		return nil, c.blameMember(trace.NoMember, caller, name, descriptor, c.noSuchMethod(name, descriptor))
-	case caller == nil, c.IsArray() && name == "clone": // An array's clone is public (JLS §10.7).
+		return nil, fault.NoSuchMethod(caller, named, name, descriptor)
+	case caller == nil, named.IsArray() && name == "clone": // An array's clone is public (JLS §10.7).
 		return m, nil
 	}
-	switch ok, err := caller.canAccessMember(t, c, m.Class, m.Flags); {
+	switch ok, err := t.canAccessMember(caller, named, m.Class, m.Flags); {
 	case err != nil:
 		return nil, err
 	case !ok:
-		return nil, m.Blame(trace.Inaccessible, caller, caller.memberAccessError(m.Class, m.Flags, "method "+m.String()))
+		return nil, fault.InaccessibleMethod(caller, m)
 	}
-	return m, caller.constrainCall(c, m)
-}
-
-// CheckStatic returns the error for a call, through the class named, that expects the other sort of method.
-func (m *Method) CheckStatic(named *Class, static bool) error {
-	if m.IsStatic() == static {
-		return nil
+	if disputed := class.Constrain(m.Descriptor, caller.Loader, m.Class.Loader); disputed != "" { // §5.3.4
+		return nil, fault.CallConstraint(caller, named, m, disputed)
 	}
-	if named.release() > 8 && !named.hasStandIn(m) {
-		named = m.Class
-	}
-	switch {
-	case static:
-		return m.Blame(trace.NotStatic, nil, incompatible("Expected static method %s", m.through(named)))
-	case m.Class.IsInterface():
-		return m.Blame(trace.NotInstance, nil, incompatible("Expected instance not static method %s", m.through(named)))
-	}
-	return m.Blame(trace.NotInstance, nil, incompatible("Expecting non-static method %s", m.through(named)))
+	return m, nil
 }

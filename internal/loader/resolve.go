@@ -1,127 +1,84 @@
 package loader
 
 import (
-	"errors"
-	"sync/atomic"
-
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
+	"gojava/internal/object"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
 
-// A resolution is the lasting outcome of resolving one constant (JVMS §5.4.3).
-type resolution struct {
-	class  *Class // The class itself, or the one that a member was named through.
-	field  *Field
-	method *Method
-	site   *Site
-	value  heap.Value
-	err    error
-}
-
-func (c *Class) slot(i classfile.Index) *atomic.Pointer[resolution] {
-	if c.pool.Load() == nil {
-		slots := make([]atomic.Pointer[resolution], c.File.Pool.Len())
-		c.pool.CompareAndSwap(nil, &slots)
+// resolve returns the outcome for a constant of c, working it out if there is none (JVMS §5.4.3).
+// A LinkageError is an outcome too, and is thrown again at every use.
+func (t *Context) resolve(c *class.Class, i classfile.Index, work func(*class.Resolution) error) (*class.Resolution, error) {
+	if r := c.Resolved(i); r != nil {
+		return r, r.Err
 	}
-	return &(*c.pool.Load())[i]
-}
-
-// resolve returns the outcome for a constant, working it out if there is none. Threads may race
-// to; all get the first. A LinkageError is an outcome too, and is thrown again at every use.
-func (c *Class) resolve(t *Thread, i classfile.Index, work func(*resolution) error) (*resolution, error) {
-	slot := c.slot(i)
-	if r := slot.Load(); r != nil {
-		return r, r.err
-	}
-	r := new(resolution)
+	r := new(class.Resolution)
 	err := work(r)
 	if err != nil {
-		remembered := t.failure(err)
-		if remembered == nil {
-			return nil, err
+		if !t.Is(err, throw.LinkageError) {
+			return nil, err // Another attempt may succeed.
 		}
-		if cause := causeOf(err); cause != nil && t.Classes.Release >= 17 {
+		remembered := detached(err)
+		if cause := object.CauseOf(err); cause != nil && c.Release().RemembersCauses() {
 			remembered.Cause = detached(cause)
 		}
 		if pool := &c.File.Pool; remembered.Message == "" && pool.Tag(i) == classfile.TagClass {
 			remembered.Message = classfile.ToUTF8(pool.ClassName(i))
 		}
-		r = &resolution{err: remembered}
+		r = &class.Resolution{Err: remembered}
 	}
-	if slot.CompareAndSwap(nil, r) {
-		return r, err
+	if first := c.Settle(i, r); first != r {
+		return first, first.Err
 	}
-	r = slot.Load()
-	return r, r.err
+	return r, err
 }
 
-// failure returns what to remember of an error, or nil if another attempt may succeed.
-// It refers to no object, since nothing would keep that alive.
-func (t *Thread) failure(err error) *throw.Exception {
-	if !t.Is(err, throw.LinkageError) {
-		return nil
-	}
-	return detached(err)
-}
-
-func causeOf(err error) error {
-	thrown, ok := outermost(err).(*Thrown)
-	if !ok {
-		return errors.Unwrap(err)
-	}
-	u := thrown.Class.Loader.universe
-	if cause := u.Object(thrown.Ref, "java/lang/Throwable").Ref("cause"); cause != heap.Null && cause != thrown.Ref {
-		return &Thrown{cause, u.ClassOf(cause)}
-	}
-	return nil
-}
-
-// detached describes an exception without its object or its cause.
+// detached describes an exception without its cause, and without its object, which nothing would keep alive.
 func detached(err error) *throw.Exception {
-	switch e := outermost(err).(type) {
-	case *Thrown:
-		for !e.Class.Loader.IsBoot() {
-			e = &Thrown{e.Ref, e.Class.Super}
+	switch e := object.Outermost(err).(type) { //nolint:errorlint // Outermost has unwrapped it.
+	case *object.Thrown:
+		c := e.Class
+		for !c.Loader.IsBoot() {
+			c = c.Super
 		}
-		return e.describe()
+		return throw.New(throw.Class(c.Name), e.Message())
 	case *throw.Exception:
-		described := throw.New(e.Class, e.Message)
-		described.Detail = e.Detail
-		return described
+		return &throw.Exception{Class: e.Class, Message: e.Message, Detail: e.Detail}
 	}
 	return throw.New(throw.InternalError, err.Error())
 }
 
-// ResolveClass resolves a class reference that appears in c (JVMS §5.4.3.1).
-func (c *Class) ResolveClass(t *Thread, i classfile.Index, reason trace.Reason) (*Class, error) {
-	r, err := c.resolve(t, i, func(r *resolution) (err error) {
-		if i == c.File.This { // The only way to name a hidden class.
-			r.class = c
+// ResolveClass resolves a class reference that appears in the caller (JVMS §5.4.3.1).
+func (t *Context) ResolveClass(caller *class.Class, i classfile.Index, reason trace.Reason) (*class.Class, error) {
+	r, err := t.resolve(caller, i, func(r *class.Resolution) (err error) {
+		if i == caller.File.This { // The only way to name a hidden class.
+			r.Class = caller
 			return nil
 		}
-		if r.class, err = c.ResolveName(t, c.File.Pool.ClassName(i), Why{reason, c}); err != nil {
+		if r.Class, err = t.ResolveName(caller, caller.File.Pool.ClassName(i), Why{reason, caller}); err != nil {
 			return err
 		}
-		return c.CheckClassAccess(r.class)
+		return t.CheckClassAccess(caller, r.Class)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return r.class, nil
+	return r.Class, nil
 }
 
-// ResolveName returns the class that a name in c's file stands for, without an access check.
-func (c *Class) ResolveName(t *Thread, name string, why Why) (*Class, error) {
-	return c.Loader.resolveFor(t, c.Domain(), name, why)
+// ResolveName returns the class that a name in the caller's file stands for, without an access check.
+func (t *Context) ResolveName(caller *class.Class, name string, why Why) (*class.Class, error) {
+	return t.requireFor(caller.Domain(), caller.Loader, name, why)
 }
 
-// resolveFor is Resolve on behalf of code in a protection domain.
-func (l *Loader) resolveFor(t *Thread, domain heap.Ref, name string, why Why) (*Class, error) {
-	named, err := l.Resolve(t, name, why)
+// requireFor is Require on behalf of code in a protection domain.
+func (t *Context) requireFor(domain heap.Ref, l *class.Loader, name string, why Why) (*class.Class, error) {
+	named, err := t.Require(l, name, why)
 	if err == nil {
-		err = l.CheckPackageAccess(t, domain, named)
+		err = t.CheckPackageAccess(l, domain, named)
 	}
 	if err != nil {
 		return nil, err
@@ -131,21 +88,17 @@ func (l *Loader) resolveFor(t *Thread, domain heap.Ref, name string, why Why) (*
 
 // CheckPackageAccess lets a SecurityManager veto a class that code in a domain has asked l for.
 // A domain may always name its own classes.
-func (l *Loader) CheckPackageAccess(t *Thread, domain heap.Ref, named *Class) error {
-	u := t.Classes
-	if l.Object == heap.Null || domain == heap.Null || domain == named.Element().Domain() || !u.SecurityManagerIsSet() {
+func (t *Context) CheckPackageAccess(l *class.Loader, domain heap.Ref, named *class.Class) error {
+	element := named.Element()
+	if l.Object == heap.Null || domain == heap.Null || element.IsPrimitive() || domain == element.Domain() || !t.SecurityManagerIsSet() {
 		return nil
 	}
-	m, err := u.ClassOf(l.Object).Ancestor(classLoaderClass).MethodNamed("checkPackageAccess(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V")
-	if element := named.Element(); err == nil && !element.IsPrimitive() {
-		_, err = t.Runner.Call(m, l.Object.Value(), element.Mirror.Value(), domain.Value())
-	}
-	return err
+	return t.runtime.CheckPackageAccess(l, element, domain)
 }
 
 // SecurityManagerIsSet reports whether the program has installed a SecurityManager.
-func (u *Universe) SecurityManagerIsSet() bool {
-	system := u.Boot.Loaded("java/lang/System")
+func (t *Context) SecurityManagerIsSet() bool {
+	system := t.Classes.Boot.Loaded("java/lang/System")
 	field := system.DeclaredField("security", "")
 	return field != nil && field.Get(system.Mirror).Ref() != heap.Null
 }

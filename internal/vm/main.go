@@ -8,7 +8,9 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/loader"
+	"gojava/internal/object"
 	"gojava/internal/trace"
 )
 
@@ -19,7 +21,7 @@ func (vm *VM) runMain(t *interp.Thread) int {
 	if err := vm.boot(t); err != nil {
 		if !errors.Is(err, errReported) {
 			fmt.Println("Error occurred during initialization of VM")
-			printTrace(t, os.Stdout, err)
+			printTrace(os.Stdout, err)
 		}
 		return 1
 	}
@@ -68,7 +70,7 @@ func (vm *VM) prepareMain(t *interp.Thread) (func() error, error) {
 		return nothing, nil
 	}
 	class := t.Classes.Mirrored(mirror.Ref())
-	if err := class.Initialize(&t.Thread, loader.Why{Reason: trace.MainClass}); err != nil {
+	if err := t.Initialize(class, loader.Why{Reason: trace.MainClass}); err != nil {
 		return nil, err
 	}
 	static, takesArguments, err := mainForm(t)
@@ -83,7 +85,7 @@ func (vm *VM) prepareMain(t *interp.Thread) (func() error, error) {
 		}
 		method, args = "main([Ljava/lang/String;)V", []heap.Value{array.Value()}
 	}
-	main, err := class.MethodNamed(method)
+	main, err := java.MethodNamed(class, method)
 	return func() error {
 		if !static {
 			instance, err := t.Construct(class, "()V")
@@ -137,7 +139,7 @@ func describeException(t *interp.Thread, err error) {
 	fmt.Fprintf(os.Stderr, "Exception in thread \"%s\" ", t.Name())
 	thrown := t.Throwable(err)
 	if _, failure := t.CallVirtual(thrown.Ref, "printStackTrace()V"); failure != nil {
-		printTrace(t, os.Stderr, err)
+		printTrace(os.Stderr, err)
 	}
 	if uncaught := t.Machine.Uncaught; uncaught != nil {
 		uncaught(t, thrown)
@@ -145,21 +147,19 @@ func describeException(t *interp.Thread, err error) {
 }
 
 // printTrace prints an exception with its causes, and needs no working library to do so.
-func printTrace(t *interp.Thread, w io.Writer, err error) {
-	thrown, ok := err.(*loader.Thrown) //nolint:errorlint // An Exception may have one as its cause.
-	if !ok {
+func printTrace(w io.Writer, err error) {
+	first := object.AsThrown(err)
+	if first == nil {
 		fmt.Fprintln(w, err)
 		return
 	}
-	seen := map[heap.Ref]bool{heap.Null: true}
-	for ref, prefix := thrown.Ref, ""; !seen[ref]; prefix = "Caused by: " {
-		seen[ref] = true
-		fields := t.Object(ref, "java/lang/Throwable")
-		fmt.Fprintf(w, "%s%v\n", prefix, t.Raise(ref))
-		backtrace := t.Backtrace(fields.Ref("backtrace"))
+	prefix := ""
+	for thrown := range first.Chain() {
+		fmt.Fprintf(w, "%s%v\n", prefix, thrown)
+		backtrace := thrown.Backtrace()
 		for i := range backtrace.Len() {
 			fmt.Fprintf(w, "\tat %v\n", backtrace.Frame(i))
 		}
-		ref = fields.Ref("cause")
+		prefix = "Caused by: "
 	}
 }

@@ -36,6 +36,6 @@ func (s *logSwitches) Turn(log native.Log, on bool) {
 	vm.logs.Console().Turn(topicsOf(log), on)
 	if vm.logs.Wants(config.LogClasses) && !s.listening {
 		s.listening, vm.listeners = true, append(vm.listeners, vm.logClass)
-		vm.machine.Classes.Listener, vm.machine.Classes.Unheard = vm.listener(), vm.unheard()
+		vm.machine.Tracker.Listen(vm.listener(), vm.unheard())
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"gojava/internal/interp"
 	"gojava/internal/loader"
 	"gojava/internal/natives/native"
+	"gojava/internal/object"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
@@ -58,28 +59,11 @@ func (vm *VM) unheard() trace.Kinds {
 	return unheard
 }
 
-// causes describes a Throwable and its causes. It reads fields, as getCause could run the program's code.
+// causes describes a Throwable, which may be null, and its causes.
 func causes(t *interp.Thread, ref heap.Ref) (chain []*throw.Exception) {
-	// Classes older than chained exceptions keep the cause in a field of their own, in some releases.
-	holders := [...][2]string{
-		{"java/lang/Throwable", "cause"},
-		{"java/lang/ClassNotFoundException", "ex"},
-		{"java/lang/ExceptionInInitializerError", "exception"},
-		{"java/lang/reflect/InvocationTargetException", "target"},
-		{"java/lang/reflect/UndeclaredThrowableException", "undeclaredThrowable"},
-		{"java/security/PrivilegedActionException", "exception"},
-	}
-	for seen := (map[heap.Ref]bool{heap.Null: true}); !seen[ref]; {
-		seen[ref] = true
-		thrown := loader.Thrown{Ref: ref, Class: t.Classes.ClassOf(ref)}
-		chain = append(chain, throw.New(throw.Class(thrown.Class.Name), thrown.Message()))
-		for _, holder := range holders {
-			if thrown.Class.Ancestor(holder[0]) == nil {
-				continue
-			}
-			if fields := t.Object(thrown.Ref, holder[0]); fields.Has(holder[1]) && !seen[fields.Ref(holder[1])] {
-				ref = fields.Ref(holder[1])
-			}
+	if ref != heap.Null {
+		for thrown := range object.ThrownOf(t.Classes, ref).Chain() {
+			chain = append(chain, thrown.Describe())
 		}
 	}
 	return chain

@@ -9,10 +9,12 @@ import (
 	"syscall"
 	"time"
 
+	"gojava/internal/class"
 	"gojava/internal/config"
 	"gojava/internal/heap"
 	"gojava/internal/heap/malloc"
 	"gojava/internal/interp"
+	"gojava/internal/jdk"
 	"gojava/internal/jit"
 	"gojava/internal/loader"
 	"gojava/internal/natives"
@@ -93,14 +95,16 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 		vm.listeners = append(vm.listeners, vm.logClass)
 	}
 	hooks := vm.observe()
-	m.Classes, err = loader.New(m.Heap, loader.Options{
-		Release: c.JDK.Release, Preview: c.Preview, Boot: boot, Listener: vm.listener(), Unheard: vm.unheard(),
+	m.Tracker.Listen(vm.listener(), vm.unheard())
+	m.Loading, err = loader.New(m.Heap, boot, loader.Options{
+		Options:    class.Options{Release: jdk.Release(c.JDK.Release), Preview: c.Preview, NoFinalization: c.NoFinalization},
 		VerifyBoot: c.Verify == config.VerifyAll, VerifyRest: c.Verify != config.VerifyNone,
-		NoFinalization: c.NoFinalization, MaxMetaspace: int64(c.MaxMetaspace), Exhausted: vm.exhausted,
+		MaxMetaspace: int64(c.MaxMetaspace),
 	})
 	if err != nil {
 		return nil, err
 	}
+	m.Classes, m.Exhausted = m.Loading.Classes, vm.exhausted
 	m.Patched = len(c.BootPrepend)+len(c.BootPath)+len(c.Patches) > 0
 	folder, err := workingFolder()
 	if err != nil {
@@ -194,8 +198,8 @@ func (vm *VM) finish() {
 	}
 }
 
-func (vm *VM) exhausted(t *loader.Thread, message string) {
-	vm.outOfMemory(t.Runner.(*interp.Thread), message)
+func (vm *VM) exhausted(t *interp.Thread, message string) {
+	vm.outOfMemory(t, message)
 }
 
 // collectorHooks are the VM as the collector sees it.
@@ -208,7 +212,9 @@ func (h collectorHooks) Roots(visit func(heap.Ref)) {
 }
 
 func (h collectorHooks) Sweep(live func(heap.Ref) bool, full bool) {
-	h.vm.machine.Classes.Sweep(live, full)
+	for _, c := range h.vm.machine.Loading.Sweep(live, full) {
+		h.vm.machine.Unloaded(c)
+	}
 }
 
 func (h collectorHooks) Pending(references []heap.Ref) { h.vm.host.Pending.Add(references) }

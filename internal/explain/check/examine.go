@@ -7,14 +7,14 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/ir"
 	"gojava/internal/loader"
-	"gojava/internal/throw"
+	"gojava/internal/loader/fault"
 	"gojava/internal/trace"
 )
 
 // An examiner is one thread of a check.
 type examiner struct {
 	*checker
-	*loader.Thread
+	*loader.Context
 }
 
 // A point is where and why something is needed: an instruction, or a class as a whole.
@@ -54,7 +54,7 @@ func (p point) chain() (sites []trace.Site) {
 
 // wholeClass checks all that a class may do. Its name is in UTF-8, with slashes.
 func (e examiner) wholeClass(name string) {
-	c, err := e.app.Load(e.Thread, classfile.FromUTF8(name), loader.Why{})
+	c, err := e.Load(e.app, classfile.FromUTF8(name), loader.Why{})
 	if c != nil && !e.isOwn(c) || c == nil && err == nil {
 		return // The JDK hides it.
 	}
@@ -73,7 +73,7 @@ func (e examiner) wholeClass(name string) {
 		for i := range super.Methods {
 			m := &super.Methods[i]
 			if m.Flags.Has(classfile.Abstract) || super.IsInterface() && m.Flags.Has(classfile.Public) && !m.IsStatic() {
-				_, err := c.Select(super, m)
+				_, err := loader.Select(c, super, m)
 				e.failed(err, c.Name, point{})
 			}
 		}
@@ -82,9 +82,9 @@ func (e examiner) wholeClass(name string) {
 
 // link verifies a class. If a supertype does not link, the finding is made for the supertype only.
 func (e examiner) link(c *loader.Class, from *point) {
-	blocked := func(super *loader.Class) bool { return super != nil && super.Link(e.Thread, loader.Why{}) != nil }
+	blocked := func(super *loader.Class) bool { return super != nil && e.Link(super, loader.Why{}) != nil }
 	if !blocked(c.Super) && !slices.ContainsFunc(c.Interfaces, blocked) {
-		e.failed(c.Link(e.Thread, loader.Why{}), c.Name, point{reason: trace.Verification, class: c, from: from})
+		e.failed(e.Link(c, loader.Why{}), c.Name, point{reason: trace.Verification, class: c, from: from})
 	}
 }
 
@@ -141,7 +141,7 @@ func (e examiner) instruction(at point, use, previous classfile.Use) {
 }
 
 func (e examiner) class(at point, i classfile.Index) *loader.Class {
-	c, err := at.class.ResolveClass(e.Thread, i, at.reason)
+	c, err := e.ResolveClass(at.class, i, at.reason)
 	if e.failed(err, at.class.File.Pool.ClassName(i), at) {
 		return nil
 	}
@@ -152,14 +152,14 @@ func (e examiner) class(at point, i classfile.Index) *loader.Class {
 }
 
 func (e examiner) instance(at point, i classfile.Index) {
-	c, err := at.class.ResolveNew(e.Thread, i)
+	c, err := e.ResolveNew(at.class, i)
 	if !e.failed(err, at.class.File.Pool.ClassName(i), at) && e.reach != nil {
 		e.reach.instantiate(at, c)
 	}
 }
 
 func (e examiner) field(at point, i classfile.Index, op ir.Op) {
-	f, err := at.method.ResolveAccess(e.Thread, i, op)
+	f, err := e.ResolveField(at.method, i, op)
 	if err != nil {
 		e.failed(err, at.class.File.Pool.Member(i).Class, at)
 	} else if e.reach != nil && f.IsStatic() {
@@ -168,9 +168,9 @@ func (e examiner) field(at point, i classfile.Index, op ir.Op) {
 }
 
 func (e examiner) call(at point, i classfile.Index, op ir.Op) {
-	named, m, err := at.class.ResolveCall(e.Thread, i, op)
+	named, m, err := e.ResolveMethod(at.class, i, op)
 	if err == nil && op == ir.InvokeSpecial {
-		m, err = at.class.SelectSpecial(named, m)
+		m, err = loader.SelectSpecial(at.class, named, m)
 		// In an abstract class, javac may write a bridge that calls an abstract method. It never runs,
 		// as each concrete subclass overrides it.
 		if err != nil && at.method.Flags.Has(classfile.Bridge) && at.class.Flags.Has(classfile.Abstract) {
@@ -182,7 +182,7 @@ func (e examiner) call(at point, i classfile.Index, op ir.Op) {
 		e.failed(err, at.class.File.Pool.Member(i).Class, at)
 		return
 	case m.IsNative() && e.isOwn(m.Class):
-		e.failed(m.Blame(trace.NoNativeCode, nil, throw.New(throw.UnsatisfiedLinkError, m.String())), m.Class.Name, at)
+		e.failed(fault.NoNativeCode(m), m.Class.Name, at)
 	case (m.Name == "load" || m.Name == "loadLibrary") && (m.Class.Name == "java/lang/System" || m.Class.Name == "java/lang/Runtime"):
 		e.loadsLibrary.Store(true)
 	}
@@ -257,7 +257,7 @@ func (e examiner) signature(at point, descriptor string) *loader.Class {
 	} else if descriptor[0] != '(' {
 		descriptor = "()" + descriptor
 	}
-	s, err := at.class.ResolveSignature(e.Thread, descriptor)
+	s, err := e.ResolveSignature(at.class, descriptor)
 	e.failed(err, at.class.Name, at)
 	return s.Result
 }

@@ -8,6 +8,7 @@ import (
 	"gojava/internal/loader"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
+	"gojava/internal/tracker"
 )
 
 // A loadFailure is what a check keeps of a class that does not load, in place of its bytes.
@@ -79,12 +80,12 @@ func (e examiner) rememberFailure(name string, visited map[string]bool) *throw.E
 	}
 	_ = e.rememberFailure(failure.super, visited)
 
-	_, err := e.app.Load(e.Thread, name, loader.Why{})
+	_, err := e.Load(e.app, name, loader.Why{})
 	thrown, ok := errors.AsType[*throw.Exception](err)
 	if !ok {
 		return nil
 	}
-	fault := loader.FaultOf(thrown)
+	fault := tracker.FaultOf(thrown)
 	if fault == nil || fault.Problem != trace.Circular || internalName(fault.Class.Name) != name {
 		failure.err = thrown
 	}

@@ -12,9 +12,9 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/explain/advice"
 	"gojava/internal/explain/search"
-	"gojava/internal/loader"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
+	"gojava/internal/tracker"
 )
 
 // A Kind is a sort of finding. Baselines store these words.
@@ -124,7 +124,7 @@ func (e examiner) failed(err error, named string, at point) bool {
 	if err == nil {
 		return false
 	}
-	if root := e.rememberFailure(named, map[string]bool{}); root != nil && loader.FaultOf(err) == nil {
+	if root := e.rememberFailure(named, map[string]bool{}); root != nil && tracker.FaultOf(err) == nil {
 		err = root // Otherwise the error would depend on where in a deep hierarchy the check began.
 	}
 	f, user := e.describe(err, named, at)
@@ -165,7 +165,7 @@ func (e examiner) describe(err error, named string, at point) (f *Finding, user 
 	if !ok {
 		thrown = throw.New(throw.InternalError, err.Error())
 	}
-	f, user = &Finding{Error: thrown.Class.String(), fault: loader.FaultOf(err), err: thrown}, trace.Cause{Reason: at.reason, Site: at.site()}
+	f, user = &Finding{Error: thrown.Class.String(), fault: tracker.FaultOf(err), err: thrown}, trace.Cause{Reason: at.reason, Site: at.site()}
 	if at.class != nil {
 		f.Source = at.class.Source
 	}

@@ -62,7 +62,7 @@ func (c *checker) checkReachable() ([]string, error) {
 // start does what the launcher does (JLS §12.1).
 func (r *reach) start() error {
 	at, name := point{reason: trace.MainClass}, internalName(r.Main)
-	main, err := r.app.Load(r.Thread, name, loader.Why{})
+	main, err := r.Load(r.app, name, loader.Why{})
 	switch {
 	case r.failed(err, name, at):
 		return nil
@@ -102,7 +102,7 @@ func (class errNoMainMethod) Error() string {
 // does that for each public method of the main class.
 func (r *reach) loadSignature(m *loader.Method) {
 	load := func(descriptor string) {
-		_, err := m.Class.Loader.ResolveType(r.Thread, descriptor, loader.Why{For: m.Class})
+		_, err := r.RequireType(m.Class.Loader, descriptor, loader.Why{For: m.Class})
 		r.failed(err, m.Class.Name, point{reason: trace.Reflection, class: m.Class, method: m})
 	}
 	for parameter := range classfile.Parameters(m.Descriptor) {
@@ -191,7 +191,7 @@ func (r *reach) call(at point, op ir.Op, named *loader.Class, m *loader.Method) 
 }
 
 func (r *reach) dispatch(receiver, named *loader.Class, call virtualCall) {
-	if selected, err := receiver.Select(named, call.resolved); err == nil {
+	if selected, err := loader.Select(receiver, named, call.resolved); err == nil {
 		r.enter(call.at, selected)
 	} else if !receiver.IsInterface() { // What a lambda implements is not known here.
 		r.failed(err, receiver.Name, call.at)
@@ -213,7 +213,7 @@ func (r *reach) instantiate(at point, c *loader.Class) {
 		}
 		for i := 0; i < len(super.Methods) && !r.isOwn(super); i++ {
 			if m := &super.Methods[i]; !m.IsFinal() {
-				if selected, err := c.Select(super, m); err == nil {
+				if selected, err := loader.Select(c, super, m); err == nil {
 					r.enter(at, selected)
 				}
 			}
@@ -237,7 +237,7 @@ func (r *reach) reflect(at point, literal string) {
 	if strings.Contains(literal, "/") || len(r.holders[classfile.ToUTF8(name)]) == 0 {
 		return
 	}
-	if c, err := at.class.Loader.Load(r.Thread, name, loader.Why{For: at.class}); !r.failed(err, name, at) && c != nil {
+	if c, err := r.Load(at.class.Loader, name, loader.Why{For: at.class}); !r.failed(err, name, at) && c != nil {
 		r.construct(at, c)
 	}
 }
@@ -250,7 +250,7 @@ func (r *reach) provide(at point, service *loader.Class) {
 	for _, c := range r.path.Copies("META-INF/services/" + service.String()) {
 		for _, provider := range providers(c) {
 			name := internalName(provider)
-			if class, err := r.app.Resolve(r.Thread, name, loader.Why{For: at.class}); !r.failed(err, name, at) {
+			if class, err := r.Require(r.app, name, loader.Why{For: at.class}); !r.failed(err, name, at) {
 				r.construct(at, class)
 			}
 		}

@@ -7,10 +7,12 @@ import (
 	"strings"
 	"sync"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/config"
 	"gojava/internal/explain/search"
 	"gojava/internal/heap"
+	"gojava/internal/jdk"
 	"gojava/internal/loader"
 	"gojava/internal/thread"
 )
@@ -19,6 +21,7 @@ import (
 type world struct {
 	path     *search.Path
 	registry *thread.Registry
+	loading  *loader.System
 	classes  *loader.Universe
 	app      *loader.Loader
 	objects  []heap.Ref // The stand-ins for Module objects.
@@ -44,12 +47,13 @@ func newWorld(path *search.Path, cfg *config.Config) (*world, error) {
 	}
 	w.registry.Attach(h)
 	tiers := path.Tiers()
-	w.classes, err = loader.New(h, loader.Options{
-		Release: cfg.JDK.Release, Preview: cfg.Preview, Boot: tier{w, tiers[0]}, VerifyRest: cfg.Verify != config.VerifyNone,
+	w.loading, err = loader.New(h, tier{w, tiers[0]}, loader.Options{
+		Options: class.Options{Release: jdk.Release(cfg.JDK.Release), Preview: cfg.Preview}, VerifyRest: cfg.Verify != config.VerifyNone,
 	})
 	if err != nil {
 		return nil, err
 	}
+	w.classes = w.loading.Classes
 	middle := w.classes.NewPathLoader(tiers[1], w.classes.Boot, tier{w, tiers[1]})
 	w.app = w.classes.NewPathLoader(tiers[2], middle, tier{w, tiers[2]})
 
@@ -58,7 +62,7 @@ func newWorld(path *search.Path, cfg *config.Config) (*world, error) {
 		return nil, err
 	}
 	defer t.Exit()
-	if err := t.Bootstrap(); err != nil || path.Modules == nil {
+	if err := t.Startup(); err != nil || path.Modules == nil {
 		return w, err
 	}
 	return w, w.defineModules(t, map[string]*loader.Loader{tiers[0]: w.classes.Boot, tiers[1]: middle, tiers[2]: w.app})
@@ -86,18 +90,18 @@ func (w *world) index() {
 	}
 }
 
-func (w *world) newThread() (*loader.Thread, error) {
+func (w *world) newThread() (*loader.Context, error) {
 	t, err := w.registry.New(1<<12, nil) // It runs no method, so its stack stays empty.
 	if err != nil {
 		return nil, err
 	}
 	t.Enter()
-	return &loader.Thread{Thread: t, Classes: w.classes, Heap: w.classes.Heap}, nil
+	return new(w.loading.NewContext(t, nil, nil)), nil
 }
 
 // defineModules does what the library does when it boots. The JDK's modules are not what is being
 // checked, so each may use all of the others.
-func (w *world) defineModules(t *loader.Thread, loaders map[string]*loader.Loader) (err error) {
+func (w *world) defineModules(t *loader.Context, loaders map[string]*loader.Loader) (err error) {
 	identify := func(m *loader.Module) {
 		if err == nil {
 			m.Object, err = t.Allocate(w.classes.Known.Object)
@@ -113,7 +117,7 @@ func (w *world) defineModules(t *loader.Thread, loaders map[string]*loader.Loade
 		m := &loader.Module{Name: d.Name, Location: "jrt:/" + d.Name, Loader: loaders[d.Loader]}
 		identify(m)
 		if err == nil {
-			err = w.classes.DefineModule(m, d.Packages)
+			err = t.DefineModule(m, d.Packages)
 		}
 		if err != nil {
 			return err

@@ -46,13 +46,13 @@ func Install(host *native.Host) {
 		}
 	}
 	l := &linker{machine: host.Machine, release: host.Release}
-	host.Machine.Classes.LinkDirectly = l.link
+	host.Machine.Linker = l
 }
 
 // A site is an invokedynamic that is being linked.
 type site struct {
 	*linker
-	t         *loader.Thread
+	t         *interp.Thread
 	caller    *loader.Class
 	pool      *classfile.Pool
 	name      string
@@ -64,8 +64,9 @@ type site struct {
 	err     error
 }
 
-func (l *linker) link(t *loader.Thread, caller *loader.Class, i classfile.Index) (*loader.Site, error) {
-	if t.Classes.SecurityManagerIsSet() {
+// Link implements [interp.Linker].
+func (l *linker) Link(t *interp.Thread, caller *loader.Class, i classfile.Index) (*loader.Site, error) {
+	if t.SecurityManagerIsSet() {
 		return nil, nil
 	}
 	s := &site{linker: l, t: t, caller: caller, pool: &caller.File.Pool}
@@ -142,14 +143,14 @@ func (s *site) takeSignature() loader.Signature {
 
 func (s *site) class(i classfile.Index) (class *loader.Class) {
 	if !s.stopped() {
-		class, s.err = s.caller.ResolveClass(s.t, i, trace.MethodHandle)
+		class, s.err = s.t.ResolveClass(s.caller, i, trace.MethodHandle)
 	}
 	return class
 }
 
 func (s *site) signature(descriptor string) (signature loader.Signature) {
 	if !s.stopped() {
-		signature, s.err = s.caller.ResolveSignature(s.t, descriptor)
+		signature, s.err = s.t.ResolveSignature(s.caller, descriptor)
 	}
 	return signature
 }
@@ -160,7 +161,7 @@ func (s *site) defineNestmate(class *writer.Class, patches []heap.Ref) (*loader.
 	var err error
 	if s.release < hiddenClasses {
 		d.Host = s.caller
-	} else if d.NestHost, err = s.caller.NestHost(s.t); err != nil {
+	} else if d.NestHost, err = s.t.NestHost(s.caller); err != nil {
 		return nil, err
 	}
 	return s.define(s.caller, class, d)
@@ -172,10 +173,10 @@ func (s *site) define(owner *loader.Class, class *writer.Class, d loader.Definit
 	if d.Data, err = class.Bytes(); err != nil {
 		return nil, err
 	}
-	if defined, err = owner.Loader.Define(s.t, d); err != nil {
+	if defined, err = s.t.Define(owner.Loader, d); err != nil {
 		return nil, err
 	}
-	return defined, owner.Keep(s.t, defined.Mirror)
+	return defined, s.t.KeepWith(owner, defined.Mirror)
 }
 
 // helper returns the first method of a class in java.lang that all call sites share. If the class
@@ -188,7 +189,7 @@ func (s *site) helper(key string, body interp.Native, write func(*writer.Class))
 	write(class)
 	defined, err := s.define(s.t.Classes.Known.Object, class, loader.Definition{Source: "gojava"})
 	if err == nil {
-		err = defined.Initialize(s.t, loader.Why{Reason: trace.MethodHandle})
+		err = s.t.Initialize(defined, loader.Why{Reason: trace.MethodHandle})
 	}
 	if err != nil {
 		return nil, err
@@ -202,9 +203,9 @@ func (s *site) helper(key string, body interp.Native, write func(*writer.Class))
 
 // calling returns a site that calls a static method, with the appendix as a last argument if it takes one.
 func (s *site) calling(m *loader.Method, appendix heap.Ref) (*loader.Site, error) {
-	code, err := m.Executable(s.t)
+	code, err := s.t.Executable(m)
 	if err == nil {
-		err = s.caller.Keep(s.t, appendix)
+		err = s.t.KeepWith(s.caller, appendix)
 	}
 	if err != nil {
 		return nil, err

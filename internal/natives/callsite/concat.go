@@ -6,6 +6,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/classfile/writer"
 	"gojava/internal/heap"
+	"gojava/internal/java"
 	"gojava/internal/loader"
 )
 
@@ -113,7 +114,7 @@ func (s *site) callingLibrary(class, method string, appendix heap.Ref) (*loader.
 	if err != nil {
 		return nil, err
 	}
-	m, err := c.MethodNamed(method)
+	m, err := java.MethodNamed(c, method)
 	if err != nil {
 		return nil, err
 	}

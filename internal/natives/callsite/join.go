@@ -43,7 +43,7 @@ func (j joiner) join(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	pieces, scratch := room[:0], digits[:0]
 	for n, literal := range heap.Elements[heap.Ref](t.Heap, a[len(j)].Ref()) {
 		// Pieces are filled in place: a copy of one just written would stall on the stores.
-		if bytes, chars := t.Classes.StringContents(literal); len(bytes)+len(chars) > 0 {
+		if bytes, chars := t.StringContents(literal); len(bytes)+len(chars) > 0 {
 			pieces = append(pieces, piece{})
 			pieces[len(pieces)-1].bytes, pieces[len(pieces)-1].chars = bytes, chars
 		}
@@ -54,7 +54,7 @@ func (j joiner) join(t *interp.Thread, a interp.Args) (heap.Value, error) {
 		p := &pieces[len(pieces)-1]
 		switch v := a[n]; {
 		case j[n] == text && v.Ref() != heap.Null:
-			p.bytes, p.chars = t.Classes.StringContents(v.Ref())
+			p.bytes, p.chars = t.StringContents(v.Ref())
 		case j[n] == classfile.Char && uint16(v) > math.MaxUint8:
 			p.chars = []uint16{uint16(v)}
 		default:

@@ -7,6 +7,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/classfile/writer"
 	"gojava/internal/heap"
+	"gojava/internal/interp"
 	"gojava/internal/loader"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
@@ -51,9 +52,9 @@ func (s *site) linkLambda(alternate bool) (*loader.Site, error) {
 	if err != nil {
 		return nil, nil // The library will fail too, and say why in its own way.
 	}
-	if err := class.Initialize(s.t, loader.Why{Reason: trace.MethodHandle}); err != nil {
+	if err := s.t.Initialize(class, loader.Why{Reason: trace.MethodHandle}); err != nil {
 		if s.release >= hiddenClasses {
-			err = s.t.Throw(throw.InternalError, "(Ljava/lang/Throwable;)V", s.t.Runner.Throwable(err).Ref.Value())
+			err = s.t.Throw(throw.InternalError, "(Ljava/lang/Throwable;)V", s.t.Throwable(err).Ref.Value())
 		}
 		return nil, err
 	}
@@ -83,12 +84,12 @@ func (s *site) takeTarget() target {
 	if s.stopped() || !s.require(named.File != nil && named.IsInterface() == (s.pool.Tag(member) == classfile.TagInterfaceMethodref)) {
 		return target{}
 	}
-	if !s.require(named.Link(s.t, loader.Why{Reason: trace.MethodHandle}) == nil) {
+	if !s.require(s.t.Link(named, loader.Why{Reason: trace.MethodHandle}) == nil) {
 		return target{}
 	}
-	m, err := named.FindMethod(s.t, s.caller, ref.Name, ref.Descriptor)
+	m, err := s.t.FindMethod(s.caller, named, ref.Name, ref.Descriptor)
 	t := target{kind: kind, named: named, method: m, parameters: signature.Parameters, result: signature.Result}
-	s.require(err == nil && t.isCallableBeside(s.caller))
+	s.require(err == nil && t.isCallableBeside(s.t, s.caller))
 	if t.hasReceiver() {
 		t.parameters = slices.Insert(t.parameters, 0, named)
 	} else if kind == classfile.RefNewInvokeSpecial {
@@ -98,11 +99,11 @@ func (s *site) takeTarget() target {
 }
 
 // isCallableBeside reports whether a nestmate of the caller can reach the target with a plain call.
-func (t target) isCallableBeside(caller *loader.Class) bool {
+func (t target) isCallableBeside(env *interp.Thread, caller *loader.Class) bool {
 	m := t.method
 	switch {
 	case m.IsSignaturePolymorphic(), m.IsInternal(), m.IsStatic() != (t.kind == classfile.RefInvokeStatic),
-		m.Flags.Has(classfile.Protected) && !m.Class.SamePackage(caller), caller.CheckClassAccess(m.Class) != nil:
+		m.Flags.Has(classfile.Protected) && !m.Class.SamePackage(caller), env.CheckClassAccess(caller, m.Class) != nil:
 		return false
 	case t.kind == classfile.RefNewInvokeSpecial:
 		return m.Name == classfile.InstanceInit && m.Class == t.named

@@ -76,7 +76,7 @@ func (r *record) patch(i classfile.Index, with heap.Ref) classfile.Index {
 
 // call appends a call of a static method of the library.
 func (r *record) call(code *writer.Code, className, name, descriptor string) {
-	class, err := r.t.Classes.Boot.Resolve(r.t, className, loader.Why{Reason: trace.MethodHandle})
+	class, err := r.t.Require(r.t.Classes.Boot, className, loader.Why{Reason: trace.MethodHandle})
 	if err != nil {
 		r.err = err
 		return
@@ -159,7 +159,7 @@ func (r *record) labels(names string) []string {
 	if r.err = err; err != nil {
 		return nil
 	}
-	opening := r.t.Classes.ModifiedString(simpleName.Ref()) + "["
+	opening := r.t.ModifiedString(simpleName.Ref()) + "["
 	if names == "" {
 		return []string{opening + "]"}
 	}

@@ -10,6 +10,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/interp"
 	"gojava/internal/loader"
+	"gojava/internal/object"
 	"gojava/internal/thread"
 )
 
@@ -68,7 +69,7 @@ func Threads(m *interp.Machine) []*Thread {
 	byThread, byObject := map[*thread.Thread]*Thread{}, map[heap.Ref]*Thread{}
 	for _, source := range m.Threads() {
 		t := Describe(source)
-		all, byThread[source.Thread.Thread], byObject[t.Object] = append(all, t), t, t
+		all, byThread[source.Thread], byObject[t.Object] = append(all, t), t, t
 	}
 	for _, t := range all {
 		switch t.Wait {
@@ -81,7 +82,7 @@ func Threads(m *interp.Machine) []*Thread {
 			t.Holder = byObject[SynchronizerOwner(m.Classes, t.On)]
 		case Initialization:
 			if initializer := m.Classes.Mirrored(t.On).Initializer(); initializer != nil {
-				t.Holder = byThread[initializer.Thread]
+				t.Holder = byThread[initializer]
 			}
 		}
 	}
@@ -90,17 +91,17 @@ func Threads(m *interp.Machine) []*Thread {
 
 // SynchronizerOwner returns the Thread object that holds an ownable synchronizer, and null for a
 // free one or any other object.
-func SynchronizerOwner(u *loader.Universe, object heap.Ref) heap.Ref {
+func SynchronizerOwner(u *loader.Universe, ref heap.Ref) heap.Ref {
 	// That class extends Object, so it is at depth 1 in its subclasses.
-	if base := u.ClassOf(object).Display[1]; base == nil || base.Name != synchronizerClass {
+	if base := u.ClassOf(ref).Display[1]; base == nil || base.Name != synchronizerClass {
 		return heap.Null
 	}
-	return u.Object(object, synchronizerClass).Ref("exclusiveOwnerThread")
+	return object.FieldsOf(u, ref, synchronizerClass).Ref("exclusiveOwnerThread")
 }
 
 // Describe returns one thread, without its stack or Holder. The world must be stopped.
 func Describe(source *interp.Thread) *Thread {
-	fields := source.Classes.Object(source.Self, threadClass)
+	fields := object.FieldsOf(source.Classes, source.Self, threadClass)
 	_, settings := source.Settings(source.Self)
 	t := &Thread{
 		Object: source.Self, ID: fields.Long("tid"), Name: source.Name(), Priority: settings.Int("priority"),
@@ -112,9 +113,9 @@ func Describe(source *interp.Thread) *Thread {
 		t.InNative = frame.Method.IsNative()
 		break
 	}
-	switch class := source.Awaiting.Load(); {
-	case class != nil:
-		t.Wait, t.On = Initialization, class.Mirror
+	switch c := source.Awaiting.Load(); {
+	case c != nil:
+		t.Wait, t.On = Initialization, c.Mirror
 	case t.State == thread.Blocked:
 		t.Wait, t.On = Monitor, source.WaitingFor()
 	case t.State == thread.Waiting && isJoining(source):
@@ -150,10 +151,10 @@ func (t *Thread) ReadStack(depth int) {
 		if len(t.Frames) == depth {
 			break
 		}
-		for _, object := range objects {
-			owned := registry.Owner(object) == t.source.Thread.Thread
-			if owned || object == t.On && (t.Wait == Notification || t.Wait == Join) {
-				t.Locks = append(t.Locks, Lock{object, len(t.Frames), !owned})
+		for _, ref := range objects {
+			owned := registry.Owner(ref) == t.source.Thread
+			if owned || ref == t.On && (t.Wait == Notification || t.Wait == Join) {
+				t.Locks = append(t.Locks, Lock{ref, len(t.Frames), !owned})
 			}
 		}
 		if !t.source.Machine.Hides(frame.Method) {

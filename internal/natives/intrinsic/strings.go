@@ -59,7 +59,7 @@ func textOf(t *interp.Thread, s heap.Value) (x text, ok bool) {
 	if s.Ref() == heap.Null || t.Heap.ShapeOf(s.Ref()) != t.Classes.Known.String.ID {
 		return x, false
 	}
-	x.latin1, x.utf16 = t.Classes.StringContents(s.Ref())
+	x.latin1, x.utf16 = t.StringContents(s.Ref())
 	return x, true
 }
 

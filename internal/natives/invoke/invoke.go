@@ -57,7 +57,7 @@ func initFromReflection(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	if m := &class.Methods[slot]; !m.IsSignaturePolymorphic() {
 		self.setMethod(m, class, dispatchOf(m, class))
 	}
-	return heap.Void, class.Link(&t.Thread, loader.Why{})
+	return heap.Void, t.Link(class, loader.Why{})
 }
 
 // expand fills in the name and type of a method's MemberName. Those that the VM made lack them.

@@ -121,7 +121,7 @@ func descriptorOf(t *interp.Thread, typ heap.Ref) string {
 	case u.Known.Class:
 		return u.Mirrored(typ).Descriptor()
 	case u.Known.String:
-		return u.ModifiedString(typ)
+		return t.ModifiedString(typ)
 	}
 	fields := t.Object(typ, "java/lang/invoke/MethodType")
 	var text strings.Builder

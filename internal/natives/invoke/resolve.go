@@ -7,6 +7,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/interp"
 	"gojava/internal/loader"
+	"gojava/internal/loader/fault"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
@@ -53,10 +54,10 @@ func (r *resolver) resolve(t *interp.Thread, memberName heap.Value, l lookup) (h
 	}
 	ref := reference{
 		kind: self.flags().kind(), named: t.Classes.Mirrored(self.Ref("clazz")),
-		name: t.Classes.ModifiedString(self.Ref("name")), descriptor: descriptorOf(t, self.Ref("type")),
+		name: t.ModifiedString(self.Ref("name")), descriptor: descriptorOf(t, self.Ref("type")),
 	}
 	if ref.named.File != nil {
-		if err := ref.named.Link(&t.Thread, loader.Why{Reason: trace.MethodHandle, For: l.caller}); err != nil {
+		if err := t.Link(ref.named, loader.Why{Reason: trace.MethodHandle, For: l.caller}); err != nil {
 			return heap.Void, err
 		}
 	}
@@ -80,9 +81,9 @@ type reference struct {
 
 // resolveField leaves it to the library to check access, and whether the field should be static.
 func resolveField(t *interp.Thread, self member, ref reference, l lookup) error {
-	field, err := ref.named.FindField(&t.Thread, nil, ref.name, ref.descriptor)
+	field, err := t.FindField(nil, ref.named, ref.name, ref.descriptor)
 	if err == nil && l.caller != nil && !l.public {
-		err = l.caller.ConstrainField(field)
+		err = loader.ConstrainField(l.caller, field)
 	}
 	if err == nil {
 		self.setField(field, ref.kind == classfile.RefPutField || ref.kind == classfile.RefPutStatic)
@@ -102,9 +103,9 @@ func (r *resolver) resolveMethod(t *interp.Thread, self member, ref reference, l
 			caller = nil
 		}
 	}
-	m, err := ref.named.FindMethod(&t.Thread, caller, ref.name, ref.descriptor)
-	if err == nil {
-		err = m.CheckStatic(ref.named, ref.kind == classfile.RefInvokeStatic)
+	m, err := t.FindMethod(caller, ref.named, ref.name, ref.descriptor)
+	if err == nil && m.IsStatic() != (ref.kind == classfile.RefInvokeStatic) {
+		err = fault.WrongSortOfMethod(ref.named, m)
 	}
 	if err != nil {
 		return err
@@ -117,7 +118,7 @@ func (r *resolver) resolveMethod(t *interp.Thread, self member, ref reference, l
 		if caller == nil {
 			caller = ref.named
 		}
-		if m, err = caller.SelectSpecial(ref.named, m); err != nil {
+		if m, err = loader.SelectSpecial(caller, ref.named, m); err != nil {
 			return err
 		}
 		kind = classfile.RefInvokeSpecial

@@ -48,9 +48,9 @@ func (r *resolver) stub(t *interp.Thread, m *loader.Method, descriptor string) (
 	if err != nil {
 		return nil, err
 	}
-	class, err := t.Classes.Boot.Define(&t.Thread, loader.Definition{Data: data, Hidden: true})
+	class, err := t.Define(t.Classes.Boot, loader.Definition{Data: data, Hidden: true})
 	if err == nil {
-		err = m.Class.Keep(&t.Thread, class.Mirror)
+		err = t.KeepWith(m.Class, class.Mirror)
 	}
 	if err != nil {
 		return nil, err

@@ -88,13 +88,13 @@ func defineFromBuffer(t *interp.Thread, a interp.Args) (heap.Value, error) {
 func define(t *interp.Thread, a interp.Args, data []byte) (heap.Value, error) {
 	d := loader.Definition{Data: data, Domain: a[5].Ref(), Source: "__JVM_DefineClass__"}
 	if name := a[1].Ref(); name != heap.Null {
-		d.Name = t.Classes.InternalName(name)
+		d.Name = t.InternalName(name)
 		d.Blank = d.Name == ""
 	}
 	if len(a) > 6 {
 		d.Source = cmp.Or(t.GoString(a[6].Ref()), d.Source)
 	}
-	return mirror(t.Classes.LoaderOf(a[0].Ref()).Define(&t.Thread, d))
+	return mirror(t.Define(t.Classes.LoaderOf(a[0].Ref()), d))
 }
 
 func mirror(c *loader.Class, err error) (heap.Value, error) {
@@ -117,21 +117,21 @@ func defineForLookup(t *interp.Thread, a interp.Args) (heap.Value, error) {
 		Hidden: flags&hidden != 0, Strong: flags&strong != 0,
 	}
 	if name := a[2].Ref(); name != heap.Null {
-		d.Name = t.Classes.InternalName(name)
+		d.Name = t.InternalName(name)
 	}
 	if flags&nestmate != 0 {
-		if d.NestHost, err = lookup.NestHost(&t.Thread); err != nil {
+		if d.NestHost, err = t.NestHost(lookup); err != nil {
 			return heap.Void, err
 		}
 	}
-	c, err := t.Classes.LoaderOf(a[0].Ref()).Define(&t.Thread, d)
+	c, err := t.Define(t.Classes.LoaderOf(a[0].Ref()), d)
 	switch why := (loader.Why{Reason: trace.Reflection}); {
 	case err != nil:
 		return heap.Void, err
 	case a[7].Bool():
-		return mirror(c, c.Initialize(&t.Thread, why))
+		return mirror(c, t.Initialize(c, why))
 	default:
-		return mirror(c, c.Link(&t.Thread, why))
+		return mirror(c, t.Link(c, why))
 	}
 }
 
@@ -141,18 +141,18 @@ func findBootstrapClass(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	if text == heap.Null {
 		return heap.Null.Value(), nil
 	}
-	name := t.Classes.InternalName(text)
+	name := t.InternalName(text)
 	if !classfile.ValidClassName(name) {
 		return heap.Null.Value(), nil
 	}
-	return mirror(t.Classes.Boot.Load(&t.Thread, name, loader.Why{Reason: trace.LoadClass}))
+	return mirror(t.Load(t.Classes.Boot, name, loader.Why{Reason: trace.LoadClass}))
 }
 
 func findLoadedClass(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	if a[1].Ref() == heap.Null {
 		return heap.Null.Value(), nil
 	}
-	return mirror(t.Classes.LoaderOf(a[0].Ref()).Loaded(t.Classes.InternalName(a[1].Ref())), nil)
+	return mirror(t.Classes.LoaderOf(a[0].Ref()).Loaded(t.InternalName(a[1].Ref())), nil)
 }
 
 // resolveClass links nothing, as in HotSpot: linking waits until the class is used.
@@ -194,7 +194,7 @@ func setRules(t *interp.Thread, directives loader.Object, namesField, flagsField
 
 // bootPackageLocation returns the module's location, or the entry of the boot path, that a package came from.
 func (l *lang) bootPackageLocation(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	c := t.Classes.BootPackages()[strings.TrimSuffix(t.Classes.ModifiedString(a[0].Ref()), "/")]
+	c := t.Classes.BootPackages()[strings.TrimSuffix(t.ModifiedString(a[0].Ref()), "/")]
 	if c == nil {
 		return heap.Null.Value(), nil
 	}

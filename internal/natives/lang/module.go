@@ -31,10 +31,10 @@ func defineModule(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	if array := a[4].Ref(); array != heap.Null {
 		packages = make([]string, t.Heap.Length(array))
 		for i := range packages {
-			packages[i] = t.Classes.InternalName(t.Heap.Element(array, i))
+			packages[i] = t.InternalName(t.Heap.Element(array, i))
 		}
 	}
-	return heap.Void, t.Classes.DefineModule(m, packages)
+	return heap.Void, t.DefineModule(m, packages)
 }
 
 // modules returns the modules of a first object and of a second, which may be null.
@@ -65,7 +65,7 @@ func addExports(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	if err != nil {
 		return heap.Void, err
 	}
-	return heap.Void, from.Export(t.Classes.InternalName(a[1].Ref()), to)
+	return heap.Void, from.Export(t.InternalName(a[1].Ref()), to)
 }
 
 func addExportsToUnnamed(t *interp.Thread, a interp.Args) (heap.Value, error) {
@@ -73,5 +73,5 @@ func addExportsToUnnamed(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	if err != nil {
 		return heap.Void, err
 	}
-	return heap.Void, from.ExportToUnnamed(t.Classes.InternalName(a[1].Ref()))
+	return heap.Void, from.ExportToUnnamed(t.InternalName(a[1].Ref()))
 }

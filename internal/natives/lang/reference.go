@@ -6,6 +6,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/interp"
 	"gojava/internal/natives/native"
+	"gojava/internal/object"
 )
 
 const referenceClass = "java/lang/ref/Reference"
@@ -64,7 +65,7 @@ func (l *lang) hasPending(*interp.Thread, interp.Args) (heap.Value, error) {
 func (l *lang) takePending(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 	list := heap.Null
 	for reference := l.Pending.Take(); reference != heap.Null; reference = l.Pending.Take() {
-		t.Classes.Object(reference, referenceClass).SetRef("discovered", list)
+		object.FieldsOf(t.Classes, reference, referenceClass).SetRef("discovered", list)
 		list = reference
 	}
 	return list.Value(), nil

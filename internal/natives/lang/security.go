@@ -136,7 +136,7 @@ func classDepth(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	if a[1].Ref() == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	name := t.Classes.InternalName(a[1].Ref())
+	name := t.InternalName(a[1].Ref())
 	return heap.Int(int32(slices.IndexFunc(stackClasses(t), func(c *loader.Class) bool { return c.Name == name }))), nil
 }
 

@@ -40,7 +40,7 @@ func (part timePart) of(t, target *interp.Thread) int64 {
 	if target == nil {
 		return unknown
 	}
-	used, alive := t.CPUTimeOf(target.Thread.Thread)
+	used, alive := t.CPUTimeOf(target.Thread)
 	if !alive {
 		return unknown
 	}

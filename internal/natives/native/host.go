@@ -67,7 +67,7 @@ type Logs interface {
 // PathBytes returns a String in the system's encoding.
 func (h *Host) PathBytes(t *interp.Thread, s heap.Ref) (string, error) {
 	if h.Encoding == Latin1 && h.Release > 8 && s != heap.Null { // JDK 8 leaves this one to the library too.
-		return encodeLatin1(t.Classes.Chars(s)), nil
+		return encodeLatin1(t.Chars(s)), nil
 	}
 	return h.Encoding.Encode(t, s)
 }

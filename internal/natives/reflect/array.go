@@ -44,7 +44,7 @@ func arrayClass(t *interp.Thread, c *loader.Class, dimensions int) (_ *loader.Cl
 		return nil, illegalArgument("")
 	}
 	for ; dimensions > 0 && err == nil; dimensions-- {
-		c, err = c.ArrayClass(&t.Thread)
+		c, err = t.ArrayClass(c)
 	}
 	return c, err
 }
@@ -55,7 +55,7 @@ func newArray(t *interp.Thread, a interp.Args) (heap.Value, error) {
 		return heap.Void, err
 	}
 	if a[1].Int() < 0 {
-		return heap.Void, t.Classes.NegativeSize(a[1].Int())
+		return heap.Void, t.NegativeSize(a[1].Int())
 	}
 	if c, err = arrayClass(t, c, 1); err != nil {
 		return heap.Void, err

@@ -140,7 +140,7 @@ func forName(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	if a[0].Ref() == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	name := t.Classes.ModifiedString(a[0].Ref())
+	name := t.ModifiedString(a[0].Ref())
 	if name == "" || strings.Contains(name, "/") {
 		return heap.Void, t.Throw(throw.ClassNotFoundException, "(Ljava/lang/String;)V", a[0])
 	}
@@ -148,21 +148,21 @@ func forName(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	var c *loader.Class
 	var err error
 	if classfile.ValidClassName(strings.TrimSuffix(name, "/")) { // HotSpot lets a last dot through to the loader.
-		c, err = t.Classes.LoaderOf(a[2].Ref()).Load(&t.Thread, name, reflecting())
+		c, err = t.Load(t.Classes.LoaderOf(a[2].Ref()), name, reflecting())
 	}
 	switch {
 	case err != nil:
 	case c == nil:
 		err = throw.New(throw.ClassNotFoundException, classfile.ToUTF8(name))
 	case a[1].Bool():
-		err = c.Initialize(&t.Thread, reflecting())
+		err = t.Initialize(c, reflecting())
 	}
 	return native.Mirror(c, err)
 }
 
 func primitiveClass(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	name := t.GoString(a[0].Ref())
-	for _, c := range t.Classes.Primitives() {
+	for _, c := range t.Classes.Known.Primitives {
 		if c.Name == name {
 			return c.Mirror.Value(), nil
 		}

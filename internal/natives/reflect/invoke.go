@@ -24,7 +24,7 @@ func (r *reflection) invoke(t *interp.Thread, a interp.Args) (heap.Value, error)
 		case !m.Class.IsInstance(receiver):
 			return heap.Void, illegalArgument("object is not an instance of declaring class")
 		}
-		if m, err = t.Classes.ClassOf(receiver).Select(m.Class, m); err != nil {
+		if m, err = loader.Select(t.Classes.ClassOf(receiver), m.Class, m); err != nil {
 			return heap.Void, targetException(t, err)
 		}
 		args = append(args, receiver.Value())
@@ -71,7 +71,7 @@ func (r *reflection) target(t *interp.Thread, kind memberKind, object heap.Ref) 
 		return nil, nil, err
 	}
 	m := l.method(t, object)
-	return l, m, m.Class.Initialize(&t.Thread, reflecting())
+	return l, m, t.Initialize(m.Class, reflecting())
 }
 
 func targetException(t *interp.Thread, cause error) error {
@@ -109,7 +109,7 @@ func unbox(t *interp.Thread, box heap.Ref, to classfile.Kind) (heap.Value, error
 	if box == heap.Null {
 		return heap.Void, illegalArgument("")
 	}
-	from, v := t.Classes.Unbox(box)
+	from, v := t.Unbox(box)
 	return widen(v, from, to)
 }
 

@@ -72,7 +72,7 @@ func (b *builder) setType(descriptor string) {
 }
 
 func (b *builder) resolveType(descriptor string) (heap.Ref, error) {
-	mirror, err := native.Mirror(b.owner.Loader.ResolveType(&b.t.Thread, descriptor, reflecting()))
+	mirror, err := native.Mirror(b.t.RequireType(b.owner.Loader, descriptor, reflecting()))
 	return mirror.Ref(), err
 }
 
@@ -113,7 +113,7 @@ func (l *layout) newExecutable(t *interp.Thread, m *loader.Method) (heap.Ref, er
 
 // prepare links a class whose members are asked for, as HotSpot does.
 func (r *reflection) prepare(t *interp.Thread, c *loader.Class, kind memberKind) (*layout, error) {
-	if err := c.Link(&t.Thread, reflecting()); err != nil {
+	if err := t.Link(c, reflecting()); err != nil {
 		return nil, err
 	}
 	return r.layouts.of(t, kind)

@@ -11,7 +11,7 @@ import (
 )
 
 func resolve(t *interp.Thread, c *loader.Class, i classfile.Index) (*loader.Class, error) {
-	return c.ResolveClass(&t.Thread, i, trace.Reflection)
+	return t.ResolveClass(c, i, trace.Reflection)
 }
 
 // names reports whether a constant of c's file has the name of another class.
@@ -111,17 +111,17 @@ func enclosingMethod(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
 }
 
 func nestHost(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	return native.Mirror(self(t, a).NestHost(&t.Thread))
+	return native.Mirror(t.NestHost(self(t, a)))
 }
 
 func areNestMates(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	same, err := self(t, a).IsNestmateOf(&t.Thread, t.Classes.Mirrored(a[1].Ref()))
+	same, err := t.AreNestmates(self(t, a), t.Classes.Mirrored(a[1].Ref()))
 	return heap.Bool(same), err
 }
 
 // nestMembers returns the host, then the members that agree to be. JDK 11 refuses any other.
 func nestMembers(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	host, err := self(t, a).NestHost(&t.Thread)
+	host, err := t.NestHost(self(t, a))
 	if err != nil {
 		return heap.Void, err
 	}
@@ -144,7 +144,7 @@ func nestMember(t *interp.Thread, host *loader.Class, i classfile.Index) (*loade
 	if err != nil {
 		return nil, err
 	}
-	claimed, err := member.NestHost(&t.Thread)
+	claimed, err := t.NestHost(member)
 	if err == nil && claimed != host {
 		err = throw.Newf(throw.IncompatibleClassChangeError, "Nest member %s in %s declares a different nest host of %s", member, host, claimed)
 	}

@@ -85,7 +85,7 @@ func (k constant) utf8() (heap.Value, error) {
 	return native.Object(k.t.NewModifiedString(k.pool.Utf8(k.index)))
 }
 
-func (k constant) literal() (heap.Value, error) { return k.class.ResolveConstant(&k.t.Thread, k.index) }
+func (k constant) literal() (heap.Value, error) { return k.t.ResolveConstant(k.class, k.index) }
 func (k constant) mirror() (heap.Value, error)  { return native.Mirror(resolve(k.t, k.class, k.index)) }
 
 func (k constant) classIndex() (heap.Value, error) {

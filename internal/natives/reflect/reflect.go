@@ -113,12 +113,12 @@ func accessFlags(t *interp.Thread, a interp.Args) (heap.Value, error) {
 // hasStaticInitializer initialises the class, as HotSpot's look-up of the method does.
 func hasStaticInitializer(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	c := t.Classes.Mirrored(a[0].Ref())
-	return heap.Bool(c.DeclaredMethod(classfile.ClassInit, "()V") != nil), c.Initialize(&t.Thread, reflecting())
+	return heap.Bool(c.DeclaredMethod(classfile.ClassInit, "()V") != nil), t.Initialize(c, reflecting())
 }
 
 // arrayOf returns an array with an element made from each item.
 func arrayOf[T any](t *interp.Thread, component *loader.Class, items []T, convert func(T) (heap.Ref, error)) (heap.Ref, error) {
-	class, err := component.ArrayClass(&t.Thread)
+	class, err := t.ArrayClass(component)
 	if err != nil {
 		return heap.Null, err
 	}

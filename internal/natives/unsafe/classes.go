@@ -8,6 +8,7 @@ import (
 	"gojava/internal/interp"
 	"gojava/internal/loader"
 	"gojava/internal/natives/native"
+	"gojava/internal/object"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
@@ -17,7 +18,7 @@ func fieldOf(t *interp.Thread, reflected heap.Ref, static bool) (*loader.Field, 
 	if reflected == heap.Null {
 		return nil, native.NullPointer()
 	}
-	o := t.Classes.Object(reflected, "java/lang/reflect/Field")
+	o := object.FieldsOf(t.Classes, reflected, "java/lang/reflect/Field")
 	f := &t.Classes.Mirrored(o.Ref("clazz")).Fields[o.Int("slot")]
 	if f.IsStatic() != static {
 		return nil, illegalArgument()
@@ -41,7 +42,7 @@ func staticFieldOffset(t *interp.Thread, a interp.Args) (heap.Value, error) {
 }
 
 func namedFieldOffset(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	f := t.Classes.Mirrored(a[1].Ref()).DeclaredField(t.Classes.ModifiedString(a[2].Ref()), "")
+	f := t.Classes.Mirrored(a[1].Ref()).DeclaredField(t.ModifiedString(a[2].Ref()), "")
 	if f == nil || f.Injected {
 		return heap.Void, throw.New(throw.InternalError, "")
 	}
@@ -66,7 +67,7 @@ func ensureClassInitialized(t *interp.Thread, a interp.Args) (heap.Value, error)
 	if err != nil {
 		return heap.Void, err
 	}
-	return heap.Void, c.Initialize(&t.Thread, loader.Why{Reason: trace.Reflection})
+	return heap.Void, t.Initialize(c, loader.Why{Reason: trace.Reflection})
 }
 
 func arrayBaseOffset(t *interp.Thread, a interp.Args) (heap.Value, error) {
@@ -97,7 +98,7 @@ func allocateInstance(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	case c == t.Classes.Known.Class:
 		return heap.Void, throw.New(throw.IllegalAccessException, c.String())
 	}
-	if err := c.Initialize(&t.Thread, loader.Why{Reason: trace.Reflection}); err != nil {
+	if err := t.Initialize(c, loader.Why{Reason: trace.Reflection}); err != nil {
 		return heap.Void, err
 	}
 	return native.Object(t.Allocate(c))
@@ -122,9 +123,9 @@ func defineNamed(t *interp.Thread, a interp.Args, classLoader, domain heap.Ref) 
 	}
 	d := loader.Definition{Data: slices.Clone(data[offset : offset+length]), Domain: domain}
 	if a[0].Ref() != heap.Null {
-		d.Name = t.Classes.InternalName(a[0].Ref())
+		d.Name = t.InternalName(a[0].Ref())
 	}
-	return native.Mirror(t.Classes.LoaderOf(classLoader).Define(&t.Thread, d))
+	return native.Mirror(t.Define(t.Classes.LoaderOf(classLoader), d))
 }
 
 func defineAnonymousClass(t *interp.Thread, a interp.Args) (heap.Value, error) {
@@ -141,5 +142,5 @@ func defineAnonymousClass(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	if patches := a[3].Ref(); patches != heap.Null {
 		d.Patches = heap.Elements[heap.Ref](t.Heap, patches)
 	}
-	return native.Mirror(host.Loader.Define(&t.Thread, d))
+	return native.Mirror(t.Define(host.Loader, d))
 }

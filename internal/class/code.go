@@ -1,0 +1,34 @@
+package class
+
+import (
+	"gojava/internal/heap"
+	"gojava/internal/ir"
+)
+
+// Code is a method ready to run. The interpreter makes it at the method's first call.
+type Code struct {
+	// Compiled is the address that compiled code calls: Universe.Uncompiled until there is better.
+	Compiled   uintptr
+	Entry      *ir.Insn
+	FrameBytes uintptr
+	Method     *Method
+	*ir.Body
+	ReturnsReference bool
+	Heat             int32 // The compiler's measure of how much it has been interpreted.
+}
+
+// A CallSite is a linked invokedynamic or signature-polymorphic call: it calls Code, with Appendix
+// after the arguments.
+type CallSite struct {
+	Code     *Code
+	Appendix heap.Ref
+}
+
+// HandleLayout leads from a method handle to the method that runs it: form.vmentry's target.
+type HandleLayout struct{ Form, Entry, Target heap.Offset }
+
+// MemberTarget returns the method that a resolved MemberName stands for.
+func (u *Universe) MemberTarget(member heap.Ref) *Method {
+	target := u.ClassOf(member).Ancestor(MemberNameClass).DeclaredField(TargetField, "")
+	return u.MethodByID(MethodID(target.Get(member).Long()))
+}

@@ -1,0 +1,38 @@
+package interp
+
+import (
+	"gojava/internal/class"
+	"gojava/internal/classfile"
+	"gojava/internal/ir"
+	"gojava/internal/loader"
+	"gojava/internal/throw"
+)
+
+// Executable implements [java.Engine]. It translates the method to the register form at the first call.
+func (t *Thread) Executable(m *class.Method) (*class.Code, error) {
+	if code := m.Translated.Load(); code != nil {
+		return code, nil
+	}
+	if m.Flags.Has(classfile.Abstract) && m.Name != classfile.ClassInit {
+		return nil, throw.New(throw.AbstractMethodError, m.String())
+	}
+	if err := t.Link(m.Class, loader.Why{}); err != nil {
+		return nil, err
+	}
+	translator := t.Machine.translators.Get().(*ir.Translator)
+	body, err := translator.Translate(ir.Method{
+		Pool:    &m.Class.File.Pool,
+		Method:  m.Method,
+		Trusted: m.Class.Loader.IsBoot(),
+		Hooked:  (m.Class.Loader.IsBoot() || m.IsLoadClass()) && t.Machine.Binder.Hook(m) != nil,
+	})
+	t.Machine.translators.Put(translator)
+	if err != nil {
+		return nil, err
+	}
+	m.Translated.CompareAndSwap(nil, &class.Code{
+		Compiled: t.Classes.Uncompiled, Entry: &body.Insns[0], FrameBytes: uintptr(body.Registers) * 8, Method: m, Body: body,
+		ReturnsReference: classfile.KindOf(classfile.ReturnType(m.Descriptor)) == classfile.Reference,
+	})
+	return m.Translated.Load(), nil
+}

@@ -1,0 +1,65 @@
+package jdk
+
+// A Release is a feature release of the JDK, such as 8 or 17.
+//
+// Other packages do not compare releases. They ask for a trait, a method that names one way in which
+// releases differ, or they look a message up in a [Wording]. Adding a release starts with reading these.
+type Release int
+
+// Modular reports whether the class library is made of modules.
+func (r Release) Modular() bool { return r >= 9 }
+
+// HasHiddenClasses reports whether hidden classes have taken the place of VM-anonymous ones.
+func (r Release) HasHiddenClasses() bool { return r >= 15 }
+
+// NumbersAnonymousClasses reports whether the name of a VM-anonymous class ends in a decimal number,
+// not in an address.
+func (r Release) NumbersAnonymousClasses() bool { return r == 8 }
+
+// HasTrustedFinals reports whether reflection refuses to change the final fields of records and hidden classes.
+func (r Release) HasTrustedFinals() bool { return r >= 15 }
+
+// ReflectionPackage returns the package that implements reflection.
+func (r Release) ReflectionPackage() string {
+	if r == 8 {
+		return "sun/reflect"
+	}
+	return "jdk/internal/reflect"
+}
+
+// RefusesBadNestHosts reports whether a nest host that cannot be confirmed is an error. Later releases
+// make the class its own host.
+func (r Release) RefusesBadNestHosts() bool { return r < 15 }
+
+// RemembersCauses reports whether a resolution or initialisation that has failed before gives the
+// first failure's cause again.
+func (r Release) RemembersCauses() bool { return r >= 17 }
+
+// RefusesErroneousSupertypes reports whether a class cannot be linked once a supertype has failed to initialise.
+func (r Release) RefusesErroneousSupertypes() bool { return r == 8 }
+
+// WaivesAccessForOldClasses reports whether classes from before Java 5 may use each other's private parts.
+func (r Release) WaivesAccessForOldClasses() bool { return r == 8 }
+
+// ChecksReferenceKinds reports whether every Methodref must name a class, and every InterfaceMethodref
+// an interface. JDK 8 checks only calls that select, and its own generated classes count on that.
+func (r Release) ChecksReferenceKinds() bool { return r >= 9 }
+
+// InvokesPrivateInterfaceMethods reports whether invokeinterface may name a private method, and skips
+// private ones when it selects.
+func (r Release) InvokesPrivateInterfaceMethods() bool { return r >= 9 }
+
+// ItablesSkipOverpasses reports whether invokeinterface ignores the throwing methods that HotSpot
+// generates for a class with missing or conflicting defaults.
+func (r Release) ItablesSkipOverpasses() bool { return r >= 9 && r < 25 }
+
+// RemembersFailedCallSites reports whether an invokedynamic that failed to link fails alike ever after.
+func (r Release) RemembersFailedCallSites() bool { return r >= 9 }
+
+// PassesBootstrapErrors reports whether an Error from a bootstrap method is thrown as it is, and all else
+// wrapped. JDK 8 wraps linkage errors only.
+func (r Release) PassesBootstrapErrors() bool { return r >= 9 }
+
+// HasDetailedLinkageErrors reports whether messages write methods as source code does, and say which
+// module and loader a class is in.
+func (r Release) HasDetailedLinkageErrors() bool { return r >= 9 }

@@ -1,0 +1,44 @@
+package loader
+
+import (
+	"sync/atomic"
+
+	"gojava/internal/class"
+	"gojava/internal/heap"
+	"gojava/internal/object"
+)
+
+// Options are the settings of a System.
+type Options struct {
+	class.Options
+	VerifyBoot bool // Whether to verify the bootstrap loader's classes,
+	VerifyRest bool // and those of the others.
+
+	// MaxMetaspace, if not zero, limits the bytes of the classes that could be unloaded.
+	MaxMetaspace int64
+}
+
+// A System is the class loading of one VM.
+type System struct {
+	Classes *class.Universe
+
+	options Options
+	strings *object.StringTable
+	hidden  atomic.Int64 // How many hidden classes there have been.
+}
+
+// New returns a system without classes. [Context.Startup] loads the first.
+func New(h *heap.Heap, boot class.Source, options Options) (*System, error) {
+	classes, err := class.NewUniverse(h, boot, options.Options)
+	if err != nil {
+		return nil, err
+	}
+	return &System{Classes: classes, options: options, strings: object.NewStringTable()}, nil
+}
+
+// Sweep unloads the classes that the collector found dead, and returns them. It also forgets dead
+// interned strings. The world is stopped.
+func (s *System) Sweep(live func(heap.Ref) bool, full bool) (unloaded []*class.Class) {
+	s.strings.Sweep(live, full)
+	return s.Classes.Sweep(live, full)
+}
