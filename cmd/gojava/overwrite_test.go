@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"gojava/internal/jdk"
@@ -52,6 +53,22 @@ func TestAJarThatIsOverwrittenWhileInUse(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestALibraryThatIsEmptiedWhileInUse(t *testing.T) {
+	j := jdktest.Release(t, 8)
+	sh := newShell(t, j)
+	sh.write("Emptier.java", `public class Emptier {
+    public static void main(String[] args) throws Exception {
+        new java.io.FileOutputStream("library.jar").close();
+        new java.util.concurrent.Phaser();
+    }
+}`)
+	sh.tool("javac", "Emptier.java")
+	sh.run("cp", j.JavaHome+"/lib/rt.jar", "library.jar")
+	if got := sh.gojava("-Xbootclasspath:library.jar", "Emptier"); got.status != 1 || !strings.Contains(got.stderr, "NoClassDefFoundError") {
+		t.Errorf("got %+v", got)
+	}
 }
 
 func TestTheJarToolPacksAsUnderJava(t *testing.T) {

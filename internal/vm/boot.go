@@ -105,7 +105,8 @@ func (vm *VM) initializeSystem(t *interp.Thread) error {
 		return err
 	}
 	// These are thrown when there is no room to initialise anything.
-	return initialize(t, string(throw.OutOfMemoryError), string(throw.StackOverflowError))
+	// The last is needed to report that the library has become unreadable, when it could not be loaded.
+	return initialize(t, string(throw.OutOfMemoryError), string(throw.StackOverflowError), string(throw.NoClassDefFoundError))
 }
 
 func (vm *VM) initializeModules(t *interp.Thread) error {
