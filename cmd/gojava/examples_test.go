@@ -15,12 +15,20 @@ func TestHiddenJarExample(t *testing.T) {
 	s := newShell(t, jdktest.Release(t, 17))
 	script, err := filepath.Abs("../../examples/hidden-jar/run")
 	s.must(err)
-	manual, err := os.ReadFile("../../docs/explain.md")
+	var manual []byte
+	for _, page := range []string{"explain.md", "check.md"} {
+		text, err := os.ReadFile("../../docs/" + page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		manual = append(manual, text...)
+	}
+	//X
 	s.must(err)
 	output := s.exits(s.run(script, s.link("gojava")), 0).stdout
 	for command := range strings.SplitSeq(strings.TrimSpace(strings.TrimPrefix(output, "$ ")), "\n\n$ ") {
 		if !strings.Contains(string(manual), "\n$ "+command+"\n") {
-			t.Errorf("docs/explain.md does not show:\n$ %s", command)
+			t.Errorf("the docs do not show:\n$ %s", command)
 		}
 	}
 	s.contains(output, "NoSuchMethodError", "prices-1.0.jar comes first and hides it", "differs", "missing method")
