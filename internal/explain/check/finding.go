@@ -90,12 +90,15 @@ type Finding struct {
 	err    *throw.Exception
 	users  map[string]int          // Indexes of Users, by class.
 	chains map[string][]trace.Site // To each of them.
+
+	suspicion bool // It is a warning.
 }
 
 // findings gathers what the threads of a check find.
 type findings struct {
-	mu    sync.Mutex
-	byKey map[findingKey]*Finding
+	mu     sync.Mutex
+	byKey  map[findingKey]*Finding
+	unread []Unread
 }
 
 type findingKey struct {
@@ -117,6 +120,34 @@ func (fs *findings) note(f *Finding) *Finding {
 		fs.byKey[key] = f
 	}
 	return fs.byKey[key]
+}
+
+// report records a certain failure that is no error of the loader. It needs Kind, Source, Subject and Advice.
+func (c *checker) report(f *Finding) {
+	c.found.mu.Lock()
+	defer c.found.mu.Unlock()
+	c.found.note(f).suspicion = false
+}
+
+// warn is like report, for a suspicion.
+func (c *checker) warn(f *Finding) {
+	c.found.mu.Lock()
+	defer c.found.mu.Unlock()
+	f.suspicion = true
+	c.found.note(f)
+}
+
+// An Unread is a part of the input that the check did not look into, and so does not vouch for.
+type Unread struct {
+	What string `json:"what"` // An archive, a folder or a file.
+	Why  string `json:"why"`  // A sentence.
+}
+
+// leftUnread records an [Unread].
+func (c *checker) leftUnread(what, why string) {
+	c.found.mu.Lock()
+	defer c.found.mu.Unlock()
+	c.found.unread = append(c.found.unread, Unread{what, why})
 }
 
 // failed records an error, if there is one, that came of a reference to the named class.
@@ -225,6 +256,9 @@ type Result struct {
 	Classes  int        `json:"classes"`
 	Skipped  int        `json:"skipped"` // Classes that an archive keeps for a loader of its own.
 	Findings []*Finding `json:"findings"`
+	// Warnings are suspicions. They never change the exit status, and a baseline does not list them.
+	Warnings []*Finding `json:"warnings"`
+	Unread   []Unread   `json:"unread"`
 	// Accepted counts the findings that a baseline has taken out, and Stale its entries that matched none.
 	Accepted int `json:"accepted"`
 	Stale    int `json:"stale"`
@@ -263,6 +297,13 @@ func (c *checker) result(classes int) *Result {
 		return cmp.Or(cmp.Compare(position[a.Source], position[b.Source]), strings.Compare(a.Source, b.Source),
 			cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind)), strings.Compare(a.Winner, b.Winner),
 			strings.Compare(a.Subject, b.Subject), strings.Compare(a.Member, b.Member), strings.Compare(a.Reason, b.Reason))
+	})
+	r.Warnings, r.Unread = []*Finding{}, append([]Unread{}, c.found.unread...)
+	r.Findings = slices.DeleteFunc(r.Findings, func(f *Finding) bool {
+		if f.suspicion {
+			r.Warnings = append(r.Warnings, f)
+		}
+		return f.suspicion
 	})
 	return r
 }

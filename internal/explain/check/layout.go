@@ -21,12 +21,12 @@ func (c *checker) checkLayout(names []string) {
 			if place.Via != nil {
 				group = place.Via
 			}
-			c.found.note(&Finding{Kind: DeadEntry, Source: group.Name, Subject: place.Name, Advice: adviser.DeadEntry(place)})
+			c.report(&Finding{Kind: DeadEntry, Source: group.Name, Subject: place.Name, Advice: adviser.DeadEntry(place)})
 		}
 	}
 	for _, ignored := range c.path.Ignored {
 		if place := c.path.Open(ignored); ignored != "" && ignored != "." && c.path.PlaceOf(place.Real) == nil {
-			c.found.note(&Finding{Kind: DeadEntry, Source: c.path.Jar, Subject: ignored, Advice: advice.Advice{
+			c.report(&Finding{Kind: DeadEntry, Source: c.path.Jar, Subject: ignored, Advice: advice.Advice{
 				Reason: ignored + " is never searched, as -jar overrides both -cp and CLASSPATH.",
 				Fix:    "name it in the Class-Path of the JAR's manifest, or put both on -cp and name the main class.",
 			}})
@@ -85,7 +85,7 @@ func (c *checker) compare(name string, places []*search.Place) {
 				f.Fix = fmt.Sprintf("remove %s, as the JDK has these classes.", f.Source)
 			}
 		}
-		c.found.note(f)
+		c.report(f)
 	}
 }
 
@@ -98,7 +98,7 @@ func (c *checker) checkSealing(pkg string, places []*search.Place) {
 		others := slices.DeleteFunc(slices.Clone(places), func(p *search.Place) bool { return p == sealer || p.Loader != sealer.Loader })
 		if len(others) > 0 {
 			name := classfile.BinaryName(pkg)
-			c.found.note(&Finding{
+			c.report(&Finding{
 				Kind: SealedPackage, Source: sealer.Name, Subject: name, Error: throw.SecurityException.String(), Advice: advice.SplitSeal(name, sealer, others),
 			})
 			return

@@ -27,14 +27,22 @@ type printer struct {
 // Print writes the findings under their JARs, and a last line that sums them up.
 func (r *Result) Print(w io.Writer, style trace.Style) {
 	p := printer{w, style.Paint, style}
-	for _, group := range runs(r.Findings, func(a, b *Finding) bool { return a.Source == b.Source }) {
-		fmt.Fprintf(w, "%s %s\n", p.paint(trace.Bold, group[0].Source), p.paint(trace.Dim, "("+counted(len(group), "finding", "findings")+")"))
+	p.bySource(r.Findings, "finding")
+	p.bySource(r.Warnings, "warning")
+	for _, unread := range r.Unread {
+		fmt.Fprintf(w, "%s %s\n", p.paint(trace.Bold, "Left unread:"), p.paint(trace.Plain, unread.What+". "+unread.Why))
+	}
+	fmt.Fprintln(w, r.summary(style))
+}
+
+func (p printer) bySource(list []*Finding, noun string) {
+	for _, group := range runs(list, func(a, b *Finding) bool { return a.Source == b.Source }) {
+		fmt.Fprintf(p.out, "%s %s\n", p.paint(trace.Bold, group[0].Source), p.paint(trace.Dim, "("+counted(len(group), noun, noun+"s")+")"))
 		for _, alike := range runs(group, shareAdvice) {
 			p.findings(alike)
 		}
-		fmt.Fprintln(w)
+		fmt.Fprintln(p.out)
 	}
-	fmt.Fprintln(w, r.summary(style))
 }
 
 // runs cuts a list wherever two neighbours do not belong together.
@@ -146,6 +154,9 @@ func (r *Result) summary(style trace.Style) string {
 		scope += " reachable from " + r.Main
 	}
 	scope += fmt.Sprintf(", on JDK %d.", r.JDK)
+	if len(r.Warnings) > 0 {
+		scope += " " + counted(len(r.Warnings), "warning", "warnings") + "."
+	}
 	if r.Skipped > 0 {
 		scope += fmt.Sprintf(" It skipped %d in folders such as WEB-INF, which no built-in loader searches.", r.Skipped)
 	}
