@@ -7,12 +7,10 @@ import (
 	"strings"
 	"sync"
 
-	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/config"
 	"gojava/internal/explain/search"
 	"gojava/internal/heap"
-	"gojava/internal/jdk"
 	"gojava/internal/loader"
 	"gojava/internal/thread"
 )
@@ -46,26 +44,7 @@ func newWorld(path *search.Path, cfg *config.Config) (*world, error) {
 		return nil, err
 	}
 	w.registry.Attach(h)
-	tiers := path.Tiers()
-	w.loading, err = loader.New(h, tier{w, tiers[0]}, loader.Options{
-		Options: class.Options{Release: jdk.Release(cfg.JDK.Release), Preview: cfg.Preview}, VerifyRest: cfg.Verify != config.VerifyNone,
-	})
-	if err != nil {
-		return nil, err
-	}
-	w.classes = w.loading.Classes
-	middle := w.classes.NewPathLoader(tiers[1], w.classes.Boot, tier{w, tiers[1]})
-	w.app = w.classes.NewPathLoader(tiers[2], middle, tier{w, tiers[2]})
-
-	t, err := w.newThread()
-	if err != nil {
-		return nil, err
-	}
-	defer t.Exit()
-	if err := t.Startup(); err != nil || path.Modules == nil {
-		return w, err
-	}
-	return w, w.defineModules(t, map[string]*loader.Loader{tiers[0]: w.classes.Boot, tiers[1]: middle, tiers[2]: w.app})
+	return w, w.defineLoaders(h, cfg)
 }
 
 func (w *world) index() {
@@ -97,46 +76,6 @@ func (w *world) newThread() (*loader.Context, error) {
 	}
 	t.Enter()
 	return new(w.loading.NewContext(t, nil, nil)), nil
-}
-
-// defineModules does what the library does when it boots. The JDK's modules are not what is being
-// checked, so each may use all of the others.
-func (w *world) defineModules(t *loader.Context, loaders map[string]*loader.Loader) (err error) {
-	identify := func(m *loader.Module) {
-		if err == nil {
-			m.Object, err = t.Allocate(w.classes.Known.Object)
-			w.objects = append(w.objects, m.Object)
-		}
-	}
-	for _, l := range loaders {
-		identify(l.Unnamed)
-	}
-	described := w.path.Modules.All()
-	modules := make([]*loader.Module, len(described))
-	for i, d := range described {
-		m := &loader.Module{Name: d.Name, Location: "jrt:/" + d.Name, Loader: loaders[d.Loader]}
-		identify(m)
-		if err == nil {
-			err = t.DefineModule(m, d.Packages)
-		}
-		if err != nil {
-			return err
-		}
-		modules[i] = w.classes.ModuleOf(m.Object)
-	}
-	for i, m := range modules {
-		for _, pkg := range described[i].Exports {
-			err = cmp.Or(err, m.Export(pkg, nil))
-		}
-		m.AddReads(nil)
-		for _, other := range modules {
-			m.AddReads(other)
-			for _, pkg := range described[i].Packages {
-				err = cmp.Or(err, m.Export(pkg, other))
-			}
-		}
-	}
-	return err
 }
 
 // Roots implements [heap.Hooks].
@@ -178,13 +117,13 @@ type tier struct {
 
 func (t tier) Find(name, _ string) ([]byte, string, error) {
 	if failure := t.failureOf(name); failure != nil && failure.err != nil {
-		if failure.loader != t.loader {
+		if t.path.TierOf(failure.loader) != t.loader {
 			return nil, "", fs.ErrNotExist
 		}
 		thrown := *failure.err // A copy, since the loader adds to an error on its way up.
 		return nil, "", &thrown
 	}
-	if c := t.winner(name); c != nil && c.Loader == t.loader {
+	if c := t.winner(name); c != nil && t.path.TierOf(c.Loader) == t.loader {
 		return c.Data, c.Source, c.Err
 	}
 	return nil, "", fs.ErrNotExist

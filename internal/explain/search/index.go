@@ -123,12 +123,12 @@ func (p *Path) PlaceOf(source string) *Place {
 	if place := p.first(func(x *pathIndex) *Place { return x.byName[source] }); place != nil {
 		return place
 	}
-	file, isFile := FileOf(source)
-	if !isFile {
+	l, ok := ParseLocation(source)
+	if !ok {
 		return nil
 	}
-	file = RealPath(file)
-	return p.first(func(x *pathIndex) *Place { return x.byReal[file] })
+	l.File = RealPath(l.File)
+	return p.first(func(x *pathIndex) *Place { return x.byReal[l.String()] })
 }
 
 // first returns what a look-up finds in the path's ancestors, or else in the path.

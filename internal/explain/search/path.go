@@ -29,6 +29,8 @@ type Path struct {
 
 	folder string                     // The current one, without links.
 	opened map[string]classpath.Entry // By real path, as a thousand loaders may share a JAR.
+	// inflated counts the bytes of the nested archives that are held in memory.
+	inflated *uint64
 
 	parent  *Path            // Of a program's own loader. Its places come first in Places.
 	tiers   map[string]*Path // The paths of the built-in loaders, as far as they were asked for.
@@ -37,7 +39,7 @@ type Path struct {
 
 // New opens the places that a configuration names. If it fails, the path is usable but empty.
 func New(cfg *config.Config) (*Path, error) {
-	p := &Path{JDK: cfg.JDK, folder: RealPath("."), opened: map[string]classpath.Entry{}, tiers: map[string]*Path{}}
+	p := &Path{JDK: cfg.JDK, folder: RealPath("."), opened: map[string]classpath.Entry{}, inflated: new(uint64), tiers: map[string]*Path{}}
 	if cfg.JDK.Modular() {
 		var err error
 		if p.Modules, err = openModules(cfg); err != nil {
@@ -91,6 +93,14 @@ func (p *Path) Tiers() []string {
 		return []string{trace.BootstrapLoader, trace.PlatformLoader, trace.AppLoader}
 	}
 	return []string{trace.BootstrapLoader, trace.ExtensionLoader, trace.AppLoader}
+}
+
+// TierOf returns the built-in loader that stands for the loader of a place: itself, or else the last.
+func (p *Path) TierOf(loader string) string {
+	if loader == trace.BootstrapLoader || loader == trace.PlatformLoader || loader == trace.ExtensionLoader {
+		return loader
+	}
+	return trace.AppLoader
 }
 
 func (p *Path) addExtensions(cfg *config.Config) {
@@ -211,14 +221,16 @@ func (p *Path) Through(l *trace.Loader) (path *Path, opaque []string) {
 	tier := urlPath{Path: &extended, loader: l.Name, seen: map[string]bool{}}
 	known := len(l.URLs) > 0
 	for _, url := range l.URLs {
-		file, ok := FileOf(url)
-		known = known && ok
-		if ok {
-			place := p.open(file, l.Name)
-			place.Name = p.shorten(file)
-			place.requireFolder(strings.HasSuffix(url, "/"))
-			tier.add(place)
+		place := p.OpenLocation(url)
+		if place == nil {
+			known = false
+			continue
 		}
+		place.Loader = l.Name
+		if strings.HasPrefix(url, "file:") && place.Outer == nil {
+			place.requireFolder(strings.HasSuffix(url, "/"))
+		}
+		tier.add(place)
 	}
 	if !known {
 		opaque = append(opaque, l.Name)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"iter"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,6 +19,8 @@ type Place struct {
 	Loader string
 	Module string // That it patches, if any.
 	Via    *Place // The JAR whose manifest names it.
+	Outer  *Place // The archive or unpacked application that it is part of, if any.
+	Member string // Its name there, such as WEB-INF/lib/x.jar.
 	InJDK  bool
 	// Dead says why searches skip the place, such as "does not exist". It is empty if they do not.
 	Dead string
@@ -30,14 +31,13 @@ type Place struct {
 	release  int               // For a multi-release JAR.
 	versions []int             // The releases that a JAR has files for. Nil until needed.
 	sealed   map[string]string // The manifest's Sealed attributes, by section; the main one is "". Nil until needed.
+
+	artifacts []Coordinates // Nil until needed.
 }
 
-// Open returns a place that is on no path.
+// Open returns a place that is on no path. It takes the name of a nested one, too.
 func (p *Path) Open(path string) *Place {
-	place := p.open(path, "")
-	place.Name = p.shorten(path)
-	place.readManifest(p.JDK.Release)
-	return place
+	return p.openLocation(locationOf(strings.Split(path, separator)))
 }
 
 func (p *Path) open(path, loader string) *Place {
@@ -110,6 +110,9 @@ func (p *Place) readManifest(release int) []classpath.Reference {
 	if manifest.MultiRelease() {
 		p.release = release
 	}
+	if p.IsNested() { // The launchers that read nested JARs follow no Class-Path.
+		return nil
+	}
 	return manifest.ClassPath(p.base)
 }
 
@@ -168,6 +171,8 @@ func (p *Place) Has(file string) bool {
 			file = entry.VersionedName(file, p.release)
 		}
 		return p.Dead == "" && entry.Has(file)
+	case subfolder:
+		return entry.jar.Has(entry.prefix + file)
 	case classpath.Dir:
 		info, err := os.Stat(p.Real + "/" + file)
 		return p.Dead == "" && err == nil && info.Mode().IsRegular()
@@ -179,6 +184,9 @@ func (p *Place) Has(file string) bool {
 // PackedSize returns the sizes that a JAR states for a file, inflated and packed. They are 0 for any other place or file.
 func (p *Place) PackedSize(file string) (size, packed uint64) {
 	jar := p.listable()
+	if folder, ok := p.entry.(subfolder); ok {
+		jar, file = folder.jar, folder.prefix+file
+	}
 	if jar == nil {
 		return 0, 0
 	}
@@ -224,32 +232,27 @@ const imageName = "the JDK's modules"
 // modulePrefix opens the source of a class in the JDK's image.
 const modulePrefix = "jrt:/"
 
-// FileOf returns the path of a class's source, which may be a path already or a URL.
+// FileOf returns the path of a class's source, which may be a path already or a URL. That of a
+// nested place is as in [Location.String], which [Path.Open] takes.
 func FileOf(source string) (string, bool) {
-	if inner, ok := strings.CutPrefix(source, "jar:"); ok {
-		if source, ok = strings.CutSuffix(inner, "!/"); !ok {
-			return "", false
-		}
+	l, ok := ParseLocation(source)
+	if !ok {
+		return source, false
 	}
-	path, isURL := strings.CutPrefix(source, "file:")
-	if !isURL {
-		return source, strings.HasPrefix(source, "/")
-	}
-	if decoded, err := url.PathUnescape(path); err == nil {
-		path = decoded
-	}
-	return filepath.Clean(path), true
+	return l.String(), true
 }
 
 // Describe returns a class's source as the user would write it.
 func (p *Path) Describe(source string) string {
-	if file, ok := FileOf(source); ok {
-		if place := p.PlaceOf(source); place != nil {
-			return place.Name
-		}
-		return p.shorten(file)
+	l, ok := ParseLocation(source)
+	if !ok {
+		return source
 	}
-	return source
+	if place := p.PlaceOf(source); place != nil {
+		return place.Name
+	}
+	l.File = p.shorten(l.File)
+	return l.String()
 }
 
 // shorten makes a path relative, if it is in the current folder.
