@@ -15,3 +15,25 @@ func (a *Allocator) Inspect(visit func(Ref)) {
 		}
 	})
 }
+
+// Roots reports what a collection would start from, nulls too. The world is stopped.
+func (h *Heap) Roots(visit func(Ref)) {
+	h.options.Hooks.Roots(visit)
+	h.options.World.Threads(func(a *Allocator) { a.roots(visit) }, visit)
+}
+
+// roots reports what an allocation that waits for a collection still needs.
+func (a *Allocator) roots(visit func(Ref)) {
+	visit(a.original)
+	visit(a.heap.shapes.at(a.shape).owner)
+}
+
+// End returns a reference above that of every object.
+func (h *Heap) End() Ref { return pageID(len(h.large.touched)).start() }
+
+// AwaitsFinalizer reports whether an object is a Final reference that has been passed to
+// [Hooks.Pending], and so holds its referent strongly. The world is stopped.
+func (h *Heap) AwaitsFinalizer(ref Ref) bool {
+	_, reported := h.marker.reported[ref]
+	return reported
+}

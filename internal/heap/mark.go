@@ -53,8 +53,7 @@ func (m *marker) markRoots() (roots int) {
 	h.options.Hooks.Roots(visit)
 	h.options.World.Threads(func(a *Allocator) {
 		a.Release()
-		visit(a.original)
-		visit(h.shapes.at(a.shape).owner)
+		a.roots(visit)
 	}, visit)
 	m.drain()
 	return roots

@@ -85,6 +85,9 @@ func (t *Thread) Exit() {
 // Keep makes ref a root until ReleaseTo is called with an earlier mark.
 func (t *Thread) Keep(ref heap.Ref) { t.kept = append(t.kept, ref) }
 
+// Kept returns the references that are kept. Another thread may ask only while the world is stopped.
+func (t *Thread) Kept() []heap.Ref { return t.kept }
+
 // Mark returns the height of the stack of kept references.
 func (t *Thread) Mark() int { return len(t.kept) }
 
