@@ -9,8 +9,8 @@ import (
 // MaxTraceDepth is how many frames an exception records by default, as in HotSpot.
 const MaxTraceDepth = 1024
 
-// Hides reports whether stack traces leave out a method's frames.
-func (m *Machine) Hides(method *loader.Method) bool { return !m.ShowHiddenFrames && method.IsHidden() }
+// Hides implements [java.Engine].
+func (t *Thread) Hides(m *loader.Method) bool { return !t.Machine.ShowHiddenFrames && m.IsHidden() }
 
 // FillInStackTrace records the thread's stack in a Throwable, from below the frames that are making it.
 func (t *Thread) FillInStackTrace(throwable heap.Ref) error {
@@ -29,7 +29,7 @@ func (t *Thread) recordBacktrace(throwable heap.Ref, skipMakers bool) error {
 		if skipMakers = skipMakers && (m.Name == "fillInStackTrace" || m.Name == "<init>") && class.IsSubtypeOf(m.Class); skipMakers {
 			continue
 		}
-		if t.Machine.Hides(m) {
+		if t.Hides(m) {
 			if len(frames) == 0 {
 				flag = object.BelowHidden
 			}

@@ -131,7 +131,7 @@ func (t *Thread) unwind(err error) *loader.Thrown {
 				return nil
 			}
 		}
-		if t.Machine.watching && code.Method.IsLoadClass() {
+		if t.Machine.isWatched(code.Method) {
 			t.follower.LeaveLoadClass(thrown)
 		}
 		if t.top.caller == &t.Machine.exit[0] {

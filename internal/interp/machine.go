@@ -23,71 +23,54 @@ import (
 	"gojava/internal/tracker"
 )
 
-// Args are the arguments of a native method, one per parameter, after the receiver if there is one.
-// They are the registers of its frame, so the references among them are roots.
-type Args []heap.Value
-
-// A Native is the body of a native method. What it allocates or gets back from Java code stays
-// rooted until it returns.
-type Native func(t *Thread, a Args) (heap.Value, error)
-
-// A Hook runs before a Java method of the bootstrap loader. If it reports done, it has taken the
-// method's place; otherwise the method runs as usual.
-type Hook func(t *Thread, a Args) (result heap.Value, done bool, err error)
-
-// An Intrinsic does what a Java method of the library would, or reports that it has not. It neither
-// allocates, blocks nor throws, so it needs no frame. Compiled code uses it only for long work.
-type Intrinsic func(t *Thread, a Args) (result heap.Value, done bool)
-
 // A Binder knows the Go code behind Java methods.
 type Binder interface {
 	// Native returns the body of a native method, or nil.
-	Native(m *loader.Method) Native
+	Native(m *loader.Method) java.Native
 	// Hook returns the hook of a method, or nil.
-	Hook(m *loader.Method) Hook
+	Hook(m *loader.Method) java.Hook
 	// Intrinsic returns the intrinsic of a method, at an address that stays valid, or nil.
-	Intrinsic(m *loader.Method) *Intrinsic
+	Intrinsic(m *loader.Method) *java.Intrinsic
 }
 
 // A Linker links call sites without running their bootstrap methods.
 type Linker interface {
 	// Link returns neither a site nor an error to leave the job to the library.
-	Link(t *Thread, caller *loader.Class, i classfile.Index) (*loader.Site, error)
+	Link(t *java.Env, caller *loader.Class, i classfile.Index) (*loader.Site, error)
 }
 
-// A Machine is what the threads of one VM share.
-type Machine struct {
-	Heap       *heap.Heap
-	Loading    *loader.System
-	Classes    *loader.Universe
-	Tracker    tracker.Tracker
-	Linker     Linker // May be nil.
-	Registry   *thread.Registry
-	Binder     Binder
-	StackSize  int64 // For threads that ask for none.
-	TraceDepth int   // How many frames an exception records.
-	Patched    bool  // The user may have replaced classes of the library, so no shortcut stands for Java code.
+// An ExhaustionHandler is told the message of an OutOfMemoryError before a thread throws it.
+type ExhaustionHandler interface {
+	Exhausted(t *java.Env, message string)
+}
 
+// Options are the parts and settings of a Machine.
+type Options struct {
+	Loading    *loader.System
+	Registry   *thread.Registry
+	Tracker    *tracker.Tracker
+	Binder     Binder
+	Linker     Linker // May be nil.
+	Exhaustion ExhaustionHandler
+
+	Patched bool // The user may have replaced classes of the library, so no shortcut stands for Java code.
+	// WatchLoadClass lets the tracker see the requests that Java code puts to loaders, and their misses.
+	WatchLoadClass bool
+
+	TraceDepth       int // How many frames an exception records.
 	ShowHiddenFrames bool
 	NoStackTraces    bool // Exceptions record no frames.
+}
 
-	// SystemGroup is the root of the thread groups, once the VM has made it.
-	SystemGroup heap.Ref
+// A Machine is what the interpreters of one VM share.
+type Machine struct {
+	Options
+	Heap    *heap.Heap
+	Classes *loader.Universe
 
-	// Crash is called, on the thread's goroutine, with the value of a Go panic. It does not return.
-	Crash func(t *Thread, problem any)
-	// Exhausted is told the message of an OutOfMemoryError before it is thrown.
-	Exhausted func(t *Thread, message string)
-	// Warn writes a message of the VM to standard error.
-	Warn func(message string)
-	// Uncaught, if set, is told of an exception that ends a thread, after the thread's handler.
-	Uncaught func(t *Thread, thrown *loader.Thrown)
-
-	threads
 	bound       sync.Map // From *loader.Method to the *binding that its code points to.
 	translators sync.Pool
 	rewriting   sync.Mutex
-	watching    bool     // See WatchLookups.
 	outOfMemory heap.Ref // Thrown when there is no room for another.
 	throwables  throwableLayout
 	handles     handleLayout
@@ -97,17 +80,17 @@ type Machine struct {
 	noCode      loader.Code
 }
 
-// Start readies a machine whose exported fields are set.
-func (m *Machine) Start() {
+// NewMachine returns a machine without threads.
+func NewMachine(options Options) *Machine {
+	m := &Machine{Options: options, Heap: options.Loading.Classes.Heap, Classes: options.Loading.Classes}
 	m.exit[1].Op, m.resume[1].Op = ir.Exit, ir.Exit
-	m.init()
 	m.translators.New = func() any { return new(ir.Translator) }
+	return m
 }
 
 // Roots reports the references that the machine holds outside any stack. The world is stopped.
 func (m *Machine) Roots(visit func(heap.Ref)) {
 	visit(m.outOfMemory)
-	visit(m.SystemGroup)
 	if m.compiler != nil {
 		m.compiler.Roots(visit)
 	}
@@ -138,9 +121,6 @@ type Thread struct {
 	java.Env
 	follower     *tracker.Follower
 	Machine      *Machine
-	daemon       bool
-	virtual      bool
-	serial       int64
 	cx           *jit.Context   // Made when the thread first runs compiled code.
 	mark         int            // Of the references kept before the innermost call from Go.
 	thrown       *loader.Thrown // What that call is ending with.
@@ -151,9 +131,6 @@ type Thread struct {
 
 // NewThread returns a thread with no frames and no Thread object, not yet in Java state.
 func (m *Machine) NewThread(stackSize int64) (*Thread, error) {
-	if stackSize <= 0 {
-		stackSize = m.StackSize
-	}
 	t := &Thread{Machine: m, base: m.Heap.Base(), classes: m.Classes.Table(), handles: &m.handles, budget: ticks}
 	if m.compiler != nil && !m.compiler.Eager {
 		t.uncompiled = m.Classes.Uncompiled
@@ -194,12 +171,12 @@ func (m *Machine) Unloaded(c *loader.Class) {
 }
 
 // Exhausted implements [java.Engine].
-func (t *Thread) Exhausted(message string) { t.Machine.Exhausted(t, message) }
+func (t *Thread) Exhausted(message string) { t.Machine.Exhaustion.Exhausted(&t.Env, message) }
 
 // DirectCallSite implements [java.Engine].
 func (t *Thread) DirectCallSite(caller *loader.Class, i classfile.Index) (*loader.Site, error) {
 	if t.Machine.Linker == nil {
 		return nil, nil
 	}
-	return t.Machine.Linker.Link(t, caller, i)
+	return t.Machine.Linker.Link(&t.Env, caller, i)
 }

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"gojava/internal/ir"
+	"gojava/internal/java"
 	"gojava/internal/loader"
 	"gojava/internal/loader/fault"
 	"gojava/internal/throw"
@@ -12,8 +13,8 @@ import (
 
 // A binding is the Go code behind a method. A Native or Hook instruction points to it once it has run.
 type binding struct {
-	native Native
-	hook   Hook
+	native java.Native
+	hook   java.Hook
 }
 
 func (t *Thread) binding(m *loader.Method, in *ir.Insn) *binding {
@@ -33,9 +34,9 @@ func (t *Thread) binding(m *loader.Method, in *ir.Insn) *binding {
 	return known.(*binding)
 }
 
-// Bind gives a body to a native method of a class that the VM has made, and will never unload.
-func (m *Machine) Bind(method *loader.Method, body Native) {
-	m.bound.Store(method, &binding{native: body})
+// Bind implements [java.Engine].
+func (t *Thread) Bind(m *loader.Method, body java.Native) {
+	t.Machine.bound.Store(m, &binding{native: body})
 }
 
 func (t *Thread) callNative(code *loader.Code, in *ir.Insn) error {
@@ -44,7 +45,7 @@ func (t *Thread) callNative(code *loader.Code, in *ir.Insn) error {
 	if native == nil {
 		return t.unsatisfied(m)
 	}
-	result, err := native(t, t.fp.window(0, len(code.Parameters)))
+	result, err := native(&t.Env, t.fp.window(0, len(code.Parameters)))
 	if t.asked {
 		if code.ReturnsReference && err == nil {
 			t.Keep(result.Ref())
@@ -68,14 +69,29 @@ func (t *Thread) unsatisfied(m *loader.Method) error {
 	return fault.NoNativeCode(m)
 }
 
+// isHooked reports whether a method's register form starts with an ir.Hook.
+func (m *Machine) isHooked(method *loader.Method) bool {
+	return m.isWatched(method) || method.Class.Loader.IsBoot() && m.Binder.Hook(method) != nil
+}
+
+func (m *Machine) isWatched(method *loader.Method) bool {
+	return m.WatchLoadClass && method.IsLoadClass()
+}
+
 func (t *Thread) callHook(code *loader.Code, in *ir.Insn) error {
-	result, done, err := t.binding(code.Method, in).hook(t, t.fp.window(0, len(code.Parameters)))
-	if err != nil {
-		return err
+	m, args := code.Method, t.fp.window(0, len(code.Parameters))
+	if t.Machine.isWatched(m) {
+		t.follower.EnterLoadClass(args[0].Ref(), args[1].Ref())
 	}
-	if done {
-		t.pop()
-		*t.fp.at(t.pc.A) = result
+	if hook := t.binding(m, in).hook; hook != nil {
+		result, done, err := hook(&t.Env, args)
+		if err != nil {
+			return err
+		}
+		if done {
+			t.pop()
+			*t.fp.at(t.pc.A) = result
+		}
 	}
 	t.pc = next(t.pc)
 	return nil

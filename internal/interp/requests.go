@@ -2,7 +2,6 @@ package interp
 
 import (
 	"gojava/internal/heap"
-	"gojava/internal/object"
 )
 
 // requests are what other threads ask of a thread through Thread.stop and Thread.suspend. They are
@@ -14,46 +13,32 @@ type requests struct {
 	resumed   chan struct{} // Not nil while the thread is suspended.
 }
 
-// ask changes the requests of a Thread object's thread, if it is alive.
-func (t *Thread) ask(ref heap.Ref, change func(target *Thread)) {
-	t.StopTheWorld(func() {
-		if target := t.Machine.ThreadOf(ref); target != nil {
-			change(target)
-			target.asked, target.budget = true, min(target.budget, 0) // Its next branch or call ticks.
-		}
-	})
+// RequestException makes the thread throw an exception. The world is stopped.
+func (t *Thread) RequestException(exception heap.Ref) {
+	t.exception = exception
+	t.alert()
 }
 
-// Stop makes a thread throw an exception, and interrupts it in case it waits.
-func (t *Thread) Stop(ref, exception heap.Ref) {
-	t.ask(ref, func(target *Thread) {
-		if target.exception = exception; target == t {
-			return
-		}
-		if fields := object.FieldsOf(t.Classes, ref, threadClass); fields.Has("interrupted") {
-			fields.SetBool("interrupted", true)
-		}
-		target.Interrupt()
-	})
+// Suspend keeps the thread from running until Resume. The world is stopped.
+func (t *Thread) Suspend() {
+	if t.resumed == nil {
+		t.resumed = make(chan struct{})
+	}
+	t.alert()
 }
 
-// Suspend keeps a thread from running until Resume.
-func (t *Thread) Suspend(ref heap.Ref) {
-	t.ask(ref, func(target *Thread) {
-		if target.resumed == nil {
-			target.resumed = make(chan struct{})
-		}
-	})
+// Resume ends the thread's suspension, if any. The world is stopped.
+func (t *Thread) Resume() {
+	if t.resumed != nil {
+		close(t.resumed)
+		t.resumed = nil
+	}
 }
 
-// Resume ends a thread's suspension, if any.
-func (t *Thread) Resume(ref heap.Ref) {
-	t.ask(ref, func(target *Thread) {
-		if target.resumed != nil {
-			close(target.resumed)
-			target.resumed = nil
-		}
-	})
+// alert makes the thread look at its requests at its next branch or call.
+func (t *Thread) alert() {
+	t.asked = true
+	t.budget = min(t.budget, 0)
 }
 
 // IsSuspended reports whether the thread is suspended. The caller must be in Java state.
@@ -66,7 +51,8 @@ func (t *Thread) heed(err error) error {
 		t.Blocking(func() { <-resumed })
 	}
 	exception := t.exception
-	if t.requests = (requests{}); exception == heap.Null {
+	t.requests = requests{}
+	if exception == heap.Null {
 		return err
 	}
 	t.Keep(exception)

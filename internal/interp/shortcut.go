@@ -4,6 +4,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	"gojava/internal/ir"
+	"gojava/internal/java"
 	"gojava/internal/loader"
 )
 
@@ -66,7 +67,7 @@ func (t *Thread) runIntrinsic() bool {
 }
 
 func (t *Thread) offer(in *ir.Insn, arguments []heap.Value) (result heap.Value, done bool) {
-	return (*(*Intrinsic)(pointer(in)))(t, arguments)
+	return (*(*java.Intrinsic)(pointer(in)))(&t.Env, arguments)
 }
 
 func libraryIntrinsic(m *loader.Method) (ir.Shortcut, bool) {

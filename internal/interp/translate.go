@@ -24,7 +24,7 @@ func (t *Thread) Executable(m *class.Method) (*class.Code, error) {
 		Pool:    &m.Class.File.Pool,
 		Method:  m.Method,
 		Trusted: m.Class.Loader.IsBoot(),
-		Hooked:  (m.Class.Loader.IsBoot() || m.IsLoadClass()) && t.Machine.Binder.Hook(m) != nil,
+		Hooked:  t.Machine.isHooked(m),
 	})
 	t.Machine.translators.Put(translator)
 	if err != nil {

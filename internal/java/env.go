@@ -29,6 +29,8 @@ type Engine interface {
 	// Run runs a method, without selection or initialisation. A reference that it returns or throws
 	// is kept on the thread. The arguments are not checked.
 	Run(code *class.Code, args ...heap.Value) (heap.Value, error)
+	// Bind gives a body to a native method of a class that the VM has made, and will never unload.
+	Bind(m *class.Method, body Native)
 	// DirectCallSite is that of [loader.Runtime].
 	DirectCallSite(caller *class.Class, i classfile.Index) (*class.CallSite, error)
 
@@ -39,6 +41,10 @@ type Engine interface {
 	// Frames yields the thread's frames, innermost first, hidden ones too. In a native method the first
 	// is its own. Another thread may ask only while the world is stopped.
 	Frames() iter.Seq[class.Frame]
+	// Hides reports whether stack traces leave out a method's frames.
+	Hides(m *class.Method) bool
+	// FramesAndReferences is Frames, with the objects that each frame refers to.
+	FramesAndReferences() iter.Seq2[class.Frame, []heap.Ref]
 	// ReferencesAt returns the objects that one frame refers to, its parameters first. The innermost is at depth 0.
 	ReferencesAt(depth int) []heap.Ref
 }

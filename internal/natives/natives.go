@@ -4,8 +4,8 @@ package natives
 import (
 	"slices"
 
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/class"
+	"gojava/internal/java"
 	"gojava/internal/natives/auth"
 	"gojava/internal/natives/channels"
 	"gojava/internal/natives/desktop"
@@ -72,7 +72,7 @@ func NewBinder(tables []native.Table) *Binder {
 	return b
 }
 
-func names(row string, m *loader.Method) bool {
+func names(row string, m *class.Method) bool {
 	return len(row) == len(m.Name)+len(m.Descriptor) && row[:len(m.Name)] == m.Name && row[len(m.Name):] == m.Descriptor
 }
 
@@ -82,7 +82,7 @@ func IsSetUp(method string) bool {
 }
 
 // Native implements [interp.Binder]. Only the JDK's own classes are bound.
-func (b *Binder) Native(m *loader.Method) interp.Native {
+func (b *Binder) Native(m *class.Method) java.Native {
 	if !m.Class.IsPrivileged() {
 		return nil
 	}
@@ -99,7 +99,7 @@ func (b *Binder) Native(m *loader.Method) interp.Native {
 }
 
 // Hook implements [interp.Binder].
-func (b *Binder) Hook(m *loader.Method) interp.Hook {
+func (b *Binder) Hook(m *class.Method) java.Hook {
 	for _, row := range b.byClass[m.Class.Name].Hooks {
 		if names(row.Method, m) && m.Class.Loader.IsBoot() {
 			return row.Func
@@ -109,7 +109,7 @@ func (b *Binder) Hook(m *loader.Method) interp.Hook {
 }
 
 // Intrinsic implements [interp.Binder].
-func (b *Binder) Intrinsic(m *loader.Method) *interp.Intrinsic {
+func (b *Binder) Intrinsic(m *class.Method) *java.Intrinsic {
 	rows := b.byClass[m.Class.Name].Intrinsics
 	for i := range rows {
 		if names(rows[i].Method, m) {

@@ -5,8 +5,9 @@ import (
 	"os"
 	"strings"
 
+	"gojava/internal/exec"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/throw"
 )
 
@@ -18,14 +19,15 @@ var errReported = errors.New("already reported")
 // A phase is one step of booting.
 type phase struct {
 	name string
-	run  func(*interp.Thread) error
+	run  func(*java.Env) error
 }
 
 // boot brings the class library up, in the order that it expects of HotSpot.
-func (vm *VM) boot(t *interp.Thread) error {
+func (vm *VM) boot(main *exec.JavaThread) error {
+	t := &main.Env
 	phases := []phase{
-		{"Load the first classes", (*interp.Thread).Bootstrap},
-		{"Create the main thread", vm.createMainThread},
+		{"Load the first classes", func(*java.Env) error { return main.Bootstrap() }},
+		{"Create the main thread", func(*java.Env) error { return vm.createMainThread(main) }},
 		{"Initialize java.lang.System", vm.initializeSystem},
 		{"Initialize the module system", vm.initializeModules},
 		{"Create the class loaders", vm.createLoaders},
@@ -40,7 +42,7 @@ func (vm *VM) boot(t *interp.Thread) error {
 	return nil
 }
 
-func initialize(t *interp.Thread, classes ...string) error {
+func initialize(t *java.Env, classes ...string) error {
 	for _, class := range classes {
 		if _, err := t.InitializedClass(class); err != nil {
 			return err
@@ -49,7 +51,8 @@ func initialize(t *interp.Thread, classes ...string) error {
 	return nil
 }
 
-func (vm *VM) createMainThread(t *interp.Thread) (err error) {
+func (vm *VM) createMainThread(main *exec.JavaThread) (err error) {
+	t := &main.Env
 	const group = "java/lang/ThreadGroup"
 	if err := initialize(t, "java/lang/String", systemClass, "java/lang/Class"); err != nil {
 		return err
@@ -57,14 +60,14 @@ func (vm *VM) createMainThread(t *interp.Thread) (err error) {
 	if err := describeMachine(t); err != nil {
 		return err
 	}
-	if vm.machine.SystemGroup, err = t.New(group, "()V"); err != nil {
+	if vm.threads.SystemGroup, err = t.New(group, "()V"); err != nil {
 		return err
 	}
 	name, err := t.NewString("main")
 	if err != nil {
 		return err
 	}
-	descriptor, args := "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", []heap.Value{vm.machine.SystemGroup.Value(), name.Value()}
+	descriptor, args := "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", []heap.Value{vm.threads.SystemGroup.Value(), name.Value()}
 	// While there was a SecurityManager, that constructor asked it. This one does not.
 	if unchecked := "(Ljava/lang/Void;" + descriptor[1:]; t.Classes.Boot.Loaded(group).DeclaredMethod("<init>", unchecked) != nil {
 		descriptor, args = unchecked, append([]heap.Value{heap.Null.Value()}, args...)
@@ -73,11 +76,11 @@ func (vm *VM) createMainThread(t *interp.Thread) (err error) {
 	if err != nil {
 		return err
 	}
-	return t.Attach(vm.mainGroup, "main", false)
+	return main.Attach(vm.mainGroup, "main", false)
 }
 
 // describeMachine fills in UnsafeConstants, which JDK 13 brought, over the zeros of its initialiser.
-func describeMachine(t *interp.Thread) error {
+func describeMachine(t *java.Env) error {
 	constants, err := t.Statics("jdk/internal/misc/UnsafeConstants")
 	if throw.Is(err, throw.NoClassDefFoundError) {
 		return nil
@@ -90,7 +93,7 @@ func describeMachine(t *interp.Thread) error {
 	return err
 }
 
-func (vm *VM) initializeSystem(t *interp.Thread) error {
+func (vm *VM) initializeSystem(t *java.Env) error {
 	method := "initializeSystemClass()V"
 	if vm.config.JDK.Modular() {
 		method = "initPhase1()V"
@@ -109,7 +112,7 @@ func (vm *VM) initializeSystem(t *interp.Thread) error {
 	return initialize(t, string(throw.OutOfMemoryError), string(throw.StackOverflowError), string(throw.NoClassDefFoundError))
 }
 
-func (vm *VM) initializeModules(t *interp.Thread) error {
+func (vm *VM) initializeModules(t *java.Env) error {
 	if !vm.config.JDK.Modular() {
 		return nil
 	}
@@ -125,7 +128,7 @@ func (vm *VM) initializeModules(t *interp.Thread) error {
 	return err
 }
 
-func (vm *VM) createLoaders(t *interp.Thread) error {
+func (vm *VM) createLoaders(t *java.Env) error {
 	if vm.config.JDK.Modular() {
 		if err := vm.feedPlatformLoader(t); err != nil {
 			return err
@@ -138,7 +141,7 @@ func (vm *VM) createLoaders(t *interp.Thread) error {
 }
 
 // feedPlatformLoader makes the platform loader the extension tier, by giving it a class path.
-func (vm *VM) feedPlatformLoader(t *interp.Thread) error {
+func (vm *VM) feedPlatformLoader(t *java.Env) error {
 	entries := vm.config.ExtensionPath()
 	if len(entries) == 0 {
 		return nil

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"gojava/internal/config"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/sys"
 )
 
@@ -23,8 +23,8 @@ const (
 	javaErrorFile = "hs_err_pid%p.log"
 )
 
-// crash reports a bug of ours: briefly on standard error, and with Go's trace in a file.
-func (vm *VM) crash(t *interp.Thread, problem any) {
+// Crashed reports a bug of ours: briefly on standard error, and with Go's trace in a file.
+func (vm *VM) Crashed(t *java.Env, problem any) {
 	summary := vm.summarize("gojava has crashed, which is a bug in gojava unless the program misused Unsafe or turned verification off.", problem, t)
 	vm.reportCrash(summary, string(debug.Stack()), "")
 	vm.halted <- crashStatus
@@ -38,9 +38,9 @@ func (vm *VM) abortFor(sig sys.Signal) {
 	vm.abort()
 }
 
-// outOfMemory does what the options ask for when the heap or the metaspace is full. As in HotSpot,
+// Exhausted does what the options ask for when the heap or the metaspace is full. As in HotSpot,
 // only the first such error runs commands, and the program stands still while they run.
-func (vm *VM) outOfMemory(t *interp.Thread, message string) {
+func (vm *VM) Exhausted(t *java.Env, message string) {
 	failure, problem := &vm.config.Failure, "java.lang.OutOfMemoryError: "+message
 	runs := failure.OnOutOfMemory != "" && !vm.ranOutOfMemory.Swap(true)
 	if !runs && !failure.CrashOnOutOfMemory && !failure.ExitOnOutOfMemory {
@@ -76,7 +76,7 @@ func (vm *VM) abort() {
 }
 
 // summarize describes a fatal error. The thread is nil if none caused it.
-func (vm *VM) summarize(headline string, problem any, t *interp.Thread) string {
+func (vm *VM) summarize(headline string, problem any, t *java.Env) string {
 	var summary strings.Builder
 	fmt.Fprintf(&summary, "%s\n  problem: %v\n  gojava:  %s\n  JDK:     %v\n", headline, problem, vm.config.Version, vm.config.JDK)
 	if t != nil {
@@ -85,7 +85,7 @@ func (vm *VM) summarize(headline string, problem any, t *interp.Thread) string {
 	return summary.String()
 }
 
-func describeStack(report *strings.Builder, t *interp.Thread) {
+func describeStack(report *strings.Builder, t *java.Env) {
 	defer func() {
 		if recover() != nil {
 			report.WriteString("    (the rest cannot be read)\n")
@@ -94,7 +94,8 @@ func describeStack(report *strings.Builder, t *interp.Thread) {
 	fmt.Fprintf(report, "  thread:  %q\n", t.Name())
 	n := 0
 	for frame := range t.Frames() {
-		if n++; n > crashFrames {
+		n++
+		if n > crashFrames {
 			report.WriteString("    ...\n")
 			break
 		}

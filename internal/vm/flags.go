@@ -11,14 +11,14 @@ import (
 	"gojava/internal/heap"
 )
 
-// flagSettings returns HotSpot's flags, as -XX:+PrintFlagsFinal and HotSpotDiagnosticMXBean show them.
-func (vm *VM) flagSettings() []flags.Setting {
-	c, m := &vm.config, &vm.machine
+// Flags returns HotSpot's flags, as -XX:+PrintFlagsFinal and HotSpotDiagnosticMXBean show them.
+func (vm *VM) Flags() []flags.Setting {
+	c := &vm.config
 	number := func(n int64) string { return strconv.FormatInt(n, 10) }
 	return flags.Settings(c.JDK.Release, c.Flags, flags.Values{
-		"MaxHeapSize":     number(m.Heap.Stats().Max),
+		"MaxHeapSize":     number(vm.machine.Heap.Stats().Max),
 		"InitialHeapSize": number(vm.initialHeap),
-		"ThreadStackSize": number(m.StackSize >> 10),
+		"ThreadStackSize": number(vm.stackSize() >> 10),
 		"UseCompiler":     strconv.FormatBool(c.Execution != config.Interpreted),
 
 		// Libraries work out the sizes of objects from these, and no option changes them.
@@ -45,7 +45,7 @@ func (vm *VM) printFlags() error {
 		}
 	}
 	if c.Inquiry.ChangedFlags {
-		for _, s := range vm.flagSettings() {
+		for _, s := range vm.Flags() {
 			if s.Origin != flags.Default {
 				text.WriteString(s.Option() + " ")
 			}
@@ -56,7 +56,7 @@ func (vm *VM) printFlags() error {
 	case c.Inquiry.InitialFlags:
 		writeFlagTable(&text, c.JDK.Release, flags.Settings(c.JDK.Release, nil, nil))
 	case c.Inquiry.FinalFlags:
-		writeFlagTable(&text, c.JDK.Release, vm.flagSettings())
+		writeFlagTable(&text, c.JDK.Release, vm.Flags())
 	}
 	if text.Len() == 0 {
 		return nil

@@ -2,11 +2,11 @@ package vm
 
 import (
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 )
 
 // answer has LauncherHelper print what was asked for. It exits if a module is not found.
-func (vm *VM) answer(t *interp.Thread) (err error) {
+func (vm *VM) answer(t *java.Env) (err error) {
 	inquiry := &vm.config.Inquiry
 	if inquiry.ShowSettings != "" {
 		err = vm.showSettings(t)
@@ -24,7 +24,7 @@ func (vm *VM) answer(t *interp.Thread) (err error) {
 	return err
 }
 
-func (vm *VM) showSettings(t *interp.Thread) error {
+func (vm *VM) showSettings(t *java.Env) error {
 	c := &vm.config
 	option, err := t.NewString(c.Inquiry.ShowSettings)
 	if err != nil {

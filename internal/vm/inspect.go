@@ -5,7 +5,7 @@ import "gojava/internal/inspect"
 // stoppedHeap returns the heap for inspection. The world must be stopped for as long as it is used.
 func (vm *VM) stoppedHeap() *inspect.Heap {
 	h := &inspect.Heap{Classes: vm.machine.Classes}
-	for _, t := range vm.machine.Threads() {
+	for _, t := range vm.threads.All() {
 		h.Threads = append(h.Threads, &inspect.Thread{Object: t.Self, Name: t.Name(), Frames: t.FramesAndReferences(), Kept: t.Kept()})
 	}
 	return h

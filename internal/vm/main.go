@@ -6,8 +6,8 @@ import (
 	"io"
 	"os"
 
+	"gojava/internal/exec"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
 	"gojava/internal/java"
 	"gojava/internal/loader"
 	"gojava/internal/object"
@@ -17,8 +17,9 @@ import (
 const launcherHelper = "sun/launcher/LauncherHelper"
 
 // runMain is the life of the main thread (JLS §12.1). It returns the exit status.
-func (vm *VM) runMain(t *interp.Thread) int {
-	if err := vm.boot(t); err != nil {
+func (vm *VM) runMain(main *exec.JavaThread) int {
+	t := &main.Env
+	if err := vm.boot(main); err != nil {
 		if !errors.Is(err, errReported) {
 			fmt.Println("Error occurred during initialization of VM")
 			printTrace(os.Stdout, err)
@@ -39,15 +40,15 @@ func (vm *VM) runMain(t *interp.Thread) int {
 	status := 0
 	if err != nil {
 		status = 1
-		describeException(t, err)
-		t.End(nil)
+		vm.describeException(t, err)
+		main.End(nil)
 	} else if err = call(); err != nil {
 		status = 1
-		t.End(err)
+		main.End(err)
 	} else {
-		t.End(nil)
+		main.End(nil)
 	}
-	vm.shutDown(t)
+	vm.shutDown(main)
 	return status
 }
 
@@ -55,7 +56,7 @@ func nothing() error { return nil }
 
 // prepareMain loads and initialises the main class, and returns the call of its main method.
 // LauncherHelper reports the usual mistakes, in java's words, and exits.
-func (vm *VM) prepareMain(t *interp.Thread) (func() error, error) {
+func (vm *VM) prepareMain(t *java.Env) (func() error, error) {
 	what, err := vm.host.PathString(t, vm.config.Main)
 	if err != nil {
 		return nil, err
@@ -69,8 +70,8 @@ func (vm *VM) prepareMain(t *interp.Thread) (func() error, error) {
 	if vm.config.Inquiry.DryRun {
 		return nothing, nil
 	}
-	class := t.Classes.Mirrored(mirror.Ref())
-	if err := t.Initialize(class, loader.Why{Reason: trace.MainClass}); err != nil {
+	c := t.Classes.Mirrored(mirror.Ref())
+	if err := t.Initialize(c, loader.Why{Reason: trace.MainClass}); err != nil {
 		return nil, err
 	}
 	static, takesArguments, err := mainForm(t)
@@ -85,10 +86,10 @@ func (vm *VM) prepareMain(t *interp.Thread) (func() error, error) {
 		}
 		method, args = "main([Ljava/lang/String;)V", []heap.Value{array.Value()}
 	}
-	main, err := java.MethodNamed(class, method)
+	main, err := java.MethodNamed(c, method)
 	return func() error {
 		if !static {
-			instance, err := t.Construct(class, "()V")
+			instance, err := t.Construct(c, "()V")
 			if err != nil {
 				return err
 			}
@@ -100,7 +101,7 @@ func (vm *VM) prepareMain(t *interp.Thread) (func() error, error) {
 }
 
 // mainForm asks LauncherHelper what sort of main method it found. Before JDK 21 there is one sort.
-func mainForm(t *interp.Thread) (static, takesArguments bool, err error) {
+func mainForm(t *java.Env) (static, takesArguments bool, err error) {
 	const withoutArguments, instance = 1, 2
 	helper, err := t.Statics(launcherHelper)
 	switch {
@@ -115,7 +116,7 @@ func mainForm(t *interp.Thread) (static, takesArguments bool, err error) {
 	return true, true, nil
 }
 
-func (vm *VM) arguments(t *interp.Thread) (heap.Ref, error) {
+func (vm *VM) arguments(t *java.Env) (heap.Ref, error) {
 	texts := make([]heap.Ref, len(vm.config.Args))
 	for i, arg := range vm.config.Args {
 		var err error
@@ -128,22 +129,23 @@ func (vm *VM) arguments(t *interp.Thread) (heap.Ref, error) {
 
 // shutDown waits for the other threads, as a new Thread since main has ended, and runs the
 // shutdown hooks (JLS §12.8). Without the memory for that Thread, it still waits.
-func (vm *VM) shutDown(t *interp.Thread) {
-	attached := t.Attach(vm.mainGroup, "DestroyJavaVM", false) == nil
-	t.AwaitOthers(attached)
+func (vm *VM) shutDown(t *exec.JavaThread) {
+	own := 0
+	if t.Attach(vm.mainGroup, "DestroyJavaVM", false) == nil {
+		own = 1
+	}
+	vm.threads.AwaitDaemons(&t.Env, own)
 	_, _ = t.CallStatic("java/lang/Shutdown", "shutdown()V") // The hooks report their own exceptions.
 }
 
 // describeException reports an exception from before main, which no handler gets to see.
-func describeException(t *interp.Thread, err error) {
+func (vm *VM) describeException(t *java.Env, err error) {
 	fmt.Fprintf(os.Stderr, "Exception in thread \"%s\" ", t.Name())
 	thrown := t.Throwable(err)
 	if _, failure := t.CallVirtual(thrown.Ref, "printStackTrace()V"); failure != nil {
 		printTrace(os.Stderr, err)
 	}
-	if uncaught := t.Machine.Uncaught; uncaught != nil {
-		uncaught(t, thrown)
-	}
+	vm.Uncaught(t, thrown)
 }
 
 // printTrace prints an exception with its causes, and needs no working library to do so.

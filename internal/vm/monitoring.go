@@ -2,10 +2,11 @@ package vm
 
 import (
 	"fmt"
+	"os"
 	"time"
 
 	"gojava/internal/config"
-	"gojava/internal/natives/dump"
+	"gojava/internal/exec/dump"
 	"gojava/internal/natives/native"
 	"gojava/internal/sys"
 )
@@ -13,13 +14,7 @@ import (
 // dumpThreads answers SIGQUIT with a thread dump on standard output. It needs no Java thread, so
 // it works when the heap is full or the program is stuck.
 func (vm *VM) dumpThreads(sys.Signal) {
-	fmt.Fprintf(vm.output(), "%s\nFull thread dump gojava (%s %v):\n\n%s", time.Now().Format(time.DateTime), vm.config.Version, vm.config.Execution, dump.Text(&vm.machine))
-}
-
-// logSwitches let the management beans change -verbose:class and -verbose:gc in a running program.
-type logSwitches struct {
-	vm        *VM
-	listening bool // Whether logClass is among the VM's listeners.
+	fmt.Fprintf(vm.output(), "%s\nFull thread dump gojava (%s %v):\n\n%s", time.Now().Format(time.DateTime), vm.config.Version, vm.config.Execution, dump.Text(vm.threads, vm.loading.Classes))
 }
 
 func topicsOf(log native.Log) config.Topics {
@@ -29,13 +24,14 @@ func topicsOf(log native.Log) config.Topics {
 	return config.LogClasses
 }
 
-func (s *logSwitches) IsOn(log native.Log) bool { return *s.vm.logs.Console()&topicsOf(log) != 0 }
+// IsLogging implements [native.VM].
+func (vm *VM) IsLogging(log native.Log) bool { return *vm.logs.Console()&topicsOf(log) != 0 }
 
-func (s *logSwitches) Turn(log native.Log, on bool) {
-	vm := s.vm
+// SetLogging lets the management beans change -verbose:class and -verbose:gc in a running program.
+func (vm *VM) SetLogging(log native.Log, on bool) {
 	vm.logs.Console().Turn(topicsOf(log), on)
-	if vm.logs.Wants(config.LogClasses) && !s.listening {
-		s.listening, vm.listeners = true, append(vm.listeners, vm.logClass)
-		vm.machine.Tracker.Listen(vm.listener(), vm.unheard())
-	}
+	vm.listen()
 }
+
+// Warn implements [exec.Supervisor].
+func (vm *VM) Warn(message string) { fmt.Fprint(os.Stderr, message) }

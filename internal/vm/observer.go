@@ -3,8 +3,7 @@ package vm
 import (
 	"gojava/internal/config"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/object"
 	"gojava/internal/throw"
@@ -29,8 +28,6 @@ func (vm *VM) observe() []native.Table {
 	if observer == nil {
 		return nil
 	}
-	vm.listeners = append(vm.listeners, observer.Event)
-	vm.machine.Uncaught = func(t *interp.Thread, thrown *loader.Thrown) { observer.Uncaught(causes(t, thrown.Ref)) }
 
 	// The launcher prints why it has no main class, and exits.
 	var refusal []*throw.Exception
@@ -40,27 +37,45 @@ func (vm *VM) observe() []native.Table {
 	})
 	return []native.Table{{Class: launcherHelper, Hooks: []native.Hook{{
 		Method: "abort(Ljava/lang/Throwable;Ljava/lang/String;[Ljava/lang/Object;)V",
-		Func: func(t *interp.Thread, a interp.Args) (heap.Value, bool, error) {
+		Func: func(t *java.Env, a java.Args) (heap.Value, bool, error) {
 			refusal = causes(t, a[0].Ref())
 			return heap.Void, false, nil
 		},
 	}}}}
 }
 
-// unheard returns the events that no listener needs.
-func (vm *VM) unheard() trace.Kinds {
+// listen connects the observer and the log of classes to the tracker. No Java thread is running.
+func (vm *VM) listen() {
+	var listeners []trace.Listener
 	unheard := ^trace.Kinds(0)
 	if vm.observer != nil {
 		unheard = vm.observer.Unheard()
 	}
 	if vm.logs.Wants(config.LogClasses) {
+		listeners = append(listeners, vm.logClass)
 		unheard &^= trace.KindsOf(trace.Load, trace.Unload)
 	}
-	return unheard
+	if vm.observer != nil {
+		listeners = append(listeners, vm.observer.Event)
+	}
+	if len(listeners) > 0 { // Otherwise events are not even made.
+		vm.tracker.Listen(func(e *trace.Event) {
+			for _, listen := range listeners {
+				listen(e)
+			}
+		}, unheard)
+	}
+}
+
+// Uncaught implements [exec.Supervisor].
+func (vm *VM) Uncaught(t *java.Env, thrown *object.Thrown) {
+	if vm.observer != nil {
+		vm.observer.Uncaught(causes(t, thrown.Ref))
+	}
 }
 
 // causes describes a Throwable, which may be null, and its causes.
-func causes(t *interp.Thread, ref heap.Ref) (chain []*throw.Exception) {
+func causes(t *java.Env, ref heap.Ref) (chain []*throw.Exception) {
 	if ref != heap.Null {
 		for thrown := range object.ThrownOf(t.Classes, ref).Chain() {
 			chain = append(chain, thrown.Describe())

@@ -8,6 +8,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/output"
 	"gojava/internal/vm/profile"
 )
@@ -33,9 +34,9 @@ func (vm *VM) startSampling(file *output.File) {
 		for range time.Tick(samplingPeriod) {
 			vm.machine.Registry.StopTheWorld(func() {
 				spent := time.Since(last)
-				for _, t := range vm.machine.Threads() {
+				for _, t := range vm.threads.All() {
 					if t.WasRunning() {
-						samples.Add(stackOf(t), spent)
+						samples.Add(stackOf(&t.Env), spent)
 					}
 				}
 				last = time.Now()
@@ -44,7 +45,7 @@ func (vm *VM) startSampling(file *output.File) {
 	}()
 }
 
-func stackOf(t *interp.Thread) (stack []profile.Frame) {
+func stackOf(t *java.Env) (stack []profile.Frame) {
 	for frame := range t.Frames() {
 		if m := frame.Method; !m.IsHidden() {
 			stack = append(stack, profile.Frame{

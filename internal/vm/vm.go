@@ -9,20 +9,22 @@ import (
 	"syscall"
 	"time"
 
+	"gojava/internal/callsite"
 	"gojava/internal/class"
 	"gojava/internal/config"
+	"gojava/internal/exec"
 	"gojava/internal/heap"
 	"gojava/internal/heap/malloc"
 	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/jdk"
 	"gojava/internal/jit"
 	"gojava/internal/loader"
 	"gojava/internal/natives"
-	"gojava/internal/natives/callsite"
 	"gojava/internal/natives/native"
 	"gojava/internal/sys"
 	"gojava/internal/thread"
-	"gojava/internal/trace"
+	"gojava/internal/tracker"
 	"gojava/internal/vm/logging"
 )
 
@@ -31,14 +33,16 @@ const defaultStackSize = 1 << 20
 // A VM is one Java virtual machine.
 type VM struct {
 	config  config.Config
-	machine interp.Machine
+	loading *loader.System
+	tracker tracker.Tracker
+	machine *interp.Machine
+	threads *exec.Threads
 	host    native.Host
 
-	observer  Observer         // Nil if nobody watches.
-	listeners []trace.Listener // Of class loading.
-	atHalt    []func()         // Run in order when the VM ends, with every thread stopped.
-	halted    chan int         // Gets the exit status.
-	mainGroup heap.Ref         // Kept alive by the main thread.
+	observer  Observer // Nil if nobody watches.
+	atHalt    []func() // Run in order when the VM ends, with every thread stopped.
+	halted    chan int // Gets the exit status.
+	mainGroup heap.Ref // Kept alive by the main thread.
 
 	logs                    *logging.Logs
 	initialHeap             int64 // The heap's size before anything was allocated.
@@ -67,14 +71,14 @@ func Run(c config.Config, observer Observer, signals *sys.Signals) int {
 	}
 	go main.Guard(func() {
 		main.Enter()
-		vm.halt(main, vm.runMain(main))
+		vm.Halt(&main.Env, vm.runMain(main))
 	})
 	return <-vm.halted
 }
 
-// assemble builds the parts, and returns the main thread.
-func (vm *VM) assemble() (*interp.Thread, error) {
-	c, m := &vm.config, &vm.machine
+// assemble builds the parts, from the heap up, and returns the main thread.
+func (vm *VM) assemble() (*exec.JavaThread, error) {
+	c := &vm.config
 	if err := vm.openLogs(); err != nil {
 		return nil, err
 	}
@@ -82,21 +86,16 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Registry = thread.NewRegistry()
-	m.Heap, err = heap.New(heap.Options{
-		Max: int64(c.MaxHeap), Initial: int64(c.InitialHeap), Hooks: collectorHooks{vm}, World: m.Registry, Log: vm.collected,
+	registry := thread.NewRegistry()
+	h, err := heap.New(heap.Options{
+		Max: int64(c.MaxHeap), Initial: int64(c.InitialHeap), Hooks: collectorHooks{vm}, World: registry, Log: vm.collected,
 	})
 	if err != nil {
 		return nil, err
 	}
-	vm.initialHeap = cmp.Or(int64(c.InitialHeap), m.Heap.Stats().Total)
-	m.Registry.Attach(m.Heap)
-	if vm.logs.Wants(config.LogClasses) {
-		vm.listeners = append(vm.listeners, vm.logClass)
-	}
-	hooks := vm.observe()
-	m.Tracker.Listen(vm.listener(), vm.unheard())
-	m.Loading, err = loader.New(m.Heap, boot, loader.Options{
+	vm.initialHeap = cmp.Or(int64(c.InitialHeap), h.Stats().Total)
+	registry.Attach(h)
+	vm.loading, err = loader.New(h, boot, loader.Options{
 		Options:    class.Options{Release: jdk.Release(c.JDK.Release), Preview: c.Preview, NoFinalization: c.NoFinalization},
 		VerifyBoot: c.Verify == config.VerifyAll, VerifyRest: c.Verify != config.VerifyNone,
 		MaxMetaspace: int64(c.MaxMetaspace),
@@ -104,35 +103,40 @@ func (vm *VM) assemble() (*interp.Thread, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Classes, m.Exhausted = m.Loading.Classes, vm.exhausted
-	m.Patched = len(c.BootPrepend)+len(c.BootPath)+len(c.Patches) > 0
-	folder, err := workingFolder()
-	if err != nil {
+	vm.listen()
+	if err := vm.describeHost(boot); err != nil {
 		return nil, err
 	}
-	vm.describeHost(boot, folder)
-	m.Binder = natives.NewBinder(append(natives.Tables(&vm.host), hooks...))
-	if vm.observer != nil {
-		m.WatchLookups()
-	}
-	m.StackSize = cmp.Or(int64(c.StackSize), defaultStackSize)
-	m.TraceDepth = cmp.Or(c.TraceDepth, interp.MaxTraceDepth)
-	m.ShowHiddenFrames, m.NoStackTraces = c.ShowHiddenFrames, c.NoStackTraces
-	m.Crash, m.Warn = vm.crash, func(message string) { fmt.Fprint(os.Stderr, message) }
-	m.Start()
+	vm.machine = interp.NewMachine(interp.Options{
+		Loading: vm.loading, Registry: registry, Tracker: &vm.tracker, Exhaustion: vm, Linker: vm.linker(),
+		Binder:  natives.NewBinder(append(natives.Tables(&vm.host), vm.observe()...)),
+		Patched: vm.host.Patched, WatchLoadClass: vm.observer != nil,
+		TraceDepth: cmp.Or(c.TraceDepth, interp.MaxTraceDepth), ShowHiddenFrames: c.ShowHiddenFrames, NoStackTraces: c.NoStackTraces,
+	})
 	if c.Execution != config.Interpreted {
 		vm.startCompiler()
 	}
+	vm.threads = exec.NewThreads(vm.machine, vm, vm.stackSize())
+	vm.host.Threads = vm.threads
 	vm.host.Properties = vmProperties(c) // They tell whether there is a compiler.
-	callsite.Install(&vm.host)
 	if c.CPUProfile != nil {
 		vm.startSampling(c.CPUProfile)
 	}
-	main, err := m.NewThread(0)
+	main, err := vm.threads.New(0)
 	if err != nil {
 		return nil, err
 	}
 	return main, main.ReserveKernelThread()
+}
+
+func (vm *VM) stackSize() int64 { return cmp.Or(int64(vm.config.StackSize), defaultStackSize) }
+
+// linker returns nil if all call sites are left to the library.
+func (vm *VM) linker() interp.Linker {
+	if callsite.IsTuned(vm.config.Properties) {
+		return nil
+	}
+	return callsite.NewLinker(vm.config.JDK.Release)
 }
 
 // ExecutionInThisBuild returns the mode that asking for e gives.
@@ -158,32 +162,26 @@ func (vm *VM) startCompiler() {
 	}
 }
 
-func (vm *VM) describeHost(boot *BootSource, folder string) {
+func (vm *VM) describeHost(boot *BootSource) error {
+	folder, err := workingFolder()
+	if err != nil {
+		return err
+	}
 	c, h := &vm.config, &vm.host
-	h.Release, h.JavaHome, h.Machine, h.Image = c.JDK.Release, c.JDK.JavaHome, &vm.machine, boot.Image
+	h.VM, h.Classes = vm, vm.loading.Classes
+	h.Release, h.JavaHome, h.Image = c.JDK.Release, c.JDK.JavaHome, boot.Image
+	h.Patched = len(c.BootPrepend)+len(c.BootPath)+len(c.Patches) > 0
 	h.VMOptions, h.HelpfulNullMessages, h.DisableExplicitGC = c.VMOptions, c.HelpfulNullMessages, c.DisableExplicitGC
 	h.Processors = cmp.Or(c.ActiveProcessors, sys.Processors())
-	h.Arena, h.Halt, h.Logs = malloc.New(), vm.halt, &logSwitches{vm, vm.logs.Wants(config.LogClasses)}
-	h.Flags = vm.flagSettings
+	h.Arena = malloc.New()
 	h.Assertions = c.Assertions
 	locale := currentLocale(os.Getenv, os.DirFS("/"))
 	h.Encoding, h.Platform = locale.encoding, platformProperties(c, locale, folder)
+	return nil
 }
 
-// listener returns nil if nobody listens, so that events are not even made.
-func (vm *VM) listener() trace.Listener {
-	if len(vm.listeners) == 0 {
-		return nil
-	}
-	return func(e *trace.Event) {
-		for _, listen := range vm.listeners {
-			listen(e)
-		}
-	}
-}
-
-// halt is the one way out: the end of main, System.exit and signals all come here.
-func (vm *VM) halt(t *interp.Thread, status int) {
+// Halt is the one way out: the end of main, System.exit and signals all come here.
+func (vm *VM) Halt(t *java.Env, status int) {
 	t.StopTheWorld(func() {
 		vm.finish()
 		vm.halted <- status
@@ -198,21 +196,17 @@ func (vm *VM) finish() {
 	}
 }
 
-func (vm *VM) exhausted(t *interp.Thread, message string) {
-	vm.outOfMemory(t, message)
-}
-
 // collectorHooks are the VM as the collector sees it.
 type collectorHooks struct{ vm *VM }
 
 func (h collectorHooks) Roots(visit func(heap.Ref)) {
-	h.vm.machine.Classes.Roots(visit)
-	h.vm.machine.Roots(visit)
+	h.vm.loading.Classes.Roots(visit)
+	h.vm.threads.Roots(visit)
 	h.vm.host.Pending.Roots(visit)
 }
 
 func (h collectorHooks) Sweep(live func(heap.Ref) bool, full bool) {
-	for _, c := range h.vm.machine.Loading.Sweep(live, full) {
+	for _, c := range h.vm.loading.Sweep(live, full) {
 		h.vm.machine.Unloaded(c)
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 	"gojava/internal/config"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -23,7 +23,7 @@ func Tables(host *native.Host) []native.Table {
 	}
 }
 
-func (p auth) describeUser(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (p auth) describeUser(t *java.Env, a java.Args) (heap.Value, error) {
 	ids, err := os.Getgroups()
 	if err != nil {
 		return heap.Void, throw.New(throw.InternalError, native.Strerror(err))

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 	"gojava/internal/natives/wakeup"
@@ -30,7 +30,7 @@ const (
 // A threadToken is what NativeThread.current returns. It is only ever compared.
 type threadToken int64
 
-func tokenOf(t *interp.Thread) threadToken { return threadToken(uintptr(unsafe.Pointer(t))) }
+func tokenOf(t *java.Env) threadToken { return threadToken(uintptr(unsafe.Pointer(t))) }
 
 type channels struct {
 	host     *native.Host
@@ -58,24 +58,24 @@ func (c *channels) threadTables() []native.Table {
 	}}}
 }
 
-func currentThread(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func currentThread(t *java.Env, _ java.Args) (heap.Value, error) {
 	return heap.Long(int64(tokenOf(t))), nil
 }
 
-func (c *channels) signalThread(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) signalThread(t *java.Env, a java.Args) (heap.Value, error) {
 	token := threadToken(a[0].Long())
 	t.Blocking(func() { c.calls.Wake(token) })
 	return heap.Void, nil
 }
 
 // block makes a system call that may wait. It fails with EINTR if NativeThread.signal ended it.
-func (c *channels) block(t *interp.Thread, call func() error) (err error) {
+func (c *channels) block(t *java.Env, call func() error) (err error) {
 	t.Blocking(func() { err = c.calls.Do(tokenOf(t), call) })
 	return err
 }
 
 // blockFor is block for a call that returns a count.
-func (c *channels) blockFor(t *interp.Thread, call func() (int, error)) (count int64, err error) {
+func (c *channels) blockFor(t *java.Env, call func() (int, error)) (count int64, err error) {
 	err = c.block(t, func() error {
 		n, err := call()
 		count = int64(n)
@@ -85,7 +85,7 @@ func (c *channels) blockFor(t *interp.Thread, call func() (int, error)) (count i
 }
 
 // blockForAll is blockFor for a call that a signal would end with part of its work done.
-func (c *channels) blockForAll(t *interp.Thread, call func() (int, error)) (int64, error) {
+func (c *channels) blockForAll(t *java.Env, call func() (int, error)) (int64, error) {
 	return c.blockFor(t, func() (n int, err error) {
 		sys.Undisturbed(func() { n, err = call() })
 		return n, err
@@ -108,28 +108,28 @@ func status(n int64, err error, fail func(error) error) (int64, error) {
 func ioFailure(err error) error { return socket.Failure(throw.IOException, err) }
 
 // A counter is a native whose result is an int in some declarations and a long in others.
-type counter func(t *interp.Thread, a interp.Args) (int64, error)
+type counter func(t *java.Env, a java.Args) (int64, error)
 
-func asInt(f counter) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func asInt(f counter) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		n, err := f(t, a)
 		return heap.Int(int32(n)), err
 	}
 }
 
-func asLong(f counter) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func asLong(f counter) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		n, err := f(t, a)
 		return heap.Long(n), err
 	}
 }
 
 // ignoringReceiver adapts a static native to a release that declares it as an instance method.
-func ignoringReceiver(f interp.Native) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) { return f(t, a[1:]) }
+func ignoringReceiver(f java.Native) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) { return f(t, a[1:]) }
 }
 
-func intConstant[N int | uintptr](n N) interp.Native { return native.Constant(heap.Int(int32(n))) }
+func intConstant[N int | uintptr](n N) java.Native { return native.Constant(heap.Int(int32(n))) }
 
 // sctpTables refuses to make an SCTP socket, as java does without libsctp. The other natives of
 // that package all need such a socket.

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 )
@@ -40,7 +40,7 @@ func (c *channels) datagramTables() []native.Table {
 	}
 }
 
-func (c *channels) disconnect(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) disconnect(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Void, c.socketFailure(socket.Connect(socket.FD(t, a[0].Ref()), socket.NoAddress()))
 }
 
@@ -52,7 +52,7 @@ func (c *channels) packetFailure(err error) error {
 }
 
 // receive takes the socket and the buffer's address and length. The sender is nil if nothing came.
-func (c *channels) receive(t *interp.Thread, a interp.Args, connected bool) (int64, *socket.Address, error) {
+func (c *channels) receive(t *java.Env, a java.Args, connected bool) (int64, *socket.Address, error) {
 	fd, buffer := socket.FD(t, a[0].Ref()), native.Memory(a[1].Long(), int(a[2].Int()))
 	for {
 		var sender *socket.Address
@@ -70,7 +70,7 @@ func (c *channels) receive(t *interp.Thread, a interp.Args, connected bool) (int
 	}
 }
 
-func (c *channels) receiveIntoChannel(t *interp.Thread, a interp.Args) (int64, error) {
+func (c *channels) receiveIntoChannel(t *java.Env, a java.Args) (int64, error) {
 	n, sender, err := c.receive(t, a[1:], a[4].Bool())
 	if sender == nil {
 		return n, err
@@ -80,7 +80,7 @@ func (c *channels) receiveIntoChannel(t *interp.Thread, a interp.Args) (int64, e
 	return n, err
 }
 
-func (c *channels) receiveIntoMemory(t *interp.Thread, a interp.Args) (int64, error) {
+func (c *channels) receiveIntoMemory(t *java.Env, a java.Args) (int64, error) {
 	n, sender, err := c.receive(t, a, a[4].Bool())
 	if sender != nil {
 		copy(native.Memory(a[3].Long(), unix.SizeofSockaddrInet6), sender.Bytes())
@@ -89,13 +89,13 @@ func (c *channels) receiveIntoMemory(t *interp.Thread, a interp.Args) (int64, er
 }
 
 // send takes the socket and the buffer's address and length.
-func (c *channels) send(t *interp.Thread, a interp.Args, to *socket.Address) (int64, error) {
+func (c *channels) send(t *java.Env, a java.Args, to *socket.Address) (int64, error) {
 	fd, buffer := socket.FD(t, a[0].Ref()), native.Memory(a[1].Long(), int(a[2].Int()))
 	n, err := c.blockFor(t, func() (int, error) { return socket.Send(fd, buffer, 0, to) })
 	return status(n, err, c.packetFailure)
 }
 
-func (c *channels) sendToInetAddress(t *interp.Thread, a interp.Args) (int64, error) {
+func (c *channels) sendToInetAddress(t *java.Env, a java.Args) (int64, error) {
 	to, err := c.address(t, a[1], a[5], a[6])
 	if err != nil {
 		return 0, err
@@ -103,6 +103,6 @@ func (c *channels) sendToInetAddress(t *interp.Thread, a interp.Args) (int64, er
 	return c.send(t, a[2:], to)
 }
 
-func (c *channels) sendToRawAddress(t *interp.Thread, a interp.Args) (int64, error) {
+func (c *channels) sendToRawAddress(t *java.Env, a java.Args) (int64, error) {
 	return c.send(t, a, socket.AddressFromBytes(native.Memory(a[3].Long(), int(a[4].Int()))))
 }

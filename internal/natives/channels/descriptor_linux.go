@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 )
@@ -42,21 +42,21 @@ func descriptorTables() []native.Table {
 	}
 }
 
-func descriptorNumber(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func descriptorNumber(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Int(int32(socket.FD(t, a[0].Ref()))), nil
 }
 
-func setDescriptorNumber(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func setDescriptorNumber(t *java.Env, a java.Args) (heap.Value, error) {
 	socket.SetFD(t, a[0].Ref(), int(a[1].Int()))
 	return heap.Void, nil
 }
 
-func configureBlocking(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func configureBlocking(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Void, ioFailure(unix.SetNonblock(socket.FD(t, a[0].Ref()), !a[1].Bool()))
 }
 
 // makePipe returns the end for reading in the high half, and that for writing in the low half.
-func makePipe(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func makePipe(_ *java.Env, a java.Args) (heap.Value, error) {
 	flags := unix.O_CLOEXEC
 	if blocking := a[0].Bool(); !blocking {
 		flags |= unix.O_NONBLOCK
@@ -66,19 +66,19 @@ func makePipe(_ *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Long(int64(ends[0])<<32 | int64(ends[1])), ioFailure(err)
 }
 
-func socketPair(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func socketPair(t *java.Env, a java.Args) (heap.Value, error) {
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	copy(heap.Elements[int32](t.Heap, a[0].Ref()), []int32{int32(ends[0]), int32(ends[1])})
 	return heap.Void, ioFailure(err)
 }
 
-func newEvent(*interp.Thread, interp.Args) (heap.Value, error) {
+func newEvent(*java.Env, java.Args) (heap.Value, error) {
 	fd, err := unix.Eventfd(0, unix.EFD_CLOEXEC)
 	return heap.Int(int32(fd)), ioFailure(err)
 }
 
 // exchange reads or writes a wake-up descriptor, which nothing signals.
-func exchange(t *interp.Thread, call func(int, []byte) (int, error), fd int32, data []byte) (int64, error) {
+func exchange(t *java.Env, call func(int, []byte) (int, error), fd int32, data []byte) (int64, error) {
 	var n int
 	var err error
 	t.Blocking(func() {
@@ -90,26 +90,26 @@ func exchange(t *interp.Thread, call func(int, []byte) (int, error), fd int32, d
 	return status(int64(n), err, ioFailure)
 }
 
-func setEvent(t *interp.Thread, a interp.Args) (int64, error) {
+func setEvent(t *java.Env, a java.Args) (int64, error) {
 	return exchange(t, unix.Write, a[0].Int(), binary.NativeEndian.AppendUint64(nil, 1))
 }
 
-func writeByte(t *interp.Thread, a interp.Args) (int64, error) {
+func writeByte(t *java.Env, a java.Args) (int64, error) {
 	return exchange(t, unix.Write, a[0].Int(), []byte{byte(a[1].Int())})
 }
 
-func interrupt(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func interrupt(t *java.Env, a java.Args) (heap.Value, error) {
 	_, err := exchange(t, unix.Write, a[0].Int(), []byte{1})
 	return heap.Void, err
 }
 
-func drainByte(t *interp.Thread, a interp.Args) (int64, error) {
+func drainByte(t *java.Env, a java.Args) (int64, error) {
 	n, err := exchange(t, unix.Read, a[0].Int(), make([]byte, 1))
 	return max(n, 0), err
 }
 
 // drain empties a non-blocking descriptor, and reports whether it held anything.
-func drain(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func drain(t *java.Env, a java.Args) (heap.Value, error) {
 	buffer := make([]byte, 128)
 	for drained := false; ; drained = true {
 		if n, err := exchange(t, unix.Read, a[0].Int(), buffer); n < int64(len(buffer)) {
@@ -118,13 +118,13 @@ func drain(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	}
 }
 
-func descriptorLimit(*interp.Thread, interp.Args) (heap.Value, error) {
+func descriptorLimit(*java.Env, java.Args) (heap.Value, error) {
 	var limit unix.Rlimit
 	err := unix.Getrlimit(unix.RLIMIT_NOFILE, &limit)
 	return heap.Int(int32(min(limit.Max, math.MaxInt32))), ioFailure(err)
 }
 
-func randomBytes(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func randomBytes(t *java.Env, a java.Args) (heap.Value, error) {
 	buffer := t.Heap.Bytes(a[0].Ref())
 	n, _ := unix.Getrandom(buffer, unix.GRND_NONBLOCK)
 	return heap.Bool(n == len(buffer)), nil

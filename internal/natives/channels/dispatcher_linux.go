@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/posix"
 	"gojava/internal/natives/socket"
@@ -49,7 +49,7 @@ type transferCall func(fd int, address int64, length int, position int64) (int, 
 
 // transfer binds a call whose parameters are a descriptor, an address, a length and perhaps a position.
 func (c *channels) transfer(call transferCall, fail func(error) error) counter {
-	return func(t *interp.Thread, a interp.Args) (int64, error) {
+	return func(t *java.Env, a java.Args) (int64, error) {
 		fd, address, length := socket.FD(t, a[0].Ref()), a[1].Long(), int(a[2].Int())
 		var position int64
 		if len(a) > 3 {
@@ -87,7 +87,7 @@ func gather(fd int, address int64, length int, _ int64) (int, error) {
 
 // reading makes a count of zero the end of the stream.
 func reading(f counter) counter {
-	return func(t *interp.Thread, a interp.Args) (int64, error) {
+	return func(t *java.Env, a java.Args) (int64, error) {
 		n, err := f(t, a)
 		if n == 0 {
 			n = statusEOF
@@ -110,27 +110,27 @@ func datagramFailure(err error) error {
 	return ioFailure(err)
 }
 
-func (c *channels) prepareToClose(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func (c *channels) prepareToClose(t *java.Env, _ java.Args) (heap.Value, error) {
 	return heap.Void, ioFailure(c.block(t, c.disabler.Prepare))
 }
 
-func (c *channels) preClose(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) preClose(t *java.Env, a java.Args) (heap.Value, error) {
 	fd := socket.FD(t, a[0].Ref())
 	var err error
 	t.Blocking(func() { err = native.Retry(func() error { return c.disabler.Disable(fd) }) })
 	return heap.Void, ioFailure(err)
 }
 
-func closeDescriptor(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func closeDescriptor(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Void, closeFD(t, socket.FD(t, a[0].Ref()))
 }
 
-func closeNumber(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func closeNumber(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Void, closeFD(t, int(a[0].Int()))
 }
 
 // closeFD may block, as a socket can linger.
-func closeFD(t *interp.Thread, fd int) (err error) {
+func closeFD(t *java.Env, fd int) (err error) {
 	if fd == -1 {
 		return nil
 	}
@@ -140,7 +140,7 @@ func closeFD(t *interp.Thread, fd int) (err error) {
 	return ioFailure(err)
 }
 
-func duplicate(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func duplicate(t *java.Env, a java.Args) (heap.Value, error) {
 	from, to := socket.FD(t, a[0].Ref()), socket.FD(t, a[1].Ref())
 	return heap.Void, ioFailure(native.Retry(func() error { return unix.Dup3(from, to, unix.O_CLOEXEC) }))
 }

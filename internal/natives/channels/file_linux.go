@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 )
@@ -69,7 +69,7 @@ func stat(fd int) (st unix.Stat_t, err error) {
 }
 
 // seek sets the position, or only reports it if the offset is negative.
-func seek(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func seek(t *java.Env, a java.Args) (heap.Value, error) {
 	offset, whence := a[1].Long(), io.SeekStart
 	if offset < 0 {
 		offset, whence = 0, io.SeekCurrent
@@ -78,7 +78,7 @@ func seek(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Long(position), ioFailure(err)
 }
 
-func size(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func size(t *java.Env, a java.Args) (heap.Value, error) {
 	n, err := sizeOf(socket.FD(t, a[0].Ref()))
 	return heap.Long(n), err
 }
@@ -92,7 +92,7 @@ func sizeOf(fd int) (int64, error) {
 	return int64(n), ioFailure(err)
 }
 
-func available(t *interp.Thread, a interp.Args) (int64, error) {
+func available(t *java.Env, a java.Args) (int64, error) {
 	fd := socket.FD(t, a[0].Ref())
 	st, err := stat(fd)
 	if err != nil {
@@ -111,13 +111,13 @@ func available(t *interp.Thread, a interp.Args) (int64, error) {
 	return min(max(end-position, 0), math.MaxInt32), err
 }
 
-func isOther(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func isOther(t *java.Env, a java.Args) (heap.Value, error) {
 	st, err := stat(socket.FD(t, a[0].Ref()))
 	kind := st.Mode & unix.S_IFMT
 	return heap.Bool(kind != unix.S_IFREG && kind != unix.S_IFDIR && kind != unix.S_IFLNK), err
 }
 
-func (c *channels) force(t *interp.Thread, a interp.Args) (int64, error) {
+func (c *channels) force(t *java.Env, a java.Args) (int64, error) {
 	fd, flush := socket.FD(t, a[0].Ref()), unix.Fdatasync
 	if metadata := a[1].Bool(); metadata {
 		flush = unix.Fsync
@@ -125,12 +125,12 @@ func (c *channels) force(t *interp.Thread, a interp.Args) (int64, error) {
 	return status(0, c.block(t, func() error { return flush(fd) }), ioFailure)
 }
 
-func (c *channels) truncate(t *interp.Thread, a interp.Args) (int64, error) {
+func (c *channels) truncate(t *java.Env, a java.Args) (int64, error) {
 	fd, length := socket.FD(t, a[0].Ref()), a[1].Long()
 	return status(0, c.block(t, func() error { return unix.Ftruncate(fd, length) }), ioFailure)
 }
 
-func (c *channels) lock(t *interp.Thread, a interp.Args) (int64, error) {
+func (c *channels) lock(t *java.Env, a java.Args) (int64, error) {
 	const noLock, locked, interrupted = -1, 0, 2 // As in FileDispatcher.
 	fd, blocking, shared := socket.FD(t, a[0].Ref()), a[1].Bool(), a[4].Bool()
 	command, region := unix.F_SETLK, lockRegion(unix.F_WRLCK, a[2].Long(), a[3].Long())
@@ -150,7 +150,7 @@ func (c *channels) lock(t *interp.Thread, a interp.Args) (int64, error) {
 	}
 }
 
-func (c *channels) unlock(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) unlock(t *java.Env, a java.Args) (heap.Value, error) {
 	fd, region := socket.FD(t, a[0].Ref()), lockRegion(unix.F_UNLCK, a[1].Long(), a[2].Long())
 	return heap.Void, ioFailure(c.block(t, func() error { return unix.FcntlFlock(uintptr(fd), unix.F_SETLK, region) }))
 }
@@ -163,7 +163,7 @@ func lockRegion(kind int16, position, length int64) *unix.Flock_t {
 }
 
 // setDirect turns on O_DIRECT and returns the alignment that it needs.
-func setDirect(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func setDirect(t *java.Env, a java.Args) (heap.Value, error) {
 	fd := socket.FD(t, a[0].Ref())
 	flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFL, 0)
 	if err == nil {
@@ -178,7 +178,7 @@ func setDirect(t *interp.Thread, a interp.Args) (heap.Value, error) {
 
 // transferTo and transferFrom leave what the kernel refuses, such as a target open for appending,
 // to the copying loop in FileChannelImpl.
-func (c *channels) transferTo(t *interp.Thread, a interp.Args) (int64, error) {
+func (c *channels) transferTo(t *java.Env, a java.Args) (int64, error) {
 	from, position, count, to := socket.FD(t, a[0].Ref()), a[1].Long(), a[2].Long(), socket.FD(t, a[3].Ref())
 	n, err := c.blockForAll(t, func() (int, error) { return unix.Sendfile(to, from, &position, int(count)) })
 	if errors.Is(err, unix.EINVAL) {
@@ -187,7 +187,7 @@ func (c *channels) transferTo(t *interp.Thread, a interp.Args) (int64, error) {
 	return status(n, err, ioFailure)
 }
 
-func (c *channels) transferFrom(t *interp.Thread, a interp.Args) (int64, error) {
+func (c *channels) transferFrom(t *java.Env, a java.Args) (int64, error) {
 	from, to, position, count := socket.FD(t, a[0].Ref()), socket.FD(t, a[1].Ref()), a[2].Long(), a[3].Long()
 	n, err := c.blockForAll(t, func() (int, error) { return unix.CopyFileRange(from, nil, to, &position, int(count), 0) })
 	switch socket.Errno(err) {
@@ -197,7 +197,7 @@ func (c *channels) transferFrom(t *interp.Thread, a interp.Args) (int64, error) 
 	return status(n, err, ioFailure)
 }
 
-func fileKeyInFields(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func fileKeyInFields(t *java.Env, a java.Args) (heap.Value, error) {
 	st, err := stat(socket.FD(t, a[1].Ref()))
 	key := t.Object(a[0].Ref(), "sun/nio/ch/FileKey")
 	key.SetLong("st_dev", int64(st.Dev))
@@ -205,7 +205,7 @@ func fileKeyInFields(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Void, err
 }
 
-func fileKeyInArray(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func fileKeyInArray(t *java.Env, a java.Args) (heap.Value, error) {
 	st, err := stat(socket.FD(t, a[0].Ref()))
 	copy(heap.Elements[int64](t.Heap, a[1].Ref()), []int64{int64(st.Dev), int64(st.Ino)})
 	return heap.Void, err

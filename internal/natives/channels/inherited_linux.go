@@ -4,7 +4,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 )
@@ -26,23 +26,23 @@ func inheritedTables() []native.Table {
 	}}}
 }
 
-func copyDescriptor(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func copyDescriptor(_ *java.Env, a java.Args) (heap.Value, error) {
 	fd, err := unix.FcntlInt(uintptr(a[0].Int()), unix.F_DUPFD_CLOEXEC, 0)
 	return heap.Int(int32(fd)), ioFailure(err)
 }
 
-func replaceStandardStream(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func replaceStandardStream(_ *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Void, ioFailure(native.Retry(func() error { return unix.Dup3(int(a[0].Int()), int(a[1].Int()), 0) }))
 }
 
 // openDevice's mode has the kernel's values: O_RDONLY, O_WRONLY or O_RDWR.
-func openDevice(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func openDevice(t *java.Env, a java.Args) (heap.Value, error) {
 	fd, err := unix.Open(t.GoString(a[0].Ref()), int(a[1].Int())|unix.O_CLOEXEC, 0)
 	return heap.Int(int32(fd)), ioFailure(err)
 }
 
 // socketKind returns the kernel's SOCK_STREAM or SOCK_DGRAM, and -1 for anything else.
-func socketKind(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func socketKind(_ *java.Env, a java.Args) (heap.Value, error) {
 	kind, _ := unix.GetsockoptInt(int(a[0].Int()), unix.SOL_SOCKET, unix.SO_TYPE)
 	if kind != unix.SOCK_STREAM && kind != unix.SOCK_DGRAM {
 		kind = -1
@@ -50,7 +50,7 @@ func socketKind(_ *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Int(int32(kind)), nil
 }
 
-func addressFamily(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func addressFamily(_ *java.Env, a java.Args) (heap.Value, error) {
 	const unknown, inet, inet6, unixDomain = -1, 1, 2, 3 // As in InheritedChannel.
 	switch family, _ := unix.GetsockoptInt(int(a[0].Int()), unix.SOL_SOCKET, unix.SO_DOMAIN); family {
 	case unix.AF_INET:
@@ -63,12 +63,12 @@ func addressFamily(_ *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Int(unknown), nil
 }
 
-func isConnected(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func isConnected(_ *java.Env, a java.Args) (heap.Value, error) {
 	_, err := socket.Peer(int(a[0].Int()))
 	return heap.Bool(err == nil), nil
 }
 
-func peerHost(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func peerHost(t *java.Env, a java.Args) (heap.Value, error) {
 	peer, _ := socket.Peer(int(a[0].Int()))
 	if _, connected := peer.Endpoint(); !connected {
 		return heap.Null.Value(), nil
@@ -77,7 +77,7 @@ func peerHost(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return host.Value(), err
 }
 
-func peerPath(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func peerPath(t *java.Env, a java.Args) (heap.Value, error) {
 	peer, err := socket.Peer(int(a[0].Int()))
 	if err != nil {
 		return heap.Void, ioFailure(err)
@@ -86,7 +86,7 @@ func peerPath(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return path.Value(), err
 }
 
-func peerPort(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func peerPort(_ *java.Env, a java.Args) (heap.Value, error) {
 	peer, err := socket.Peer(int(a[0].Int()))
 	return heap.Int(peer.Port()), ioFailure(err)
 }

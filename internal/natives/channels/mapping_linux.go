@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 	"gojava/internal/sys"
@@ -35,16 +35,16 @@ func mappingTables() []native.Table {
 	}
 }
 
-func mapChannel(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func mapChannel(t *java.Env, a java.Args) (heap.Value, error) {
 	return mapFile(socket.FD(t, t.Object(a[0].Ref(), "sun/nio/ch/FileChannelImpl").Ref("fd")), a[1:])
 }
 
-func mapDescriptor(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func mapDescriptor(t *java.Env, a java.Args) (heap.Value, error) {
 	return mapFile(socket.FD(t, a[0].Ref()), a[1:])
 }
 
 // mapFile takes the mode, position, length and, from JDK 17, whether the mapping is synchronous.
-func mapFile(fd int, a interp.Args) (heap.Value, error) {
+func mapFile(fd int, a java.Args) (heap.Value, error) {
 	const readOnly, private = 0, 2 // As in FileChannelImpl.
 	protection, flags := unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED
 	switch a[0].Int() {
@@ -71,11 +71,11 @@ func mapFile(fd int, a interp.Args) (heap.Value, error) {
 	return heap.Long(int64(uintptr(address))), ioFailure(err)
 }
 
-func unmap(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func unmap(_ *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Int(0), ioFailure(unix.MunmapPtr(native.Pointer(a[0].Long()), uintptr(a[1].Long())))
 }
 
-func isLoaded(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func isLoaded(_ *java.Env, a java.Args) (heap.Value, error) {
 	address, length, pageSize := a[0].Long(), a[1].Long(), int64(os.Getpagesize())
 	pages := make([]byte, (length+pageSize-1)/pageSize)
 	_, _, errno := unix.Syscall(unix.SYS_MINCORE, uintptr(address), uintptr(length), uintptr(unsafe.Pointer(unsafe.SliceData(pages))))
@@ -83,8 +83,8 @@ func isLoaded(_ *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Bool(!absent), ioFailure(socket.AsError(errno))
 }
 
-func advise(advice int, name string, fail func(error, string) error) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func advise(advice int, name string, fail func(error, string) error) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		memory := native.Memory(a[0].Long(), int(a[1].Long()))
 		var err error
 		t.Blocking(func() { err = unix.Madvise(memory, advice) })
@@ -92,8 +92,8 @@ func advise(advice int, name string, fail func(error, string) error) interp.Nati
 	}
 }
 
-func forceMapping(fail func(error, string) error) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func forceMapping(fail func(error, string) error) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		memory := native.Memory(a[1].Long(), int(a[2].Long()))
 		var err error
 		t.Blocking(func() { err = unix.Msync(memory, unix.MS_SYNC) })

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 )
@@ -30,16 +30,16 @@ func (c *channels) optionTables() []native.Table {
 	}}}
 }
 
-func optionOf(a interp.Args) socket.Option {
+func optionOf(a java.Args) socket.Option {
 	return socket.Option{Level: int(a[2].Int()), Name: int(a[3].Int())}
 }
 
-func getOption(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func getOption(t *java.Env, a java.Args) (heap.Value, error) {
 	value, err := optionOf(a).Get(socket.FD(t, a[0].Ref()))
 	return heap.Int(value), socket.Failure(socket.Exception, err)
 }
 
-func (c *channels) setOption(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) setOption(t *java.Env, a java.Args) (heap.Value, error) {
 	fd, option, value := socket.FD(t, a[0].Ref()), optionOf(a), a[4].Int()
 	err := option.Set(fd, value)
 	// An IPv6 socket may carry IPv4 too. Later releases see to that in Java.
@@ -49,22 +49,22 @@ func (c *channels) setOption(t *interp.Thread, a interp.Args) (heap.Value, error
 	return heap.Void, socket.Failure(socket.Exception, err)
 }
 
-func (c *channels) getInterface4(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) getInterface4(t *java.Env, a java.Args) (heap.Value, error) {
 	ip, err := unix.GetsockoptInet4Addr(socket.FD(t, a[0].Ref()), unix.IPPROTO_IP, unix.IP_MULTICAST_IF)
 	return heap.Int(socket.IPv4Bits(netip.AddrFrom4(ip))), c.socketFailure(err)
 }
 
-func (c *channels) setInterface4(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) setInterface4(t *java.Env, a java.Args) (heap.Value, error) {
 	ip := socket.IPv4FromBits(a[1].Int()).As4()
 	return heap.Void, c.socketFailure(unix.SetsockoptInet4Addr(socket.FD(t, a[0].Ref()), unix.IPPROTO_IP, unix.IP_MULTICAST_IF, ip))
 }
 
-func (c *channels) getInterface6(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) getInterface6(t *java.Env, a java.Args) (heap.Value, error) {
 	index, err := unix.GetsockoptInt(socket.FD(t, a[0].Ref()), unix.IPPROTO_IPV6, unix.IPV6_MULTICAST_IF)
 	return heap.Int(int32(index)), c.socketFailure(err)
 }
 
-func (c *channels) setInterface6(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) setInterface6(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Void, c.socketFailure(unix.SetsockoptInt(socket.FD(t, a[0].Ref()), unix.IPPROTO_IPV6, unix.IPV6_MULTICAST_IF, int(a[1].Int())))
 }
 
@@ -76,8 +76,8 @@ type groupChange struct {
 
 // membership binds a native whose parameters are the direction, the socket, and then the group,
 // interface and source that describe reads.
-func (c *channels) membership(describe func(*interp.Thread, interp.Args) groupChange) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) membership(describe func(*java.Env, java.Args) groupChange) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		change, doing := describe(t, a[2:]), a[0].Bool()
 		option := change.undo
 		if doing {
@@ -91,26 +91,26 @@ func (c *channels) membership(describe func(*interp.Thread, interp.Args) groupCh
 	}
 }
 
-func joinOrDrop4(_ *interp.Thread, a interp.Args) groupChange {
+func joinOrDrop4(_ *java.Env, a java.Args) groupChange {
 	if source := a[2].Int(); source == 0 {
 		return groupChange{unix.IPPROTO_IP, unix.IP_ADD_MEMBERSHIP, unix.IP_DROP_MEMBERSHIP, request4(a[:2])}
 	}
 	return groupChange{unix.IPPROTO_IP, unix.IP_ADD_SOURCE_MEMBERSHIP, unix.IP_DROP_SOURCE_MEMBERSHIP, request4(a)}
 }
 
-func blockOrUnblock4(_ *interp.Thread, a interp.Args) groupChange {
+func blockOrUnblock4(_ *java.Env, a java.Args) groupChange {
 	return groupChange{unix.IPPROTO_IP, unix.IP_BLOCK_SOURCE, unix.IP_UNBLOCK_SOURCE, request4(a)}
 }
 
 // request4 lays out a struct ip_mreq or ip_mreq_source, which are rows of addresses.
-func request4(addresses interp.Args) (request []byte) {
+func request4(addresses java.Args) (request []byte) {
 	for _, address := range addresses {
 		request = binary.BigEndian.AppendUint32(request, uint32(address.Int()))
 	}
 	return request
 }
 
-func joinOrDrop6(t *interp.Thread, a interp.Args) groupChange {
+func joinOrDrop6(t *java.Env, a java.Args) groupChange {
 	if source := a[2].Ref(); source == heap.Null {
 		request := binary.NativeEndian.AppendUint32(slices.Clone(t.Heap.Bytes(a[0].Ref())), uint32(a[1].Int())) // struct ipv6_mreq
 		return groupChange{unix.IPPROTO_IPV6, unix.IPV6_ADD_MEMBERSHIP, unix.IPV6_DROP_MEMBERSHIP, request}
@@ -118,12 +118,12 @@ func joinOrDrop6(t *interp.Thread, a interp.Args) groupChange {
 	return groupChange{unix.IPPROTO_IPV6, unix.MCAST_JOIN_SOURCE_GROUP, unix.MCAST_LEAVE_SOURCE_GROUP, sourceRequest6(t, a)}
 }
 
-func blockOrUnblock6(t *interp.Thread, a interp.Args) groupChange {
+func blockOrUnblock6(t *java.Env, a java.Args) groupChange {
 	return groupChange{unix.IPPROTO_IPV6, unix.MCAST_BLOCK_SOURCE, unix.MCAST_UNBLOCK_SOURCE, sourceRequest6(t, a)}
 }
 
 // sourceRequest6 lays out a struct group_source_req: an interface index and two sockaddr_storage.
-func sourceRequest6(t *interp.Thread, a interp.Args) []byte {
+func sourceRequest6(t *java.Env, a java.Args) []byte {
 	const paddedIndex, storage = 8, 128
 	request := make([]byte, paddedIndex+2*storage)
 	binary.NativeEndian.PutUint32(request, uint32(a[1].Int()))

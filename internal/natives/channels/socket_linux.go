@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 )
@@ -57,7 +57,7 @@ func (c *channels) socketTables() []native.Table {
 			{Method: "sendOutOfBandData(Ljava/io/FileDescriptor;B)I", Func: asInt(c.sendUrgent)},
 		}},
 		{Class: "sun/nio/ch/UnixAsynchronousSocketChannelImpl", Methods: []native.Method{
-			{Method: "checkConnect(I)V", Func: func(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+			{Method: "checkConnect(I)V", Func: func(_ *java.Env, a java.Args) (heap.Value, error) {
 				return heap.Void, c.socketFailure(socket.ConnectResult(int(a[0].Int())))
 			}},
 		}},
@@ -84,14 +84,14 @@ func (c *channels) socketFailure(err error) error {
 	return socket.Failure(class, err)
 }
 
-func (c *channels) family(t *interp.Thread, preferIPv6 heap.Value) (int, error) {
+func (c *channels) family(t *java.Env, preferIPv6 heap.Value) (int, error) {
 	if !preferIPv6.Bool() {
 		return unix.AF_INET, nil
 	}
 	return c.stack.Family(t)
 }
 
-func (c *channels) address(t *interp.Thread, preferIPv6, host, port heap.Value) (*socket.Address, error) {
+func (c *channels) address(t *java.Env, preferIPv6, host, port heap.Value) (*socket.Address, error) {
 	family, err := c.family(t, preferIPv6)
 	if err != nil {
 		return nil, err
@@ -99,7 +99,7 @@ func (c *channels) address(t *interp.Thread, preferIPv6, host, port heap.Value) 
 	return socket.AddressOf(t, family, host.Ref(), port.Int())
 }
 
-func (c *channels) open(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) open(t *java.Env, a java.Args) (heap.Value, error) {
 	family, err := c.family(t, a[0])
 	if err != nil {
 		return heap.Void, err
@@ -117,7 +117,7 @@ func (c *channels) open(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Int(int32(fd)), c.socketFailure(err)
 }
 
-func (c *channels) bind(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) bind(t *java.Env, a java.Args) (heap.Value, error) {
 	address, err := c.address(t, a[1], a[3], a[4])
 	if err != nil {
 		return heap.Void, err
@@ -125,14 +125,14 @@ func (c *channels) bind(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Void, c.socketFailure(socket.Bind(socket.FD(t, a[0].Ref()), address))
 }
 
-func (c *channels) listen(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) listen(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Void, c.socketFailure(unix.Listen(socket.FD(t, a[0].Ref()), int(a[1].Int())))
 }
 
 // accepting binds an accept that stores the connection in a FileDescriptor, and the object that
 // describe makes of the peer's address in an array.
-func (c *channels) accepting(describe func(*socket.Address, *interp.Thread) (heap.Ref, error)) counter {
-	return func(t *interp.Thread, a interp.Args) (int64, error) {
+func (c *channels) accepting(describe func(*socket.Address, *java.Env) (heap.Ref, error)) counter {
+	return func(t *java.Env, a java.Args) (int64, error) {
 		listener := socket.FD(t, a[0].Ref())
 		var fd int
 		var peer *socket.Address
@@ -153,7 +153,7 @@ func (c *channels) accepting(describe func(*socket.Address, *interp.Thread) (hea
 	}
 }
 
-func (c *channels) connect(t *interp.Thread, a interp.Args) (int64, error) {
+func (c *channels) connect(t *java.Env, a java.Args) (int64, error) {
 	address, err := c.address(t, a[0], a[2], a[3])
 	if err != nil {
 		return 0, err
@@ -161,7 +161,7 @@ func (c *channels) connect(t *interp.Thread, a interp.Args) (int64, error) {
 	return c.connectTo(t, socket.FD(t, a[1].Ref()), address)
 }
 
-func (c *channels) connectTo(t *interp.Thread, fd int, address *socket.Address) (int64, error) {
+func (c *channels) connectTo(t *java.Env, fd int, address *socket.Address) (int64, error) {
 	switch err := c.block(t, func() error { return socket.Connect(fd, address) }); socket.Errno(err) {
 	case unix.EINPROGRESS:
 		return statusUnavailable, nil
@@ -173,7 +173,7 @@ func (c *channels) connectTo(t *interp.Thread, fd int, address *socket.Address) 
 }
 
 // shutdown's second parameter has the kernel's values: SHUT_RD, SHUT_WR or SHUT_RDWR.
-func (c *channels) shutdown(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) shutdown(t *java.Env, a java.Args) (heap.Value, error) {
 	err := unix.Shutdown(socket.FD(t, a[0].Ref()), int(a[1].Int()))
 	if errors.Is(err, unix.ENOTCONN) {
 		err = nil
@@ -181,8 +181,8 @@ func (c *channels) shutdown(t *interp.Thread, a interp.Args) (heap.Value, error)
 	return heap.Void, c.socketFailure(err)
 }
 
-func (c *channels) hostOf(end func(fd int) (*socket.Address, error)) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) hostOf(end func(fd int) (*socket.Address, error)) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		address, err := end(socket.FD(t, a[0].Ref()))
 		if err != nil {
 			return heap.Void, c.socketFailure(err)
@@ -192,20 +192,20 @@ func (c *channels) hostOf(end func(fd int) (*socket.Address, error)) interp.Nati
 	}
 }
 
-func (c *channels) portOf(end func(fd int) (*socket.Address, error)) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) portOf(end func(fd int) (*socket.Address, error)) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		address, err := end(socket.FD(t, a[0].Ref()))
 		return heap.Int(address.Port()), c.socketFailure(err)
 	}
 }
 
-func (c *channels) available(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) available(t *java.Env, a java.Args) (heap.Value, error) {
 	n, err := socket.Available(socket.FD(t, a[0].Ref()))
 	return heap.Int(n), c.socketFailure(err)
 }
 
 // await returns the events that occurred, which is none after the timeout or a signal.
-func (c *channels) await(t *interp.Thread, fd int, wanted int16, millis int64) (events int16, err error) {
+func (c *channels) await(t *java.Env, fd int, wanted int16, millis int64) (events int16, err error) {
 	deadline := socket.After(millis)
 	if err = c.block(t, func() (err error) {
 		events, err = socket.Poll(fd, wanted, deadline)
@@ -216,13 +216,13 @@ func (c *channels) await(t *interp.Thread, fd int, wanted int16, millis int64) (
 	return events, c.socketFailure(err)
 }
 
-func (c *channels) poll(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) poll(t *java.Env, a java.Args) (heap.Value, error) {
 	events, err := c.await(t, socket.FD(t, a[0].Ref()), int16(a[1].Int()), a[2].Long())
 	return heap.Int(int32(events)), err
 }
 
 // awaitConnection reports whether a connection attempt has succeeded, and throws if it has failed.
-func (c *channels) awaitConnection(t *interp.Thread, fd int, millis int64) (bool, error) {
+func (c *channels) awaitConnection(t *java.Env, fd int, millis int64) (bool, error) {
 	events, err := c.await(t, fd, unix.POLLOUT, millis)
 	if events == 0 {
 		return false, err
@@ -233,12 +233,12 @@ func (c *channels) awaitConnection(t *interp.Thread, fd int, millis int64) (bool
 	return err == nil, c.socketFailure(err)
 }
 
-func (c *channels) pollConnect(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) pollConnect(t *java.Env, a java.Args) (heap.Value, error) {
 	connected, err := c.awaitConnection(t, socket.FD(t, a[0].Ref()), a[1].Long())
 	return heap.Bool(connected), err
 }
 
-func (c *channels) checkConnect(t *interp.Thread, a interp.Args) (int64, error) {
+func (c *channels) checkConnect(t *java.Env, a java.Args) (int64, error) {
 	millis, unfinished := int64(0), int64(statusUnavailable)
 	if blocking := a[1].Bool(); blocking {
 		millis, unfinished = -1, statusInterrupted
@@ -249,14 +249,14 @@ func (c *channels) checkConnect(t *interp.Thread, a interp.Args) (int64, error) 
 	return 1, nil
 }
 
-func (c *channels) sendUrgent(t *interp.Thread, a interp.Args) (int64, error) {
+func (c *channels) sendUrgent(t *java.Env, a java.Args) (int64, error) {
 	fd, data := socket.FD(t, a[0].Ref()), []byte{byte(a[1].Int())}
 	n, err := c.blockFor(t, func() (int, error) { return socket.Send(fd, data, unix.MSG_OOB, nil) })
 	return status(n, err, ioFailure)
 }
 
 // discardUrgent reports whether there was an urgent byte. TCP holds at most one.
-func discardUrgent(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func discardUrgent(t *java.Env, a java.Args) (heap.Value, error) {
 	n, _, err := socket.Receive(socket.FD(t, a[0].Ref()), make([]byte, 1), unix.MSG_OOB|unix.MSG_DONTWAIT)
 	if errors.Is(err, unix.EINVAL) || errors.Is(err, unix.EAGAIN) {
 		err = nil

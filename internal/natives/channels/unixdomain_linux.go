@@ -4,7 +4,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 	"gojava/internal/throw"
@@ -21,11 +21,11 @@ func (c *channels) unixDomainTables() []native.Table {
 	}}}
 }
 
-func newPath(address *socket.Address, t *interp.Thread) (heap.Ref, error) {
+func newPath(address *socket.Address, t *java.Env) (heap.Ref, error) {
 	return t.NewBytes(address.Path())
 }
 
-func unixAddress(t *interp.Thread, path heap.Ref) (*socket.Address, error) {
+func unixAddress(t *java.Env, path heap.Ref) (*socket.Address, error) {
 	address, fits := socket.UnixAddress(t.Heap.Bytes(path))
 	if !fits {
 		return nil, throw.New(socket.Exception, "Unix domain path too long")
@@ -33,12 +33,12 @@ func unixAddress(t *interp.Thread, path heap.Ref) (*socket.Address, error) {
 	return address, nil
 }
 
-func (c *channels) openUnix(*interp.Thread, interp.Args) (heap.Value, error) {
+func (c *channels) openUnix(*java.Env, java.Args) (heap.Value, error) {
 	fd, err := socket.Open(unix.AF_UNIX, unix.SOCK_STREAM)
 	return heap.Int(int32(fd)), c.socketFailure(err)
 }
 
-func (c *channels) bindUnix(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) bindUnix(t *java.Env, a java.Args) (heap.Value, error) {
 	address, err := unixAddress(t, a[1].Ref())
 	if err != nil {
 		return heap.Void, err
@@ -46,7 +46,7 @@ func (c *channels) bindUnix(t *interp.Thread, a interp.Args) (heap.Value, error)
 	return heap.Void, c.socketFailure(socket.Bind(socket.FD(t, a[0].Ref()), address))
 }
 
-func (c *channels) connectUnix(t *interp.Thread, a interp.Args) (int64, error) {
+func (c *channels) connectUnix(t *java.Env, a java.Args) (int64, error) {
 	address, err := unixAddress(t, a[1].Ref())
 	if err != nil {
 		return 0, err
@@ -54,7 +54,7 @@ func (c *channels) connectUnix(t *interp.Thread, a interp.Args) (int64, error) {
 	return c.connectTo(t, socket.FD(t, a[0].Ref()), address)
 }
 
-func (c *channels) localPath(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (c *channels) localPath(t *java.Env, a java.Args) (heap.Value, error) {
 	address, err := socket.Local(socket.FD(t, a[0].Ref()))
 	if err != nil {
 		return heap.Void, c.socketFailure(err)

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -24,18 +24,18 @@ func Tables(*native.Host) []native.Table {
 	}
 }
 
-func isHeadless(*interp.Thread, interp.Args) (heap.Value, bool, error) {
+func isHeadless(*java.Env, java.Args) (heap.Value, bool, error) {
 	return heap.Bool(true), true, nil
 }
 
-func whyHeadless(t *interp.Thread, _ interp.Args) (heap.Value, bool, error) {
+func whyHeadless(t *java.Env, _ java.Args) (heap.Value, bool, error) {
 	message, err := t.NewString("\ngojava has no desktop windows, but this program performed an operation which requires them.")
 	return message.Value(), true, err
 }
 
 // Refusal returns a body that says why a native method of java.desktop has none, or nil for a
 // method from elsewhere.
-func Refusal(m *loader.Method) interp.Native {
+func Refusal(m *class.Method) java.Native {
 	packages := []string{"java/awt/", "sun/awt/", "sun/java2d/", "sun/font/", "sun/print/", "com/sun/imageio/", "com/sun/media/sound/"}
 	if !slices.ContainsFunc(packages, func(prefix string) bool { return strings.HasPrefix(m.Class.Name, prefix) }) {
 		return nil

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -33,14 +33,14 @@ func (p *profiles) table() native.Table {
 	return native.Table{Class: "sun/java2d/cmm/lcms/LCMS", Methods: []native.Method{
 		{Method: "initLCMS(Ljava/lang/Class;Ljava/lang/Class;Ljava/lang/Class;)V", Func: native.Nothing},
 		{Method: "loadProfileNative([BLjava/lang/Object;)J", Func: p.load},
-		{Method: "getProfileSizeNative(J)I", Func: func(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+		{Method: "getProfileSizeNative(J)I", Func: func(_ *java.Env, a java.Args) (heap.Value, error) {
 			return heap.Int(int32(len(p.get(a[1])))), nil
 		}},
-		{Method: "getProfileDataNative(J[B)V", Func: func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+		{Method: "getProfileDataNative(J[B)V", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
 			copy(t.Heap.Bytes(a[2].Ref()), p.get(a[1]))
 			return heap.Void, nil
 		}},
-		{Method: "getProfileDataNative(J)[B", Func: func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+		{Method: "getProfileDataNative(J)[B", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
 			return native.Object(t.NewBytes(p.get(a[0])))
 		}},
 		{Method: "getTagNative(JI)[B", Func: p.tag},
@@ -54,7 +54,7 @@ func (p *profiles) get(handle heap.Value) []byte {
 }
 
 // load has a receiver in some releases only.
-func (p *profiles) load(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (p *profiles) load(t *java.Env, a java.Args) (heap.Value, error) {
 	data := string(t.Heap.Bytes(a[len(a)-2].Ref()))
 	if len(data) < tableOffset || data[magicOffset:][:4] != "acsp" {
 		return heap.Void, throw.New(throw.IllegalArgumentException, "Invalid profile data")
@@ -67,7 +67,7 @@ func (p *profiles) load(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Long(int64(slices.Index(p.all, data) + 1)), nil
 }
 
-func (p *profiles) tag(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (p *profiles) tag(t *java.Env, a java.Args) (heap.Value, error) {
 	data, wanted := p.get(a[0]), int(uint32(a[1].Int()))
 	if wanted == headerTag {
 		return native.Object(t.NewBytes(data[:headerSize]))

@@ -9,7 +9,7 @@ import (
 	"math/big"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -37,7 +37,7 @@ func Tables(*native.Host) []native.Table {
 }
 
 // namedCurve returns the curve for an encoded object identifier, or nil if it is not over a prime field.
-func namedCurve(t *interp.Thread, identifier heap.Value) (*curve, error) {
+func namedCurve(t *java.Env, identifier heap.Value) (*curve, error) {
 	const spec = "java/security/spec/"
 	found, err := t.CallStatic("sun/security/util/ECUtil", "getECParameterSpec(Ljava/security/Provider;[B)L"+spec+"ECParameterSpec;",
 		heap.Null.Value(), identifier)
@@ -58,7 +58,7 @@ func namedCurve(t *interp.Thread, identifier heap.Value) (*curve, error) {
 }
 
 // magnitude returns the absolute value of a BigInteger.
-func magnitude(t *interp.Thread, integer heap.Ref) *big.Int {
+func magnitude(t *java.Env, integer heap.Ref) *big.Int {
 	n := new(big.Int)
 	for _, word := range heap.Elements[int32](t.Heap, t.Object(integer, "java/math/BigInteger").Ref("mag")) {
 		n.Or(n.Lsh(n, 32), big.NewInt(int64(uint32(word))))
@@ -66,17 +66,17 @@ func magnitude(t *interp.Thread, integer heap.Ref) *big.Int {
 	return n
 }
 
-func isSupported(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func isSupported(t *java.Env, a java.Args) (heap.Value, error) {
 	c, err := namedCurve(t, a[0])
 	return heap.Bool(c != nil), err
 }
 
 // An operation gets the curve, and the contents of each of its arguments that is a byte[].
-type operation func(t *interp.Thread, c *curve, arg func(i int) []byte) (heap.Value, error)
+type operation func(t *java.Env, c *curve, arg func(i int) []byte) (heap.Value, error)
 
 // onCurve makes a native of an operation, given which argument names the curve.
-func onCurve(identifier int, run operation) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func onCurve(identifier int, run operation) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		c, err := namedCurve(t, a[identifier])
 		if err != nil {
 			return heap.Void, err
@@ -88,7 +88,7 @@ func onCurve(identifier int, run operation) interp.Native {
 	}
 }
 
-func generateKeyPair(t *interp.Thread, c *curve, arg func(int) []byte) (heap.Value, error) {
+func generateKeyPair(t *java.Env, c *curve, arg func(int) []byte) (heap.Value, error) {
 	k := c.scalar(arg(2))
 	private, err := t.NewBytes(k.Bytes())
 	if err != nil {
@@ -101,7 +101,7 @@ func generateKeyPair(t *interp.Thread, c *curve, arg func(int) []byte) (heap.Val
 	return native.Object(t.NewArrayOf(t.Classes.Known.Object, private, public))
 }
 
-func signDigest(t *interp.Thread, c *curve, arg func(int) []byte) (heap.Value, error) {
+func signDigest(t *java.Env, c *curve, arg func(int) []byte) (heap.Value, error) {
 	signature := c.sign(arg(0), new(big.Int).SetBytes(arg(1)), c.scalar(arg(3)))
 	if signature == nil {
 		return heap.Void, throw.New(badKey, "the random seed gives no signature")
@@ -109,12 +109,12 @@ func signDigest(t *interp.Thread, c *curve, arg func(int) []byte) (heap.Value, e
 	return native.Object(t.NewBytes(signature))
 }
 
-func verifyDigest(_ *interp.Thread, c *curve, arg func(int) []byte) (heap.Value, error) {
+func verifyDigest(_ *java.Env, c *curve, arg func(int) []byte) (heap.Value, error) {
 	public := c.decode(arg(2))
 	return heap.Bool(public != nil && c.verify(arg(0), arg(1), public)), nil
 }
 
-func deriveKey(t *interp.Thread, c *curve, arg func(int) []byte) (heap.Value, error) {
+func deriveKey(t *java.Env, c *curve, arg func(int) []byte) (heap.Value, error) {
 	shared := c.multiply(c.decode(arg(1)), new(big.Int).SetBytes(arg(0)))
 	if shared == nil {
 		return heap.Void, throw.New(badKey, "the keys give no point of the curve")

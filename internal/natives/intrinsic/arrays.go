@@ -4,7 +4,7 @@ import (
 	"bytes"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
@@ -57,32 +57,32 @@ func setAll[T element](s []T, v T) {
 	}
 }
 
-func fill[T element](t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func fill[T element](t *java.Env, a java.Args) (heap.Value, bool) {
 	s, ok := whole[T](t, a[0])
 	setAll(s, T(a[1]))
 	return heap.Void, ok
 }
 
-func fillRange[T element](t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func fillRange[T element](t *java.Env, a java.Args) (heap.Value, bool) {
 	s, ok := part[T](t, a[0], a[1].Int(), a[2].Int()-a[1].Int())
 	setAll(s, T(a[3]))
 	return heap.Void, ok
 }
 
-func equalArrays(t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func equalArrays(t *java.Env, a java.Args) (heap.Value, bool) {
 	x, hasX := whole[byte](t, a[0])
 	y, hasY := whole[byte](t, a[1])
 	return heap.Bool(bytes.Equal(x, y)), hasX && hasY
 }
 
-func hashOf[T element](initial int32) interp.Intrinsic {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func hashOf[T element](initial int32) java.Intrinsic {
+	return func(t *java.Env, a java.Args) (heap.Value, bool) {
 		s, ok := whole[T](t, a[0])
 		return hash(initial, s), ok
 	}
 }
 
-func mismatch[T element](t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func mismatch[T element](t *java.Env, a java.Args) (heap.Value, bool) {
 	x, hasX := part[T](t, a[0], a[1].Int(), a[4].Int())
 	y, hasY := part[T](t, a[2], a[3].Int(), a[4].Int())
 	i := common(x, y)

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
@@ -38,12 +38,12 @@ func digestTables() []native.Table {
 	return tables
 }
 
-func (d digest) compressBlock(t *interp.Thread, a interp.Args) (heap.Value, bool, error) {
+func (d digest) compressBlock(t *java.Env, a java.Args) (heap.Value, bool, error) {
 	_, done, err := d.compress(t, a[0].Ref(), a[1], a[2].Int(), a[2].Int())
 	return heap.Void, done, err
 }
 
-func (all digests) compressBlocks(t *interp.Thread, a interp.Args) (heap.Value, bool, error) {
+func (all digests) compressBlocks(t *java.Env, a java.Args) (heap.Value, bool, error) {
 	class := t.Classes.ClassOf(a[0].Ref())
 	for _, d := range all {
 		if class.Ancestor(d.class) != nil {
@@ -55,7 +55,7 @@ func (all digests) compressBlocks(t *interp.Thread, a interp.Args) (heap.Value, 
 
 // compress takes in the blocks that start from first to last, and returns where they end. Go's
 // hashes show their state only in their saved form, which has it big-endian after four bytes.
-func (d digest) compress(t *interp.Thread, object heap.Ref, input heap.Value, first, last int32) (heap.Value, bool, error) {
+func (d digest) compress(t *java.Env, object heap.Ref, input heap.Value, first, last int32) (heap.Value, bool, error) {
 	const stateAt = 4
 	h := d.new()
 	size := int32(h.BlockSize())
@@ -89,7 +89,7 @@ func (d digest) copySwapped(to, from []byte, n int) {
 }
 
 // updateCRC32C works on the register itself, which Go's function takes and returns inverted.
-func updateCRC32C(t *interp.Thread, a interp.Args) (heap.Value, bool, error) {
+func updateCRC32C(t *java.Env, a java.Args) (heap.Value, bool, error) {
 	input, ok := part[byte](t, a[1], a[2].Int(), a[3].Int()-a[2].Int())
 	return heap.Int(int32(^crc32.Update(^uint32(a[0].Int()), crc32.MakeTable(crc32.Castagnoli), input))), ok, nil
 }

@@ -9,13 +9,13 @@ import (
 	"slices"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
 // Tables returns the intrinsics and hooks of this package, unless the user may have changed their classes.
 func Tables(host *native.Host) []native.Table {
-	if host.Machine != nil && host.Machine.Patched {
+	if host.Patched {
 		return nil
 	}
 	return slices.Concat(stringTables(), arrayTables(), numberTables(), digestTables())
@@ -27,7 +27,7 @@ type element interface {
 }
 
 // whole returns the contents of an array in place, or false for null.
-func whole[T element](t *interp.Thread, array heap.Value) ([]T, bool) {
+func whole[T element](t *java.Env, array heap.Value) ([]T, bool) {
 	if array.Ref() == heap.Null {
 		return nil, false
 	}
@@ -35,7 +35,7 @@ func whole[T element](t *interp.Thread, array heap.Value) ([]T, bool) {
 }
 
 // part returns n elements of an array in place, or false if it does not have them.
-func part[T element](t *interp.Thread, array heap.Value, from, n int32) ([]T, bool) {
+func part[T element](t *java.Env, array heap.Value, from, n int32) ([]T, bool) {
 	all, ok := whole[T](t, array)
 	if !ok || from < 0 || n < 0 || int(from)+int(n) > len(all) {
 		return nil, false

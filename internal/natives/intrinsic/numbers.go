@@ -7,7 +7,7 @@ import (
 	"math/bits"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
@@ -36,24 +36,24 @@ func numberTables() []native.Table {
 // number leaves it to the library to choose the bits of a NaN.
 func number(x float64) (heap.Value, bool) { return heap.Double(x), !math.IsNaN(x) }
 
-func unary(f func(float64) float64) interp.Intrinsic {
-	return func(_ *interp.Thread, a interp.Args) (heap.Value, bool) { return number(f(a[0].Double())) }
+func unary(f func(float64) float64) java.Intrinsic {
+	return func(_ *java.Env, a java.Args) (heap.Value, bool) { return number(f(a[0].Double())) }
 }
 
-func multiplyHigh(_ *interp.Thread, a interp.Args) (heap.Value, bool) {
+func multiplyHigh(_ *java.Env, a java.Args) (heap.Value, bool) {
 	x, y := a[0].Long(), a[1].Long()
 	high, _ := bits.Mul64(uint64(x), uint64(y))
 	return heap.Long(int64(high) - x>>63&y - y>>63&x), true
 }
 
-func fusedDouble(_ *interp.Thread, a interp.Args) (heap.Value, bool, error) {
+func fusedDouble(_ *java.Env, a java.Args) (heap.Value, bool, error) {
 	result := math.FMA(a[0].Double(), a[1].Double(), a[2].Double())
 	return heap.Double(result), !math.IsNaN(result), nil
 }
 
 // fusedFloat works in doubles, where the product is exact. Rounding the sum to odd keeps the second
 // rounding, to float, from going the wrong way.
-func fusedFloat(_ *interp.Thread, a interp.Args) (heap.Value, bool, error) {
+func fusedFloat(_ *java.Env, a java.Args) (heap.Value, bool, error) {
 	product, addend := float64(float64(a[0].Float())*float64(a[1].Float())), float64(a[2].Float())
 	sum := product + addend
 	share := sum - product
@@ -72,7 +72,7 @@ func addProduct(out, in []uint32, k uint32) (carry uint32) {
 	return carry
 }
 
-func multiplyToLen(t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func multiplyToLen(t *java.Env, a java.Args) (heap.Value, bool) {
 	x, _ := part[uint32](t, a[0], 0, a[1].Int())
 	y, _ := part[uint32](t, a[2], 0, a[3].Int())
 	z, ok := part[uint32](t, a[4], 0, int32(len(x)+len(y)))
@@ -87,7 +87,7 @@ func multiplyToLen(t *interp.Thread, a interp.Args) (heap.Value, bool) {
 }
 
 // mulAdd has an offset that counts from the low end of its output.
-func mulAdd(t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func mulAdd(t *java.Env, a java.Args) (heap.Value, bool) {
 	all, _ := whole[uint32](t, a[0])
 	n := a[3].Int()
 	out, hasOut := part[uint32](t, a[0], int32(len(all))-a[2].Int()-n, n)
@@ -99,7 +99,7 @@ func mulAdd(t *interp.Thread, a interp.Args) (heap.Value, bool) {
 }
 
 // oddModPow is given no negative number. Like the library's, it does not take constant time.
-func oddModPow(t *interp.Thread, a interp.Args) (heap.Value, bool, error) {
+func oddModPow(t *java.Env, a java.Args) (heap.Value, bool, error) {
 	var base, exponent, modulus big.Int
 	for i, n := range [...]*big.Int{&base, &exponent, &modulus} {
 		var magnitude []byte

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
@@ -55,7 +55,7 @@ type text struct {
 }
 
 // textOf reports false for null, and for an object of another class.
-func textOf(t *interp.Thread, s heap.Value) (x text, ok bool) {
+func textOf(t *java.Env, s heap.Value) (x text, ok bool) {
 	if s.Ref() == heap.Null || t.Heap.ShapeOf(s.Ref()) != t.Classes.Known.String.ID {
 		return x, false
 	}
@@ -64,34 +64,34 @@ func textOf(t *interp.Thread, s heap.Value) (x text, ok bool) {
 }
 
 // twoTexts returns the receiver and its argument, or false unless that is a String of the same form.
-func twoTexts(t *interp.Thread, a interp.Args) (x, y text, ok bool) {
+func twoTexts(t *java.Env, a java.Args) (x, y text, ok bool) {
 	x, hasX := textOf(t, a[0])
 	y, hasY := textOf(t, a[1])
 	return x, y, hasX && hasY && (len(x.latin1)+len(y.latin1) == 0 || len(x.utf16)+len(y.utf16) == 0)
 }
 
-func stringEquals(t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func stringEquals(t *java.Env, a java.Args) (heap.Value, bool) {
 	x, y, ok := twoTexts(t, a)
 	return heap.Bool(bytes.Equal(x.latin1, y.latin1) && slices.Equal(x.utf16, y.utf16)), ok
 }
 
-func stringCompare(t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func stringCompare(t *java.Env, a java.Args) (heap.Value, bool) {
 	x, y, ok := twoTexts(t, a)
 	return index(compare(x.latin1, y.latin1) + compare(x.utf16, y.utf16)), ok
 }
 
-func stringStartsWith(t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func stringStartsWith(t *java.Env, a java.Args) (heap.Value, bool) {
 	x, y, ok := twoTexts(t, a)
 	return heap.Bool(bytes.HasPrefix(x.latin1, y.latin1) && common(x.utf16, y.utf16) == len(y.utf16)), ok
 }
 
-func stringIndex(t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func stringIndex(t *java.Env, a java.Args) (heap.Value, bool) {
 	x, ok := textOf(t, a[0])
 	c := uint32(a[1].Int())
 	return index(max(bytes.IndexByte(x.latin1, byte(c)), slices.Index(x.utf16, uint16(c)))), ok && c <= math.MaxUint8
 }
 
-func stringLastIndex(t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func stringLastIndex(t *java.Env, a java.Args) (heap.Value, bool) {
 	x, ok := textOf(t, a[0])
 	c, i := uint32(a[1].Int()), len(x.utf16)-1
 	for i >= 0 && x.utf16[i] != uint16(c) {
@@ -107,7 +107,7 @@ func compare[T element](a, b []T) int {
 	return len(a) - len(b)
 }
 
-func compareLatin1(t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func compareLatin1(t *java.Env, a java.Args) (heap.Value, bool) {
 	x, hasX := part[byte](t, a[0], 0, a[2].Int())
 	y, hasY := part[byte](t, a[1], 0, a[3].Int())
 	return index(compare(x, y)), hasX && hasY
@@ -120,13 +120,13 @@ func foundAt(from int32, i int) heap.Value {
 	return heap.Int(from + int32(i))
 }
 
-func indexOfByte(t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func indexOfByte(t *java.Env, a java.Args) (heap.Value, bool) {
 	from := a[2].Int()
 	s, ok := part[byte](t, a[0], from, a[3].Int()-from)
 	return foundAt(from, bytes.IndexByte(s, byte(a[1].Int()))), ok
 }
 
-func indexOfBytes(t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func indexOfBytes(t *java.Env, a java.Args) (heap.Value, bool) {
 	from := a[4].Int()
 	s, ok := part[byte](t, a[0], from, a[1].Int()-from)
 	wanted, _ := part[byte](t, a[2], 0, a[3].Int())
@@ -134,7 +134,7 @@ func indexOfBytes(t *interp.Thread, a interp.Args) (heap.Value, bool) {
 }
 
 // indexOfChars is JDK 8's search, in a range of one array for a range of another.
-func indexOfChars(t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func indexOfChars(t *java.Env, a java.Args) (heap.Value, bool) {
 	s, ok := part[uint16](t, a[0], a[1].Int(), a[2].Int())
 	wanted, _ := part[uint16](t, a[3], a[4].Int(), a[5].Int())
 	if !ok || len(wanted) == 0 {
@@ -150,11 +150,11 @@ func indexOfChars(t *interp.Thread, a interp.Args) (heap.Value, bool) {
 
 // recode returns a copy between arrays, with the parameters of System.arraycopy, that stops at
 // the first element above most. The result is the number copied.
-func recode[From, To element](most From) interp.Intrinsic {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, bool) { return copyUpTo[From, To](t, a, most) }
+func recode[From, To element](most From) java.Intrinsic {
+	return func(t *java.Env, a java.Args) (heap.Value, bool) { return copyUpTo[From, To](t, a, most) }
 }
 
-func copyUpTo[From, To element](t *interp.Thread, a interp.Args, most From) (heap.Value, bool) {
+func copyUpTo[From, To element](t *java.Env, a java.Args, most From) (heap.Value, bool) {
 	from, hasFrom := part[From](t, a[0], a[1].Int(), a[4].Int())
 	to, hasTo := part[To](t, a[2], a[3].Int(), a[4].Int())
 	if !hasFrom || !hasTo {
@@ -170,12 +170,12 @@ func copyUpTo[From, To element](t *interp.Thread, a interp.Args, most From) (hea
 }
 
 // compress declines text that is not all Latin-1, as the result for that changed within JDK 21.
-func compress(t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func compress(t *java.Env, a java.Args) (heap.Value, bool) {
 	copied, ok := copyUpTo[uint16, byte](t, a, math.MaxUint8)
 	return copied, ok && copied.Int() == a[4].Int()
 }
 
-func getChars(t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func getChars(t *java.Env, a java.Args) (heap.Value, bool) {
 	n := a[2].Int() - a[1].Int()
 	from, hasFrom := part[uint16](t, a[0], a[1].Int(), n)
 	to, hasTo := part[uint16](t, a[3], a[4].Int(), n)
@@ -183,7 +183,7 @@ func getChars(t *interp.Thread, a interp.Args) (heap.Value, bool) {
 	return heap.Void, hasFrom && hasTo
 }
 
-func countPositives(t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func countPositives(t *java.Env, a java.Args) (heap.Value, bool) {
 	s, ok := part[int8](t, a[0], a[1].Int(), a[2].Int())
 	n := 0
 	for n < len(s) && s[n] >= 0 {
@@ -192,7 +192,7 @@ func countPositives(t *interp.Thread, a interp.Args) (heap.Value, bool) {
 	return index(n), ok
 }
 
-func hasNegatives(t *interp.Thread, a interp.Args) (heap.Value, bool) {
+func hasNegatives(t *java.Env, a java.Args) (heap.Value, bool) {
 	positives, ok := countPositives(t, a)
 	return heap.Bool(positives.Int() != a[2].Int()), ok
 }

@@ -7,9 +7,10 @@ package invoke
 import (
 	"sync/atomic"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/loader"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
@@ -45,40 +46,40 @@ func Tables(*native.Host) []native.Table {
 }
 
 // initFromReflection makes a MemberName stand for a Field, Method or Constructor.
-func initFromReflection(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func initFromReflection(t *java.Env, a java.Args) (heap.Value, error) {
 	self, sort := memberAt(t, a[0].Ref()), t.Classes.ClassOf(a[1].Ref()).Name
 	reflected := t.Object(a[1].Ref(), sort)
-	class, slot := t.Classes.Mirrored(reflected.Ref("clazz")), reflected.Int("slot")
+	c, slot := t.Classes.Mirrored(reflected.Ref("clazz")), reflected.Int("slot")
 	if sort == "java/lang/reflect/Field" {
-		self.setField(&class.Fields[slot], false)
+		self.setField(&c.Fields[slot], false)
 		return heap.Void, nil
 	}
 	// A signature-polymorphic method has no one type. The library notices that nothing was set.
-	if m := &class.Methods[slot]; !m.IsSignaturePolymorphic() {
-		self.setMethod(m, class, dispatchOf(m, class))
+	if m := &c.Methods[slot]; !m.IsSignaturePolymorphic() {
+		self.setMethod(m, c, dispatchOf(m, c))
 	}
-	return heap.Void, t.Link(class, loader.Why{})
+	return heap.Void, t.Link(c, loader.Why{})
 }
 
 // expand fills in the name and type of a method's MemberName. Those that the VM made lack them.
-func expand(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func expand(t *java.Env, a java.Args) (heap.Value, error) {
 	self := memberAt(t, a[0].Ref())
 	if self.flags()&isField != 0 || !self.isResolved() {
 		return heap.Void, nil
 	}
-	return heap.Void, Expand(t, self.Object, t.Classes.MemberTarget(a[0].Ref()))
+	return heap.Void, Expand(t, self.Fields, t.Classes.MemberTarget(a[0].Ref()))
 }
 
 // listMethods fills an array with a class's own methods, after skipping some, and returns how many
 // there were to put in it. The library has no use for the other searches that getMembers offers.
-func listMethods(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	class, skip, results := t.Classes.Mirrored(a[0].Ref()), a[5].Int(), heap.Elements[heap.Ref](t.Heap, a[6].Ref())
+func listMethods(t *java.Env, a java.Args) (heap.Value, error) {
+	c, skip, results := t.Classes.Mirrored(a[0].Ref()), a[5].Int(), heap.Elements[heap.Ref](t.Heap, a[6].Ref())
 	if a[1].Ref() != heap.Null || a[2].Ref() != heap.Null || Flags(a[3].Int()) != isMethod {
 		return heap.Void, throw.New(throw.UnsupportedOperationException, "getMembers only lists the methods that a class declares")
 	}
 	count := -int(skip)
-	for i := range class.Methods {
-		if m := &class.Methods[i]; m.Name[0] != '<' && !m.IsSignaturePolymorphic() {
+	for i := range c.Methods {
+		if m := &c.Methods[i]; m.Name[0] != '<' && !m.IsSignaturePolymorphic() {
 			if count >= 0 && count < len(results) {
 				SetMethod(t, results[count], m)
 			}
@@ -88,19 +89,19 @@ func listMethods(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Int(int32(max(count, 0))), nil
 }
 
-func fieldOffset(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	return heap.Long(memberAt(t, a[0].Ref()).Long(loader.TargetField)), nil
+func fieldOffset(t *java.Env, a java.Args) (heap.Value, error) {
+	return heap.Long(memberAt(t, a[0].Ref()).Long(class.TargetField)), nil
 }
 
-func staticFieldBase(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func staticFieldBase(t *java.Env, a java.Args) (heap.Value, error) {
 	return memberAt(t, a[0].Ref()).Ref("clazz").Value(), nil
 }
 
 // memberInfo serves the library's assertions: an index that is negative unless the member is a
 // field or needs selection, then the field's class or the method's MemberName.
-func memberInfo(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func memberInfo(t *java.Env, a java.Args) (heap.Value, error) {
 	self := memberAt(t, a[0].Ref())
-	index, target := self.Long(loader.TargetField), a[0].Ref()
+	index, target := self.Long(class.TargetField), a[0].Ref()
 	if kind := self.flags().kind(); self.flags()&isField != 0 {
 		target = self.Ref("clazz")
 	} else if kind != classfile.RefInvokeVirtual && kind != classfile.RefInvokeInterface {
@@ -113,7 +114,7 @@ func memberInfo(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return native.Object(t.NewArrayOf(t.Classes.Known.Object, box, target))
 }
 
-func setCallSiteTarget(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func setCallSiteTarget(t *java.Env, a java.Args) (heap.Value, error) {
 	site := a[0].Ref()
 	offset := t.Object(site, "java/lang/invoke/CallSite").Offset("target")
 	atomic.StoreUint32(heap.Field[uint32](t.Heap, site, offset), uint32(a[1].Ref()))

@@ -3,10 +3,12 @@ package invoke
 import (
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/loader"
+	"gojava/internal/object"
 )
 
 // Flags are those of a MemberName: the member's modifiers, what sort it is, and a reference kind.
@@ -31,7 +33,7 @@ const (
 func (f Flags) kind() classfile.RefKind { return classfile.RefKind(f >> kindShift & 0xF) }
 
 // MethodFlags returns the flags that describe a method, with no reference kind.
-func MethodFlags(m *loader.Method) Flags {
+func MethodFlags(m *class.Method) Flags {
 	flags := Flags(m.Flags) & methodModifiers
 	if m.IsCallerSensitive() {
 		flags |= callerSensitive
@@ -43,37 +45,37 @@ func MethodFlags(m *loader.Method) Flags {
 }
 
 // A member is a MemberName.
-type member struct{ loader.Object }
+type member struct{ object.Fields }
 
-func memberAt(t *interp.Thread, ref heap.Ref) member {
+func memberAt(t *java.Env, ref heap.Ref) member {
 	return member{t.Object(ref, "java/lang/invoke/MemberName")}
 }
 
 func (n member) flags() Flags     { return Flags(n.Int("flags")) }
-func (n member) isResolved() bool { return n.Long(loader.TargetField) != 0 }
+func (n member) isResolved() bool { return n.Long(class.TargetField) != 0 }
 
-func (n member) set(class *loader.Class, flags Flags, kind classfile.RefKind, target int64) {
-	n.SetRef("clazz", class.Mirror)
+func (n member) set(c *class.Class, flags Flags, kind classfile.RefKind, target int64) {
+	n.SetRef("clazz", c.Mirror)
 	n.SetInt("flags", int32(flags|Flags(kind)<<kindShift))
-	n.SetLong(loader.TargetField, target)
+	n.SetLong(class.TargetField, target)
 }
 
 // SetMethod makes a MemberName stand for a method. Its name and type are filled in on demand.
-func SetMethod(t *interp.Thread, memberName heap.Ref, m *loader.Method) {
+func SetMethod(t *java.Env, memberName heap.Ref, m *class.Method) {
 	memberAt(t, memberName).setMethod(m, m.Class, dispatchOf(m, m.Class))
 }
 
 // setMethod records a method that was named through a class, and is called as kind says.
-func (n member) setMethod(m *loader.Method, named *loader.Class, kind classfile.RefKind) {
-	class := m.Class
-	if kind == classfile.RefInvokeVirtual && class.IsInterface() {
-		class = named // The library never expects a virtual call of an interface.
+func (n member) setMethod(m *class.Method, named *class.Class, kind classfile.RefKind) {
+	c := m.Class
+	if kind == classfile.RefInvokeVirtual && c.IsInterface() {
+		c = named // The library never expects a virtual call of an interface.
 	}
-	n.set(class, MethodFlags(m), kind, int64(m.ID()))
+	n.set(c, MethodFlags(m), kind, int64(m.ID()))
 }
 
 // dispatchOf returns the simplest way to call a method that was named through a class.
-func dispatchOf(m *loader.Method, named *loader.Class) classfile.RefKind {
+func dispatchOf(m *class.Method, named *class.Class) classfile.RefKind {
 	switch {
 	case m.IsStatic():
 		return classfile.RefInvokeStatic
@@ -85,7 +87,7 @@ func dispatchOf(m *loader.Method, named *loader.Class) classfile.RefKind {
 	return classfile.RefInvokeVirtual
 }
 
-func (n member) setField(f *loader.Field, setter bool) {
+func (n member) setField(f *class.Field, setter bool) {
 	flags, kind := Flags(f.Flags)&fieldModifiers|isField, classfile.RefGetField
 	if f.IsStatic() {
 		kind = classfile.RefGetStatic
@@ -100,22 +102,22 @@ func (n member) setField(f *loader.Field, setter bool) {
 }
 
 // Expand sets an object's fields name and type, where they are null, to a method's name and descriptor.
-func Expand(t *interp.Thread, object loader.Object, m *loader.Method) error {
+func Expand(t *java.Env, ref loader.Object, m *class.Method) error {
 	for _, part := range [...]struct{ field, text string }{{"name", m.Name}, {"type", m.Descriptor}} {
-		if object.Ref(part.field) != heap.Null {
+		if ref.Ref(part.field) != heap.Null {
 			continue
 		}
 		text, err := t.Literal(part.text)
 		if err != nil {
 			return err
 		}
-		object.SetRef(part.field, text)
+		ref.SetRef(part.field, text)
 	}
 	return nil
 }
 
 // descriptorOf returns the descriptor of a MemberName's type: a Class, a MethodType or the text itself.
-func descriptorOf(t *interp.Thread, typ heap.Ref) string {
+func descriptorOf(t *java.Env, typ heap.Ref) string {
 	u := t.Classes
 	switch u.ClassOf(typ) {
 	case u.Known.Class:

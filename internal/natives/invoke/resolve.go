@@ -3,9 +3,10 @@ package invoke
 import (
 	"sync"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/loader"
 	"gojava/internal/loader/fault"
 	"gojava/internal/throw"
@@ -14,37 +15,37 @@ import (
 
 // A resolver resolves MemberNames.
 type resolver struct {
-	stubs sync.Map // From a name and basic descriptor to its *loader.Method.
+	stubs sync.Map // From a name and basic descriptor to its *class.Method.
 }
 
 // A lookup is on whose behalf a member is resolved.
 type lookup struct {
-	caller      *loader.Class // Nil for the library itself, which may use anything.
-	public      bool          // It is publicLookup, whose class imposes no loader constraints.
-	speculative bool          // Failure gives null.
+	caller      *class.Class // Nil for the library itself, which may use anything.
+	public      bool         // It is publicLookup, whose class imposes no loader constraints.
+	speculative bool         // Failure gives null.
 }
 
-func callerOf(t *interp.Thread, mirror heap.Value) *loader.Class {
+func callerOf(t *java.Env, mirror heap.Value) *class.Class {
 	if mirror.Ref() == heap.Null {
 		return nil
 	}
 	return t.Classes.Mirrored(mirror.Ref())
 }
 
-func (r *resolver) resolve8(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (r *resolver) resolve8(t *java.Env, a java.Args) (heap.Value, error) {
 	return r.resolve(t, a[0], lookup{caller: callerOf(t, a[1])})
 }
 
-func (r *resolver) resolve11(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (r *resolver) resolve11(t *java.Env, a java.Args) (heap.Value, error) {
 	return r.resolve(t, a[0], lookup{caller: callerOf(t, a[1]), speculative: a[2].Bool()})
 }
 
-func (r *resolver) resolve17(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (r *resolver) resolve17(t *java.Env, a java.Args) (heap.Value, error) {
 	const unconditional = 0x20
 	return r.resolve(t, a[0], lookup{caller: callerOf(t, a[1]), public: a[2].Int()&unconditional != 0, speculative: a[3].Bool()})
 }
 
-func (r *resolver) resolve(t *interp.Thread, memberName heap.Value, l lookup) (heap.Value, error) {
+func (r *resolver) resolve(t *java.Env, memberName heap.Value, l lookup) (heap.Value, error) {
 	self := memberAt(t, memberName.Ref())
 	if self.isResolved() {
 		return memberName, nil
@@ -75,12 +76,12 @@ func (r *resolver) resolve(t *interp.Thread, memberName heap.Value, l lookup) (h
 // A reference is the symbolic part of a MemberName.
 type reference struct {
 	kind             classfile.RefKind
-	named            *loader.Class
+	named            *class.Class
 	name, descriptor string
 }
 
 // resolveField leaves it to the library to check access, and whether the field should be static.
-func resolveField(t *interp.Thread, self member, ref reference, l lookup) error {
+func resolveField(t *java.Env, self member, ref reference, l lookup) error {
 	field, err := t.FindField(nil, ref.named, ref.name, ref.descriptor)
 	if err == nil && l.caller != nil && !l.public {
 		err = loader.ConstrainField(l.caller, field)
@@ -93,7 +94,7 @@ func resolveField(t *interp.Thread, self member, ref reference, l lookup) error 
 
 func unresolved() error { return throw.New(throw.NoSuchMethodError, "method resolution failed") }
 
-func (r *resolver) resolveMethod(t *interp.Thread, self member, ref reference, l lookup) error {
+func (r *resolver) resolveMethod(t *java.Env, self member, ref reference, l lookup) error {
 	if err := ref.checkClass(); err != nil {
 		return err
 	}

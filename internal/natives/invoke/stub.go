@@ -3,15 +3,16 @@ package invoke
 import (
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/classfile/writer"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/loader"
 )
 
 // resolvePolymorphic resolves invokeBasic or a linkTo method with a concrete type. The interpreter
 // runs these as instructions, so the target is a stub that holds just that instruction.
-func (r *resolver) resolvePolymorphic(t *interp.Thread, self member, m *loader.Method, descriptor string) error {
+func (r *resolver) resolvePolymorphic(t *java.Env, self member, m *class.Method, descriptor string) error {
 	if m.Flags.Has(classfile.Public) {
 		return unresolved() // invoke and its kin need an appendix. The library makes their handles itself.
 	}
@@ -39,36 +40,36 @@ func basic(descriptor string) string {
 	return "(" + parameters.String() + ")" + erased(classfile.ReturnType(descriptor))
 }
 
-func (r *resolver) stub(t *interp.Thread, m *loader.Method, descriptor string) (*loader.Method, error) {
+func (r *resolver) stub(t *java.Env, m *class.Method, descriptor string) (*class.Method, error) {
 	key := m.Name + descriptor
 	if known, ok := r.stubs.Load(key); ok {
-		return known.(*loader.Method), nil
+		return known.(*class.Method), nil
 	}
 	data, err := stubClass(m, descriptor).Bytes()
 	if err != nil {
 		return nil, err
 	}
-	class, err := t.Define(t.Classes.Boot, loader.Definition{Data: data, Hidden: true})
+	c, err := t.Define(t.Classes.Boot, loader.Definition{Data: data, Hidden: true})
 	if err == nil {
-		err = t.KeepWith(m.Class, class.Mirror)
+		err = t.KeepWith(m.Class, c.Mirror)
 	}
 	if err != nil {
 		return nil, err
 	}
-	r.stubs.Store(key, &class.Methods[0])
-	return &class.Methods[0], nil
+	r.stubs.Store(key, &c.Methods[0])
+	return &c.Methods[0], nil
 }
 
-func stubClass(m *loader.Method, descriptor string) *writer.Class {
-	class := writer.New(m.Class.Name+"$Stub", classfile.ObjectClass)
+func stubClass(m *class.Method, descriptor string) *writer.Class {
+	file := writer.New(m.Class.Name+"$Stub", classfile.ObjectClass)
 	own, call := descriptor, classfile.OpInvokestatic
 	if !m.IsStatic() {
 		own, call = "(Ljava/lang/Object;"+descriptor[1:], classfile.OpInvokevirtual
 	}
 	// Like a lambda form, a stub is nobody's caller.
-	compiled := class.Marker("Ljava/lang/invoke/LambdaForm$Compiled;")
+	compiled := file.Marker("Ljava/lang/invoke/LambdaForm$Compiled;")
 	slots := classfile.ParameterSlots(own)
-	code := class.Method(classfile.Static, m.Name, own, compiled).Code(slots+2, slots)
+	code := file.Method(classfile.Static, m.Name, own, compiled).Code(slots+2, slots)
 	code.LoadParameters(own, 0).Invoke(call, m.Class.Name, m.Name, descriptor).Return(classfile.KindOf(classfile.ReturnType(own)))
-	return class
+	return file
 }

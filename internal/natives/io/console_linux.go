@@ -4,7 +4,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
@@ -28,12 +28,12 @@ func isTerminal(fd int) bool {
 	return err == nil
 }
 
-func isInteractive(*interp.Thread, interp.Args) (heap.Value, error) {
+func isInteractive(*java.Env, java.Args) (heap.Value, error) {
 	return heap.Bool(isTerminal(unix.Stdin) && isTerminal(unix.Stdout)), nil
 }
 
 // terminalStatus returns a bit for each standard stream that is a terminal.
-func terminalStatus(*interp.Thread, interp.Args) (heap.Value, error) {
+func terminalStatus(*java.Env, java.Args) (heap.Value, error) {
 	var status int32
 	for fd := range unix.Stderr + 1 {
 		if isTerminal(fd) {
@@ -44,7 +44,7 @@ func terminalStatus(*interp.Thread, interp.Args) (heap.Value, error) {
 }
 
 // setEcho returns the earlier setting.
-func setEcho(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func setEcho(_ *java.Env, a java.Args) (heap.Value, error) {
 	mode, err := unix.IoctlGetTermios(unix.Stdin, unix.TCGETS)
 	if err != nil {
 		return heap.Void, ioException(err)

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/posix"
 )
@@ -48,7 +48,7 @@ func fileSystemTable(host *native.Host) native.Table {
 }
 
 // path returns the name of a java.io.File.
-func (f fileSystem) path(t *interp.Thread, file heap.Value) (string, error) {
+func (f fileSystem) path(t *java.Env, file heap.Value) (string, error) {
 	if file.Ref() == heap.Null {
 		return "", native.NullPointer()
 	}
@@ -56,8 +56,8 @@ func (f fileSystem) path(t *interp.Thread, file heap.Value) (string, error) {
 }
 
 // query makes a native that asks about a File, and answers zero or false if the system call fails.
-func (f fileSystem) query(ask func(path string, a interp.Args) (heap.Value, error)) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (f fileSystem) query(ask func(path string, a java.Args) (heap.Value, error)) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		name, err := f.path(t, a[1])
 		if err != nil {
 			return heap.Void, err
@@ -71,8 +71,8 @@ func (f fileSystem) query(ask func(path string, a interp.Args) (heap.Value, erro
 }
 
 // try makes a native that reports whether an action on a File succeeds.
-func (f fileSystem) try(action func(path string, a interp.Args) error) interp.Native {
-	return f.query(func(path string, a interp.Args) (heap.Value, error) { return heap.Bool(true), action(path, a) })
+func (f fileSystem) try(action func(path string, a java.Args) error) java.Native {
+	return f.query(func(path string, a java.Args) (heap.Value, error) { return heap.Bool(true), action(path, a) })
 }
 
 func stat(path string) (s unix.Stat_t, err error) {
@@ -80,7 +80,7 @@ func stat(path string) (s unix.Stat_t, err error) {
 	return s, err
 }
 
-func attributes(path string, _ interp.Args) (heap.Value, error) {
+func attributes(path string, _ java.Args) (heap.Value, error) {
 	const exists, regular, directory = 1, 2, 4
 	s, err := stat(path)
 	switch s.Mode & unix.S_IFMT {
@@ -92,22 +92,22 @@ func attributes(path string, _ interp.Args) (heap.Value, error) {
 	return heap.Int(exists), err
 }
 
-func lastModified(path string, _ interp.Args) (heap.Value, error) {
+func lastModified(path string, _ java.Args) (heap.Value, error) {
 	s, err := stat(path)
 	return heap.Long(s.Mtim.Sec*1e3 + s.Mtim.Nsec/1e6), err
 }
 
-func setLastModified(path string, a interp.Args) error {
+func setLastModified(path string, a java.Args) error {
 	millis := a[2].Long()
 	return unix.UtimesNano(path, []unix.Timespec{{Nsec: unix.UTIME_OMIT}, {Sec: millis / 1e3, Nsec: millis % 1e3 * 1e6}})
 }
 
-func fileLength(path string, _ interp.Args) (heap.Value, error) {
+func fileLength(path string, _ java.Args) (heap.Value, error) {
 	s, err := stat(path)
 	return heap.Long(s.Size), err
 }
 
-func space(path string, a interp.Args) (heap.Value, error) {
+func space(path string, a java.Args) (heap.Value, error) {
 	var s unix.Statfs_t
 	err := unix.Statfs(path, &s)
 	blocks := [...]uint64{s.Blocks, s.Bfree, s.Bavail} // SPACE_TOTAL, SPACE_FREE and SPACE_USABLE.
@@ -116,9 +116,9 @@ func space(path string, a interp.Args) (heap.Value, error) {
 
 // Java numbers read, write and execute access as Unix does.
 
-func checkAccess(path string, a interp.Args) error { return unix.Access(path, uint32(a[2].Int())) }
+func checkAccess(path string, a java.Args) error { return unix.Access(path, uint32(a[2].Int())) }
 
-func setPermission(path string, a interp.Args) error {
+func setPermission(path string, a java.Args) error {
 	access, enable, ownerOnly := uint32(a[2].Int()), a[3].Bool(), a[4].Bool()
 	bits := access * 0o111
 	if ownerOnly {
@@ -130,7 +130,7 @@ func setPermission(path string, a interp.Args) error {
 	return changeMode(path, 0, bits)
 }
 
-func setReadOnly(path string, _ interp.Args) error { return changeMode(path, 0, 0o222) }
+func setReadOnly(path string, _ java.Args) error { return changeMode(path, 0, 0o222) }
 
 func changeMode(path string, grant, revoke uint32) error {
 	s, err := stat(path)
@@ -140,24 +140,24 @@ func changeMode(path string, grant, revoke uint32) error {
 	return unix.Chmod(path, (s.Mode|grant)&^revoke)
 }
 
-func createDirectory(path string, _ interp.Args) error { return unix.Mkdir(path, 0o777) }
+func createDirectory(path string, _ java.Args) error { return unix.Mkdir(path, 0o777) }
 
-func remove(path string, _ interp.Args) error {
+func remove(path string, _ java.Args) error {
 	if err := unix.Unlink(path); !errors.Is(err, unix.EISDIR) {
 		return err
 	}
 	return unix.Rmdir(path)
 }
 
-func (f fileSystem) rename(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (f fileSystem) rename(t *java.Env, a java.Args) (heap.Value, error) {
 	to, err := f.path(t, a[2])
 	if err != nil {
 		return heap.Void, err
 	}
-	return f.try(func(from string, _ interp.Args) error { return unix.Rename(from, to) })(t, a)
+	return f.try(func(from string, _ java.Args) error { return unix.Rename(from, to) })(t, a)
 }
 
-func (f fileSystem) createFile(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (f fileSystem) createFile(t *java.Env, a java.Args) (heap.Value, error) {
 	name, err := f.host.PathBytes(t, a[1].Ref())
 	if err != nil {
 		return heap.Void, err
@@ -175,7 +175,7 @@ func (f fileSystem) createFile(t *interp.Thread, a interp.Args) (heap.Value, err
 	return heap.Bool(true), ioException(err)
 }
 
-func (f fileSystem) list(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (f fileSystem) list(t *java.Env, a java.Args) (heap.Value, error) {
 	folder, err := f.path(t, a[1])
 	if err != nil {
 		return heap.Void, err
@@ -213,7 +213,7 @@ func readNames(folder string) (names []string, err error) {
 	}
 }
 
-func (f fileSystem) nameMax(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (f fileSystem) nameMax(t *java.Env, a java.Args) (heap.Value, error) {
 	if a[1].Ref() != heap.Null {
 		var s unix.Statfs_t
 		folder, err := f.host.PathBytes(t, a[1].Ref())
@@ -227,7 +227,7 @@ func (f fileSystem) nameMax(t *interp.Thread, a interp.Args) (heap.Value, error)
 	return heap.Long(unix.NAME_MAX), nil
 }
 
-func (f fileSystem) canonicalize(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (f fileSystem) canonicalize(t *java.Env, a java.Args) (heap.Value, error) {
 	name, err := f.host.PathBytes(t, a[1].Ref())
 	if err != nil {
 		return heap.Void, err

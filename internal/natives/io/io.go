@@ -5,7 +5,7 @@
 package io
 
 import (
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -18,7 +18,7 @@ func Tables(host *native.Host) []native.Table {
 }
 
 // blocking makes system calls outside Java state, and again if they are interrupted.
-func blocking(t *interp.Thread, call func() error) (err error) {
+func blocking(t *java.Env, call func() error) (err error) {
 	t.Blocking(func() { err = native.Retry(call) })
 	return err
 }

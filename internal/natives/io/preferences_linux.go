@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/posix"
 )
@@ -28,7 +28,7 @@ func errnoOf(err error) int32 {
 	return int32(errno)
 }
 
-func (p preferences) chmod(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (p preferences) chmod(t *java.Env, a java.Args) (heap.Value, error) {
 	path, err := p.host.PathBytes(t, a[0].Ref())
 	if err != nil {
 		return heap.Void, err
@@ -37,7 +37,7 @@ func (p preferences) chmod(t *interp.Thread, a interp.Args) (heap.Value, error) 
 }
 
 // lock returns a descriptor, or 0 on failure, and an errno.
-func (p preferences) lock(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (p preferences) lock(t *java.Env, a java.Args) (heap.Value, error) {
 	result, err := t.NewArray("[I", 2)
 	if err != nil {
 		return heap.Void, err
@@ -72,14 +72,14 @@ func lockFile(path string, mode uint32, shared bool) (int, error) {
 }
 
 // unlock closes the descriptor, which drops its lock.
-func unlock(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func unlock(_ *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Int(errnoOf(posix.Close(int(a[0].Int())))), nil
 }
 
 // JDK 8 refuses to log to the home folder of a set-user-ID program.
 func logFileTable() native.Table {
 	return native.Table{Class: "java/util/logging/FileHandler", Methods: []native.Method{
-		{Method: "isSetUID()Z", Func: func(*interp.Thread, interp.Args) (heap.Value, error) {
+		{Method: "isSetUID()Z", Func: func(*java.Env, java.Args) (heap.Value, error) {
 			return heap.Bool(unix.Getuid() != unix.Geteuid() || unix.Getgid() != unix.Getegid()), nil
 		}},
 	}}

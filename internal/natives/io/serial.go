@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
@@ -26,15 +26,15 @@ func objectOutputTable() native.Table {
 	}}
 }
 
-func decodeNumbers[T float32 | float64](t *interp.Thread, a interp.Args) (heap.Value, error) {
+func decodeNumbers[T float32 | float64](t *java.Env, a java.Args) (heap.Value, error) {
 	numbers := heap.Elements[T](t.Heap, a[2].Ref())[a[3].Int():][:a[4].Int()]
 	_, err := binary.Decode(t.Heap.Bytes(a[0].Ref())[a[1].Int():], binary.BigEndian, numbers)
 	return heap.Void, err
 }
 
 // encodeNumbers writes every NaN as the canonical one.
-func encodeNumbers[T float32 | float64](nan T) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func encodeNumbers[T float32 | float64](nan T) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		numbers := append([]T(nil), heap.Elements[T](t.Heap, a[0].Ref())[a[1].Int():][:a[4].Int()]...)
 		for i, x := range numbers {
 			if math.IsNaN(float64(x)) {

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/posix"
 	"gojava/internal/sys"
@@ -73,16 +73,16 @@ func streamTables(host *native.Host) []native.Table {
 	}
 }
 
-func inputFlags(interp.Args) int { return unix.O_RDONLY }
+func inputFlags(java.Args) int { return unix.O_RDONLY }
 
-func outputFlags(a interp.Args) int {
+func outputFlags(a java.Args) int {
 	if a[2].Bool() {
 		return unix.O_WRONLY | unix.O_CREAT | unix.O_APPEND
 	}
 	return unix.O_WRONLY | unix.O_CREAT | unix.O_TRUNC
 }
 
-func randomAccessFlags(a interp.Args) int {
+func randomAccessFlags(a java.Args) int {
 	const readOnly, sync, dataSync = 1, 4, 8
 	switch mode := a[2].Int(); {
 	case mode&readOnly != 0:
@@ -95,8 +95,8 @@ func randomAccessFlags(a interp.Args) int {
 	return unix.O_RDWR | unix.O_CREAT
 }
 
-func (s stream) open(host *native.Host, flagsOf func(interp.Args) int) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (s stream) open(host *native.Host, flagsOf func(java.Args) int) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		name, flags := a[1].Ref(), flagsOf(a)
 		if name == heap.Null {
 			return heap.Void, native.NullPointer()
@@ -143,12 +143,12 @@ func kind(fd int) uint32 {
 	return stat.Mode & unix.S_IFMT
 }
 
-func (s stream) descriptor(t *interp.Thread, a interp.Args) heap.Ref {
+func (s stream) descriptor(t *java.Env, a java.Args) heap.Ref {
 	return t.Object(a[0].Ref(), string(s)).Ref("fd")
 }
 
 // number returns the descriptor that a FileDescriptor holds, which is -1 once it is closed.
-func number(t *interp.Thread, descriptor heap.Ref) int {
+func number(t *java.Env, descriptor heap.Ref) int {
 	if descriptor == heap.Null {
 		return -1
 	}
@@ -156,13 +156,13 @@ func number(t *interp.Thread, descriptor heap.Ref) int {
 }
 
 // An operation makes system calls on an open descriptor. It gets the native's arguments, and fails with an errno.
-type operation func(fd int, a interp.Args) (heap.Value, error)
+type operation func(fd int, a java.Args) (heap.Value, error)
 
-func (s stream) call(op operation) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) { return s.do(t, a, op) }
+func (s stream) call(op operation) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) { return s.do(t, a, op) }
 }
 
-func (s stream) do(t *interp.Thread, a interp.Args, op operation) (result heap.Value, err error) {
+func (s stream) do(t *java.Env, a java.Args, op operation) (result heap.Value, err error) {
 	fd := number(t, s.descriptor(t, a))
 	if fd == -1 {
 		return heap.Void, throw.New(throw.IOException, "Stream Closed")
@@ -172,7 +172,7 @@ func (s stream) do(t *interp.Thread, a interp.Args, op operation) (result heap.V
 }
 
 // region returns the bytes that the arguments array, offset and length stand for.
-func region(t *interp.Thread, a interp.Args) ([]byte, error) {
+func region(t *java.Env, a java.Args) ([]byte, error) {
 	array, offset, size := a[1].Ref(), a[2].Int(), a[3].Int()
 	switch {
 	case array == heap.Null:
@@ -183,12 +183,12 @@ func region(t *interp.Thread, a interp.Args) ([]byte, error) {
 	return t.Heap.Bytes(array)[offset : offset+size], nil
 }
 
-func (s stream) readBytes(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (s stream) readBytes(t *java.Env, a java.Args) (heap.Value, error) {
 	data, err := region(t, a)
 	if len(data) == 0 {
 		return heap.Int(0), err
 	}
-	return s.do(t, a, func(fd int, _ interp.Args) (heap.Value, error) {
+	return s.do(t, a, func(fd int, _ java.Args) (heap.Value, error) {
 		n, err := sys.Read(fd, data)
 		if n == 0 {
 			n = -1
@@ -197,15 +197,15 @@ func (s stream) readBytes(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	})
 }
 
-func (s stream) writeBytes(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (s stream) writeBytes(t *java.Env, a java.Args) (heap.Value, error) {
 	data, err := region(t, a)
 	if len(data) == 0 {
 		return heap.Void, err
 	}
-	return s.do(t, a, func(fd int, _ interp.Args) (heap.Value, error) { return heap.Void, posix.WriteAll(fd, data) })
+	return s.do(t, a, func(fd int, _ java.Args) (heap.Value, error) { return heap.Void, posix.WriteAll(fd, data) })
 }
 
-func readByte(fd int, _ interp.Args) (heap.Value, error) {
+func readByte(fd int, _ java.Args) (heap.Value, error) {
 	var one [1]byte
 	if n, err := unix.Read(fd, one[:]); n <= 0 {
 		return heap.Int(-1), err
@@ -213,21 +213,21 @@ func readByte(fd int, _ interp.Args) (heap.Value, error) {
 	return heap.Int(int32(one[0])), nil
 }
 
-func writeByte(fd int, a interp.Args) (heap.Value, error) {
+func writeByte(fd int, a java.Args) (heap.Value, error) {
 	return heap.Void, posix.WriteAll(fd, []byte{byte(a[1].Int())})
 }
 
-func position(fd int, _ interp.Args) (heap.Value, error) {
+func position(fd int, _ java.Args) (heap.Value, error) {
 	offset, err := unix.Seek(fd, 0, unix.SEEK_CUR)
 	return heap.Long(offset), err
 }
 
-func seek(fd int, a interp.Args) (heap.Value, error) {
+func seek(fd int, a java.Args) (heap.Value, error) {
 	_, err := unix.Seek(fd, a[1].Long(), unix.SEEK_SET)
 	return heap.Void, err
 }
 
-func skip(fd int, a interp.Args) (heap.Value, error) {
+func skip(fd int, a java.Args) (heap.Value, error) {
 	from, err := unix.Seek(fd, 0, unix.SEEK_CUR)
 	if err != nil {
 		return heap.Void, err
@@ -248,7 +248,7 @@ func extent(fd int) (at, end int64, err error) {
 	return at, end, err
 }
 
-func length(fd int, _ interp.Args) (heap.Value, error) {
+func length(fd int, _ java.Args) (heap.Value, error) {
 	var stat unix.Stat_t
 	err := unix.Fstat(fd, &stat)
 	if stat.Mode&unix.S_IFMT == unix.S_IFBLK {
@@ -257,7 +257,7 @@ func length(fd int, _ interp.Args) (heap.Value, error) {
 	return heap.Long(stat.Size), err
 }
 
-func setLength(fd int, a interp.Args) (heap.Value, error) {
+func setLength(fd int, a java.Args) (heap.Value, error) {
 	if err := unix.Ftruncate(fd, a[1].Long()); err != nil {
 		return heap.Void, err
 	}
@@ -268,7 +268,7 @@ func setLength(fd int, a interp.Args) (heap.Value, error) {
 	return heap.Void, err
 }
 
-func available(fd int, _ interp.Args) (heap.Value, error) {
+func available(fd int, _ java.Args) (heap.Value, error) {
 	var stat unix.Stat_t
 	if err := unix.Fstat(fd, &stat); err != nil {
 		return heap.Void, err
@@ -289,16 +289,16 @@ func available(fd int, _ interp.Args) (heap.Value, error) {
 
 func remaining(at, end int64) heap.Value { return heap.Int(int32(min(max(end-at, 0), math.MaxInt32))) }
 
-func isRegularFile(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func isRegularFile(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Bool(kind(number(t, a[1].Ref())) == unix.S_IFREG), nil
 }
 
-func isAppending(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func isAppending(_ *java.Env, a java.Args) (heap.Value, error) {
 	flags, err := unix.FcntlInt(uintptr(a[0].Int()), unix.F_GETFL, 0)
 	return heap.Bool(err == nil && flags&unix.O_APPEND != 0), nil
 }
 
-func syncDescriptor(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func syncDescriptor(t *java.Env, a java.Args) (heap.Value, error) {
 	fd := number(t, a[0].Ref())
 	if blocking(t, func() error { return unix.Fsync(fd) }) != nil {
 		return heap.Void, throw.New("java/io/SyncFailedException", "sync failed")
@@ -306,11 +306,11 @@ func syncDescriptor(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Void, nil
 }
 
-func (s stream) close(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	return closeDescriptor(t, interp.Args{s.descriptor(t, a).Value()})
+func (s stream) close(t *java.Env, a java.Args) (heap.Value, error) {
+	return closeDescriptor(t, java.Args{s.descriptor(t, a).Value()})
 }
 
-func closeDescriptor(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func closeDescriptor(t *java.Env, a java.Args) (heap.Value, error) {
 	fd := number(t, a[0].Ref())
 	if fd == -1 {
 		return heap.Void, nil
@@ -320,7 +320,7 @@ func closeDescriptor(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	if fd <= unix.Stderr {
 		return heap.Void, ioException(blocking(t, func() error { return silence(fd) }))
 	}
-	return closeUnreachable(t, interp.Args{heap.Int(int32(fd))})
+	return closeUnreachable(t, java.Args{heap.Int(int32(fd))})
 }
 
 // silence closes a standard stream but keeps its number taken, or the next file opened would get its traffic.
@@ -333,7 +333,7 @@ func silence(fd int) error {
 	return unix.Dup3(null, fd, 0)
 }
 
-func closeUnreachable(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func closeUnreachable(t *java.Env, a java.Args) (heap.Value, error) {
 	fd := int(a[0].Int())
 	if fd == -1 {
 		return heap.Void, nil

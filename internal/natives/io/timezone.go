@@ -11,22 +11,22 @@ import (
 	"unicode"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
 func timeZoneTable(host *native.Host) native.Table {
 	return native.Table{Class: "java/util/TimeZone", Methods: []native.Method{
-		{Method: "getSystemTimeZoneID(Ljava/lang/String;)Ljava/lang/String;", Func: func(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+		{Method: "getSystemTimeZoneID(Ljava/lang/String;)Ljava/lang/String;", Func: func(t *java.Env, _ java.Args) (heap.Value, error) {
 			return optionalString(t, zoneID(os.Getenv("TZ"), os.DirFS("/"), host.Release))
 		}},
-		{Method: "getSystemGMTOffsetID()Ljava/lang/String;", Func: func(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+		{Method: "getSystemGMTOffsetID()Ljava/lang/String;", Func: func(t *java.Env, _ java.Args) (heap.Value, error) {
 			return optionalString(t, offsetID(time.Now().In(systemZone(os.LookupEnv, os.DirFS("/"))), host.Release))
 		}},
 	}}
 }
 
-func optionalString(t *interp.Thread, s string) (heap.Value, error) {
+func optionalString(t *java.Env, s string) (heap.Value, error) {
 	if s == "" {
 		return heap.Null.Value(), nil
 	}

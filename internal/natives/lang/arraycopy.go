@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"unsafe"
 
+	"gojava/internal/class"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
 
-func arraycopy(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func arraycopy(t *java.Env, a java.Args) (heap.Value, error) {
 	src, srcPos, dst, dstPos, n := a[0].Ref(), int(a[1].Int()), a[2].Ref(), int(a[3].Int()), int(a[4].Int())
 	if src == heap.Null || dst == heap.Null {
 		return heap.Void, native.NullPointer()
@@ -44,21 +44,21 @@ func arraycopy(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Void, nil
 }
 
-func copyError(t *interp.Thread, class throw.Class, problem string) error {
+func copyError(t *java.Env, c throw.Class, problem string) error {
 	if t.Classes.Release == 8 {
-		return throw.New(class, "")
+		return throw.New(c, "")
 	}
-	return throw.New(class, "arraycopy: "+problem)
+	return throw.New(c, "arraycopy: "+problem)
 }
 
-func elementName(array *loader.Class) string {
+func elementName(array *class.Class) string {
 	if array.Component.IsPrimitive() {
 		return array.Component.Name
 	}
 	return "object array"
 }
 
-func mismatch(from, to *loader.Class) string {
+func mismatch(from, to *class.Class) string {
 	switch {
 	case !from.IsArray():
 		return fmt.Sprintf("source type %s is not an array", from)
@@ -68,7 +68,7 @@ func mismatch(from, to *loader.Class) string {
 	return fmt.Sprintf("type mismatch: can not copy %s[] into %s[]", elementName(from), elementName(to))
 }
 
-func elementMismatch(from, to *loader.Class) string {
+func elementMismatch(from, to *class.Class) string {
 	if !to.IsSubtypeOf(from) {
 		return fmt.Sprintf("type mismatch: can not copy %s[] into %s[]", from, to)
 	}

@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/config"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/loader"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
@@ -57,7 +58,7 @@ func (l *lang) loaderTables() []native.Table {
 }
 
 // copyOfRange returns a private copy of part of a byte[], which a class can keep.
-func copyOfRange(t *interp.Thread, array heap.Ref, offset, length int32) ([]byte, error) {
+func copyOfRange(t *java.Env, array heap.Ref, offset, length int32) ([]byte, error) {
 	if array == heap.Null {
 		return nil, native.NullPointer()
 	}
@@ -71,7 +72,7 @@ func copyOfRange(t *interp.Thread, array heap.Ref, offset, length int32) ([]byte
 	return nil, throw.New(throw.ArrayIndexOutOfBoundsException, "")
 }
 
-func defineFromArray(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func defineFromArray(t *java.Env, a java.Args) (heap.Value, error) {
 	data, err := copyOfRange(t, a[2].Ref(), a[3].Int(), a[4].Int())
 	if err != nil {
 		return heap.Void, err
@@ -79,13 +80,13 @@ func defineFromArray(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return define(t, a, data)
 }
 
-func defineFromBuffer(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func defineFromBuffer(t *java.Env, a java.Args) (heap.Value, error) {
 	address := t.Object(a[2].Ref(), "java/nio/Buffer").Long("address")
 	return define(t, a, bytes.Clone(native.Memory(address+int64(a[3].Int()), int(a[4].Int()))))
 }
 
 // define takes the loader, name, domain and source from the arguments of defineClass1 or its like.
-func define(t *interp.Thread, a interp.Args, data []byte) (heap.Value, error) {
+func define(t *java.Env, a java.Args, data []byte) (heap.Value, error) {
 	d := loader.Definition{Data: data, Domain: a[5].Ref(), Source: "__JVM_DefineClass__"}
 	if name := a[1].Ref(); name != heap.Null {
 		d.Name = t.InternalName(name)
@@ -97,7 +98,7 @@ func define(t *interp.Thread, a interp.Args, data []byte) (heap.Value, error) {
 	return mirror(t.Define(t.Classes.LoaderOf(a[0].Ref()), d))
 }
 
-func mirror(c *loader.Class, err error) (heap.Value, error) {
+func mirror(c *class.Class, err error) (heap.Value, error) {
 	if c == nil || err != nil {
 		return heap.Null.Value(), err
 	}
@@ -105,7 +106,7 @@ func mirror(c *loader.Class, err error) (heap.Value, error) {
 }
 
 // defineForLookup is behind Lookup.defineClass and defineHiddenClass.
-func defineForLookup(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func defineForLookup(t *java.Env, a java.Args) (heap.Value, error) {
 	const nestmate, hidden, strong = 1, 2, 4
 	data, err := copyOfRange(t, a[3].Ref(), a[4].Int(), a[5].Int())
 	if err != nil {
@@ -136,7 +137,7 @@ func defineForLookup(t *interp.Thread, a interp.Args) (heap.Value, error) {
 }
 
 // findBootstrapClass is an instance method up to JDK 11, so its argument is the last.
-func findBootstrapClass(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func findBootstrapClass(t *java.Env, a java.Args) (heap.Value, error) {
 	text := a[len(a)-1].Ref()
 	if text == heap.Null {
 		return heap.Null.Value(), nil
@@ -148,7 +149,7 @@ func findBootstrapClass(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return mirror(t.Load(t.Classes.Boot, name, loader.Why{Reason: trace.LoadClass}))
 }
 
-func findLoadedClass(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func findLoadedClass(t *java.Env, a java.Args) (heap.Value, error) {
 	if a[1].Ref() == heap.Null {
 		return heap.Null.Value(), nil
 	}
@@ -156,20 +157,20 @@ func findLoadedClass(t *interp.Thread, a interp.Args) (heap.Value, error) {
 }
 
 // resolveClass links nothing, as in HotSpot: linking waits until the class is used.
-func resolveClass(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func resolveClass(_ *java.Env, a java.Args) (heap.Value, error) {
 	if a[1].Ref() == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
 	return heap.Void, nil
 }
 
-func (l *lang) assertionDirectives(t *interp.Thread, _ interp.Args) (heap.Value, error) {
-	const class = "java/lang/AssertionStatusDirectives"
-	directives, err := t.New(class, "()V")
+func (l *lang) assertionDirectives(t *java.Env, _ java.Args) (heap.Value, error) {
+	const className = "java/lang/AssertionStatusDirectives"
+	directives, err := t.New(className, "()V")
 	if err != nil {
 		return heap.Void, err
 	}
-	fields := t.Object(directives, class)
+	fields := t.Object(directives, className)
 	fields.SetBool("deflt", l.Assertions.User)
 	if err := setRules(t, fields, "classes", "classEnabled", l.Assertions.Classes); err != nil {
 		return heap.Void, err
@@ -177,7 +178,7 @@ func (l *lang) assertionDirectives(t *interp.Thread, _ interp.Args) (heap.Value,
 	return directives.Value(), setRules(t, fields, "packages", "packageEnabled", l.Assertions.Packages)
 }
 
-func setRules(t *interp.Thread, directives loader.Object, namesField, flagsField string, rules []config.AssertionRule) error {
+func setRules(t *java.Env, directives loader.Object, namesField, flagsField string, rules []config.AssertionRule) error {
 	flags, err := t.NewArray("[Z", len(rules))
 	if err != nil {
 		return err
@@ -193,7 +194,7 @@ func setRules(t *interp.Thread, directives loader.Object, namesField, flagsField
 }
 
 // bootPackageLocation returns the module's location, or the entry of the boot path, that a package came from.
-func (l *lang) bootPackageLocation(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (l *lang) bootPackageLocation(t *java.Env, a java.Args) (heap.Value, error) {
 	c := t.Classes.BootPackages()[strings.TrimSuffix(t.ModifiedString(a[0].Ref()), "/")]
 	if c == nil {
 		return heap.Null.Value(), nil
@@ -201,8 +202,8 @@ func (l *lang) bootPackageLocation(t *interp.Thread, a interp.Args) (heap.Value,
 	return native.Object(l.PathString(t, cmp.Or(c.Module.Location, c.Source)))
 }
 
-func bootPackages(suffix string) interp.Native {
-	return func(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func bootPackages(suffix string) java.Native {
+	return func(t *java.Env, _ java.Args) (heap.Value, error) {
 		names := slices.Sorted(maps.Keys(t.Classes.BootPackages()))
 		for i := range names {
 			names[i] = classfile.ToUTF8(names[i]) + suffix
@@ -211,13 +212,13 @@ func bootPackages(suffix string) interp.Native {
 	}
 }
 
-func setBootUnnamedModule(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func setBootUnnamedModule(t *java.Env, a java.Args) (heap.Value, error) {
 	t.Classes.Boot.Unnamed.Object = a[0].Ref()
 	return heap.Void, nil
 }
 
 // imageBuffer lends the library the VM's mapping of the module image.
-func (l *lang) imageBuffer(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (l *lang) imageBuffer(t *java.Env, a java.Args) (heap.Value, error) {
 	path, err := l.PathBytes(t, a[0].Ref())
 	if err != nil || path != l.Image.String() {
 		return heap.Null.Value(), err

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
@@ -24,6 +24,6 @@ func Tables(host *native.Host) []native.Table {
 		l.libraryTables(), moduleTables(), l.referenceTables(), securityTables(), l.signalTables(), l.vmTables())
 }
 
-func never() interp.Native { return native.Constant(heap.Bool(false)) }
+func never() java.Native { return native.Constant(heap.Bool(false)) }
 
-func null() interp.Native { return native.Constant(heap.Null.Value()) }
+func null() java.Native { return native.Constant(heap.Null.Value()) }

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -47,7 +47,7 @@ func (l *lang) libraryTables() []native.Table {
 	}
 }
 
-func findBuiltInLibrary(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func findBuiltInLibrary(t *java.Env, a java.Args) (heap.Value, error) {
 	switch name := strings.TrimSuffix(strings.TrimPrefix(t.GoString(a[0].Ref()), "lib"), ".so"); name {
 	case "java", "net", "nio", "zip", "jimage", "verify", "management", "management_ext", "prefs", "rmi", "extnet",
 		"sunec", "jaas", "jaas_unix", "awt", "lcms", "sctp":
@@ -57,17 +57,17 @@ func findBuiltInLibrary(t *interp.Thread, a interp.Args) (heap.Value, error) {
 }
 
 // refuseCLibrary throws what SymbolLookup.libraryLookup does for a library that will not open.
-func refuseCLibrary(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func refuseCLibrary(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Void, throw.Newf(throw.IllegalArgumentException, "Cannot open library: %s: gojava cannot call C code", t.GoString(a[1].Ref()))
 }
 
 // refuseLinker names the cause, where the library would blame the platform.
-func refuseLinker(*interp.Thread, interp.Args) (heap.Value, bool, error) {
+func refuseLinker(*java.Env, java.Args) (heap.Value, bool, error) {
 	return heap.Void, true, throw.New(throw.UnsupportedOperationException, "gojava cannot call C code, so it has no native linker")
 }
 
 // loadLibrary takes the library object, its name and whether it is built in.
-func loadLibrary(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func loadLibrary(t *java.Env, a java.Args) (heap.Value, error) {
 	const jniVersion = 0x00010008
 	if !a[2].Bool() {
 		return heap.Void, throw.Newf(throw.UnsatisfiedLinkError,

@@ -1,9 +1,9 @@
 package lang
 
 import (
+	"gojava/internal/class"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -21,9 +21,9 @@ func moduleTables() []native.Table {
 	}}}
 }
 
-func defineModule(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func defineModule(t *java.Env, a java.Args) (heap.Value, error) {
 	fields := t.Object(a[0].Ref(), moduleClass)
-	m := &loader.Module{
+	m := &class.Module{
 		Name: t.GoString(fields.Ref("name")), Version: t.GoString(a[2].Ref()), Location: t.GoString(a[3].Ref()),
 		Loader: t.Classes.LoaderOf(fields.Ref("loader")), Object: a[0].Ref(), Open: a[1].Bool(),
 	}
@@ -38,7 +38,7 @@ func defineModule(t *interp.Thread, a interp.Args) (heap.Value, error) {
 }
 
 // modules returns the modules of a first object and of a second, which may be null.
-func modules(t *interp.Thread, first, second heap.Ref) (from, to *loader.Module, err error) {
+func modules(t *java.Env, first, second heap.Ref) (from, to *class.Module, err error) {
 	if from = t.Classes.ModuleOf(first); second != heap.Null {
 		to = t.Classes.ModuleOf(second)
 	}
@@ -48,7 +48,7 @@ func modules(t *interp.Thread, first, second heap.Ref) (from, to *loader.Module,
 	return from, to, nil
 }
 
-func addReads(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func addReads(t *java.Env, a java.Args) (heap.Value, error) {
 	from, to, err := modules(t, a[0].Ref(), a[1].Ref())
 	if err == nil {
 		from.AddReads(to)
@@ -56,7 +56,7 @@ func addReads(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Void, err
 }
 
-func addExports(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func addExports(t *java.Env, a java.Args) (heap.Value, error) {
 	target := heap.Null
 	if len(a) > 2 {
 		target = a[2].Ref()
@@ -68,7 +68,7 @@ func addExports(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Void, from.Export(t.InternalName(a[1].Ref()), to)
 }
 
-func addExportsToUnnamed(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func addExportsToUnnamed(t *java.Env, a java.Args) (heap.Value, error) {
 	from, _, err := modules(t, a[0].Ref(), heap.Null)
 	if err != nil {
 		return heap.Void, err

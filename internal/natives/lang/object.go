@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/thread"
 	"gojava/internal/throw"
@@ -42,21 +42,21 @@ func objectTables() []native.Table {
 	}
 }
 
-func sameBits(_ *interp.Thread, a interp.Args) (heap.Value, error) { return a[0], nil }
+func sameBits(_ *java.Env, a java.Args) (heap.Value, error) { return a[0], nil }
 
-func getClass(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func getClass(t *java.Env, a java.Args) (heap.Value, error) {
 	return t.Classes.ClassOf(a[0].Ref()).Mirror.Value(), nil
 }
 
-func identityHash(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func identityHash(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Int(t.Heap.IdentityHash(a[0].Ref())), nil
 }
 
-func intern(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func intern(t *java.Env, a java.Args) (heap.Value, error) {
 	return t.Intern(a[0].Ref()).Value(), nil
 }
 
-func clone(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func clone(t *java.Env, a java.Args) (heap.Value, error) {
 	class := t.Classes.ClassOf(a[0].Ref())
 	if !class.IsSubtypeOf(t.Classes.Known.Cloneable) || class.Shape().Strength != heap.Strong {
 		return heap.Void, throw.New(throw.CloneNotSupportedException, class.String())
@@ -70,11 +70,11 @@ func clone(t *interp.Thread, a interp.Args) (heap.Value, error) {
 
 // constructObject makes an object finalizable, which it is not until its constructors have got as
 // far as Object's (JLS §12.6.1).
-func constructObject(t *interp.Thread, a interp.Args) (result heap.Value, done bool, err error) {
+func constructObject(t *java.Env, a java.Args) (result heap.Value, done bool, err error) {
 	return heap.Void, false, registerFinalizer(t, a[0].Ref())
 }
 
-func registerFinalizer(t *interp.Thread, ref heap.Ref) error {
+func registerFinalizer(t *java.Env, ref heap.Ref) error {
 	if !t.Classes.ClassOf(ref).Finalizable {
 		return nil
 	}
@@ -82,15 +82,15 @@ func registerFinalizer(t *interp.Thread, ref heap.Ref) error {
 	return err
 }
 
-func notify(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func notify(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Void, monitorError(t, t.Notify(a[0].Ref()))
 }
 
-func notifyAll(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func notifyAll(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Void, monitorError(t, t.NotifyAll(a[0].Ref()))
 }
 
-func wait(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func wait(t *java.Env, a java.Args) (heap.Value, error) {
 	if a[1].Long() < 0 {
 		return heap.Void, negativeTimeout()
 	}
@@ -106,7 +106,7 @@ func milliseconds(n int64) time.Duration {
 	return time.Duration(min(n, math.MaxInt64/int64(time.Millisecond))) * time.Millisecond
 }
 
-func monitorError(t *interp.Thread, err error) error {
+func monitorError(t *java.Env, err error) error {
 	switch {
 	case err == nil:
 		return nil

@@ -6,13 +6,13 @@ import (
 
 	"gojava/internal/config"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
 // platformProperties fills an array whose indexes differ by release. They are constants of the
 // class, named like the properties: _user_dir_NDX is the place of user.dir.
-func (l *lang) platformProperties(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func (l *lang) platformProperties(t *java.Env, _ java.Args) (heap.Value, error) {
 	raw, err := t.Statics("jdk/internal/util/SystemProps$Raw")
 	if err != nil {
 		return heap.Void, err
@@ -34,7 +34,7 @@ func (l *lang) platformProperties(t *interp.Thread, _ interp.Args) (heap.Value, 
 }
 
 // vmProperties returns names and values in turn.
-func (l *lang) vmProperties(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func (l *lang) vmProperties(t *java.Env, _ java.Args) (heap.Value, error) {
 	texts, err := l.strings(t, l.Properties)
 	if err != nil {
 		return heap.Void, err
@@ -42,7 +42,7 @@ func (l *lang) vmProperties(t *interp.Thread, _ interp.Args) (heap.Value, error)
 	return native.Object(t.NewArrayOf(t.Classes.Known.String, append(texts, heap.Null, heap.Null)...))
 }
 
-func (l *lang) strings(t *interp.Thread, properties []config.Property) ([]heap.Ref, error) {
+func (l *lang) strings(t *java.Env, properties []config.Property) ([]heap.Ref, error) {
 	texts := make([]heap.Ref, 0, 2*len(properties)+2)
 	for _, p := range properties {
 		for _, text := range [...]string{p.Name, p.Value} {
@@ -57,7 +57,7 @@ func (l *lang) strings(t *interp.Thread, properties []config.Property) ([]heap.R
 }
 
 // initProperties is how JDK 8 and 11 get both sorts.
-func (l *lang) initProperties(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (l *lang) initProperties(t *java.Env, a java.Args) (heap.Value, error) {
 	texts, err := l.strings(t, slices.Concat(l.Platform, l.Properties))
 	for ; err == nil && len(texts) > 0; texts = texts[2:] {
 		_, err = t.CallVirtual(a[0].Ref(), "put(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", texts[0].Value(), texts[1].Value())

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/object"
 )
@@ -38,31 +38,31 @@ func (l *lang) referenceTables() []native.Table {
 	}
 }
 
-func isFinalizationEnabled(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func isFinalizationEnabled(t *java.Env, _ java.Args) (heap.Value, error) {
 	return heap.Bool(!t.Classes.NoFinalization), nil
 }
 
-func refersTo(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func refersTo(t *java.Env, a java.Args) (heap.Value, error) {
 	reference := a[0].Ref()
 	return heap.Bool(t.Heap.Load(reference, t.Classes.ClassOf(reference).Shape().Referent) == a[1].Ref()), nil
 }
 
-func clearReferent(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func clearReferent(t *java.Env, a java.Args) (heap.Value, error) {
 	t.Heap.Store(a[0].Ref(), t.Classes.ClassOf(a[0].Ref()).Shape().Referent, heap.Null)
 	return heap.Void, nil
 }
 
-func (l *lang) awaitPending(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func (l *lang) awaitPending(t *java.Env, _ java.Args) (heap.Value, error) {
 	t.Blocking(l.Pending.Await)
 	return heap.Void, nil
 }
 
-func (l *lang) hasPending(*interp.Thread, interp.Args) (heap.Value, error) {
+func (l *lang) hasPending(*java.Env, java.Args) (heap.Value, error) {
 	return heap.Bool(l.Pending.Len() > 0), nil
 }
 
 // takePending returns the pending references as a list through their discovered fields.
-func (l *lang) takePending(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func (l *lang) takePending(t *java.Env, _ java.Args) (heap.Value, error) {
 	list := heap.Null
 	for reference := l.Pending.Take(); reference != heap.Null; reference = l.Pending.Take() {
 		object.FieldsOf(t.Classes, reference, referenceClass).SetRef("discovered", list)
@@ -73,7 +73,7 @@ func (l *lang) takePending(t *interp.Thread, _ interp.Args) (heap.Value, error) 
 
 // offerPending serves JDK 8, which expects the collector to take a Java lock and fill a static
 // field. Instead, whoever comes to look is handed one reference, and any waiting is done here.
-func (l *lang) offerPending(t *interp.Thread, a interp.Args) (heap.Value, bool, error) {
+func (l *lang) offerPending(t *java.Env, a java.Args) (heap.Value, bool, error) {
 	statics, err := t.Statics(referenceClass)
 	if err != nil {
 		return heap.Void, false, err
@@ -90,7 +90,7 @@ func (l *lang) offerPending(t *interp.Thread, a interp.Args) (heap.Value, bool, 
 	return heap.Void, false, t.Unlock(lock)
 }
 
-func (l *lang) timeSinceFullCollection(*interp.Thread, interp.Args) (heap.Value, error) {
+func (l *lang) timeSinceFullCollection(*java.Env, java.Args) (heap.Value, error) {
 	_, full := l.Collections.Latest()
 	return heap.Long(min(time.Since(l.Started), time.Since(full.Ended)).Milliseconds()), nil
 }

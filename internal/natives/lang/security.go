@@ -3,9 +3,9 @@ package lang
 import (
 	"slices"
 
+	"gojava/internal/class"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -31,15 +31,15 @@ func securityTables() []native.Table {
 		{Class: "java/lang/SecurityManager", Methods: []native.Method{
 			{Method: "getClassContext()[Ljava/lang/Class;", Func: classContext},
 			{Method: "classDepth(Ljava/lang/String;)I", Func: classDepth},
-			{Method: "classLoaderDepth0()I", Func: untrustedFrame(func(depth int, _ *loader.Class) heap.Value { return heap.Int(int32(depth)) }, heap.Int(-1))},
-			{Method: "currentClassLoader0()Ljava/lang/ClassLoader;", Func: untrustedFrame(func(_ int, c *loader.Class) heap.Value { return c.Loader.Object.Value() }, heap.Null.Value())},
-			{Method: "currentLoadedClass0()Ljava/lang/Class;", Func: untrustedFrame(func(_ int, c *loader.Class) heap.Value { return c.Mirror.Value() }, heap.Null.Value())},
+			{Method: "classLoaderDepth0()I", Func: untrustedFrame(func(depth int, _ *class.Class) heap.Value { return heap.Int(int32(depth)) }, heap.Int(-1))},
+			{Method: "currentClassLoader0()Ljava/lang/ClassLoader;", Func: untrustedFrame(func(_ int, c *class.Class) heap.Value { return c.Loader.Object.Value() }, heap.Null.Value())},
+			{Method: "currentLoadedClass0()Ljava/lang/Class;", Func: untrustedFrame(func(_ int, c *class.Class) heap.Value { return c.Mirror.Value() }, heap.Null.Value())},
 		}},
 	}
 }
 
 // doPrivileged runs the action. Its own frame is the mark that stackContext looks for.
-func doPrivileged(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func doPrivileged(t *java.Env, a java.Args) (heap.Value, error) {
 	result, err := t.CallVirtual(a[0].Ref(), "run()Ljava/lang/Object;")
 	if err != nil && t.Is(err, "java/lang/Exception") && !t.Is(err, "java/lang/RuntimeException") {
 		return heap.Void, t.Throw(throw.Class("java/security/PrivilegedActionException"), "(Ljava/lang/Exception;)V", t.Throwable(err).Ref.Value())
@@ -47,16 +47,16 @@ func doPrivileged(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return result, err
 }
 
-func isPrivilegedCall(m *loader.Method) bool {
+func isPrivilegedCall(m *class.Method) bool {
 	return m.Class.Name == controllerClass && m.Class.Loader.IsBoot() &&
 		(m.Name == "executePrivileged" || m.Name == "doPrivileged" && m.IsNative())
 }
 
 // stackContext collects the protection domains on the stack, down to the caller of doPrivileged.
 // The result is null if that was the JDK's own code with no context, which has every permission.
-func stackContext(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func stackContext(t *java.Env, _ java.Args) (heap.Value, error) {
 	var domains []heap.Ref
-	add := func(c *loader.Class) {
+	add := func(c *class.Class) {
 		if d := c.Domain(); d != heap.Null && !slices.Contains(domains, d) {
 			domains = append(domains, d)
 		}
@@ -85,12 +85,12 @@ func stackContext(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 	return native.Object(newContext(t, domains, privileged, inner))
 }
 
-func newContext(t *interp.Thread, domains []heap.Ref, privileged bool, inner heap.Ref) (heap.Ref, error) {
-	class, err := t.InitializedClass(contextClass)
+func newContext(t *java.Env, domains []heap.Ref, privileged bool, inner heap.Ref) (heap.Ref, error) {
+	c, err := t.InitializedClass(contextClass)
 	if err != nil {
 		return heap.Null, err
 	}
-	context, err := t.Allocate(class)
+	context, err := t.Allocate(c)
 	if err != nil {
 		return heap.Null, err
 	}
@@ -106,16 +106,16 @@ func newContext(t *interp.Thread, domains []heap.Ref, privileged bool, inner hea
 	return context, err
 }
 
-func inheritedContext(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func inheritedContext(t *java.Env, _ java.Args) (heap.Value, error) {
 	return t.Object(t.Self, threadClass).Ref("inheritedAccessControlContext").Value(), nil
 }
 
-func protectionDomain(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func protectionDomain(t *java.Env, a java.Args) (heap.Value, error) {
 	return t.Classes.Mirrored(a[0].Ref()).Domain().Value(), nil
 }
 
 // stackClasses returns the class of each frame that a SecurityManager can see.
-func stackClasses(t *interp.Thread) (classes []*loader.Class) {
+func stackClasses(t *java.Env) (classes []*class.Class) {
 	for frame := range t.Frames() {
 		if m := frame.Method; !m.IsNative() && !m.IsReflective() {
 			classes = append(classes, m.Class)
@@ -124,7 +124,7 @@ func stackClasses(t *interp.Thread) (classes []*loader.Class) {
 	return classes
 }
 
-func classContext(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func classContext(t *java.Env, _ java.Args) (heap.Value, error) {
 	var mirrors []heap.Ref
 	for _, c := range stackClasses(t) {
 		mirrors = append(mirrors, c.Mirror)
@@ -132,18 +132,18 @@ func classContext(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 	return native.Object(t.NewArrayOf(t.Classes.Known.Class, mirrors...))
 }
 
-func classDepth(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func classDepth(t *java.Env, a java.Args) (heap.Value, error) {
 	if a[1].Ref() == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
 	name := t.InternalName(a[1].Ref())
-	return heap.Int(int32(slices.IndexFunc(stackClasses(t), func(c *loader.Class) bool { return c.Name == name }))), nil
+	return heap.Int(int32(slices.IndexFunc(stackClasses(t), func(c *class.Class) bool { return c.Name == name }))), nil
 }
 
 // untrustedFrame makes a native that describes the innermost frame whose class is from a custom
 // loader, looking no further than a doPrivileged.
-func untrustedFrame(describe func(depth int, c *loader.Class) heap.Value, none heap.Value) interp.Native {
-	return func(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func untrustedFrame(describe func(depth int, c *class.Class) heap.Value, none heap.Value) java.Native {
+	return func(t *java.Env, _ java.Args) (heap.Value, error) {
 		depth := 0
 		for frame := range t.Frames() {
 			switch m := frame.Method; {

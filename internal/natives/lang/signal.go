@@ -5,7 +5,7 @@ import (
 	"syscall"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/sys"
 	"gojava/internal/throw"
@@ -33,9 +33,9 @@ func (l *lang) signalTables() []native.Table {
 	methods := func(class, find string) native.Table {
 		return native.Table{Class: class, Methods: []native.Method{
 			{Method: find + "(Ljava/lang/String;)I", Func: findSignal},
-			{Method: "handle0(IJ)J", Func: func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+			{Method: "handle0(IJ)J", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
 				sig, h := sys.Signal(a[0].Int()), handler(a[1].Long())
-				return heap.Long(int64(l.handleSignal(t, class, sig, h))), nil
+				return heap.Long(int64(l.handleSignal(class, sig, h))), nil
 			}},
 			{Method: "raise0(I)V", Func: raiseSignal},
 		}}
@@ -48,7 +48,7 @@ func (l *lang) signalTables() []native.Table {
 	}
 }
 
-func findSignal(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func findSignal(t *java.Env, a java.Args) (heap.Value, error) {
 	name := a[0].Ref()
 	if name == heap.Null {
 		return heap.Void, native.NullPointer()
@@ -59,7 +59,7 @@ func findSignal(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Int(-1), nil
 }
 
-func raiseSignal(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func raiseSignal(_ *java.Env, a java.Args) (heap.Value, error) {
 	sig := sys.Signal(a[0].Int())
 	if err := sys.Raise(sig); err != nil {
 		return heap.Void, throw.New(throw.IllegalArgumentException, native.Strerror(err))
@@ -83,7 +83,7 @@ func isShutdownSignal(sig sys.Signal) bool {
 }
 
 // handleSignal sets what a signal does, and returns what it did.
-func (l *lang) handleSignal(t *interp.Thread, class string, sig sys.Signal, h handler) handler {
+func (l *lang) handleSignal(class string, sig sys.Signal, h handler) handler {
 	if l.isReserved(sig) {
 		return refused
 	}
@@ -92,7 +92,7 @@ func (l *lang) handleSignal(t *interp.Thread, class string, sig sys.Signal, h ha
 	defer s.mu.Unlock()
 	if s.handlers == nil {
 		s.handlers, s.original, s.arrived = map[sys.Signal]handler{}, map[sys.Signal]sys.Action{}, make(chan sys.Signal)
-		go l.dispatchSignals(t.Machine, class)
+		go l.dispatchSignals(class)
 	}
 	current := l.Signals.Action(sig)
 	if current.Ignored && isShutdownSignal(sig) {
@@ -121,7 +121,7 @@ func (l *lang) handleSignal(t *interp.Thread, class string, sig sys.Signal, h ha
 }
 
 // callOriginalHandler serves a Java handler that passes a signal on to the one that it replaced.
-func (l *lang) callOriginalHandler(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func (l *lang) callOriginalHandler(_ *java.Env, a java.Args) (heap.Value, error) {
 	sig := sys.Signal(a[0].Int())
 	s := &l.signals
 	s.mu.Lock()
@@ -134,29 +134,29 @@ func (l *lang) callOriginalHandler(_ *interp.Thread, a interp.Args) (heap.Value,
 }
 
 // dispatchSignals hands signals to the library, on a thread that is made when the first arrives.
-func (l *lang) dispatchSignals(machine *interp.Machine, class string) {
+func (l *lang) dispatchSignals(class string) {
 	sig := <-l.signals.arrived
-	t, err := machine.NewThread(0)
+	t, err := l.Threads.New(0)
 	for err != nil {
-		warnUndelivered(machine, sig, err)
+		l.warnUndelivered(sig, err)
 		sig = <-l.signals.arrived
-		t, err = machine.NewThread(0)
+		t, err = l.Threads.New(0)
 	}
 	t.Guard(func() {
 		t.Enter()
-		err := t.Attach(machine.SystemGroup, "Signal Dispatcher", true)
+		err := t.Attach(l.Threads.SystemGroup, "Signal Dispatcher", true)
 		for mark := t.Mark(); ; t.ReleaseTo(mark) {
 			if err == nil {
 				_, err = t.CallStatic(class, "dispatch(I)V", heap.Int(int32(sig)))
 			}
 			if err != nil {
-				warnUndelivered(machine, sig, err)
+				l.warnUndelivered(sig, err)
 			}
 			t.Blocking(func() { sig, err = <-l.signals.arrived, nil })
 		}
 	})
 }
 
-func warnUndelivered(machine *interp.Machine, sig sys.Signal, err error) {
-	machine.Warn("gojava: " + err.Error() + " occurred dispatching signal " + sys.SignalName(sig) + " to its handler\n")
+func (l *lang) warnUndelivered(sig sys.Signal, err error) {
+	l.Threads.Supervisor.Warn("gojava: " + err.Error() + " occurred dispatching signal " + sys.SignalName(sig) + " to its handler\n")
 }

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
@@ -51,11 +51,11 @@ func (l *lang) systemTables() []native.Table {
 	}
 }
 
-func currentTimeMillis(*interp.Thread, interp.Args) (heap.Value, error) {
+func currentTimeMillis(*java.Env, java.Args) (heap.Value, error) {
 	return heap.Long(time.Now().UnixMilli()), nil
 }
 
-func mapLibraryName(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func mapLibraryName(t *java.Env, a java.Args) (heap.Value, error) {
 	if a[0].Ref() == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
@@ -63,8 +63,8 @@ func mapLibraryName(t *interp.Thread, a interp.Args) (heap.Value, error) {
 }
 
 // setStream assigns one of System's final fields (JLS §17.5.4).
-func setStream(field string) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func setStream(field string) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		system, err := t.Statics("java/lang/System")
 		if err == nil {
 			system.SetRef(field, a[0].Ref())
@@ -73,24 +73,24 @@ func setStream(field string) interp.Native {
 	}
 }
 
-func memory(figure func(heap.Stats) int64) interp.Native {
-	return func(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func memory(figure func(heap.Stats) int64) java.Native {
+	return func(t *java.Env, _ java.Args) (heap.Value, error) {
 		return heap.Long(figure(t.Heap.Stats())), nil
 	}
 }
 
-func (l *lang) collectGarbage(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func (l *lang) collectGarbage(t *java.Env, _ java.Args) (heap.Value, error) {
 	if !l.DisableExplicitGC {
 		t.Allocator.Collect(heap.Explicit)
 	}
 	return heap.Void, nil
 }
 
-func runFinalization(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func runFinalization(t *java.Env, _ java.Args) (heap.Value, error) {
 	return t.CallStatic("java/lang/ref/Finalizer", "runFinalization()V")
 }
 
-func (l *lang) halt(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	l.Halt(t, int(a[0].Int()))
+func (l *lang) halt(t *java.Env, a java.Args) (heap.Value, error) {
+	l.VM.Halt(t, int(a[0].Int()))
 	return heap.Void, nil
 }

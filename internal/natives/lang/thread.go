@@ -3,8 +3,10 @@ package lang
 import (
 	"time"
 
+	"gojava/internal/class"
+	"gojava/internal/exec"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -16,10 +18,10 @@ func (l *lang) threadTables() []native.Table {
 		{Class: threadClass, Methods: []native.Method{
 			{Method: "currentThread()Ljava/lang/Thread;", Func: currentThread},
 			{Method: "currentCarrierThread()Ljava/lang/Thread;", Func: currentThread},
-			{Method: "start0()V", Func: start},
-			{Method: "isAlive()Z", Func: isAlive},
-			{Method: "interrupt0()V", Func: interrupt},
-			{Method: "isInterrupted(Z)Z", Func: isInterrupted},
+			{Method: "start0()V", Func: l.start},
+			{Method: "isAlive()Z", Func: l.isAlive},
+			{Method: "interrupt0()V", Func: l.interrupt},
+			{Method: "isInterrupted(Z)Z", Func: l.isInterrupted},
 			{Method: "clearInterruptEvent()V", Func: native.Nothing}, // For Windows.
 			{Method: "sleep(J)V", Func: sleep(milliseconds)},
 			{Method: "sleep0(J)V", Func: sleep(nanoseconds)},
@@ -30,13 +32,13 @@ func (l *lang) threadTables() []native.Table {
 			// Goroutines have neither priorities, which HotSpot also ignores on Linux, nor names.
 			{Method: "setPriority0(I)V", Func: native.Nothing},
 			{Method: "setNativeName(Ljava/lang/String;)V", Func: native.Nothing},
-			{Method: "stop0(Ljava/lang/Object;)V", Func: stop},
-			{Method: "suspend0()V", Func: suspend},
-			{Method: "resume0()V", Func: resume},
-			{Method: "countStackFrames()I", Func: countStackFrames},
-			{Method: "getThreads()[Ljava/lang/Thread;", Func: allThreads},
-			{Method: "dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", Func: dumpThreads},
-			{Method: "getStackTrace0()Ljava/lang/Object;", Func: stackTrace},
+			{Method: "stop0(Ljava/lang/Object;)V", Func: l.stop},
+			{Method: "suspend0()V", Func: l.suspend},
+			{Method: "resume0()V", Func: l.resume},
+			{Method: "countStackFrames()I", Func: l.countStackFrames},
+			{Method: "getThreads()[Ljava/lang/Thread;", Func: l.allThreads},
+			{Method: "dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", Func: l.dumpThreads},
+			{Method: "getStackTrace0()Ljava/lang/Object;", Func: l.stackTrace},
 			{Method: "getNextThreadIdOffset()J", Func: l.threadIDAddress},
 			{Method: "scopedValueCache()[Ljava/lang/Object;", Func: scopedValueCache},
 			{Method: "setScopedValueCache([Ljava/lang/Object;)V", Func: setScopedValueCache},
@@ -53,35 +55,36 @@ func (l *lang) threadTables() []native.Table {
 	}
 }
 
-func currentThread(t *interp.Thread, _ interp.Args) (heap.Value, error) { return t.Self.Value(), nil }
+func currentThread(t *java.Env, _ java.Args) (heap.Value, error) { return t.Self.Value(), nil }
 
-func start(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	return heap.Void, t.StartThread(a[0].Ref())
+func (l *lang) start(t *java.Env, a java.Args) (heap.Value, error) {
+	return heap.Void, l.Threads.Start(t, a[0].Ref())
 }
 
-func isAlive(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	return heap.Bool(t.Machine.ThreadOf(a[0].Ref()) != nil), nil
+func (l *lang) isAlive(t *java.Env, a java.Args) (heap.Value, error) {
+	return heap.Bool(l.Threads.Of(a[0].Ref()) != nil), nil
 }
 
-func interrupt(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	if target := t.Machine.ThreadOf(a[0].Ref()); target != nil {
+func (l *lang) interrupt(t *java.Env, a java.Args) (heap.Value, error) {
+	if target := l.Threads.Of(a[0].Ref()); target != nil {
 		target.Interrupt()
 	}
 	return heap.Void, nil
 }
 
-func isInterrupted(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	target := t
-	if a[0].Ref() != t.Self {
-		target = t.Machine.ThreadOf(a[0].Ref())
+func (l *lang) isInterrupted(t *java.Env, a java.Args) (heap.Value, error) {
+	ref, clears := a[0].Ref(), a[1].Bool()
+	if ref == t.Self {
+		return heap.Bool(t.Interrupted(clears)), nil
 	}
-	return heap.Bool(target != nil && target.Interrupted(a[1].Bool())), nil
+	target := l.Threads.Of(ref)
+	return heap.Bool(target != nil && target.Interrupted(clears)), nil
 }
 
 func nanoseconds(n int64) time.Duration { return time.Duration(n) }
 
-func sleep(unit func(int64) time.Duration) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func sleep(unit func(int64) time.Duration) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		if a[0].Long() < 0 {
 			return heap.Void, negativeTimeout()
 		}
@@ -94,52 +97,52 @@ func sleep(unit func(int64) time.Duration) interp.Native {
 
 // awaitUnmounted waits for virtual threads that gave up their carriers at a monitor. None ever does, but
 // the thread that asks is started by VirtualThread's initialiser, which a stack walk can set off.
-func awaitUnmounted(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func awaitUnmounted(t *java.Env, _ java.Args) (heap.Value, error) {
 	t.Blocking(func() { select {} })
 	return heap.Null.Value(), nil
 }
 
-func yield(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func yield(t *java.Env, _ java.Args) (heap.Value, error) {
 	t.Yield()
 	return heap.Void, nil
 }
 
-func holdsLock(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func holdsLock(t *java.Env, a java.Args) (heap.Value, error) {
 	if a[0].Ref() == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
 	return heap.Bool(t.HoldsLock(a[0].Ref())), nil
 }
 
-func stop(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (l *lang) stop(t *java.Env, a java.Args) (heap.Value, error) {
 	if a[1].Ref() == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	t.Stop(a[0].Ref(), a[1].Ref())
+	l.Threads.WhileStopped(t, a[0].Ref(), func(target *exec.JavaThread) { target.Stop(t, a[1].Ref()) })
 	return heap.Void, nil
 }
 
-func suspend(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	t.Suspend(a[0].Ref())
+func (l *lang) suspend(t *java.Env, a java.Args) (heap.Value, error) {
+	l.Threads.WhileStopped(t, a[0].Ref(), (*exec.JavaThread).Suspend)
 	return heap.Void, nil
 }
 
-func resume(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	t.Resume(a[0].Ref())
+func (l *lang) resume(t *java.Env, a java.Args) (heap.Value, error) {
+	l.Threads.WhileStopped(t, a[0].Ref(), (*exec.JavaThread).Resume)
 	return heap.Void, nil
 }
 
-func countStackFrames(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	if target := t.Machine.ThreadOf(a[0].Ref()); target != nil && !target.IsSuspended() {
+func (l *lang) countStackFrames(t *java.Env, a java.Args) (heap.Value, error) {
+	if target := l.Threads.Of(a[0].Ref()); target != nil && !target.IsSuspended() {
 		return heap.Void, throw.New(throw.IllegalThreadStateException, "this thread is not suspended")
 	}
-	return heap.Int(int32(len(stacksOf(t, []heap.Ref{a[0].Ref()})[0]))), nil
+	return heap.Int(int32(len(l.stacksOf(t, []heap.Ref{a[0].Ref()})[0]))), nil
 }
 
 // allThreads lists the platform threads.
-func allThreads(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func (l *lang) allThreads(t *java.Env, _ java.Args) (heap.Value, error) {
 	var objects []heap.Ref
-	for _, other := range t.Machine.Threads() {
+	for _, other := range l.Threads.All() {
 		if !other.IsVirtual() {
 			t.Keep(other.Self)
 			objects = append(objects, other.Self)
@@ -149,28 +152,25 @@ func allThreads(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 }
 
 // stacksOf returns the visible frames of some threads at one moment, and nil for one that is not alive.
-func stacksOf(t *interp.Thread, objects []heap.Ref) [][]interp.Frame {
-	stacks := make([][]interp.Frame, len(objects))
+func (l *lang) stacksOf(t *java.Env, objects []heap.Ref) [][]class.Frame {
+	stacks := make([][]class.Frame, len(objects))
 	t.StopTheWorld(func() {
-		for i, object := range objects {
-			target := t.Machine.ThreadOf(object)
+		for i, ref := range objects {
+			target := l.Threads.Of(ref)
 			if target == nil {
 				continue
 			}
-			stacks[i] = []interp.Frame{}
-			for frame := range target.Frames() {
-				if !t.Machine.Hides(frame.Method) && len(stacks[i]) < t.Machine.TraceDepth {
-					t.Keep(frame.Method.Class.Mirror)
-					stacks[i] = append(stacks[i], frame)
-				}
+			stacks[i] = target.StackTrace()
+			for _, frame := range stacks[i] {
+				t.Keep(frame.Method.Class.Mirror)
 			}
 		}
 	})
 	return stacks
 }
 
-func dumpThreads(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	stacks := stacksOf(t, heap.Elements[heap.Ref](t.Heap, a[0].Ref()))
+func (l *lang) dumpThreads(t *java.Env, a java.Args) (heap.Value, error) {
+	stacks := l.stacksOf(t, heap.Elements[heap.Ref](t.Heap, a[0].Ref()))
 	traces, err := t.NewArray("[[Ljava/lang/StackTraceElement;", len(stacks))
 	if err != nil {
 		return heap.Void, err
@@ -187,8 +187,8 @@ func dumpThreads(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return traces.Value(), nil
 }
 
-func stackTrace(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	frames := stacksOf(t, []heap.Ref{a[0].Ref()})[0]
+func (l *lang) stackTrace(t *java.Env, a java.Args) (heap.Value, error) {
+	frames := l.stacksOf(t, []heap.Ref{a[0].Ref()})[0]
 	if frames == nil {
 		return heap.Null.Value(), nil
 	}
@@ -196,7 +196,7 @@ func stackTrace(t *interp.Thread, a interp.Args) (heap.Value, error) {
 }
 
 // threadIDAddress is called once, as the class that counts threads is initialised.
-func (l *lang) threadIDAddress(*interp.Thread, interp.Args) (heap.Value, error) {
+func (l *lang) threadIDAddress(*java.Env, java.Args) (heap.Value, error) {
 	const firstFreeID = 4 // Lower ones are the main thread's, depending on the release.
 	if l.threadIDs == 0 {
 		if l.threadIDs = l.Malloc(8); l.threadIDs == 0 {
@@ -207,17 +207,17 @@ func (l *lang) threadIDAddress(*interp.Thread, interp.Args) (heap.Value, error) 
 	return heap.Long(l.threadIDs), nil
 }
 
-func scopedValueCache(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func scopedValueCache(t *java.Env, _ java.Args) (heap.Value, error) {
 	return t.ScopedValues.Value(), nil
 }
 
-func setScopedValueCache(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func setScopedValueCache(t *java.Env, a java.Args) (heap.Value, error) {
 	t.ScopedValues = a[0].Ref()
 	return heap.Void, nil
 }
 
 // findScopedValueBindings recovers the bindings in force from the innermost runWith frame.
-func findScopedValueBindings(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func findScopedValueBindings(t *java.Env, _ java.Args) (heap.Value, error) {
 	for frame, refs := range t.FramesAndReferences() {
 		if m := frame.Method; m.Name == "runWith" && m.Class.Loader.IsBoot() {
 			if bindings := instanceAmong(t, refs, "java/lang/ScopedValue$Snapshot"); bindings != heap.Null {
@@ -229,9 +229,9 @@ func findScopedValueBindings(t *interp.Thread, _ interp.Args) (heap.Value, error
 }
 
 // instanceAmong returns the first of some objects that is of the named class, or null.
-func instanceAmong(t *interp.Thread, refs []heap.Ref, class string) heap.Ref {
+func instanceAmong(t *java.Env, refs []heap.Ref, className string) heap.Ref {
 	for _, ref := range refs {
-		if t.Classes.ClassOf(ref).Ancestor(class) != nil {
+		if t.Classes.ClassOf(ref).Ancestor(className) != nil {
 			return ref
 		}
 	}

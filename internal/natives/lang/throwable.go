@@ -3,8 +3,9 @@ package lang
 import (
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -28,20 +29,20 @@ func throwableTables() []native.Table {
 	}
 }
 
-func fillInStackTrace(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func fillInStackTrace(t *java.Env, a java.Args) (heap.Value, error) {
 	_ = t.FillInStackTrace(a[0].Ref()) // With no memory for a trace, the exception goes without.
 	return a[0], nil
 }
 
-func backtraceOf(t *interp.Thread, throwable heap.Ref) heap.Ref {
+func backtraceOf(t *java.Env, throwable heap.Ref) heap.Ref {
 	return t.Object(throwable, throwableClass).Ref("backtrace")
 }
 
-func stackTraceDepth(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func stackTraceDepth(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Int(int32(t.Backtrace(backtraceOf(t, a[0].Ref())).Len())), nil
 }
 
-func stackTraceElement(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func stackTraceElement(t *java.Env, a java.Args) (heap.Value, error) {
 	backtrace, i := t.Backtrace(backtraceOf(t, a[0].Ref())), int(a[1].Int())
 	if i < 0 || i >= backtrace.Len() {
 		return heap.Void, throw.New(throw.IndexOutOfBoundsException, "")
@@ -49,11 +50,11 @@ func stackTraceElement(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return native.Object(newElement(t, backtrace.Frame(i)))
 }
 
-func initElementsOfThrowable(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	return initElements(t, interp.Args{a[0], backtraceOf(t, a[1].Ref()).Value()})
+func initElementsOfThrowable(t *java.Env, a java.Args) (heap.Value, error) {
+	return initElements(t, java.Args{a[0], backtraceOf(t, a[1].Ref()).Value()})
 }
 
-func initElements(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func initElements(t *java.Env, a java.Args) (heap.Value, error) {
 	elements, backtrace := a[0].Ref(), t.Backtrace(a[1].Ref())
 	if int(t.Heap.Length(elements)) != backtrace.Len() {
 		return heap.Void, throw.New(throw.IndexOutOfBoundsException, "")
@@ -67,7 +68,7 @@ func initElements(t *interp.Thread, a interp.Args) (heap.Value, error) {
 }
 
 // NewStackTrace returns a StackTraceElement[] for some frames, whose classes the caller keeps alive.
-func NewStackTrace(t *interp.Thread, frames []interp.Frame) (heap.Ref, error) {
+func NewStackTrace(t *java.Env, frames []class.Frame) (heap.Ref, error) {
 	elements, err := t.NewArray("[L"+elementClass+";", len(frames))
 	if err != nil {
 		return heap.Null, err
@@ -82,12 +83,12 @@ func NewStackTrace(t *interp.Thread, frames []interp.Frame) (heap.Ref, error) {
 	return elements, nil
 }
 
-func newElement(t *interp.Thread, frame interp.Frame) (heap.Ref, error) {
-	class, err := t.InitializedClass(elementClass)
+func newElement(t *java.Env, frame class.Frame) (heap.Ref, error) {
+	c, err := t.InitializedClass(elementClass)
 	if err != nil {
 		return heap.Null, err
 	}
-	element, err := t.Allocate(class)
+	element, err := t.Allocate(c)
 	if err != nil {
 		return heap.Null, err
 	}
@@ -95,8 +96,8 @@ func newElement(t *interp.Thread, frame interp.Frame) (heap.Ref, error) {
 }
 
 // FillStackTraceElement makes a StackTraceElement describe a frame.
-func FillStackTraceElement(t *interp.Thread, element heap.Ref, frame interp.Frame) (err error) {
-	class, fields := frame.Method.Class, t.Object(element, elementClass)
+func FillStackTraceElement(t *java.Env, element heap.Ref, frame class.Frame) (err error) {
+	c, fields := frame.Method.Class, t.Object(element, elementClass)
 	set := func(field, text string) {
 		if err == nil && text != "" {
 			var s heap.Ref
@@ -104,19 +105,19 @@ func FillStackTraceElement(t *interp.Thread, element heap.Ref, frame interp.Fram
 			fields.SetRef(field, s)
 		}
 	}
-	name := strings.ReplaceAll(class.Name, "/", ".")
-	if class.Hidden {
-		name = class.String()
+	name := strings.ReplaceAll(c.Name, "/", ".")
+	if c.Hidden {
+		name = c.String()
 	}
 	set("declaringClass", name)
 	set("methodName", frame.Method.Name)
-	set("fileName", class.File.SourceFile())
+	set("fileName", c.File.SourceFile())
 	fields.SetInt("lineNumber", int32(frame.Line()))
 	if fields.Has("moduleName") {
-		set("moduleName", class.Module.Name)
-		set("moduleVersion", class.Module.Version)
-		fields.SetRef("declaringClassObject", class.Mirror)
-		if loader := class.Loader.Object; loader != heap.Null {
+		set("moduleName", c.Module.Name)
+		set("moduleVersion", c.Module.Version)
+		fields.SetRef("declaringClassObject", c.Mirror)
+		if loader := c.Loader.Object; loader != heap.Null {
 			fields.SetRef("classLoaderName", t.Object(loader, classLoaderClass).Ref("name"))
 		}
 	}

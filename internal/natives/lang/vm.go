@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
@@ -65,27 +65,27 @@ func (l *lang) vmTables() []native.Table {
 	}
 }
 
-func text(s string) interp.Native {
-	return func(t *interp.Thread, _ interp.Args) (heap.Value, error) { return native.Object(t.NewString(s)) }
+func text(s string) java.Native {
+	return func(t *java.Env, _ java.Args) (heap.Value, error) { return native.Object(t.NewString(s)) }
 }
 
-func processID(get func() int) interp.Native {
-	return func(*interp.Thread, interp.Args) (heap.Value, error) { return heap.Long(int64(get())), nil }
+func processID(get func() int) java.Native {
+	return func(*java.Env, java.Args) (heap.Value, error) { return heap.Long(int64(get())), nil }
 }
 
-func writeTo(file *os.File) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func writeTo(file *os.File) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		_, _ = file.WriteString(t.GoString(a[0].Ref())) // The method is for when nothing else works.
 		return heap.Void, nil
 	}
 }
 
-func isPreviewEnabled(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func isPreviewEnabled(t *java.Env, _ java.Args) (heap.Value, error) {
 	return heap.Bool(t.Classes.Preview), nil
 }
 
 // latestUserLoader returns the loader of the innermost frame that is not the JDK's, for deserialization.
-func latestUserLoader(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func latestUserLoader(t *java.Env, _ java.Args) (heap.Value, error) {
 	for frame := range t.Frames() {
 		if c := frame.Method.Class; !c.IsPrivileged() && !c.IsReflectionAccessor() {
 			return c.Loader.Object.Value(), nil
@@ -95,7 +95,7 @@ func latestUserLoader(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 }
 
 // nanoTimeAdjustment returns the nanoseconds since a second of the epoch, or -1 if that is far off.
-func nanoTimeAdjustment(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func nanoTimeAdjustment(_ *java.Env, a java.Args) (heap.Value, error) {
 	now := time.Now()
 	seconds := now.Unix() - a[0].Long()
 	if seconds >= 1<<32 || seconds <= -1<<32 {
@@ -104,11 +104,11 @@ func nanoTimeAdjustment(_ *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Long(seconds*int64(time.Second) + int64(now.Nanosecond())), nil
 }
 
-func (l *lang) runtimeArguments(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func (l *lang) runtimeArguments(t *java.Env, _ java.Args) (heap.Value, error) {
 	return native.Object(t.NewStrings(l.VMOptions))
 }
 
-func (l *lang) jdkVersion(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func (l *lang) jdkVersion(t *java.Env, _ java.Args) (heap.Value, error) {
 	statics, err := t.Statics("sun/misc/Version")
 	if err != nil {
 		return heap.Void, err

@@ -2,12 +2,12 @@ package management
 
 import (
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 )
 
 // A batch makes the arguments of one call, and remembers the first failure among them.
 type batch struct {
-	t   *interp.Thread
+	t   *java.Env
 	err error
 }
 

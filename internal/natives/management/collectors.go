@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
@@ -30,7 +30,7 @@ func (m *management) collectorTables() []native.Table {
 }
 
 // latest returns the last collection of a collector's bean.
-func (m *management) latest(t *interp.Thread, collector heap.Value) (native.Collection, error) {
+func (m *management) latest(t *java.Env, collector heap.Value) (native.Collection, error) {
 	all, err := managers(t)
 	minor, full := m.Collections.Latest()
 	if err == nil && collector.Ref() == all[fullCollector] {
@@ -39,12 +39,12 @@ func (m *management) latest(t *interp.Thread, collector heap.Value) (native.Coll
 	return minor, err
 }
 
-func (m *management) collectionCount(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) collectionCount(t *java.Env, a java.Args) (heap.Value, error) {
 	c, err := m.latest(t, a[0])
 	return heap.Long(c.Ordinal), err
 }
 
-func (m *management) collectionTime(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) collectionTime(t *java.Env, a java.Args) (heap.Value, error) {
 	c, err := m.latest(t, a[0])
 	if c.Full {
 		return heap.Long(t.Heap.Stats().FullTime.Milliseconds()), err
@@ -55,7 +55,7 @@ func (m *management) collectionTime(t *interp.Thread, a interp.Args) (heap.Value
 	return heap.Long(t.Heap.Stats().MinorTime.Milliseconds()), err
 }
 
-func (m *management) lastCollection(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) lastCollection(t *java.Env, a java.Args) (heap.Value, error) {
 	c, err := m.latest(t, a[1])
 	if err != nil || c.Ordinal == 0 {
 		return heap.Null.Value(), err
@@ -64,7 +64,7 @@ func (m *management) lastCollection(t *interp.Thread, a interp.Args) (heap.Value
 }
 
 // newInfo returns the GcInfo of a collection.
-func (m *management) newInfo(t *interp.Thread, builder heap.Value, c native.Collection) (heap.Ref, error) {
+func (m *management) newInfo(t *java.Env, builder heap.Value, c native.Collection) (heap.Ref, error) {
 	b, end := &batch{t: t}, c.Ended.Sub(m.Started)
 	metadata := b.ref(m.usageOf(false).object(t)).Ref()
 	usages := func(used int64) heap.Value {
@@ -77,32 +77,32 @@ func (m *management) newInfo(t *interp.Thread, builder heap.Value, c native.Coll
 }
 
 // startNotifier starts the thread that tells listeners of collections and thresholds, unless it runs already.
-func (m *management) startNotifier(caller *interp.Thread, _ interp.Args) (heap.Value, error) {
+func (m *management) startNotifier(_ *java.Env, _ java.Args) (heap.Value, error) {
 	collections := m.Collections.Watch()
 	if collections == nil {
 		return heap.Void, nil
 	}
-	t, err := caller.Machine.NewThread(0)
+	t, err := m.Threads.New(0)
 	if err != nil {
 		return heap.Void, err
 	}
 	go t.Guard(func() {
 		t.Enter()
-		if err := t.Attach(t.Machine.SystemGroup, "Notification Thread", true); err != nil {
-			t.Machine.Warn("gojava: cannot send notifications of collections: " + err.Error() + "\n")
+		if err := t.Attach(m.Threads.SystemGroup, "Notification Thread", true); err != nil {
+			m.Threads.Supervisor.Warn("gojava: cannot send notifications of collections: " + err.Error() + "\n")
 			t.Exit()
 			return
 		}
 		for mark := t.Mark(); ; t.ReleaseTo(mark) {
 			// There is nobody to throw to. The library reports what a listener throws.
-			_ = m.notifyOnce(t, collections)
+			_ = m.notifyOnce(&t.Env, collections)
 		}
 	})
 	return heap.Void, nil
 }
 
 // notifyOnce waits for a collection, or for the time to look at the pools, and tells the listeners.
-func (m *management) notifyOnce(t *interp.Thread, collections <-chan native.Collection) error {
+func (m *management) notifyOnce(t *java.Env, collections <-chan native.Collection) error {
 	var c native.Collection
 	collected := false
 	t.Blocking(func() {
@@ -123,7 +123,7 @@ func (m *management) notifyOnce(t *interp.Thread, collections <-chan native.Coll
 	return errors.Join(m.checkUsage(t, heapPool, inHeap, now), m.checkUsage(t, metadataPool, inMetadata, now))
 }
 
-func (m *management) announce(t *interp.Thread, c native.Collection) error {
+func (m *management) announce(t *java.Env, c native.Collection) error {
 	all, err := managers(t)
 	if err != nil {
 		return err

@@ -7,7 +7,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/config/flags"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -17,24 +17,24 @@ func (m *management) flagTables() []native.Table {
 	class := m.extension("Flag")
 	return []native.Table{{Class: class, Methods: []native.Method{
 		{Method: "initialize()V", Func: native.Nothing},
-		{Method: "getInternalFlagCount()I", Func: number(func() int { return len(m.Flags()) })},
+		{Method: "getInternalFlagCount()I", Func: number(func() int { return len(m.VM.Flags()) })},
 		{Method: "getAllFlagNames()[Ljava/lang/String;", Func: m.flagNames},
 		{Method: "getFlags([Ljava/lang/String;[L" + class + ";I)I", Func: m.findFlags},
 	}}}
 }
 
-func (m *management) flagNames(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func (m *management) flagNames(t *java.Env, _ java.Args) (heap.Value, error) {
 	var names []string
-	for _, s := range m.Flags() {
+	for _, s := range m.VM.Flags() {
 		names = append(names, s.Name)
 	}
 	return native.Object(t.NewStrings(names))
 }
 
 // findFlags fills an array with the named flags, or with all of them if the names are null.
-func (m *management) findFlags(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) findFlags(t *java.Env, a java.Args) (heap.Value, error) {
 	names, results := a[0].Ref(), a[1].Ref()
-	settings := m.Flags()
+	settings := m.VM.Flags()
 	if names != heap.Null {
 		var named []flags.Setting
 		for _, ref := range heap.Elements[heap.Ref](t.Heap, names) {
@@ -59,7 +59,7 @@ func (m *management) findFlags(t *interp.Thread, a interp.Args) (heap.Value, err
 	return heap.Int(int32(len(settings))), nil
 }
 
-func (m *management) newFlag(t *interp.Thread, s flags.Setting) (heap.Ref, error) {
+func (m *management) newFlag(t *java.Env, s flags.Setting) (heap.Ref, error) {
 	const originClass = "com/sun/management/VMOption$Origin"
 	origin := "DEFAULT"
 	switch s.Origin {
@@ -80,7 +80,7 @@ func (m *management) newFlag(t *interp.Thread, s flags.Setting) (heap.Ref, error
 }
 
 // boxFlag returns a flag's value as a Boolean, String, Double or Long.
-func boxFlag(t *interp.Thread, s flags.Setting) (heap.Ref, error) {
+func boxFlag(t *java.Env, s flags.Setting) (heap.Ref, error) {
 	switch s.Type {
 	case flags.Bool:
 		return t.Box(classfile.Boolean, heap.Bool(s.Value == "true"))

@@ -9,8 +9,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"gojava/internal/exec"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -40,17 +41,17 @@ func (m *management) extension(simpleName string) string {
 }
 
 // number makes the native for a getter of type int or long.
-func number[T int | int64](get func() T) interp.Native {
-	return func(*interp.Thread, interp.Args) (heap.Value, error) { return heap.Long(int64(get())), nil }
+func number[T int | int64](get func() T) java.Native {
+	return func(*java.Env, java.Args) (heap.Value, error) { return heap.Long(int64(get())), nil }
 }
 
-func unsupported(what string) interp.Native {
+func unsupported(what string) java.Native {
 	return native.Unsupported(throw.UnsupportedOperationException, "gojava does not support "+what)
 }
 
 func (m *management) vmTables() []native.Table {
 	yes, internal := native.Constant(heap.Bool(true)), unsupported("HotSpot's internal counters")
-	threads := func() interp.ThreadCounts { return m.Machine.ThreadCounts(false) }
+	threads := func() exec.Counts { return m.Threads.Counts() }
 	return []native.Table{
 		{Class: "sun/management/VMManagementImpl", Methods: []native.Method{
 			{Method: "getVersion0()Ljava/lang/String;", Func: m.version},
@@ -66,8 +67,8 @@ func (m *management) vmTables() []native.Table {
 			{Method: "getStartupTime()J", Func: number(func() int64 { return m.Started.UnixMilli() })},
 			{Method: "getUptime0()J", Func: number(func() int64 { return time.Since(m.Started).Milliseconds() })},
 			{Method: "getAvailableProcessors()I", Func: number(func() int { return m.Processors })},
-			{Method: "getTotalClassCount()J", Func: number(func() int64 { return m.Machine.Classes.Counts().Loaded })},
-			{Method: "getUnloadedClassCount()J", Func: number(func() int64 { return m.Machine.Classes.Counts().Unloaded })},
+			{Method: "getTotalClassCount()J", Func: number(func() int64 { return m.Classes.Counts().Loaded })},
+			{Method: "getUnloadedClassCount()J", Func: number(func() int64 { return m.Classes.Counts().Unloaded })},
 			{Method: "getTotalThreadCount()J", Func: number(func() int64 { return threads().Started })},
 			{Method: "getLiveThreadCount()I", Func: number(func() int { return threads().Live })},
 			{Method: "getPeakThreadCount()I", Func: number(func() int { return threads().Peak })},
@@ -98,7 +99,7 @@ func (m *management) vmTables() []native.Table {
 }
 
 // version is that of the management interface that the JDK's library is written for.
-func (m *management) version(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func (m *management) version(t *java.Env, _ java.Args) (heap.Value, error) {
 	version := "4.0"
 	switch m.Release {
 	case 8:
@@ -112,7 +113,7 @@ func (m *management) version(t *interp.Thread, _ interp.Args) (heap.Value, error
 }
 
 // declareSupport turns on the optional features. The library keeps callers from the natives of the rest.
-func declareSupport(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func declareSupport(t *java.Env, _ java.Args) (heap.Value, error) {
 	fields, err := t.Statics("sun/management/VMManagementImpl")
 	if err != nil {
 		return heap.Void, err
@@ -128,7 +129,7 @@ func declareSupport(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 	return heap.Void, nil
 }
 
-func (m *management) arguments(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func (m *management) arguments(t *java.Env, _ java.Args) (heap.Value, error) {
 	b, options := &batch{t: t}, make([]heap.Ref, len(m.VMOptions))
 	for i, option := range m.VMOptions {
 		options[i] = b.ref(m.PathString(t, option)).Ref()
@@ -137,13 +138,13 @@ func (m *management) arguments(t *interp.Thread, _ interp.Args) (heap.Value, err
 	return array, b.err
 }
 
-func (m *management) isVerbose(log native.Log) interp.Native {
-	return func(*interp.Thread, interp.Args) (heap.Value, error) { return heap.Bool(m.Logs.IsOn(log)), nil }
+func (m *management) isVerbose(log native.Log) java.Native {
+	return func(*java.Env, java.Args) (heap.Value, error) { return heap.Bool(m.VM.IsLogging(log)), nil }
 }
 
-func (m *management) setVerbose(log native.Log) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
-		t.StopTheWorld(func() { m.Logs.Turn(log, a[len(a)-1].Bool()) })
+func (m *management) setVerbose(log native.Log) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
+		t.StopTheWorld(func() { m.VM.SetLogging(log, a[len(a)-1].Bool()) })
 		return heap.Void, nil
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
@@ -48,7 +48,7 @@ func (m *management) memoryTables() []native.Table {
 	}
 }
 
-func newPools(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func newPools(t *java.Env, _ java.Args) (heap.Value, error) {
 	b := &batch{t: t}
 	pool := func(name string, isHeap bool, collectionThreshold int64) heap.Ref {
 		return b.ref(b.construct(poolClass, "(Ljava/lang/String;ZJJ)V",
@@ -58,7 +58,7 @@ func newPools(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 	return pools, b.err
 }
 
-func (m *management) newManagers(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func (m *management) newManagers(t *java.Env, _ java.Args) (heap.Value, error) {
 	b := &batch{t: t}
 	manager := func(class, name string) heap.Ref {
 		return b.ref(b.construct(class, "(Ljava/lang/String;)V", b.ref(t.NewString(name)))).Ref()
@@ -71,15 +71,15 @@ func (m *management) newManagers(t *interp.Thread, _ interp.Args) (heap.Value, e
 	return managers, b.err
 }
 
-func pools(t *interp.Thread) ([]heap.Ref, error) {
+func pools(t *java.Env) ([]heap.Ref, error) {
 	return cachedBeans(t, "getMemoryPools()[L"+poolBean+";")
 }
 
-func managers(t *interp.Thread) ([]heap.Ref, error) {
+func managers(t *java.Env) ([]heap.Ref, error) {
 	return cachedBeans(t, "getMemoryManagers()[L"+managerBean+";")
 }
 
-func cachedBeans(t *interp.Thread, getter string) ([]heap.Ref, error) {
+func cachedBeans(t *java.Env, getter string) ([]heap.Ref, error) {
 	array, err := t.CallStatic(memoryClass, getter)
 	if err != nil {
 		return nil, err
@@ -87,11 +87,11 @@ func cachedBeans(t *interp.Thread, getter string) ([]heap.Ref, error) {
 	return slices.Clone(heap.Elements[heap.Ref](t.Heap, array.Ref())), nil
 }
 
-func isHeap(t *interp.Thread, pool heap.Value) bool {
+func isHeap(t *java.Env, pool heap.Value) bool {
 	return t.Object(pool.Ref(), poolClass).Bool("isHeap")
 }
 
-func managersOfPool(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func managersOfPool(t *java.Env, a java.Args) (heap.Value, error) {
 	all, err := managers(t)
 	if err != nil {
 		return heap.Void, err
@@ -104,7 +104,7 @@ func managersOfPool(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return array, b.err
 }
 
-func poolsOfManager(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func poolsOfManager(t *java.Env, a java.Args) (heap.Value, error) {
 	all, err := pools(t)
 	if err != nil {
 		return heap.Void, err
@@ -120,7 +120,7 @@ func poolsOfManager(t *interp.Thread, a interp.Args) (heap.Value, error) {
 // A usage is a MemoryUsage, in bytes.
 type usage struct{ initial, used, committed, max int64 }
 
-func (u usage) object(t *interp.Thread) (heap.Ref, error) {
+func (u usage) object(t *java.Env) (heap.Ref, error) {
 	committed := max(u.committed, u.used)
 	if u.max != unknown {
 		u.max = max(u.max, committed) // The reserve for an OutOfMemoryError lies beyond the limit.
@@ -130,7 +130,7 @@ func (u usage) object(t *interp.Thread) (heap.Ref, error) {
 
 func (m *management) usageOf(isHeap bool) usage {
 	if isHeap {
-		s := m.Machine.Heap.Stats()
+		s := m.Classes.Heap.Stats()
 		return usage{unknown, s.Used, s.Total, s.Max}
 	}
 	samples := []metrics.Sample{
@@ -146,18 +146,18 @@ func (m *management) usageOf(isHeap bool) usage {
 
 // heapUsage is that of the heap at the time of a collection.
 func (m *management) heapUsage(c native.Collection, used int64) usage {
-	return usage{unknown, used, c.Total, m.Machine.Heap.Stats().Max}
+	return usage{unknown, used, c.Total, m.Classes.Heap.Stats().Max}
 }
 
-func (m *management) totalUsage(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) totalUsage(t *java.Env, a java.Args) (heap.Value, error) {
 	return native.Object(m.usageOf(a[1].Bool()).object(t))
 }
 
-func (m *management) poolUsage(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) poolUsage(t *java.Env, a java.Args) (heap.Value, error) {
 	return native.Object(m.usageOf(isHeap(t, a[0])).object(t))
 }
 
-func (m *management) peakUsage(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) peakUsage(t *java.Env, a java.Args) (heap.Value, error) {
 	u := m.usageOf(isHeap(t, a[0]))
 	if isHeap(t, a[0]) {
 		u.used = max(u.used, m.Collections.Peak(false))
@@ -167,7 +167,7 @@ func (m *management) peakUsage(t *interp.Thread, a interp.Args) (heap.Value, err
 	return native.Object(u.object(t))
 }
 
-func (m *management) resetPeak(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) resetPeak(t *java.Env, a java.Args) (heap.Value, error) {
 	if isHeap(t, a[0]) {
 		m.Collections.Peak(true)
 	} else {
@@ -176,7 +176,7 @@ func (m *management) resetPeak(t *interp.Thread, a interp.Args) (heap.Value, err
 	return heap.Void, nil
 }
 
-func (m *management) collectionUsage(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) collectionUsage(t *java.Env, a java.Args) (heap.Value, error) {
 	if !isHeap(t, a[0]) {
 		return heap.Null.Value(), nil
 	}

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"gojava/internal/exec/dump"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/natives/dump"
+	"gojava/internal/java"
 	"gojava/internal/natives/lang"
 )
 
@@ -16,10 +16,10 @@ const (
 )
 
 // newSnapshot serves HotSpotDiagnosticMXBean.dumpThreads. It returns null for a thread that has ended.
-func newSnapshot(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) newSnapshot(t *java.Env, a java.Args) (heap.Value, error) {
 	var s *dump.Thread
 	t.StopTheWorld(func() {
-		if source := t.Machine.ThreadOf(a[0].Ref()); source != nil {
+		if source := m.Threads.Of(a[0].Ref()); source != nil {
 			s = dump.Describe(source)
 			s.ReadStack(math.MaxInt32)
 			s.Keep(t)

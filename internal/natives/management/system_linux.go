@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/thread"
 )
@@ -50,7 +50,7 @@ func (m *management) systemTables() []native.Table {
 		}},
 		{Class: "jdk/internal/platform/CgroupMetrics", Methods: []native.Method{
 			{Method: "isUseContainerSupport()Z", Func: native.Constant(heap.Bool(true))},
-			{Method: "isContainerized0()Z", Func: func(*interp.Thread, interp.Args) (heap.Value, error) {
+			{Method: "isContainerized0()Z", Func: func(*java.Env, java.Args) (heap.Value, error) {
 				return heap.Bool(heap.MachineMemory() < totalMemory()), nil
 			}},
 			{Method: "getTotalMemorySize0()J", Func: number(totalMemory)},
@@ -149,15 +149,15 @@ func (l *loadMeter) load(name string, now sample) float64 {
 	return min(max(float64(now.busy-last.busy)/float64(now.total-last.total), 0), 1)
 }
 
-func (m *management) systemLoad(*interp.Thread, interp.Args) (heap.Value, error) {
+func (m *management) systemLoad(*java.Env, java.Args) (heap.Value, error) {
 	return heap.Double(m.loads.load("cpu", processorTimes()["cpu"])), nil
 }
 
-func (m *management) processorLoad(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) processorLoad(_ *java.Env, a java.Args) (heap.Value, error) {
 	name := "cpu" + strconv.Itoa(int(a[1].Int()))
 	return heap.Double(m.loads.load(name, processorTimes()[name])), nil
 }
 
-func (m *management) processLoad(*interp.Thread, interp.Args) (heap.Value, error) {
+func (m *management) processLoad(*java.Env, java.Args) (heap.Value, error) {
 	return heap.Double(m.loads.load("process", sample{processTime(), processorTimes()["cpu"].total})), nil
 }

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"gojava/internal/exec/dump"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/natives/dump"
+	"gojava/internal/java"
 	"gojava/internal/natives/lang"
 	"gojava/internal/natives/native"
 	"gojava/internal/thread"
@@ -17,32 +17,32 @@ const threadClass, infoClass = "java/lang/Thread", "java/lang/management/ThreadI
 
 func (m *management) threadTables() []native.Table {
 	return []native.Table{{Class: "sun/management/ThreadImpl", Methods: []native.Method{
-		{Method: "getThreads()[Ljava/lang/Thread;", Func: allThreads},
+		{Method: "getThreads()[Ljava/lang/Thread;", Func: m.allThreads},
 		{Method: "getThreadInfo1([JI[L" + infoClass + ";)V", Func: m.fillInfos},
 		{Method: "dumpThreads0([JZZI)[L" + infoClass + ";", Func: m.dumpThreads},
-		{Method: "findMonitorDeadlockedThreads0()[Ljava/lang/Thread;", Func: deadlocked(dump.Monitor)},
-		{Method: "findDeadlockedThreads0()[Ljava/lang/Thread;", Func: deadlocked(dump.Monitor, dump.Synchronizer)},
-		{Method: "resetPeakThreadCount0()V", Func: resetPeakThreadCount},
+		{Method: "findMonitorDeadlockedThreads0()[Ljava/lang/Thread;", Func: m.deadlocked(dump.Monitor)},
+		{Method: "findDeadlockedThreads0()[Ljava/lang/Thread;", Func: m.deadlocked(dump.Monitor, dump.Synchronizer)},
+		{Method: "resetPeakThreadCount0()V", Func: m.resetPeakThreadCount},
 	}}, {Class: snapshotClass, Methods: []native.Method{
-		{Method: "create(Ljava/lang/Thread;)L" + snapshotClass + ";", Func: newSnapshot},
+		{Method: "create(Ljava/lang/Thread;)L" + snapshotClass + ";", Func: m.newSnapshot},
 	}}}
 }
 
-func resetPeakThreadCount(t *interp.Thread, _ interp.Args) (heap.Value, error) {
-	t.Machine.ThreadCounts(true)
+func (m *management) resetPeakThreadCount(*java.Env, java.Args) (heap.Value, error) {
+	m.Threads.ResetPeak()
 	return heap.Void, nil
 }
 
 // platformThreads returns snapshots of the threads that the bean knows. The world must be stopped.
-func platformThreads(t *interp.Thread) []*dump.Thread {
-	return slices.DeleteFunc(dump.Threads(t.Machine), func(s *dump.Thread) bool { return s.Virtual })
+func (m *management) platformThreads() []*dump.Thread {
+	return slices.DeleteFunc(dump.Threads(m.Threads), func(s *dump.Thread) bool { return s.Virtual })
 }
 
 // threadArray returns the Thread objects of those that choose picks, or null if it picks none.
-func threadArray(t *interp.Thread, choose func([]*dump.Thread) []*dump.Thread) (heap.Value, error) {
+func (m *management) threadArray(t *java.Env, choose func([]*dump.Thread) []*dump.Thread) (heap.Value, error) {
 	var objects []heap.Ref
 	t.StopTheWorld(func() {
-		for _, s := range choose(platformThreads(t)) {
+		for _, s := range choose(m.platformThreads()) {
 			t.Keep(s.Object)
 			objects = append(objects, s.Object)
 		}
@@ -55,13 +55,13 @@ func threadArray(t *interp.Thread, choose func([]*dump.Thread) []*dump.Thread) (
 	return array, b.err
 }
 
-func allThreads(t *interp.Thread, _ interp.Args) (heap.Value, error) {
-	return threadArray(t, func(all []*dump.Thread) []*dump.Thread { return all })
+func (m *management) allThreads(t *java.Env, _ java.Args) (heap.Value, error) {
+	return m.threadArray(t, func(all []*dump.Thread) []*dump.Thread { return all })
 }
 
-func deadlocked(ways ...dump.Wait) interp.Native {
-	return func(t *interp.Thread, _ interp.Args) (heap.Value, error) {
-		return threadArray(t, func(all []*dump.Thread) []*dump.Thread { return slices.Concat(dump.Deadlocks(all, ways...)...) })
+func (m *management) deadlocked(ways ...dump.Wait) java.Native {
+	return func(t *java.Env, _ java.Args) (heap.Value, error) {
+		return m.threadArray(t, func(all []*dump.Thread) []*dump.Thread { return slices.Concat(dump.Deadlocks(all, ways...)...) })
 	}
 }
 
@@ -73,23 +73,23 @@ type query struct {
 	delays                  bool
 }
 
-func (m *management) fillInfos(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	infos, err := query{ids: a[0].Ref(), depth: a[1].Int(), delays: m.showsDelays.Load()}.run(t)
+func (m *management) fillInfos(t *java.Env, a java.Args) (heap.Value, error) {
+	infos, err := m.threadInfos(t, query{ids: a[0].Ref(), depth: a[1].Int(), delays: m.showsDelays.Load()})
 	for i, info := range infos {
 		t.Heap.SetElement(a[2].Ref(), i, info)
 	}
 	return heap.Void, err
 }
 
-func (m *management) dumpThreads(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	infos, err := query{a[0].Ref(), a[3].Int(), a[1].Bool(), a[2].Bool(), m.showsDelays.Load()}.run(t)
+func (m *management) dumpThreads(t *java.Env, a java.Args) (heap.Value, error) {
+	infos, err := m.threadInfos(t, query{a[0].Ref(), a[3].Int(), a[1].Bool(), a[2].Bool(), m.showsDelays.Load()})
 	b := &batch{t, err}
 	array := b.array(infoClass, infos...)
 	return array, b.err
 }
 
-// run returns a ThreadInfo for each thread asked for, or null if it is not alive.
-func (q query) run(t *interp.Thread) ([]heap.Ref, error) {
+// threadInfos returns a ThreadInfo for each thread asked for, or null if it is not alive.
+func (m *management) threadInfos(t *java.Env, q query) ([]heap.Ref, error) {
 	if q.ids != heap.Null && slices.ContainsFunc(heap.Elements[int64](t.Heap, q.ids), func(id int64) bool { return id <= 0 }) {
 		return nil, throw.New(throw.IllegalArgumentException, "Invalid thread ID entry")
 	}
@@ -102,7 +102,7 @@ func (q query) run(t *interp.Thread) ([]heap.Ref, error) {
 		if q.synchronizers {
 			owned = ownedSynchronizers(t)
 		}
-		if chosen = platformThreads(t); q.ids != heap.Null {
+		if chosen = m.platformThreads(); q.ids != heap.Null {
 			chosen = withIDs(chosen, heap.Elements[int64](t.Heap, q.ids))
 		}
 		for _, s := range chosen {
@@ -139,7 +139,7 @@ func withIDs(all []*dump.Thread, ids []int64) (chosen []*dump.Thread) {
 
 // ownedSynchronizers searches the heap, as nothing leads from a thread to the locks of
 // java.util.concurrent that it holds. The keys are Thread objects.
-func ownedSynchronizers(t *interp.Thread) map[heap.Ref][]heap.Ref {
+func ownedSynchronizers(t *java.Env) map[heap.Ref][]heap.Ref {
 	owned := map[heap.Ref][]heap.Ref{}
 	t.Allocator.Inspect(func(object heap.Ref) {
 		if owner := dump.SynchronizerOwner(t.Classes, object); owner != heap.Null {
@@ -150,7 +150,7 @@ func ownedSynchronizers(t *interp.Thread) map[heap.Ref][]heap.Ref {
 	return owned
 }
 
-func (q query) newInfo(t *interp.Thread, s *dump.Thread, synchronizers []heap.Ref) (heap.Ref, error) {
+func (q query) newInfo(t *java.Env, s *dump.Thread, synchronizers []heap.Ref) (heap.Ref, error) {
 	const suspended, inNative = 0x100000, 0x400000 // Flags of the library's, beside the state.
 	state, lock, owner := int32(s.State), s.On, heap.Null
 	if s.State == thread.Runnable && s.Object != t.Self && s.InNative {

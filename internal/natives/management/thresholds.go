@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
@@ -58,7 +58,7 @@ func (ts *thresholds) nextLook() <-chan time.Time {
 	return time.After(lookInterval)
 }
 
-func (m *management) setUsageThreshold(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) setUsageThreshold(t *java.Env, a java.Args) (heap.Value, error) {
 	pool, bytes := metadataPool, a[2].Long()
 	if isHeap(t, a[0]) {
 		pool = heapPool
@@ -67,7 +67,7 @@ func (m *management) setUsageThreshold(t *interp.Thread, a interp.Args) (heap.Va
 	return m.startNotifier(t, a)
 }
 
-func (m *management) setCollectionThreshold(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) setCollectionThreshold(t *java.Env, a java.Args) (heap.Value, error) {
 	bytes := a[2].Long()
 	m.thresholds.set(&m.thresholds.collection, bytes)
 	return m.startNotifier(t, a)
@@ -81,12 +81,12 @@ const (
 	collectionSensor sensorKind = "gcSensor"    // It counts each full collection that ends above the threshold.
 )
 
-func (m *management) checkUsage(t *interp.Thread, pool int, u usage, when time.Time) error {
+func (m *management) checkUsage(t *java.Env, pool int, u usage, when time.Time) error {
 	return sense(t, pool, usageSensor, u, m.thresholds.at(&m.thresholds.usage[pool], when))
 }
 
 // checkCollection also catches a crossing that the collection has undone before the next look.
-func (m *management) checkCollection(t *interp.Thread, c native.Collection) error {
+func (m *management) checkCollection(t *java.Env, c native.Collection) error {
 	before, after := m.heapUsage(c, c.Before), m.heapUsage(c, c.After)
 	err := errors.Join(m.checkUsage(t, heapPool, before, c.Ended), m.checkUsage(t, heapPool, after, c.Ended),
 		m.checkUsage(t, metadataPool, m.usageOf(false), time.Now()))
@@ -97,7 +97,7 @@ func (m *management) checkCollection(t *interp.Thread, c native.Collection) erro
 }
 
 // sense turns one of a pool's sensors on or off. The sensor counts and notifies.
-func sense(t *interp.Thread, pool int, kind sensorKind, u usage, threshold int64) error {
+func sense(t *java.Env, pool int, kind sensorKind, u usage, threshold int64) error {
 	if threshold == 0 {
 		return nil
 	}

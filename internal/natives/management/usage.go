@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/thread"
 	"gojava/internal/throw"
@@ -13,15 +13,15 @@ import (
 // usageTables has what each thread has used of time and memory.
 func (m *management) usageTables() []native.Table {
 	return []native.Table{{Class: "sun/management/ThreadImpl", Methods: []native.Method{
-		{Method: "getThreadTotalCpuTime0(J)J", Func: cpuTimeOfOne(totalTime)},
-		{Method: "getThreadUserCpuTime0(J)J", Func: cpuTimeOfOne(userTime)},
-		{Method: "getThreadTotalCpuTime1([J[J)V", Func: cpuTimeOfEach(totalTime)},
-		{Method: "getThreadUserCpuTime1([J[J)V", Func: cpuTimeOfEach(userTime)},
-		{Method: "getThreadAllocatedMemory0(J)J", Func: allocatedByOne},
-		{Method: "getThreadAllocatedMemory1([J[J)V", Func: allocatedByEach},
-		{Method: "getTotalThreadAllocatedMemory()J", Func: allocatedByAll},
+		{Method: "getThreadTotalCpuTime0(J)J", Func: m.cpuTimeOfOne(totalTime)},
+		{Method: "getThreadUserCpuTime0(J)J", Func: m.cpuTimeOfOne(userTime)},
+		{Method: "getThreadTotalCpuTime1([J[J)V", Func: m.cpuTimeOfEach(totalTime)},
+		{Method: "getThreadUserCpuTime1([J[J)V", Func: m.cpuTimeOfEach(userTime)},
+		{Method: "getThreadAllocatedMemory0(J)J", Func: m.allocatedByOne},
+		{Method: "getThreadAllocatedMemory1([J[J)V", Func: m.allocatedByEach},
+		{Method: "getTotalThreadAllocatedMemory()J", Func: m.allocatedByAll},
 		{Method: "setThreadContentionMonitoringEnabled0(Z)V", Func: m.showDelays},
-		{Method: "resetContentionTimes0(J)V", Func: resetDelays},
+		{Method: "resetContentionTimes0(J)V", Func: m.resetDelays},
 		// The library keeps these settings.
 		{Method: "setThreadCpuTimeEnabled0(Z)V", Func: native.Nothing},
 		{Method: "setThreadAllocatedMemoryEnabled0(Z)V", Func: native.Nothing},
@@ -36,11 +36,11 @@ func totalTime(c thread.CPUTime) time.Duration { return c.Total }
 func userTime(c thread.CPUTime) time.Duration { return c.User }
 
 // of returns a thread's figure in nanoseconds, or unknown if it is nil or has ended.
-func (part timePart) of(t, target *interp.Thread) int64 {
+func (part timePart) of(t *java.Env, target *thread.Thread) int64 {
 	if target == nil {
 		return unknown
 	}
-	used, alive := t.CPUTimeOf(target.Thread)
+	used, alive := t.CPUTimeOf(target)
 	if !alive {
 		return unknown
 	}
@@ -48,34 +48,34 @@ func (part timePart) of(t, target *interp.Thread) int64 {
 }
 
 // threadsByID returns the live platform threads, without stopping them.
-func threadsByID(t *interp.Thread) map[int64]*interp.Thread {
-	byID := map[int64]*interp.Thread{}
-	for _, other := range t.Machine.Threads() {
+func (m *management) threadsByID(t *java.Env) map[int64]*thread.Thread {
+	byID := map[int64]*thread.Thread{}
+	for _, other := range m.Threads.All() {
 		if !other.IsVirtual() {
-			byID[t.Object(other.Self, threadClass).Long("tid")] = other
+			byID[t.Object(other.Self, threadClass).Long("tid")] = other.Env.Thread
 		}
 	}
 	return byID
 }
 
 // cpuTimeOfOne takes 0 for the current thread.
-func cpuTimeOfOne(part timePart) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
-		id, target := a[0].Long(), t
+func (m *management) cpuTimeOfOne(part timePart) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
+		id, target := a[0].Long(), t.Thread
 		if id != 0 {
-			target = threadsByID(t)[id]
+			target = m.threadsByID(t)[id]
 		}
 		return heap.Long(part.of(t, target)), nil
 	}
 }
 
-func cpuTimeOfEach(part timePart) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) cpuTimeOfEach(part timePart) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		ids, times := heap.Elements[int64](t.Heap, a[0].Ref()), heap.Elements[int64](t.Heap, a[1].Ref())
 		if len(ids) != len(times) {
 			return heap.Void, throw.New(throw.IllegalArgumentException, "the arrays of thread IDs and of times differ in length")
 		}
-		byID := threadsByID(t)
+		byID := m.threadsByID(t)
 		for i, id := range ids {
 			times[i] = part.of(t, byID[id])
 		}
@@ -84,9 +84,9 @@ func cpuTimeOfEach(part timePart) interp.Native {
 }
 
 // allocatedBy sets bytes[i] for each ids[i] that is a live thread's.
-func allocatedBy(t *interp.Thread, ids, bytes []int64) {
+func (m *management) allocatedBy(t *java.Env, ids, bytes []int64) {
 	t.StopTheWorld(func() {
-		for i, s := range withIDs(platformThreads(t), ids) {
+		for i, s := range withIDs(m.platformThreads(), ids) {
 			if s != nil {
 				bytes[i] = s.Allocated
 			}
@@ -95,38 +95,38 @@ func allocatedBy(t *interp.Thread, ids, bytes []int64) {
 }
 
 // allocatedByOne takes 0 for the current thread.
-func allocatedByOne(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) allocatedByOne(t *java.Env, a java.Args) (heap.Value, error) {
 	if a[0].Long() == 0 {
 		return heap.Long(t.Allocator.Allocated()), nil
 	}
 	bytes := []int64{unknown}
-	allocatedBy(t, []int64{a[0].Long()}, bytes)
+	m.allocatedBy(t, []int64{a[0].Long()}, bytes)
 	return heap.Long(bytes[0]), nil
 }
 
-func allocatedByEach(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) allocatedByEach(t *java.Env, a java.Args) (heap.Value, error) {
 	ids, bytes := heap.Elements[int64](t.Heap, a[0].Ref()), heap.Elements[int64](t.Heap, a[1].Ref())
 	if len(ids) != len(bytes) {
 		return heap.Void, throw.New(throw.IllegalArgumentException, "the arrays of thread IDs and of sizes differ in length")
 	}
-	allocatedBy(t, ids, bytes)
+	m.allocatedBy(t, ids, bytes)
 	return heap.Void, nil
 }
 
-func allocatedByAll(t *interp.Thread, _ interp.Args) (total heap.Value, _ error) {
-	t.StopTheWorld(func() { total = heap.Long(t.Machine.Registry.Allocated()) })
+func (m *management) allocatedByAll(t *java.Env, _ java.Args) (total heap.Value, _ error) {
+	t.StopTheWorld(func() { total = heap.Long(m.Threads.Registry.Allocated()) })
 	return total, nil
 }
 
-func (m *management) showDelays(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) showDelays(_ *java.Env, a java.Args) (heap.Value, error) {
 	m.showsDelays.Store(a[0].Bool())
 	return heap.Void, nil
 }
 
 // resetDelays takes 0 for every thread.
-func resetDelays(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m *management) resetDelays(t *java.Env, a java.Args) (heap.Value, error) {
 	t.StopTheWorld(func() {
-		for _, s := range platformThreads(t) {
+		for _, s := range m.platformThreads() {
 			if id := a[0].Long(); id == 0 || id == s.ID {
 				s.ResetDelays()
 			}

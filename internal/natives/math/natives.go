@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
@@ -35,12 +35,12 @@ func Tables(host *native.Host) []native.Table {
 	}}}
 }
 
-func unary(f func(float64) float64) interp.Native {
-	return func(_ *interp.Thread, a interp.Args) (heap.Value, error) { return heap.Double(f(a[0].Double())), nil }
+func unary(f func(float64) float64) java.Native {
+	return func(_ *java.Env, a java.Args) (heap.Value, error) { return heap.Double(f(a[0].Double())), nil }
 }
 
-func binary(f func(x, y float64) float64) interp.Native {
-	return func(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func binary(f func(x, y float64) float64) java.Native {
+	return func(_ *java.Env, a java.Args) (heap.Value, error) {
 		return heap.Double(f(a[0].Double(), a[1].Double())), nil
 	}
 }
@@ -88,17 +88,17 @@ func unreduced(nearest, strict func(float64) float64) func(float64) float64 {
 // number leaves it to the library to choose the bits of a NaN.
 func number(x float64) (heap.Value, bool) { return heap.Double(x), !math.IsNaN(x) }
 
-func unaryIntrinsic(f func(float64) float64) interp.Intrinsic {
-	return func(_ *interp.Thread, a interp.Args) (heap.Value, bool) { return number(f(a[0].Double())) }
+func unaryIntrinsic(f func(float64) float64) java.Intrinsic {
+	return func(_ *java.Env, a java.Args) (heap.Value, bool) { return number(f(a[0].Double())) }
 }
 
-func powIntrinsic(_ *interp.Thread, a interp.Args) (heap.Value, bool) {
+func powIntrinsic(_ *java.Env, a java.Args) (heap.Value, bool) {
 	base, exponent := a[0].Double(), a[1].Double()
 	return number(nearestPow(base, exponent))
 }
 
-func asHook(intrinsic interp.Intrinsic) interp.Hook {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, bool, error) {
+func asHook(intrinsic java.Intrinsic) java.Hook {
+	return func(t *java.Env, a java.Args) (heap.Value, bool, error) {
 		result, done := intrinsic(t, a)
 		return result, done, nil
 	}

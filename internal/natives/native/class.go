@@ -1,13 +1,13 @@
 package native
 
 import (
+	"gojava/internal/class"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/java"
 )
 
 // Class returns the class that an argument of type Class stands for, or a NullPointerException.
-func Class(t *interp.Thread, mirror heap.Value) (*loader.Class, error) {
+func Class(t *java.Env, mirror heap.Value) (*class.Class, error) {
 	if mirror.Ref() == heap.Null {
 		return nil, NullPointer()
 	}
@@ -15,7 +15,7 @@ func Class(t *interp.Thread, mirror heap.Value) (*loader.Class, error) {
 }
 
 // Mirror adapts a result such as that of Loader.Define to a native's. No class is null.
-func Mirror(c *loader.Class, err error) (heap.Value, error) {
+func Mirror(c *class.Class, err error) (heap.Value, error) {
 	if c == nil || err != nil {
 		return heap.Null.Value(), err
 	}

@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 )
 
 // An Encoding is a character set, by the C library's name for it. ASCII is part of every one.
@@ -26,7 +26,7 @@ func isASCII(text string) bool {
 }
 
 // Encode returns the bytes of a String. What the encoding lacks becomes '?', as does a lone surrogate.
-func (e Encoding) Encode(t *interp.Thread, s heap.Ref) (string, error) {
+func (e Encoding) Encode(t *java.Env, s heap.Ref) (string, error) {
 	text := t.GoString(s)
 	if isASCII(text) || e == UTF8 && !strings.ContainsRune(text, utf8.RuneError) {
 		return text, nil
@@ -55,7 +55,7 @@ func encodeLatin1(chars []uint16) string {
 }
 
 // Decode returns the String for some bytes. What the encoding does not allow becomes U+FFFD.
-func (e Encoding) Decode(t *interp.Thread, text string) (heap.Ref, error) {
+func (e Encoding) Decode(t *java.Env, text string) (heap.Ref, error) {
 	if isASCII(text) || e == UTF8 && utf8.ValidString(text) {
 		return t.NewString(text)
 	}
@@ -78,7 +78,7 @@ func (e Encoding) Decode(t *interp.Thread, text string) (heap.Ref, error) {
 }
 
 // charsetName returns the encoding's name as a String, or UTF-8's if the library lacks it.
-func (e Encoding) charsetName(t *interp.Thread) (heap.Ref, error) {
+func (e Encoding) charsetName(t *java.Env) (heap.Ref, error) {
 	name, err := t.NewString(string(e))
 	if err != nil {
 		return heap.Null, err

@@ -3,12 +3,14 @@ package native
 import (
 	"time"
 
+	"gojava/internal/class"
 	"gojava/internal/classpath"
 	"gojava/internal/config"
 	"gojava/internal/config/flags"
+	"gojava/internal/exec"
 	"gojava/internal/heap"
 	"gojava/internal/heap/malloc"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/sys"
 )
 
@@ -16,7 +18,10 @@ import (
 type Host struct {
 	Release  int
 	JavaHome string
-	Machine  *interp.Machine
+	VM       VM
+	Classes  *class.Universe
+	Threads  *exec.Threads
+	Patched  bool             // The user may have replaced classes of the library.
 	Image    *classpath.Image // Nil on JDK 8.
 	Started  time.Time
 
@@ -30,9 +35,6 @@ type Host struct {
 	DisableExplicitGC   bool
 	Assertions          config.Assertions
 
-	// Flags returns HotSpot's -XX flags with their values in this run.
-	Flags func() []flags.Setting
-
 	Signals           *sys.Signals
 	ReduceSignalUsage bool // -Xrs
 
@@ -41,9 +43,6 @@ type Host struct {
 	// Pending holds the References that the collector has found, until the library takes them.
 	Pending     Pending
 	Collections Collections
-	Logs        Logs
-	// Halt stops every thread, and ends the VM with a status. It does not return.
-	Halt func(t *interp.Thread, status int)
 
 	*malloc.Arena // Native memory.
 }
@@ -57,15 +56,20 @@ const (
 	GCLog
 )
 
-// Logs turns the VM's logs on and off.
-type Logs interface {
-	IsOn(log Log) bool
-	// Turn needs the world to be stopped.
-	Turn(log Log, on bool)
+// VM is what natives can ask of the VM as a whole.
+type VM interface {
+	// Halt stops every thread, and ends the VM with a status. It does not return.
+	Halt(t *java.Env, status int)
+	// Flags returns HotSpot's -XX flags with their values in this run.
+	Flags() []flags.Setting
+	// IsLogging reports whether a log is on.
+	IsLogging(log Log) bool
+	// SetLogging turns a log on or off. The world is stopped.
+	SetLogging(log Log, on bool)
 }
 
 // PathBytes returns a String in the system's encoding.
-func (h *Host) PathBytes(t *interp.Thread, s heap.Ref) (string, error) {
+func (h *Host) PathBytes(t *java.Env, s heap.Ref) (string, error) {
 	if h.Encoding == Latin1 && h.Release > 8 && s != heap.Null { // JDK 8 leaves this one to the library too.
 		return encodeLatin1(t.Chars(s)), nil
 	}
@@ -73,6 +77,6 @@ func (h *Host) PathBytes(t *interp.Thread, s heap.Ref) (string, error) {
 }
 
 // PathString returns the String for text in the system's encoding.
-func (h *Host) PathString(t *interp.Thread, text string) (heap.Ref, error) {
+func (h *Host) PathString(t *java.Env, text string) (heap.Ref, error) {
 	return h.Encoding.Decode(t, text)
 }

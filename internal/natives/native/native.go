@@ -3,7 +3,7 @@ package native
 
 import (
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/throw"
 )
 
@@ -18,32 +18,32 @@ type Table struct {
 // A Method binds a native method, named with its descriptor as in "read0()I".
 type Method struct {
 	Method string
-	Func   interp.Native
+	Func   java.Native
 }
 
 // A Hook puts Go code ahead of a Java method: to watch it, or as a speed-up with identical behaviour.
 type Hook struct {
 	Method string
-	Func   interp.Hook
+	Func   java.Hook
 }
 
 // An Intrinsic stands in for a Java method where the interpreter calls it directly.
 type Intrinsic struct {
 	Method string
-	Func   interp.Intrinsic
+	Func   java.Intrinsic
 }
 
 // Nothing is the body of a void method for which doing nothing is right.
-func Nothing(*interp.Thread, interp.Args) (heap.Value, error) { return heap.Void, nil }
+func Nothing(*java.Env, java.Args) (heap.Value, error) { return heap.Void, nil }
 
 // Constant returns the body of a method whose result is the same on every machine.
-func Constant(v heap.Value) interp.Native {
-	return func(*interp.Thread, interp.Args) (heap.Value, error) { return v, nil }
+func Constant(v heap.Value) java.Native {
+	return func(*java.Env, java.Args) (heap.Value, error) { return v, nil }
 }
 
 // Unsupported returns the body of a method that always throws.
-func Unsupported(class throw.Class, message string) interp.Native {
-	return func(*interp.Thread, interp.Args) (heap.Value, error) { return heap.Void, throw.New(class, message) }
+func Unsupported(class throw.Class, message string) java.Native {
+	return func(*java.Env, java.Args) (heap.Value, error) { return heap.Void, throw.New(class, message) }
 }
 
 // Object adapts a result such as that of NewString to a native's.

@@ -6,10 +6,10 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
+	"gojava/internal/object"
 	"gojava/internal/throw"
 )
 
@@ -27,7 +27,7 @@ func deadline(timeout int32) socket.Deadline {
 }
 
 // block makes a call on fd that may wait. It fails with EBADF if the socket is closed meanwhile.
-func (n *network) block(t *interp.Thread, fd int, call func() error) (err error) {
+func (n *network) block(t *java.Env, fd int, call func() error) (err error) {
 	t.Blocking(func() { err = n.calls.Do(fd, call) })
 	if errors.Is(err, unix.EINTR) {
 		return unix.EBADF
@@ -36,7 +36,7 @@ func (n *network) block(t *interp.Thread, fd int, call func() error) (err error)
 }
 
 // whenReadable repeats a non-blocking call until it has a result or the timeout has passed.
-func (n *network) whenReadable(t *interp.Thread, fd int, timeout int32, call func() error) error {
+func (n *network) whenReadable(t *java.Env, fd int, timeout int32, call func() error) error {
 	end := deadline(timeout)
 	return n.block(t, fd, func() error {
 		for {
@@ -73,14 +73,14 @@ func connectBy(fd int, to *socket.Address, end socket.Deadline) error {
 	return err
 }
 
-func (n *network) prepareToClose(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func (n *network) prepareToClose(t *java.Env, _ java.Args) (heap.Value, error) {
 	var err error
 	t.Blocking(func() { err = n.disabler.Prepare() })
 	return heap.Void, socket.Failure(socket.Exception, err)
 }
 
 // disable closes the socket behind fd, keeps its number, and ends the calls that wait on it.
-func (n *network) disable(t *interp.Thread, fd int) {
+func (n *network) disable(t *java.Env, fd int) {
 	t.Blocking(func() {
 		// If this fails the descriptor is not open, which is as good.
 		_ = native.Retry(func() error { return n.disabler.Disable(fd) })
@@ -89,7 +89,7 @@ func (n *network) disable(t *interp.Thread, fd int) {
 }
 
 // close disables a socket before it frees the number, so as never to wake the number's next owner.
-func (n *network) close(t *interp.Thread, descriptor heap.Ref) {
+func (n *network) close(t *java.Env, descriptor heap.Ref) {
 	if fd := socket.FD(t, descriptor); fd != -1 {
 		socket.SetFD(t, descriptor, -1)
 		n.disable(t, fd)
@@ -99,14 +99,14 @@ func (n *network) close(t *interp.Thread, descriptor heap.Ref) {
 
 // A plainSocket is a SocketImpl or DatagramSocketImpl that was open when a native began.
 type plainSocket struct {
-	loader.Object
+	object.Fields
 	fd int
 }
 
 // withSocket binds an instance method of the named class that needs an open socket.
-func withSocket(class string, f func(*interp.Thread, plainSocket, interp.Args) (heap.Value, error)) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
-		impl := t.Object(a[0].Ref(), class)
+func withSocket(className string, f func(*java.Env, plainSocket, java.Args) (heap.Value, error)) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
+		impl := t.Object(a[0].Ref(), className)
 		fd := socket.FD(t, impl.Ref("fd"))
 		if fd == -1 {
 			return heap.Void, closedFailure()
@@ -116,7 +116,7 @@ func withSocket(class string, f func(*interp.Thread, plainSocket, interp.Args) (
 }
 
 // create opens the socket of a SocketImpl or DatagramSocketImpl, and turns on the given options.
-func (n *network) create(t *interp.Thread, descriptor heap.Ref, kind int, options ...int) error {
+func (n *network) create(t *java.Env, descriptor heap.Ref, kind int, options ...int) error {
 	family, err := n.stack.Family(t)
 	if err != nil {
 		return err
@@ -138,7 +138,7 @@ func (n *network) create(t *interp.Thread, descriptor heap.Ref, kind int, option
 	return nil
 }
 
-func (n *network) address(t *interp.Thread, host heap.Ref, port int32) (*socket.Address, error) {
+func (n *network) address(t *java.Env, host heap.Ref, port int32) (*socket.Address, error) {
 	family, err := n.stack.Family(t)
 	if err != nil {
 		return nil, err
@@ -147,7 +147,7 @@ func (n *network) address(t *interp.Thread, host heap.Ref, port int32) (*socket.
 }
 
 // bind returns the port that the socket was given.
-func (n *network) bind(t *interp.Thread, fd int, host heap.Ref, port int32) (int32, error) {
+func (n *network) bind(t *java.Env, fd int, host heap.Ref, port int32) (int32, error) {
 	address, err := n.address(t, host, port)
 	if err != nil {
 		return 0, err
@@ -167,7 +167,7 @@ func localPort(fd int) (int32, error) {
 	return address.Port(), socket.FailureIn(socket.Exception, err, "Error getting socket name")
 }
 
-func localHost(t *interp.Thread, fd int) (heap.Ref, error) {
+func localHost(t *java.Env, fd int) (heap.Ref, error) {
 	address, err := socket.Local(fd)
 	if err != nil {
 		return heap.Null, socket.FailureIn(socket.Exception, err, "Error getting socket name")

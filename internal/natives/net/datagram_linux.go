@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 	"gojava/internal/throw"
@@ -48,16 +48,16 @@ func (n *network) datagramTables() []native.Table {
 	}
 }
 
-func (n *network) createDatagram(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (n *network) createDatagram(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Void, n.create(t, t.Object(a[0].Ref(), datagramClass).Ref("fd"), unix.SOCK_DGRAM, unix.SO_BROADCAST)
 }
 
-func (n *network) closeDatagram(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (n *network) closeDatagram(t *java.Env, a java.Args) (heap.Value, error) {
 	n.close(t, t.Object(a[0].Ref(), datagramClass).Ref("fd"))
 	return heap.Void, nil
 }
 
-func (n *network) bindDatagram(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func (n *network) bindDatagram(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	port, err := n.bind(t, s.fd, a[1].Ref(), a[0].Int())
 	if err == nil {
 		s.SetInt("localPort", port)
@@ -65,7 +65,7 @@ func (n *network) bindDatagram(t *interp.Thread, s plainSocket, a interp.Args) (
 	return heap.Void, err
 }
 
-func (n *network) connectDatagram(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func (n *network) connectDatagram(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	address, err := n.address(t, a[0].Ref(), a[1].Int())
 	if err != nil {
 		return heap.Void, err
@@ -75,7 +75,7 @@ func (n *network) connectDatagram(t *interp.Thread, s plainSocket, a interp.Args
 
 // disconnect binds the socket again if Linux takes back the port that it chose, as Java promises
 // that the port stays. The method declares no exception, so it can only do its best.
-func disconnect(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func disconnect(t *java.Env, a java.Args) (heap.Value, error) {
 	impl := t.Object(a[0].Ref(), datagramClass)
 	fd := socket.FD(t, impl.Ref("fd"))
 	_ = socket.Connect(fd, socket.NoAddress())
@@ -91,7 +91,7 @@ func portUnreachable() error {
 	return throw.New(socket.PortUnreachableException, "ICMP Port Unreachable")
 }
 
-func (n *network) send(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func (n *network) send(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	packet := t.Object(a[0].Ref(), packetClass)
 	data, err := region(t, packet.Ref("buf"), packet.Int("offset"), packet.Int("length"))
 	var to *socket.Address
@@ -113,7 +113,7 @@ func (n *network) send(t *interp.Thread, s plainSocket, a interp.Args) (heap.Val
 	return heap.Void, socket.Failure(throw.IOException, err)
 }
 
-func (n *network) receive(t *interp.Thread, s plainSocket, buffer []byte, flags int, verb string) (int, socket.Endpoint, error) {
+func (n *network) receive(t *java.Env, s plainSocket, buffer []byte, flags int, verb string) (int, socket.Endpoint, error) {
 	var count int
 	var sender socket.Endpoint
 	err := n.whenReadable(t, s.fd, s.Int("timeout"), func() error {
@@ -132,8 +132,8 @@ func (n *network) receive(t *interp.Thread, s plainSocket, buffer []byte, flags 
 }
 
 // fillPacket binds a native that receives into a DatagramPacket and returns the sender's port.
-func (n *network) fillPacket(flags int, verb string) func(*interp.Thread, plainSocket, interp.Args) (heap.Value, error) {
-	return func(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func (n *network) fillPacket(flags int, verb string) func(*java.Env, plainSocket, java.Args) (heap.Value, error) {
+	return func(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 		packet := t.Object(a[0].Ref(), packetClass)
 		buffer, err := region(t, packet.Ref("buf"), packet.Int("offset"), packet.Int("bufLength"))
 		if err != nil {
@@ -158,7 +158,7 @@ func (n *network) fillPacket(flags int, verb string) func(*interp.Thread, plainS
 }
 
 // peekSender stores the next sender in an InetAddress, which has room for IPv4 alone.
-func (n *network) peekSender(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func (n *network) peekSender(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	_, sender, err := n.receive(t, s, nil, unix.MSG_PEEK, "Peek")
 	if err == nil && sender.IP.Is4() {
 		socket.Holder(t, a[0].Ref()).SetInt("address", socket.IPv4Bits(sender.IP))

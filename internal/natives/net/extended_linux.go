@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 	"gojava/internal/throw"
@@ -61,13 +61,13 @@ func extendedOptionTables() []native.Table {
 }
 
 // onDescriptor adapts a native that takes a descriptor's number to one that takes a FileDescriptor.
-func onDescriptor(f interp.Native) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func onDescriptor(f java.Native) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		fd := socket.FD(t, a[0].Ref())
 		if fd == -1 {
 			return heap.Void, throw.New(socket.Exception, "socket closed")
 		}
-		return f(t, append(interp.Args{heap.Int(int32(fd))}, a[1:]...))
+		return f(t, append(java.Args{heap.Int(int32(fd))}, a[1:]...))
 	}
 }
 
@@ -78,16 +78,16 @@ func extendedFailure(err error) error {
 	return socket.Failure(socket.Exception, err)
 }
 
-func (o extendedOption) supported(*interp.Thread, interp.Args) (heap.Value, error) {
+func (o extendedOption) supported(*java.Env, java.Args) (heap.Value, error) {
 	return heap.Bool(socket.Option(o).Supported()), nil
 }
 
-func (o extendedOption) get(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func (o extendedOption) get(_ *java.Env, a java.Args) (heap.Value, error) {
 	value, err := socket.Option(o).Get(int(a[0].Int()))
 	return heap.Int(value), extendedFailure(err)
 }
 
-func (o extendedOption) set(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func (o extendedOption) set(_ *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Void, extendedFailure(socket.Option(o).Set(int(a[0].Int()), a[1].Int()))
 }
 
@@ -99,12 +99,12 @@ func pathDiscovery(ipv6 bool) socket.Option {
 	return socket.Option{Level: unix.IPPROTO_IP, Name: unix.IP_MTU_DISCOVER}
 }
 
-func getDontFragment(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func getDontFragment(_ *java.Env, a java.Args) (heap.Value, error) {
 	mode, err := pathDiscovery(a[1].Bool()).Get(int(a[0].Int()))
 	return heap.Bool(mode == unix.IP_PMTUDISC_DO), extendedFailure(err)
 }
 
-func setDontFragment(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func setDontFragment(_ *java.Env, a java.Args) (heap.Value, error) {
 	fd, mode := int(a[0].Int()), int32(unix.IP_PMTUDISC_DONT)
 	if a[1].Bool() {
 		mode = unix.IP_PMTUDISC_DO
@@ -117,7 +117,7 @@ func setDontFragment(_ *interp.Thread, a interp.Args) (heap.Value, error) {
 }
 
 // peerCredentials returns the user in the high half and the group in the low half.
-func peerCredentials(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func peerCredentials(_ *java.Env, a java.Args) (heap.Value, error) {
 	peer, err := unix.GetsockoptUcred(int(a[0].Int()), unix.SOL_SOCKET, unix.SO_PEERCRED)
 	if err == nil && int32(peer.Uid) == -1 {
 		err = unix.ENOTCONN

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 	"gojava/internal/throw"
@@ -39,14 +39,14 @@ func (n *network) lookupTables() []native.Table {
 		{Class: "java/net/Inet6Address", Methods: []native.Method{initializer}},
 		{Class: "java/net/InetAddressImplFactory", Methods: []native.Method{ipv6Supported}},
 		{Class: "java/net/Inet4AddressImpl", Methods: slices.Concat(common, []native.Method{
-			{Method: "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;", Func: func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+			{Method: "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
 				return addressesOfName(t, a[1].Ref(), wantIPv4)
 			}},
 			{Method: "isReachable0([BI[BI)Z", Func: isReachable4},
 		})},
 		{Class: "java/net/Inet6AddressImpl", Methods: slices.Concat(common, []native.Method{
 			{Method: "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;", Func: n.addressesByPreference},
-			{Method: "lookupAllHostAddr(Ljava/lang/String;I)[Ljava/net/InetAddress;", Func: func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+			{Method: "lookupAllHostAddr(Ljava/lang/String;I)[Ljava/net/InetAddress;", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
 				return addressesOfName(t, a[1].Ref(), lookupPolicy(a[2].Int()))
 			}},
 			{Method: "isReachable0([BII[BII)Z", Func: isReachable6},
@@ -64,12 +64,12 @@ func hostName() string {
 	return "localhost"
 }
 
-func localHostName(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func localHostName(t *java.Env, _ java.Args) (heap.Value, error) {
 	return native.Object(t.NewString(hostName()))
 }
 
 // addressesByPreference serves the releases that keep the policy in InetAddress.preferIPv6Address.
-func (n *network) addressesByPreference(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (n *network) addressesByPreference(t *java.Env, a java.Args) (heap.Value, error) {
 	statics, err := t.Statics("java/net/InetAddress")
 	if err != nil {
 		return heap.Void, err
@@ -83,7 +83,7 @@ func (n *network) addressesByPreference(t *interp.Thread, a interp.Args) (heap.V
 	return addressesOfName(t, a[1].Ref(), wantIPv4|wantIPv6|order)
 }
 
-func addressesOfName(t *interp.Thread, name heap.Ref, policy lookupPolicy) (heap.Value, error) {
+func addressesOfName(t *java.Env, name heap.Ref, policy lookupPolicy) (heap.Value, error) {
 	if name == heap.Null {
 		return heap.Void, throw.New(throw.NullPointerException, "host argument is null")
 	}
@@ -131,7 +131,7 @@ func resolve(resolver *gonet.Resolver, name string, policy lookupPolicy) ([]neti
 	return append(preferred, rest...), nil
 }
 
-func nameOfAddress(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func nameOfAddress(t *java.Env, a java.Args) (heap.Value, error) {
 	ip, _ := netip.AddrFromSlice(t.Heap.Bytes(a[1].Ref()))
 	var names []string
 	// Valid names come back even when others in the answer were not.

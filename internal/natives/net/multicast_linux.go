@@ -6,27 +6,27 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/socket"
 	"gojava/internal/throw"
 )
 
-func getTimeToLive(_ *interp.Thread, s plainSocket, _ interp.Args) (heap.Value, error) {
+func getTimeToLive(_ *java.Env, s plainSocket, _ java.Args) (heap.Value, error) {
 	hops, err := socket.Option{Level: unix.IPPROTO_IP, Name: unix.IP_MULTICAST_TTL}.Get(s.fd)
 	return heap.Int(hops), getFailure(err)
 }
 
-func getTimeToLiveAsByte(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func getTimeToLiveAsByte(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	hops, err := getTimeToLive(t, s, a)
 	return heap.Int(int32(int8(hops.Int()))), err
 }
 
-func setTimeToLive(_ *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func setTimeToLive(_ *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	option := socket.Option{Level: unix.IPPROTO_IP, Name: unix.IP_MULTICAST_TTL}
 	return heap.Void, setForBoth(s.fd, option, unix.IPV6_MULTICAST_HOPS, a[0].Int()&0xff)
 }
 
-func isLoopbackDisabled(t *interp.Thread, fd int) (heap.Value, error) {
+func isLoopbackDisabled(t *java.Env, fd int) (heap.Value, error) {
 	enabled, err := unix.GetsockoptInt(fd, unix.IPPROTO_IP, unix.IP_MULTICAST_LOOP)
 	if err != nil {
 		return heap.Void, getFailure(err)
@@ -55,7 +55,7 @@ func outgoing(fd int) (*netInterface, socket.Endpoint, error) {
 	return all.withAddress(address.IP), address, err
 }
 
-func multicastAddress(t *interp.Thread, fd int) (heap.Ref, error) {
+func multicastAddress(t *java.Env, fd int) (heap.Ref, error) {
 	chosen, address, err := outgoing(fd)
 	if err != nil {
 		return heap.Null, err
@@ -67,7 +67,7 @@ func multicastAddress(t *interp.Thread, fd int) (heap.Ref, error) {
 	return address.NewInetAddress(t, heap.Null)
 }
 
-func (n *network) multicastInterface(t *interp.Thread, fd int) (heap.Ref, error) {
+func (n *network) multicastInterface(t *java.Env, fd int) (heap.Ref, error) {
 	chosen, _, err := outgoing(fd)
 	switch {
 	case err != nil:
@@ -80,7 +80,7 @@ func (n *network) multicastInterface(t *interp.Thread, fd int) (heap.Ref, error)
 	return heap.Null, nil
 }
 
-func setMulticastAddress(t *interp.Thread, fd int, inetAddress heap.Ref) error {
+func setMulticastAddress(t *java.Env, fd int, inetAddress heap.Ref) error {
 	address, err := socket.EndpointOf(t, inetAddress, 0)
 	if err != nil {
 		return err
@@ -99,7 +99,7 @@ func setMulticastAddress(t *interp.Thread, fd int, inetAddress heap.Ref) error {
 	return setOutgoing(fd, address.IP, chosen.index)
 }
 
-func setMulticastInterface(t *interp.Thread, fd int, networkInterface heap.Ref) error {
+func setMulticastInterface(t *java.Env, fd int, networkInterface heap.Ref) error {
 	chosen := t.Object(networkInterface, interfaceClass)
 	var ip netip.Addr
 	for i, addresses := int32(0), chosen.Ref("addrs"); addresses != heap.Null && i < t.Heap.Length(addresses) && !ip.Is4(); i++ {
@@ -128,8 +128,8 @@ func setOutgoing(fd int, ip netip.Addr, index int32) error {
 }
 
 // membership binds joining or leaving a group on the given interface, or else on the outgoing one.
-func membership(option4, option6 int) func(*interp.Thread, plainSocket, interp.Args) (heap.Value, error) {
-	return func(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func membership(option4, option6 int) func(*java.Env, plainSocket, java.Args) (heap.Value, error) {
+	return func(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 		group, err := socket.EndpointOf(t, a[0].Ref(), 0)
 		if err != nil {
 			return heap.Void, err

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 	"gojava/internal/natives/wakeup"
@@ -56,8 +56,8 @@ func configurationTables() []native.Table {
 }
 
 // ephemeralPortBound returns one end of the range from which the kernel picks ports, or -1.
-func ephemeralPortBound(end int) interp.Native {
-	return func(*interp.Thread, interp.Args) (heap.Value, error) {
+func ephemeralPortBound(end int) java.Native {
+	return func(*java.Env, java.Args) (heap.Value, error) {
 		var bounds [2]int32
 		text, _ := os.ReadFile("/proc/sys/net/ipv4/ip_local_port_range")
 		if _, err := fmt.Sscan(string(text), &bounds[0], &bounds[1]); err != nil {
@@ -67,7 +67,7 @@ func ephemeralPortBound(end int) interp.Native {
 	}
 }
 
-func domainOfHost(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func domainOfHost(t *java.Env, _ java.Args) (heap.Value, error) {
 	_, domain, qualified := strings.Cut(hostName(), ".")
 	if !qualified {
 		return heap.Null.Value(), nil
@@ -76,7 +76,7 @@ func domainOfHost(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 }
 
 // newArray makes an array of the named class from references that the native has rooted.
-func newArray(t *interp.Thread, class string, elements []heap.Ref) (heap.Ref, error) {
+func newArray(t *java.Env, class string, elements []heap.Ref) (heap.Ref, error) {
 	array, err := t.NewArray("[L"+class+";", len(elements))
 	if err != nil {
 		return heap.Null, err

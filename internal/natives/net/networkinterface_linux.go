@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 )
@@ -32,8 +32,8 @@ func (n *network) interfaceTables() []native.Table {
 	}}}
 }
 
-func (n *network) withInterfaces(f func(*interp.Thread, interfaceList, interp.Args) (heap.Value, error)) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (n *network) withInterfaces(f func(*java.Env, interfaceList, java.Args) (heap.Value, error)) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		family, err := n.stack.Family(t)
 		if err != nil {
 			return heap.Void, err
@@ -46,14 +46,14 @@ func (n *network) withInterfaces(f func(*interp.Thread, interfaceList, interp.Ar
 	}
 }
 
-func allInterfaces(t *interp.Thread, all interfaceList, _ interp.Args) (heap.Value, error) {
+func allInterfaces(t *java.Env, all interfaceList, _ java.Args) (heap.Value, error) {
 	if len(all) == 0 {
 		return heap.Null.Value(), nil
 	}
 	return native.Object(all.toJava(t, heap.Null))
 }
 
-func interfaceByName(t *interp.Thread, all interfaceList, a interp.Args) (heap.Value, error) {
+func interfaceByName(t *java.Env, all interfaceList, a java.Args) (heap.Value, error) {
 	name := t.GoString(a[0].Ref())
 	parentName, _, isAlias := strings.Cut(name, ":")
 	found := all.withName(parentName)
@@ -63,11 +63,11 @@ func interfaceByName(t *interp.Thread, all interfaceList, a interp.Args) (heap.V
 	return native.Object(found.toJava(t))
 }
 
-func interfaceByIndex(t *interp.Thread, all interfaceList, a interp.Args) (heap.Value, error) {
+func interfaceByIndex(t *java.Env, all interfaceList, a java.Args) (heap.Value, error) {
 	return native.Object(all.withIndex(a[0].Int()).toJava(t))
 }
 
-func interfaceByAddress(t *interp.Thread, all interfaceList, a interp.Args) (heap.Value, error) {
+func interfaceByAddress(t *java.Env, all interfaceList, a java.Args) (heap.Value, error) {
 	address, err := socket.EndpointOf(t, a[0].Ref(), 0)
 	if err != nil {
 		return heap.Void, err
@@ -75,13 +75,13 @@ func interfaceByAddress(t *interp.Thread, all interfaceList, a interp.Args) (hea
 	return native.Object(all.withAddress(address.IP).toJava(t))
 }
 
-func isBound(t *interp.Thread, all interfaceList, a interp.Args) (heap.Value, error) {
+func isBound(t *java.Env, all interfaceList, a java.Args) (heap.Value, error) {
 	address, err := socket.EndpointOf(t, a[0].Ref(), 0)
 	return heap.Bool(all.withAddress(address.IP) != nil), err
 }
 
 // toJava makes an array of NetworkInterface objects that have the given parent.
-func (l interfaceList) toJava(t *interp.Thread, parent heap.Ref) (heap.Ref, error) {
+func (l interfaceList) toJava(t *java.Env, parent heap.Ref) (heap.Ref, error) {
 	var objects []heap.Ref
 	for _, i := range l {
 		ref, err := i.toJava(t)
@@ -95,7 +95,7 @@ func (l interfaceList) toJava(t *interp.Thread, parent heap.Ref) (heap.Ref, erro
 }
 
 // toJava makes a NetworkInterface, or null of nil.
-func (i *netInterface) toJava(t *interp.Thread) (heap.Ref, error) {
+func (i *netInterface) toJava(t *java.Env) (heap.Ref, error) {
 	if i == nil {
 		return heap.Null, nil
 	}
@@ -120,7 +120,7 @@ func (i *netInterface) toJava(t *interp.Thread) (heap.Ref, error) {
 	return ref, i.storeBindings(t, ref)
 }
 
-func (i *netInterface) storeBindings(t *interp.Thread, owner heap.Ref) error {
+func (i *netInterface) storeBindings(t *java.Env, owner heap.Ref) error {
 	var addresses, bindings []heap.Ref
 	for _, b := range i.bindings {
 		address, err := b.NewInetAddress(t, heap.Null)
@@ -150,7 +150,7 @@ func (i *netInterface) storeBindings(t *interp.Thread, owner heap.Ref) error {
 }
 
 // toJava makes an InterfaceAddress.
-func (b binding) toJava(t *interp.Thread, address heap.Ref) (heap.Ref, error) {
+func (b binding) toJava(t *java.Env, address heap.Ref) (heap.Ref, error) {
 	ref, err := t.New("java/net/InterfaceAddress", "()V")
 	if err != nil {
 		return heap.Null, err
@@ -166,19 +166,19 @@ func (b binding) toJava(t *interp.Thread, address heap.Ref) (heap.Ref, error) {
 	return ref, err
 }
 
-func queryNamed(t *interp.Thread, name heap.Ref, request uint, what string) (*unix.Ifreq, error) {
+func queryNamed(t *java.Env, name heap.Ref, request uint, what string) (*unix.Ifreq, error) {
 	answer, err := query(t.GoString(name), request)
 	return answer, socket.FailureIn(socket.Exception, err, what+" failed")
 }
 
-func hasFlags(flags uint16) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func hasFlags(flags uint16) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		answer, err := queryNamed(t, a[0].Ref(), unix.SIOCGIFFLAGS, "getFlags()")
 		return heap.Bool(err == nil && answer.Uint16()&flags == flags), err
 	}
 }
 
-func maximumTransmissionUnit(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func maximumTransmissionUnit(t *java.Env, a java.Args) (heap.Value, error) {
 	answer, err := queryNamed(t, a[0].Ref(), unix.SIOCGIFMTU, "ioctl(SIOCGIFMTU)")
 	if err != nil {
 		return heap.Void, err
@@ -187,7 +187,7 @@ func maximumTransmissionUnit(t *interp.Thread, a interp.Args) (heap.Value, error
 }
 
 // hardwareAddress returns null for an address of zeros, such as that of the loopback interface.
-func hardwareAddress(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func hardwareAddress(t *java.Env, a java.Args) (heap.Value, error) {
 	answer, err := queryNamed(t, a[1].Ref(), unix.SIOCGIFHWADDR, "ioctl(SIOCGIFHWADDR)")
 	if err != nil {
 		return heap.Void, err

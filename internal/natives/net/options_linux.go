@@ -4,7 +4,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 	"gojava/internal/throw"
@@ -109,20 +109,20 @@ func setForBoth(fd int, option socket.Option, twin int, value int32) error {
 	return setFailure(err)
 }
 
-func unboxInt(t *interp.Thread, box heap.Ref) int32 {
+func unboxInt(t *java.Env, box heap.Ref) int32 {
 	return t.Object(box, "java/lang/Integer").Int("value")
 }
 
-func unboxBool(t *interp.Thread, box heap.Ref) bool {
+func unboxBool(t *java.Env, box heap.Ref) bool {
 	return t.Object(box, "java/lang/Boolean").Bool("value")
 }
 
-func boxBool(t *interp.Thread, b bool) (heap.Value, error) {
+func boxBool(t *java.Env, b bool) (heap.Value, error) {
 	return t.CallStatic("java/lang/Boolean", "valueOf(Z)Ljava/lang/Boolean;", heap.Bool(b))
 }
 
 // getStreamOption returns -1 for an option that is off.
-func getStreamOption(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func getStreamOption(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	id := optionID(a[0].Int())
 	if id == soBindAddr {
 		host, err := localHost(t, s.fd)
@@ -136,7 +136,7 @@ func getStreamOption(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value
 	return heap.Int(value), err
 }
 
-func setStreamOption(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func setStreamOption(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	switch id, on := optionID(a[0].Int()), a[1]; {
 	case id == soTimeout: // Passed to each call that waits.
 		return heap.Void, nil
@@ -149,7 +149,7 @@ func setStreamOption(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value
 	}
 }
 
-func (n *network) getDatagramOption(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func (n *network) getDatagramOption(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	id := optionID(a[0].Int())
 	switch id {
 	case soBindAddr:
@@ -171,7 +171,7 @@ func (n *network) getDatagramOption(t *interp.Thread, s plainSocket, a interp.Ar
 	return boxBool(t, value != 0)
 }
 
-func setDatagramOption(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func setDatagramOption(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	switch id, value := optionID(a[0].Int()), a[1].Ref(); {
 	case value == heap.Null:
 		return heap.Void, throw.New(throw.NullPointerException, "value argument")

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 )
@@ -18,7 +18,7 @@ type probe struct {
 	timeout, hops  int32
 }
 
-func hasIPv4(*interp.Thread, interp.Args) (heap.Value, error) {
+func hasIPv4(*java.Env, java.Args) (heap.Value, error) {
 	fd, err := socket.Open(unix.AF_INET, unix.SOCK_STREAM)
 	if err == nil {
 		_ = unix.Close(fd)
@@ -26,15 +26,15 @@ func hasIPv4(*interp.Thread, interp.Args) (heap.Value, error) {
 	return heap.Bool(!errors.Is(err, unix.EAFNOSUPPORT)), nil
 }
 
-func isReachable4(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func isReachable4(t *java.Env, a java.Args) (heap.Value, error) {
 	return probe{endpointOfBytes(t, a[1].Ref(), 0), endpointOfBytes(t, a[3].Ref(), 0), a[2].Int(), a[4].Int()}.run(t)
 }
 
-func isReachable6(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func isReachable6(t *java.Env, a java.Args) (heap.Value, error) {
 	return probe{endpointOfBytes(t, a[1].Ref(), a[2].Int()), endpointOfBytes(t, a[4].Ref(), a[6].Int()), a[3].Int(), a[5].Int()}.run(t)
 }
 
-func endpointOfBytes(t *interp.Thread, address heap.Ref, scope int32) socket.Endpoint {
+func endpointOfBytes(t *java.Env, address heap.Ref, scope int32) socket.Endpoint {
 	if address == heap.Null {
 		return socket.Endpoint{}
 	}
@@ -43,7 +43,7 @@ func endpointOfBytes(t *interp.Thread, address heap.Ref, scope int32) socket.End
 }
 
 // run sends an ICMP echo request if the process may, and otherwise tries TCP's echo port.
-func (p probe) run(t *interp.Thread) (heap.Value, error) {
+func (p probe) run(t *java.Env) (heap.Value, error) {
 	const echoPort = 7
 	var err error
 	t.Blocking(func() {

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/socket"
 	"gojava/internal/throw"
@@ -48,7 +48,7 @@ func (n *network) streamTables() []native.Table {
 	}
 }
 
-func (n *network) createStream(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (n *network) createStream(t *java.Env, a java.Args) (heap.Value, error) {
 	impl, kind := t.Object(a[0].Ref(), streamClass), unix.SOCK_DGRAM
 	if stream := a[1].Bool(); stream {
 		kind = unix.SOCK_STREAM
@@ -65,7 +65,7 @@ func (n *network) createStream(t *interp.Thread, a interp.Args) (heap.Value, err
 	return heap.Void, n.create(t, impl.Ref("fd"), kind)
 }
 
-func (n *network) bindStream(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func (n *network) bindStream(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	port, err := n.bind(t, s.fd, a[0].Ref(), a[1].Int())
 	if err == nil {
 		s.SetRef("address", a[0].Ref())
@@ -75,7 +75,7 @@ func (n *network) bindStream(t *interp.Thread, s plainSocket, a interp.Args) (he
 }
 
 // listen makes the socket non-blocking, so that accept can keep to a timeout.
-func listen(_ *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func listen(_ *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	err := unix.Listen(s.fd, int(a[0].Int()))
 	if err == nil {
 		err = unix.SetNonblock(s.fd, true)
@@ -83,7 +83,7 @@ func listen(_ *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) 
 	return heap.Void, socket.FailureIn(socket.Exception, err, "Listen failed")
 }
 
-func (n *network) accept(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func (n *network) accept(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	var fd int
 	var peer *socket.Address
 	if err := n.whenReadable(t, s.fd, s.Int("timeout"), func() (err error) {
@@ -113,7 +113,7 @@ func unlessClosing(s plainSocket, err error) error {
 	return err
 }
 
-func (n *network) connectStream(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func (n *network) connectStream(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	host, port, end := a[0].Ref(), a[1].Int(), deadline(a[2].Int())
 	address, err := n.address(t, host, port)
 	if err != nil {
@@ -154,23 +154,23 @@ func connectFailure(err error) error {
 	return socket.FailureIn(socket.Exception, err, "connect failed")
 }
 
-func available(_ *interp.Thread, s plainSocket, _ interp.Args) (heap.Value, error) {
+func available(_ *java.Env, s plainSocket, _ java.Args) (heap.Value, error) {
 	count, err := socket.Available(s.fd)
 	return heap.Int(count), socket.FailureIn(socket.Exception, err, "ioctl FIONREAD failed")
 }
 
-func (n *network) sendUrgent(t *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func (n *network) sendUrgent(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	return heap.Void, socket.FailureIn(throw.IOException, n.sendAll(t, s.fd, []byte{byte(a[0].Int())}, unix.MSG_OOB), "Write failed")
 }
 
 // shutdown's parameter has the kernel's values. That the peer has gone already is no failure.
-func shutdown(_ *interp.Thread, s plainSocket, a interp.Args) (heap.Value, error) {
+func shutdown(_ *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	_ = unix.Shutdown(s.fd, int(a[0].Int()))
 	return heap.Void, nil
 }
 
 // closeStream is called twice: to disable the socket, and to free it once no thread uses it.
-func (n *network) closeStream(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (n *network) closeStream(t *java.Env, a java.Args) (heap.Value, error) {
 	descriptor := t.Object(a[0].Ref(), streamClass).Ref("fd")
 	if descriptor == heap.Null {
 		return heap.Void, throw.New(socket.Exception, "socket already closed")
@@ -183,14 +183,14 @@ func (n *network) closeStream(t *interp.Thread, a interp.Args) (heap.Value, erro
 	return heap.Void, nil
 }
 
-func closeUnreachable(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func closeUnreachable(t *java.Env, a java.Args) (heap.Value, error) {
 	fd := int(a[0].Int())
 	t.Blocking(func() { _ = unix.Close(fd) })
 	return heap.Void, nil
 }
 
 // region returns part of a byte array, which Java code has not always checked.
-func region(t *interp.Thread, array heap.Ref, offset, length int32) ([]byte, error) {
+func region(t *java.Env, array heap.Ref, offset, length int32) ([]byte, error) {
 	if array == heap.Null {
 		return nil, native.NullPointer()
 	}
@@ -202,7 +202,7 @@ func region(t *interp.Thread, array heap.Ref, offset, length int32) ([]byte, err
 }
 
 // read returns 0 at the end of the stream.
-func (n *network) read(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (n *network) read(t *java.Env, a java.Args) (heap.Value, error) {
 	fd := socket.FD(t, a[1].Ref())
 	buffer, err := region(t, a[2].Ref(), a[3].Int(), a[4].Int())
 	if err != nil {
@@ -219,7 +219,7 @@ func (n *network) read(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Int(int32(count)), waitFailure(err, "Read")
 }
 
-func (n *network) write(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (n *network) write(t *java.Env, a java.Args) (heap.Value, error) {
 	fd := socket.FD(t, a[1].Ref())
 	if fd == -1 {
 		return heap.Void, closedFailure()
@@ -234,7 +234,7 @@ func (n *network) write(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Void, socket.FailureIn(socket.Exception, err, "Write failed")
 }
 
-func (n *network) sendAll(t *interp.Thread, fd int, data []byte, flags int) error {
+func (n *network) sendAll(t *java.Env, fd int, data []byte, flags int) error {
 	return n.block(t, fd, func() error {
 		for len(data) > 0 {
 			sent, err := socket.Send(fd, data, flags, nil)

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/posix"
 )
 
@@ -101,7 +101,7 @@ func parseMount(line string) *mount {
 	return &m
 }
 
-func setMountEntry(t *interp.Thread, a interp.Args, m *mount) (heap.Value, error) {
+func setMountEntry(t *java.Env, a java.Args, m *mount) (heap.Value, error) {
 	if m == nil {
 		return heap.Int(-1), nil
 	}

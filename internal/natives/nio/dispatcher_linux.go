@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/posix"
 )
@@ -140,7 +140,7 @@ func access(a args) error       { return unix.Access(a.string(0), a.mode(1)) }
 func fchmod(a args) error       { return unix.Fchmod(a.int(0), a.mode(1)) }
 func fchown(a args) error       { return unix.Fchown(a.int(0), a.int(1), a.int(2)) }
 
-func exists(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func exists(t *java.Env, a java.Args) (heap.Value, error) {
 	_, errno := attempt(t, a, func(a args) (struct{}, error) { return struct{}{}, unix.Access(a.string(0), unix.F_OK) })
 	return heap.Bool(errno == 0), nil
 }

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/posix"
 	"gojava/internal/throw"
@@ -47,7 +47,7 @@ func Tables(host *native.Host) []native.Table {
 }
 
 // args reads a native's arguments as those of a system call.
-type args interp.Args
+type args java.Args
 
 func (a args) int(i int) int       { return int(a[i].Int()) }
 func (a args) mode(i int) uint32   { return uint32(a[i].Int()) }
@@ -57,7 +57,7 @@ func (a args) string(i int) string { return native.CString(a[i].Long()) }
 func (a args) buffer(i int) []byte { return native.Memory(a[i].Long(), a.int(i+1)) }
 
 // attempt makes system calls outside Java state, and again if they are interrupted.
-func attempt[T any](t *interp.Thread, a interp.Args, call func(args) (T, error)) (result T, errno unix.Errno) {
+func attempt[T any](t *java.Env, a java.Args, call func(args) (T, error)) (result T, errno unix.Errno) {
 	var err error
 	t.Blocking(func() {
 		err = native.Retry(func() (err error) { result, err = call(args(a)); return err })
@@ -69,8 +69,8 @@ func attempt[T any](t *interp.Thread, a interp.Args, call func(args) (T, error))
 }
 
 // throwing makes a native of a call whose result is turned into a Java value by convert.
-func throwing[T any](call func(args) (T, error), convert func(*interp.Thread, interp.Args, T) (heap.Value, error)) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func throwing[T any](call func(args) (T, error), convert func(*java.Env, java.Args, T) (heap.Value, error)) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		result, errno := attempt(t, a, call)
 		if errno != 0 {
 			return heap.Void, t.Throw("sun/nio/fs/UnixException", "(I)V", heap.Int(int32(errno)))
@@ -79,21 +79,21 @@ func throwing[T any](call func(args) (T, error), convert func(*interp.Thread, in
 	}
 }
 
-func value(call func(args) (heap.Value, error)) interp.Native {
-	return throwing(call, func(_ *interp.Thread, _ interp.Args, v heap.Value) (heap.Value, error) { return v, nil })
+func value(call func(args) (heap.Value, error)) java.Native {
+	return throwing(call, func(_ *java.Env, _ java.Args, v heap.Value) (heap.Value, error) { return v, nil })
 }
 
-func action(call func(args) error) interp.Native {
+func action(call func(args) error) java.Native {
 	return value(func(a args) (heap.Value, error) { return heap.Void, call(a) })
 }
 
-func number(call func(args) (int, error)) interp.Native {
-	return throwing(call, func(_ *interp.Thread, _ interp.Args, n int) (heap.Value, error) { return heap.Int(int32(n)), nil })
+func number(call func(args) (int, error)) java.Native {
+	return throwing(call, func(_ *java.Env, _ java.Args, n int) (heap.Value, error) { return heap.Int(int32(n)), nil })
 }
 
 // name makes a native that returns a byte array, or null for the empty string.
-func name(call func(args) (string, error)) interp.Native {
-	return throwing(call, func(t *interp.Thread, _ interp.Args, s string) (heap.Value, error) {
+func name(call func(args) (string, error)) java.Native {
+	return throwing(call, func(t *java.Env, _ java.Args, s string) (heap.Value, error) {
 		if s == "" {
 			return heap.Null.Value(), nil
 		}
@@ -102,7 +102,7 @@ func name(call func(args) (string, error)) interp.Native {
 }
 
 // status makes a native that returns the errno, or 0, instead of throwing.
-func status(call func(args) error) interp.Native {
+func status(call func(args) error) java.Native {
 	return number(func(a args) (int, error) {
 		errno, _ := errors.AsType[unix.Errno](native.Retry(func() error { return call(a) }))
 		return int(errno), nil

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/throw"
 )
 
@@ -36,7 +36,7 @@ func statx(fd int, path string, flags int) (x unix.Statx_t, err error) {
 }
 
 // setAttributes fills in the last argument.
-func setAttributes(t *interp.Thread, a interp.Args, x unix.Statx_t) (heap.Value, error) {
+func setAttributes(t *java.Env, a java.Args, x unix.Statx_t) (heap.Value, error) {
 	o := t.Object(a[len(a)-1].Ref(), "sun/nio/fs/UnixFileAttributes")
 	o.SetInt("st_mode", int32(x.Mode))
 	o.SetLong("st_ino", int64(x.Ino))
@@ -66,7 +66,7 @@ func setAttributes(t *interp.Thread, a interp.Args, x unix.Statx_t) (heap.Value,
 	return heap.Int(0), nil
 }
 
-func statOrErrno(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func statOrErrno(t *java.Env, a java.Args) (heap.Value, error) {
 	x, errno := attempt(t, a, stat)
 	if errno != 0 {
 		return heap.Int(int32(errno)), nil
@@ -75,7 +75,7 @@ func statOrErrno(t *interp.Thread, a interp.Args) (heap.Value, error) {
 }
 
 // fileMode returns 0 if there is no such file.
-func fileMode(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func fileMode(t *java.Env, a java.Args) (heap.Value, error) {
 	x, _ := attempt(t, a, stat)
 	return heap.Int(int32(x.Mode)), nil
 }
@@ -90,7 +90,7 @@ func fstatFS(a args) (s unix.Statfs_t, err error) {
 	return s, err
 }
 
-func setStoreAttributes(t *interp.Thread, a interp.Args, s unix.Statfs_t) (heap.Value, error) {
+func setStoreAttributes(t *java.Env, a java.Args, s unix.Statfs_t) (heap.Value, error) {
 	o := t.Object(a[1].Ref(), "sun/nio/fs/UnixFileStoreAttributes")
 	o.SetLong("f_frsize", s.Frsize)
 	o.SetLong("f_blocks", int64(s.Blocks))
@@ -100,7 +100,7 @@ func setStoreAttributes(t *interp.Thread, a interp.Args, s unix.Statfs_t) (heap.
 }
 
 // pathLimit is pathconf(3) for the limits on names. Only the JDK's code for Solaris asks for others.
-func pathLimit(_ *interp.Thread, a interp.Args, s unix.Statfs_t) (heap.Value, error) {
+func pathLimit(_ *java.Env, a java.Args, s unix.Statfs_t) (heap.Value, error) {
 	const nameMax, pathMax = 3, 4
 	switch a[1].Int() {
 	case nameMax:

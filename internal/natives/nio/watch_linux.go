@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
@@ -24,7 +24,7 @@ func watchTable() native.Table {
 }
 
 // eventOffsets returns where wd, mask, cookie, len and name lie in a struct inotify_event.
-func eventOffsets(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func eventOffsets(t *java.Env, _ java.Args) (heap.Value, error) {
 	var e unix.InotifyEvent
 	offsets := []int32{
 		int32(unsafe.Offsetof(e.Wd)), int32(unsafe.Offsetof(e.Mask)), int32(unsafe.Offsetof(e.Cookie)),
@@ -41,7 +41,7 @@ func socketPair(args) ([2]int, error) {
 	return unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 }
 
-func storePair(t *interp.Thread, a interp.Args, pair [2]int) (heap.Value, error) {
+func storePair(t *java.Env, a java.Args, pair [2]int) (heap.Value, error) {
 	copy(heap.Elements[int32](t.Heap, a[0].Ref()), []int32{int32(pair[0]), int32(pair[1])})
 	return heap.Void, nil
 }

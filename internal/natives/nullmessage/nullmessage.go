@@ -11,7 +11,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 )
 
@@ -26,7 +26,7 @@ func Tables(host *native.Host) []native.Table {
 	}}}
 }
 
-func extendedMessage(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func extendedMessage(t *java.Env, a java.Args) (heap.Value, error) {
 	origin, ok := t.Backtrace(t.Object(a[0].Ref(), "java/lang/Throwable").Ref("backtrace")).Origin()
 	if !ok {
 		return heap.Null.Value(), nil

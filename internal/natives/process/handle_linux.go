@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/loader"
 	"gojava/internal/natives/posix"
 	"gojava/internal/throw"
@@ -66,14 +66,14 @@ func (p processes) statusIfStarted(pid, start int64) (status, bool) {
 	return s, alive && (start == 0 || start == p.startMillis(s))
 }
 
-func (p processes) startTime(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func (p processes) startTime(_ *java.Env, a java.Args) (heap.Value, error) {
 	if s, alive := statusOf(a[0].Long()); alive {
 		return heap.Long(p.startMillis(s)), nil
 	}
 	return heap.Long(-1), nil
 }
 
-func (p processes) parent(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func (p processes) parent(_ *java.Env, a java.Args) (heap.Value, error) {
 	if s, same := p.statusIfStarted(a[0].Long(), a[1].Long()); same {
 		return heap.Long(s.parent), nil
 	}
@@ -82,7 +82,7 @@ func (p processes) parent(_ *interp.Thread, a interp.Args) (heap.Value, error) {
 
 // children stores the numbers, parents and start times of a process's children, or of all processes
 // for 0, in those arrays that are not null. The count that it returns may exceed their length.
-func (p processes) children(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (p processes) children(t *java.Env, a java.Args) (heap.Value, error) {
 	entries, err := os.ReadDir("/proc")
 	if err != nil {
 		return heap.Void, throw.New("java/lang/RuntimeException", "Unable to open /proc")
@@ -111,7 +111,7 @@ func (p processes) children(t *interp.Thread, a interp.Args) (heap.Value, error)
 }
 
 // describe fills in a ProcessHandleImpl.Info, and leaves out what it cannot learn.
-func (p processes) describe(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (p processes) describe(t *java.Env, a java.Args) (heap.Value, error) {
 	info, pid := t.Object(a[0].Ref(), "java/lang/ProcessHandleImpl$Info"), a[1].Long()
 	if s, alive := statusOf(pid); alive {
 		info.SetLong("totalTime", s.cpu.Nanoseconds())
@@ -137,7 +137,7 @@ func (p processes) describe(t *interp.Thread, a interp.Args) (heap.Value, error)
 	return heap.Void, p.setText(t, info, "command", program)
 }
 
-func (p processes) setText(t *interp.Thread, info loader.Object, field, text string) error {
+func (p processes) setText(t *java.Env, info loader.Object, field, text string) error {
 	if text == "" {
 		return nil
 	}
@@ -146,7 +146,7 @@ func (p processes) setText(t *interp.Thread, info loader.Object, field, text str
 	return err
 }
 
-func (p processes) setArguments(t *interp.Thread, info loader.Object, arguments []string) error {
+func (p processes) setArguments(t *java.Env, info loader.Object, arguments []string) error {
 	array, err := t.NewArray("[Ljava/lang/String;", len(arguments))
 	if err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/sys"
 )
@@ -47,14 +47,14 @@ func Tables(host *native.Host) []native.Table {
 
 // initialize precedes the first child. It gives SIGCHLD its default action, as the kernel keeps no
 // exit status while it is ignored.
-func (p processes) initialize(*interp.Thread, interp.Args) (heap.Value, error) {
+func (p processes) initialize(*java.Env, java.Args) (heap.Value, error) {
 	p.host.Signals.Set(unix.SIGCHLD, sys.Action{})
 	p.host.Signals.PrepareExec()
 	return heap.Void, nil
 }
 
 // environment returns names and values in turn.
-func environment(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func environment(t *java.Env, _ java.Args) (heap.Value, error) {
 	var parts []string
 	for _, entry := range sys.Environ() {
 		if name, value, ok := strings.Cut(entry, "="); ok {
@@ -75,7 +75,7 @@ func environment(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 	return array.Value(), nil
 }
 
-func currentProcess(*interp.Thread, interp.Args) (heap.Value, error) {
+func currentProcess(*java.Env, java.Args) (heap.Value, error) {
 	return heap.Long(int64(os.Getpid())), nil
 }
 
@@ -105,14 +105,14 @@ func wait(pid int, reap bool) (int32, error) {
 }
 
 // awaitChild returns 0 if the status is lost, as when SIGCHLD is ignored.
-func awaitChild(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func awaitChild(t *java.Env, a java.Args) (heap.Value, error) {
 	var status int32
 	pid := int(a[1].Int())
 	t.Blocking(func() { status, _ = wait(pid, true) })
 	return heap.Int(status), nil
 }
 
-func awaitProcess(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func awaitProcess(t *java.Env, a java.Args) (heap.Value, error) {
 	const notAChild = -2 // As in ProcessHandleImpl.
 	var status int32
 	var err error
@@ -130,12 +130,12 @@ func terminate(pid int, forcibly bool) bool {
 	return unix.Kill(pid, unix.SIGTERM) == nil
 }
 
-func destroyChild(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func destroyChild(_ *java.Env, a java.Args) (heap.Value, error) {
 	terminate(int(a[0].Int()), a[1].Bool())
 	return heap.Void, nil
 }
 
-func (p processes) destroy(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func (p processes) destroy(_ *java.Env, a java.Args) (heap.Value, error) {
 	pid := a[0].Long()
 	_, same := p.statusIfStarted(pid, a[1].Long())
 	return heap.Bool(same && terminate(int(pid), a[2].Bool())), nil

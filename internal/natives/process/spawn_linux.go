@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/sys"
 	"gojava/internal/throw"
@@ -31,7 +31,7 @@ type command struct {
 
 // forkAndExec ignores the launch mechanism and its helper: Go's runtime has its own way to fork.
 // It replaces the descriptors with our ends of the pipes, and with -1 where there is no pipe.
-func (p processes) forkAndExec(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (p processes) forkAndExec(t *java.Env, a java.Args) (heap.Value, error) {
 	program, arguments, env, dir, descriptors := a[3].Ref(), a[4].Ref(), a[6].Ref(), a[8].Ref(), heap.Elements[int32](t.Heap, a[9].Ref())
 	c := command{
 		argv:        append(cStrings(t, program, 1), cStrings(t, arguments, a[5].Int())...),
@@ -69,7 +69,7 @@ func (p processes) startFailure(err error) error {
 }
 
 // cStrings returns the first count strings of a block in which each ends with a zero byte.
-func cStrings(t *interp.Thread, block heap.Ref, count int32) []string {
+func cStrings(t *java.Env, block heap.Ref, count int32) []string {
 	return strings.Split(string(t.Heap.Bytes(block)), "\x00")[:count]
 }
 

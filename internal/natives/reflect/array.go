@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -39,8 +39,8 @@ func arrayMethods() []native.Method {
 }
 
 // arrayClass returns the class with more dimensions than a component type.
-func arrayClass(t *interp.Thread, c *loader.Class, dimensions int) (_ *loader.Class, err error) {
-	if c.Kind == classfile.Void || dimensions+len(c.Name)-len(strings.TrimLeft(c.Name, "[")) > loader.MaxDimensions {
+func arrayClass(t *java.Env, c *class.Class, dimensions int) (_ *class.Class, err error) {
+	if c.Kind == classfile.Void || dimensions+len(c.Name)-len(strings.TrimLeft(c.Name, "[")) > classfile.MaxDimensions {
 		return nil, illegalArgument("")
 	}
 	for ; dimensions > 0 && err == nil; dimensions-- {
@@ -49,7 +49,7 @@ func arrayClass(t *interp.Thread, c *loader.Class, dimensions int) (_ *loader.Cl
 	return c, err
 }
 
-func newArray(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func newArray(t *java.Env, a java.Args) (heap.Value, error) {
 	c, err := native.Class(t, a[0])
 	if err != nil {
 		return heap.Void, err
@@ -63,7 +63,7 @@ func newArray(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return native.Object(t.AllocateArray(c, a[1].Int()))
 }
 
-func newArrays(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func newArrays(t *java.Env, a java.Args) (heap.Value, error) {
 	if a[0].Ref() == heap.Null || a[1].Ref() == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
@@ -79,7 +79,7 @@ func newArrays(t *interp.Thread, a interp.Args) (heap.Value, error) {
 }
 
 // componentOf returns the component type of what must be an array.
-func componentOf(t *interp.Thread, array heap.Ref) (*loader.Class, error) {
+func componentOf(t *java.Env, array heap.Ref) (*class.Class, error) {
 	if array == heap.Null {
 		return nil, native.NullPointer()
 	}
@@ -89,7 +89,7 @@ func componentOf(t *interp.Thread, array heap.Ref) (*loader.Class, error) {
 	return nil, illegalArgument("Argument is not an array")
 }
 
-func arrayLength(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func arrayLength(t *java.Env, a java.Args) (heap.Value, error) {
 	if _, err := componentOf(t, a[0].Ref()); err != nil {
 		return heap.Void, err
 	}
@@ -98,13 +98,13 @@ func arrayLength(t *interp.Thread, a interp.Args) (heap.Value, error) {
 
 // An element is a place in an array. It may lie further in than a heap.Offset reaches.
 type element struct {
-	*loader.Class
+	*class.Class
 	base   heap.Ref
 	offset heap.Offset
 }
 
 // elementAt checks the arguments (array, index).
-func elementAt(t *interp.Thread, a interp.Args, primitiveOnly bool) (element, error) {
+func elementAt(t *java.Env, a java.Args, primitiveOnly bool) (element, error) {
 	array, i := a[0].Ref(), a[1].Int()
 	component, err := componentOf(t, array)
 	switch {
@@ -117,11 +117,11 @@ func elementAt(t *interp.Thread, a interp.Args, primitiveOnly bool) (element, er
 	case i < 0 || i >= t.Heap.Length(array):
 		return element{}, throw.New(throw.ArrayIndexOutOfBoundsException, "")
 	}
-	at := heap.ElementsOffset + int64(i)<<loader.SizeShift(component.Kind)
+	at := heap.ElementsOffset + int64(i)<<class.SizeShift(component.Kind)
 	return element{component, array + heap.Ref(at>>heap.RefShift), heap.Offset(at & (1<<heap.RefShift - 1))}, nil
 }
 
-func getElement(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func getElement(t *java.Env, a java.Args) (heap.Value, error) {
 	e, err := elementAt(t, a, false)
 	if err != nil {
 		return heap.Void, err
@@ -129,7 +129,7 @@ func getElement(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return native.Object(t.Box(e.Kind, t.Classes.Read(e.base, e.offset, e.Kind)))
 }
 
-func setElement(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func setElement(t *java.Env, a java.Args) (heap.Value, error) {
 	if component, err := componentOf(t, a[0].Ref()); err == nil && component.IsPrimitive() && a[2].Ref() == heap.Null {
 		return heap.Void, illegalArgument("") // Whatever the index.
 	}
@@ -148,8 +148,8 @@ func setElement(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Void, err
 }
 
-func getPrimitive(kind classfile.Kind) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func getPrimitive(kind classfile.Kind) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		e, err := elementAt(t, a, true)
 		if err != nil {
 			return heap.Void, err
@@ -158,8 +158,8 @@ func getPrimitive(kind classfile.Kind) interp.Native {
 	}
 }
 
-func setPrimitive(kind classfile.Kind) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func setPrimitive(kind classfile.Kind) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		e, err := elementAt(t, a, true)
 		if err != nil {
 			return heap.Void, err

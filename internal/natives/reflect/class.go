@@ -3,10 +3,10 @@ package reflect
 import (
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -17,9 +17,9 @@ func (r *reflection) classMethods() []native.Method {
 	return []native.Method{
 		{Method: "isInstance(Ljava/lang/Object;)Z", Func: isInstance},
 		{Method: "isAssignableFrom(Ljava/lang/Class;)Z", Func: isAssignableFrom},
-		{Method: "isInterface()Z", Func: predicate((*loader.Class).IsInterface)},
-		{Method: "isArray()Z", Func: predicate((*loader.Class).IsArray)},
-		{Method: "isPrimitive()Z", Func: predicate((*loader.Class).IsPrimitive)},
+		{Method: "isInterface()Z", Func: predicate((*class.Class).IsInterface)},
+		{Method: "isArray()Z", Func: predicate((*class.Class).IsArray)},
+		{Method: "isPrimitive()Z", Func: predicate((*class.Class).IsPrimitive)},
 		{Method: "isHidden()Z", Func: predicate(isHidden)},
 		{Method: "isRecord0()Z", Func: predicate(isRecord)},
 		{Method: "getSuperclass()Ljava/lang/Class;", Func: superclass},
@@ -58,18 +58,18 @@ func (r *reflection) classMethods() []native.Method {
 	}
 }
 
-func self(t *interp.Thread, a interp.Args) *loader.Class { return t.Classes.Mirrored(a[0].Ref()) }
+func self(t *java.Env, a java.Args) *class.Class { return t.Classes.Mirrored(a[0].Ref()) }
 
-func predicate(test func(*loader.Class) bool) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) { return heap.Bool(test(self(t, a))), nil }
+func predicate(test func(*class.Class) bool) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) { return heap.Bool(test(self(t, a))), nil }
 }
 
 // A fileQuery answers a question about a class that has a class file.
-type fileQuery func(*interp.Thread, *loader.Class) (heap.Ref, error)
+type fileQuery func(*java.Env, *class.Class) (heap.Ref, error)
 
 // fromFile makes a native that gives null for arrays and primitive types.
-func fromFile(query fileQuery) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func fromFile(query fileQuery) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		if c := self(t, a); c.File != nil {
 			return native.Object(query(t, c))
 		}
@@ -77,18 +77,18 @@ func fromFile(query fileQuery) interp.Native {
 	}
 }
 
-func isInstance(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func isInstance(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Bool(self(t, a).IsInstance(a[1].Ref())), nil
 }
 
-func isAssignableFrom(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func isAssignableFrom(t *java.Env, a java.Args) (heap.Value, error) {
 	other, err := native.Class(t, a[1])
 	return heap.Bool(err == nil && other.IsSubtypeOf(self(t, a))), err
 }
 
-func isHidden(c *loader.Class) bool { return c.Hidden && c.Host == nil }
+func isHidden(c *class.Class) bool { return c.Hidden && c.Host == nil }
 
-func isRecord(c *loader.Class) bool {
+func isRecord(c *class.Class) bool {
 	if c.Super == nil || c.Super.Name != "java/lang/Record" || !c.Flags.Has(classfile.Final) {
 		return false
 	}
@@ -96,34 +96,34 @@ func isRecord(c *loader.Class) bool {
 	return ok
 }
 
-func superclass(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func superclass(t *java.Env, a java.Args) (heap.Value, error) {
 	if c := self(t, a); !c.IsInterface() {
 		return native.Mirror(c.Super, nil)
 	}
 	return heap.Null.Value(), nil
 }
 
-func interfaces(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func interfaces(t *java.Env, a java.Args) (heap.Value, error) {
 	return native.Object(mirrors(t, self(t, a).Interfaces))
 }
 
-func componentType(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func componentType(t *java.Env, a java.Args) (heap.Value, error) {
 	return native.Mirror(self(t, a).Component, nil)
 }
 
-func modifiers(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func modifiers(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Int(int32(self(t, a).Modifiers())), nil
 }
 
 // fileVersion gives a primitive type the version of the JDK.
-func fileVersion(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func fileVersion(t *java.Env, a java.Args) (heap.Value, error) {
 	if file := self(t, a).Element().File; file != nil {
 		return heap.Int(int32(file.Minor)<<16 | int32(file.Major)), nil
 	}
 	return heap.Int(int32(classfile.Java8 - 8 + t.Classes.Release)), nil
 }
 
-func className(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func className(t *java.Env, a java.Args) (heap.Value, error) {
 	c := self(t, a)
 	text := []byte(classfile.BinaryName(c.Name)) // Class.String would lose a lone surrogate.
 	if c.Element().Hidden {
@@ -136,7 +136,7 @@ func className(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return name.Value(), err
 }
 
-func forName(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func forName(t *java.Env, a java.Args) (heap.Value, error) {
 	if a[0].Ref() == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
@@ -145,7 +145,7 @@ func forName(t *interp.Thread, a interp.Args) (heap.Value, error) {
 		return heap.Void, t.Throw(throw.ClassNotFoundException, "(Ljava/lang/String;)V", a[0])
 	}
 	name = strings.ReplaceAll(name, ".", "/")
-	var c *loader.Class
+	var c *class.Class
 	var err error
 	if classfile.ValidClassName(strings.TrimSuffix(name, "/")) { // HotSpot lets a last dot through to the loader.
 		c, err = t.Load(t.Classes.LoaderOf(a[2].Ref()), name, reflecting())
@@ -160,7 +160,7 @@ func forName(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return native.Mirror(c, err)
 }
 
-func primitiveClass(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func primitiveClass(t *java.Env, a java.Args) (heap.Value, error) {
 	name := t.GoString(a[0].Ref())
 	for _, c := range t.Classes.Known.Primitives {
 		if c.Name == name {
@@ -170,35 +170,35 @@ func primitiveClass(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Void, throw.New(throw.ClassNotFoundException, name)
 }
 
-func (r *reflection) assertionStatus(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (r *reflection) assertionStatus(t *java.Env, a java.Args) (heap.Value, error) {
 	c, enabled := self(t, a), r.host.Assertions.Enabled
 	return heap.Bool(c.File != nil && enabled != nil && enabled(c.String(), c.Loader.IsBoot())), nil
 }
 
-func signers(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func signers(t *java.Env, a java.Args) (heap.Value, error) {
 	if array := t.Object(a[0].Ref(), classClass).Ref("signers"); array != heap.Null {
 		return native.Object(t.Clone(array))
 	}
 	return heap.Null.Value(), nil
 }
 
-func setSigners(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func setSigners(t *java.Env, a java.Args) (heap.Value, error) {
 	if self(t, a).File != nil {
 		t.Object(a[0].Ref(), classClass).SetRef("signers", a[1].Ref())
 	}
 	return heap.Void, nil
 }
 
-func protectionDomain(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func protectionDomain(t *java.Env, a java.Args) (heap.Value, error) {
 	return self(t, a).Domain().Value(), nil
 }
 
-func genericSignature(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
+func genericSignature(t *java.Env, c *class.Class) (heap.Ref, error) {
 	return signatureOf(t, c, c.File.Attributes)
 }
 
 func rawAttribute(name string) fileQuery {
-	return func(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
+	return func(t *java.Env, c *class.Class) (heap.Ref, error) {
 		return attributeBytes(t, c, c.File.Attributes, name)
 	}
 }

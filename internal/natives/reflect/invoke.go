@@ -3,15 +3,16 @@ package reflect
 import (
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/loader"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
 
-func (r *reflection) invoke(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (r *reflection) invoke(t *java.Env, a java.Args) (heap.Value, error) {
 	l, m, err := r.target(t, methodKind, a[0].Ref())
 	if err != nil {
 		return heap.Void, err
@@ -42,7 +43,7 @@ func (r *reflection) invoke(t *interp.Thread, a interp.Args) (heap.Value, error)
 	return heap.Null.Value(), nil
 }
 
-func (r *reflection) newInstance(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (r *reflection) newInstance(t *java.Env, a java.Args) (heap.Value, error) {
 	l, m, err := r.target(t, constructorKind, a[0].Ref())
 	if err != nil {
 		return heap.Void, err
@@ -50,36 +51,36 @@ func (r *reflection) newInstance(t *interp.Thread, a interp.Args) (heap.Value, e
 	if m.Class.Flags.Has(classfile.Abstract) {
 		return heap.Void, throw.New(throw.InstantiationException, m.Class.String())
 	}
-	object, err := t.Allocate(m.Class)
+	ref, err := t.Allocate(m.Class)
 	if err != nil {
 		return heap.Void, err
 	}
-	args, err := appendArguments(t, append(make([]heap.Value, 0, 8), object.Value()), t.Heap.Load(a[0].Ref(), l.parameterTypes), a[1].Ref())
+	args, err := appendArguments(t, append(make([]heap.Value, 0, 8), ref.Value()), t.Heap.Load(a[0].Ref(), l.parameterTypes), a[1].Ref())
 	if err != nil {
 		return heap.Void, err
 	}
 	if _, err := t.Call(m, args...); err != nil {
 		return heap.Void, targetException(t, err)
 	}
-	return object.Value(), nil
+	return ref.Value(), nil
 }
 
 // target returns the method to call for a Method or Constructor object, and initialises its class.
-func (r *reflection) target(t *interp.Thread, kind memberKind, object heap.Ref) (*layout, *loader.Method, error) {
+func (r *reflection) target(t *java.Env, kind memberKind, ref heap.Ref) (*layout, *class.Method, error) {
 	l, err := r.layouts.of(t, kind)
 	if err != nil {
 		return nil, nil, err
 	}
-	m := l.method(t, object)
+	m := l.method(t, ref)
 	return l, m, t.Initialize(m.Class, reflecting())
 }
 
-func targetException(t *interp.Thread, cause error) error {
+func targetException(t *java.Env, cause error) error {
 	return t.Throw("java/lang/reflect/InvocationTargetException", "(Ljava/lang/Throwable;)V", t.Throwable(cause).Ref.Value())
 }
 
 // appendArguments converts an Object[], which may be null, to the types in a Class[] (JLS §5.3).
-func appendArguments(t *interp.Thread, args []heap.Value, types, objects heap.Ref) ([]heap.Value, error) {
+func appendArguments(t *java.Env, args []heap.Value, types, objects heap.Ref) ([]heap.Value, error) {
 	var given []heap.Ref
 	if objects != heap.Null {
 		given = heap.Elements[heap.Ref](t.Heap, objects)
@@ -87,15 +88,15 @@ func appendArguments(t *interp.Thread, args []heap.Value, types, objects heap.Re
 	if len(given) != int(t.Heap.Length(types)) {
 		return nil, illegalArgument("wrong number of arguments")
 	}
-	for i, object := range given {
-		t.Keep(object) // Another thread may change the array.
-		wanted, v := t.Classes.Mirrored(t.Heap.Element(types, i)), object.Value()
+	for i, ref := range given {
+		t.Keep(ref) // Another thread may change the array.
+		wanted, v := t.Classes.Mirrored(t.Heap.Element(types, i)), ref.Value()
 		if wanted.IsPrimitive() {
 			var err error
-			if v, err = unbox(t, object, wanted.Kind); err != nil {
+			if v, err = unbox(t, ref, wanted.Kind); err != nil {
 				return nil, err
 			}
-		} else if object != heap.Null && !wanted.IsInstance(object) {
+		} else if ref != heap.Null && !wanted.IsInstance(ref) {
 			return nil, typeMismatch()
 		}
 		args = append(args, v)
@@ -105,7 +106,7 @@ func appendArguments(t *interp.Thread, args []heap.Value, types, objects heap.Re
 
 func typeMismatch() error { return illegalArgument("argument type mismatch") }
 
-func unbox(t *interp.Thread, box heap.Ref, to classfile.Kind) (heap.Value, error) {
+func unbox(t *java.Env, box heap.Ref, to classfile.Kind) (heap.Value, error) {
 	if box == heap.Null {
 		return heap.Void, illegalArgument("")
 	}

@@ -3,9 +3,9 @@ package reflect
 import (
 	"sync/atomic"
 
+	"gojava/internal/class"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/java"
 )
 
 // A memberKind is one of the classes whose objects describe members.
@@ -21,7 +21,7 @@ const (
 
 // A layout says where such an object keeps its parts. An offset is 0 if its class lacks the part.
 type layout struct {
-	class *loader.Class
+	class *class.Class
 
 	declarer, slot, name, modifiers, trustedFinal, accessor      heap.Offset
 	valueType, parameterTypes, exceptionTypes, signature         heap.Offset
@@ -31,7 +31,7 @@ type layout struct {
 type layouts [memberKinds]atomic.Pointer[layout]
 
 // of returns a layout, and initialises its class at the first call.
-func (ls *layouts) of(t *interp.Thread, kind memberKind) (*layout, error) {
+func (ls *layouts) of(t *java.Env, kind memberKind) (*layout, error) {
 	if l := ls[kind].Load(); l != nil {
 		return l, nil
 	}
@@ -57,12 +57,12 @@ func (ls *layouts) of(t *interp.Thread, kind memberKind) (*layout, error) {
 }
 
 // member returns the declaring class and slot in an object of this layout.
-func (l *layout) member(t *interp.Thread, object heap.Ref) (*loader.Class, int32) {
-	return t.Classes.Mirrored(t.Heap.Load(object, l.declarer)), *heap.Field[int32](t.Heap, object, l.slot)
+func (l *layout) member(t *java.Env, ref heap.Ref) (*class.Class, int32) {
+	return t.Classes.Mirrored(t.Heap.Load(ref, l.declarer)), *heap.Field[int32](t.Heap, ref, l.slot)
 }
 
 // method returns the method behind a Method or Constructor object of this layout.
-func (l *layout) method(t *interp.Thread, object heap.Ref) *loader.Method {
-	c, slot := l.member(t, object)
+func (l *layout) method(t *java.Env, ref heap.Ref) *class.Method {
+	c, slot := l.member(t, ref)
 	return &c.Methods[slot]
 }

@@ -4,10 +4,10 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -18,14 +18,14 @@ const (
 )
 
 // attributeBytes returns the contents of an attribute that Java 5 or later defines, or null.
-func attributeBytes(t *interp.Thread, c *loader.Class, attributes classfile.Attributes, name string) (heap.Ref, error) {
+func attributeBytes(t *java.Env, c *class.Class, attributes classfile.Attributes, name string) (heap.Ref, error) {
 	if contents, ok := attributes.Find(name); ok && c.File.Major >= classfile.Java5 {
 		return t.NewBytes(contents)
 	}
 	return heap.Null, nil
 }
 
-func signatureOf(t *interp.Thread, c *loader.Class, attributes classfile.Attributes) (heap.Ref, error) {
+func signatureOf(t *java.Env, c *class.Class, attributes classfile.Attributes) (heap.Ref, error) {
 	if signature, ok := attributes.Signature(); ok && c.File.Major >= classfile.Java5 {
 		return t.NewModifiedString(signature)
 	}
@@ -35,14 +35,14 @@ func signatureOf(t *interp.Thread, c *loader.Class, attributes classfile.Attribu
 // A builder fills in the object for a member. After an error it does nothing more.
 type builder struct {
 	*layout
-	t      *interp.Thread
-	owner  *loader.Class
+	t      *java.Env
+	owner  *class.Class
 	object heap.Ref
 	err    error
 }
 
 // build starts an object with the parts that all kinds of member have.
-func (l *layout) build(t *interp.Thread, owner *loader.Class, name string, attributes classfile.Attributes) builder {
+func (l *layout) build(t *java.Env, owner *class.Class, name string, attributes classfile.Attributes) builder {
 	b := builder{layout: l, t: t, owner: owner}
 	b.object, b.err = t.Allocate(l.class)
 	b.set(l.declarer, func() (heap.Ref, error) { return owner.Mirror, nil })
@@ -84,7 +84,7 @@ func (b *builder) finish(slot uint16, flags classfile.Flags) (heap.Ref, error) {
 	return b.object, b.err
 }
 
-func (l *layout) newField(t *interp.Thread, f *loader.Field) (heap.Ref, error) {
+func (l *layout) newField(t *java.Env, f *class.Field) (heap.Ref, error) {
 	b := l.build(t, f.Class, f.Name, f.Attributes)
 	b.setType(f.Descriptor)
 	if b.err == nil && l.trustedFinal != 0 && f.Flags.Has(classfile.Final) {
@@ -93,7 +93,7 @@ func (l *layout) newField(t *interp.Thread, f *loader.Field) (heap.Ref, error) {
 	return b.finish(f.Slot, f.Flags)
 }
 
-func (l *layout) newExecutable(t *interp.Thread, m *loader.Method) (heap.Ref, error) {
+func (l *layout) newExecutable(t *java.Env, m *class.Method) (heap.Ref, error) {
 	b := l.build(t, m.Class, m.Name, m.Attributes)
 	b.set(l.parameterTypes, func() (heap.Ref, error) {
 		descriptors := slices.AppendSeq(make([]string, 0, 8), classfile.Parameters(m.Descriptor))
@@ -112,59 +112,59 @@ func (l *layout) newExecutable(t *interp.Thread, m *loader.Method) (heap.Ref, er
 }
 
 // prepare links a class whose members are asked for, as HotSpot does.
-func (r *reflection) prepare(t *interp.Thread, c *loader.Class, kind memberKind) (*layout, error) {
+func (r *reflection) prepare(t *java.Env, c *class.Class, kind memberKind) (*layout, error) {
 	if err := t.Link(c, reflecting()); err != nil {
 		return nil, err
 	}
 	return r.layouts.of(t, kind)
 }
 
-func (r *reflection) declaredFields(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (r *reflection) declaredFields(t *java.Env, a java.Args) (heap.Value, error) {
 	c, publicOnly := self(t, a), a[1].Bool()
 	l, err := r.prepare(t, c, fieldKind)
 	if err != nil {
 		return heap.Void, err
 	}
-	fields := make([]*loader.Field, 0, len(c.Fields))
+	fields := make([]*class.Field, 0, len(c.Fields))
 	for i := range c.Fields {
 		if f := &c.Fields[i]; !isConcealed(t, f) && (!publicOnly || f.Flags.Has(classfile.Public)) {
 			fields = append(fields, f)
 		}
 	}
-	return native.Object(arrayOf(t, l.class, fields, func(f *loader.Field) (heap.Ref, error) { return l.newField(t, f) }))
+	return native.Object(arrayOf(t, l.class, fields, func(f *class.Field) (heap.Ref, error) { return l.newField(t, f) }))
 }
 
 // isConcealed reports whether the VM keeps a field from reflection. From JDK 9 the library hides what it needs to.
-func isConcealed(t *interp.Thread, f *loader.Field) bool {
+func isConcealed(t *java.Env, f *class.Field) bool {
 	return f.Injected || t.Classes.Release == 8 && f.Name == "backtrace" && f.Class.Name == "java/lang/Throwable"
 }
 
-func kindOf(m *loader.Method) memberKind {
+func kindOf(m *class.Method) memberKind {
 	if m.Name == classfile.InstanceInit {
 		return constructorKind
 	}
 	return methodKind
 }
 
-func (r *reflection) declaredExecutables(kind memberKind) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (r *reflection) declaredExecutables(kind memberKind) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		c, publicOnly := self(t, a), a[1].Bool()
 		l, err := r.prepare(t, c, kind)
 		if err != nil {
 			return heap.Void, err
 		}
-		methods := make([]*loader.Method, 0, len(c.Methods))
+		methods := make([]*class.Method, 0, len(c.Methods))
 		for i := range c.Methods {
 			if m := &c.Methods[i]; kindOf(m) == kind && !m.IsInternal() && (!publicOnly || m.Flags.Has(classfile.Public)) {
 				methods = append(methods, m)
 			}
 		}
-		return native.Object(arrayOf(t, l.class, methods, func(m *loader.Method) (heap.Ref, error) { return l.newExecutable(t, m) }))
+		return native.Object(arrayOf(t, l.class, methods, func(m *class.Method) (heap.Ref, error) { return l.newExecutable(t, m) }))
 	}
 }
 
 // reflectMethod returns a new Method or Constructor object.
-func (r *reflection) reflectMethod(t *interp.Thread, m *loader.Method) (heap.Ref, error) {
+func (r *reflection) reflectMethod(t *java.Env, m *class.Method) (heap.Ref, error) {
 	l, err := r.layouts.of(t, kindOf(m))
 	if err != nil {
 		return heap.Null, err
@@ -172,7 +172,7 @@ func (r *reflection) reflectMethod(t *interp.Thread, m *loader.Method) (heap.Ref
 	return l.newExecutable(t, m)
 }
 
-func (r *reflection) recordComponents(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
+func (r *reflection) recordComponents(t *java.Env, c *class.Class) (heap.Ref, error) {
 	components, ok := c.File.RecordComponents()
 	if !ok {
 		return heap.Null, nil
@@ -196,19 +196,19 @@ func (r *reflection) recordComponents(t *interp.Thread, c *loader.Class) (heap.R
 }
 
 // executable returns the method behind a Method or Constructor object.
-func (r *reflection) executable(t *interp.Thread, object heap.Ref) (*loader.Method, error) {
+func (r *reflection) executable(t *java.Env, ref heap.Ref) (*class.Method, error) {
 	kind := methodKind
-	if t.Classes.ClassOf(object).Name == "java/lang/reflect/Constructor" {
+	if t.Classes.ClassOf(ref).Name == "java/lang/reflect/Constructor" {
 		kind = constructorKind
 	}
 	l, err := r.layouts.of(t, kind)
 	if err != nil {
 		return nil, err
 	}
-	return l.method(t, object), nil
+	return l.method(t, ref), nil
 }
 
-func (r *reflection) executableTypeAnnotations(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (r *reflection) executableTypeAnnotations(t *java.Env, a java.Args) (heap.Value, error) {
 	m, err := r.executable(t, a[0].Ref())
 	if err != nil {
 		return heap.Void, err
@@ -216,7 +216,7 @@ func (r *reflection) executableTypeAnnotations(t *interp.Thread, a interp.Args) 
 	return native.Object(attributeBytes(t, m.Class, m.Attributes, typeAnnotationsAttribute))
 }
 
-func (r *reflection) fieldTypeAnnotations(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (r *reflection) fieldTypeAnnotations(t *java.Env, a java.Args) (heap.Value, error) {
 	l, err := r.layouts.of(t, fieldKind)
 	if err != nil {
 		return heap.Void, err
@@ -226,7 +226,7 @@ func (r *reflection) fieldTypeAnnotations(t *interp.Thread, a interp.Args) (heap
 }
 
 // parameters reads the MethodParameters attribute (JVMS §4.7.24), whose constants nothing has checked.
-func (r *reflection) parameters(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (r *reflection) parameters(t *java.Env, a java.Args) (heap.Value, error) {
 	const entrySize = 4
 	m, err := r.executable(t, a[0].Ref())
 	if err != nil {
@@ -236,12 +236,12 @@ func (r *reflection) parameters(t *interp.Thread, a interp.Args) (heap.Value, er
 	if len(contents)%entrySize != 1 {
 		return heap.Null.Value(), nil
 	}
-	class, err := t.BootClass("java/lang/reflect/Parameter")
+	c, err := t.BootClass("java/lang/reflect/Parameter")
 	if err != nil {
 		return heap.Void, err
 	}
 	pool, position := &m.Class.File.Pool, int32(-1)
-	return native.Object(arrayOf(t, class, slices.Collect(slices.Chunk(contents[1:], entrySize)), func(entry []byte) (name heap.Ref, err error) {
+	return native.Object(arrayOf(t, c, slices.Collect(slices.Chunk(contents[1:], entrySize)), func(entry []byte) (name heap.Ref, err error) {
 		if i := classfile.Index(binary.BigEndian.Uint16(entry)); i != 0 {
 			if err = checkConstant(pool, int32(i), classfile.TagUtf8); err == nil {
 				name, err = t.NewModifiedString(pool.Utf8(i))
@@ -251,7 +251,7 @@ func (r *reflection) parameters(t *interp.Thread, a interp.Args) (heap.Value, er
 			return heap.Null, err
 		}
 		flags := heap.Int(int32(binary.BigEndian.Uint16(entry[2:])))
-		return t.Construct(class, "(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V", name.Value(), flags, a[0], heap.Int(position))
+		return t.Construct(c, "(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V", name.Value(), flags, a[0], heap.Int(position))
 	}))
 }
 

@@ -1,26 +1,26 @@
 package reflect
 
 import (
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
 
-func resolve(t *interp.Thread, c *loader.Class, i classfile.Index) (*loader.Class, error) {
+func resolve(t *java.Env, c *class.Class, i classfile.Index) (*class.Class, error) {
 	return t.ResolveClass(c, i, trace.Reflection)
 }
 
 // names reports whether a constant of c's file has the name of another class.
-func names(c *loader.Class, i classfile.Index, other *loader.Class) bool {
+func names(c *class.Class, i classfile.Index, other *class.Class) bool {
 	return c.File.Pool.ClassName(i) == other.File.Name
 }
 
 // ownEntry returns what a nested class's InnerClasses attribute says of itself (JVMS §4.7.6).
-func ownEntry(c *loader.Class) (classfile.InnerClass, bool) {
+func ownEntry(c *class.Class) (classfile.InnerClass, bool) {
 	for _, entry := range c.File.InnerClasses() {
 		if names(c, entry.Inner, c) {
 			return entry, true
@@ -30,7 +30,7 @@ func ownEntry(c *loader.Class) (classfile.InnerClass, bool) {
 }
 
 // checkNesting makes sure that the outer class knows of the inner one too.
-func checkNesting(t *interp.Thread, outer, inner *loader.Class) error {
+func checkNesting(t *java.Env, outer, inner *class.Class) error {
 	if outer.File != nil {
 		for _, entry := range outer.File.InnerClasses() {
 			if !names(outer, entry.Inner, inner) {
@@ -44,8 +44,8 @@ func checkNesting(t *interp.Thread, outer, inner *loader.Class) error {
 	return throw.Newf(throw.IncompatibleClassChangeError, "%s and %s disagree on InnerClasses attribute", outer, inner)
 }
 
-func declaredClasses(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	var members []*loader.Class
+func declaredClasses(t *java.Env, a java.Args) (heap.Value, error) {
+	var members []*class.Class
 	if c := self(t, a); c.File != nil {
 		for _, entry := range c.File.InnerClasses() {
 			if entry.Inner == 0 || !names(c, entry.Outer, c) {
@@ -62,7 +62,7 @@ func declaredClasses(t *interp.Thread, a interp.Args) (heap.Value, error) {
 }
 
 // declaringClass is null for a local or anonymous class, whose nesting is checked all the same.
-func declaringClass(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
+func declaringClass(t *java.Env, c *class.Class) (heap.Ref, error) {
 	entry, nested := ownEntry(c)
 	around := entry.Outer
 	if nested && around == 0 {
@@ -81,7 +81,7 @@ func declaringClass(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
 	return outer.Mirror, nil
 }
 
-func simpleBinaryName(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
+func simpleBinaryName(t *java.Env, c *class.Class) (heap.Ref, error) {
 	if entry, _ := ownEntry(c); entry.Name != 0 {
 		return t.Literal(c.File.Pool.Utf8(entry.Name))
 	}
@@ -89,12 +89,12 @@ func simpleBinaryName(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
 }
 
 // enclosingMethod returns the class, and the method's name and descriptor or two nulls (JVMS §4.7.7).
-func enclosingMethod(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
-	class, method, ok := c.File.EnclosingMethod()
+func enclosingMethod(t *java.Env, c *class.Class) (heap.Ref, error) {
+	cls, method, ok := c.File.EnclosingMethod()
 	if !ok {
 		return heap.Null, nil
 	}
-	outer, err := resolve(t, c, class)
+	outer, err := resolve(t, c, cls)
 	if err != nil {
 		return heap.Null, err
 	}
@@ -110,22 +110,22 @@ func enclosingMethod(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
 	return t.NewArrayOf(t.Classes.Known.Object, info[:]...)
 }
 
-func nestHost(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func nestHost(t *java.Env, a java.Args) (heap.Value, error) {
 	return native.Mirror(t.NestHost(self(t, a)))
 }
 
-func areNestMates(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func areNestMates(t *java.Env, a java.Args) (heap.Value, error) {
 	same, err := t.AreNestmates(self(t, a), t.Classes.Mirrored(a[1].Ref()))
 	return heap.Bool(same), err
 }
 
 // nestMembers returns the host, then the members that agree to be. JDK 11 refuses any other.
-func nestMembers(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func nestMembers(t *java.Env, a java.Args) (heap.Value, error) {
 	host, err := t.NestHost(self(t, a))
 	if err != nil {
 		return heap.Void, err
 	}
-	members, strict := []*loader.Class{host}, t.Classes.Release == 11
+	members, strict := []*class.Class{host}, t.Classes.Release == 11
 	if host.File != nil && !host.Hidden {
 		for _, i := range host.File.NestMembers() {
 			member, err := nestMember(t, host, i)
@@ -139,7 +139,7 @@ func nestMembers(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return native.Object(mirrors(t, members))
 }
 
-func nestMember(t *interp.Thread, host *loader.Class, i classfile.Index) (*loader.Class, error) {
+func nestMember(t *java.Env, host *class.Class, i classfile.Index) (*class.Class, error) {
 	member, err := resolve(t, host, i)
 	if err != nil {
 		return nil, err
@@ -151,15 +151,15 @@ func nestMember(t *interp.Thread, host *loader.Class, i classfile.Index) (*loade
 	return member, err
 }
 
-func isVMError(t *interp.Thread, err error) bool { return t.Is(err, "java/lang/VirtualMachineError") }
+func isVMError(t *java.Env, err error) bool { return t.Is(err, "java/lang/VirtualMachineError") }
 
 // permittedSubclasses leaves out those that cannot be loaded.
-func permittedSubclasses(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
+func permittedSubclasses(t *java.Env, c *class.Class) (heap.Ref, error) {
 	indexes, sealed := c.File.PermittedSubclasses()
 	if !sealed {
 		return heap.Null, nil
 	}
-	var permitted []*loader.Class
+	var permitted []*class.Class
 	for _, i := range indexes {
 		switch subclass, err := resolve(t, c, i); {
 		case err == nil && !subclass.IsArray():

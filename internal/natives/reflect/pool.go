@@ -1,36 +1,36 @@
 package reflect
 
 import (
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
 
 // A constant is an entry of a class's constant pool, as a thread asks for it.
 type constant struct {
-	t     *interp.Thread
-	class *loader.Class
+	t     *java.Env
+	class *class.Class
 	pool  *classfile.Pool
 	index classfile.Index
 }
 
 // constantPool makes ConstantPool objects, whose handle on the pool is the Class object.
-func constantPool(class string) fileQuery {
-	return func(t *interp.Thread, c *loader.Class) (heap.Ref, error) {
-		pool, err := t.New(class, "()V")
+func constantPool(className string) fileQuery {
+	return func(t *java.Env, c *class.Class) (heap.Ref, error) {
+		pool, err := t.New(className, "()V")
 		if err == nil {
-			t.Object(pool, class).SetRef("constantPoolOop", c.Mirror)
+			t.Object(pool, className).SetRef("constantPoolOop", c.Mirror)
 		}
 		return pool, err
 	}
 }
 
 // reading makes a native of the arguments (handle, index) that reads a constant with one of the tags.
-func reading(read func(constant) (heap.Value, error), tags ...classfile.Tag) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func reading(read func(constant) (heap.Value, error), tags ...classfile.Tag) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		c := t.Classes.Mirrored(a[1].Ref())
 		if err := checkConstant(&c.File.Pool, a[2].Int(), tags...); err != nil {
 			return heap.Void, err
@@ -74,7 +74,7 @@ func newPoolMethods() []native.Method {
 	}
 }
 
-func poolSize(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func poolSize(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Int(int32(t.Classes.Mirrored(a[1].Ref()).File.Pool.Len())), nil
 }
 

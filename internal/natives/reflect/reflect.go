@@ -1,15 +1,16 @@
 // Package reflect implements the natives of java.lang.Class and of core reflection.
 //
 // A Field, Method or Constructor object names its member by the declaring class and the slot, which
-// is an index in loader.Class.Fields or Methods.
+// is an index in class.Class.Fields or Methods.
 package reflect
 
 import (
 	"slices"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/loader"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
@@ -72,7 +73,7 @@ func reflecting() loader.Why { return loader.Why{Reason: trace.Reflection} }
 func illegalArgument(message string) error { return throw.New(throw.IllegalArgumentException, message) }
 
 // callerClass returns the class that called the method that asks.
-func callerClass(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func callerClass(t *java.Env, _ java.Args) (heap.Value, error) {
 	depth := 0
 	for frame := range t.Frames() {
 		switch m := frame.Method; {
@@ -86,7 +87,7 @@ func callerClass(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 	return heap.Null.Value(), nil
 }
 
-func callerClassAt(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func callerClassAt(t *java.Env, a java.Args) (heap.Value, error) {
 	depth := a[0].Int()
 	if depth < 0 {
 		return callerClass(t, a)
@@ -102,7 +103,7 @@ func callerClassAt(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Null.Value(), nil
 }
 
-func accessFlags(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func accessFlags(t *java.Env, a java.Args) (heap.Value, error) {
 	c, err := native.Class(t, a[0])
 	if err != nil {
 		return heap.Void, err
@@ -111,18 +112,18 @@ func accessFlags(t *interp.Thread, a interp.Args) (heap.Value, error) {
 }
 
 // hasStaticInitializer initialises the class, as HotSpot's look-up of the method does.
-func hasStaticInitializer(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func hasStaticInitializer(t *java.Env, a java.Args) (heap.Value, error) {
 	c := t.Classes.Mirrored(a[0].Ref())
 	return heap.Bool(c.DeclaredMethod(classfile.ClassInit, "()V") != nil), t.Initialize(c, reflecting())
 }
 
 // arrayOf returns an array with an element made from each item.
-func arrayOf[T any](t *interp.Thread, component *loader.Class, items []T, convert func(T) (heap.Ref, error)) (heap.Ref, error) {
-	class, err := t.ArrayClass(component)
+func arrayOf[T any](t *java.Env, component *class.Class, items []T, convert func(T) (heap.Ref, error)) (heap.Ref, error) {
+	c, err := t.ArrayClass(component)
 	if err != nil {
 		return heap.Null, err
 	}
-	array, err := t.AllocateArray(class, int32(len(items)))
+	array, err := t.AllocateArray(c, int32(len(items)))
 	if err != nil {
 		return heap.Null, err
 	}
@@ -139,6 +140,6 @@ func arrayOf[T any](t *interp.Thread, component *loader.Class, items []T, conver
 }
 
 // mirrors returns a Class[].
-func mirrors(t *interp.Thread, classes []*loader.Class) (heap.Ref, error) {
-	return arrayOf(t, t.Classes.Known.Class, classes, func(c *loader.Class) (heap.Ref, error) { return c.Mirror, nil })
+func mirrors(t *java.Env, classes []*class.Class) (heap.Ref, error) {
+	return arrayOf(t, t.Classes.Known.Class, classes, func(c *class.Class) (heap.Ref, error) { return c.Mirror, nil })
 }

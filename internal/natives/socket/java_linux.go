@@ -8,9 +8,9 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
+	"gojava/internal/object"
 	"gojava/internal/throw"
 )
 
@@ -28,23 +28,23 @@ const (
 )
 
 // Failure returns an exception that gives the C library's text for err, or nil if err is nil.
-func Failure(class throw.Class, err error) error {
+func Failure(c throw.Class, err error) error {
 	if err == nil {
 		return nil
 	}
-	return throw.New(class, native.Strerror(err))
+	return throw.New(c, native.Strerror(err))
 }
 
 // FailureIn is like Failure, and adds what was being done: "Broken pipe (Write failed)".
-func FailureIn(class throw.Class, err error, what string) error {
+func FailureIn(c throw.Class, err error, what string) error {
 	if err == nil {
 		return nil
 	}
-	return throw.Newf(class, "%s (%s)", native.Strerror(err), what)
+	return throw.Newf(c, "%s (%s)", native.Strerror(err), what)
 }
 
 // FD returns the number in a FileDescriptor, or -1 for null.
-func FD(t *interp.Thread, descriptor heap.Ref) int {
+func FD(t *java.Env, descriptor heap.Ref) int {
 	if descriptor == heap.Null {
 		return -1
 	}
@@ -52,7 +52,7 @@ func FD(t *interp.Thread, descriptor heap.Ref) int {
 }
 
 // SetFD sets the number in a FileDescriptor.
-func SetFD(t *interp.Thread, descriptor heap.Ref, fd int) {
+func SetFD(t *java.Env, descriptor heap.Ref, fd int) {
 	t.Object(descriptor, "java/io/FileDescriptor").SetInt("fd", int32(fd))
 }
 
@@ -61,7 +61,7 @@ type Stack struct{ family atomic.Int32 }
 
 // Family returns AF_INET6, unless the machine lacks IPv6 or java.net.preferIPv4Stack is set.
 // The answer is settled at first use, so a program may set that property at the start of main.
-func (s *Stack) Family(t *interp.Thread) (int, error) {
+func (s *Stack) Family(t *java.Env) (int, error) {
 	if s.family.Load() == 0 {
 		preferIPv4, err := prefersIPv4(t)
 		if err != nil {
@@ -77,18 +77,18 @@ func (s *Stack) Family(t *interp.Thread) (int, error) {
 }
 
 // HasIPv6 is the native that asks whether sockets are of the family AF_INET6.
-func (s *Stack) HasIPv6(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func (s *Stack) HasIPv6(t *java.Env, _ java.Args) (heap.Value, error) {
 	family, err := s.Family(t)
 	return heap.Bool(family == unix.AF_INET6), err
 }
 
 // HasReusePort is the native that asks whether the kernel has SO_REUSEPORT.
-func HasReusePort(*interp.Thread, interp.Args) (heap.Value, error) {
+func HasReusePort(*java.Env, java.Args) (heap.Value, error) {
 	return heap.Bool(Option{unix.SOL_SOCKET, unix.SO_REUSEPORT}.Supported()), nil
 }
 
 // prefersIPv4 goes to the properties directly, as a security manager must not see the question.
-func prefersIPv4(t *interp.Thread) (bool, error) {
+func prefersIPv4(t *java.Env) (bool, error) {
 	system, err := t.Statics("java/lang/System")
 	if err != nil {
 		return false, err
@@ -106,17 +106,17 @@ func prefersIPv4(t *interp.Thread) (bool, error) {
 }
 
 // Holder returns the object in which an InetAddress keeps its name, family and IPv4 address.
-func Holder(t *interp.Thread, inetAddress heap.Ref) loader.Object {
+func Holder(t *java.Env, inetAddress heap.Ref) object.Fields {
 	return t.Object(t.Object(inetAddress, "java/net/InetAddress").Ref("holder"), "java/net/InetAddress$InetAddressHolder")
 }
 
 // Holder6 returns the object in which an Inet6Address keeps its address and scope.
-func Holder6(t *interp.Thread, inet6Address heap.Ref) loader.Object {
+func Holder6(t *java.Env, inet6Address heap.Ref) object.Fields {
 	return t.Object(t.Object(inet6Address, "java/net/Inet6Address").Ref("holder6"), "java/net/Inet6Address$Inet6AddressHolder")
 }
 
 // EndpointOf reads an InetAddress.
-func EndpointOf(t *interp.Thread, inetAddress heap.Ref, port int32) (Endpoint, error) {
+func EndpointOf(t *java.Env, inetAddress heap.Ref, port int32) (Endpoint, error) {
 	const familyIPv6 = 2 // InetAddress.IPv6
 	if inetAddress == heap.Null {
 		return Endpoint{}, throw.New(throw.NullPointerException, "inet address argument null.")
@@ -130,7 +130,7 @@ func EndpointOf(t *interp.Thread, inetAddress heap.Ref, port int32) (Endpoint, e
 }
 
 // AddressOf converts an InetAddress and port for a socket of the given family.
-func AddressOf(t *interp.Thread, family int, inetAddress heap.Ref, port int32) (*Address, error) {
+func AddressOf(t *java.Env, family int, inetAddress heap.Ref, port int32) (*Address, error) {
 	e, err := EndpointOf(t, inetAddress, port)
 	if err != nil {
 		return nil, err
@@ -142,7 +142,7 @@ func AddressOf(t *interp.Thread, family int, inetAddress heap.Ref, port int32) (
 }
 
 // NewInetAddress makes an InetAddress with the given host name, which may be null.
-func (e Endpoint) NewInetAddress(t *interp.Thread, hostName heap.Ref) (heap.Ref, error) {
+func (e Endpoint) NewInetAddress(t *java.Env, hostName heap.Ref) (heap.Ref, error) {
 	ip, err := t.NewBytes(e.IP.AsSlice())
 	if err != nil {
 		return heap.Null, err
@@ -158,7 +158,7 @@ func (e Endpoint) NewInetAddress(t *interp.Thread, hostName heap.Ref) (heap.Ref,
 }
 
 // NewInetAddress makes a nameless InetAddress of a's host.
-func (a *Address) NewInetAddress(t *interp.Thread) (heap.Ref, error) {
+func (a *Address) NewInetAddress(t *java.Env) (heap.Ref, error) {
 	e, _ := a.Endpoint()
 	return e.NewInetAddress(t, heap.Null)
 }
@@ -170,7 +170,7 @@ func (a *Address) Port() int32 {
 }
 
 // NewInetSocketAddress makes an InetSocketAddress.
-func (a *Address) NewInetSocketAddress(t *interp.Thread) (heap.Ref, error) {
+func (a *Address) NewInetSocketAddress(t *java.Env) (heap.Ref, error) {
 	host, err := a.NewInetAddress(t)
 	if err != nil {
 		return heap.Null, err

@@ -1,9 +1,10 @@
 package stackwalk
 
 import (
+	"gojava/internal/class"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
 	"gojava/internal/ir"
+	"gojava/internal/java"
 	"gojava/internal/loader"
 	"gojava/internal/natives/invoke"
 	"gojava/internal/natives/lang"
@@ -16,7 +17,7 @@ const (
 )
 
 // describe fills in a StackFrameInfo, or from JDK 22 perhaps only a ClassFrameInfo.
-func describe(t *interp.Thread, frameInfo heap.Ref, f interp.Frame, mode mode) error {
+func describe(t *java.Env, frameInfo heap.Ref, f class.Frame, mode mode) error {
 	info, m := t.Object(frameInfo, t.Classes.ClassOf(frameInfo).Name), f.Method
 	if mode&classesOnly == 0 && f.BCI != ir.NoBCI {
 		info.SetInt("bci", int32(f.BCI))
@@ -40,28 +41,28 @@ func describe(t *interp.Thread, frameInfo heap.Ref, f interp.Frame, mode mode) e
 	}
 	fields := t.Object(name, resolvedNameClass)
 	fields.SetRef("vmholder", m.Class.Mirror)
-	fields.SetLong(loader.TargetField, int64(m.ID()))
+	fields.SetLong(class.TargetField, int64(m.ID()))
 	info.SetRef("classOrMemberName", name)
 	return nil
 }
 
 // frameOf returns the frame that a StackFrameInfo describes.
-func frameOf(t *interp.Thread, info loader.Object) interp.Frame {
-	f := interp.Frame{BCI: ir.BCI(info.Int("bci"))}
+func frameOf(t *java.Env, info loader.Object) class.Frame {
+	f := class.Frame{BCI: ir.BCI(info.Int("bci"))}
 	if info.Has("memberName") {
 		f.Method = t.Classes.MemberTarget(info.Ref("memberName"))
 	} else {
-		id := t.Object(info.Ref("classOrMemberName"), resolvedNameClass).Long(loader.TargetField)
-		f.Method = t.Classes.MethodByID(loader.MethodID(id))
+		id := t.Object(info.Ref("classOrMemberName"), resolvedNameClass).Long(class.TargetField)
+		f.Method = t.Classes.MethodByID(class.MethodID(id))
 	}
 	return f
 }
 
-func expandFrameInfo(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func expandFrameInfo(t *java.Env, a java.Args) (heap.Value, error) {
 	info := t.Object(a[0].Ref(), frameInfoClass)
 	return heap.Void, invoke.Expand(t, info, frameOf(t, info).Method)
 }
 
-func initElement(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func initElement(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Void, lang.FillStackTraceElement(t, a[0].Ref(), frameOf(t, t.Object(a[1].Ref(), frameInfoClass)))
 }

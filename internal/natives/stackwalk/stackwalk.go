@@ -9,9 +9,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"gojava/internal/class"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -64,7 +64,7 @@ func Tables(host *native.Host) []native.Table {
 	}
 }
 
-func checkModes(t *interp.Thread, _ interp.Args) (heap.Value, error) {
+func checkModes(t *java.Env, _ java.Args) (heap.Value, error) {
 	theirs, err := t.Statics("java/lang/StackStreamFactory")
 	if err != nil {
 		return heap.Void, err
@@ -75,25 +75,25 @@ func checkModes(t *interp.Thread, _ interp.Args) (heap.Value, error) {
 // A walk yields the frames that are still to come.
 type walk struct {
 	mode mode
-	next func() (interp.Frame, bool)
+	next func() (class.Frame, bool)
 }
 
 // visibleFrames yields a thread's frames from below those of the walker itself.
-func visibleFrames(t *interp.Thread, mode mode) iter.Seq[interp.Frame] {
-	return func(yield func(interp.Frame) bool) {
+func visibleFrames(t *java.Env, mode mode) iter.Seq[class.Frame] {
+	return func(yield func(class.Frame) bool) {
 		inWalker := true
 		for f := range t.Frames() {
 			if inWalker = inWalker && isWalker(f.Method.Class); inWalker {
 				continue
 			}
-			if (!t.Machine.Hides(f.Method) || mode&(showHidden|findCaller) == showHidden) && !yield(f) {
+			if (!t.Hides(f.Method) || mode&(showHidden|findCaller) == showHidden) && !yield(f) {
 				return
 			}
 		}
 	}
 }
 
-func isWalker(c *loader.Class) bool {
+func isWalker(c *class.Class) bool {
 	return c.Ancestor("java/lang/StackWalker") != nil || c.Ancestor(walkerClass) != nil
 }
 
@@ -103,7 +103,7 @@ type batch struct {
 	start, end int
 }
 
-func (w *walks) batchOf(a interp.Args) batch {
+func (w *walks) batchOf(a java.Args) batch {
 	a = a[len(a)-3:]
 	b := batch{buffer: a[2].Ref(), start: int(a[1].Int()), end: int(a[0].Int())}
 	if !w.counting {
@@ -112,7 +112,7 @@ func (w *walks) batchOf(a interp.Args) batch {
 	return b
 }
 
-func (w *walks) begin(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (w *walks) begin(t *java.Env, a java.Args) (heap.Value, error) {
 	walk, b := &walk{mode: mode(a[1].Int())}, w.batchOf(a)
 	if walk.mode&liveFrames != 0 {
 		return heap.Void, throw.New(throw.UnsupportedOperationException, "gojava does not show the locals and operands of frames")
@@ -135,7 +135,7 @@ func (w *walks) begin(t *interp.Thread, a interp.Args) (heap.Value, error) {
 		heap.Long(anchor), a[2], heap.Int(int32(size)), heap.Int(int32(b.start)), heap.Int(int32(end)))
 }
 
-func (w *walks) fetch(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (w *walks) fetch(t *java.Env, a java.Args) (heap.Value, error) {
 	open, ok := w.open.Load(a[2].Long())
 	if !ok {
 		return heap.Void, throw.New(throw.InternalError, "doStackWalk: corrupted buffers")
@@ -149,7 +149,7 @@ func (w *walks) fetch(t *interp.Thread, a interp.Args) (heap.Value, error) {
 }
 
 // fill describes the next frames in a batch, and returns the index after the last.
-func (w *walk) fill(t *interp.Thread, b batch) (end int, err error) {
+func (w *walk) fill(t *java.Env, b batch) (end int, err error) {
 	for end = b.start; end < b.end; end++ {
 		f, ok := w.next()
 		if !ok {

@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -20,7 +20,7 @@ type scalar interface {
 // The releases differ in their word for a reference.
 func accessors(referenceWords ...string) []native.Method {
 	rows := make([]native.Method, 0, 40)
-	add := func(word, descriptor string, get, put, getVolatile, putVolatile interp.Native) {
+	add := func(word, descriptor string, get, put, getVolatile, putVolatile java.Native) {
 		const location = "(Ljava/lang/Object;J"
 		rows = append(rows,
 			native.Method{Method: "get" + word + location + ")" + descriptor, Func: get},
@@ -57,7 +57,7 @@ func addressAccessors() []native.Method {
 	}
 }
 
-func locate(t *interp.Thread, base, offset heap.Value) unsafe.Pointer {
+func locate(t *java.Env, base, offset heap.Value) unsafe.Pointer {
 	if base.Ref() == heap.Null {
 		return native.Pointer(offset.Long())
 	}
@@ -77,8 +77,8 @@ func surviveFault(err *error) {
 }
 
 // remembering adds the write barrier to a method that may store a reference.
-func remembering(store interp.Native) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func remembering(store java.Native) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		result, err := store(t, a)
 		if a[1].Ref() != heap.Null {
 			t.Heap.Remember(locate(t, a[1], a[2]))
@@ -88,30 +88,30 @@ func remembering(store interp.Native) interp.Native {
 }
 
 // asBoolean makes any byte but zero read as true.
-func asBoolean(load interp.Native) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func asBoolean(load java.Native) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		v, err := load(t, a)
 		return heap.Bool(v.Int() != 0), err
 	}
 }
 
-func get[T scalar](t *interp.Thread, a interp.Args) (_ heap.Value, err error) {
+func get[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
 	defer surviveFault(&err)
 	return heap.Value(*(*T)(locate(t, a[1], a[2]))), nil
 }
 
-func put[T scalar](t *interp.Thread, a interp.Args) (_ heap.Value, err error) {
+func put[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
 	defer surviveFault(&err)
 	*(*T)(locate(t, a[1], a[2])) = T(a[3])
 	return heap.Void, nil
 }
 
-func peek[T scalar](_ *interp.Thread, a interp.Args) (_ heap.Value, err error) {
+func peek[T scalar](_ *java.Env, a java.Args) (_ heap.Value, err error) {
 	defer surviveFault(&err)
 	return heap.Value(*(*T)(native.Pointer(a[1].Long()))), nil
 }
 
-func poke[T scalar](_ *interp.Thread, a interp.Args) (_ heap.Value, err error) {
+func poke[T scalar](_ *java.Env, a java.Args) (_ heap.Value, err error) {
 	defer surviveFault(&err)
 	*(*T)(native.Pointer(a[1].Long())) = T(a[2])
 	return heap.Void, nil
@@ -157,21 +157,21 @@ func swap[T uint32 | uint64](p *T, expected, v T) bool {
 	return atomic.CompareAndSwapUint32((*uint32)(unsafe.Pointer(p)), uint32(expected), uint32(v))
 }
 
-func getVolatile[T scalar](t *interp.Thread, a interp.Args) (_ heap.Value, err error) {
+func getVolatile[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
 	defer surviveFault(&err)
 	v := load((*T)(locate(t, a[1], a[2])))
 	t.RaceAcquire(a[1].Ref())
 	return heap.Value(v), nil
 }
 
-func putVolatile[T scalar](t *interp.Thread, a interp.Args) (_ heap.Value, err error) {
+func putVolatile[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
 	defer surviveFault(&err)
 	t.RaceRelease(a[1].Ref())
 	store((*T)(locate(t, a[1], a[2])), T(a[3]))
 	return heap.Void, nil
 }
 
-func compareAndSet[T uint32 | uint64](t *interp.Thread, a interp.Args) (_ heap.Value, err error) {
+func compareAndSet[T uint32 | uint64](t *java.Env, a java.Args) (_ heap.Value, err error) {
 	defer surviveFault(&err)
 	t.RaceRelease(a[1].Ref())
 	swapped := swap((*T)(locate(t, a[1], a[2])), T(a[3]), T(a[4]))
@@ -179,7 +179,7 @@ func compareAndSet[T uint32 | uint64](t *interp.Thread, a interp.Args) (_ heap.V
 	return heap.Bool(swapped), nil
 }
 
-func compareAndExchange[T uint32 | uint64](t *interp.Thread, a interp.Args) (_ heap.Value, err error) {
+func compareAndExchange[T uint32 | uint64](t *java.Env, a java.Args) (_ heap.Value, err error) {
 	defer surviveFault(&err)
 	p, expected := (*T)(locate(t, a[1], a[2])), T(a[3])
 	t.RaceRelease(a[1].Ref())
@@ -192,7 +192,7 @@ func compareAndExchange[T uint32 | uint64](t *interp.Thread, a interp.Args) (_ h
 }
 
 // fence orders memory accesses, as any atomic update does.
-func fence(*interp.Thread, interp.Args) (heap.Value, error) {
+func fence(*java.Env, java.Args) (heap.Value, error) {
 	var word atomic.Uint32
 	word.Add(1)
 	return heap.Void, nil

@@ -3,9 +3,10 @@ package unsafe
 import (
 	"slices"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/loader"
 	"gojava/internal/natives/native"
 	"gojava/internal/object"
@@ -14,7 +15,7 @@ import (
 )
 
 // fieldOf returns the field behind a Field object, which must be static or not as asked.
-func fieldOf(t *interp.Thread, reflected heap.Ref, static bool) (*loader.Field, error) {
+func fieldOf(t *java.Env, reflected heap.Ref, static bool) (*class.Field, error) {
 	if reflected == heap.Null {
 		return nil, native.NullPointer()
 	}
@@ -26,22 +27,22 @@ func fieldOf(t *interp.Thread, reflected heap.Ref, static bool) (*loader.Field, 
 	return f, nil
 }
 
-func offsetOf(f *loader.Field, err error) (heap.Value, error) {
+func offsetOf(f *class.Field, err error) (heap.Value, error) {
 	if err != nil {
 		return heap.Void, err
 	}
 	return heap.Long(int64(f.Offset)), nil
 }
 
-func objectFieldOffset(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func objectFieldOffset(t *java.Env, a java.Args) (heap.Value, error) {
 	return offsetOf(fieldOf(t, a[1].Ref(), false))
 }
 
-func staticFieldOffset(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func staticFieldOffset(t *java.Env, a java.Args) (heap.Value, error) {
 	return offsetOf(fieldOf(t, a[1].Ref(), true))
 }
 
-func namedFieldOffset(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func namedFieldOffset(t *java.Env, a java.Args) (heap.Value, error) {
 	f := t.Classes.Mirrored(a[1].Ref()).DeclaredField(t.ModifiedString(a[2].Ref()), "")
 	if f == nil || f.Injected {
 		return heap.Void, throw.New(throw.InternalError, "")
@@ -49,7 +50,7 @@ func namedFieldOffset(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return offsetOf(f, nil)
 }
 
-func staticFieldBase(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func staticFieldBase(t *java.Env, a java.Args) (heap.Value, error) {
 	f, err := fieldOf(t, a[1].Ref(), true)
 	if err != nil {
 		return heap.Void, err
@@ -57,12 +58,12 @@ func staticFieldBase(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return f.Class.Mirror.Value(), nil
 }
 
-func shouldBeInitialized(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func shouldBeInitialized(t *java.Env, a java.Args) (heap.Value, error) {
 	c, err := native.Class(t, a[1])
 	return heap.Bool(err == nil && !c.IsInitialized()), err
 }
 
-func ensureClassInitialized(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func ensureClassInitialized(t *java.Env, a java.Args) (heap.Value, error) {
 	c, err := native.Class(t, a[1])
 	if err != nil {
 		return heap.Void, err
@@ -70,12 +71,12 @@ func ensureClassInitialized(t *interp.Thread, a interp.Args) (heap.Value, error)
 	return heap.Void, t.Initialize(c, loader.Why{Reason: trace.Reflection})
 }
 
-func arrayBaseOffset(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func arrayBaseOffset(t *java.Env, a java.Args) (heap.Value, error) {
 	_, err := arrayIndexScale(t, a)
 	return heap.Int(heap.ElementsOffset), err
 }
 
-func arrayIndexScale(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func arrayIndexScale(t *java.Env, a java.Args) (heap.Value, error) {
 	c, err := native.Class(t, a[1])
 	switch {
 	case err != nil:
@@ -86,7 +87,7 @@ func arrayIndexScale(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Int(1 << c.Shape().ElementShift), nil
 }
 
-func allocateInstance(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func allocateInstance(t *java.Env, a java.Args) (heap.Value, error) {
 	c, err := native.Class(t, a[1])
 	switch {
 	case err != nil:
@@ -104,16 +105,16 @@ func allocateInstance(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return native.Object(t.Allocate(c))
 }
 
-func defineClass(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func defineClass(t *java.Env, a java.Args) (heap.Value, error) {
 	return defineNamed(t, a[1:5], a[5].Ref(), a[6].Ref())
 }
 
-func defineProxy(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func defineProxy(t *java.Env, a java.Args) (heap.Value, error) {
 	return defineNamed(t, a[1:5], a[0].Ref(), heap.Null)
 }
 
 // defineNamed defines a class from the arguments (name, bytes, offset, length).
-func defineNamed(t *interp.Thread, a interp.Args, classLoader, domain heap.Ref) (heap.Value, error) {
+func defineNamed(t *java.Env, a java.Args, classLoader, domain heap.Ref) (heap.Value, error) {
 	if a[1].Ref() == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
@@ -128,7 +129,7 @@ func defineNamed(t *interp.Thread, a interp.Args, classLoader, domain heap.Ref) 
 	return native.Mirror(t.Define(t.Classes.LoaderOf(classLoader), d))
 }
 
-func defineAnonymousClass(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func defineAnonymousClass(t *java.Env, a java.Args) (heap.Value, error) {
 	if a[1].Ref() == heap.Null || a[2].Ref() == heap.Null {
 		return heap.Void, native.NullPointer()
 	}

@@ -4,12 +4,12 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
 
-func loadAverage(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func loadAverage(t *java.Env, a java.Args) (heap.Value, error) {
 	if a[1].Ref() == heap.Null {
 		return heap.Void, native.NullPointer()
 	}

@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -15,24 +15,24 @@ type memory struct{ host *native.Host }
 
 func illegalArgument() error { return throw.New(throw.IllegalArgumentException, "") }
 
-func (m memory) allocate(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m memory) allocate(_ *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Long(m.host.Malloc(a[1].Long())), nil
 }
 
-func (m memory) reallocate(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m memory) reallocate(_ *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Long(m.host.Realloc(a[1].Long(), a[2].Long())), nil
 }
 
-func (m memory) free(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m memory) free(_ *java.Env, a java.Args) (heap.Value, error) {
 	m.host.Free(a[1].Long())
 	return heap.Void, nil
 }
 
-func (m memory) allocateOrThrow(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m memory) allocateOrThrow(_ *java.Env, a java.Args) (heap.Value, error) {
 	return m.resize(0, a[1].Long())
 }
 
-func (m memory) reallocateOrThrow(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m memory) reallocateOrThrow(_ *java.Env, a java.Args) (heap.Value, error) {
 	return m.resize(a[1].Long(), a[2].Long())
 }
 
@@ -50,11 +50,11 @@ func (m memory) resize(address, size int64) (heap.Value, error) {
 	return heap.Long(address), nil
 }
 
-func region(t *interp.Thread, base, offset, size heap.Value) []byte {
+func region(t *java.Env, base, offset, size heap.Value) []byte {
 	return unsafe.Slice((*byte)(locate(t, base, offset)), size.Long())
 }
 
-func setMemory(t *interp.Thread, a interp.Args) (_ heap.Value, err error) {
+func setMemory(t *java.Env, a java.Args) (_ heap.Value, err error) {
 	switch size := a[3].Long(); {
 	case size < 0:
 		return heap.Void, illegalArgument()
@@ -73,7 +73,7 @@ func setMemory(t *interp.Thread, a interp.Args) (_ heap.Value, err error) {
 	return heap.Void, nil
 }
 
-func copyMemory(t *interp.Thread, a interp.Args) (_ heap.Value, err error) {
+func copyMemory(t *java.Env, a java.Args) (_ heap.Value, err error) {
 	size := a[5].Long()
 	if size == 0 {
 		return heap.Void, nil
@@ -86,12 +86,12 @@ func copyMemory(t *interp.Thread, a interp.Args) (_ heap.Value, err error) {
 	return heap.Void, nil
 }
 
-func isPrimitiveArray(t *interp.Thread, object heap.Ref) bool {
+func isPrimitiveArray(t *java.Env, object heap.Ref) bool {
 	c := t.Classes.ClassOf(object)
 	return c.IsArray() && c.Component.IsPrimitive()
 }
 
-func copySwapMemory(t *interp.Thread, a interp.Args) (_ heap.Value, err error) {
+func copySwapMemory(t *java.Env, a java.Args) (_ heap.Value, err error) {
 	defer surviveFault(&err)
 	to, width := region(t, a[3], a[4], a[5]), int(a[6].Long())
 	copy(to, region(t, a[1], a[2], a[5]))

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -31,15 +31,15 @@ func perfTables(host *native.Host) []native.Table {
 	}
 }
 
-func (p perf) counter(*interp.Thread, interp.Args) (heap.Value, error) {
+func (p perf) counter(*java.Env, java.Args) (heap.Value, error) {
 	return heap.Long(int64(time.Since(p.host.Started))), nil
 }
 
-func (p perf) createLong(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (p perf) createLong(t *java.Env, a java.Args) (heap.Value, error) {
 	return p.create(t, a[1].Ref(), binary.NativeEndian.AppendUint64(nil, uint64(a[4])), 8)
 }
 
-func (p perf) createByteArray(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (p perf) createByteArray(t *java.Env, a java.Args) (heap.Value, error) {
 	if a[4].Ref() == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
@@ -47,7 +47,7 @@ func (p perf) createByteArray(t *interp.Thread, a interp.Args) (heap.Value, erro
 }
 
 // create returns a direct buffer over memory that is never freed, as counters last as long as the VM.
-func (p perf) create(t *interp.Thread, name heap.Ref, initial []byte, size int32) (heap.Value, error) {
+func (p perf) create(t *java.Env, name heap.Ref, initial []byte, size int32) (heap.Value, error) {
 	switch {
 	case name == heap.Null:
 		return heap.Void, native.NullPointer()

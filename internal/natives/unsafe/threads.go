@@ -5,22 +5,23 @@ import (
 	"slices"
 	"time"
 
+	"gojava/internal/exec"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
+	"gojava/internal/object"
 	"gojava/internal/throw"
 )
 
-func throwException(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func throwException(t *java.Env, a java.Args) (heap.Value, error) {
 	if a[1].Ref() == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	return heap.Void, &loader.Thrown{Ref: a[1].Ref(), Class: t.Classes.ClassOf(a[1].Ref())}
+	return heap.Void, &object.Thrown{Ref: a[1].Ref(), Class: t.Classes.ClassOf(a[1].Ref())}
 }
 
 // park takes nanoseconds to wait, zero being for ever, or a deadline in milliseconds since 1970.
-func park(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func park(t *java.Env, a java.Args) (heap.Value, error) {
 	const passed, longest = -1, math.MaxInt64 / int64(time.Millisecond)
 	d := time.Duration(a[2].Long())
 	if a[1].Bool() {
@@ -33,14 +34,14 @@ func park(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Void, nil
 }
 
-func unpark(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	if target := t.Machine.ThreadOf(a[1].Ref()); target != nil {
+func (m memory) unpark(t *java.Env, a java.Args) (heap.Value, error) {
+	if target := m.host.Threads.Of(a[1].Ref()); target != nil {
 		target.Unpark()
 	}
 	return heap.Void, nil
 }
 
-func monitorEnter(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func monitorEnter(t *java.Env, a java.Args) (heap.Value, error) {
 	if a[1].Ref() == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
@@ -48,7 +49,7 @@ func monitorEnter(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Void, nil
 }
 
-func monitorExit(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func monitorExit(t *java.Env, a java.Args) (heap.Value, error) {
 	if a[1].Ref() == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
@@ -59,14 +60,14 @@ func monitorExit(t *interp.Thread, a interp.Args) (heap.Value, error) {
 }
 
 // tryMonitorEnter stops the world, so that nobody can take the monitor between the look and the lock.
-func tryMonitorEnter(t *interp.Thread, a interp.Args) (heap.Value, error) {
-	object, free := a[1].Ref(), false
-	if object == heap.Null {
+func (m memory) tryMonitorEnter(t *java.Env, a java.Args) (heap.Value, error) {
+	ref, free := a[1].Ref(), false
+	if ref == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
 	t.StopTheWorld(func() {
-		if free = t.HoldsLock(object) || t.Machine.Registry.Owner(object) == nil; free {
-			t.Lock(object)
+		if free = t.HoldsLock(ref) || m.host.Threads.Registry.Owner(ref) == nil; free {
+			t.Lock(ref)
 		}
 	})
 	return heap.Bool(free), nil
@@ -74,9 +75,9 @@ func tryMonitorEnter(t *interp.Thread, a interp.Args) (heap.Value, error) {
 
 // closeScope returns once no thread is in the middle of an access to a scope's memory. The library
 // has marked the scope already, so no new access begins.
-func closeScope(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (m memory) closeScope(t *java.Env, a java.Args) (heap.Value, error) {
 	accessor, scope := t.Classes.ClassOf(a[0].Ref()), a[1].Ref()
-	isAccessing := func(other *interp.Thread) bool {
+	isAccessing := func(other *exec.JavaThread) bool {
 		for frame, references := range other.FramesAndReferences() {
 			if frame.Method.Class == accessor && slices.Contains(references, scope) &&
 				frame.Method.Attributes.HasAnnotation("Ljdk/internal/misc/ScopedMemoryAccess$Scoped;") {
@@ -87,7 +88,7 @@ func closeScope(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	}
 	for {
 		var busy bool
-		t.StopTheWorld(func() { busy = slices.ContainsFunc(t.Machine.Threads(), isAccessing) })
+		t.StopTheWorld(func() { busy = slices.ContainsFunc(m.host.Threads.All(), isAccessing) })
 		if !busy {
 			return heap.Bool(true), nil
 		}

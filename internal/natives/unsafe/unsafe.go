@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -20,19 +20,19 @@ const addressSize = 8
 func Tables(host *native.Host) []native.Table {
 	m := memory{host}
 	return append(perfTables(host),
-		native.Table{Class: "sun/misc/Unsafe", Methods: slices.Concat(common(), accessors("Object"), addressAccessors(), oldMethods(m))},
-		native.Table{Class: "jdk/internal/misc/Unsafe", Methods: slices.Concat(common(), accessors("Object", "Reference"), newMethods(m))},
+		native.Table{Class: "sun/misc/Unsafe", Methods: slices.Concat(common(m), accessors("Object"), addressAccessors(), oldMethods(m))},
+		native.Table{Class: "jdk/internal/misc/Unsafe", Methods: slices.Concat(common(m), accessors("Object", "Reference"), newMethods(m))},
 		native.Table{Class: "jdk/internal/misc/ScopedMemoryAccess", Methods: []native.Method{
-			{Method: "closeScope0(Ljdk/internal/misc/ScopedMemoryAccess$Scope;Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z", Func: closeScope},
-			{Method: "closeScope0(Ljdk/internal/foreign/MemorySessionImpl;)Z", Func: closeScope},
-			{Method: "closeScope0(Ljdk/internal/foreign/MemorySessionImpl;Ljdk/internal/misc/ScopedMemoryAccess$ScopedAccessError;)V", Func: closeScope},
+			{Method: "closeScope0(Ljdk/internal/misc/ScopedMemoryAccess$Scope;Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z", Func: m.closeScope},
+			{Method: "closeScope0(Ljdk/internal/foreign/MemorySessionImpl;)Z", Func: m.closeScope},
+			{Method: "closeScope0(Ljdk/internal/foreign/MemorySessionImpl;Ljdk/internal/misc/ScopedMemoryAccess$ScopedAccessError;)V", Func: m.closeScope},
 		}},
 		native.Table{Class: "java/util/concurrent/atomic/AtomicLong", Methods: []native.Method{
 			{Method: "VMSupportsCS8()Z", Func: native.Constant(heap.Bool(true))},
 		}},
 		native.Table{Class: "java/nio/Bits", Methods: []native.Method{
-			{Method: "copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V", Func: func(t *interp.Thread, a interp.Args) (heap.Value, error) {
-				return copySwapMemory(t, append(interp.Args{heap.Null.Value()}, a...)) // Static here, so with no receiver.
+			{Method: "copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
+				return copySwapMemory(t, append(java.Args{heap.Null.Value()}, a...)) // Static here, so with no receiver.
 			}},
 		}},
 		native.Table{Class: "java/lang/reflect/Proxy", Methods: []native.Method{
@@ -41,13 +41,13 @@ func Tables(host *native.Host) []native.Table {
 	)
 }
 
-func common() []native.Method {
+func common(m memory) []native.Method {
 	return []native.Method{
 		{Method: "allocateInstance(Ljava/lang/Class;)Ljava/lang/Object;", Func: allocateInstance},
 		{Method: "throwException(Ljava/lang/Throwable;)V", Func: throwException},
 		{Method: "pageSize()I", Func: native.Constant(heap.Int(int32(os.Getpagesize())))},
 		{Method: "park(ZJ)V", Func: park},
-		{Method: "unpark(Ljava/lang/Object;)V", Func: unpark},
+		{Method: "unpark(Ljava/lang/Object;)V", Func: m.unpark},
 		{Method: "loadFence()V", Func: fence},
 		{Method: "storeFence()V", Func: fence},
 		{Method: "fullFence()V", Func: fence},
@@ -80,7 +80,7 @@ func oldMethods(m memory) []native.Method {
 		{Method: "defineAnonymousClass(Ljava/lang/Class;[B[Ljava/lang/Object;)Ljava/lang/Class;", Func: defineAnonymousClass},
 		{Method: "monitorEnter(Ljava/lang/Object;)V", Func: monitorEnter},
 		{Method: "monitorExit(Ljava/lang/Object;)V", Func: monitorExit},
-		{Method: "tryMonitorEnter(Ljava/lang/Object;)Z", Func: tryMonitorEnter},
+		{Method: "tryMonitorEnter(Ljava/lang/Object;)Z", Func: m.tryMonitorEnter},
 		{Method: "getLoadAverage([DI)I", Func: loadAverage},
 	}
 }

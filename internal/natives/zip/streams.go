@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/loader"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/zip/zlib"
@@ -57,8 +57,8 @@ type stream[T any] interface {
 }
 
 func commonMethods[T any, S stream[T]](open *native.Handles[T], release func(S)) []native.Method {
-	setDictionary := func(from source) interp.Native {
-		return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+	setDictionary := func(from source) java.Native {
+		return func(t *java.Env, a java.Args) (heap.Value, error) {
 			z := S(open.Get(a[0].Long()))
 			dict, _ := from(t, a[1:])
 			if err := z.SetDictionary(dict); err != nil {
@@ -71,14 +71,14 @@ func commonMethods[T any, S stream[T]](open *native.Handles[T], release func(S))
 	return []native.Method{
 		{Method: "setDictionary(J[BII)V", Func: setDictionary(array)},
 		{Method: "setDictionaryBuffer(JJI)V", Func: setDictionary(buffer)},
-		{Method: "getAdler(J)I", Func: func(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+		{Method: "getAdler(J)I", Func: func(_ *java.Env, a java.Args) (heap.Value, error) {
 			return heap.Int(int32(S(open.Get(a[0].Long())).Adler())), nil
 		}},
-		{Method: "reset(J)V", Func: func(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+		{Method: "reset(J)V", Func: func(_ *java.Env, a java.Args) (heap.Value, error) {
 			S(open.Get(a[0].Long())).Reset()
 			return heap.Void, nil
 		}},
-		{Method: "end(J)V", Func: func(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+		{Method: "end(J)V", Func: func(_ *java.Env, a java.Args) (heap.Value, error) {
 			release(open.Remove(a[0].Long()))
 			return heap.Void, nil
 		}},
@@ -98,7 +98,7 @@ func pack(p zlib.Progress) heap.Value {
 }
 
 // inputField returns the input that one of JDK 8's streams has left.
-func inputField(t *interp.Thread, o loader.Object) []byte {
+func inputField(t *java.Env, o loader.Object) []byte {
 	return t.Heap.Bytes(o.Ref("buf"))[o.Int("off"):][:o.Int("len")]
 }
 
@@ -115,11 +115,11 @@ func advanceFields(o loader.Object, p zlib.Progress) heap.Value {
 	return heap.Int(int32(p.Written))
 }
 
-func (s *streams) newInflater(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func (s *streams) newInflater(_ *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Long(s.inflaters.Add(s.pool.NewInflater(a[0].Bool()))), nil
 }
 
-func (s *streams) runInflater(t *interp.Thread, handle heap.Value, in, out []byte) (p zlib.Progress, err error) {
+func (s *streams) runInflater(t *java.Env, handle heap.Value, in, out []byte) (p zlib.Progress, err error) {
 	z := s.inflaters.Get(handle.Long())
 	work(t, len(out), func() { p, err = z.Inflate(in, out) })
 	if err != nil {
@@ -128,8 +128,8 @@ func (s *streams) runInflater(t *interp.Thread, handle heap.Value, in, out []byt
 	return p, nil
 }
 
-func (s *streams) inflate(from, to source) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (s *streams) inflate(from, to source) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		in, rest := from(t, a[2:])
 		out, _ := to(t, rest)
 		p, err := s.runInflater(t, a[1], in, out)
@@ -142,7 +142,7 @@ func (s *streams) inflate(from, to source) interp.Native {
 	}
 }
 
-func (s *streams) inflateFields(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (s *streams) inflateFields(t *java.Env, a java.Args) (heap.Value, error) {
 	o := t.Object(a[0].Ref(), inflaterClass)
 	out, _ := array(t, a[2:])
 	p, err := s.runInflater(t, a[1], inputField(t, o), out)
@@ -152,7 +152,7 @@ func (s *streams) inflateFields(t *interp.Thread, a interp.Args) (heap.Value, er
 	return advanceFields(o, p), nil
 }
 
-func (s *streams) newDeflater(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func (s *streams) newDeflater(_ *java.Env, a java.Args) (heap.Value, error) {
 	params, raw := zlib.Params{Level: int(a[0].Int()), Strategy: zlib.Strategy(a[1].Int())}, a[2].Bool()
 	if !params.Valid() {
 		return heap.Void, throw.New(throw.IllegalArgumentException, "")
@@ -161,7 +161,7 @@ func (s *streams) newDeflater(_ *interp.Thread, a interp.Args) (heap.Value, erro
 }
 
 // runDeflater changes the parameters if there are new ones, and otherwise compresses.
-func (s *streams) runDeflater(t *interp.Thread, handle heap.Value, in, out []byte, flush zlib.Flush, change *zlib.Params) (p zlib.Progress, err error) {
+func (s *streams) runDeflater(t *java.Env, handle heap.Value, in, out []byte, flush zlib.Flush, change *zlib.Params) (p zlib.Progress, err error) {
 	z := s.deflaters.Get(handle.Long())
 	work(t, len(in), func() {
 		if change != nil {
@@ -176,8 +176,8 @@ func (s *streams) runDeflater(t *interp.Thread, handle heap.Value, in, out []byt
 	return p, nil
 }
 
-func (s *streams) deflate(from, to source) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (s *streams) deflate(from, to source) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		in, rest := from(t, a[2:])
 		out, rest := to(t, rest)
 		handle, flush, params := a[1], zlib.Flush(rest[0].Int()), rest[1].Int()
@@ -190,7 +190,7 @@ func (s *streams) deflate(from, to source) interp.Native {
 	}
 }
 
-func (s *streams) deflateFields(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (s *streams) deflateFields(t *java.Env, a java.Args) (heap.Value, error) {
 	o := t.Object(a[0].Ref(), deflaterClass)
 	out, rest := array(t, a[2:])
 	flush := zlib.Flush(rest[0].Int())

@@ -8,7 +8,7 @@ import (
 	"hash/crc32"
 
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/zip/zlib"
 )
@@ -35,20 +35,20 @@ func Tables(host *native.Host) []native.Table {
 }
 
 // A source takes a range of bytes from the front of a native's arguments.
-type source func(t *interp.Thread, a interp.Args) (data []byte, rest interp.Args)
+type source func(t *java.Env, a java.Args) (data []byte, rest java.Args)
 
 // array takes an array, an offset and a length.
-func array(t *interp.Thread, a interp.Args) ([]byte, interp.Args) {
+func array(t *java.Env, a java.Args) ([]byte, java.Args) {
 	return t.Heap.Bytes(a[0].Ref())[a[1].Int():][:a[2].Int()], a[3:]
 }
 
 // buffer takes an address and a length.
-func buffer(_ *interp.Thread, a interp.Args) ([]byte, interp.Args) {
+func buffer(_ *java.Env, a java.Args) ([]byte, java.Args) {
 	return native.Memory(a[0].Long(), int(a[1].Int())), a[2:]
 }
 
 // work runs a computation over size bytes. A long one leaves Java state, so that collections need not wait for it.
-func work(t *interp.Thread, size int, compute func()) {
+func work(t *java.Env, size int, compute func()) {
 	if size < 256<<10 {
 		compute()
 	} else {
@@ -61,21 +61,21 @@ type checksum func(sum uint32, data []byte) uint32
 
 func updateCRC32(sum uint32, data []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, data) }
 
-func (update checksum) of(t *interp.Thread, start heap.Value, data []byte) (heap.Value, error) {
+func (update checksum) of(t *java.Env, start heap.Value, data []byte) (heap.Value, error) {
 	sum := uint32(start.Int())
 	work(t, len(data), func() { sum = update(sum, data) })
 	return heap.Int(int32(sum)), nil
 }
 
-func (update checksum) ofByte(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (update checksum) ofByte(t *java.Env, a java.Args) (heap.Value, error) {
 	return update.of(t, a[0], []byte{byte(a[1].Int())})
 }
 
-func (update checksum) ofArray(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (update checksum) ofArray(t *java.Env, a java.Args) (heap.Value, error) {
 	data, _ := array(t, a[1:])
 	return update.of(t, a[0], data)
 }
 
-func (update checksum) ofBuffer(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (update checksum) ofBuffer(t *java.Env, a java.Args) (heap.Value, error) {
 	return update.of(t, a[0], native.Memory(a[1].Long()+int64(a[2].Int()), int(a[3].Int())))
 }

@@ -8,7 +8,7 @@ import (
 
 	"gojava/internal/classpath"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -62,7 +62,7 @@ func (z *archives) jarFileTable() native.Table {
 	}}
 }
 
-func (z *archives) openFile(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (z *archives) openFile(t *java.Env, a java.Args) (heap.Value, error) {
 	const openDelete = 4
 	name, mode := a[0].Ref(), a[1].Int()
 	path, err := z.host.PathBytes(t, name)
@@ -131,7 +131,7 @@ func fault(err error, otherwise string) error {
 	return throw.New(zipException, otherwise)
 }
 
-func (z *archives) close(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (z *archives) close(t *java.Env, a java.Args) (heap.Value, error) {
 	file := z.open.Remove(a[0].Long())
 	var err error
 	t.Blocking(func() { err = z.jars.release(file.sharedJar) })
@@ -141,19 +141,19 @@ func (z *archives) close(t *interp.Thread, a interp.Args) (heap.Value, error) {
 	return heap.Void, nil
 }
 
-func (z *archives) ofArchive(property func(*classpath.Jar) heap.Value) interp.Native {
-	return func(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func (z *archives) ofArchive(property func(*classpath.Jar) heap.Value) java.Native {
+	return func(_ *java.Env, a java.Args) (heap.Value, error) {
 		return property(z.open.Get(a[0].Long()).Jar), nil
 	}
 }
 
-func (z *archives) bytesOfArchive(part func(*classpath.Jar) []byte) interp.Native {
-	return func(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (z *archives) bytesOfArchive(part func(*classpath.Jar) []byte) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		return bytesOrNull(t, part(z.open.Get(a[0].Long()).Jar))
 	}
 }
 
-func bytesOrNull(t *interp.Thread, data []byte) (heap.Value, error) {
+func bytesOrNull(t *java.Env, data []byte) (heap.Value, error) {
 	if len(data) == 0 {
 		return heap.Null.Value(), nil
 	}
@@ -182,7 +182,7 @@ func countManifests(jar *classpath.Jar) heap.Value {
 	return heap.Int(count)
 }
 
-func (z *archives) metaInfNames(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (z *archives) metaInfNames(t *java.Env, a java.Args) (heap.Value, error) {
 	jar := z.open.Get(t.Object(a[0].Ref(), zipFileClass).Long("jzfile"))
 	if jar == nil {
 		return heap.Void, throw.New(throw.IllegalStateException, "zip file closed")
@@ -204,7 +204,7 @@ func (z *archives) member(handle heap.Value) classpath.Member {
 	return z.open.Get(handle.Long() >> positionBits).Member(positionOf(handle))
 }
 
-func (z *archives) entryByName(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (z *archives) entryByName(t *java.Env, a java.Args) (heap.Value, error) {
 	jar, name, orFolder := z.open.Get(a[0].Long()), string(t.Heap.Bytes(a[1].Ref())), a[2].Bool()
 	position := jar.Index(name)
 	if position < 0 && orFolder && name != "" && name[len(name)-1] != '/' {
@@ -216,12 +216,12 @@ func (z *archives) entryByName(t *interp.Thread, a interp.Args) (heap.Value, err
 	return entryHandle(a[0], position), nil
 }
 
-func entryByPosition(_ *interp.Thread, a interp.Args) (heap.Value, error) {
+func entryByPosition(_ *java.Env, a java.Args) (heap.Value, error) {
 	return entryHandle(a[0], int(a[1].Int())), nil
 }
 
-func (z *archives) ofEntry(property func(classpath.Member) heap.Value) interp.Native {
-	return func(_ *interp.Thread, a interp.Args) (heap.Value, error) { return property(z.member(a[0])), nil }
+func (z *archives) ofEntry(property func(classpath.Member) heap.Value) java.Native {
+	return func(_ *java.Env, a java.Args) (heap.Value, error) { return property(z.member(a[0])), nil }
 }
 
 // entryMethod takes an entry without packed data to be stored, whatever it says.
@@ -243,12 +243,12 @@ func entryPackedSize(m classpath.Member) heap.Value {
 	return heap.Long(int64(packed))
 }
 
-func (z *archives) entryBytes(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (z *archives) entryBytes(t *java.Env, a java.Args) (heap.Value, error) {
 	m := z.member(a[0])
 	return bytesOrNull(t, [...][]byte{m.Name(), m.Extra(), m.Comment()}[a[1].Int()])
 }
 
-func (z *archives) read(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (z *archives) read(t *java.Env, a java.Args) (heap.Value, error) {
 	file, position, from := z.open.Get(a[0].Long()), positionOf(a[1]), a[2].Long()
 	target, offset, size := a[3].Ref(), a[4].Int(), a[5].Int()
 	switch { // Of this one native, Java does not check the arguments.

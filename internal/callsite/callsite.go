@@ -11,12 +11,13 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/classfile/writer"
+	"gojava/internal/config"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/loader"
-	"gojava/internal/natives/native"
 	"gojava/internal/trace"
 )
 
@@ -28,32 +29,33 @@ const (
 	hiddenClasses = 15
 )
 
-// A linker is what the call sites of one VM share.
-type linker struct {
-	machine *interp.Machine
+// A Linker is what the call sites of one VM share.
+type Linker struct {
 	release int
 	lambdas atomic.Int32 // Numbers their classes.
-	helpers sync.Map     // From a key to a *loader.Method.
+	helpers sync.Map     // From a key to a *class.Method.
 }
 
-// Install makes a VM link call sites directly, unless a property tunes the library's way of doing so.
-func Install(host *native.Host) {
-	for _, p := range host.Properties {
+// NewLinker returns a linker for a release.
+func NewLinker(release int) *Linker { return &Linker{release: release} }
+
+// IsTuned reports whether a property tunes the library's way of linking call sites, which must then be used.
+func IsTuned(properties config.Properties) bool {
+	for _, p := range properties {
 		for _, prefix := range [...]string{"java.lang.invoke.", "jdk.internal.lambda.", "jdk.invoke."} {
 			if strings.HasPrefix(p.Name, prefix) {
-				return
+				return true
 			}
 		}
 	}
-	l := &linker{machine: host.Machine, release: host.Release}
-	host.Machine.Linker = l
+	return false
 }
 
 // A site is an invokedynamic that is being linked.
 type site struct {
-	*linker
-	t         *interp.Thread
-	caller    *loader.Class
+	*Linker
+	t         *java.Env
+	caller    *class.Class
 	pool      *classfile.Pool
 	name      string
 	typ       loader.Signature
@@ -64,12 +66,12 @@ type site struct {
 	err     error
 }
 
-// Link implements [interp.Linker].
-func (l *linker) Link(t *interp.Thread, caller *loader.Class, i classfile.Index) (*loader.Site, error) {
+// Link links an invokedynamic. It returns neither a site nor an error to leave the job to the library.
+func (l *Linker) Link(t *java.Env, caller *class.Class, i classfile.Index) (*class.CallSite, error) {
 	if t.SecurityManagerIsSet() {
 		return nil, nil
 	}
-	s := &site{linker: l, t: t, caller: caller, pool: &caller.File.Pool}
+	s := &site{Linker: l, t: t, caller: caller, pool: &caller.File.Pool}
 	bootstrap, name, descriptor := s.pool.Dynamic(i)
 	handle, arguments := caller.File.Bootstrap(bootstrap)
 	kind, member := s.pool.MethodHandle(handle)
@@ -91,7 +93,7 @@ func (l *linker) Link(t *interp.Thread, caller *loader.Class, i classfile.Index)
 }
 
 // linkerOf returns the stand-in for a bootstrap method, or nil.
-func (s *site) linkerOf(ref classfile.MemberRef) func() (*loader.Site, error) {
+func (s *site) linkerOf(ref classfile.MemberRef) func() (*class.CallSite, error) {
 	const (
 		lambdas = "java/lang/invoke/LambdaMetafactory"
 		lookup  = "(Ljava/lang/invoke/MethodHandles$Lookup;" + stringType
@@ -101,9 +103,9 @@ func (s *site) linkerOf(ref classfile.MemberRef) func() (*loader.Site, error) {
 	)
 	switch [...]string{ref.Class, ref.Name, ref.Descriptor} {
 	case [...]string{lambdas, "metafactory", lookup + typ + typ + handle + typ + result}:
-		return func() (*loader.Site, error) { return s.linkLambda(false) }
+		return func() (*class.CallSite, error) { return s.linkLambda(false) }
 	case [...]string{lambdas, "altMetafactory", lookup + typ + "[" + objectType + result}:
-		return func() (*loader.Site, error) { return s.linkLambda(true) }
+		return func() (*class.CallSite, error) { return s.linkLambda(true) }
 	case [...]string{"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants", lookup + typ + stringType + "[" + objectType + result}:
 		if s.release > 8 {
 			return s.linkConcatenation
@@ -141,11 +143,11 @@ func (s *site) takeSignature() loader.Signature {
 	return s.signature(s.pool.MethodType(s.take(classfile.TagMethodType)))
 }
 
-func (s *site) class(i classfile.Index) (class *loader.Class) {
+func (s *site) class(i classfile.Index) (c *class.Class) {
 	if !s.stopped() {
-		class, s.err = s.t.ResolveClass(s.caller, i, trace.MethodHandle)
+		c, s.err = s.t.ResolveClass(s.caller, i, trace.MethodHandle)
 	}
-	return class
+	return c
 }
 
 func (s *site) signature(descriptor string) (signature loader.Signature) {
@@ -156,7 +158,7 @@ func (s *site) signature(descriptor string) (signature loader.Signature) {
 }
 
 // defineNestmate defines a class that has the caller's access rights, and lives as long as it does.
-func (s *site) defineNestmate(class *writer.Class, patches []heap.Ref) (*loader.Class, error) {
+func (s *site) defineNestmate(c *writer.Class, patches []heap.Ref) (*class.Class, error) {
 	d := loader.Definition{Source: s.caller.String(), Domain: s.caller.Domain(), Patches: patches}
 	var err error
 	if s.release < hiddenClasses {
@@ -164,13 +166,13 @@ func (s *site) defineNestmate(class *writer.Class, patches []heap.Ref) (*loader.
 	} else if d.NestHost, err = s.t.NestHost(s.caller); err != nil {
 		return nil, err
 	}
-	return s.define(s.caller, class, d)
+	return s.define(s.caller, c, d)
 }
 
 // define defines a hidden class beside an owner, which keeps it alive.
-func (s *site) define(owner *loader.Class, class *writer.Class, d loader.Definition) (defined *loader.Class, err error) {
+func (s *site) define(owner *class.Class, c *writer.Class, d loader.Definition) (defined *class.Class, err error) {
 	d.Hidden, d.Trusted, d.Keeper = true, true, owner
-	if d.Data, err = class.Bytes(); err != nil {
+	if d.Data, err = c.Bytes(); err != nil {
 		return nil, err
 	}
 	if defined, err = s.t.Define(owner.Loader, d); err != nil {
@@ -181,13 +183,13 @@ func (s *site) define(owner *loader.Class, class *writer.Class, d loader.Definit
 
 // helper returns the first method of a class in java.lang that all call sites share. If the class
 // has a native method, that comes last and has the given body.
-func (s *site) helper(key string, body interp.Native, write func(*writer.Class)) (*loader.Method, error) {
+func (s *site) helper(key string, body java.Native, write func(*writer.Class)) (*class.Method, error) {
 	if known, ok := s.helpers.Load(key); ok {
-		return known.(*loader.Method), nil
+		return known.(*class.Method), nil
 	}
-	class := writer.New("java/lang/CallSite$"+key, classfile.ObjectClass)
-	write(class)
-	defined, err := s.define(s.t.Classes.Known.Object, class, loader.Definition{Source: "gojava"})
+	c := writer.New("java/lang/CallSite$"+key, classfile.ObjectClass)
+	write(c)
+	defined, err := s.define(s.t.Classes.Known.Object, c, loader.Definition{Source: "gojava"})
 	if err == nil {
 		err = s.t.Initialize(defined, loader.Why{Reason: trace.MethodHandle})
 	}
@@ -195,14 +197,14 @@ func (s *site) helper(key string, body interp.Native, write func(*writer.Class))
 		return nil, err
 	}
 	if body != nil {
-		s.machine.Bind(&defined.Methods[len(defined.Methods)-1], body)
+		s.t.Bind(&defined.Methods[len(defined.Methods)-1], body)
 	}
 	s.helpers.Store(key, &defined.Methods[0])
 	return &defined.Methods[0], nil
 }
 
 // calling returns a site that calls a static method, with the appendix as a last argument if it takes one.
-func (s *site) calling(m *loader.Method, appendix heap.Ref) (*loader.Site, error) {
+func (s *site) calling(m *class.Method, appendix heap.Ref) (*class.CallSite, error) {
 	code, err := s.t.Executable(m)
 	if err == nil {
 		err = s.t.KeepWith(s.caller, appendix)
@@ -210,5 +212,5 @@ func (s *site) calling(m *loader.Method, appendix heap.Ref) (*loader.Site, error
 	if err != nil {
 		return nil, err
 	}
-	return &loader.Site{Code: code, Appendix: appendix}, nil
+	return &class.CallSite{Code: code, Appendix: appendix}, nil
 }

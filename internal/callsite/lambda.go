@@ -4,10 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/classfile/writer"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/loader"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
@@ -19,26 +20,26 @@ type lambda struct {
 	methods      []loader.Signature // The interface's method, then its bridges.
 	dynamic      loader.Signature   // What that method takes and gives once generics are applied.
 	target       target
-	interfaces   []*loader.Class
+	interfaces   []*class.Class
 	serializable bool
 }
 
 // A target is the method that a lambda calls.
 type target struct {
 	kind       classfile.RefKind
-	named      *loader.Class
-	method     *loader.Method
-	parameters []*loader.Class // With the receiver, if any.
-	result     *loader.Class   // Of a constructor, its class.
+	named      *class.Class
+	method     *class.Method
+	parameters []*class.Class // With the receiver, if any.
+	result     *class.Class   // Of a constructor, its class.
 }
 
 func (t target) hasReceiver() bool {
 	return t.kind != classfile.RefInvokeStatic && t.kind != classfile.RefNewInvokeSpecial
 }
 
-func (s *site) linkLambda(alternate bool) (*loader.Site, error) {
+func (s *site) linkLambda(alternate bool) (*class.CallSite, error) {
 	s.require(!s.caller.Hidden) // No other class can name its methods.
-	l := &lambda{site: s, interfaces: []*loader.Class{s.typ.Result}}
+	l := &lambda{site: s, interfaces: []*class.Class{s.typ.Result}}
 	l.methods = []loader.Signature{s.takeSignature()}
 	l.target = s.takeTarget()
 	l.dynamic = s.takeSignature()
@@ -48,20 +49,20 @@ func (s *site) linkLambda(alternate bool) (*loader.Site, error) {
 	if s.stopped() || len(s.arguments) > 0 || !l.isValid() {
 		return nil, s.err
 	}
-	class, err := s.defineNestmate(l.write(), nil)
+	cls, err := s.defineNestmate(l.write(), nil)
 	if err != nil {
 		return nil, nil // The library will fail too, and say why in its own way.
 	}
-	if err := s.t.Initialize(class, loader.Why{Reason: trace.MethodHandle}); err != nil {
+	if err := s.t.Initialize(cls, loader.Why{Reason: trace.MethodHandle}); err != nil {
 		if s.release >= hiddenClasses {
 			err = s.t.Throw(throw.InternalError, "(Ljava/lang/Throwable;)V", s.t.Throwable(err).Ref.Value())
 		}
 		return nil, err
 	}
 	if len(s.typ.Parameters) > 0 {
-		return s.calling(class.DeclaredMethod(l.factoryName(), s.typ.Descriptor), heap.Null)
+		return s.calling(cls.DeclaredMethod(l.factoryName(), s.typ.Descriptor), heap.Null)
 	}
-	instance, err := s.t.Allocate(class)
+	instance, err := s.t.Allocate(cls)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +100,7 @@ func (s *site) takeTarget() target {
 }
 
 // isCallableBeside reports whether a nestmate of the caller can reach the target with a plain call.
-func (t target) isCallableBeside(env *interp.Thread, caller *loader.Class) bool {
+func (t target) isCallableBeside(env *java.Env, caller *class.Class) bool {
 	m := t.method
 	switch {
 	case m.IsSignaturePolymorphic(), m.IsInternal(), m.IsStatic() != (t.kind == classfile.RefInvokeStatic),
@@ -144,12 +145,12 @@ func (l *lambda) takeOptions() {
 	}
 }
 
-func (l *lambda) serializableClass() *loader.Class {
+func (l *lambda) serializableClass() *class.Class {
 	return l.t.Classes.Boot.Loaded("java/io/Serializable")
 }
 
 func (l *lambda) extendsSerializable() bool {
-	return slices.ContainsFunc(l.interfaces, func(i *loader.Class) bool { return i.IsSubtypeOf(l.serializableClass()) })
+	return slices.ContainsFunc(l.interfaces, func(i *class.Class) bool { return i.IsSubtypeOf(l.serializableClass()) })
 }
 
 // isValid checks the linkage invariants that LambdaMetafactory documents. The class that is then
@@ -157,7 +158,7 @@ func (l *lambda) extendsSerializable() bool {
 func (l *lambda) isValid() bool {
 	captured, wanted := l.typ.Parameters, l.target.parameters
 	if len(wanted) != len(captured)+len(l.dynamic.Parameters) || strings.ContainsAny(l.name, "<>") ||
-		slices.ContainsFunc(l.interfaces, func(i *loader.Class) bool { return !i.IsInterface() }) {
+		slices.ContainsFunc(l.interfaces, func(i *class.Class) bool { return !i.IsInterface() }) {
 		return false
 	}
 	for i, given := range slices.Concat(captured, l.dynamic.Parameters) {
@@ -175,6 +176,6 @@ func (l *lambda) isValid() bool {
 }
 
 func (l *lambda) canImplement(m loader.Signature) bool {
-	return slices.EqualFunc(l.dynamic.Parameters, m.Parameters, (*loader.Class).IsSubtypeOf) &&
+	return slices.EqualFunc(l.dynamic.Parameters, m.Parameters, (*class.Class).IsSubtypeOf) &&
 		l.isAdaptable(l.dynamic.Result, m.Result) && l.isReturnable(l.target.result, m.Result)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/classfile/writer"
 	"gojava/internal/heap"
@@ -16,15 +17,15 @@ const objectsClass = "java/util/Objects"
 // A record is a call site of ObjectMethods, and the class that is written for it.
 type record struct {
 	*site
-	fields []*loader.Field
-	types  []*loader.Class
+	fields []*class.Field
+	types  []*class.Class
 	file   *writer.Class
 	// patches resolve the library's classes beforehand, so that the record's loader is not asked for them.
 	patches []heap.Ref
 }
 
 // linkRecordMethod links a record's equals, hashCode or toString.
-func (s *site) linkRecordMethod() (*loader.Site, error) {
+func (s *site) linkRecordMethod() (*class.CallSite, error) {
 	r := &record{site: s, file: writer.New(s.caller.Name+"$$Record", classfile.ObjectClass)}
 	s.require(!s.caller.Hidden && s.class(s.take(classfile.TagClass)) == s.caller)
 	names := s.takeString()
@@ -49,11 +50,11 @@ func (s *site) linkRecordMethod() (*loader.Site, error) {
 	if s.stopped() {
 		return nil, s.err
 	}
-	class, err := s.defineNestmate(r.file, r.patches)
+	c, err := s.defineNestmate(r.file, r.patches)
 	if err != nil {
 		return nil, err
 	}
-	return s.calling(&class.Methods[0], heap.Null)
+	return s.calling(&c.Methods[0], heap.Null)
 }
 
 // takeGetter takes a method handle that reads one of the caller's own fields.
@@ -76,20 +77,20 @@ func (r *record) patch(i classfile.Index, with heap.Ref) classfile.Index {
 
 // call appends a call of a static method of the library.
 func (r *record) call(code *writer.Code, className, name, descriptor string) {
-	class, err := r.t.Require(r.t.Classes.Boot, className, loader.Why{Reason: trace.MethodHandle})
+	c, err := r.t.Require(r.t.Classes.Boot, className, loader.Why{Reason: trace.MethodHandle})
 	if err != nil {
 		r.err = err
 		return
 	}
-	r.callIn(code, class, name, descriptor)
+	r.callIn(code, c, name, descriptor)
 }
 
-func (r *record) callIn(code *writer.Code, class *loader.Class, name, descriptor string) {
-	r.patch(r.file.Pool.Class(class.File.Name), class.Mirror)
-	code.Invoke(classfile.OpInvokestatic, class.File.Name, name, descriptor)
+func (r *record) callIn(code *writer.Code, c *class.Class, name, descriptor string) {
+	r.patch(r.file.Pool.Class(c.File.Name), c.Mirror)
+	code.Invoke(classfile.OpInvokestatic, c.File.Name, name, descriptor)
 }
 
-func (r *record) load(code *writer.Code, slot int, f *loader.Field) {
+func (r *record) load(code *writer.Code, slot int, f *class.Field) {
 	code.Load(classfile.Reference, slot).Field(classfile.OpGetfield, r.caller.Name, f.Name, f.Descriptor)
 }
 
@@ -106,7 +107,7 @@ func (r *record) writeEquals(code *writer.Code) {
 			r.call(code, objectsClass, "equals", "("+objectType+objectType+")Z")
 			differ = classfile.OpIfeq
 		case classfile.Float, classfile.Double:
-			r.call(code, loader.Wrapper(f.Kind), "compare", "("+f.Descriptor+f.Descriptor+")I")
+			r.call(code, class.Wrapper(f.Kind), "compare", "("+f.Descriptor+f.Descriptor+")I")
 		case classfile.Long:
 			code.Op(classfile.OpLcmp)
 		default:
@@ -127,7 +128,7 @@ func (r *record) writeHashCode(code *writer.Code) {
 		case classfile.Reference:
 			r.call(code, objectsClass, "hashCode", "("+objectType+")I")
 		case classfile.Boolean, classfile.Long, classfile.Float, classfile.Double:
-			r.call(code, loader.Wrapper(f.Kind), "hashCode", "("+f.Descriptor+")I")
+			r.call(code, class.Wrapper(f.Kind), "hashCode", "("+f.Descriptor+")I")
 		}
 		code.Op(classfile.OpIadd)
 	}

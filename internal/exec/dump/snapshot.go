@@ -7,9 +7,10 @@ package dump
 import (
 	"slices"
 
+	"gojava/internal/class"
+	"gojava/internal/exec"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
-	"gojava/internal/loader"
+	"gojava/internal/java"
 	"gojava/internal/object"
 	"gojava/internal/thread"
 )
@@ -50,10 +51,10 @@ type Thread struct {
 	On     heap.Ref // The object, or the Class object, that it waits for.
 	Holder *Thread  // The thread that has that, or is that, if any.
 
-	Frames []interp.Frame // Innermost first, without the hidden ones.
+	Frames []class.Frame // Innermost first, without the hidden ones.
 	Locks  []Lock
 
-	source *interp.Thread
+	source *exec.JavaThread
 }
 
 // A Lock is a monitor that a thread has entered.
@@ -64,24 +65,24 @@ type Lock struct {
 }
 
 // Threads returns the live threads, oldest first, without their stacks. The world must be stopped.
-func Threads(m *interp.Machine) []*Thread {
+func Threads(threads *exec.Threads) []*Thread {
 	var all []*Thread
 	byThread, byObject := map[*thread.Thread]*Thread{}, map[heap.Ref]*Thread{}
-	for _, source := range m.Threads() {
+	for _, source := range threads.All() {
 		t := Describe(source)
-		all, byThread[source.Thread], byObject[t.Object] = append(all, t), t, t
+		all, byThread[source.Env.Thread], byObject[t.Object] = append(all, t), t, t
 	}
 	for _, t := range all {
 		switch t.Wait {
 		case NoWait:
 		case Monitor, Notification:
-			t.Holder = byThread[m.Registry.Owner(t.On)]
+			t.Holder = byThread[threads.Registry.Owner(t.On)]
 		case Join:
 			t.Holder = byObject[t.On]
 		case Synchronizer:
-			t.Holder = byObject[SynchronizerOwner(m.Classes, t.On)]
+			t.Holder = byObject[SynchronizerOwner(t.source.Classes, t.On)]
 		case Initialization:
-			if initializer := m.Classes.Mirrored(t.On).Initializer(); initializer != nil {
+			if initializer := t.source.Classes.Mirrored(t.On).Initializer(); initializer != nil {
 				t.Holder = byThread[initializer]
 			}
 		}
@@ -91,7 +92,7 @@ func Threads(m *interp.Machine) []*Thread {
 
 // SynchronizerOwner returns the Thread object that holds an ownable synchronizer, and null for a
 // free one or any other object.
-func SynchronizerOwner(u *loader.Universe, ref heap.Ref) heap.Ref {
+func SynchronizerOwner(u *class.Universe, ref heap.Ref) heap.Ref {
 	// That class extends Object, so it is at depth 1 in its subclasses.
 	if base := u.ClassOf(ref).Display[1]; base == nil || base.Name != synchronizerClass {
 		return heap.Null
@@ -100,9 +101,9 @@ func SynchronizerOwner(u *loader.Universe, ref heap.Ref) heap.Ref {
 }
 
 // Describe returns one thread, without its stack or Holder. The world must be stopped.
-func Describe(source *interp.Thread) *Thread {
+func Describe(source *exec.JavaThread) *Thread {
 	fields := object.FieldsOf(source.Classes, source.Self, threadClass)
-	_, settings := source.Settings(source.Self)
+	_, settings := exec.Settings(source.Classes, source.Self)
 	t := &Thread{
 		Object: source.Self, ID: fields.Long("tid"), Name: source.Name(), Priority: settings.Int("priority"),
 		Daemon: source.IsDaemon(), Virtual: source.IsVirtual(), State: source.State(),
@@ -131,7 +132,7 @@ func Describe(source *interp.Thread) *Thread {
 	return t
 }
 
-func isJoining(t *interp.Thread) bool {
+func isJoining(t *exec.JavaThread) bool {
 	for frame := range t.Frames() {
 		if m := frame.Method; m.Class != t.Classes.Known.Object {
 			return m.Class.Name == threadClass && m.Name == "join"
@@ -152,19 +153,19 @@ func (t *Thread) ReadStack(depth int) {
 			break
 		}
 		for _, ref := range objects {
-			owned := registry.Owner(ref) == t.source.Thread
+			owned := registry.Owner(ref) == t.source.Env.Thread
 			if owned || ref == t.On && (t.Wait == Notification || t.Wait == Join) {
 				t.Locks = append(t.Locks, Lock{ref, len(t.Frames), !owned})
 			}
 		}
-		if !t.source.Machine.Hides(frame.Method) {
+		if !t.source.Hides(frame.Method) {
 			t.Frames = append(t.Frames, frame)
 		}
 	}
 }
 
 // Keep roots all that the snapshot refers to on the thread that took it.
-func (t *Thread) Keep(on *interp.Thread) {
+func (t *Thread) Keep(on *java.Env) {
 	on.Keep(t.Object)
 	on.Keep(t.On)
 	if t.Holder != nil {

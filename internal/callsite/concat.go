@@ -3,11 +3,11 @@ package callsite
 import (
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/classfile/writer"
 	"gojava/internal/heap"
 	"gojava/internal/java"
-	"gojava/internal/loader"
 )
 
 const (
@@ -28,18 +28,18 @@ const (
 	component operand = 'O' // An object in a record, whose text comes from Objects.toString.
 )
 
-func (s *site) operandOf(class *loader.Class) operand {
+func (s *site) operandOf(c *class.Class) operand {
 	switch {
-	case class == s.t.Classes.Known.String:
+	case c == s.t.Classes.Known.String:
 		return text
-	case class.Kind == classfile.Byte || class.Kind == classfile.Short:
+	case c.Kind == classfile.Byte || c.Kind == classfile.Short:
 		return classfile.Int
 	}
-	return class.Kind
+	return c.Kind
 }
 
 // linkConcatenation links a call site of StringConcatFactory.
-func (s *site) linkConcatenation() (*loader.Site, error) {
+func (s *site) linkConcatenation() (*class.CallSite, error) {
 	literals := s.takeRecipe()
 	if !s.require(len(s.arguments) == 0 && len(literals) == len(s.typ.Parameters)+1 &&
 		s.typ.Result == s.t.Classes.Known.String && classfile.ParameterSlots(s.typ.Descriptor) <= maxConcatSlots) {
@@ -51,8 +51,8 @@ func (s *site) linkConcatenation() (*loader.Site, error) {
 		}
 	}
 	operands := make([]operand, len(s.typ.Parameters))
-	for n, class := range s.typ.Parameters {
-		operands[n] = s.operandOf(class)
+	for n, c := range s.typ.Parameters {
+		operands[n] = s.operandOf(c)
 	}
 	m, appendix, err := s.concatenation(operands, literals)
 	if err != nil {
@@ -77,9 +77,9 @@ func (s *site) takeRecipe() []string {
 
 // linkShortConcatenation uses the methods that the library has for one or two pieces, where that
 // can be told: in the stack trace of a toString, or by the identity of the result.
-func (s *site) linkShortConcatenation(literals []string) (*loader.Site, error) {
+func (s *site) linkShortConcatenation(literals []string) (*class.CallSite, error) {
 	types, literal := s.typ.Parameters, strings.Join(literals, "")
-	isOpaque := func(c *loader.Class) bool {
+	isOpaque := func(c *class.Class) bool {
 		return s.operandOf(c) == classfile.Reference && c.Unwrapped() == classfile.Reference
 	}
 	switch {
@@ -109,8 +109,8 @@ func (s *site) linkShortConcatenation(literals []string) (*loader.Site, error) {
 	return s.calling(prefix, constant)
 }
 
-func (s *site) callingLibrary(class, method string, appendix heap.Ref) (*loader.Site, error) {
-	c, err := s.t.InitializedClass(class)
+func (s *site) callingLibrary(className, method string, appendix heap.Ref) (*class.CallSite, error) {
+	c, err := s.t.InitializedClass(className)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +124,7 @@ func (s *site) callingLibrary(class, method string, appendix heap.Ref) (*loader.
 // concatenation returns a method that takes some operands and then the array of literals, also returned.
 // There is one such method for each list of operands. It turns objects and floating-point numbers
 // into strings, from left to right, and leaves the rest to a native method.
-func (s *site) concatenation(operands []operand, literals []string) (*loader.Method, heap.Ref, error) {
+func (s *site) concatenation(operands []operand, literals []string) (*class.Method, heap.Ref, error) {
 	texts := make([]heap.Ref, len(literals))
 	for n, literal := range literals {
 		var err error

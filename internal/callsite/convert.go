@@ -3,9 +3,9 @@ package callsite
 import (
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/classfile/writer"
-	"gojava/internal/loader"
 )
 
 // numeric lists the kinds that widen, each to those after it. A char joins at int (JLS §5.1.2).
@@ -21,13 +21,13 @@ func widens(from, to classfile.Kind) bool {
 }
 
 // boxesTo reports whether a boxed primitive is an instance of a class.
-func (s *site) boxesTo(from classfile.Kind, to *loader.Class) bool {
-	wrapper, err := s.t.BootClass(loader.Wrapper(from))
+func (s *site) boxesTo(from classfile.Kind, to *class.Class) bool {
+	wrapper, err := s.t.BootClass(class.Wrapper(from))
 	return err == nil && wrapper.IsSubtypeOf(to)
 }
 
 // isAdaptable reports whether a value converts from one type to another with no cast.
-func (s *site) isAdaptable(from, to *loader.Class) bool {
+func (s *site) isAdaptable(from, to *class.Class) bool {
 	switch {
 	case from == to:
 		return true
@@ -44,13 +44,13 @@ func (s *site) isAdaptable(from, to *loader.Class) bool {
 }
 
 // isReturnable is isAdaptable for a result, which may also be dropped or cast.
-func (s *site) isReturnable(from, to *loader.Class) bool {
+func (s *site) isReturnable(from, to *class.Class) bool {
 	needsCast := !from.IsPrimitive() && (!to.IsPrimitive() || from.Unwrapped() == classfile.Reference)
 	return to.Kind == classfile.Void || needsCast || s.isAdaptable(from, to)
 }
 
 // convert appends the conversion of a value that isReturnable allows.
-func convert(code *writer.Code, from, to *loader.Class) {
+func convert(code *writer.Code, from, to *class.Class) {
 	switch {
 	case from == to || to.Kind == classfile.Void:
 	case from.IsPrimitive() && to.IsPrimitive():
@@ -78,23 +78,23 @@ func widen(code *writer.Code, from, to classfile.Kind) {
 
 func box(code *writer.Code, kind classfile.Kind) {
 	if kind != classfile.Reference {
-		wrapper := loader.Wrapper(kind)
+		wrapper := class.Wrapper(kind)
 		code.Invoke(classfile.OpInvokestatic, wrapper, "valueOf", "("+string(rune(kind))+")L"+wrapper+";")
 	}
 }
 
-func unbox(code *writer.Code, from, to *loader.Class) {
-	class, kind := from.Name, to.Kind
+func unbox(code *writer.Code, from, to *class.Class) {
+	c, kind := from.Name, to.Kind
 	switch from.Unwrapped() {
 	case classfile.Char:
 		kind = classfile.Char
 	case classfile.Reference:
-		if class = loader.Wrapper(kind); rank(kind) >= 0 {
-			class = "java/lang/Number"
+		if c = class.Wrapper(kind); rank(kind) >= 0 {
+			c = "java/lang/Number"
 		}
-		code.Type(classfile.OpCheckcast, class)
+		code.Type(classfile.OpCheckcast, c)
 	}
 	descriptor := string(rune(kind))
-	code.Invoke(classfile.OpInvokevirtual, class, classfile.TypeName(descriptor)+"Value", "()"+descriptor)
+	code.Invoke(classfile.OpInvokevirtual, c, classfile.TypeName(descriptor)+"Value", "()"+descriptor)
 	widen(code, kind, to.Kind)
 }

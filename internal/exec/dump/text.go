@@ -4,24 +4,25 @@ import (
 	"fmt"
 	"strings"
 
+	"gojava/internal/class"
+	"gojava/internal/exec"
 	"gojava/internal/heap"
 	"gojava/internal/interp"
-	"gojava/internal/loader"
 	"gojava/internal/thread"
 )
 
 // A report is a thread dump being written. It keeps to HotSpot's form, for the tools that read that.
 type report struct {
 	strings.Builder
-	classes *loader.Universe
+	classes *class.Universe
 }
 
 // Text stops the world, and returns every thread's stack and locks, and then any deadlocks.
 // The caller must not be in Java state.
-func Text(m *interp.Machine) string {
-	r := &report{classes: m.Classes}
-	m.Registry.StopTheWorld(func() {
-		threads := Threads(m)
+func Text(threads *exec.Threads, classes *class.Universe) string {
+	r := &report{classes: classes}
+	threads.Registry.StopTheWorld(func() {
+		threads := Threads(threads)
 		for _, t := range threads {
 			t.ReadStack(interp.MaxTraceDepth)
 			r.thread(t)
@@ -95,9 +96,9 @@ func (r *report) wait(t *Thread) {
 }
 
 func (r *report) object(ref heap.Ref) string {
-	class := r.classes.ClassOf(ref)
-	kind := class.String()
-	if class == r.classes.Known.Class {
+	c := r.classes.ClassOf(ref)
+	kind := c.String()
+	if c == r.classes.Known.Class {
 		kind += " for " + r.classes.Mirrored(ref).String()
 	}
 	return fmt.Sprintf("<0x%016x> (a %s)", uint64(ref)<<heap.RefShift, kind)

@@ -6,7 +6,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
-	"gojava/internal/interp"
+	"gojava/internal/java"
 	"gojava/internal/throw"
 )
 
@@ -35,7 +35,7 @@ func (p *piece) latin1(scratch *[]byte) []byte {
 const usualOperands = 8
 
 // join is the body of a native method that takes the operands, then an array of the literals.
-func (j joiner) join(t *interp.Thread, a interp.Args) (heap.Value, error) {
+func (j joiner) join(t *java.Env, a java.Args) (heap.Value, error) {
 	var (
 		room   [2*usualOperands + 1]piece
 		digits [usualOperands * len("-9223372036854775808")]byte
@@ -80,7 +80,7 @@ func appendLatin1(b []byte, o operand, v heap.Value) []byte {
 	return append(b, "null"...)
 }
 
-func assemble(t *interp.Thread, pieces []piece, scratch []byte) (heap.Value, error) {
+func assemble(t *java.Env, pieces []piece, scratch []byte) (heap.Value, error) {
 	length, isWide := len(scratch), false
 	for i := range pieces {
 		length += len(pieces[i].bytes) + len(pieces[i].chars)
