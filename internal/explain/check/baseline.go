@@ -37,6 +37,10 @@ type entry struct {
 	User    string `json:"user,omitempty"`
 }
 
+func compareEntries(a, b entry) int {
+	return cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Subject, b.Subject), strings.Compare(a.Member, b.Member), strings.Compare(a.User, b.User))
+}
+
 func (f *Finding) entryFor(user string) entry { return entry{f.Kind, f.Subject, f.Member, user} }
 
 // Baseline returns one that accepts all of the result.
@@ -82,9 +86,7 @@ func (r *Result) Accept(b Baseline) {
 
 // Bytes returns the baseline as JSON with one entry a line, in order, so that it diffs and merges well.
 func (b Baseline) Bytes() ([]byte, error) {
-	entries := slices.SortedFunc(maps.Keys(b), func(a, b entry) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Subject, b.Subject), strings.Compare(a.Member, b.Member), strings.Compare(a.User, b.User))
-	})
+	entries := slices.SortedFunc(maps.Keys(b), compareEntries)
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
