@@ -54,6 +54,9 @@ type Adviser struct {
 	Brief bool
 	// Within is a source that the advice does not name, because it is printed under that heading.
 	Within string
+	// Breaks, if set, tries a change of a path before a fix proposes it. It returns "" if the change is
+	// safe, and else a clause such as "a.User needs b.Gone". A check.Trial has such a method.
+	Breaks func(*search.Path, search.Change) string
 
 	// What has been read from the files. Each is nil until needed.
 	nearby     *search.Index       // The places near the path and not on it.
