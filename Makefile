@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-VERSION := $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/gojava/version.go)
+VERSION := $(shell sed -n 's/^const Version = "\(.*\)"/\1/p' internal/config/version.go)
 COMMIT := $(shell git describe --always --abbrev=12 --exclude='*' --dirty=+changes 2>/dev/null)
 LINT_VERSION := 2.12.2
 LINT := bin/lint-$(LINT_VERSION)/bin/golangci-lint
@@ -22,7 +22,7 @@ test:
 # Only this build uses cgo, which Go's race detector needs.
 race:
 	CGO_ENABLED=1 go test -race ./internal/thread
-	CGO_ENABLED=1 go test -race -run 'TestPrograms/.*/threads' ./cmd/gojava
+	CGO_ENABLED=1 go test -race -run 'TestPrograms/.*/threads' ./test
 
 lint: $(LINT)
 	$(LINT) run ./...

@@ -111,7 +111,6 @@ func configure(cmd *cobra.Command, settings settings, line *launch.Line) (cfg co
 		return config.Config{}, err
 	}
 	cfg, err = line.Configure(ctx)
-	cfg.Version = version
 	return cfg, err
 }
 

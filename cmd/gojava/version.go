@@ -10,9 +10,6 @@ import (
 	"gojava/internal/vm"
 )
 
-// version is gojava's own. The Makefile reads it from this line to name the archives.
-const version = "0.1.0"
-
 // versionText returns the answer to -version or, on standard output, to --version. The first line
 // has java's form and the JDK's version, since scripts read it to learn what they can run.
 func versionText(cfg *config.Config, stream launch.Stream) string {
@@ -24,7 +21,7 @@ func versionText(cfg *config.Config, stream launch.Stream) string {
 		first = "openjdk " + cfg.JDK.Version
 	}
 	return fmt.Sprintf("%s\nClass library of %v\ngojava %s 64-Bit VM (commit %s, %s/%s, %v)\n",
-		first, cfg.JDK, version, commit(), runtime.GOOS, runtime.GOARCH, vm.ExecutionInThisBuild(cfg.Execution))
+		first, cfg.JDK, config.Version, commit(), runtime.GOOS, runtime.GOARCH, vm.ExecutionInThisBuild(cfg.Execution))
 }
 
 // builtFrom is set by the linker in the Makefile's builds, as GOFLAGS may turn off go's own stamp.

@@ -12,8 +12,7 @@ import (
 // A Config is everything that the launcher decides. Apart from JDK and Main, a zero field asks
 // for java's default.
 type Config struct {
-	JDK     jdk.JDK
-	Version string // gojava's own, such as "1.2.0".
+	JDK jdk.JDK
 
 	Mode Mode
 	Main string   // A class, a JAR, "module[/class]", or the source launcher's "module/class".

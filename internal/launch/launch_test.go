@@ -164,7 +164,7 @@ func TestSettingsYieldToOptions(t *testing.T) {
 	}
 }
 
-// The messages that are java's own are compared with it in cmd/gojava.
+// The messages that are java's own are compared with it in package test.
 func TestNotesAndRefusals(t *testing.T) {
 	inProject(t)
 	for _, tt := range []struct {

@@ -78,7 +78,7 @@ func (vm *VM) abort() {
 // summarize describes a fatal error. The thread is nil if none caused it.
 func (vm *VM) summarize(headline string, problem any, t *java.Env) string {
 	var summary strings.Builder
-	fmt.Fprintf(&summary, "%s\n  problem: %v\n  gojava:  %s\n  JDK:     %v\n", headline, problem, vm.config.Version, vm.config.JDK)
+	fmt.Fprintf(&summary, "%s\n  problem: %v\n  gojava:  %s\n  JDK:     %v\n", headline, problem, config.Version, vm.config.JDK)
 	if t != nil {
 		describeStack(&summary, t)
 	}

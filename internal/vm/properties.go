@@ -31,7 +31,7 @@ func vmProperties(c *config.Config) config.Properties {
 		{Name: "java.vm.specification.name", Value: "Java Virtual Machine Specification"},
 		{Name: "java.vm.specification.vendor", Value: "Oracle Corporation"},
 		{Name: "java.vm.specification.version", Value: specificationVersion(c.JDK.Release)},
-		{Name: "gojava.version", Value: c.Version},
+		{Name: "gojava.version", Value: config.Version},
 		{Name: "sun.boot.library.path", Value: c.JDK.LibDir()},
 		{Name: "java.library.path", Value: libraryPath(c.JDK.Release)},
 	}

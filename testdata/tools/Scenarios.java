@@ -4,7 +4,7 @@ import java.lang.reflect.*;
 import java.util.*;
 import java.util.regex.Pattern;
 
-/** Plays the scenarios that cmd/gojava/scenario_test.go has assembled, and prints all that can be seen. */
+/** Plays the scenarios that test/scenario_test.go has assembled, and prints all that can be seen. */
 public class Scenarios {
     static final StringBuilder log = new StringBuilder();
     static final List<String> SHARED = Arrays.asList("java.", "sun.", "jdk.", "app.", "boot.");

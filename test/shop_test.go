@@ -1,4 +1,4 @@
-package main
+package test
 
 import (
 	"archive/zip"
@@ -64,7 +64,7 @@ func TestExplaining(t *testing.T) {
 }
 
 func explainData(name string) string {
-	path, _ := filepath.Abs(filepath.Join("../../testdata/explain", name))
+	path, _ := filepath.Abs(filepath.Join("../testdata/explain", name))
 	return path
 }
 

@@ -1,10 +1,11 @@
-package main
+package test
 
 import (
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"gojava/internal/config"
 	"gojava/internal/jdk"
 	"gojava/internal/jdk/jdktest"
 )
@@ -70,7 +71,7 @@ func TestCommandLine(t *testing.T) {
 		want             outcome // With a part of each stream, which is otherwise empty.
 	}{
 		{"-version has java's first line", "gojava", "-version", outcome{stderr: `openjdk version "` + j.Version + "\"\n"}},
-		{"--version names the JDK and gojava", "gojava", "--version", outcome{stdout: j.Home + "\ngojava " + version}},
+		{"--version names the JDK and gojava", "gojava", "--version", outcome{stdout: j.Home + "\ngojava " + config.Version}},
 		{"-help goes to standard error", "gojava", "-help", outcome{stderr: "Usage:"}},
 		{"--help lists the own flags and needs no JDK", "gojava", "--java-home absent --help", outcome{stdout: "--config file"}},
 		{"no program is a mistake", "gojava", "-ea", outcome{stderr: "Usage:", status: 1}},

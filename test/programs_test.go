@@ -1,4 +1,4 @@
-package main
+package test
 
 import (
 	"cmp"
@@ -54,7 +54,7 @@ type program struct {
 
 func findPrograms(t *testing.T) []*program {
 	t.Helper()
-	root, err := filepath.Abs("../../testdata/java")
+	root, err := filepath.Abs("../testdata/java")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,15 +77,15 @@ func findPrograms(t *testing.T) []*program {
 // findExamples returns the programs of the manual. Each must be in it, and end with what it prints.
 func findExamples(t *testing.T) (programs []*program) {
 	t.Helper()
-	manual, err := os.ReadFile("../../docs/class-loading.md")
-	files, _ := filepath.Glob("../../examples/class-loading/*.java")
+	manual, err := os.ReadFile("../docs/class-loading.md")
+	files, _ := filepath.Glob("../examples/class-loading/*.java")
 	if err != nil || len(files) == 0 {
 		t.Fatal("no manual or no examples", err)
 	}
 	for _, file := range files {
 		path, _ := filepath.Abs(file)
 		p, err := readProgram("examples/"+filepath.Base(file), path)
-		if err != nil || p.prints == "" || !strings.Contains(string(manual), strings.TrimPrefix(file, "../")) {
+		if err != nil || p.prints == "" || !strings.Contains(string(manual), file) {
 			t.Fatalf("%s must end with its output, and have a link in the manual: %v", file, err)
 		}
 		programs = append(programs, p)

@@ -1,4 +1,4 @@
-package main
+package test
 
 import (
 	"flag"
@@ -19,7 +19,7 @@ import (
 var hierarchies = flag.Int("hierarchies", 120, "how many random hierarchies TestSelection compares with java")
 
 func TestLinking(t *testing.T) {
-	files, err := filepath.Glob("../../testdata/linking/*.txt")
+	files, err := filepath.Glob("../testdata/linking/*.txt")
 	if err != nil || len(files) == 0 {
 		t.Fatal("no scenarios", err)
 	}
@@ -35,7 +35,7 @@ func TestLinking(t *testing.T) {
 }
 
 func TestVerificationModes(t *testing.T) {
-	text, err := os.ReadFile("../../testdata/linking/tiers.txt")
+	text, err := os.ReadFile("../testdata/linking/tiers.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -117,7 +117,7 @@ func (s shell) play(text string, flags ...string) {
 	}
 	s.write("scenarios", string(encoded))
 	s.must(os.MkdirAll(filepath.Join(s.dir, "app-path"), 0o755))
-	player, err := filepath.Abs("../../testdata/tools/Scenarios.java")
+	player, err := filepath.Abs("../testdata/tools/Scenarios.java")
 	s.must(err)
 	s.tool("javac", "-J-XX:TieredStopAtLevel=1", "-d", "app-path", player)
 	logs := func(o outcome) []string {

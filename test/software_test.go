@@ -1,4 +1,4 @@
-package main
+package test
 
 import (
 	"os"
@@ -19,7 +19,7 @@ func TestSoftware(t *testing.T) {
 		t.Skip("takes minutes and needs Debian packages; set GOJAVA_TEST_SOFTWARE to a release, such as 17")
 	}
 	j := jdktest.Release(t, release)
-	scripts, err := filepath.Glob("../../testdata/software/*/job.sh")
+	scripts, err := filepath.Glob("../testdata/software/*/job.sh")
 	if err != nil || len(scripts) == 0 {
 		t.Fatalf("no jobs: %v", err)
 	}

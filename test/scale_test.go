@@ -1,4 +1,4 @@
-package main
+package test
 
 import (
 	"fmt"
@@ -45,7 +45,7 @@ func TestHierarchyDepthLimit(t *testing.T) {
 // BenchmarkLoading runs a program that loads, links and initialises every class of some JARs. It
 // reports the processor time of the whole process.
 func BenchmarkLoading(b *testing.B) {
-	self, err := os.Executable()
+	self, err := gojavaBinary()
 	dir := b.TempDir()
 	if err != nil || os.Symlink(self, filepath.Join(dir, "gojava")) != nil {
 		b.Fatal("no link to the test binary", err)

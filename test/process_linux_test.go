@@ -1,4 +1,4 @@
-package main
+package test
 
 import (
 	"os"
@@ -16,7 +16,7 @@ import (
 // probeShell returns a shell whose folder has testdata/process/Probe, compiled.
 func probeShell(t *testing.T, j jdk.JDK) shell {
 	s := newShell(t, j)
-	s.must(os.CopyFS(s.dir, os.DirFS("../../testdata/process")))
+	s.must(os.CopyFS(s.dir, os.DirFS("../testdata/process")))
 	s.tool("javac", "-J-XX:TieredStopAtLevel=1", "-XDignore.symbol.file", "Probe.java")
 	return s
 }

@@ -1,4 +1,4 @@
-package main
+package test
 
 import (
 	"os"
@@ -13,11 +13,11 @@ import (
 func TestHiddenJarExample(t *testing.T) {
 	t.Parallel()
 	s := newShell(t, jdktest.Release(t, 17))
-	script, err := filepath.Abs("../../examples/hidden-jar/run")
+	script, err := filepath.Abs("../examples/hidden-jar/run")
 	s.must(err)
 	var manual []byte
 	for _, page := range []string{"explain.md", "check.md"} {
-		text, err := os.ReadFile("../../docs/" + page)
+		text, err := os.ReadFile("../docs/" + page)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,4 +1,4 @@
-package main
+package test
 
 import (
 	"os"
@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"gojava/internal/config"
 	"gojava/internal/jdk/jdktest"
 )
 
@@ -49,7 +50,7 @@ func TestAFaultEndsWithAShortReport(t *testing.T) {
 	}`)
 	s.tool("javac", "Forges.java")
 	got := s.gojava("-Xint", "Forges")
-	for _, want := range []string{"gojava has crashed", version, s.jdk.Version, "at Forges.main(Forges.java:"} {
+	for _, want := range []string{"gojava has crashed", config.Version, s.jdk.Version, "at Forges.main(Forges.java:"} {
 		if got.status != 134 || !strings.Contains(got.stderr, want) {
 			t.Fatalf("got %+v, want status 134 and %q", got, want)
 		}

@@ -1,6 +1,6 @@
 //go:build !race
 
-package main
+package test
 
 import (
 	"fmt"
@@ -24,7 +24,7 @@ func TestCompiler(t *testing.T) {
 	t.Setenv("GOJAVA_TEST_FLAGS", "-XX:ActiveProcessorCount=1")
 	jdks := jdktest.All(t)
 	s := newShell(t, jdks[len(jdks)/2])
-	s.must(os.CopyFS(s.dir, os.DirFS("../../testdata/compiler")))
+	s.must(os.CopyFS(s.dir, os.DirFS("../testdata/compiler")))
 	sources, err := filepath.Glob(filepath.Join(s.dir, "*.java"))
 	s.must(err)
 	s.tool("javac", append(sources, "-J-XX:TieredStopAtLevel=1")...)

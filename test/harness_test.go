@@ -1,4 +1,4 @@
-package main
+package test
 
 import (
 	"cmp"
@@ -14,18 +14,6 @@ import (
 
 	"gojava/internal/jdk"
 )
-
-// inShell is a variable that marks what a test starts, since a program may start its VM again by the real path.
-const inShell = "IN_TEST_SHELL"
-
-// TestMain lets the test binary stand in for gojava. That saves a build, and lets the go command
-// see that the tests depend on the whole VM.
-func TestMain(m *testing.M) {
-	if name := filepath.Base(os.Args[0]); name == "gojava" || name == "java" || os.Getenv(inShell) != "" {
-		main()
-	}
-	os.Exit(m.Run())
-}
 
 // An outcome is what a run of a program leaves.
 type outcome struct {
@@ -49,7 +37,7 @@ func newShell(t *testing.T, j jdk.JDK) shell {
 		name, _, _ := strings.Cut(variable, "=")
 		return strings.Contains(name, "JAVA") || name == "CLASSPATH"
 	})
-	env = append(env, "JAVA_HOME="+j.Home, "LC_ALL=C.UTF-8", "TZ=UTC", "XDG_CONFIG_HOME="+t.TempDir(), inShell+"=1")
+	env = append(env, "JAVA_HOME="+j.Home, "LC_ALL=C.UTF-8", "TZ=UTC", "XDG_CONFIG_HOME="+t.TempDir())
 	return shell{T: t, jdk: j, dir: t.TempDir(), env: env}
 }
 
@@ -96,7 +84,7 @@ func (s shell) run(program string, args ...string) outcome {
 // link returns the path of a new link to gojava.
 func (s shell) link(name string) string {
 	s.Helper()
-	self, err := os.Executable()
+	self, err := gojavaBinary()
 	s.must(err)
 	path := filepath.Join(s.TempDir(), name)
 	s.must(os.Symlink(self, path))
@@ -173,7 +161,7 @@ func (s shell) compileAll(compilations []compilation) {
 		s.must(os.MkdirAll(c.output, 0o755))
 		fmt.Fprintf(&jobs, "%s.errors\t-encoding\tUTF-8\t-proc:none\t-d\t%[1]s\t%s\n", c.output, strings.Join(c.args, "\t"))
 	}
-	source, err := filepath.Abs("../../testdata/tools/CompileEach.java")
+	source, err := filepath.Abs("../testdata/tools/CompileEach.java")
 	s.must(err)
 	driver := s.TempDir()
 	s.tool("javac", "-J-XX:TieredStopAtLevel=1", "-d", driver, source)
