@@ -26,16 +26,16 @@ const (
 
 // addWatchFlags declares the flags that follow a running program.
 func addWatchFlags(flags *pflag.FlagSet) {
-	flags.String(traceSetting, "", "show class loading as a tree; the `kinds` are load, link,\ninit, miss, fail, unload and delegate, by default all but the last")
+	flags.String(traceSetting, "", "show class loading as a tree; the `kinds` are load, link,\ninit, miss, fail, unload, delegate and resource, by default\nall but the last two")
 	flags.Bool(traceJDKSetting, false, "trace the JDK's own classes too")
 	flags.String(traceFilterSetting, "", "trace only the classes that match `patterns`, such as 'com.acme.*'")
 	flags.String(traceFileSetting, "", "write the trace to `file` instead of standard error")
 	flags.String(traceFormatSetting, "text", "the trace's `format`: text, or json with one object a line")
 	flags.StringSlice(whySetting, nil, "at exit, tell how and why `class` was loaded")
-	flags.String(explainSetting, "auto", "`when` to explain class-loading errors: uncaught, all, never,\nor auto, which is uncaught on a terminal")
+	flags.String(explainSetting, "auto", "`when` to explain class-loading errors: uncaught, logged, all,\nnever, or auto, which is logged on a terminal")
 	flags.String(reportSetting, "", "at exit, write an HTML report on class loading to `file`")
 	flags.Lookup(traceSetting).NoOptDefVal = "on"
-	flags.Lookup(explainSetting).NoOptDefVal = "uncaught"
+	flags.Lookup(explainSetting).NoOptDefVal = "logged"
 }
 
 // watchOptions reads the settings of [addWatchFlags], and claims the files that they name.
@@ -114,10 +114,12 @@ func explaining(when string, stderr io.Writer) (watch.Explaining, error) {
 	switch {
 	case when == "all":
 		return watch.All, nil
-	case on, when == "uncaught", when == "auto" && trace.IsTerminal(stderr):
+	case on, when == "logged", when == "auto" && trace.IsTerminal(stderr):
+		return watch.Logged, nil
+	case when == "uncaught":
 		return watch.Uncaught, nil
 	case err == nil, when == "never", when == "auto":
 		return watch.Never, nil
 	}
-	return 0, fmt.Errorf("%q is none of uncaught, all, never and auto", when)
+	return 0, fmt.Errorf("%q is none of uncaught, logged, all, never and auto", when)
 }

@@ -50,6 +50,12 @@ func (m *Method) IsLoadClass() bool {
 		(m.Descriptor == plain || m.Descriptor == resolving) && !m.IsStatic() && m.Class.Ancestor(ClassLoaderClass) != nil
 }
 
+// IsResourceLookup reports whether the method is one by which Java code asks a loader for a resource.
+func (m *Method) IsResourceLookup() bool {
+	return (m.Name == "getResource" || m.Name == "getResources" || m.Name == "getResourceAsStream") &&
+		strings.HasPrefix(m.Descriptor, "(Ljava/lang/String;)") && !m.IsStatic() && m.Class.Ancestor(ClassLoaderClass) != nil
+}
+
 // Line returns the source line of an instruction: -1 if unknown, and -2 in a native method.
 func (m *Method) Line(bci ir.BCI) int {
 	code, ok := m.Code()

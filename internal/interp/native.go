@@ -75,13 +75,13 @@ func (m *Machine) isHooked(method *loader.Method) bool {
 }
 
 func (m *Machine) isWatched(method *loader.Method) bool {
-	return m.WatchLoadClass && method.IsLoadClass()
+	return m.WatchLoadClass && (method.IsLoadClass() || method.IsResourceLookup())
 }
 
 func (t *Thread) callHook(code *loader.Code, in *ir.Insn) error {
 	m, args := code.Method, t.fp.window(0, len(code.Parameters))
 	if t.Machine.isWatched(m) {
-		t.follower.EnterLoadClass(args[0].Ref(), args[1].Ref())
+		t.follower.EnterLookup(m, args[0].Ref(), args[1].Ref())
 	}
 	if hook := t.binding(m, in).hook; hook != nil {
 		result, done, err := hook(&t.Env, args)

@@ -32,6 +32,10 @@ type Observer interface {
 	// BeginRequest reports that the VM asks a loader for a name. EndRequest follows, whatever the answer.
 	BeginRequest(l *class.Loader, name string, why Why)
 	EndRequest()
+
+	// BeginWait reports that the thread is about to wait for another to initialise a class.
+	BeginWait(c *class.Class, why Why)
+	EndWait()
 }
 
 type nobody struct{}
@@ -41,3 +45,5 @@ func (nobody) Report(Event)                            {}
 func (nobody) End()                                    {}
 func (nobody) BeginRequest(*class.Loader, string, Why) {}
 func (nobody) EndRequest()                             {}
+func (nobody) BeginWait(*class.Class, Why)             {}
+func (nobody) EndWait()                                {}

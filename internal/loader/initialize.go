@@ -24,7 +24,9 @@ func (t *Context) Initialize(c *class.Class, why Why) error {
 	state, done := c.BeginInitialization(t.Thread) // Steps 1 and 6.
 	if done != nil {                               // Step 2.
 		t.Awaiting.Store(c)
+		t.observer.BeginWait(c, why)
 		t.Blocking(func() { <-done })
+		t.observer.EndWait()
 		t.Awaiting.Store(nil)
 		state = c.State()
 	}

@@ -28,11 +28,12 @@ const (
 	Miss                 // A loader was asked for it and gave nothing.
 	Fail                 // The VM threw an error on its account.
 	Unload
+	Resource // A loader was asked for a resource, not a class.
 )
 
 // String returns the word for the kind, which both ends of a step share.
 func (k Kind) String() string {
-	return [...]string{"load", "load", "link", "link", "init", "init", "delegate", "miss", "fail", "unload"}[k]
+	return [...]string{"load", "load", "link", "link", "init", "init", "delegate", "miss", "fail", "unload", "resource"}[k]
 }
 
 // Begins reports whether the kind opens a step.
@@ -59,13 +60,13 @@ func (s Kinds) Has(k Kind) bool { return s&(1<<k) != 0 }
 func ParseKinds(list string) (set Kinds, err error) {
 	for word := range strings.SplitSeq(list, ",") {
 		var named Kinds
-		for k := range Unload + 1 {
+		for k := range Resource + 1 {
 			if word := strings.ToLower(strings.TrimSpace(word)); word == k.String() || word == "all" {
 				named |= KindsOf(k)
 			}
 		}
 		if named == 0 {
-			return 0, fmt.Errorf("%q is none of load, link, init, miss, fail, delegate, unload and all", word)
+			return 0, fmt.Errorf("%q is none of load, link, init, miss, fail, delegate, unload, resource and all", word)
 		}
 		set |= named
 	}
@@ -98,14 +99,23 @@ const (
 	DefineClass // Java code defined a class that nobody was asking for.
 	Use         // Running code met the error.
 	Unreachable // Nothing refers to the class or its loader any more.
+
+	GetResource  // The first copy of a resource is wanted,
+	GetResources // or every one,
+	Service      // or every one by a ServiceLoader,
+	Bundle       // or the first by a ResourceBundle.
 )
 
 func (r Reason) String() string {
 	return [...]string{
 		"vm", "main class", "superclass", "interface", "verification", "new", "static field", "static call", "field", "call",
 		"array", "cast", "catch", "constant", "method handle", "nest host", "reflection", "loadClass", "defineClass", "use", "unreachable",
+		"getResource", "getResources", "service", "resource bundle",
 	}[r]
 }
+
+// WantsEveryCopy reports whether a look-up of a resource goes on after the first copy.
+func (r Reason) WantsEveryCopy() bool { return r == GetResources || r == Service }
 
 // MarshalText gives JSON the word.
 func (r Reason) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
@@ -160,8 +170,19 @@ const (
 type Loader struct {
 	Name   string // That of a built-in loader, or else its class and a serial number.
 	Parent *Loader
-	URLs   []string // Where a URLClassLoader of the program's own searches.
+	URLs   []string // Where a URLClassLoader of the program's own, or one of Tomcat's, searches.
+	Order  Order
 }
+
+// An Order is when a loader asks its parent.
+type Order uint8
+
+// The orders.
+const (
+	ParentFirst Order = iota
+	ChildFirst        // The JDK's classes still come first, as in a web application.
+	OwnOrder          // Its own code looks for resources.
+)
 
 // IsCustom reports whether there is a loader, and it is none of the built-in ones.
 func (l *Loader) IsCustom() bool { return l != nil && strings.Contains(l.Name, "#") }
@@ -173,6 +194,12 @@ type Event struct {
 	Loader *Loader
 	Source string
 	Cause  Cause
+
+	Resource string // In place of Class, for that kind.
+	// Asker is the class of Cause's method. It is known only for a resource, and for a miss or an error,
+	// which also have the thread's context loader.
+	Asker   Party
+	Context *Loader
 
 	Thread   string
 	ThreadID uint32 // Distinct among the threads that are alive. Zero for Unload.

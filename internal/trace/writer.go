@@ -19,7 +19,10 @@ type Writer struct {
 	Style Style
 	// Describe, if set, shortens a source for the text form.
 	Describe func(source string) string
-	Started  time.Time
+	// Locate, if set, returns the sources of a resource that its look-up gets. Known is false if the
+	// loader's own code decides.
+	Locate  func(*Event) (sources []string, known bool)
+	Started time.Time
 
 	threads map[uint32]*branch
 	err     error
@@ -99,6 +102,9 @@ func (w *Writer) line(e *Event, b *branch) string {
 		}
 		place += ": " + source
 	}
+	if kind == Resource && w.Locate != nil {
+		place += w.whereFound(e)
+	}
 	note := e.Cause.String()
 	switch {
 	case e.Declined():
@@ -111,9 +117,20 @@ func (w *Writer) line(e *Event, b *branch) string {
 		note += ": " + FirstLine(e.Err.Error())
 	}
 	paint := w.Style.Paint
-	color := [...]Color{Loading: Green, Linking: Blue, Init: Cyan, Delegate: Dim, Miss: Yellow, Fail: Red, Unload: Dim}[kind]
+	color := [...]Color{Loading: Green, Linking: Blue, Init: Cyan, Delegate: Dim, Miss: Yellow, Fail: Red, Unload: Dim, Resource: Dim}[kind]
 	return fmt.Sprintf("%s %s%s %s %s %s\n", paint(Dim, "["+thread+"]"), strings.Repeat("  ", indent),
-		paint(color, kind.String()), paint(Bold, e.Class), paint(Plain, "<- "+note), paint(Dim, " ("+place+")"))
+		paint(color, kind.String()), paint(Bold, e.Class+e.Resource), paint(Plain, "<- "+note), paint(Dim, " ("+place+")"))
+}
+
+func (w *Writer) whereFound(e *Event) string {
+	switch sources, known := w.Locate(e); {
+	case !known:
+		return ""
+	case len(sources) == 0:
+		return ": not found"
+	default:
+		return ": " + strings.Join(sources, ", ")
+	}
 }
 
 // formatVersion is the version of the JSON form.
@@ -133,9 +150,17 @@ func (w *Writer) writeJSON(e *Event) error {
 		Declined bool   `json:"declined,omitempty"`
 		Step     string `json:"step,omitempty"`
 		Error    string `json:"error,omitempty"`
+
+		Resource string   `json:"resource,omitempty"`
+		Found    []string `json:"found,omitzero"`
 	}{
 		Version: formatVersion, Event: e.shownAs().String(), Class: e.Class, Loader: e.Loader.Name, Source: e.Source, Thread: e.Thread,
-		Cause: e.Cause, Depth: e.Depth, Micros: e.Time.Sub(w.Started).Microseconds(), Declined: e.Declined(),
+		Cause: e.Cause, Depth: e.Depth, Micros: e.Time.Sub(w.Started).Microseconds(), Declined: e.Declined(), Resource: e.Resource,
+	}
+	if e.Kind == Resource && w.Locate != nil {
+		if sources, known := w.Locate(e); known {
+			record.Found = append([]string{}, sources...)
+		}
 	}
 	if e.Err != nil {
 		if record.Error = e.Err.Error(); e.Kind.Ends() {

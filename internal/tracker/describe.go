@@ -5,7 +5,6 @@ import (
 
 	"gojava/internal/class"
 	"gojava/internal/classfile"
-	"gojava/internal/heap"
 	"gojava/internal/loader"
 	"gojava/internal/loader/fault"
 	"gojava/internal/object"
@@ -13,7 +12,7 @@ import (
 	"gojava/internal/trace"
 )
 
-// This file copies errors and loaders into plain data, which outlives them.
+// This file copies errors into plain data, which outlives them.
 
 // describeError returns an event's error without its objects, and what is known of it.
 func describeError(e loader.Event) (*throw.Exception, *trace.Fault) {
@@ -80,43 +79,10 @@ func party(s class.Subject) trace.Party {
 	return trace.Party{Name: s.String(), Source: s.Source, Loader: describeLoader(s.Loader)}
 }
 
-// describeLoader returns a loader as a listener sees it. A URLClassLoader is described anew when it has gained a URL.
-func describeLoader(l *class.Loader) *trace.Loader {
-	known := l.Described.Load()
-	switch {
-	case known != nil && (!l.IsCustom() || l.IsGone()):
-		return known
-	case l.IsGone():
-		return &trace.Loader{Name: l.String()}
+// partyAt returns the class of a frame, which may be zero.
+func partyAt(f class.Frame) trace.Party {
+	if f.Method == nil {
+		return trace.Party{}
 	}
-	urls := urlsOf(l)
-	if known != nil && len(urls) == len(known.URLs) {
-		return known
-	}
-	described := &trace.Loader{Name: l.String()}
-	if parent := l.Parent(); parent != nil {
-		described.Parent = describeLoader(parent)
-	}
-	for _, url := range urls {
-		u, fields := l.Universe, object.FieldsOf(l.Universe, url, "java/net/URL")
-		described.URLs = append(described.URLs, object.GoString(u, fields.Ref("protocol"))+":"+object.GoString(u, fields.Ref("file")))
-	}
-	l.Described.Store(described)
-	return described
-}
-
-// urlsOf returns the URL objects of a URLClassLoader that the program made.
-func urlsOf(l *class.Loader) []heap.Ref {
-	const urlLoader = "java/net/URLClassLoader"
-	u := l.Universe
-	if !l.IsCustom() || u.ClassOf(l.Object).Ancestor(urlLoader) == nil {
-		return nil
-	}
-	classPath := object.FieldsOf(u, l.Object, urlLoader).Ref("ucp")
-	if classPath == heap.Null {
-		return nil
-	}
-	list := object.FieldsOf(u, classPath, u.ClassOf(classPath).Name).Ref("path")
-	elements := heap.Elements[heap.Ref](u.Heap, object.FieldsOf(u, list, "java/util/ArrayList").Ref("elementData"))
-	return slices.DeleteFunc(slices.Clone(elements), func(url heap.Ref) bool { return url == heap.Null })
+	return party(f.Method.Class.Subject())
 }

@@ -56,8 +56,16 @@ func (f *Follower) EndRequest() {
 	}
 }
 
-// EnterLoadClass notes that the innermost frame, which is a loadClass method's, has just been entered.
-func (f *Follower) EnterLoadClass(receiver, binaryName heap.Ref) {
+// EnterLookup notes that the innermost frame, which asks a loader for a class or resource, has just been entered.
+func (f *Follower) EnterLookup(m *class.Method, receiver, name heap.Ref) {
+	if m.IsResourceLookup() {
+		f.enterResourceLookup(receiver, name)
+	} else {
+		f.enterLoadClass(receiver, name)
+	}
+}
+
+func (f *Follower) enterLoadClass(receiver, binaryName heap.Ref) {
 	// The library's stand-in for the bootstrap loader only calls the VM, which then reports for itself.
 	if binaryName == heap.Null || f.env.Classes.ClassOf(receiver).Name == "jdk/internal/loader/ClassLoaders$BootClassLoader" {
 		return

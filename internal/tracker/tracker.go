@@ -20,6 +20,8 @@ import (
 type Tracker struct {
 	listener trace.Listener
 	unheard  trace.Kinds
+
+	initializers initializers
 }
 
 // Listen replaces the listener, which does without some events unless they carry an error. No Java
@@ -71,6 +73,8 @@ func (f *Follower) Report(e loader.Event) {
 	switch {
 	case f.tracker.listener == nil:
 		return
+	case e.Kind == trace.Init, e.Kind == trace.InitDone:
+		f.noteInitializer(e)
 	case e.Kind == trace.Miss && e.Err != nil && f.env.Is(e.Err, throw.LinkageError):
 		return // The class was found but is faulty, and has had its event.
 	case e.Kind == trace.Miss, e.Kind == trace.Loading, e.Kind == trace.Load:
@@ -90,21 +94,29 @@ func (f *Follower) emit(e loader.Event) {
 	if !f.tracker.hears(e.Kind, e.Err) {
 		return
 	}
-	event := &trace.Event{
-		Kind: e.Kind, Class: e.About.String(), Loader: describeLoader(e.About.Loader), Source: e.About.Source,
-		Thread: f.env.Name(), ThreadID: f.env.LockID, Depth: f.depth, Time: time.Now(), Stack: f.stack,
-	}
+	event := f.newEvent(e.Kind, e.About.Loader)
+	event.Class, event.Source = e.About.String(), e.About.Source
 	if e.Kind.Ends() {
 		event.Depth--
 	}
 	isLoading := e.Kind == trace.Loading || e.Kind == trace.Load || e.Kind == trace.Delegate || e.Kind == trace.Miss
+	var at class.Frame
 	if r := f.requestFor(e.About.Name); r != nil && isLoading {
-		event.Cause, event.Hops = cause(e.Kind, r.why, r.at), r.hops
+		at = r.at
+		event.Cause, event.Hops = cause(e.Kind, r.why, at), r.hops
 	} else {
-		event.Cause = cause(e.Kind, e.Why, f.responsibleFrame(e.Why))
+		at = f.responsibleFrame(e.Why)
+		event.Cause = cause(e.Kind, e.Why, at)
 	}
 	if e.Err != nil {
 		event.Err, event.Fault = describeError(e)
 	}
+	if (e.Err != nil || e.Kind == trace.Miss) && !event.Declined() {
+		event.Asker, event.Context = partyAt(at), f.contextLoader()
+	}
 	f.tracker.listener(event)
+}
+
+func (f *Follower) newEvent(kind trace.Kind, l *class.Loader) *trace.Event {
+	return &trace.Event{Kind: kind, Loader: describeLoader(l), Thread: f.env.Name(), ThreadID: f.env.LockID, Depth: f.depth, Time: time.Now(), Stack: f.stack}
 }

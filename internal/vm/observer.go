@@ -6,8 +6,8 @@ import (
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/object"
-	"gojava/internal/throw"
 	"gojava/internal/trace"
+	"gojava/internal/tracker"
 )
 
 // An Observer follows a run from outside. It must not run Java code, and Java code cannot tell that it is there.
@@ -16,10 +16,16 @@ type Observer interface {
 	Unheard() trace.Kinds
 	// Event is its [trace.Listener].
 	Event(e *trace.Event)
-	// Uncaught gets an exception, and then its causes, that has ended a thread or the launch and has been printed.
-	Uncaught(chain []*throw.Exception)
+	// Start is called before any Java code runs. The other methods, but for Deadlock, may call loaded.
+	Start(loaded func() []trace.Party)
+	// Uncaught gets an exception that has ended a thread or the launch, and has been printed.
+	Uncaught(thrown *trace.Thrown)
+	// Logged gets an exception whose stack trace the program is about to print.
+	Logged(thrown *trace.Thrown)
+	// Deadlock gets threads that wait for class initialisation, perhaps on a goroutine that is no Java thread.
+	Deadlock(d trace.Deadlock)
 	// Halt is called when the VM ends, with every thread stopped.
-	Halt()
+	Halt(status int)
 }
 
 // observe connects the observer, and returns the hooks that it needs.
@@ -28,20 +34,39 @@ func (vm *VM) observe() []native.Table {
 	if observer == nil {
 		return nil
 	}
+	observer.Start(func() []trace.Party { return tracker.Loaded(vm.loading.Classes) })
+	vm.tracker.OnDeadlock(observer.Deadlock)
 
 	// The launcher prints why it has no main class, and exits.
-	var refusal []*throw.Exception
+	var refusal *trace.Thrown
+	abort := func(t *java.Env, a java.Args) (heap.Value, bool, error) {
+		if throwable := a[0].Ref(); throwable != heap.Null {
+			refusal = tracker.Describe(t, throwable)
+			frames := refusal.Frames()
+			refusal.Frames = func() []trace.Frame { return frames }
+		}
+		return heap.Void, false, nil
+	}
 	vm.atHalt = append(vm.atHalt, func() {
-		observer.Uncaught(refusal)
-		observer.Halt()
+		if refusal != nil {
+			observer.Uncaught(refusal)
+		}
+		observer.Halt(vm.status)
 	})
-	return []native.Table{{Class: launcherHelper, Hooks: []native.Hook{{
-		Method: "abort(Ljava/lang/Throwable;Ljava/lang/String;[Ljava/lang/Object;)V",
-		Func: func(t *java.Env, a java.Args) (heap.Value, bool, error) {
-			refusal = causes(t, a[0].Ref())
-			return heap.Void, false, nil
-		},
-	}}}}
+	show := func(t *java.Env, a java.Args) (heap.Value, bool, error) {
+		if throwable := a[0].Ref(); tracker.IsLogging(t) {
+			observer.Logged(tracker.Describe(t, throwable))
+		}
+		return heap.Void, false, nil
+	}
+	return []native.Table{
+		{Class: launcherHelper, Hooks: []native.Hook{{Method: "abort(Ljava/lang/Throwable;Ljava/lang/String;[Ljava/lang/Object;)V", Func: abort}}},
+		{Class: object.ThrowableClass, Hooks: []native.Hook{
+			{Method: "printStackTrace(Ljava/io/PrintStream;)V", Func: show},
+			{Method: "printStackTrace(Ljava/io/PrintWriter;)V", Func: show},
+			{Method: "getStackTrace()[Ljava/lang/StackTraceElement;", Func: show},
+		}},
+	}
 }
 
 // listen connects the observer and the log of classes to the tracker. No Java thread is running.
@@ -70,16 +95,6 @@ func (vm *VM) listen() {
 // Uncaught implements [exec.Supervisor].
 func (vm *VM) Uncaught(t *java.Env, thrown *object.Thrown) {
 	if vm.observer != nil {
-		vm.observer.Uncaught(causes(t, thrown.Ref))
+		vm.observer.Uncaught(tracker.Describe(t, thrown.Ref))
 	}
-}
-
-// causes describes a Throwable, which may be null, and its causes.
-func causes(t *java.Env, ref heap.Ref) (chain []*throw.Exception) {
-	if ref != heap.Null {
-		for thrown := range object.ThrownOf(t.Classes, ref).Chain() {
-			chain = append(chain, thrown.Describe())
-		}
-	}
-	return chain
 }

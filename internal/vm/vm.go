@@ -42,6 +42,7 @@ type VM struct {
 	observer  Observer // Nil if nobody watches.
 	atHalt    []func() // Run in order when the VM ends, with every thread stopped.
 	halted    chan int // Gets the exit status.
+	status    int      // What Halt was given.
 	mainGroup heap.Ref // Kept alive by the main thread.
 
 	logs                    *logging.Logs
@@ -183,6 +184,7 @@ func (vm *VM) describeHost(boot *BootSource) error {
 // Halt is the one way out: the end of main, System.exit and signals all come here.
 func (vm *VM) Halt(t *java.Env, status int) {
 	t.StopTheWorld(func() {
+		vm.status = status
 		vm.finish()
 		vm.halted <- status
 		select {}

@@ -28,7 +28,12 @@ type failure struct {
 	count       int
 	began, last int // When it first and last happened, counted in failures.
 	isJDKs      func() bool
-	uncaught    bool
+	asker       trace.Party
+	context     *trace.Loader // Of its thread.
+
+	// See [failure.fate].
+	probe            string
+	logged, uncaught bool
 }
 
 // failures holds each failure once. An exception that ends a thread is found here by its class and
@@ -51,6 +56,7 @@ const mostFailures = 10_000
 // add records an event that has an error or is a miss.
 func (fs *failures) add(e *trace.Event, isJDKs func() bool) {
 	f := &failure{kind: e.Kind, err: e.Err, fault: e.Fault, class: e.Class, loader: e.Loader, cause: e.Cause, thread: e.Thread, first: e.Time, isJDKs: isJDKs}
+	f.asker, f.context = e.Asker, e.Context
 	key := failureKey{subject: e.Class, loader: e.Loader.Name, initializer: e.Kind == trace.InitDone}
 	switch {
 	case e.Declined():
@@ -75,6 +81,7 @@ func (fs *failures) add(e *trace.Event, isJDKs func() bool) {
 			known.count++
 		} else if f.is(trace.NotFound) && e.Kind != trace.Miss {
 			known.err, known.fault, known.step = f.err, f.fault, cmp.Or(known.step, f.step)
+			known.probe = "" // Code was compiled against it.
 		}
 		known.last = fs.clock
 		return
@@ -86,6 +93,7 @@ func (fs *failures) add(e *trace.Event, isJDKs func() bool) {
 		fs.byKey = map[failureKey]*failure{}
 	}
 	f.count, f.began, f.last = 1, fs.clock, fs.clock
+	f.probe = probeOf(e)
 	fs.byKey[key] = f
 	fs.list = append(fs.list, f)
 }
@@ -162,22 +170,6 @@ func (fs *failures) culprit(chain []*throw.Exception) (*failure, throw.Class) {
 
 // mostExplained is how many caught failures get an explanation, each of which searches the paths.
 const mostExplained = 200
-
-// explainCaught explains the program's failures that have not ended a thread.
-func (w *Watch) explainCaught() {
-	caught := slices.DeleteFunc(slices.Clone(w.failures.list), func(f *failure) bool { return f.uncaught || f.isJDKs() })
-	for _, f := range caught[:min(len(caught), mostExplained)] {
-		w.print(f, "caught "+f.title())
-	}
-	if more := len(caught) - mostExplained; more > 0 {
-		w.heading(fmt.Sprintf("%d more were caught; --trace=miss,fail lists them", more))
-	}
-}
-
-func (w *Watch) print(f *failure, heading string) {
-	w.heading(heading)
-	w.explain(f).Print(w.stderr, w.style, "  ")
-}
 
 // title names the error, and where it first happened.
 func (f *failure) title() string {

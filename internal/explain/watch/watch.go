@@ -14,7 +14,6 @@ import (
 	"gojava/internal/explain/advice"
 	"gojava/internal/explain/search"
 	"gojava/internal/output"
-	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
 
@@ -25,6 +24,7 @@ type Explaining uint8
 const (
 	Never    Explaining = iota
 	Uncaught            // Those that end a thread.
+	Logged              // And those that the program logs, when it does.
 	All                 // And, at exit, those that the program caught.
 )
 
@@ -60,6 +60,8 @@ type Watch struct {
 	tracer    *trace.Writer
 	traceFile *output.Stream
 	failures  failures
+	held      bytes.Buffer // Explanations that wait for logDelay.
+	loaded    func() []trace.Party
 	stories   []*story
 	recorder  *recorder
 }
@@ -126,6 +128,9 @@ func (w *Watch) Event(e *trace.Event) {
 	if w.tracer != nil {
 		w.tracer.Event(e)
 	}
+	if e.Kind == trace.Resource {
+		return
+	}
 	if e.Err != nil || e.Kind == trace.Miss {
 		w.failures.add(e, func() bool { return w.isJDKs(e) })
 	}
@@ -137,22 +142,14 @@ func (w *Watch) Event(e *trace.Event) {
 	}
 }
 
-// Uncaught implements [vm.Observer].
-func (w *Watch) Uncaught(chain []*throw.Exception) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if f, thrown := w.failures.culprit(chain); f != nil {
-		f.uncaught = true
-		if w.options.Explain != Never {
-			w.print(f, "why "+simple(thrown)+" was thrown")
-		}
-	}
-}
+// Start implements [vm.Observer].
+func (w *Watch) Start(loaded func() []trace.Party) { w.loaded = loaded }
 
 // Halt implements [vm.Observer].
-func (w *Watch) Halt() {
+func (w *Watch) Halt(status int) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.flush()
 	if w.traceFile != nil {
 		w.complain(w.traceFile.Close())
 	}
@@ -184,7 +181,11 @@ func (w *Watch) complain(err error) {
 
 // heading opens a block of text on standard error.
 func (w *Watch) heading(text string) {
-	fmt.Fprintf(w.stderr, "\n%s %s\n", w.style.Paint(trace.Yellow, "gojava:"), w.style.Paint(trace.Bold, text))
+	fmt.Fprint(w.stderr, w.headline(text))
+}
+
+func (w *Watch) headline(text string) string {
+	return fmt.Sprintf("\n%s %s\n", w.style.Paint(trace.Yellow, "gojava:"), w.style.Paint(trace.Bold, text))
 }
 
 // A source is where classes come from.

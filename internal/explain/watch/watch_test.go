@@ -46,6 +46,10 @@ func (r *fakeRun) load(class string) {
 	r.event(trace.Load, class, 0)
 }
 
+func thrown(chain ...*throw.Exception) *trace.Thrown {
+	return &trace.Thrown{Chain: chain, Thread: "main", Frames: func() []trace.Frame { return nil }}
+}
+
 func claimOut(t *testing.T) *output.File {
 	t.Helper()
 	file, err := new(output.Set).Claim("--out", "out")
@@ -70,7 +74,7 @@ func TestTraceFile(t *testing.T) {
 	})
 	et.Contains(t, readOut(t), "earlier")
 	r.load("a.B")
-	r.Halt()
+	r.Halt(0)
 	if got, want := readOut(t), "[main] load a.B <- new at Main.main:3  (app: one.jar)\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -79,7 +83,7 @@ func TestTraceFile(t *testing.T) {
 func TestWhy(t *testing.T) {
 	r := start(t, func() Options { return Options{Why: []string{"a.B", "a.C"}} })
 	r.load("a.B")
-	r.Halt()
+	r.Halt(0)
 	et.Contains(t, r.stderr.String(), "by the app loader, from one.jar", "two.jar (app, identical)", "initialised never", "nothing asked for it", "A near name is a.B")
 }
 
@@ -88,8 +92,8 @@ func TestExplainTellsEachFailureOnce(t *testing.T) {
 	for _, class := range []string{"a.Probed", "a.Probed", "a.Fatal"} {
 		r.event(trace.Miss, class, 0)
 	}
-	r.Uncaught([]*throw.Exception{throw.New(throw.NoClassDefFoundError, "a/Fatal")})
-	r.Halt()
+	r.Uncaught(thrown(throw.New(throw.NoClassDefFoundError, "a/Fatal")))
+	r.Halt(0)
 	got := r.stderr.String()
 	et.Contains(t, got, "why NoClassDefFoundError was thrown\n  a.Fatal was not found", "caught ClassNotFoundException (new at Main.main:3)\n  a.Probed")
 	if n := strings.Count(got, "gojava:"); n != 2 {
@@ -117,6 +121,6 @@ func TestReport(t *testing.T) {
 	r.event(trace.InitDone, "a.Inner", 5)
 	r.event(trace.InitDone, "a.B", 9)
 	et.Contains(t, readOut(t), "earlier")
-	r.Halt()
+	r.Halt(0)
 	et.Contains(t, readOut(t), `"total":8000,"own":5000`, `"hidden":[{"class":"a.B"`, `{"name":"two.jar","total":1}`)
 }

@@ -1,0 +1,85 @@
+package tracker
+
+import (
+	"slices"
+	"strings"
+
+	"gojava/internal/class"
+	"gojava/internal/heap"
+	"gojava/internal/java"
+	"gojava/internal/object"
+	"gojava/internal/trace"
+)
+
+// mostFrames is how many frames of each exception in a chain are described.
+const mostFrames = 64
+
+// Describe returns a Throwable of a thread, with its causes.
+func Describe(t *java.Env, throwable heap.Ref) *trace.Thrown {
+	links := slices.Collect(object.ThrownOf(t.Classes, throwable).Chain())
+	described := &trace.Thrown{Thread: t.Name()}
+	for _, link := range links {
+		described.Chain = append(described.Chain, link.Describe())
+	}
+	described.Frames = func() (frames []trace.Frame) {
+		for _, link := range slices.Backward(links) {
+			backtrace := link.Backtrace()
+			for i := range min(backtrace.Len(), mostFrames) {
+				frame := backtrace.Frame(i)
+				frames = append(frames, trace.Frame{Site: siteOf(frame), Source: frame.Method.Class.Source})
+			}
+		}
+		return frames
+	}
+	return described
+}
+
+// IsLogging reports whether the innermost frame, which is Throwable's printStackTrace or getStackTrace,
+// is at work for the program's log. The report of an uncaught exception does not count.
+//
+// Logback, Log4j 2 and test runners format the frames themselves. Others ask for them too, to find their
+// caller or to copy them, so only the name of the asking package tells which it is.
+func IsLogging(t *java.Env) bool {
+	depth, logs := 0, false
+	for frame := range t.Frames() {
+		switch m := frame.Method; {
+		case m.Name == "dispatchUncaughtException", m.Class.Package == "sun/launcher":
+			return false
+		case depth == 0:
+			logs = m.Name == "printStackTrace"
+		case !logs && depth > 3:
+			return false
+		case !logs:
+			logs = isLogger(m.Class)
+		case m.Class.Name == object.ThrowableClass:
+			continue
+		}
+		depth++
+	}
+	return logs && depth > 1 // Without a caller, it is the VM's report.
+}
+
+func isLogger(c *class.Class) bool {
+	for part := range strings.SplitSeq(c.Package, "/") {
+		switch part {
+		case "log", "logging", "logger", "logback", "log4j", "logmanager", "tinylog", "slf4j", "junit", "testng", "surefire":
+			return true
+		}
+	}
+	return false
+}
+
+// Loaded returns the classes that exist now and have a name, in the order of their loading as far as it is known.
+func Loaded(u *class.Universe) (classes []trace.Party) {
+	loaders := map[*class.Loader]*trace.Loader{}
+	for _, c := range u.Classes() {
+		if c.File == nil || c.Hidden || !c.IsDefined() || c.IsReflectionAccessor() {
+			continue
+		}
+		if loaders[c.Loader] == nil {
+			loaders[c.Loader] = describeLoader(c.Loader)
+		}
+		classes = append(classes, trace.Party{Name: c.String(), Source: c.Source, Loader: loaders[c.Loader]})
+	}
+	return classes
+}
