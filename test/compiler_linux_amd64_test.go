@@ -51,6 +51,8 @@ type compilationLog map[string][]string
 
 var logLine = regexp.MustCompile(`(?m) *\d+ +\d+  (\S+::\S+)(?: @ \d+)? \(\d+ bytes at (0x[0-9a-f]+), \d+ us\)\n`)
 
+var invalidationLine = regexp.MustCompile(`(?m) *\d+ +\d+  \S+::\S+(?: @ \d+)? made not entrant: .*\n`)
+
 // compiling runs gojava, and takes the lines of -XX:+PrintCompilation out of what it prints.
 func (s shell) compiling(args ...string) (outcome, compilationLog) {
 	s.Helper()
@@ -58,7 +60,7 @@ func (s shell) compiling(args ...string) (outcome, compilationLog) {
 	for _, match := range logLine.FindAllStringSubmatch(got.stdout, -1) {
 		log[match[1]] = append(log[match[1]], match[2])
 	}
-	got.stdout = logLine.ReplaceAllString(got.stdout, "")
+	got.stdout = invalidationLine.ReplaceAllString(logLine.ReplaceAllString(got.stdout, ""), "")
 	return got, log
 }
 

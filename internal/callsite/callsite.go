@@ -171,7 +171,7 @@ func (s *site) defineNestmate(c *writer.Class, patches []heap.Ref) (*class.Class
 
 // define defines a hidden class beside an owner, which keeps it alive.
 func (s *site) define(owner *class.Class, c *writer.Class, d loader.Definition) (defined *class.Class, err error) {
-	d.Hidden, d.Trusted, d.Keeper = true, true, owner
+	d.Hidden, d.Trusted = true, true
 	if d.Data, err = c.Bytes(); err != nil {
 		return nil, err
 	}

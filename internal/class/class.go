@@ -42,7 +42,6 @@ type Class struct {
 	Trusted     bool   // It is neither checked nor verified.
 	Hidden      bool   // No loader knows it by name: it is hidden (JVMS §5.3.5) or VM-anonymous.
 	Host        *Class // Whose access rights a VM-anonymous class has.
-	Keeper      *Class // A class that keeps this hidden one alive, if any.
 	Height      int    // The length of the longest chain of supertypes.
 	Metaspace   int64  // The bytes that it counts against -XX:MaxMetaspaceSize.
 

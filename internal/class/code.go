@@ -1,13 +1,15 @@
 package class
 
 import (
+	"unsafe"
+
 	"gojava/internal/heap"
 	"gojava/internal/ir"
 )
 
 // Code is a method ready to run. The interpreter makes it at the method's first call.
 type Code struct {
-	// Compiled is the address that compiled code calls: Universe.Uncompiled until there is better.
+	// Compiled is the address that compiled code calls: that of a stub that interprets, until there is better.
 	Compiled   uintptr
 	Entry      *ir.Insn
 	FrameBytes uintptr
@@ -15,6 +17,11 @@ type Code struct {
 	*ir.Body
 	ReturnsReference bool
 	Heat             int32 // The compiler's measure of how much it has been interpreted.
+}
+
+// IndexOf returns the index of one of the code's instructions.
+func (c *Code) IndexOf(in *ir.Insn) int {
+	return int(uintptr(unsafe.Pointer(in))-uintptr(unsafe.Pointer(c.Entry))) / ir.InsnSize
 }
 
 // A CallSite is a linked invokedynamic or signature-polymorphic call: it calls Code, with Appendix

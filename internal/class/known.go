@@ -28,7 +28,8 @@ type Known struct {
 	// StringValue and StringCoder are the offsets of String's fields. JDK 8 has no coder: it is 0.
 	StringValue, StringCoder heap.Offset
 
-	Mirror MirrorLayout
+	Mirror  MirrorLayout
+	Handles HandleLayout // Zero until a method handle is first called.
 }
 
 // MirrorLayout has the offsets of the fields that the VM sets in a mirror. Those of the last line are 0

@@ -25,9 +25,6 @@ type Universe struct {
 	JavaBase *Module // Nil on JDK 8, which has no modules.
 	Known    Known
 
-	// Uncompiled is where compiled code goes to call a method that has none. It is zero without a compiler.
-	Uncompiled uintptr
-
 	table      table
 	selectors  atomic.Uint32
 	metaspace  atomic.Int64

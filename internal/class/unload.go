@@ -1,7 +1,6 @@
 package class
 
 import (
-	"cmp"
 	"slices"
 
 	"gojava/internal/heap"
@@ -9,18 +8,6 @@ import (
 
 // IsUnloadable reports whether the class may be gone before the VM is.
 func (c *Class) IsUnloadable() bool { return c.Loader.IsCustom() || c.Element().Hidden }
-
-// owner returns a class that c stays loaded with. An array class is unloaded with its element type,
-// and a hidden class no sooner than its keeper.
-func (c *Class) owner() *Class { return cmp.Or(c.Element().Keeper, c.Element()) }
-
-// IsPermanent reports whether c is sure to last as long as the VM.
-func (c *Class) IsPermanent() bool { return !c.owner().IsUnloadable() }
-
-// Outlives reports whether c is sure to stay loaded as long as the other does.
-func (c *Class) Outlives(other *Class) bool {
-	return c == other || c.IsPermanent() || c.Loader == other.Loader && !c.owner().Hidden
-}
 
 // Roots reports the references that the universe holds strongly. The world is stopped.
 func (u *Universe) Roots(visit func(heap.Ref)) {

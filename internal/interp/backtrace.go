@@ -21,11 +21,11 @@ func (t *Thread) recordBacktrace(throwable heap.Ref, skipMakers bool) error {
 	class := t.Classes.ClassOf(throwable)
 	frames, flag := t.scratch[:0], object.PackedFrame(0)
 	var mortal []heap.Ref
-	for a := range t.activations {
+	for a := range t.stack.Activations {
 		if t.Machine.NoStackTraces {
 			break
 		}
-		m := a.code.Method
+		m := a.Code.Method
 		if skipMakers = skipMakers && (m.Name == "fillInStackTrace" || m.Name == "<init>") && class.IsSubtypeOf(m.Class); skipMakers {
 			continue
 		}
@@ -38,7 +38,7 @@ func (t *Thread) recordBacktrace(throwable heap.Ref, skipMakers bool) error {
 		if n := len(mortal); m.Class.IsUnloadable() && (n == 0 || mortal[n-1] != m.Class.Mirror) {
 			mortal = append(mortal, m.Class.Mirror)
 		}
-		frames = append(frames, object.Pack(a.frame())|flag)
+		frames = append(frames, object.Pack(a.Frame())|flag)
 		if flag = 0; len(frames) == t.Machine.TraceDepth {
 			break
 		}

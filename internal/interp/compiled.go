@@ -2,231 +2,142 @@ package interp
 
 import (
 	"math/rand/v2"
-	"unsafe"
 
+	"gojava/internal/class"
+	"gojava/internal/frame"
 	"gojava/internal/heap"
-	"gojava/internal/ir"
-	"gojava/internal/jit"
-	"gojava/internal/loader"
+	"gojava/internal/object"
+	"gojava/internal/thread"
 )
 
-// This file passes control between the interpreter and compiled code.
-//
-// Among the records, a run of compiled frames looks like this, from old to new:
-//
-//	the record of the first frame, which the interpreter called or was running
-//	the return address of jit's Enter
-//	a return address for each call that compiled code has made, which stands for a jit.Site
-//	the record of an interpreted callee, whose caller is Machine.resume
-//
-// Go code other than this file's sees only stacks whose innermost frame is interpreted.
+// A Compiler is the tier above the interpreter.
+type Compiler interface {
+	// Uncompiled returns the Code.Compiled of a method that has no compiled code.
+	Uncompiled() uintptr
+	// IsEager reports whether Called must be told of every call.
+	IsEager() bool
+	// CodeMap returns what a walk of a stack needs for compiled frames.
+	CodeMap() frame.CodeMap
+	// NewRunner returns what runs compiled code on a thread's stack.
+	NewRunner(t *object.Mutator, stack *frame.Stack, interpreter frame.Interpreter) frame.Runner
 
-// UseCompiler has hot methods compiled. It must come before any thread is made. If it fails, the
-// machine works without.
-func (m *Machine) UseCompiler(options jit.Options, processors int) (err error) {
-	options.Patched = m.Patched
-	background := m.Registry
-	if processors == 1 {
-		background = nil
-	}
-	m.compiler, err = jit.New(m.Classes, &m.handles.HandleLayout, background, options)
-	return err
+	// Called notes a call of a method that has no compiled code.
+	Called(code *class.Code)
+	// Sample notes where a thread was at a tick. It returns the address of code that can replace the frame there, or zero.
+	Sample(code *class.Code, index int) uintptr
+
+	// These announce a change that compiled code may have ruled out. See the methods of Thread with the same names.
+	Defined(t *thread.Thread, c *class.Class)
+	Reassign(t *thread.Thread, f *class.Field)
+	Retarget(t *thread.Thread, callSite heap.Ref, set func())
 }
 
-const addressSize = 8
-
-func returnAddress(sp unsafe.Pointer) *uintptr { return (*uintptr)(sp) }
-
-func (f frame) shifted(registers int) frame { return frame{unsafe.Add(f.p, registers*8)} }
-
-// compiledActivations yields a run of compiled frames, given the return address and window of the
-// method that they called. It returns the record and window of the oldest, or nil if told to stop.
-func (t *Thread) compiledActivations(sp unsafe.Pointer, fp frame, yield func(activation) bool) (*record, frame) {
-	for c := t.Machine.compiler; !c.Entered(*returnAddress(sp)); sp = unsafe.Add(sp, addressSize) {
-		site := c.SiteAt(*returnAddress(sp))
-		fp = fp.shifted(-int(site.Window))
-		for s, i := site.Scope, site.Index; s != nil; s, i = s.Caller, s.Call {
-			if !yield(activation{s.Code, &s.Code.Insns[i], fp.shifted(int(s.Base)), true, s.Live(i)}) {
-				return nil, fp
-			}
-		}
+// Defined implements [java.Engine].
+func (t *Thread) Defined(c *class.Class) {
+	if compiler := t.Machine.Compiler; compiler != nil {
+		compiler.Defined(t.Thread, c)
 	}
-	return (*record)(unsafe.Add(sp, addressSize)), fp
+}
+
+// Reassign implements [java.Engine].
+func (t *Thread) Reassign(f *class.Field) {
+	if compiler := t.Machine.Compiler; compiler != nil {
+		compiler.Reassign(t.Thread, f)
+	}
+}
+
+// Retarget implements [java.Engine].
+func (t *Thread) Retarget(callSite heap.Ref, set func()) {
+	if compiler := t.Machine.Compiler; compiler != nil {
+		compiler.Retarget(t.Thread, callSite, set)
+	} else {
+		set()
+	}
+}
+
+// Exit ends a thread that has no frames. See [thread.Thread.Exit].
+func (t *Thread) Exit() {
+	if t.runner != nil {
+		t.runner.Close()
+	}
+	t.Thread.Exit()
 }
 
 // enterCompiled hands a frame that has just been called to its compiled code, if there is any.
 func (t *Thread) enterCompiled() bool {
 	t.arrived = false
-	c, code := t.Machine.compiler, t.top.code
-	if c == nil {
+	m, code := t.Machine, t.stack.Top.Code
+	if m.Compiler == nil {
 		return false
 	}
-	if code.Compiled == t.Classes.Uncompiled {
-		if c.Called(code); code.Compiled == t.Classes.Uncompiled {
-			return false
-		}
+	if code.Compiled == m.uncompiled {
+		m.Compiler.Called(code)
 	}
-	t.handOver(unsafe.Pointer(t.top), t.fp).Enter(code, code.Compiled)
-	return true
+	address := code.Compiled
+	if address != m.uncompiled {
+		t.handOver(address)
+	}
+	return address != m.uncompiled
 }
 
 // sample tells the compiler where the thread is, and hands over the frame if it is at a compiled loop.
 func (t *Thread) sample() bool {
-	code := t.top.code
-	t.budget -= rand.IntN(64) // Or the ticks might never fall on a loop's top.
-	address := t.Machine.compiler.Sample(code, indexOf(code, t.pc))
+	t.budget -= rand.IntN(64) // Or the ticks might never fall on a loop's header.
+	address := t.Machine.Compiler.Sample(t.stack.Top.Code, t.stack.Index())
 	if address != 0 {
-		t.handOver(unsafe.Pointer(t.top), t.fp).Enter(code, address)
+		t.handOver(address)
 	}
 	return address != 0
 }
 
-func (t *Thread) handOver(sp unsafe.Pointer, fp frame) *jit.Context {
-	cx := t.cx
-	if cx == nil {
-		cx = t.Machine.compiler.NewContext(t.Thread)
-		t.cx, cx.Serve, cx.Intrinsic = cx, t.serve, t.offer
+func (t *Thread) handOver(address uintptr) {
+	if t.runner == nil {
+		t.runner = t.Machine.Compiler.NewRunner(&t.Mutator, &t.stack, lowerTier{t})
 	}
-	cx.SP, cx.FP, cx.Limit, cx.Self = sp, fp.p, t.limit, t.Self
-	return cx
+	t.runner.Enter(address)
 }
 
-func (t *Thread) returnToCompiled(sp unsafe.Pointer, fp frame, result heap.Value) {
-	cx := t.handOver(sp, fp)
-	cx.Result = result
-	cx.Return()
+// A lowerTier is a thread as its compiled code sees it. It implements [frame.Interpreter].
+type lowerTier struct{ t *Thread }
+
+func (l lowerTier) Interpret(mayEnter bool) bool {
+	l.t.arrived = mayEnter
+	return l.t.interpret()
 }
 
-// serve takes over when compiled code has stopped. It reports what interpret does.
-func (t *Thread) serve() bool {
-	cx := t.cx
-	sp, fp := cx.SP, frame{cx.FP}
-	switch cx.Reason {
-	case jit.Returned:
-		t.top, t.fp = (*record)(sp), fp
-		t.pop()
-		*t.fp.at(t.pc.A), t.pc = cx.Result, next(t.pc)
-		if t.pc != &t.Machine.exit[1] && t.pc != &t.Machine.resume[1] {
-			t.Machine.compiler.Called(t.top.code)
-		}
-	case jit.Calling:
-		if t.serveCall(sp, fp, cx.Callee) {
-			return true
-		}
-	case jit.Faulted:
-		site, expected := t.Machine.compiler.FaultSite(*returnAddress(sp))
-		if site != nil {
-			t.takeOverAt(site, sp, fp)
-		}
-		if !expected {
-			panic("a memory fault in compiled code")
-		}
-	default:
-		if t.serveExit(sp, fp) {
-			return true
-		}
-	}
-	return t.interpret()
-}
-
-// serveCall starts a method that compiled code could not run. It reports whether that has also
-// ended, and compiled code is to go on.
-func (t *Thread) serveCall(sp unsafe.Pointer, fp frame, code *loader.Code) bool {
-	c := t.Machine.compiler
-	t.pc, t.fp = code.Entry, fp
-	entered := c.Entered(*returnAddress(sp))
-	if t.top = t.recordFor(sp, code); !entered && !t.fits(fp, code) {
-		t.takeOver(sp, fp)
-		t.finish(stackOverflow())
-		return false
-	}
-	if t.arrived = t.cx.Spent(); t.poll() || t.arrived {
-		return false
-	}
-	if code.Compiled == t.Classes.Uncompiled {
-		c.Called(code)
-		t.arrived = c.Eager
-	}
-	if entered || code.Info[0].Op != ir.Native {
-		return false
-	}
-	t.arrived = false
-	err := t.callNative(code, code.Entry)
-	if t.finish(err); err == nil {
-		t.returnToCompiled(sp, fp, *fp.at(code.Entry.A))
-	}
+func (l lowerTier) Step() bool {
+	err := l.t.stepOver()
+	l.t.finish(err)
 	return err == nil
 }
 
-// recordFor returns a record for the frame whose return address is at sp.
-func (t *Thread) recordFor(sp unsafe.Pointer, code *loader.Code) *record {
-	if t.Machine.compiler.Entered(*returnAddress(sp)) {
-		return (*record)(unsafe.Add(sp, addressSize))
-	}
-	return (*record)(sp).push(&t.Machine.resume[0], code)
+func (l lowerTier) CallNative() bool {
+	err := l.t.callNative(l.t.stack.Top.Code, l.t.stack.PC)
+	l.t.finish(err)
+	return err == nil
 }
 
-// takeOver turns the compiled frame that stopped at the return address at sp, and the frames inlined
-// in it, into interpreted ones.
-func (t *Thread) takeOver(sp unsafe.Pointer, fp frame) {
-	site := t.Machine.compiler.SiteAt(*returnAddress(sp))
-	t.takeOverAt(site, sp, fp.shifted(-int(site.Window)))
+func (l lowerTier) Throw(err error) { l.t.finish(err) }
+
+func (l lowerTier) Safepoint() bool {
+	l.t.Poll()
+	return l.t.asked
 }
 
-func (t *Thread) takeOverAt(site *jit.Site, sp unsafe.Pointer, window frame) {
-	site.Spill(window.p, &t.cx.Registers)
-	t.pushRecords(site.Scope, unsafe.Add(sp, addressSize))
-	t.pc, t.fp = &site.Code.Insns[site.Index], window.shifted(int(site.Base))
-}
-
-func (t *Thread) pushRecords(s *jit.Scope, sp unsafe.Pointer) {
-	if s.Caller == nil {
-		t.top = t.recordFor(sp, s.Code)
-		return
-	}
-	t.pushRecords(s.Caller, sp)
-	t.top = t.top.push(&s.Caller.Code.Insns[s.Call], s.Code)
-}
-
-// serveExit does what a site asks, and reports whether compiled code is to resume. That only takes
-// putting back the two return addresses which the records may have replaced.
-func (t *Thread) serveExit(sp unsafe.Pointer, fp frame) bool {
-	c, cx := t.Machine.compiler, t.cx
-	addresses, registers := *(*[2]uintptr)(sp), cx.Registers
-	site := c.SiteAt(addresses[0])
-	t.takeOverAt(site, sp, fp)
-	if !c.Review(site) || site.Action == jit.Leave {
-		return false
-	}
-	in := t.pc
-	if site.Action == jit.Poll {
-		cx.Spent()
-		if t.Poll(); t.asked {
-			return false // The reference maps allow for an exception only at the next branch.
-		}
-	} else {
-		err := t.stepOver()
-		if t.finish(err); err != nil {
-			return false
-		}
-		cx.Result = *t.fp.at(in.A)
-	}
-	*(*[2]uintptr)(sp), cx.Registers = addresses, registers
-	t.handOver(sp, fp).Resume()
-	return true
-}
+func (l lowerTier) Heed() { l.t.finish(l.t.heed(nil)) }
 
 // stepOver is step, but runs a call to its end.
 func (t *Thread) stepOver() error {
-	top, in := t.top, t.pc
-	if err := t.step(); err != nil || t.top == top {
+	s := &t.stack
+	top := s.Top
+	if err := t.step(); err != nil || s.Top == top {
 		return err
 	}
-	callee := t.top.code
-	t.pop()
-	result, err := t.Run(callee, t.fp.window(in.B, len(callee.Parameters))...)
+	callee := s.Top.Code
+	s.Pop()
+	result, err := t.Run(callee, s.FP.Slice(s.PC.B, len(callee.Parameters))...)
 	if err == nil {
-		*t.fp.at(in.A) = result
+		s.Complete(result)
 	}
 	return err
 }

@@ -7,7 +7,6 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/ir"
-	"gojava/internal/jit"
 	"gojava/internal/loader"
 	"gojava/internal/thread"
 	"gojava/internal/throw"
@@ -18,37 +17,26 @@ const (
 	weaklyOrdered = runtime.GOARCH != "amd64"
 	// racing sends synchronisation through the driver, which tells Go's race detector of it.
 	racing = thread.Race
-
-	// entryCost is charged to the Java stack for each call from Go, so that recursion through
-	// natives and class loading ends in a StackOverflowError before Go's own stack is huge.
-	entryCost = 256
 )
 
 // Run implements [java.Engine].
 func (t *Thread) Run(code *loader.Code, args ...heap.Value) (heap.Value, error) {
-	pc, fp, top := t.pc, t.fp, t.top
-	window := frame{unsafe.Add(fp.p, top.code.FrameBytes+entryCost)}
-	if !t.fits(window, code) {
+	caller := t.stack.Position
+	if !t.stack.PushFromGo(code, args) {
 		return heap.Void, stackOverflow()
 	}
-	copy(window.window(0, len(args)), args)
-	t.top = top.pushRaw(unsafe.Pointer(pc), fp.p).push(&t.Machine.exit[0], code)
-	t.pc, t.fp = code.Entry, window
+	window := t.stack.FP
 	thrown := t.drive()
-	t.pc, t.fp, t.top = pc, fp, top
+	t.stack.Position = caller
 	if thrown != nil {
 		t.Keep(thrown.Ref)
 		return heap.Void, thrown
 	}
-	result := *window.at(0)
+	result := *window.At(0)
 	if code.ReturnsReference {
 		t.Keep(result.Ref())
 	}
 	return result, nil
-}
-
-func (t *Thread) fits(window frame, code *loader.Code) bool {
-	return uintptr(window.p)+code.FrameBytes+recordSize-uintptr(unsafe.Pointer(t.top)) <= t.limit
 }
 
 func stackOverflow() error { return throw.New(throw.StackOverflowError, "") }
@@ -58,7 +46,7 @@ func (t *Thread) drive() (thrown *loader.Thrown) {
 	outer := t.mark
 	t.mark, t.arrived = t.Mark(), true
 	if t.interpret() {
-		jit.Run(t.cx)
+		t.runner.Run()
 	}
 	thrown, t.thrown, t.mark = t.thrown, nil, outer
 	return thrown
@@ -66,16 +54,16 @@ func (t *Thread) drive() (thrown *loader.Thrown) {
 
 // interpret is drive, but stops and reports true as soon as compiled code is to run.
 func (t *Thread) interpret() bool {
-	m := t.Machine
 	for t.thrown == nil {
 		if t.arrived && t.enterCompiled() {
 			return true
 		}
-		switch t.loop(); {
-		case t.pc == &m.exit[1]:
+		t.loop()
+		switch {
+		case t.stack.HasReturnedToGo():
 			return false
-		case t.pc == &m.resume[1]:
-			t.returnToCompiled(unsafe.Pointer(t.top), t.fp, *t.fp.at(0))
+		case t.stack.HasReturnedToCompiled():
+			t.runner.Return()
 			return true
 		case t.budget < 0:
 			if t.tick() {
@@ -96,10 +84,10 @@ func (t *Thread) finish(err error) {
 	t.ReleaseTo(t.mark)
 }
 
-// tick is what a thread does between two stretches of the loop. It reports whether compiled code is to take over.
+// tick is what a thread does between two stretches of the loop. It reports whether compiled code is to go on with the frame.
 func (t *Thread) tick() bool {
 	t.budget = ticks
-	return !t.poll() && t.Machine.compiler != nil && t.sample()
+	return !t.poll() && t.Machine.Compiler != nil && t.sample()
 }
 
 // poll is a safepoint at which the thread heeds requests. It reports whether there were any, after
@@ -117,8 +105,8 @@ func (t *Thread) poll() bool {
 // step runs the instruction at pc in full. It goes by what the translator emitted, as another thread
 // may have rewritten the instruction since the loop gave up on it.
 func (t *Thread) step() error {
-	code, in := t.top.code, t.pc
-	info := &code.Info[indexOf(code, in)]
+	code, in := t.stack.Top.Code, t.stack.PC
+	info := &code.Info[code.IndexOf(in)]
 	var err error
 	switch op := info.Op; op {
 	case ir.Native:
@@ -133,15 +121,15 @@ func (t *Thread) step() error {
 	case ir.InvokeDynamic:
 		return t.invokeDynamic(code.Method, in, info)
 	case ir.Throw:
-		return t.Raise(t.fp.ref(in.B))
+		return t.Raise(t.stack.FP.Ref(in.B))
 	case ir.MonitorEnter, ir.MonitorExit:
-		err = t.monitor(t.fp.ref(in.B), op == ir.MonitorEnter)
+		err = t.monitor(t.stack.FP.Ref(in.B), op == ir.MonitorEnter)
 	case ir.DivI, ir.RemI, ir.DivL, ir.RemL:
 		return throw.New(throw.ArithmeticException, "/ by zero")
 	case ir.RemF:
-		*t.fp.at(in.A) = heap.Float(float32(ir.Remainder(float64(t.fp.f(in.B)), float64(t.fp.f(in.C)))))
+		*t.stack.FP.At(in.A) = heap.Float(float32(ir.Remainder(float64(t.stack.FP.F(in.B)), float64(t.stack.FP.F(in.C)))))
 	case ir.RemD:
-		t.fp.setD(in.A, ir.Remainder(t.fp.d(in.B), t.fp.d(in.C)))
+		t.stack.FP.SetD(in.A, ir.Remainder(t.stack.FP.D(in.B), t.stack.FP.D(in.C)))
 	case ir.Length:
 		return nullPointer()
 	case ir.Ldc:
@@ -158,7 +146,7 @@ func (t *Thread) step() error {
 		err = t.accessElement(in, op)
 	}
 	if err == nil {
-		t.pc = next(in)
+		t.stack.PC = in.Next()
 	}
 	return err
 }

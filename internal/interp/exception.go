@@ -2,7 +2,6 @@ package interp
 
 import (
 	"errors"
-	"unsafe"
 
 	"gojava/internal/heap"
 	"gojava/internal/ir"
@@ -75,8 +74,8 @@ func (t *Thread) construct(e *throw.Exception) (object heap.Ref, err error) {
 	if t.constructing++; t.constructing > deepestConstruction {
 		panic("cannot create " + e.Error())
 	}
-	defer func(limit uintptr) { t.limit, t.constructing = limit, t.constructing-1 }(t.limit)
-	t.limit = t.StackSize + thread.StackSlack/2
+	defer func(limit uintptr) { t.stack.Limit, t.constructing = limit, t.constructing-1 }(t.stack.Limit)
+	t.stack.Limit = t.StackSize + thread.StackSlack/2
 
 	class, err := t.BootClass(string(e.Class))
 	if err != nil {
@@ -123,35 +122,27 @@ func (t *Thread) bareError(class *loader.Class, message string) *loader.Thrown {
 func (t *Thread) unwind(err error) *loader.Thrown {
 	thrown := t.Throwable(err)
 	for {
-		code := t.top.code
+		code := t.stack.Top.Code
 		if len(code.Handlers) > 0 {
 			var target int
 			if target, thrown = t.findHandler(code, thrown); target >= 0 {
-				t.pc, *t.fp.at(code.Locals) = &code.Insns[target], thrown.Ref.Value()
+				t.stack.PC, *t.stack.FP.At(code.Locals) = &code.Insns[target], thrown.Ref.Value()
 				return nil
 			}
 		}
 		if t.Machine.isWatched(code.Method) {
 			t.follower.LeaveLoadClass(thrown)
 		}
-		if t.top.caller == &t.Machine.exit[0] {
+		if !t.stack.Unwind() {
 			return thrown
 		}
-		if t.pop(); t.pc == &t.Machine.resume[0] {
-			t.takeOver(unsafe.Pointer(t.top), t.fp)
-		}
-		t.abandon()
 	}
 }
-
-// abandon makes the innermost frame, whose callee has thrown, safe to scan. The callee has used the
-// registers that held its arguments, which the reference map still counts as the caller's.
-func (t *Thread) abandon() { clear(t.fp.window(t.pc.B, int(t.pc.C))) }
 
 // findHandler returns the first handler that applies in the innermost frame, or -1. An error in
 // resolving a catch type takes the exception's place, and goes to the later handlers.
 func (t *Thread) findHandler(code *loader.Code, thrown *loader.Thrown) (int, *loader.Thrown) {
-	bci := code.Info[indexOf(code, t.pc)].BCI
+	bci := code.Info[code.IndexOf(t.stack.PC)].BCI
 	for _, h := range code.Handlers {
 		if !h.Covers(bci) {
 			continue
@@ -171,9 +162,9 @@ func (t *Thread) findHandler(code *loader.Code, thrown *loader.Thrown) (int, *lo
 
 // catchType resolves a handler's class in the stack's slack, so that it can catch a StackOverflowError.
 func (t *Thread) catchType(c *loader.Class, h ir.Handler) (*loader.Class, error) {
-	limit := t.limit
-	t.limit = t.StackSize + thread.StackSlack/2
+	limit := t.stack.Limit
+	t.stack.Limit = t.StackSize + thread.StackSlack/2
 	caught, err := t.ResolveClass(c, h.CatchType, trace.Catch)
-	t.limit = limit
+	t.stack.Limit = limit
 	return caught, err
 }

@@ -1,9 +1,6 @@
 package interp
 
 import (
-	"sync"
-	"unsafe"
-
 	"gojava/internal/heap"
 	"gojava/internal/ir"
 	"gojava/internal/loader"
@@ -14,19 +11,11 @@ import (
 
 // enter makes the call at pc.
 func (t *Thread) enter(code *loader.Code) error {
-	window := frame{unsafe.Pointer(t.fp.at(t.pc.B))}
-	if !t.fits(window, code) {
+	if !t.stack.Push(code) {
 		return stackOverflow()
 	}
-	t.pc, t.fp, t.top = code.Entry, window, t.top.push(t.pc, code)
 	t.arrived = true
 	return nil
-}
-
-// pop removes the innermost frame. Its caller's pc is still at the call.
-func (t *Thread) pop() {
-	t.pc, t.top = t.top.caller, t.top.older()
-	t.fp.p = unsafe.Add(t.fp.p, -int(t.pc.B)*8)
 }
 
 // invoke runs the invoke instructions other than invokedynamic (JVMS §6.5).
@@ -52,19 +41,15 @@ func (t *Thread) invoke(from *loader.Method, in *ir.Insn, info *ir.Info) error {
 	case m.IsFinal() && !named.IsInterface():
 		return t.invokeChecked(in, m, named, false)
 	}
-	if receiver := t.fp.ref(in.B); receiver != heap.Null {
-		var met ir.Receivers
-		if seen := in.Snapshot(); seen.Op == ir.CallVirtual {
-			met = ir.Receivers(seen.Y)
-		}
-		met = met.With(int32(t.Heap.ShapeOf(receiver)))
-		rewrite(in, ir.Insn{Op: ir.CallVirtual, X: int32(m.SelectorFor(named)), Y: int32(met)})
+	if receiver := t.stack.FP.Ref(in.B); receiver != heap.Null {
+		profile := t.stack.Top.Code.ProfileWith(in, ir.ClassID(t.Heap.ShapeOf(receiver)))
+		rewrite(in, ir.Insn{Op: ir.CallVirtual, X: int32(m.SelectorFor(named)), Y: profile})
 	}
 	return t.dispatch(named, m)
 }
 
 func (t *Thread) invokeChecked(in *ir.Insn, m *loader.Method, within *loader.Class, check bool) error {
-	receiver := t.fp.ref(in.B)
+	receiver := t.stack.FP.Ref(in.B)
 	if receiver == heap.Null {
 		return nullPointer()
 	}
@@ -101,7 +86,7 @@ func (m *Machine) rewriteOnce(in *ir.Insn, with ir.Insn) {
 
 // dispatch makes the call at pc, to the method that the receiver's class selects.
 func (t *Thread) dispatch(named *loader.Class, m *loader.Method) error {
-	receiver := t.fp.ref(t.pc.B)
+	receiver := t.stack.FP.Ref(t.stack.PC.B)
 	if receiver == heap.Null {
 		return nullPointer()
 	}
@@ -125,16 +110,11 @@ func (t *Thread) invokeSite(in *ir.Insn, site *loader.Site, hasReceiver bool) er
 	if hasReceiver {
 		linked.Aux = 1
 	}
-	if rewrite(in, linked); hasReceiver && t.fp.ref(in.B) == heap.Null {
+	if rewrite(in, linked); hasReceiver && t.stack.FP.Ref(in.B) == heap.Null {
 		return nullPointer()
 	}
-	*t.fp.at(in.B + in.C) = site.Appendix.Value()
+	*t.stack.FP.At(in.B + in.C) = site.Appendix.Value()
 	return t.enter(site.Code)
-}
-
-type handleLayout struct {
-	loader.HandleLayout
-	once sync.Once
 }
 
 func (t *Thread) loadHandleLayout() error {
@@ -147,7 +127,7 @@ func (t *Thread) loadHandleLayout() error {
 		offsets[i] = c.DeclaredField(field[1], "").Offset
 	}
 	h := t.handles
-	h.once.Do(func() { h.Form, h.Entry, h.Target = offsets[0], offsets[1], offsets[2] })
+	t.Machine.handlesKnown.Do(func() { h.Form, h.Entry, h.Target = offsets[0], offsets[1], offsets[2] })
 	return nil
 }
 
@@ -174,14 +154,14 @@ func (t *Thread) invokePolymorphic(from *loader.Class, in *ir.Insn, info *ir.Inf
 		return err
 	}
 	if m.Name != "linkToStatic" {
-		if linked.X = 1; t.fp.ref(in.B) == heap.Null {
+		if linked.X = 1; t.stack.FP.Ref(in.B) == heap.Null {
 			return nullPointer()
 		}
 	}
 	rewrite(in, linked)
-	member := t.fp.ref(in.B + in.C - 1)
+	member := t.stack.FP.Ref(in.B + in.C - 1)
 	if linked.Op == ir.CallHandle {
-		member = t.Heap.Load(t.Heap.Load(t.fp.ref(in.B), t.handles.Form), t.handles.Entry)
+		member = t.Heap.Load(t.Heap.Load(t.stack.FP.Ref(in.B), t.handles.Form), t.handles.Entry)
 	}
 	target := t.Classes.MemberTarget(member)
 	if linked.Aux != 0 {

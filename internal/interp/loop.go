@@ -7,7 +7,9 @@ import (
 	"unsafe"
 
 	"gojava/internal/classfile"
+	"gojava/internal/frame"
 	"gojava/internal/heap"
+	"gojava/internal/intrinsic"
 	"gojava/internal/ir"
 	"gojava/internal/loader"
 )
@@ -56,7 +58,7 @@ func answerAt(table *loader.Answer, i uint32) *loader.Answer {
 //go:nosplit
 func (t *Thread) loop() {
 	// Each turn starts by advancing pc, so that a case is one jump from the next dispatch.
-	pc, fp, base := skip(t.pc, -ir.InsnSize), t.fp, t.base
+	pc, fp, base := skip(t.stack.PC, -ir.InsnSize), t.stack.FP, t.base
 	var (
 		callee        *loader.Code
 		class, target *loader.Class
@@ -67,273 +69,273 @@ func (t *Thread) loop() {
 		pc = skip(pc, ir.InsnSize)
 		switch opOf(pc) {
 		case ir.Move:
-			fp.setL(pc.A, fp.l(pc.B))
+			fp.SetL(pc.A, fp.L(pc.B))
 		case ir.Move2:
-			fp.setL(pc.A, fp.l(pc.B))
-			fp.setL(pc.C, fp.l(ir.Reg(pc.X)))
+			fp.SetL(pc.A, fp.L(pc.B))
+			fp.SetL(pc.C, fp.L(ir.Reg(pc.X)))
 		case ir.Move3:
-			fp.setL(pc.A, fp.l(pc.B))
-			fp.setL(pc.C, fp.l(ir.Reg(pc.X)))
-			fp.setL(ir.Reg(pc.Y), fp.l(ir.Reg(pc.Y>>16)))
+			fp.SetL(pc.A, fp.L(pc.B))
+			fp.SetL(pc.C, fp.L(ir.Reg(pc.X)))
+			fp.SetL(ir.Reg(pc.Y), fp.L(ir.Reg(pc.Y>>16)))
 		case ir.Const:
-			fp.setL(pc.A, wide(pc))
+			fp.SetL(pc.A, wide(pc))
 		case ir.AddI:
-			fp.setI(pc.A, fp.i(pc.B)+fp.i(pc.C))
+			fp.SetI(pc.A, fp.I(pc.B)+fp.I(pc.C))
 		case ir.SubI:
-			fp.setI(pc.A, fp.i(pc.B)-fp.i(pc.C))
+			fp.SetI(pc.A, fp.I(pc.B)-fp.I(pc.C))
 		case ir.MulI:
-			fp.setI(pc.A, fp.i(pc.B)*fp.i(pc.C))
+			fp.SetI(pc.A, fp.I(pc.B)*fp.I(pc.C))
 		case ir.DivI:
-			divisor := fp.i(pc.C)
+			divisor := fp.I(pc.C)
 			if divisor == 0 {
 				goto leave
 			}
-			fp.setI(pc.A, fp.i(pc.B)/divisor)
+			fp.SetI(pc.A, fp.I(pc.B)/divisor)
 		case ir.RemI:
-			divisor := fp.i(pc.C)
+			divisor := fp.I(pc.C)
 			if divisor == 0 {
 				goto leave
 			}
-			fp.setI(pc.A, fp.i(pc.B)%divisor)
+			fp.SetI(pc.A, fp.I(pc.B)%divisor)
 		case ir.AndI:
-			fp.setI(pc.A, fp.i(pc.B)&fp.i(pc.C))
+			fp.SetI(pc.A, fp.I(pc.B)&fp.I(pc.C))
 		case ir.OrI:
-			fp.setI(pc.A, fp.i(pc.B)|fp.i(pc.C))
+			fp.SetI(pc.A, fp.I(pc.B)|fp.I(pc.C))
 		case ir.XorI:
-			fp.setI(pc.A, fp.i(pc.B)^fp.i(pc.C))
+			fp.SetI(pc.A, fp.I(pc.B)^fp.I(pc.C))
 		case ir.ShlI:
-			fp.setI(pc.A, fp.i(pc.B)<<(fp.u(pc.C)&31))
+			fp.SetI(pc.A, fp.I(pc.B)<<(fp.U(pc.C)&31))
 		case ir.ShrI:
-			fp.setI(pc.A, fp.i(pc.B)>>(fp.u(pc.C)&31))
+			fp.SetI(pc.A, fp.I(pc.B)>>(fp.U(pc.C)&31))
 		case ir.UshrI:
-			fp.setU(pc.A, fp.u(pc.B)>>(fp.u(pc.C)&31))
+			fp.SetU(pc.A, fp.U(pc.B)>>(fp.U(pc.C)&31))
 		case ir.NegI:
-			fp.setI(pc.A, -fp.i(pc.B))
+			fp.SetI(pc.A, -fp.I(pc.B))
 		case ir.AddIK:
-			fp.setI(pc.A, fp.i(pc.B)+pc.X)
+			fp.SetI(pc.A, fp.I(pc.B)+pc.X)
 		case ir.MulIK:
-			fp.setI(pc.A, fp.i(pc.B)*pc.X)
+			fp.SetI(pc.A, fp.I(pc.B)*pc.X)
 		case ir.AndIK:
-			fp.setI(pc.A, fp.i(pc.B)&pc.X)
+			fp.SetI(pc.A, fp.I(pc.B)&pc.X)
 		case ir.OrIK:
-			fp.setI(pc.A, fp.i(pc.B)|pc.X)
+			fp.SetI(pc.A, fp.I(pc.B)|pc.X)
 		case ir.XorIK:
-			fp.setI(pc.A, fp.i(pc.B)^pc.X)
+			fp.SetI(pc.A, fp.I(pc.B)^pc.X)
 		case ir.DivIK:
-			fp.setI(pc.A, fp.i(pc.B)/pc.X)
+			fp.SetI(pc.A, fp.I(pc.B)/pc.X)
 		case ir.RemIK:
-			fp.setI(pc.A, fp.i(pc.B)%pc.X)
+			fp.SetI(pc.A, fp.I(pc.B)%pc.X)
 		case ir.ShlIK:
-			fp.setI(pc.A, fp.i(pc.B)<<(uint32(pc.X)&31))
+			fp.SetI(pc.A, fp.I(pc.B)<<(uint32(pc.X)&31))
 		case ir.ShrIK:
-			fp.setI(pc.A, fp.i(pc.B)>>(uint32(pc.X)&31))
+			fp.SetI(pc.A, fp.I(pc.B)>>(uint32(pc.X)&31))
 		case ir.UshrIK:
-			fp.setU(pc.A, fp.u(pc.B)>>(uint32(pc.X)&31))
+			fp.SetU(pc.A, fp.U(pc.B)>>(uint32(pc.X)&31))
 
 		case ir.AddL:
-			fp.setL(pc.A, fp.l(pc.B)+fp.l(pc.C))
+			fp.SetL(pc.A, fp.L(pc.B)+fp.L(pc.C))
 		case ir.SubL:
-			fp.setL(pc.A, fp.l(pc.B)-fp.l(pc.C))
+			fp.SetL(pc.A, fp.L(pc.B)-fp.L(pc.C))
 		case ir.MulL:
-			fp.setL(pc.A, fp.l(pc.B)*fp.l(pc.C))
+			fp.SetL(pc.A, fp.L(pc.B)*fp.L(pc.C))
 		case ir.DivL:
-			divisor := fp.l(pc.C)
+			divisor := fp.L(pc.C)
 			if divisor == 0 {
 				goto leave
 			}
-			fp.setL(pc.A, fp.l(pc.B)/divisor)
+			fp.SetL(pc.A, fp.L(pc.B)/divisor)
 		case ir.RemL:
-			divisor := fp.l(pc.C)
+			divisor := fp.L(pc.C)
 			if divisor == 0 {
 				goto leave
 			}
-			fp.setL(pc.A, fp.l(pc.B)%divisor)
+			fp.SetL(pc.A, fp.L(pc.B)%divisor)
 		case ir.AndL:
-			fp.setL(pc.A, fp.l(pc.B)&fp.l(pc.C))
+			fp.SetL(pc.A, fp.L(pc.B)&fp.L(pc.C))
 		case ir.OrL:
-			fp.setL(pc.A, fp.l(pc.B)|fp.l(pc.C))
+			fp.SetL(pc.A, fp.L(pc.B)|fp.L(pc.C))
 		case ir.XorL:
-			fp.setL(pc.A, fp.l(pc.B)^fp.l(pc.C))
+			fp.SetL(pc.A, fp.L(pc.B)^fp.L(pc.C))
 		case ir.ShlL:
-			fp.setL(pc.A, fp.l(pc.B)<<(fp.u(pc.C)&63))
+			fp.SetL(pc.A, fp.L(pc.B)<<(fp.U(pc.C)&63))
 		case ir.ShrL:
-			fp.setL(pc.A, fp.l(pc.B)>>(fp.u(pc.C)&63))
+			fp.SetL(pc.A, fp.L(pc.B)>>(fp.U(pc.C)&63))
 		case ir.UshrL:
-			fp.setL(pc.A, int64(uint64(fp.l(pc.B))>>(fp.u(pc.C)&63)))
+			fp.SetL(pc.A, int64(uint64(fp.L(pc.B))>>(fp.U(pc.C)&63)))
 		case ir.NegL:
-			fp.setL(pc.A, -fp.l(pc.B))
+			fp.SetL(pc.A, -fp.L(pc.B))
 		case ir.AddLK:
-			fp.setL(pc.A, fp.l(pc.B)+wide(pc))
+			fp.SetL(pc.A, fp.L(pc.B)+wide(pc))
 		case ir.MulLK:
-			fp.setL(pc.A, fp.l(pc.B)*wide(pc))
+			fp.SetL(pc.A, fp.L(pc.B)*wide(pc))
 		case ir.AndLK:
-			fp.setL(pc.A, fp.l(pc.B)&wide(pc))
+			fp.SetL(pc.A, fp.L(pc.B)&wide(pc))
 		case ir.OrLK:
-			fp.setL(pc.A, fp.l(pc.B)|wide(pc))
+			fp.SetL(pc.A, fp.L(pc.B)|wide(pc))
 		case ir.XorLK:
-			fp.setL(pc.A, fp.l(pc.B)^wide(pc))
+			fp.SetL(pc.A, fp.L(pc.B)^wide(pc))
 		case ir.ShlLK:
-			fp.setL(pc.A, fp.l(pc.B)<<(uint32(pc.X)&63))
+			fp.SetL(pc.A, fp.L(pc.B)<<(uint32(pc.X)&63))
 		case ir.ShrLK:
-			fp.setL(pc.A, fp.l(pc.B)>>(uint32(pc.X)&63))
+			fp.SetL(pc.A, fp.L(pc.B)>>(uint32(pc.X)&63))
 		case ir.UshrLK:
-			fp.setL(pc.A, int64(uint64(fp.l(pc.B))>>(uint32(pc.X)&63)))
+			fp.SetL(pc.A, int64(uint64(fp.L(pc.B))>>(uint32(pc.X)&63)))
 
 		case ir.AddF:
-			fp.setU(pc.A, math.Float32bits(fp.f(pc.B)+fp.f(pc.C)))
+			fp.SetU(pc.A, math.Float32bits(fp.F(pc.B)+fp.F(pc.C)))
 		case ir.SubF:
-			fp.setU(pc.A, math.Float32bits(fp.f(pc.B)-fp.f(pc.C)))
+			fp.SetU(pc.A, math.Float32bits(fp.F(pc.B)-fp.F(pc.C)))
 		case ir.MulF:
-			fp.setU(pc.A, math.Float32bits(fp.f(pc.B)*fp.f(pc.C)))
+			fp.SetU(pc.A, math.Float32bits(fp.F(pc.B)*fp.F(pc.C)))
 		case ir.DivF:
-			fp.setU(pc.A, math.Float32bits(fp.f(pc.B)/fp.f(pc.C)))
+			fp.SetU(pc.A, math.Float32bits(fp.F(pc.B)/fp.F(pc.C)))
 		case ir.NegF:
-			fp.setU(pc.A, fp.u(pc.B)^1<<31)
+			fp.SetU(pc.A, fp.U(pc.B)^1<<31)
 		case ir.AddD:
-			fp.setD(pc.A, fp.d(pc.B)+fp.d(pc.C))
+			fp.SetD(pc.A, fp.D(pc.B)+fp.D(pc.C))
 		case ir.SubD:
-			fp.setD(pc.A, fp.d(pc.B)-fp.d(pc.C))
+			fp.SetD(pc.A, fp.D(pc.B)-fp.D(pc.C))
 		case ir.MulD:
-			fp.setD(pc.A, fp.d(pc.B)*fp.d(pc.C))
+			fp.SetD(pc.A, fp.D(pc.B)*fp.D(pc.C))
 		case ir.DivD:
-			fp.setD(pc.A, fp.d(pc.B)/fp.d(pc.C))
+			fp.SetD(pc.A, fp.D(pc.B)/fp.D(pc.C))
 		case ir.NegD:
-			fp.setD(pc.A, -fp.d(pc.B))
+			fp.SetD(pc.A, -fp.D(pc.B))
 
 		case ir.I2L:
-			fp.setL(pc.A, int64(fp.i(pc.B)))
+			fp.SetL(pc.A, int64(fp.I(pc.B)))
 		case ir.L2I:
-			fp.setU(pc.A, fp.u(pc.B))
+			fp.SetU(pc.A, fp.U(pc.B))
 		case ir.I2F:
-			fp.setU(pc.A, math.Float32bits(float32(fp.i(pc.B))))
+			fp.SetU(pc.A, math.Float32bits(float32(fp.I(pc.B))))
 		case ir.L2F:
-			fp.setU(pc.A, math.Float32bits(float32(fp.l(pc.B))))
+			fp.SetU(pc.A, math.Float32bits(float32(fp.L(pc.B))))
 		case ir.D2F:
-			fp.setU(pc.A, math.Float32bits(float32(fp.d(pc.B))))
+			fp.SetU(pc.A, math.Float32bits(float32(fp.D(pc.B))))
 		case ir.I2D:
-			fp.setD(pc.A, float64(fp.i(pc.B)))
+			fp.SetD(pc.A, float64(fp.I(pc.B)))
 		case ir.L2D:
-			fp.setD(pc.A, float64(fp.l(pc.B)))
+			fp.SetD(pc.A, float64(fp.L(pc.B)))
 		case ir.F2D:
-			fp.setD(pc.A, float64(fp.f(pc.B)))
+			fp.SetD(pc.A, float64(fp.F(pc.B)))
 		case ir.I2B:
-			fp.setI(pc.A, int32(int8(fp.i(pc.B))))
+			fp.SetI(pc.A, int32(int8(fp.I(pc.B))))
 		case ir.I2C:
-			fp.setI(pc.A, int32(uint16(fp.i(pc.B))))
+			fp.SetI(pc.A, int32(uint16(fp.I(pc.B))))
 		case ir.I2S:
-			fp.setI(pc.A, int32(int16(fp.i(pc.B))))
+			fp.SetI(pc.A, int32(int16(fp.I(pc.B))))
 		case ir.F2I, ir.F2L, ir.D2I, ir.D2L:
 			// Go leaves a conversion out of range undefined; Java saturates (JVMS §2.8.3).
-			x, most := fp.d(pc.B), int64(math.MaxInt64)
+			x, most := fp.D(pc.B), int64(math.MaxInt64)
 			if pc.Op == ir.F2I || pc.Op == ir.F2L {
-				x = float64(fp.f(pc.B))
+				x = float64(fp.F(pc.B))
 			}
 			if pc.Op == ir.F2I || pc.Op == ir.D2I {
 				most = math.MaxInt32
 			}
 			switch {
 			case x >= float64(most):
-				fp.setL(pc.A, most)
+				fp.SetL(pc.A, most)
 			case x > float64(^most):
-				fp.setL(pc.A, int64(x))
+				fp.SetL(pc.A, int64(x))
 			case x < 0:
-				fp.setL(pc.A, ^most)
+				fp.SetL(pc.A, ^most)
 			default: // NaN
-				fp.setL(pc.A, 0)
+				fp.SetL(pc.A, 0)
 			}
 		case ir.CmpL:
 			order := int32(0)
-			if x, y := fp.l(pc.B), fp.l(pc.C); x < y {
+			if x, y := fp.L(pc.B), fp.L(pc.C); x < y {
 				order = -1
 			} else if x > y {
 				order = 1
 			}
-			fp.setI(pc.A, order)
+			fp.SetI(pc.A, order)
 		case ir.CmpFL, ir.CmpFG, ir.CmpDL, ir.CmpDG:
-			x, y := fp.d(pc.B), fp.d(pc.C)
-			if pc.Op <= ir.CmpFG {
-				x, y = float64(fp.f(pc.B)), float64(fp.f(pc.C))
+			x, y := fp.D(pc.B), fp.D(pc.C)
+			if pc.Op == ir.CmpFL || pc.Op == ir.CmpFG {
+				x, y = float64(fp.F(pc.B)), float64(fp.F(pc.C))
 			}
 			switch {
 			case x == y:
-				fp.setI(pc.A, 0)
+				fp.SetI(pc.A, 0)
 			case x < y, !(x > y) && (pc.Op == ir.CmpFL || pc.Op == ir.CmpDL):
-				fp.setI(pc.A, -1)
+				fp.SetI(pc.A, -1)
 			default:
-				fp.setI(pc.A, 1)
+				fp.SetI(pc.A, 1)
 			}
 
 		case ir.IfEq:
-			if fp.i(pc.B) == fp.i(pc.C) {
+			if fp.I(pc.B) == fp.I(pc.C) {
 				goto branch
 			}
 		case ir.IfNe:
-			if fp.i(pc.B) != fp.i(pc.C) {
+			if fp.I(pc.B) != fp.I(pc.C) {
 				goto branch
 			}
 		case ir.IfLt:
-			if fp.i(pc.B) < fp.i(pc.C) {
+			if fp.I(pc.B) < fp.I(pc.C) {
 				goto branch
 			}
 		case ir.IfGe:
-			if fp.i(pc.B) >= fp.i(pc.C) {
+			if fp.I(pc.B) >= fp.I(pc.C) {
 				goto branch
 			}
 		case ir.IfEqK:
-			if fp.i(pc.B) == pc.Y {
+			if fp.I(pc.B) == pc.Y {
 				goto branch
 			}
 		case ir.IfNeK:
-			if fp.i(pc.B) != pc.Y {
+			if fp.I(pc.B) != pc.Y {
 				goto branch
 			}
 		case ir.IfLtK:
-			if fp.i(pc.B) < pc.Y {
+			if fp.I(pc.B) < pc.Y {
 				goto branch
 			}
 		case ir.IfGeK:
-			if fp.i(pc.B) >= pc.Y {
+			if fp.I(pc.B) >= pc.Y {
 				goto branch
 			}
 		case ir.IfEqL:
-			if fp.l(pc.B) == fp.l(pc.C) {
+			if fp.L(pc.B) == fp.L(pc.C) {
 				goto branch
 			}
 		case ir.IfNeL:
-			if fp.l(pc.B) != fp.l(pc.C) {
+			if fp.L(pc.B) != fp.L(pc.C) {
 				goto branch
 			}
 		case ir.IfLtL:
-			if fp.l(pc.B) < fp.l(pc.C) {
+			if fp.L(pc.B) < fp.L(pc.C) {
 				goto branch
 			}
 		case ir.IfGeL:
-			if fp.l(pc.B) >= fp.l(pc.C) {
+			if fp.L(pc.B) >= fp.L(pc.C) {
 				goto branch
 			}
 		case ir.IfLtD:
-			if fp.d(pc.B) < fp.d(pc.C) {
+			if fp.D(pc.B) < fp.D(pc.C) {
 				goto branch
 			}
 		case ir.IfNotLtD:
-			if !(fp.d(pc.B) < fp.d(pc.C)) {
+			if !(fp.D(pc.B) < fp.D(pc.C)) {
 				goto branch
 			}
 		case ir.IfLeD:
-			if fp.d(pc.B) <= fp.d(pc.C) {
+			if fp.D(pc.B) <= fp.D(pc.C) {
 				goto branch
 			}
 		case ir.IfNotLeD:
-			if !(fp.d(pc.B) <= fp.d(pc.C)) {
+			if !(fp.D(pc.B) <= fp.D(pc.C)) {
 				goto branch
 			}
 		case ir.Goto:
 			goto branch
 		case ir.TableSwitch:
-			pc = skip(pc, int(1+min(fp.u(pc.B)-uint32(pc.X), uint32(pc.Y)))*ir.InsnSize)
+			pc = skip(pc, int(1+min(fp.U(pc.B)-uint32(pc.X), uint32(pc.Y)))*ir.InsnSize)
 			goto branch
 		case ir.LookupSwitch:
-			wanted, low, high := fp.i(pc.B), 1, int(pc.Y)+1
+			wanted, low, high := fp.I(pc.B), 1, int(pc.Y)+1
 			for low < high {
 				if middle := (low + high) >> 1; skip(pc, middle*ir.InsnSize).Y < wanted {
 					low = middle + 1
@@ -348,166 +350,166 @@ func (t *Thread) loop() {
 			goto branch
 
 		case ir.LoadB:
-			array, i := address(base, fp.u(pc.B)), fp.u(pc.C)+uint32(pc.X)
+			array, i := address(base, fp.U(pc.B)), fp.U(pc.C)+uint32(pc.X)
 			if array == base || i >= length(array) {
 				goto leave
 			}
-			fp.setI(pc.A, int32(*(*int8)(element(array, i, 1))))
+			fp.SetI(pc.A, int32(*(*int8)(element(array, i, 1))))
 		case ir.LoadC:
-			array, i := address(base, fp.u(pc.B)), fp.u(pc.C)+uint32(pc.X)
+			array, i := address(base, fp.U(pc.B)), fp.U(pc.C)+uint32(pc.X)
 			if array == base || i >= length(array) {
 				goto leave
 			}
-			fp.setI(pc.A, int32(*(*uint16)(element(array, i, 2))))
+			fp.SetI(pc.A, int32(*(*uint16)(element(array, i, 2))))
 		case ir.LoadS:
-			array, i := address(base, fp.u(pc.B)), fp.u(pc.C)+uint32(pc.X)
+			array, i := address(base, fp.U(pc.B)), fp.U(pc.C)+uint32(pc.X)
 			if array == base || i >= length(array) {
 				goto leave
 			}
-			fp.setI(pc.A, int32(*(*int16)(element(array, i, 2))))
+			fp.SetI(pc.A, int32(*(*int16)(element(array, i, 2))))
 		case ir.LoadI:
-			array, i := address(base, fp.u(pc.B)), fp.u(pc.C)+uint32(pc.X)
+			array, i := address(base, fp.U(pc.B)), fp.U(pc.C)+uint32(pc.X)
 			if array == base || i >= length(array) {
 				goto leave
 			}
-			fp.setU(pc.A, *(*uint32)(element(array, i, 4)))
+			fp.SetU(pc.A, *(*uint32)(element(array, i, 4)))
 		case ir.LoadL:
-			array, i := address(base, fp.u(pc.B)), fp.u(pc.C)+uint32(pc.X)
+			array, i := address(base, fp.U(pc.B)), fp.U(pc.C)+uint32(pc.X)
 			if array == base || i >= length(array) {
 				goto leave
 			}
-			fp.setL(pc.A, *(*int64)(element(array, i, 8)))
+			fp.SetL(pc.A, *(*int64)(element(array, i, 8)))
 		case ir.StoreB:
-			array, i := address(base, fp.u(pc.B)), fp.u(pc.C)+uint32(pc.X)
+			array, i := address(base, fp.U(pc.B)), fp.U(pc.C)+uint32(pc.X)
 			if array == base || i >= length(array) {
 				goto leave
 			}
-			v := uint8(fp.u(pc.A))
+			v := uint8(fp.U(pc.A))
 			if *(*heap.ShapeID)(array) == t.booleanArray {
 				v &= 1
 			}
 			*(*uint8)(element(array, i, 1)) = v
 		case ir.StoreS:
-			array, i := address(base, fp.u(pc.B)), fp.u(pc.C)+uint32(pc.X)
+			array, i := address(base, fp.U(pc.B)), fp.U(pc.C)+uint32(pc.X)
 			if array == base || i >= length(array) {
 				goto leave
 			}
-			*(*uint16)(element(array, i, 2)) = uint16(fp.u(pc.A))
+			*(*uint16)(element(array, i, 2)) = uint16(fp.U(pc.A))
 		case ir.StoreI:
-			array, i := address(base, fp.u(pc.B)), fp.u(pc.C)+uint32(pc.X)
+			array, i := address(base, fp.U(pc.B)), fp.U(pc.C)+uint32(pc.X)
 			if array == base || i >= length(array) {
 				goto leave
 			}
-			*(*uint32)(element(array, i, 4)) = fp.u(pc.A)
+			*(*uint32)(element(array, i, 4)) = fp.U(pc.A)
 		case ir.StoreL:
-			array, i := address(base, fp.u(pc.B)), fp.u(pc.C)+uint32(pc.X)
+			array, i := address(base, fp.U(pc.B)), fp.U(pc.C)+uint32(pc.X)
 			if array == base || i >= length(array) {
 				goto leave
 			}
-			*(*int64)(element(array, i, 8)) = fp.l(pc.A)
+			*(*int64)(element(array, i, 8)) = fp.L(pc.A)
 		case ir.StoreRef:
-			array, i := address(base, fp.u(pc.B)), fp.u(pc.C)+uint32(pc.X)
+			array, i := address(base, fp.U(pc.B)), fp.U(pc.C)+uint32(pc.X)
 			if array == base || i >= length(array) {
 				goto leave
 			}
-			if v := fp.u(pc.A); v != 0 {
+			if v := fp.U(pc.A); v != 0 {
 				class, target = t.classAt(address(base, v)), t.classAt(array).Component
 				goto subtype
 			}
 			*(*uint32)(element(array, i, heap.RefSize)) = 0
 		case ir.Length:
-			object := address(base, fp.u(pc.B))
+			object := address(base, fp.U(pc.B))
 			if object == base {
 				goto leave
 			}
-			fp.setU(pc.A, length(object))
+			fp.SetU(pc.A, length(object))
 
 		case ir.GetB:
-			object := address(base, fp.u(pc.B))
+			object := address(base, fp.U(pc.B))
 			if object == base {
 				goto leave
 			}
-			fp.setI(pc.A, int32(*(*int8)(unsafe.Add(object, pc.X))))
+			fp.SetI(pc.A, int32(*(*int8)(unsafe.Add(object, pc.X))))
 		case ir.GetC:
-			object := address(base, fp.u(pc.B))
+			object := address(base, fp.U(pc.B))
 			if object == base {
 				goto leave
 			}
-			fp.setI(pc.A, int32(*(*uint16)(unsafe.Add(object, pc.X))))
+			fp.SetI(pc.A, int32(*(*uint16)(unsafe.Add(object, pc.X))))
 		case ir.GetS:
-			object := address(base, fp.u(pc.B))
+			object := address(base, fp.U(pc.B))
 			if object == base {
 				goto leave
 			}
-			fp.setI(pc.A, int32(*(*int16)(unsafe.Add(object, pc.X))))
+			fp.SetI(pc.A, int32(*(*int16)(unsafe.Add(object, pc.X))))
 		case ir.GetI:
-			object := address(base, fp.u(pc.B))
+			object := address(base, fp.U(pc.B))
 			if object == base {
 				goto leave
 			}
-			fp.setU(pc.A, *(*uint32)(unsafe.Add(object, pc.X)))
+			fp.SetU(pc.A, *(*uint32)(unsafe.Add(object, pc.X)))
 		case ir.GetL:
-			object := address(base, fp.u(pc.B))
+			object := address(base, fp.U(pc.B))
 			if object == base {
 				goto leave
 			}
-			fp.setL(pc.A, *(*int64)(unsafe.Add(object, pc.X)))
+			fp.SetL(pc.A, *(*int64)(unsafe.Add(object, pc.X)))
 		case ir.PutZ:
-			object := address(base, fp.u(pc.B))
+			object := address(base, fp.U(pc.B))
 			if object == base {
 				goto leave
 			}
-			*(*uint8)(unsafe.Add(object, pc.X)) = uint8(fp.u(pc.A) & 1)
+			*(*uint8)(unsafe.Add(object, pc.X)) = uint8(fp.U(pc.A) & 1)
 		case ir.PutB:
-			object := address(base, fp.u(pc.B))
+			object := address(base, fp.U(pc.B))
 			if object == base {
 				goto leave
 			}
-			*(*uint8)(unsafe.Add(object, pc.X)) = uint8(fp.u(pc.A))
+			*(*uint8)(unsafe.Add(object, pc.X)) = uint8(fp.U(pc.A))
 		case ir.PutS:
-			object := address(base, fp.u(pc.B))
+			object := address(base, fp.U(pc.B))
 			if object == base {
 				goto leave
 			}
-			*(*uint16)(unsafe.Add(object, pc.X)) = uint16(fp.u(pc.A))
+			*(*uint16)(unsafe.Add(object, pc.X)) = uint16(fp.U(pc.A))
 		case ir.PutI:
-			object := address(base, fp.u(pc.B))
+			object := address(base, fp.U(pc.B))
 			if object == base {
 				goto leave
 			}
-			*(*uint32)(unsafe.Add(object, pc.X)) = fp.u(pc.A)
+			*(*uint32)(unsafe.Add(object, pc.X)) = fp.U(pc.A)
 		case ir.PutL:
-			object := address(base, fp.u(pc.B))
+			object := address(base, fp.U(pc.B))
 			if object == base {
 				goto leave
 			}
-			*(*int64)(unsafe.Add(object, pc.X)) = fp.l(pc.A)
+			*(*int64)(unsafe.Add(object, pc.X)) = fp.L(pc.A)
 		case ir.PutRef:
-			object := address(base, fp.u(pc.B))
+			object := address(base, fp.U(pc.B))
 			if object == base {
 				goto leave
 			}
 			slot := unsafe.Add(object, pc.X)
-			*(*uint32)(slot) = fp.u(pc.A)
+			*(*uint32)(slot) = fp.U(pc.A)
 			*card(base, slot) = heap.CardDirty
 		case ir.GetStaticB:
-			fp.setI(pc.A, int32(*(*int8)(unsafe.Add(address(base, uint32(pc.Y)), pc.X))))
+			fp.SetI(pc.A, int32(*(*int8)(unsafe.Add(address(base, uint32(pc.Y)), pc.X))))
 		case ir.GetStaticI:
-			fp.setU(pc.A, *(*uint32)(unsafe.Add(address(base, uint32(pc.Y)), pc.X)))
+			fp.SetU(pc.A, *(*uint32)(unsafe.Add(address(base, uint32(pc.Y)), pc.X)))
 		case ir.GetStaticL:
-			fp.setL(pc.A, *(*int64)(unsafe.Add(address(base, uint32(pc.Y)), pc.X)))
+			fp.SetL(pc.A, *(*int64)(unsafe.Add(address(base, uint32(pc.Y)), pc.X)))
 		case ir.PutStaticI:
-			*(*uint32)(unsafe.Add(address(base, uint32(pc.Y)), pc.X)) = fp.u(pc.A)
+			*(*uint32)(unsafe.Add(address(base, uint32(pc.Y)), pc.X)) = fp.U(pc.A)
 		case ir.PutStaticL:
-			*(*int64)(unsafe.Add(address(base, uint32(pc.Y)), pc.X)) = fp.l(pc.A)
+			*(*int64)(unsafe.Add(address(base, uint32(pc.Y)), pc.X)) = fp.L(pc.A)
 		case ir.PutStaticRef:
 			slot := unsafe.Add(address(base, uint32(pc.Y)), pc.X)
-			*(*uint32)(slot) = fp.u(pc.A)
+			*(*uint32)(slot) = fp.U(pc.A)
 			*card(base, slot) = heap.CardDirty
 		case ir.GetVolatile, ir.GetStaticVolatile:
 			holder := uint32(pc.Y)
 			if pc.Op == ir.GetVolatile {
-				if holder = fp.u(pc.B); holder == 0 {
+				if holder = fp.U(pc.B); holder == 0 {
 					goto leave
 				}
 			}
@@ -516,31 +518,31 @@ func (t *Thread) loop() {
 			word := atomic.LoadUint32((*uint32)(slot)) >> (uint32(pc.X) & 3 * 8)
 			switch classfile.Kind(pc.Aux) {
 			case classfile.Boolean, classfile.Byte:
-				fp.setI(pc.A, int32(int8(word)))
+				fp.SetI(pc.A, int32(int8(word)))
 			case classfile.Char:
-				fp.setI(pc.A, int32(uint16(word)))
+				fp.SetI(pc.A, int32(uint16(word)))
 			case classfile.Short:
-				fp.setI(pc.A, int32(int16(word)))
+				fp.SetI(pc.A, int32(int16(word)))
 			case classfile.Long, classfile.Double:
-				fp.setL(pc.A, atomic.LoadInt64((*int64)(slot)))
+				fp.SetL(pc.A, atomic.LoadInt64((*int64)(slot)))
 			default:
-				fp.setU(pc.A, word)
+				fp.SetU(pc.A, word)
 			}
 		case ir.PutVolatile, ir.PutStaticVolatile:
 			holder := uint32(pc.Y)
 			if pc.Op == ir.PutVolatile {
-				if holder = fp.u(pc.B); holder == 0 {
+				if holder = fp.U(pc.B); holder == 0 {
 					goto leave
 				}
 			}
 			slot := unsafe.Add(address(base, holder), pc.X)
 			switch kind := classfile.Kind(pc.Aux); kind {
 			case classfile.Long, classfile.Double:
-				atomic.StoreInt64((*int64)(slot), fp.l(pc.A))
+				atomic.StoreInt64((*int64)(slot), fp.L(pc.A))
 			case classfile.Int, classfile.Float:
-				atomic.StoreUint32((*uint32)(slot), fp.u(pc.A))
+				atomic.StoreUint32((*uint32)(slot), fp.U(pc.A))
 			case classfile.Reference:
-				atomic.StoreUint32((*uint32)(slot), fp.u(pc.A))
+				atomic.StoreUint32((*uint32)(slot), fp.U(pc.A))
 				*card(base, slot) = heap.CardDirty
 			default:
 				if weaklyOrdered {
@@ -548,11 +550,11 @@ func (t *Thread) loop() {
 				}
 				switch kind {
 				case classfile.Boolean:
-					*(*uint8)(slot) = uint8(fp.u(pc.A) & 1)
+					*(*uint8)(slot) = uint8(fp.U(pc.A) & 1)
 				case classfile.Byte:
-					*(*uint8)(slot) = uint8(fp.u(pc.A))
+					*(*uint8)(slot) = uint8(fp.U(pc.A))
 				default:
-					*(*uint16)(slot) = uint16(fp.u(pc.A))
+					*(*uint16)(slot) = uint16(fp.U(pc.A))
 				}
 				atomic.AddUint32(&t.fence, 0)
 			}
@@ -568,9 +570,9 @@ func (t *Thread) loop() {
 			if weaklyOrdered {
 				atomic.AddUint32(&t.fence, 0)
 			}
-			fp.setU(pc.A, uint32(object))
+			fp.SetU(pc.A, uint32(object))
 		case ir.AllocArray:
-			units := (uint64(fp.u(pc.B))<<(pc.Aux&3) + heap.ElementsOffset + 7) >> heap.RefShift
+			units := (uint64(fp.U(pc.B))<<(pc.Aux&3) + heap.ElementsOffset + 7) >> heap.RefShift
 			if units > heap.MaxTableUnits {
 				goto leave
 			}
@@ -581,32 +583,32 @@ func (t *Thread) loop() {
 			}
 			span.Next = end
 			*(*int32)(address(base, uint32(array))) = pc.X
-			*(*uint32)(unsafe.Add(address(base, uint32(array)), heap.LengthOffset)) = fp.u(pc.B)
+			*(*uint32)(unsafe.Add(address(base, uint32(array)), heap.LengthOffset)) = fp.U(pc.B)
 			if weaklyOrdered {
 				atomic.AddUint32(&t.fence, 0)
 			}
-			fp.setU(pc.A, uint32(array))
+			fp.SetU(pc.A, uint32(array))
 
 		case ir.Cast:
-			if object := fp.u(pc.B); object != 0 {
+			if object := fp.U(pc.B); object != 0 {
 				if class, target = t.classAt(address(base, object)), (*loader.Class)(pointer(pc)); class != target {
 					goto subtype
 				}
 			}
 		case ir.Instance:
-			if object := fp.u(pc.B); object != 0 {
+			if object := fp.U(pc.B); object != 0 {
 				class, target = t.classAt(address(base, object)), (*loader.Class)(pointer(pc))
 				goto subtype
 			}
-			fp.setU(pc.A, 0)
+			fp.SetU(pc.A, 0)
 
 		case ir.MonitorEnter:
-			object := address(base, fp.u(pc.B))
+			object := address(base, fp.U(pc.B))
 			if racing || object == base || !atomic.CompareAndSwapUint32((*uint32)(unsafe.Add(object, heap.LockOffset)), 0, t.lockID) {
 				goto leave
 			}
 		case ir.MonitorExit:
-			object := address(base, fp.u(pc.B))
+			object := address(base, fp.U(pc.B))
 			if racing || object == base || !atomic.CompareAndSwapUint32((*uint32)(unsafe.Add(object, heap.LockOffset)), t.lockID, 0) {
 				goto leave
 			}
@@ -615,34 +617,40 @@ func (t *Thread) loop() {
 			callee = (*loader.Code)(pointer(pc))
 			goto call
 		case ir.CallNonNull:
-			if fp.u(pc.B) == 0 {
+			if fp.U(pc.B) == 0 {
 				goto leave
 			}
 			callee = (*loader.Code)(pointer(pc))
 			goto call
 		case ir.CallVirtual:
-			if receiver := address(base, fp.u(pc.B)); pc.Y > 0 && receiver != base {
-				if id := *(*int32)(receiver); id != pc.Y&0xFFFF && id != pc.Y>>16 {
-					goto leave // To note the class.
+			// A class that is not in the profile goes to the driver, which adds it.
+			if receiver := address(base, fp.U(pc.B)); pc.Y != ir.ManyReceivers && receiver != base {
+				if id, profile := *(*ir.ClassID)(receiver), pc.Y; id != ir.ClassID(profile) {
+					if profile > 0 {
+						goto leave
+					}
+					if pair := (*ir.ReceiverPair)(unsafe.Add(unsafe.Pointer(pc), -profile)); id != pair[0] && id != pair[1] {
+						goto leave
+					}
 				}
 			}
 			key = uint32(pc.X)
 			goto dispatch
 		case ir.CallSite:
 			site := (*loader.Site)(pointer(pc))
-			if pc.Aux != 0 && fp.u(pc.B) == 0 {
+			if pc.Aux != 0 && fp.U(pc.B) == 0 {
 				goto leave
 			}
-			fp.setU(pc.B+pc.C, uint32(site.Appendix))
+			fp.SetU(pc.B+pc.C, uint32(site.Appendix))
 			callee = site.Code
 			goto call
 		case ir.CallHandle, ir.CallMember:
-			if pc.X != 0 && fp.u(pc.B) == 0 {
+			if pc.X != 0 && fp.U(pc.B) == 0 {
 				goto leave
 			}
-			member := fp.u(pc.B + pc.C - 1)
+			member := fp.U(pc.B + pc.C - 1)
 			if pc.Op == ir.CallHandle {
-				form := *(*uint32)(unsafe.Add(address(base, fp.u(pc.B)), t.handles.Form))
+				form := *(*uint32)(unsafe.Add(address(base, fp.U(pc.B)), t.handles.Form))
 				member = *(*uint32)(unsafe.Add(address(base, form), t.handles.Entry))
 			}
 			id := *(*uint64)(unsafe.Add(address(base, member), t.handles.Target))
@@ -659,73 +667,73 @@ func (t *Thread) loop() {
 			goto call
 
 		case ir.Return:
-			result := fp.l(pc.B)
-			pc = t.top.caller
-			*(*uintptr)(unsafe.Pointer(&t.top)) += recordSize
-			fp.p = unsafe.Add(fp.p, -int(pc.B)*8)
-			fp.setL(pc.A, result)
+			result := fp.L(pc.B)
+			pc = t.stack.Top.Caller
+			*(*uintptr)(unsafe.Pointer(&t.stack.Top)) += frame.RecordSize
+			fp.P = unsafe.Add(fp.P, -int(pc.B)*8)
+			fp.SetL(pc.A, result)
 		case ir.ReturnConst:
 			result := wide(pc)
-			pc = t.top.caller
-			*(*uintptr)(unsafe.Pointer(&t.top)) += recordSize
-			fp.p = unsafe.Add(fp.p, -int(pc.B)*8)
-			fp.setL(pc.A, result)
+			pc = t.stack.Top.Caller
+			*(*uintptr)(unsafe.Pointer(&t.stack.Top)) += frame.RecordSize
+			fp.P = unsafe.Add(fp.P, -int(pc.B)*8)
+			fp.SetL(pc.A, result)
 		case ir.ReturnVoid:
 			if weaklyOrdered { // A constructor's final fields must be seen before the object is (JLS §17.5).
 				atomic.AddUint32(&t.fence, 0)
 			}
-			pc = t.top.caller
-			*(*uintptr)(unsafe.Pointer(&t.top)) += recordSize
-			fp.p = unsafe.Add(fp.p, -int(pc.B)*8)
+			pc = t.stack.Top.Caller
+			*(*uintptr)(unsafe.Pointer(&t.stack.Top)) += frame.RecordSize
+			fp.P = unsafe.Add(fp.P, -int(pc.B)*8)
 
 		case ir.Intrinsic:
 			b := pc.B
-			switch id := ir.Shortcut(pc.Aux); id {
-			case ir.Nothing:
-				if fp.u(b) == 0 {
+			switch id := intrinsic.ID(pc.Aux); id {
+			case intrinsic.Nothing:
+				if fp.U(b) == 0 {
 					goto leave
 				}
-			case ir.ObjectInit:
-				if fp.u(b) == 0 || t.classAt(address(base, fp.u(b))).Finalizable {
+			case intrinsic.ObjectInit:
+				if fp.U(b) == 0 || t.classAt(address(base, fp.U(b))).Finalizable {
 					goto leave
 				}
-			case ir.SameBits:
-				fp.setL(pc.A, fp.l(b))
-			case ir.GetClass:
-				if fp.u(b) == 0 {
+			case intrinsic.SameBits:
+				fp.SetL(pc.A, fp.L(b))
+			case intrinsic.GetClass:
+				if fp.U(b) == 0 {
 					goto leave
 				}
-				fp.setU(pc.A, uint32(t.classAt(address(base, fp.u(b))).Mirror))
-			case ir.CurrentThread:
-				fp.setU(pc.A, uint32(t.Self))
-			case ir.SquareRoot:
-				fp.setD(pc.A, math.Sqrt(fp.d(b)))
-			case ir.MinInt:
-				fp.setI(pc.A, min(fp.i(b), fp.i(b+1)))
-			case ir.MaxInt:
-				fp.setI(pc.A, max(fp.i(b), fp.i(b+1)))
-			case ir.MinLong:
-				fp.setL(pc.A, min(fp.l(b), fp.l(b+1)))
-			case ir.MaxLong:
-				fp.setL(pc.A, max(fp.l(b), fp.l(b+1)))
-			case ir.AbsInt:
-				fp.setI(pc.A, max(fp.i(b), -fp.i(b)))
-			case ir.AbsDouble:
-				fp.setL(pc.A, fp.l(b)&math.MaxInt64)
-			case ir.LeadingZeros32:
-				fp.setI(pc.A, int32(32-bits.Len32(fp.u(b))))
-			case ir.LeadingZeros64:
-				fp.setI(pc.A, int32(64-bits.Len64(uint64(fp.l(b)))))
-			case ir.TrailingZeros32:
-				fp.setI(pc.A, int32(bits.TrailingZeros32(fp.u(b))))
-			case ir.TrailingZeros64:
-				fp.setI(pc.A, int32(bits.TrailingZeros64(uint64(fp.l(b)))))
-			case ir.Fence:
+				fp.SetU(pc.A, uint32(t.classAt(address(base, fp.U(b))).Mirror))
+			case intrinsic.CurrentThread:
+				fp.SetU(pc.A, uint32(t.Self))
+			case intrinsic.SquareRoot:
+				fp.SetD(pc.A, math.Sqrt(fp.D(b)))
+			case intrinsic.MinInt:
+				fp.SetI(pc.A, min(fp.I(b), fp.I(b+1)))
+			case intrinsic.MaxInt:
+				fp.SetI(pc.A, max(fp.I(b), fp.I(b+1)))
+			case intrinsic.MinLong:
+				fp.SetL(pc.A, min(fp.L(b), fp.L(b+1)))
+			case intrinsic.MaxLong:
+				fp.SetL(pc.A, max(fp.L(b), fp.L(b+1)))
+			case intrinsic.AbsInt:
+				fp.SetI(pc.A, max(fp.I(b), -fp.I(b)))
+			case intrinsic.AbsDouble:
+				fp.SetL(pc.A, fp.L(b)&math.MaxInt64)
+			case intrinsic.LeadingZeros32:
+				fp.SetI(pc.A, int32(32-bits.Len32(fp.U(b))))
+			case intrinsic.LeadingZeros64:
+				fp.SetI(pc.A, int32(64-bits.Len64(uint64(fp.L(b)))))
+			case intrinsic.TrailingZeros32:
+				fp.SetI(pc.A, int32(bits.TrailingZeros32(fp.U(b))))
+			case intrinsic.TrailingZeros64:
+				fp.SetI(pc.A, int32(bits.TrailingZeros64(uint64(fp.L(b)))))
+			case intrinsic.Fence:
 				atomic.AddUint32(&t.fence, 0)
-			case ir.InGo:
+			case intrinsic.InGo:
 				goto leave
-			case ir.StringLength, ir.CharAt:
-				text := address(base, fp.u(b))
+			case intrinsic.StringLength, intrinsic.CharAt:
+				text := address(base, fp.U(b))
 				if text == base {
 					goto leave
 				}
@@ -739,53 +747,53 @@ func (t *Thread) loop() {
 						n /= 2
 					}
 				}
-				switch i := fp.u(b + 1); {
-				case id == ir.StringLength:
-					fp.setU(pc.A, n)
+				switch i := fp.U(b + 1); {
+				case id == intrinsic.StringLength:
+					fp.SetU(pc.A, n)
 				case i >= n:
 					goto leave
 				case latin1:
-					fp.setU(pc.A, uint32(*(*uint8)(element(value, i, 1))))
+					fp.SetU(pc.A, uint32(*(*uint8)(element(value, i, 1))))
 				default:
-					fp.setU(pc.A, uint32(*(*uint16)(element(value, i, 2))))
+					fp.SetU(pc.A, uint32(*(*uint16)(element(value, i, 2))))
 				}
 			default: // Unsafe's accesses, whose arguments are the receiver, an object or null, and an offset.
-				if fp.u(b) == 0 || fp.u(b+1) == 0 {
+				if fp.U(b) == 0 || fp.U(b+1) == 0 {
 					goto leave
 				}
-				slot := unsafe.Add(address(base, fp.u(b+1)), fp.l(b+2))
+				slot := unsafe.Add(address(base, fp.U(b+1)), fp.L(b+2))
 				switch id {
-				case ir.Get32:
-					fp.setU(pc.A, *(*uint32)(slot))
-				case ir.Get64:
-					fp.setL(pc.A, *(*int64)(slot))
-				case ir.GetVolatile32:
-					fp.setU(pc.A, atomic.LoadUint32((*uint32)(slot)))
-				case ir.GetVolatile64:
-					fp.setL(pc.A, atomic.LoadInt64((*int64)(slot)))
-				case ir.Put32:
-					*(*uint32)(slot) = fp.u(b + 3)
-				case ir.Put64:
-					*(*int64)(slot) = fp.l(b + 3)
-				case ir.PutReference:
-					*(*uint32)(slot) = fp.u(b + 3)
+				case intrinsic.Get32:
+					fp.SetU(pc.A, *(*uint32)(slot))
+				case intrinsic.Get64:
+					fp.SetL(pc.A, *(*int64)(slot))
+				case intrinsic.GetVolatile32:
+					fp.SetU(pc.A, atomic.LoadUint32((*uint32)(slot)))
+				case intrinsic.GetVolatile64:
+					fp.SetL(pc.A, atomic.LoadInt64((*int64)(slot)))
+				case intrinsic.Put32:
+					*(*uint32)(slot) = fp.U(b + 3)
+				case intrinsic.Put64:
+					*(*int64)(slot) = fp.L(b + 3)
+				case intrinsic.PutReference:
+					*(*uint32)(slot) = fp.U(b + 3)
 					*card(base, slot) = heap.CardDirty
-				case ir.PutVolatileRef:
-					atomic.StoreUint32((*uint32)(slot), fp.u(b+3))
+				case intrinsic.PutVolatileRef:
+					atomic.StoreUint32((*uint32)(slot), fp.U(b+3))
 					*card(base, slot) = heap.CardDirty
-				case ir.Add32:
-					fp.setU(pc.A, atomic.AddUint32((*uint32)(slot), fp.u(b+3))-fp.u(b+3))
-				case ir.Add64:
-					fp.setL(pc.A, atomic.AddInt64((*int64)(slot), fp.l(b+3))-fp.l(b+3))
-				case ir.Swap64:
-					answer = atomic.CompareAndSwapInt64((*int64)(slot), fp.l(b+3), fp.l(b+4))
+				case intrinsic.Add32:
+					fp.SetU(pc.A, atomic.AddUint32((*uint32)(slot), fp.U(b+3))-fp.U(b+3))
+				case intrinsic.Add64:
+					fp.SetL(pc.A, atomic.AddInt64((*int64)(slot), fp.L(b+3))-fp.L(b+3))
+				case intrinsic.Swap64:
+					answer = atomic.CompareAndSwapInt64((*int64)(slot), fp.L(b+3), fp.L(b+4))
 					goto answered
-				case ir.SwapRef:
-					answer = atomic.CompareAndSwapUint32((*uint32)(slot), fp.u(b+3), fp.u(b+4))
+				case intrinsic.SwapRef:
+					answer = atomic.CompareAndSwapUint32((*uint32)(slot), fp.U(b+3), fp.U(b+4))
 					*card(base, slot) = heap.CardDirty
 					goto answered
 				default:
-					answer = atomic.CompareAndSwapUint32((*uint32)(slot), fp.u(b+3), fp.u(b+4))
+					answer = atomic.CompareAndSwapUint32((*uint32)(slot), fp.U(b+3), fp.U(b+4))
 					goto answered
 				}
 			}
@@ -804,7 +812,7 @@ func (t *Thread) loop() {
 
 	dispatch: // Calls what key selects in the receiver's class.
 		{
-			receiver := address(base, fp.u(pc.B))
+			receiver := address(base, fp.U(pc.B))
 			if receiver == base {
 				goto leave
 			}
@@ -823,13 +831,13 @@ func (t *Thread) loop() {
 		}
 	call:
 		{
-			window, top := unsafe.Add(fp.p, uintptr(pc.B)*8), unsafe.Add(unsafe.Pointer(t.top), -recordSize)
-			if uintptr(window)+callee.FrameBytes-uintptr(top) > t.limit {
+			window, top := unsafe.Add(fp.P, uintptr(pc.B)*8), unsafe.Add(unsafe.Pointer(t.stack.Top), -frame.RecordSize)
+			if uintptr(window)+callee.FrameBytes-uintptr(top) > t.stack.Limit {
 				goto leave
 			}
-			*(*rawRecord)(top) = rawRecord{uintptr(unsafe.Pointer(pc)), uintptr(unsafe.Pointer(callee))}
-			*(*uintptr)(unsafe.Pointer(&t.top)) = uintptr(top)
-			pc, fp.p = skip(callee.Entry, -ir.InsnSize), window
+			*(*frame.RawRecord)(top) = frame.RawRecord{Caller: uintptr(unsafe.Pointer(pc)), Code: uintptr(unsafe.Pointer(callee))}
+			*(*uintptr)(unsafe.Pointer(&t.stack.Top)) = uintptr(top)
+			pc, fp.P = skip(callee.Entry, -ir.InsnSize), window
 			if t.budget--; t.budget < 0 || callee.Compiled != t.uncompiled {
 				t.arrived = true
 				goto tick
@@ -859,23 +867,23 @@ func (t *Thread) loop() {
 				goto leave
 			}
 			if pc.Op == ir.StoreRef {
-				slot := element(address(base, fp.u(pc.B)), fp.u(pc.C)+uint32(pc.X), heap.RefSize)
-				*(*uint32)(slot) = fp.u(pc.A)
+				slot := element(address(base, fp.U(pc.B)), fp.U(pc.C)+uint32(pc.X), heap.RefSize)
+				*(*uint32)(slot) = fp.U(pc.A)
 				*card(base, slot) = heap.CardDirty
 			}
 			continue
 		}
 	answered:
 		if answer {
-			fp.setU(pc.A, 1)
+			fp.SetU(pc.A, 1)
 		} else {
-			fp.setU(pc.A, 0)
+			fp.SetU(pc.A, 0)
 		}
 	}
 tick:
 	pc = skip(pc, ir.InsnSize)
 leave:
 	// As plain words, since Go's write barrier is a call. The class keeps the code alive.
-	*(*uintptr)(unsafe.Pointer(&t.pc)) = uintptr(unsafe.Pointer(pc))
-	*(*uintptr)(unsafe.Pointer(&t.fp)) = uintptr(fp.p)
+	*(*uintptr)(unsafe.Pointer(&t.stack.PC)) = uintptr(unsafe.Pointer(pc))
+	*(*uintptr)(unsafe.Pointer(&t.stack.FP)) = uintptr(fp.P)
 }

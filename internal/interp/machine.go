@@ -12,11 +12,13 @@ import (
 	"sync"
 	"unsafe"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
+	"gojava/internal/frame"
 	"gojava/internal/heap"
+	"gojava/internal/intrinsic"
 	"gojava/internal/ir"
 	"gojava/internal/java"
-	"gojava/internal/jit"
 	"gojava/internal/loader"
 	"gojava/internal/object"
 	"gojava/internal/thread"
@@ -29,8 +31,6 @@ type Binder interface {
 	Native(m *loader.Method) java.Native
 	// Hook returns the hook of a method, or nil.
 	Hook(m *loader.Method) java.Hook
-	// Intrinsic returns the intrinsic of a method, at an address that stays valid, or nil.
-	Intrinsic(m *loader.Method) *java.Intrinsic
 }
 
 // A Linker links call sites without running their bootstrap methods.
@@ -52,8 +52,9 @@ type Options struct {
 	Binder     Binder
 	Linker     Linker // May be nil.
 	Exhaustion ExhaustionHandler
+	Intrinsics *intrinsic.Table
+	Compiler   Compiler // Nil if all is interpreted.
 
-	Patched bool // The user may have replaced classes of the library, so no shortcut stands for Java code.
 	// WatchLoadClass lets the tracker see the requests that Java code puts to loaders, and their misses.
 	WatchLoadClass bool
 
@@ -68,22 +69,21 @@ type Machine struct {
 	Heap    *heap.Heap
 	Classes *loader.Universe
 
-	bound       sync.Map // From *loader.Method to the *binding that its code points to.
-	translators sync.Pool
-	rewriting   sync.Mutex
-	outOfMemory heap.Ref // Thrown when there is no room for another.
-	throwables  throwableLayout
-	handles     handleLayout
-	exit        [2]ir.Insn    // Where a method that Go called returns to.
-	resume      [2]ir.Insn    // Where a method that compiled code called returns to.
-	compiler    *jit.Compiler // Nil if all is interpreted.
-	noCode      loader.Code
+	bound        sync.Map // From *loader.Method to the *binding that its code points to.
+	translators  sync.Pool
+	rewriting    sync.Mutex
+	outOfMemory  heap.Ref // Thrown when there is no room for another.
+	throwables   throwableLayout
+	handlesKnown sync.Once
+	uncompiled   uintptr // See [Compiler.Uncompiled].
 }
 
 // NewMachine returns a machine without threads.
 func NewMachine(options Options) *Machine {
 	m := &Machine{Options: options, Heap: options.Loading.Classes.Heap, Classes: options.Loading.Classes}
-	m.exit[1].Op, m.resume[1].Op = ir.Exit, ir.Exit
+	if m.Compiler != nil {
+		m.uncompiled = m.Compiler.Uncompiled()
+	}
 	m.translators.New = func() any { return new(ir.Translator) }
 	return m
 }
@@ -91,19 +91,12 @@ func NewMachine(options Options) *Machine {
 // Roots reports the references that the machine holds outside any stack. The world is stopped.
 func (m *Machine) Roots(visit func(heap.Ref)) {
 	visit(m.outOfMemory)
-	if m.compiler != nil {
-		m.compiler.Roots(visit)
-	}
 }
 
 // A Thread runs Java code on one goroutine.
 type Thread struct {
-	// The innermost frame, which is about to run the instruction at pc. Kept up to date only outside the loop.
-	pc     *ir.Insn
-	fp     frame
-	top    *record
-	budget int     // Branches and calls left until the next tick.
-	limit  uintptr // The most bytes that may lie between top and the end of the innermost frame.
+	stack  frame.Stack // Its Position is kept up to date only outside the loop.
+	budget int         // Branches and calls left until the next tick.
 	// arrived says that the frame has just been called, so that compiled code could run it.
 	arrived bool
 	// uncompiled is the Code.Compiled of the methods that the loop may call without leaving.
@@ -113,7 +106,7 @@ type Thread struct {
 	base         unsafe.Pointer
 	classes      *[heap.MaxShapes]*loader.Class
 	spans        *[heap.NumSizeClasses]heap.Span
-	handles      *handleLayout
+	handles      *class.HandleLayout
 	lockID       uint32
 	fence        uint32 // Changed atomically for the ordering that this brings.
 	booleanArray heap.ShapeID
@@ -121,7 +114,7 @@ type Thread struct {
 	java.Env
 	follower     *tracker.Follower
 	Machine      *Machine
-	cx           *jit.Context   // Made when the thread first runs compiled code.
+	runner       frame.Runner   // Made when the thread first runs compiled code.
 	mark         int            // Of the references kept before the innermost call from Go.
 	thrown       *loader.Thrown // What that call is ending with.
 	constructing int            // How many exceptions the VM is making, each for want of the last.
@@ -131,9 +124,13 @@ type Thread struct {
 
 // NewThread returns a thread with no frames and no Thread object, not yet in Java state.
 func (m *Machine) NewThread(stackSize int64) (*Thread, error) {
-	t := &Thread{Machine: m, base: m.Heap.Base(), classes: m.Classes.Table(), handles: &m.handles, budget: ticks}
-	if m.compiler != nil && !m.compiler.Eager {
-		t.uncompiled = m.Classes.Uncompiled
+	t := &Thread{Machine: m, base: m.Heap.Base(), classes: m.Classes.Table(), handles: &m.Classes.Known.Handles, budget: ticks}
+	var codeMap frame.CodeMap
+	if m.Compiler != nil {
+		codeMap = m.Compiler.CodeMap()
+		if !m.Compiler.IsEager() {
+			t.uncompiled = m.uncompiled
+		}
 	}
 	inner, err := m.Registry.New(max(stackSize, smallestStack), t.roots)
 	if err != nil {
@@ -141,9 +138,8 @@ func (m *Machine) NewThread(stackSize int64) (*Thread, error) {
 	}
 	t.follower = m.Tracker.Follow(&t.Env)
 	t.Init(m.Loading, inner, t, t.follower)
-	t.spans, t.lockID, t.limit = &inner.Allocator.Spans, inner.LockID, inner.StackSize
-	t.top = (*record)(inner.Stack).push(nil, &m.noCode)
-	t.fp = frame{inner.Stack}
+	t.spans, t.lockID = &inner.Allocator.Spans, inner.LockID
+	t.stack.Init(inner.Stack, inner.StackSize, codeMap)
 	if booleans := m.Classes.Known.Booleans; booleans != nil {
 		t.booleanArray = booleans.ID
 	}
@@ -160,14 +156,6 @@ func (t *Thread) Bootstrap() error {
 	}
 	t.booleanArray = t.Classes.Known.Booleans.ID
 	return t.loadThrowables()
-}
-
-// Unloaded forgets a class that is gone. The world is stopped.
-func (m *Machine) Unloaded(c *loader.Class) {
-	if m.compiler != nil {
-		m.compiler.Unload(c)
-	}
-	m.Tracker.Unloaded(c)
 }
 
 // Exhausted implements [java.Engine].

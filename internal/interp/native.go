@@ -4,6 +4,8 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"gojava/internal/class"
+	"gojava/internal/heap"
 	"gojava/internal/ir"
 	"gojava/internal/java"
 	"gojava/internal/loader"
@@ -24,7 +26,7 @@ func (t *Thread) binding(m *loader.Method, in *ir.Insn) *binding {
 	}
 	known, ok := t.Machine.bound.Load(m)
 	if !ok {
-		b := &binding{native: t.Machine.Binder.Native(m), hook: t.Machine.Binder.Hook(m)}
+		b := &binding{native: t.Machine.Binder.Native(m), hook: t.Machine.hook(m)}
 		if b.native == nil && b.hook == nil {
 			return b
 		}
@@ -32,6 +34,14 @@ func (t *Thread) binding(m *loader.Method, in *ir.Insn) *binding {
 	}
 	operand.Store(uintptr(unsafe.Pointer(known.(*binding))))
 	return known.(*binding)
+}
+
+// hook returns what runs as a Java method is entered, or nil.
+func (m *Machine) hook(method *class.Method) java.Hook {
+	if row := m.Intrinsics.Lookup(method); row != nil && row.Body != nil {
+		return func(t *java.Env, a java.Args) (heap.Value, bool, error) { return row.Body(&t.Mutator, a) }
+	}
+	return m.Binder.Hook(method)
 }
 
 // Bind implements [java.Engine].
@@ -45,7 +55,7 @@ func (t *Thread) callNative(code *loader.Code, in *ir.Insn) error {
 	if native == nil {
 		return t.unsatisfied(m)
 	}
-	result, err := native(&t.Env, t.fp.window(0, len(code.Parameters)))
+	result, err := native(&t.Env, t.stack.FP.Slice(0, len(code.Parameters)))
 	if t.asked {
 		if code.ReturnsReference && err == nil {
 			t.Keep(result.Ref())
@@ -53,7 +63,7 @@ func (t *Thread) callNative(code *loader.Code, in *ir.Insn) error {
 		err = t.heed(err)
 	}
 	if err == nil {
-		*t.fp.at(in.A) = result
+		*t.stack.FP.At(in.A) = result
 	}
 	return err
 }
@@ -71,7 +81,7 @@ func (t *Thread) unsatisfied(m *loader.Method) error {
 
 // isHooked reports whether a method's register form starts with an ir.Hook.
 func (m *Machine) isHooked(method *loader.Method) bool {
-	return m.isWatched(method) || method.Class.Loader.IsBoot() && m.Binder.Hook(method) != nil
+	return m.isWatched(method) || method.Class.Loader.IsBoot() && m.hook(method) != nil
 }
 
 func (m *Machine) isWatched(method *loader.Method) bool {
@@ -79,7 +89,7 @@ func (m *Machine) isWatched(method *loader.Method) bool {
 }
 
 func (t *Thread) callHook(code *loader.Code, in *ir.Insn) error {
-	m, args := code.Method, t.fp.window(0, len(code.Parameters))
+	m, args := code.Method, t.stack.FP.Slice(0, len(code.Parameters))
 	if t.Machine.isWatched(m) {
 		t.follower.EnterLookup(m, args[0].Ref(), args[1].Ref())
 	}
@@ -89,10 +99,10 @@ func (t *Thread) callHook(code *loader.Code, in *ir.Insn) error {
 			return err
 		}
 		if done {
-			t.pop()
-			*t.fp.at(t.pc.A) = result
+			t.stack.Pop()
+			*t.stack.FP.At(t.stack.PC.A) = result
 		}
 	}
-	t.pc = next(t.pc)
+	t.stack.PC = t.stack.PC.Next()
 	return nil
 }

@@ -21,7 +21,7 @@ func (t *Thread) loadConstant(c *loader.Class, in *ir.Insn, info *ir.Info) (err 
 			return err
 		}
 	}
-	*t.fp.at(in.A) = v
+	*t.stack.FP.At(in.A) = v
 	rewrite(in, ir.Insn{Op: ir.Const}.WithWide(v.Long()))
 	return nil
 }
@@ -37,7 +37,7 @@ func (t *Thread) initialize(c *loader.Class, from *loader.Method, reason trace.R
 }
 
 func (t *Thread) accessField(from *loader.Method, in *ir.Insn, info *ir.Info) error {
-	static, writes := info.Op >= ir.GetStatic, info.Op == ir.PutField || info.Op == ir.PutStatic
+	static, writes := info.Op.IsStatic(), info.Op.Stores()
 	field, err := t.ResolveField(from, info.Index, info.Op)
 	if err != nil {
 		return err
@@ -47,15 +47,18 @@ func (t *Thread) accessField(from *loader.Method, in *ir.Insn, info *ir.Info) er
 		if settled, err = t.initialize(field.Class, from, trace.StaticField); err != nil {
 			return err
 		}
-	} else if holder = t.fp.ref(in.B); holder == heap.Null {
+	} else if holder = t.stack.FP.Ref(in.B); holder == heap.Null {
 		return nullPointer()
+	}
+	if static && writes && field.Flags.Has(classfile.Final) && from.Name != classfile.ClassInit {
+		t.Reassign(field) // Class files before version 53 may do this (JVMS §6.5 putstatic).
 	}
 	volatile := field.Flags.Has(classfile.Volatile)
 	if writes {
 		t.order(volatile, holder)
-		field.Set(holder, *t.fp.at(in.A))
+		field.Set(holder, *t.stack.FP.At(in.A))
 	} else {
-		*t.fp.at(in.A) = field.Get(holder)
+		*t.stack.FP.At(in.A) = field.Get(holder)
 	}
 	t.order(volatile, holder)
 	if settled && (!racing || !volatile) {
@@ -120,7 +123,7 @@ func (t *Thread) newObject(from *loader.Method, in *ir.Insn, info *ir.Info) erro
 	if err != nil {
 		return err
 	}
-	*t.fp.at(in.A) = object.Value()
+	*t.stack.FP.At(in.A) = object.Value()
 	if class, units, small := heap.SizeClass(int64(c.Size)); settled && small {
 		rewrite(in, ir.Insn{Op: ir.Alloc, Aux: class, X: int32(c.ID), Y: int32(units)})
 	}
@@ -139,35 +142,39 @@ func (t *Thread) newArray(from *loader.Class, in *ir.Insn, info *ir.Info) (err e
 	if info.Op == ir.MultiNewArray {
 		lengths := make([]int32, in.C)
 		for i := range in.C {
-			lengths[i] = t.fp.i(in.B + i)
+			lengths[i] = t.stack.FP.I(in.B + i)
 		}
 		array, err = t.AllocateArrays(c, lengths)
 	} else if c, err = t.ArrayClass(c); err == nil {
 		rewrite(in, ir.Insn{Op: ir.AllocArray, Aux: c.Shape().ElementShift, X: int32(c.ID)})
-		array, err = t.AllocateArray(c, t.fp.i(in.B))
+		array, err = t.AllocateArray(c, t.stack.FP.I(in.B))
 	}
 	if err == nil {
-		*t.fp.at(in.A) = array.Value()
+		*t.stack.FP.At(in.A) = array.Value()
 	}
 	return err
 }
 
 // testType runs checkcast or instanceof. Neither resolves its class for null (JVMS §6.5).
 func (t *Thread) testType(from *loader.Class, in *ir.Insn, info *ir.Info) error {
-	object, is := t.fp.ref(in.B), false
+	object, is := t.stack.FP.Ref(in.B), false
 	if object != heap.Null {
 		target, err := t.ResolveClass(from, info.Index, trace.Cast)
 		if err != nil {
 			return err
 		}
-		rewrite(in, pointingTo(ir.Cast+(info.Op-ir.CheckCast), target))
+		resolved := ir.Cast
+		if info.Op == ir.InstanceOf {
+			resolved = ir.Instance
+		}
+		rewrite(in, pointingTo(resolved, target))
 		class := t.Classes.ClassOf(object)
 		if is = class.TestSubtype(target); !is && info.Op == ir.CheckCast {
 			return fault.BadCast(class, target)
 		}
 	}
 	if info.Op == ir.InstanceOf {
-		*t.fp.at(in.A) = heap.Bool(is)
+		*t.stack.FP.At(in.A) = heap.Bool(is)
 	}
 	return nil
 }
@@ -175,7 +182,7 @@ func (t *Thread) testType(from *loader.Class, in *ir.Insn, info *ir.Info) error 
 // accessElement runs an array load or store. The loop gives up only on one that throws, or on an
 // aastore whose type test is new.
 func (t *Thread) accessElement(in *ir.Insn, op ir.Op) error {
-	array, i := t.fp.ref(in.B), t.fp.i(in.C)+in.X
+	array, i := t.stack.FP.Ref(in.B), t.stack.FP.I(in.C)+in.X
 	if array == heap.Null {
 		return nullPointer()
 	}
@@ -185,7 +192,7 @@ func (t *Thread) accessElement(in *ir.Insn, op ir.Op) error {
 	if op != ir.StoreRef {
 		panic("the loop left an instruction that it can run")
 	}
-	v := t.fp.ref(in.A)
+	v := t.stack.FP.Ref(in.A)
 	if v != heap.Null {
 		if class := t.Classes.ClassOf(v); !class.TestSubtype(t.Classes.ClassOf(array).Component) {
 			return throw.New(throw.ArrayStoreException, class.String())

@@ -3,6 +3,7 @@ package interp
 import (
 	"gojava/internal/class"
 	"gojava/internal/classfile"
+	"gojava/internal/frame"
 	"gojava/internal/ir"
 	"gojava/internal/loader"
 	"gojava/internal/throw"
@@ -31,7 +32,7 @@ func (t *Thread) Executable(m *class.Method) (*class.Code, error) {
 		return nil, err
 	}
 	m.Translated.CompareAndSwap(nil, &class.Code{
-		Compiled: t.Classes.Uncompiled, Entry: &body.Insns[0], FrameBytes: uintptr(body.Registers) * 8, Method: m, Body: body,
+		Compiled: t.Machine.uncompiled, Entry: &body.Insns[0], FrameBytes: uintptr(body.Registers) * frame.RegisterSize, Method: m, Body: body,
 		ReturnsReference: classfile.KindOf(classfile.ReturnType(m.Descriptor)) == classfile.Reference,
 	})
 	return m.Translated.Load(), nil

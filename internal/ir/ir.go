@@ -59,6 +59,12 @@ func (in *Insn) Snapshot() Insn {
 	return Insn{Op(first), uint8(first >> 8), Reg(first >> 16), in.B, in.C, in.X, in.Y}
 }
 
+// Next returns the instruction after this one.
+func (in *Insn) Next() *Insn { return (*Insn)(unsafe.Add(unsafe.Pointer(in), InsnSize)) }
+
+// Pointee returns what the operand of a rewritten instruction points to.
+func Pointee[T any](in *Insn) *T { return *(**T)(unsafe.Pointer(&in.X)) }
+
 // WithWide returns the instruction with X and Y set to one operand.
 func (in Insn) WithWide(k int64) Insn {
 	in.X, in.Y = int32(k), int32(k>>32)
@@ -98,7 +104,9 @@ type Body struct {
 	Locals     Reg              // Also the first temporary.
 	Registers  int
 
-	roots atomic.Pointer[Sets]
+	roots     atomic.Pointer[Sets]
+	pairs     []ReceiverPair
+	pairsUsed atomic.Int32
 }
 
 // Target returns the index of the instruction that the branch at i goes to.
@@ -110,24 +118,4 @@ type Method struct {
 	Method  *classfile.Method
 	Trusted bool // Its compiler is known to narrow results, so returns need not (JVMS §6.5 ireturn).
 	Hooked  bool // Start with a Hook instruction.
-}
-
-// Receivers is the Y of a CallVirtual: the IDs of the classes that it has met, the first in the low half.
-type Receivers int32
-
-// ManyReceivers stands for more than two classes, or for one whose ID does not fit.
-const ManyReceivers Receivers = -1
-
-// With returns the receivers after the call has met a class.
-func (r Receivers) With(id int32) Receivers {
-	switch class := Receivers(id); {
-	case r&0xFFFF == class || r>>16 == class:
-		return r
-	case r>>16 != 0 || class >= 1<<15:
-		return ManyReceivers
-	case r == 0:
-		return class
-	default:
-		return r | class<<16
-	}
 }

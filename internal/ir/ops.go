@@ -183,11 +183,11 @@ const (
 	Instance    // k points to the class.
 	Call        // k points to the code.
 	CallNonNull // As Call, after checking the receiver.
-	CallVirtual // X is the selector to look up in the receiver's class. Y is the Receivers so far.
+	CallVirtual // X is the selector to look up in the receiver's class. Y is a profile: see ManyReceivers.
 	CallSite    // k points to a linked site, whose appendix follows the arguments. Aux is 1 if there is a receiver.
 	CallHandle  // The target of the receiver's lambda form.
 	CallMember  // The method that the last argument names, selected in the receiver if Aux is 1. X is 1 if there is one.
-	Intrinsic   // The interpreter's own version, number Aux, of the method called.
+	Intrinsic   // What stands in for the method called. Aux is its intrinsic.ID.
 
 	Exit // Returns from the interpreter to the Go code that called a Java method.
 

@@ -58,7 +58,8 @@ func (t *Translator) Translate(m Method) (*Body, error) {
 	if body.Registers > math.MaxUint16 {
 		return nil, throw.Newf(throw.InternalError, "method %s needs more than %d registers", m.Method.Name, math.MaxUint16)
 	}
-	body.Insns, body.Info = slices.Clone(t.insns), slices.Clone(t.info)
+	body.Insns, body.pairs = withRoomForPairs(t.insns)
+	body.Info = slices.Clone(t.info)
 	t.pool, t.code = nil, classfile.Code{} // The class must stay free to unload.
 	return body, nil
 }

@@ -34,6 +34,14 @@ type Engine interface {
 	// DirectCallSite is that of [loader.Runtime].
 	DirectCallSite(caller *class.Class, i classfile.Index) (*class.CallSite, error)
 
+	// Defined is that of [loader.Runtime].
+	Defined(c *class.Class)
+	// Reassign must come before a static final field is assigned, or becomes liable to be, other than
+	// by its class's initialiser. It is a safepoint.
+	Reassign(f *class.Field)
+	// Retarget calls set, which changes the target of a java.lang.invoke.CallSite. It is a safepoint.
+	Retarget(callSite heap.Ref, set func())
+
 	// Throwable returns the object for an error, with the current stack trace if it had none yet.
 	Throwable(err error) *object.Thrown
 	// FillInStackTrace records the stack in a Throwable, from below the frames that are making it.

@@ -13,7 +13,3 @@ type Native func(t *Env, a Args) (heap.Value, error)
 // A Hook runs before a Java method of the bootstrap loader. If it reports done, it has taken the
 // method's place; otherwise the method runs as usual.
 type Hook func(t *Env, a Args) (result heap.Value, done bool, err error)
-
-// An Intrinsic does what a Java method of the library would, or reports that it has not. It neither
-// allocates, blocks nor throws, so it needs no frame. Compiled code uses it only for long work.
-type Intrinsic func(t *Env, a Args) (result heap.Value, done bool)

@@ -63,3 +63,24 @@ func (r Release) PassesBootstrapErrors() bool { return r >= 9 }
 // HasDetailedLinkageErrors reports whether messages write methods as source code does, and say which
 // module and loader a class is in.
 func (r Release) HasDetailedLinkageErrors() bool { return r >= 9 }
+
+// HasInternalUnsafe reports whether the natives are those of jdk.internal.misc.Unsafe, not of sun.misc.Unsafe.
+func (r Release) HasInternalUnsafe() bool { return r >= 9 }
+
+// UnsafeReferenceWord returns the word for a reference in the names of Unsafe's natives.
+func (r Release) UnsafeReferenceWord() string {
+	if r < 12 {
+		return "Object"
+	}
+	return "Reference"
+}
+
+// ReplacesWideAngles reports whether HotSpot's own sine, cosine and tangent serve angles beyond π/4.
+// JDK 8 has StrictMath's results there.
+func (r Release) ReplacesWideAngles() bool { return r >= 9 }
+
+// ReplacesTanh reports whether HotSpot has its own Math.tanh.
+func (r Release) ReplacesTanh() bool { return r >= 24 }
+
+// ReplacesCbrt reports whether HotSpot has its own Math.cbrt.
+func (r Release) ReplacesCbrt() bool { return r >= 25 }

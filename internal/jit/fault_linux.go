@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	x "gojava/internal/jit/amd64"
+	"gojava/internal/jit/amd64"
 )
 
 // Compiled code checks everything but the addresses that Unsafe is given. A correct program faults
@@ -15,12 +15,6 @@ import (
 
 // sigaction is the kernel's structure.
 type sigaction struct{ handler, flags, restorer, mask uintptr }
-
-// Where a ucontext_t has the interrupted registers.
-const (
-	interruptedR15 = 96
-	interruptedPC  = 168
-)
 
 func changeAction(signal unix.Signal, to, old *sigaction) error {
 	_, _, errno := unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(signal),
@@ -31,37 +25,16 @@ func changeAction(signal unix.Signal, to, old *sigaction) error {
 	return nil
 }
 
-func (c *Compiler) catchFaults() error {
+func (c *codeCache) catchFaults() error {
 	for _, signal := range [...]unix.Signal{unix.SIGSEGV, unix.SIGBUS} {
 		var action sigaction
 		if err := changeAction(signal, nil, &action); err != nil {
 			return err
 		}
-		action.handler = c.faultHandler(action.handler)
+		action.handler = c.installShared(amd64.FaultHandler(c.space.executable, spaceSize, &c.stubs, action.handler))
 		if err := changeAction(signal, &action, nil); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// faultHandler returns the address of a signal handler, whose third argument is in DX.
-func (c *Compiler) faultHandler(next uintptr) uintptr {
-	a := &c.work.Assembler
-	a.Reset()
-	elsewhere := a.NewLabel()
-	a.Const(x.AX, -int64(c.space.executable))
-	a.Do(x.Add, x.W64, x.AX, x.At(x.DX, interruptedPC))
-	a.Imm(x.Cmp, x.W64, x.R(x.AX), spaceSize)
-	a.JumpIf(x.AboveOrEqual, elsewhere)
-	a.Move(x.AX, x.At(x.DX, interruptedPC))
-	a.Move(x.CX, x.At(x.DX, interruptedR15))
-	a.Put(x.W64, x.At(x.CX, int32(unsafe.Offsetof(Context{}.fault))), x.AX)
-	a.Const(x.AX, int64(c.stubs.faulted))
-	a.Put(x.W64, x.At(x.DX, interruptedPC), x.AX)
-	a.Ret()
-	a.Bind(elsewhere)
-	a.Const(x.AX, int64(next))
-	a.Unary(x.JumpVia, x.W32, x.R(x.AX))
-	return c.installStubs()
 }

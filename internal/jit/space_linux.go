@@ -9,7 +9,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gojava/internal/heap/pages"
-	"gojava/internal/jit/amd64"
 )
 
 const (
@@ -21,7 +20,7 @@ const (
 type space struct {
 	writable   []byte
 	executable uintptr
-	owners     *[spaceSize / granule]*unit // Out of sight of Go's collector; methods keep the units.
+	owners     *[spaceSize / granule]*unit // Out of sight of Go's collector; the code cache keeps the units.
 	used       int
 	free       map[int][]int // Offsets, by size.
 }
@@ -61,27 +60,26 @@ func roomFor(size int) int {
 	return (size + step - 1) &^ (step - 1)
 }
 
-// install copies a unit's code, which is laid out, into the space. It reports whether there was room.
-func (s *space) install(u *unit, code *amd64.Assembler) bool {
-	room, offset := roomFor(u.size), s.used
+// install copies code into the space, if there is room. The unit is nil for code that is no method's.
+func (s *space) install(code []byte, u *unit) (address uintptr, ok bool) {
+	room, offset := roomFor(len(code)), s.used
 	switch free := s.free[room]; {
 	case len(free) > 0:
 		offset, s.free[room] = free[len(free)-1], free[:len(free)-1]
 	case s.used+room <= spaceSize:
 		s.used += room
 	default:
-		return false
+		return 0, false
 	}
-	code.Append(s.writable[offset : offset : offset+room])
-	u.address = s.executable + uintptr(offset)
+	copy(s.writable[offset:], code)
 	for i := offset / granule; i < (offset+room)/granule; i++ {
 		s.owners[i] = u
 	}
-	return true
+	return s.executable + uintptr(offset), true
 }
 
-func (s *space) release(u *unit) {
-	room, offset := roomFor(u.size), int(u.address-s.executable)
+func (s *space) release(address uintptr, size int) {
+	room, offset := roomFor(size), int(address-s.executable)
 	clear(s.owners[offset/granule : (offset+room)/granule])
 	s.free[room] = append(s.free[room], offset)
 }

@@ -73,6 +73,8 @@ type Runtime interface {
 	DynamicCallSite(b Bootstrap) (*class.CallSite, error)
 	// PolymorphicCallSite links a call of a signature-polymorphic method.
 	PolymorphicCallSite(caller *class.Class, member Member) (*class.CallSite, error)
+	// Defined is told of each class and interface before it can have instances. It is a safepoint.
+	Defined(c *class.Class)
 }
 
 // BootClass loads a class or array class with the bootstrap loader, for the VM's own use.

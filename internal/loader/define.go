@@ -23,7 +23,6 @@ type Definition struct {
 	// A hidden class is unloaded when it is unreachable or, if Strong, when its loader is.
 	// Name, if given, replaces the name in its file.
 	Hidden, Strong bool
-	Keeper         *class.Class // One that will keep the hidden class alive, if any.
 	NestHost       *class.Class // Of the nest that a hidden class joins.
 	ClassData      heap.Ref     // For MethodHandles.classData.
 
@@ -87,7 +86,7 @@ func (t *Context) parse(asked class.Subject, d Definition) (*class.Class, error)
 	}
 	c := &class.Class{
 		Name: file.Name, Loader: l, File: file, Source: d.Source, Flags: file.Flags, Kind: classfile.Reference,
-		Hidden: d.Hidden, Host: d.Host, Keeper: d.Keeper, Trusted: options.Trusted,
+		Hidden: d.Hidden, Host: d.Host, Trusted: options.Trusted,
 	}
 	switch {
 	case d.Hidden && d.Name != "":
@@ -136,6 +135,9 @@ func (t *Context) derive(c *class.Class, d Definition) error {
 	c.Metaspace = int64(len(d.Data) + classOverhead)
 	if err := t.install(c, d.Domain); err != nil {
 		return err
+	}
+	if t.runtime != nil {
+		t.runtime.Defined(c)
 	}
 	if c.IsUnloadable() {
 		t.Heap.NoteExternal(int64(3*len(d.Data) + 2048)) // Roughly what its metadata and code will take.

@@ -9,6 +9,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/classpath"
+	"gojava/internal/intrinsic"
 	"gojava/internal/jdk"
 	"gojava/internal/jdk/jdktest"
 	"gojava/internal/natives/native"
@@ -53,12 +54,14 @@ func eachFile(t *testing.T, j jdk.JDK, visit func(name string, core bool, read f
 	}
 }
 
-func takeCensus(t *testing.T, j jdk.JDK, binder *Binder) census {
+func takeCensus(t *testing.T, j jdk.JDK, binder *Binder, intrinsics *intrinsic.Table) census {
 	t.Helper()
 	c := census{methods: map[string]classfile.Flags{}}
+	replaced := maps.Collect(intrinsics.All())
 	eachFile(t, j, func(name string, core bool, read func() ([]byte, error)) {
 		class, isClass := strings.CutSuffix(name, ".class")
 		_, hasTable := binder.byClass[class]
+		hasTable = hasTable || replaced[class] != nil
 		if !isClass || class == "module-info" || !core && !hasTable {
 			return
 		}
@@ -88,27 +91,41 @@ func takeCensus(t *testing.T, j jdk.JDK, binder *Binder) census {
 func rows(t *testing.T, binder *Binder) map[string]bool {
 	t.Helper()
 	all := map[string]bool{}
-	add := func(to map[string]bool, method string, isNative bool) {
-		if _, twice := to[method]; twice {
+	add := func(method string, isNative bool) {
+		if _, twice := all[method]; twice {
 			t.Errorf("%s has two rows", method)
 		}
-		to[method] = isNative
+		all[method] = isNative
 	}
-	hooks := map[string]bool{} // A hook may take the calls that an intrinsic of the same method misses.
 	for class, table := range binder.byClass {
 		for _, row := range table.Methods {
-			add(all, class+"."+row.Method, true)
-			add(hooks, class+"."+row.Method, true)
-		}
-		for _, row := range table.Intrinsics {
-			add(all, class+"."+row.Method, false)
+			add(class+"."+row.Method, true)
 		}
 		for _, row := range table.Hooks {
-			add(hooks, class+"."+row.Method, false)
+			add(class+"."+row.Method, false)
 		}
 	}
-	maps.Copy(all, hooks)
 	return all
+}
+
+// checkIntrinsics adds the replaced methods to those named, and those that the JDK declares to those used.
+func checkIntrinsics(t *testing.T, table *intrinsic.Table, c census, bound, named, used map[string]bool) {
+	t.Helper()
+	seen := map[string]bool{}
+	for class, row := range table.All() {
+		method := class + "." + row.Method
+		isNative, hasGoCode := bound[method]
+		if seen[method] || hasGoCode && !isNative {
+			t.Errorf("%s has two rows", method)
+		}
+		seen[method], named[method] = true, true
+		if flags, declared := c.methods[method]; declared {
+			used[method] = true
+			if flags.Has(classfile.Native) && !isNative {
+				t.Errorf("%s is replaced, but has no native to fall back on", method)
+			}
+		}
+	}
 }
 
 // TestCoverage prints, with -v, the totals that docs/compatibility.md gives.
@@ -117,7 +134,9 @@ func TestCoverage(t *testing.T) {
 	jdks := jdktest.All(t)
 	for _, j := range jdks {
 		binder := NewBinder(Tables(&native.Host{Release: j.Release}))
-		own, c := rows(t, binder), takeCensus(t, j, binder)
+		intrinsics := intrinsic.NewTable(jdk.Release(j.Release), false)
+		own, c := rows(t, binder), takeCensus(t, j, binder, intrinsics)
+		checkIntrinsics(t, intrinsics, c, own, named, used)
 		maps.Copy(named, own)
 		for method, isNative := range own {
 			if flags, ok := c.methods[method]; ok && flags.Has(classfile.Native) == isNative {

@@ -10,7 +10,6 @@ import (
 	"gojava/internal/natives/channels"
 	"gojava/internal/natives/desktop"
 	"gojava/internal/natives/ec"
-	"gojava/internal/natives/intrinsic"
 	"gojava/internal/natives/invoke"
 	"gojava/internal/natives/io"
 	"gojava/internal/natives/lang"
@@ -37,7 +36,6 @@ func Tables(host *native.Host) []native.Table {
 		auth.Tables,
 		desktop.Tables,
 		ec.Tables,
-		intrinsic.Tables,
 		invoke.Tables,
 		io.Tables,
 		lang.Tables,
@@ -65,7 +63,6 @@ func NewBinder(tables []native.Table) *Binder {
 	for _, table := range tables {
 		if earlier, ok := b.byClass[table.Class]; ok {
 			table.Methods, table.Hooks = slices.Concat(earlier.Methods, table.Methods), slices.Concat(earlier.Hooks, table.Hooks)
-			table.Intrinsics = slices.Concat(earlier.Intrinsics, table.Intrinsics)
 		}
 		b.byClass[table.Class] = table
 	}
@@ -103,17 +100,6 @@ func (b *Binder) Hook(m *class.Method) java.Hook {
 	for _, row := range b.byClass[m.Class.Name].Hooks {
 		if names(row.Method, m) && m.Class.Loader.IsBoot() {
 			return row.Func
-		}
-	}
-	return nil
-}
-
-// Intrinsic implements [interp.Binder].
-func (b *Binder) Intrinsic(m *class.Method) *java.Intrinsic {
-	rows := b.byClass[m.Class.Name].Intrinsics
-	for i := range rows {
-		if names(rows[i].Method, m) {
-			return &rows[i].Func
 		}
 	}
 	return nil

@@ -16,6 +16,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/heap/malloc"
 	"gojava/internal/interp"
+	"gojava/internal/intrinsic"
 	"gojava/internal/java"
 	"gojava/internal/jdk"
 	"gojava/internal/jit"
@@ -32,12 +33,13 @@ const defaultStackSize = 1 << 20
 
 // A VM is one Java virtual machine.
 type VM struct {
-	config  config.Config
-	loading *loader.System
-	tracker tracker.Tracker
-	machine *interp.Machine
-	threads *exec.Threads
-	host    native.Host
+	config   config.Config
+	loading  *loader.System
+	tracker  tracker.Tracker
+	machine  *interp.Machine
+	compiler *jit.Compiler // Nil if all is interpreted.
+	threads  *exec.Threads
+	host     native.Host
 
 	observer  Observer // Nil if nobody watches.
 	atHalt    []func() // Run in order when the VM ends, with every thread stopped.
@@ -108,15 +110,14 @@ func (vm *VM) assemble() (*exec.JavaThread, error) {
 	if err := vm.describeHost(boot); err != nil {
 		return nil, err
 	}
+	isPatched := len(c.BootPrepend)+len(c.BootPath)+len(c.Patches) > 0
+	intrinsics := intrinsic.NewTable(vm.loading.Classes.Release, isPatched)
 	vm.machine = interp.NewMachine(interp.Options{
 		Loading: vm.loading, Registry: registry, Tracker: &vm.tracker, Exhaustion: vm, Linker: vm.linker(),
-		Binder:  natives.NewBinder(append(natives.Tables(&vm.host), vm.observe()...)),
-		Patched: vm.host.Patched, WatchLoadClass: vm.observer != nil,
+		Binder:     natives.NewBinder(append(natives.Tables(&vm.host), vm.observe()...)),
+		Intrinsics: intrinsics, Compiler: vm.startCompiler(registry, intrinsics), WatchLoadClass: vm.observer != nil,
 		TraceDepth: cmp.Or(c.TraceDepth, interp.MaxTraceDepth), ShowHiddenFrames: c.ShowHiddenFrames, NoStackTraces: c.NoStackTraces,
 	})
-	if c.Execution != config.Interpreted {
-		vm.startCompiler()
-	}
 	vm.threads = exec.NewThreads(vm.machine, vm, vm.stackSize())
 	vm.host.Threads = vm.threads
 	vm.host.Properties = vmProperties(c) // They tell whether there is a compiler.
@@ -140,29 +141,6 @@ func (vm *VM) linker() interp.Linker {
 	return callsite.NewLinker(vm.config.JDK.Release)
 }
 
-// ExecutionInThisBuild returns the mode that asking for e gives.
-func ExecutionInThisBuild(e config.Execution) config.Execution {
-	if !jit.Supported {
-		return config.Interpreted
-	}
-	return e
-}
-
-// startCompiler falls back on interpreting, which runs the same programs.
-func (vm *VM) startCompiler() {
-	c := &vm.config
-	options := jit.Options{Eager: c.Execution == config.Compiled}
-	if c.PrintCompilation {
-		options.Log = vm.output()
-	}
-	if err := vm.machine.UseCompiler(options, vm.host.Processors); err != nil {
-		c.Execution = config.Interpreted
-		if c.PrintCompilation {
-			fmt.Fprintf(os.Stdout, "gojava interprets everything: %v\n", err)
-		}
-	}
-}
-
 func (vm *VM) describeHost(boot *BootSource) error {
 	folder, err := workingFolder()
 	if err != nil {
@@ -171,7 +149,6 @@ func (vm *VM) describeHost(boot *BootSource) error {
 	c, h := &vm.config, &vm.host
 	h.VM, h.Classes = vm, vm.loading.Classes
 	h.Release, h.JavaHome, h.Image = c.JDK.Release, c.JDK.JavaHome, boot.Image
-	h.Patched = len(c.BootPrepend)+len(c.BootPath)+len(c.Patches) > 0
 	h.VMOptions, h.HelpfulNullMessages, h.DisableExplicitGC = c.VMOptions, c.HelpfulNullMessages, c.DisableExplicitGC
 	h.Processors = cmp.Or(c.ActiveProcessors, sys.Processors())
 	h.Arena = malloc.New()
@@ -208,8 +185,12 @@ func (h collectorHooks) Roots(visit func(heap.Ref)) {
 }
 
 func (h collectorHooks) Sweep(live func(heap.Ref) bool, full bool) {
-	for _, c := range h.vm.loading.Sweep(live, full) {
-		h.vm.machine.Unloaded(c)
+	unloaded := h.vm.loading.Sweep(live, full)
+	if h.vm.compiler != nil {
+		h.vm.compiler.Sweep(live, full, unloaded)
+	}
+	for _, c := range unloaded {
+		h.vm.tracker.Unloaded(c)
 	}
 }
 

@@ -1,5 +1,7 @@
-// Package amd64 encodes the instructions that the compiler uses, which every amd64 processor has but for its Features.
-// The code that it makes is position-independent.
+// Package amd64 is what a compiler needs to know of this processor: the encoding and layout of code,
+// the roles of the registers, the shared stubs, and the way from Go to compiled code and back.
+//
+// Every amd64 processor has the instructions here, but for its [Features]. The code is position-independent.
 package amd64
 
 import "encoding/binary"

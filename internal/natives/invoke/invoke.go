@@ -37,7 +37,7 @@ func Tables(*native.Host) []native.Table {
 		{Method: "getMemberVMInfo(" + memberName + ")Ljava/lang/Object;", Func: memberInfo},
 		{Method: "setCallSiteTargetNormal" + setTarget, Func: setCallSiteTarget},
 		{Method: "setCallSiteTargetVolatile" + setTarget, Func: setCallSiteTarget},
-		// No code depends on a call site's target staying as it is, so there is nothing to clear.
+		// The compiler finds out from the collector that a call site is gone, so there is nothing to clear.
 		{Method: "clearCallSiteContext(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V", Func: native.Nothing},
 		// The VM wants no branch counts from the library, and has no constants for it to check.
 		{Method: "getConstant(I)I", Func: native.Constant(heap.Int(0))},
@@ -115,9 +115,11 @@ func memberInfo(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func setCallSiteTarget(t *java.Env, a java.Args) (heap.Value, error) {
-	site := a[0].Ref()
+	site, target := a[0].Ref(), a[1].Ref()
 	offset := t.Object(site, "java/lang/invoke/CallSite").Offset("target")
-	atomic.StoreUint32(heap.Field[uint32](t.Heap, site, offset), uint32(a[1].Ref()))
-	t.Heap.Remember(t.Heap.Pointer(site, offset))
+	t.Retarget(site, func() {
+		atomic.StoreUint32(heap.Field[uint32](t.Heap, site, offset), uint32(target))
+		t.Heap.Remember(t.Heap.Pointer(site, offset))
+	})
 	return heap.Void, nil
 }

@@ -21,7 +21,6 @@ type Host struct {
 	VM       VM
 	Classes  *class.Universe
 	Threads  *exec.Threads
-	Patched  bool             // The user may have replaced classes of the library.
 	Image    *classpath.Image // Nil on JDK 8.
 	Started  time.Time
 

@@ -9,10 +9,9 @@ import (
 
 // A Table holds the Go code behind the methods of one class of the JDK, in all its releases.
 type Table struct {
-	Class      string
-	Methods    []Method
-	Hooks      []Hook
-	Intrinsics []Intrinsic
+	Class   string
+	Methods []Method
+	Hooks   []Hook
 }
 
 // A Method binds a native method, named with its descriptor as in "read0()I".
@@ -21,16 +20,10 @@ type Method struct {
 	Func   java.Native
 }
 
-// A Hook puts Go code ahead of a Java method: to watch it, or as a speed-up with identical behaviour.
+// A Hook puts Go code ahead of a Java method: to watch it, or to do the VM's part of it. Speed-ups are in package intrinsic.
 type Hook struct {
 	Method string
 	Func   java.Hook
-}
-
-// An Intrinsic stands in for a Java method where the interpreter calls it directly.
-type Intrinsic struct {
-	Method string
-	Func   java.Intrinsic
 }
 
 // Nothing is the body of a void method for which doing nothing is right.

@@ -2,6 +2,7 @@ package unsafe
 
 import (
 	"slices"
+	"strings"
 
 	"gojava/internal/class"
 	"gojava/internal/classfile"
@@ -39,7 +40,26 @@ func objectFieldOffset(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func staticFieldOffset(t *java.Env, a java.Args) (heap.Value, error) {
-	return offsetOf(fieldOf(t, a[1].Ref(), true))
+	reflected := a[1].Ref()
+	f, err := fieldOf(t, reflected, true)
+	if err == nil && f.Flags.Has(classfile.Final) && !isForReading(t, reflected) {
+		t.Reassign(f)
+	}
+	return offsetOf(f, err)
+}
+
+// isForReading reports whether reflection is asking for a field's offset, and knows the field to be
+// final. Programs clear that modifier in the Field object in order to write.
+func isForReading(t *java.Env, reflected heap.Ref) bool {
+	if !classfile.Flags(t.Object(reflected, "java/lang/reflect/Field").Int("modifiers")).Has(classfile.Final) {
+		return false
+	}
+	for f := range t.Frames() {
+		if caller := f.Method.Class; !strings.HasSuffix(caller.Name, "/misc/Unsafe") {
+			return caller.Package == t.Classes.Release.ReflectionPackage()
+		}
+	}
+	return false
 }
 
 func namedFieldOffset(t *java.Env, a java.Args) (heap.Value, error) {

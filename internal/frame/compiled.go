@@ -1,0 +1,93 @@
+package frame
+
+import (
+	"unsafe"
+
+	"gojava/internal/class"
+)
+
+// In this file sp is the stack pointer of compiled code, and points to a return address.
+
+const addressSize = 8
+
+// IsEntry reports whether a return address is that of a compiled frame which has a record.
+func (s *Stack) IsEntry(sp unsafe.Pointer) bool { return *(*uintptr)(sp) == s.entryReturn }
+
+func (s *Stack) stateAt(slot *uintptr) *State {
+	if len(s.redirected) > 0 {
+		if state := s.redirected[slot]; state != nil {
+			return state
+		}
+	}
+	return s.codeMap.StateAt(*slot)
+}
+
+// recordFor returns a record for the frame that returns to the address at sp.
+func (s *Stack) recordFor(sp unsafe.Pointer, code *class.Code) *Record {
+	if s.IsEntry(sp) {
+		return (*Record)(unsafe.Add(sp, addressSize))
+	}
+	return (*Record)(sp).push(&s.toCompiled[0], code)
+}
+
+// PushFromCompiled makes the innermost frame one for a method that compiled code has just called.
+// It does not check for room.
+func (s *Stack) PushFromCompiled(sp unsafe.Pointer, window Window, code *class.Code) {
+	s.Position = Position{code.Entry, window, s.recordFor(sp, code)}
+}
+
+// DeoptimizeCaller makes the compiled frame that a callee would return to the innermost, and
+// interpreted. It is left at its call. The window is the callee's.
+func (s *Stack) DeoptimizeCaller(sp unsafe.Pointer, window Window) {
+	slot := (*uintptr)(sp)
+	state := s.stateAt(slot)
+	delete(s.redirected, slot)
+	s.Deoptimize(state, sp, window.Below(state.Window), nil)
+}
+
+// An Undo has what [Stack.Deoptimize] may have overwritten.
+type Undo struct {
+	at        *[2]uintptr
+	addresses [2]uintptr // Into the frame, and into its caller.
+}
+
+// Deoptimize turns the compiled frame that has stopped in a state, and those inlined in it, into
+// interpreted ones. The window is that of the outermost scope.
+func (s *Stack) Deoptimize(state *State, sp unsafe.Pointer, window Window, machine *Registers) Undo {
+	undo := Undo{(*[2]uintptr)(sp), *(*[2]uintptr)(sp)}
+	state.spill(window, machine)
+	top := s.recordsFor(state.Scope, unsafe.Add(sp, addressSize))
+	s.Position = Position{&state.Code.Insns[state.Index], window.Above(state.Base), top}
+	return undo
+}
+
+func (s *Stack) recordsFor(scope *Scope, sp unsafe.Pointer) *Record {
+	if scope.Caller == nil {
+		return s.recordFor(sp, scope.Code)
+	}
+	return s.recordsFor(scope.Caller, sp).push(&scope.Caller.Code.Insns[scope.Call], scope.Code)
+}
+
+// Revert lets compiled code resume after Deoptimize. An address into a compiled caller was never
+// overwritten, and must stay as it is, since it may have been redirected meanwhile.
+func (s *Stack) Revert(u Undo) {
+	u.at[0] = u.addresses[0]
+	if u.addresses[1] == s.entryReturn {
+		u.at[1] = u.addresses[1]
+	}
+}
+
+// Redirect has the compiled frames at invalid return addresses deoptimised when their callees end.
+// After it the stack no longer points into their code. The world is stopped.
+func (s *Stack) Redirect(isInvalid func(returnAddress uintptr) bool) {
+	for a := range s.Activations {
+		if a.slot == nil || s.redirected[a.slot] != nil || !isInvalid(*a.slot) {
+			continue
+		}
+		if s.redirected == nil {
+			s.redirected = map[*uintptr]*State{}
+		}
+		s.redirected[a.slot] = s.codeMap.StateAt(*a.slot)
+		*a.slot = s.codeMap.InvalidatedReturn()
+	}
+}

@@ -1,0 +1,101 @@
+package frame
+
+import (
+	"gojava/internal/class"
+	"gojava/internal/heap"
+	"gojava/internal/ir"
+)
+
+// A Scope is a compiled method, or one inlined in it.
+type Scope struct {
+	Code     *class.Code
+	Liveness *ir.Sets
+	Base     ir.Reg // Of its window, in that of the outermost scope.
+	Caller   *Scope // Nil for the outermost.
+	Call     int    // The instruction of Caller that it stands for.
+}
+
+// kept returns the registers that an inlined method keeps at an instruction. It returns nil for the
+// outermost scope, which keeps all that the interpreter would.
+func (s *Scope) kept(index int) ir.Set {
+	if s.Caller == nil {
+		return nil
+	}
+	return s.Liveness.At(index)
+}
+
+// A State is the frames that the interpreter would have at one address of compiled code, where the
+// innermost of some scopes is about to run an instruction.
+type State struct {
+	*Scope
+	Index   int
+	Pending []Location // The values that the registers of the frames do not have yet.
+	Offset  int32      // Of the address, in its code.
+	Window  ir.Reg     // How far a call has moved the frame pointer.
+	Action  Action
+	Reason  TrapReason
+}
+
+// An Action is what compiled code asks for at a State.
+type Action uint8
+
+// The actions.
+const (
+	Call       Action = iota // None: it has called a method. Nothing is pending.
+	Deoptimize               // Interpret from this instruction on.
+	Step                     // Run this instruction, and resume with its result.
+	Poll                     // Pass a safepoint, and resume.
+	Fault                    // None: it is about to access memory that may be missing.
+)
+
+// A TrapReason says that compiled code stops because it was compiled for too little, so that
+// compiling again would give better code.
+type TrapReason uint8
+
+// The reasons.
+const (
+	NoTrap             TrapReason = iota
+	Unresolved                    // The instruction was symbolic.
+	UnexpectedReceiver            // The receiver's class was not in the profile.
+)
+
+// A Location says where the value for a register is: in a machine register, or else constant.
+type Location struct {
+	Constant  heap.Value
+	Register  ir.Reg // In the window of the outermost scope.
+	Machine   uint8
+	InMachine bool
+}
+
+// Registers are the machine's, by number, as compiled code left them.
+type Registers [32]uint64
+
+// spill makes the windows of the scopes what the interpreter's would be.
+func (s *State) spill(window Window, machine *Registers) {
+	for _, l := range s.Pending {
+		v := l.Constant
+		if l.InMachine {
+			v = heap.Value(machine[l.Machine])
+		}
+		*window.At(l.Register) = v
+	}
+	// The collector would trace the dead locals of inlined methods, which were never stored.
+	for scope, index := s.Scope, s.Index; scope.Caller != nil; scope, index = scope.Caller, scope.Call {
+		kept := scope.kept(index)
+		for r := range scope.Code.Roots(index).All() {
+			if !kept.Has(r) {
+				*window.At(scope.Base + r) = 0
+			}
+		}
+	}
+}
+
+// A CodeMap says what the return addresses on a stack stand for.
+type CodeMap interface {
+	// StateAt returns the state at a return address in a compiled method.
+	StateAt(returnAddress uintptr) *State
+	// EntryReturn is where a compiled frame returns to that has a record, which lies next to that address.
+	EntryReturn() uintptr
+	// InvalidatedReturn is where a callee returns to once its caller's code has been invalidated.
+	InvalidatedReturn() uintptr
+}

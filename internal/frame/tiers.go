@@ -1,0 +1,35 @@
+package frame
+
+// The interpreter and compiled code hand a thread's stack to each other through these two interfaces,
+// so that neither package imports the other.
+
+// An Interpreter is a thread's interpreter, as compiled code needs it. Its methods work on the innermost
+// frame, which is interpreted. Those that meet an exception go to its handler, and report false.
+type Interpreter interface {
+	// Interpret runs until the latest call from Go has ended, or until the Runner has been given a frame
+	// to go on with, in which case it reports true. If mayEnter is set, the frame is at its first
+	// instruction, and goes to compiled code if there is any.
+	Interpret(mayEnter bool) bool
+	// Step runs the instruction at PC, and a call to its end.
+	Step() bool
+	// CallNative runs the native method that has just been called, and leaves its result in the register that PC names.
+	CallNative() bool
+	// Throw goes to the handler of an exception.
+	Throw(err error)
+	// Safepoint lets the world stop, and reports whether another thread has asked something of this one.
+	Safepoint() (asked bool)
+	// Heed does what has been asked. It may come only as a method is entered.
+	Heed()
+}
+
+// A Runner runs one thread's compiled code.
+type Runner interface {
+	// Enter makes the innermost frame the one to go on with, in the code at an address.
+	Enter(address uintptr)
+	// Return makes a compiled caller the one to go on with, once [Stack.HasReturnedToCompiled].
+	Return()
+	// Run goes on until the latest call from Go has ended. It calls the Interpreter as needed.
+	Run()
+	// Close must come before the thread frees its stack.
+	Close()
+}

@@ -1,0 +1,120 @@
+package frame
+
+import (
+	"slices"
+	"unsafe"
+
+	"gojava/internal/class"
+	"gojava/internal/heap"
+	"gojava/internal/ir"
+)
+
+// An Activation is one method's frame, on a stack that holds still. It may be interpreted, compiled or inlined.
+type Activation struct {
+	Code *class.Code
+	PC   *ir.Insn
+	FP   Window
+
+	calling bool     // The registers from PC.B up are the next frame's by now.
+	kept    ir.Set   // For an inlined method, the only registers that have their values.
+	slot    *uintptr // For a compiled or inlined method, where the address is that returns into it.
+}
+
+// Activations yields the frames, innermost first.
+func (s *Stack) Activations(yield func(Activation) bool) {
+	a := Activation{PC: s.PC, FP: s.FP}
+	for r := s.Top; a.PC != nil; r = r.older() {
+		a.Code = r.Code
+		if !yield(a) {
+			return
+		}
+		for r.Caller == &s.toCompiled[0] {
+			r, a.FP = s.compiledActivations(unsafe.Pointer(r.older()), a.FP, yield)
+			if r == nil {
+				return
+			}
+		}
+		a.calling = r.Caller != &s.toGo[0]
+		if a.calling {
+			a.PC, a.FP = r.Caller, a.FP.Below(r.Caller.B)
+		} else {
+			r = r.older()
+			saved := (*savedFrame)(unsafe.Pointer(r))
+			a.PC, a.FP = saved.pc, saved.fp
+		}
+	}
+}
+
+// compiledActivations yields a run of compiled frames, given the return address and window of the
+// method that they called. It returns the record and window of the oldest, or nil if told to stop.
+func (s *Stack) compiledActivations(sp unsafe.Pointer, fp Window, yield func(Activation) bool) (*Record, Window) {
+	for ; !s.IsEntry(sp); sp = unsafe.Add(sp, addressSize) {
+		slot := (*uintptr)(sp)
+		state := s.stateAt(slot)
+		fp = fp.Below(state.Window)
+		for scope, i := state.Scope, state.Index; scope != nil; scope, i = scope.Caller, scope.Call {
+			if !yield(Activation{scope.Code, &scope.Code.Insns[i], fp.Above(scope.Base), true, scope.kept(i), slot}) {
+				return nil, fp
+			}
+		}
+	}
+	return (*Record)(unsafe.Add(sp, addressSize)), fp
+}
+
+// Roots reports what the frames refer to, the classes of their methods included.
+func (s *Stack) Roots(visit func(heap.Ref)) {
+	for a := range s.Activations {
+		visit(a.Code.Method.Class.Mirror)
+		a.references(visit)
+	}
+}
+
+// Frame returns the method and how far it has got.
+func (a Activation) Frame() class.Frame {
+	return class.Frame{Method: a.Code.Method, BCI: a.Code.Info[a.Code.IndexOf(a.PC)].BCI}
+}
+
+func (a Activation) roots() ir.Set { return a.Code.Roots(a.Code.IndexOf(a.PC)) }
+
+func (a Activation) references(visit func(heap.Ref)) {
+	for r := range a.roots().All() {
+		if a.keeps(r) {
+			visit(a.FP.Ref(r))
+		}
+	}
+}
+
+// keeps reports whether one of the method's roots still has its value.
+func (a Activation) keeps(r ir.Reg) bool {
+	return (!a.calling || r < a.PC.B) && (a.kept == nil || a.kept.Has(r))
+}
+
+// Objects returns the objects that the frame refers to, its parameters first.
+func (a Activation) Objects() (objects []heap.Ref) {
+	a.references(func(ref heap.Ref) {
+		if ref != heap.Null {
+			objects = append(objects, ref)
+		}
+	})
+	return objects
+}
+
+// Locks returns the objects that the frame has still to unlock, innermost first. One that it is
+// blocked on is among them, so the caller must ask who owns each.
+//
+// Frames keep no record of their locks. But a locked object stays in the register that its
+// monitorexit reads, which is live from the monitorenter on.
+func (a Activation) Locks() (objects []heap.Ref) {
+	var registers []ir.Reg // The handlers that unlock come last, and the outermost last of all.
+	for i, info := range slices.Backward(a.Code.Info) {
+		if info.Op == ir.MonitorExit && !slices.Contains(registers, a.Code.Insns[i].B) {
+			registers = append(registers, a.Code.Insns[i].B)
+		}
+	}
+	for _, r := range slices.Backward(registers) {
+		if a.roots().Has(r) && a.keeps(r) && a.FP.Ref(r) != heap.Null {
+			objects = append(objects, a.FP.Ref(r))
+		}
+	}
+	return objects
+}

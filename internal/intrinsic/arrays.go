@@ -1,0 +1,92 @@
+package intrinsic
+
+import (
+	"bytes"
+
+	"gojava/internal/heap"
+	"gojava/internal/object"
+)
+
+func arrayRows() []group {
+	return []group{
+		{"java/util/Arrays", []Row{
+			{Method: "fill([ZZ)V", Leaf: fill[byte]},
+			{Method: "fill([BB)V", Leaf: fill[byte]},
+			{Method: "fill([CC)V", Leaf: fill[uint16]},
+			{Method: "fill([SS)V", Leaf: fill[uint16]},
+			{Method: "fill([II)V", Leaf: fill[uint32]},
+			{Method: "fill([FF)V", Leaf: fill[uint32]},
+			{Method: "fill([JJ)V", Leaf: fill[uint64]},
+			{Method: "fill([DD)V", Leaf: fill[uint64]},
+			{Method: "fill([ZIIZ)V", Leaf: fillRange[byte]},
+			{Method: "fill([BIIB)V", Leaf: fillRange[byte]},
+			{Method: "fill([CIIC)V", Leaf: fillRange[uint16]},
+			{Method: "fill([SIIS)V", Leaf: fillRange[uint16]},
+			{Method: "fill([IIII)V", Leaf: fillRange[uint32]},
+			{Method: "fill([FIIF)V", Leaf: fillRange[uint32]},
+			{Method: "fill([JIIJ)V", Leaf: fillRange[uint64]},
+			{Method: "fill([DIID)V", Leaf: fillRange[uint64]},
+			// Floating-point arrays are left out: their NaNs are equal whatever their bits.
+			{Method: "equals([B[B)Z", Leaf: equalArrays},
+			{Method: "equals([C[C)Z", Leaf: equalArrays},
+			{Method: "equals([S[S)Z", Leaf: equalArrays},
+			{Method: "equals([I[I)Z", Leaf: equalArrays},
+			{Method: "equals([J[J)Z", Leaf: equalArrays},
+			{Method: "hashCode([B)I", Leaf: hashOf[int8](1)},
+			{Method: "hashCode([C)I", Leaf: hashOf[uint16](1)},
+			{Method: "hashCode([S)I", Leaf: hashOf[int16](1)},
+			{Method: "hashCode([I)I", Leaf: hashOf[int32](1)},
+		}},
+		{"jdk/internal/util/ArraysSupport", []Row{
+			{Method: "mismatch([BI[BII)I", Leaf: mismatch[byte]},
+			{Method: "mismatch([CI[CII)I", Leaf: mismatch[uint16]},
+			{Method: "mismatch([II[III)I", Leaf: mismatch[uint32]},
+			{Method: "mismatch([JI[JII)I", Leaf: mismatch[uint64]},
+		}},
+	}
+}
+
+func setAll[T element](s []T, v T) {
+	if v == 0 {
+		clear(s)
+		return
+	}
+	for i := range s {
+		s[i] = v
+	}
+}
+
+func fill[T element](t *object.Mutator, a Args) (heap.Value, bool) {
+	s, ok := whole[T](t, a[0])
+	setAll(s, T(a[1]))
+	return heap.Void, ok
+}
+
+func fillRange[T element](t *object.Mutator, a Args) (heap.Value, bool) {
+	s, ok := part[T](t, a[0], a[1].Int(), a[2].Int()-a[1].Int())
+	setAll(s, T(a[3]))
+	return heap.Void, ok
+}
+
+func equalArrays(t *object.Mutator, a Args) (heap.Value, bool) {
+	x, hasX := whole[byte](t, a[0])
+	y, hasY := whole[byte](t, a[1])
+	return heap.Bool(bytes.Equal(x, y)), hasX && hasY
+}
+
+func hashOf[T element](initial int32) Leaf {
+	return func(t *object.Mutator, a Args) (heap.Value, bool) {
+		s, ok := whole[T](t, a[0])
+		return hash(initial, s), ok
+	}
+}
+
+func mismatch[T element](t *object.Mutator, a Args) (heap.Value, bool) {
+	x, hasX := part[T](t, a[0], a[1].Int(), a[4].Int())
+	y, hasY := part[T](t, a[2], a[3].Int(), a[4].Int())
+	i := common(x, y)
+	if i == len(x) {
+		i = -1
+	}
+	return index(i), hasX && hasY
+}

@@ -1,0 +1,52 @@
+package intrinsic
+
+func langRows() []group {
+	callerClass := []Row{{Method: "getCallerClass()Ljava/lang/Class;", ID: CallerClass}}
+	return []group{
+		{"java/lang/Object", []Row{
+			{Method: "getClass()Ljava/lang/Class;", ID: GetClass},
+			{Method: "hashCode()I", ID: IdentityHash},
+		}},
+		{"java/lang/Class", []Row{
+			{Method: "isInstance(Ljava/lang/Object;)Z", ID: IsInstance},
+			{Method: "isAssignableFrom(Ljava/lang/Class;)Z", ID: IsAssignableFrom},
+			{Method: "isArray()Z", ID: IsArray},
+			{Method: "isPrimitive()Z", ID: IsPrimitive},
+			{Method: "isInterface()Z", ID: IsInterface},
+			{Method: "getSuperclass()Ljava/lang/Class;", ID: Superclass},
+		}},
+		{"java/lang/System", []Row{
+			{Method: "identityHashCode(Ljava/lang/Object;)I", ID: IdentityHash},
+			{Method: "arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V", ID: ArrayCopy},
+		}},
+		{"java/lang/Thread", []Row{{Method: "currentThread()Ljava/lang/Thread;", ID: CurrentThread}}},
+		{"java/lang/reflect/Array", []Row{{Method: "getLength(Ljava/lang/Object;)I", ID: ArrayLength}}},
+		{"java/lang/ref/Reference", []Row{{Method: "refersTo0(Ljava/lang/Object;)Z", ID: RefersTo}}},
+		{"jdk/internal/reflect/Reflection", callerClass},
+		{"sun/reflect/Reflection", callerClass},
+		{"java/lang/Float", []Row{
+			{Method: "floatToRawIntBits(F)I", ID: SameBits},
+			{Method: "intBitsToFloat(I)F", ID: SameBits},
+		}},
+		{"java/lang/Double", []Row{
+			{Method: "doubleToRawLongBits(D)J", ID: SameBits},
+			{Method: "longBitsToDouble(J)D", ID: SameBits},
+		}},
+		{"java/lang/Integer", []Row{
+			{Method: "numberOfLeadingZeros(I)I", ID: LeadingZeros32},
+			{Method: "numberOfTrailingZeros(I)I", ID: TrailingZeros32},
+			{Method: "bitCount(I)I", ID: BitCount},
+			{Method: "reverseBytes(I)I", ID: ReverseBytes},
+			{Method: "rotateLeft(II)I", ID: RotateLeft},
+			{Method: "rotateRight(II)I", ID: RotateRight},
+		}},
+		{"java/lang/Long", []Row{
+			{Method: "numberOfLeadingZeros(J)I", ID: LeadingZeros64},
+			{Method: "numberOfTrailingZeros(J)I", ID: TrailingZeros64},
+			{Method: "bitCount(J)I", ID: BitCount},
+			{Method: "reverseBytes(J)J", ID: ReverseBytes},
+			{Method: "rotateLeft(JI)J", ID: RotateLeft},
+			{Method: "rotateRight(JI)J", ID: RotateRight},
+		}},
+	}
+}

@@ -1,0 +1,131 @@
+package jit
+
+import (
+	"slices"
+	"sort"
+	"sync"
+	"sync/atomic"
+
+	"gojava/internal/frame"
+	"gojava/internal/heap"
+	"gojava/internal/jit/abi"
+	"gojava/internal/jit/amd64"
+)
+
+// A unit is the code for a method, entered at its start or at a loop.
+type unit struct {
+	request
+	number  int
+	address uintptr
+	size    int
+	states  []frame.State // By offset.
+
+	subjects []subject  // What it is a dependant of.
+	objects  []heap.Ref // What it has taken in, and the mirrors of the unloadable classes that it knows.
+
+	trapsLeft atomic.Int32 // Before it is replaced.
+	invalid   bool         // Its code has been freed.
+}
+
+// stateAt returns the first state at or after an address, or nil.
+func (u *unit) stateAt(address uintptr) *frame.State {
+	offset := int32(address - u.address)
+	i := sort.Search(len(u.states), func(i int) bool { return u.states[i].Offset >= offset })
+	if i == len(u.states) {
+		return nil
+	}
+	return &u.states[i]
+}
+
+// A codeCache has the units that are installed. It implements [frame.CodeMap].
+type codeCache struct {
+	space space
+	stubs abi.Stubs
+
+	mu        sync.Mutex // Guards the following, and changes to the space.
+	units     []*unit    // Oldest first. Invalid ones stay until a collection.
+	survivors int        // How many of them have been through a collection.
+	retired   []*unit    // Those that have been replaced since the last one.
+}
+
+func (c *codeCache) init() error {
+	if err := c.space.reserve(); err != nil {
+		return err
+	}
+	var code []byte
+	code, c.stubs = amd64.Stubs(c.space.executable)
+	c.installShared(code)
+	return c.catchFaults()
+}
+
+// installShared returns the address of some code that is no method's, and is never freed.
+func (c *codeCache) installShared(code []byte) uintptr {
+	address, _ := c.space.install(code, nil) // It comes first, so there is room.
+	return address
+}
+
+// install gives a unit its code and states, and reports whether there was room.
+func (c *codeCache) install(u *unit, code []byte, states []frame.State) (ok bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	u.size, u.states = len(code), states
+	u.address, ok = c.space.install(code, u)
+	if ok {
+		c.units = append(c.units, u)
+	}
+	return ok
+}
+
+// retire has a unit invalidated at the next collection, which stops the world anyway.
+func (c *codeCache) retire(u *unit) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.retired = append(c.retired, u)
+}
+
+// sweep returns the units that have been retired, and those that refer to a dead object. The world is stopped.
+func (c *codeCache) sweep(live func(heap.Ref) bool, full bool) (retired, dangling []*unit) {
+	if full {
+		c.survivors = 0
+	}
+	isDead := func(object heap.Ref) bool { return !live(object) }
+	young := slices.DeleteFunc(c.units[c.survivors:], func(u *unit) bool {
+		if !u.invalid && slices.ContainsFunc(u.objects, isDead) {
+			dangling = append(dangling, u)
+			return true
+		}
+		return u.invalid
+	})
+	c.survivors += len(young)
+	c.units = c.units[:c.survivors]
+	retired, c.retired = c.retired, nil
+	return retired, dangling
+}
+
+// unitBefore returns the unit that a return address is in. It may be just past the end.
+func (c *codeCache) unitBefore(returnAddress uintptr) *unit { return c.space.unitAt(returnAddress - 1) }
+
+// StateAt implements [frame.CodeMap].
+func (c *codeCache) StateAt(returnAddress uintptr) *frame.State {
+	return c.unitBefore(returnAddress).stateAt(returnAddress)
+}
+
+// EntryReturn implements [frame.CodeMap].
+func (c *codeCache) EntryReturn() uintptr { return c.stubs.EntryReturn }
+
+// InvalidatedReturn implements [frame.CodeMap].
+func (c *codeCache) InvalidatedReturn() uintptr { return c.stubs.InvalidatedReturn }
+
+// faultState returns where compiled code was at a memory fault, and whether it expects one there, in
+// which case the interpreter can try again. Otherwise the state is the start of the unit, or nil.
+func (c *codeCache) faultState(address uintptr) (s *frame.State, expected bool) {
+	u := c.space.unitAt(address)
+	if u == nil {
+		return nil, false
+	}
+	inside := address + 1
+	if s := u.stateAt(inside); s != nil && s.Action == frame.Fault && u.address+uintptr(s.Offset) == inside {
+		return s, true
+	}
+	return &frame.State{Scope: &frame.Scope{Code: u.code}, Index: u.index}, false
+}

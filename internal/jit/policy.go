@@ -1,0 +1,177 @@
+package jit
+
+import (
+	"math"
+	"sync/atomic"
+
+	"gojava/internal/class"
+	"gojava/internal/frame"
+)
+
+// The heat that a method gains is the time lost by interpreting it, in units of about 20 ns.
+const (
+	callHeat = 2   // For a call between compiled code and the interpreter.
+	tickHeat = 500 // For one stretch of the interpreter's loop.
+
+	// A method is compiled when it has lost about as much time as that takes.
+	baseHeat, heatPerInsn = 900, 10
+
+	// settled is the heat of a method that is compiled, waits to be, or cannot be.
+	settled = math.MinInt32
+
+	// graceTicks covers the library's boot, which runs nothing for long enough to pay for starting the compiler.
+	graceTicks = 100
+
+	// samplesPerLoop is how often a compiled method must be found interpreting a loop for the loop to get an OSR entry.
+	samplesPerLoop = 3
+)
+
+// A history is what the policy keeps about a hot method.
+type history struct {
+	compilations int
+	entry        *unit
+	loopEnds     []int32 // Nil until a loop is sampled.
+	osr          map[int]*osrEntry
+}
+
+// An osrEntry is a loop at which compiled code may replace an interpreted frame.
+type osrEntry struct {
+	unit    *unit
+	samples int
+}
+
+func (c *Compiler) historyOf(code *class.Code) *history {
+	h := c.histories[code]
+	if h == nil {
+		h = new(history)
+		c.histories[code] = h
+	}
+	return h
+}
+
+// osrEntryFor returns nil unless the request is for the header of a loop.
+func (c *Compiler) osrEntryFor(r request) *osrEntry {
+	h := c.historyOf(r.code)
+	if h.loopEnds == nil {
+		h.loopEnds, h.osr = r.code.LoopEnds(), map[int]*osrEntry{}
+	}
+	if h.loopEnds[r.index] != 0 && h.osr[r.index] == nil {
+		h.osr[r.index] = new(osrEntry)
+	}
+	return h.osr[r.index]
+}
+
+// Called notes a call that the interpreter's loop could not make alone.
+func (c *Compiler) Called(code *class.Code) { c.warm(code, callHeat) }
+
+// warm adds to a method's heat. Threads that race lose some, or compile it twice.
+func (c *Compiler) warm(code *class.Code, heat int32) {
+	if code.Heat == settled || c.grace.Load() > 0 {
+		return
+	}
+	code.Heat += heat
+	if !c.options.Eager && int(code.Heat) < baseHeat+heatPerInsn*len(code.Insns) {
+		return
+	}
+	code.Heat = settled
+	if !c.submit(request{code: code}) {
+		code.Heat = 0
+	}
+}
+
+// Sample notes where the interpreter was at a tick. It returns the address of code that can replace
+// the frame there, or zero.
+func (c *Compiler) Sample(code *class.Code, index int) uintptr {
+	if c.grace.Load() > 0 {
+		c.grace.Add(-1)
+		return 0
+	}
+	r := request{code, index}
+	if code.Heat != settled || !r.isOSR() {
+		c.warm(code, tickHeat)
+		return 0
+	}
+	address, due := c.sampleLoop(r)
+	if due && !c.submit(r) {
+		c.mu.Lock()
+		c.osrEntryFor(r).samples = 0
+		c.mu.Unlock()
+	}
+	return address
+}
+
+// sampleLoop returns the address of a loop's code, if it has any, and whether it is due to get some.
+func (c *Compiler) sampleLoop(r request) (address uintptr, due bool) {
+	if !c.mu.TryLock() { // Another sample will come.
+		return 0, false
+	}
+	defer c.mu.Unlock()
+	e := c.osrEntryFor(r)
+	switch {
+	case e == nil:
+		return 0, false
+	case e.unit == nil:
+		e.samples++
+		return 0, e.samples == samplesPerLoop
+	case e.unit.invalid || e.unit.trapsLeft.Load() <= 0:
+		c.code.retire(e.unit)
+		*e = osrEntry{}
+		return 0, false
+	}
+	return e.unit.address, false
+}
+
+// publish makes an installed unit the one that is used.
+func (c *Compiler) publish(u *unit) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	h := c.historyOf(u.code)
+	u.trapsLeft.Store(c.trapLimit(u, h.compilations))
+	h.compilations++
+	current := &h.entry
+	if u.isOSR() {
+		current = &c.osrEntryFor(u.request).unit
+	} else {
+		atomic.StoreUintptr(&u.code.Compiled, u.address)
+	}
+	if *current != nil {
+		c.code.retire(*current)
+	}
+	*current = u
+}
+
+// withdraw sends calls of an invalid unit to the interpreter, until the method is hot again. The world is stopped.
+func (c *Compiler) withdraw(u *unit) {
+	if u.code.Compiled == u.address {
+		u.code.Compiled, u.code.Heat = c.Uncompiled(), 0
+	}
+}
+
+// trapLimit doubles with each compilation, so that a method which keeps finding new paths is not
+// compiled for each. That of an OSR unit starts low, as getting back into it takes long.
+func (c *Compiler) trapLimit(u *unit, compilations int) int32 {
+	first := int32(20)
+	if c.options.Eager || u.isOSR() {
+		first = 1
+	}
+	return first << min(compilations, 10)
+}
+
+// noteExit notes an exit from a unit, before its instruction runs, and has the unit replaced if it has
+// trapped too often. It reports whether the unit is still worth resuming.
+func (c *Compiler) noteExit(u *unit, s *frame.State) bool {
+	if s.Reason == frame.NoTrap {
+		return true
+	}
+	if s.Reason == frame.Unresolved && s.Code.Insns[s.Index].MarkReached() && s.Action == frame.Step {
+		return true // It has run before, and stays symbolic. Compiling again would not help.
+	}
+	left := u.trapsLeft.Add(-1)
+	if left == 0 && !u.isOSR() && !c.submit(u.request) {
+		u.trapsLeft.Store(1)
+	}
+	if left < 0 {
+		u.trapsLeft.Store(0)
+	}
+	return left > 0
+}

@@ -1,0 +1,42 @@
+package vm
+
+import (
+	"fmt"
+	"os"
+
+	"gojava/internal/config"
+	"gojava/internal/interp"
+	"gojava/internal/intrinsic"
+	"gojava/internal/jit"
+	"gojava/internal/thread"
+)
+
+// ExecutionInThisBuild returns the mode that asking for e gives.
+func ExecutionInThisBuild(e config.Execution) config.Execution {
+	if !jit.Supported {
+		return config.Interpreted
+	}
+	return e
+}
+
+// startCompiler returns nil if all is to be interpreted. It falls back on that, which runs the same programs.
+func (vm *VM) startCompiler(registry *thread.Registry, intrinsics *intrinsic.Table) interp.Compiler {
+	c := &vm.config
+	if c.Execution == config.Interpreted {
+		return nil
+	}
+	options := jit.Options{Eager: c.Execution == config.Compiled, Log: vm.output(), PrintUnits: c.PrintCompilation}
+	if vm.host.Processors > 1 {
+		options.Background = registry
+	}
+	compiler, err := jit.New(vm.loading.Classes, intrinsics, options)
+	if err != nil {
+		c.Execution = config.Interpreted
+		if c.PrintCompilation {
+			fmt.Fprintf(os.Stdout, "gojava interprets everything: %v\n", err)
+		}
+		return nil
+	}
+	vm.compiler = compiler
+	return compiler
+}
