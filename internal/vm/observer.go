@@ -59,7 +59,10 @@ func (vm *VM) observe() []native.Table {
 		}
 		return heap.Void, false, nil
 	}
+	// The library prints why it has no boot layer, and the VM ends.
+	failBoot := func(t *java.Env, a java.Args) (heap.Value, bool, error) { return abort(t, a[3:]) }
 	return []native.Table{
+		{Class: systemClass, Hooks: []native.Hook{{Method: "logInitException(ZZLjava/lang/String;Ljava/lang/Throwable;)V", Func: failBoot}}},
 		{Class: launcherHelper, Hooks: []native.Hook{{Method: "abort(Ljava/lang/Throwable;Ljava/lang/String;[Ljava/lang/Object;)V", Func: abort}}},
 		{Class: object.ThrowableClass, Hooks: []native.Hook{
 			{Method: "printStackTrace(Ljava/io/PrintStream;)V", Func: show},

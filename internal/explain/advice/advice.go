@@ -205,20 +205,6 @@ func (a *Adviser) twins(f *trace.Fault) Advice {
 	return advice
 }
 
-func (a *Adviser) encapsulated(f *trace.Fault, err *throw.Exception) Advice {
-	pkg := classfile.PackageOfBinary(f.Class.Name)
-	if _, barrier, _ := strings.Cut(err.Message, " because "); strings.Contains(barrier, "does not read") {
-		return Advice{
-			Reason: fmt.Sprintf("%s cannot use %s, because %s.", f.User.Name, f.Class.Name, barrier),
-			Fix:    "add the module to the user's \"requires\", or pass --add-reads.",
-		}
-	}
-	return Advice{
-		Reason: fmt.Sprintf("%s is internal to module %s, which does not export %s.", f.Class.Name, f.Name, pkg),
-		Fix:    fmt.Sprintf("update the code that uses it or, for the class path, pass --add-exports %s/%s=ALL-UNNAMED.", f.Name, pkg),
-	}
-}
-
 // Sealing explains the SecurityException of a sealed package that is split over several places.
 func (a *Adviser) Sealing(pkg string, l *trace.Loader) (Advice, bool) {
 	internal := strings.ReplaceAll(pkg, ".", "/")

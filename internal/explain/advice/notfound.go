@@ -28,6 +28,10 @@ func (a *Adviser) notFound(f *trace.Fault) Advice {
 		advice.Reason = fmt.Sprintf("%s was not found by %s%s.", class, LoaderName(f.Class.Loader), a.neededBy(f))
 		advice.Notes = searched(path, opaque)
 	}
+	if unresolved, ok := a.Unresolved(file, f.User); ok && path.Count(file) == 0 {
+		unresolved.Reason = advice.Reason
+		return unresolved
+	}
 	a.unseen(&advice, path, f)
 	if !a.Brief {
 		a.deadEntries(&advice, path, file)
@@ -246,6 +250,9 @@ func (a *Adviser) elsewhere(advice *Advice, path *search.Path, file string) {
 }
 
 func (a *Adviser) pathName(path *search.Path) string {
+	if path.Application != nil {
+		return path.Application.Destination()
+	}
 	if n := len(path.Places); n > 0 && !slices.Contains(path.Tiers(), path.Places[n-1].Loader) {
 		return "the URLs of " + path.Places[n-1].Loader
 	}

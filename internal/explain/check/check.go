@@ -49,6 +49,9 @@ func Run(path *search.Path, config *config.Config, options Options) (*Result, er
 	if c.Progress != nil {
 		defer fmt.Fprint(c.Progress, "\r\x1b[K")
 	}
+	if !c.checkBootLayer() {
+		return c.result(0), nil
+	}
 	names := w.names
 	if c.Main == "" {
 		err = c.checkAll()

@@ -36,6 +36,15 @@ const (
 	NoNativeCode  Kind = "no-native-code"
 	SealedPackage Kind = "sealed-package"
 	Duplicate     Kind = "duplicate-class"
+
+	MissingModule    Kind = "missing-module"
+	InvalidModule    Kind = "invalid-module"
+	SplitPackage     Kind = "split-package"
+	BadDescriptor    Kind = "invalid-descriptor"
+	BrokenSignature  Kind = "broken-signature"
+	BrokenService    Kind = "broken-service"
+	UnlistedProvider Kind = "unlisted-provider"
+	HiddenResource   Kind = "hidden-resource"
 )
 
 // kinds returns every kind, in the order of printing.
@@ -43,6 +52,7 @@ func kinds() []Kind {
 	return []Kind{
 		DeadEntry, TooNew, InvalidClass, Misplaced, MissingClass, MissingMethod, MissingField, IllegalAccess,
 		Incompatible, Unimplemented, VerifyError, NoNativeCode, SealedPackage, Duplicate,
+		MissingModule, InvalidModule, SplitPackage, BadDescriptor, BrokenSignature, BrokenService, UnlistedProvider, HiddenResource,
 	}
 }
 

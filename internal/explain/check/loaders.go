@@ -2,9 +2,11 @@ package check
 
 import (
 	"cmp"
+	"slices"
 
 	"gojava/internal/class"
 	"gojava/internal/config"
+	"gojava/internal/explain/search"
 	"gojava/internal/heap"
 	"gojava/internal/jdk"
 	"gojava/internal/loader"
@@ -31,43 +33,66 @@ func (w *world) defineLoaders(h *heap.Heap, cfg *config.Config) (err error) {
 	if err := t.Startup(); err != nil || w.path.Modules == nil {
 		return err
 	}
-	return w.defineModules(t, map[string]*loader.Loader{tiers[0]: w.classes.Boot, tiers[1]: middle, tiers[2]: w.app})
+	return w.defineModules(t, map[string]*class.Loader{tiers[0]: w.classes.Boot, tiers[1]: middle, tiers[2]: w.app})
 }
 
-// defineModules does what the library does when it boots. The JDK's modules are not what is being
-// checked, so each may use all of the others.
-func (w *world) defineModules(t *loader.Context, loaders map[string]*loader.Loader) (err error) {
-	identify := func(m *loader.Module) {
-		if err == nil {
-			m.Object, err = t.Allocate(w.classes.Known.Object)
-			w.objects = append(w.objects, m.Object)
-		}
-	}
+// defineModules does what the library does when it boots.
+func (w *world) defineModules(t *loader.Context, loaders map[string]*class.Loader) error {
 	for _, l := range loaders {
-		identify(l.Unnamed)
-	}
-	described := w.path.Modules.All()
-	modules := make([]*loader.Module, len(described))
-	for i, d := range described {
-		m := &loader.Module{Name: d.Name, Location: "jrt:/" + d.Name, Loader: loaders[d.Loader]}
-		identify(m)
-		if err == nil {
-			err = t.DefineModule(m, d.Packages)
-		}
-		if err != nil {
+		if err := w.identify(t, l.Unnamed); err != nil {
 			return err
 		}
-		modules[i] = w.classes.ModuleOf(m.Object)
 	}
-	for i, m := range modules {
-		for _, pkg := range described[i].Exports {
-			err = cmp.Or(err, m.Export(pkg, nil))
+	described, defined := w.path.Modules.All(), map[string]*class.Module{}
+	for _, d := range described {
+		m := &class.Module{Name: d.Name, Location: d.Source(), Loader: loaders[d.Loader], Open: d.Open}
+		// A package that is split or prohibited is not the module's.
+		packages := slices.DeleteFunc(slices.Clone(d.Packages), func(pkg string) bool { return w.path.Modules.Owner(pkg+"/") != d })
+		if err := w.identify(t, m); err != nil {
+			return err
 		}
+		if err := t.DefineModule(m, packages); err != nil {
+			return err
+		}
+		defined[d.Name] = w.classes.ModuleOf(m.Object)
+	}
+	for _, d := range described {
+		if err := w.connect(d, defined); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// identify gives a module an object, which stands in for its java.lang.Module.
+func (w *world) identify(t *loader.Context, m *class.Module) (err error) {
+	if m.Object, err = t.Allocate(w.classes.Known.Object); err == nil {
+		w.objects = append(w.objects, m.Object)
+	}
+	return err
+}
+
+// connect adds what a module reads and exports. To the VM, a package that is open is exported.
+func (w *world) connect(d *search.Module, defined map[string]*class.Module) (err error) {
+	m := defined[d.Name]
+	for _, other := range d.Reads {
+		m.AddReads(defined[other.Name])
+	}
+	if d.ReadsUnnamed {
 		m.AddReads(nil)
-		for _, other := range modules {
-			m.AddReads(other)
-			for _, pkg := range described[i].Packages {
-				err = cmp.Or(err, m.Export(pkg, other))
+	}
+	for _, export := range slices.Concat(d.Exports, d.Opens) {
+		if w.path.Modules.Owner(export.Package+"/") != d {
+			continue
+		}
+		if len(export.To) == 0 {
+			err = cmp.Or(err, m.Export(export.Package, nil))
+		}
+		for _, target := range export.To {
+			if target == search.AllUnnamed {
+				err = cmp.Or(err, m.ExportToUnnamed(export.Package))
+			} else if defined[target] != nil {
+				err = cmp.Or(err, m.Export(export.Package, defined[target]))
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -9,57 +8,105 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/classpath"
 	"gojava/internal/config"
-	"gojava/internal/jdk"
 	"gojava/internal/trace"
 )
 
-// Modules are the modules of a JDK's image that a program on the class path gets.
+// Modules is the boot layer that a command line gives: the modules that are resolved, what they read
+// and export, and the observable ones that are left out. Its methods that take a file work on nil.
 type Modules struct {
-	image     *classpath.Image
-	byName    map[string]*Module
-	byPackage map[string]*Module
+	// Faults are why the JVM would not start. With any, the rest is only an approximation.
+	Faults []BootFault
+	// Main is the module that -m names, if it was found.
+	Main *Module
+	// Grants are the --add-exports and --add-opens options, with those of the manifest that -jar names.
+	Grants []Grant
+	// Limited is the value of --limit-modules.
+	Limited string
+	// Elements are the entries of the module path.
+	Elements []string
+
+	image      *classpath.Image
+	found      []*Module          // In search order, with those that another of the same name hides.
+	observable map[string]*Module // Before --limit-modules.
+	byName     map[string]*Module // The resolved ones.
+	byPackage  map[string]*Module
+	leftOut    map[string][]*Module // The others, by package.
 }
 
-// A Module is one module of the JDK. Packages have their internal names.
+// A Module is a named module. Packages and classes have their internal names.
 type Module struct {
-	Name, Loader string
-	Packages     []string
-	// Exports are the packages that code on the class path may use.
-	Exports []string
+	classfile.Descriptor
+	Loader string
+	Place  *Place // Nil in the JDK's image.
+	// Automatic is set for a plain JAR on the module path, which reads, exports and opens everything.
+	Automatic bool
+	// NamedByFile is set if its manifest has no Automatic-Module-Name.
+	NamedByFile bool
+
+	Resolved     bool
+	HiddenBy     *Module // An earlier module of the same name.
+	Reads        []*Module
+	ReadsUnnamed bool
 }
 
-func openModules(config *config.Config) (*Modules, error) {
-	image, err := classpath.OpenImage(config.JDK.Image())
-	if err != nil {
-		return nil, err
+// Source returns where the module's classes come from.
+func (m *Module) Source() string {
+	if m.Place != nil {
+		return m.Place.Name
 	}
-	all := &Modules{image, map[string]*Module{}, map[string]*Module{}}
-	added := "," + strings.Join(numbered(config, "jdk.module.addmods."), ",") + ","
-	for module, name := range image.All() {
-		if name != "module-info.class" {
-			continue
-		}
-		m, optIn, err := all.read(module)
-		if err != nil {
-			return nil, fmt.Errorf("%s: module %s: %w", image, module, err)
-		}
-		if optIn && !strings.Contains(added, ","+module+",") && !strings.Contains(added, ",ALL-SYSTEM,") {
-			continue
-		}
-		m.Loader = loaderName(config.JDK.LoaderOf(module))
-		all.byName[module] = m
-		for _, pkg := range m.Packages {
-			all.byPackage[pkg] = m
-		}
+	return modulePrefix + m.Name
+}
+
+// AllUnnamed stands for every unnamed module, and so for the class path, in the options on modules.
+const AllUnnamed = "ALL-UNNAMED"
+
+// A Grant opens or exports a package at launch.
+type Grant struct {
+	Opens           bool
+	Module, Package string // With dots.
+	To              []string
+	InManifest      bool
+}
+
+// openModules finds and resolves the modules. It returns the places that are ahead of the JDK's image,
+// and those of the module path.
+func (p *Path) openModules(cfg *config.Config) (early, late []*Place, err error) {
+	all := &Modules{observable: map[string]*Module{}, byName: map[string]*Module{}, byPackage: map[string]*Module{}, leftOut: map[string][]*Module{}}
+	if all.image, err = classpath.OpenImage(cfg.JDK.Image()); err != nil {
+		return nil, nil, err
 	}
-	all.addExports(config)
-	return all, nil
+	finder := moduleFinder{Path: p, all: all}
+	upgrades := finder.scan(cfg, "jdk.module.upgrade.path")
+	if err := finder.scanImage(); err != nil {
+		return nil, nil, err
+	}
+	system := slices.Clone(all.found)
+	for _, m := range system {
+		m.Loader = loaderName(cfg.JDK.LoaderOf(m.Name))
+	}
+	late = finder.scan(cfg, "jdk.module.path")
+	patches := finder.patch(cfg.Patches)
+
+	all.resolve(cfg, system)
+	all.addOptions(cfg)
+	p.Modules = all
+	return slices.Concat(all.usable(patches), all.usable(upgrades)), all.usable(late), nil
+}
+
+// usable gives places their modules' loaders, and drops those of modules that are left out.
+func (all *Modules) usable(places []*Place) []*Place {
+	return slices.DeleteFunc(places, func(place *Place) bool {
+		if place.Module != nil {
+			place.Loader = place.Module.Loader
+		}
+		return place.Module != nil && !place.Module.Resolved
+	})
 }
 
 // numbered returns the values of the properties that stand for a repeated module option.
-func numbered(config *config.Config, prefix string) []string {
+func numbered(cfg *config.Config, prefix string) []string {
 	var values []string
-	for _, property := range config.Properties {
+	for _, property := range cfg.Properties {
 		if strings.HasPrefix(property.Name, prefix) {
 			values = append(values, property.Value)
 		}
@@ -67,55 +114,85 @@ func numbered(config *config.Config, prefix string) []string {
 	return values
 }
 
-// read decodes a module's descriptor (JVMS §4.7.25 and §4.7.26), and says whether the module is
-// left out unless --add-modules names it, as incubating ones are.
-func (all *Modules) read(module string) (m *Module, optIn bool, err error) {
-	data, err := all.image.Read(module, "module-info.class")
-	if err != nil {
-		return nil, false, err
-	}
-	d, err := classfile.ParseModule(data)
-	if err != nil {
-		return nil, false, err
-	}
-	return &Module{Name: module, Packages: d.Packages, Exports: d.Exports}, d.OptIn, nil
+// commaList splits a list such as "a,b".
+func commaList(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
 }
 
-// loaderName returns the name that traces have for the loader of one of the JDK's modules.
-func loaderName(l jdk.ModuleLoader) string {
-	return [...]string{jdk.BootLoader: trace.BootstrapLoader, jdk.PlatformLoader: trace.PlatformLoader, jdk.AppLoader: trace.AppLoader}[l]
-}
-
-// addExports applies --add-exports, --add-opens and their manifest attributes. Before JDK 16, every
-// package that JDK 8 had is open to the class path too.
-func (all *Modules) addExports(config *config.Config) {
-	manifest := Manifest(config)
-	opened := strings.Fields(manifest.Get("Add-Exports") + " " + manifest.Get("Add-Opens"))
-	for _, option := range slices.Concat(numbered(config, "jdk.module.addexports."), numbered(config, "jdk.module.addopens.")) {
-		if pkg, targets, _ := strings.Cut(option, "="); strings.Contains(targets, "ALL-UNNAMED") {
-			opened = append(opened, pkg)
+// addOptions applies --add-reads, --add-exports, --add-opens and the manifest's attributes for the
+// last two. Before JDK 16, every package that JDK 8 had is open to the class path too.
+func (all *Modules) addOptions(cfg *config.Config) {
+	for _, option := range numbered(cfg, "jdk.module.addreads.") {
+		name, targets, _ := strings.Cut(option, "=")
+		for _, target := range commaList(targets) {
+			switch m := all.byName[name]; {
+			case m != nil && target == AllUnnamed:
+				m.ReadsUnnamed = true
+			case m != nil && all.byName[target] != nil:
+				m.Reads = append(m.Reads, all.byName[target])
+			}
 		}
 	}
-	if mode, _ := config.Properties.Get("jdk.module.illegalAccess"); config.JDK.Release < 16 && mode != "deny" {
+	all.Grants = grants(cfg)
+	for _, grant := range all.Grants {
+		if pkg := internal(grant.Package); all.byPackage[pkg] != nil && all.byPackage[pkg].Name == grant.Module && len(grant.To) > 0 {
+			all.open(pkg, grant.To...)
+		}
+	}
+	if mode, _ := cfg.Properties.Get("jdk.module.illegalAccess"); cfg.JDK.Release < 16 && mode != "deny" {
 		list, _ := all.image.Read("java.base", "jdk/internal/module/jdk8_packages.dat")
 		for line := range strings.Lines(string(list)) {
-			opened = append(opened, strings.TrimSpace(line))
-		}
-	}
-	for _, name := range opened {
-		pkg := strings.ReplaceAll(name[strings.IndexByte(name, '/')+1:], ".", "/")
-		if m := all.byPackage[pkg]; m != nil {
-			m.Exports = append(m.Exports, pkg)
+			if pkg := internal(strings.TrimSpace(line)); all.byPackage[pkg] != nil && all.byPackage[pkg].Place == nil {
+				all.open(pkg, AllUnnamed)
+			}
 		}
 	}
 }
 
-// All returns the modules, in the order of their names.
+// open adds a package to its module's Opens. For linking, an open package and an exported one are alike.
+func (all *Modules) open(pkg string, to ...string) {
+	m := all.byPackage[pkg]
+	m.Opens = append(m.Opens, classfile.Export{Package: pkg, To: to})
+}
+
+func grants(cfg *config.Config) (all []Grant) {
+	manifest := Manifest(cfg)
+	for _, kind := range []struct {
+		opens               bool
+		property, attribute string
+	}{{false, "jdk.module.addexports.", "Add-Exports"}, {true, "jdk.module.addopens.", "Add-Opens"}} {
+		for _, option := range numbered(cfg, kind.property) {
+			name, targets, _ := strings.Cut(option, "=")
+			module, pkg, _ := strings.Cut(name, "/")
+			all = append(all, Grant{Opens: kind.opens, Module: module, Package: pkg, To: commaList(targets)})
+		}
+		for name := range strings.FieldsSeq(manifest.Get(kind.attribute)) {
+			module, pkg, _ := strings.Cut(name, "/")
+			all = append(all, Grant{Opens: kind.opens, Module: module, Package: pkg, To: []string{AllUnnamed}, InManifest: true})
+		}
+	}
+	return all
+}
+
+func internal(binary string) string { return strings.ReplaceAll(binary, ".", "/") }
+
+// All returns the resolved modules, in the order of their names.
 func (all *Modules) All() []*Module {
 	return slices.SortedFunc(maps.Values(all.byName), func(a, b *Module) int { return strings.Compare(a.Name, b.Name) })
 }
 
-// Owner returns the module that has the package of a file, or nil.
+// Found returns every module of the JDK and the module path, in search order.
+func (all *Modules) Found() []*Module { return all.found }
+
+// Named returns the module of that name, resolved or not, or nil.
+func (all *Modules) Named(name string) *Module {
+	if all == nil {
+		return nil
+	}
+	return all.observable[name]
+}
+
+// Owner returns the resolved module that has the package of a file, or nil.
 func (all *Modules) Owner(file string) *Module {
 	if all == nil {
 		return nil
@@ -123,18 +200,46 @@ func (all *Modules) Owner(file string) *Module {
 	return all.byPackage[classfile.PackageOf(file)]
 }
 
-// holder returns the module that may have a file. Unlike Owner it also knows folders that hold only resources.
+// holder returns the resolved module of the image that may have a file. Unlike Owner it also knows
+// folders that hold only resources.
 func (all *Modules) holder(file string) *Module {
-	if m := all.Owner(file); m != nil {
-		return m
+	m := all.Owner(file)
+	if m == nil {
+		name, _ := all.image.ModuleOf(classfile.PackageOf(file))
+		m = all.byName[name]
 	}
-	name, _ := all.image.ModuleOf(classfile.PackageOf(file))
-	return all.byName[name]
+	if m == nil || m.Place != nil {
+		return nil
+	}
+	return m
 }
 
-func (all *Modules) loaderOf(module string) string {
-	if all != nil && all.byName[module] != nil {
-		return all.byName[module].Loader
+// LeftOut returns the copies of a file in modules that are not resolved, where no loader looks.
+func (p *Path) LeftOut(file string) (copies []Copy) {
+	if p.Modules == nil {
+		return nil
 	}
-	return trace.AppLoader
+	modules := p.Modules.leftOut[classfile.PackageOf(file)]
+	if !strings.HasSuffix(file, ".class") { // A resource need not be in a package.
+		modules = slices.DeleteFunc(slices.Clone(p.Modules.found), func(m *Module) bool { return m.Resolved })
+	}
+	for _, m := range modules {
+		c, ok := Copy{Source: m.Source(), Loader: m.Loader, File: file}, false
+		if m.Place != nil {
+			c, ok = m.Place.read(file)
+		} else {
+			c.Place = p.PlaceOf(c.Source)
+			c.Data, c.Err = p.Modules.image.Read(m.Name, file)
+			ok = c.Err == nil
+		}
+		if ok {
+			c.Unresolved = m
+			copies = append(copies, c)
+		}
+	}
+	return copies
+}
+
+func (p *Path) imagePlace() *Place {
+	return &Place{Name: imageName, Loader: trace.BootstrapLoader, InJDK: true, modules: p.Modules}
 }

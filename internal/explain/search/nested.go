@@ -113,6 +113,9 @@ func (p *Path) openLocation(l Location) *Place {
 // Inside returns the JAR or folder that has a name such as WEB-INF/classes within a place.
 func (p *Path) Inside(outer *Place, member string) *Place {
 	member = strings.Trim(member, "/")
+	if member == "" {
+		return outer
+	}
 	var place *Place
 	switch entry := outer.entry.(type) {
 	case classpath.Dir:

@@ -22,10 +22,13 @@ type Path struct {
 	JDK     jdk.JDK
 	Places  []*Place
 	Modules *Modules // Nil on JDK 8.
+	// Application is the WAR or launched JAR whose places are among Places, if any. See [Path.Launch].
+	Application *Application
 	// Jar is what -jar names, and Ignored the class path that this has overridden, if any.
 	Jar     string
 	Ignored []string
-	Main    string // The main class as it was written, if the command line names one.
+	Main    string   // The main class as it was written, if the command line names one.
+	Args    []string // For the program.
 
 	folder string                     // The current one, without links.
 	opened map[string]classpath.Entry // By real path, as a thousand loaders may share a JAR.
@@ -40,15 +43,19 @@ type Path struct {
 // New opens the places that a configuration names. If it fails, the path is usable but empty.
 func New(cfg *config.Config) (*Path, error) {
 	p := &Path{JDK: cfg.JDK, folder: RealPath("."), opened: map[string]classpath.Entry{}, inflated: new(uint64), tiers: map[string]*Path{}}
+	var early, modulePath []*Place
 	if cfg.JDK.Modular() {
 		var err error
-		if p.Modules, err = openModules(cfg); err != nil {
+		if early, modulePath, err = p.openModules(cfg); err != nil {
 			return p, err
 		}
+		early = append(early, p.imagePlace())
 	}
-	p.addBoot(cfg)
+	p.addBoot(cfg, early)
 	p.addExtensions(cfg)
-	p.addApplication(cfg)
+	p.Places = append(p.Places, modulePath...)
+	p.addClassPath(cfg)
+	p.Args = cfg.Args
 	switch cfg.Mode {
 	case config.ModeJar:
 		p.Jar = cfg.Main
@@ -61,7 +68,8 @@ func New(cfg *config.Config) (*Path, error) {
 	return p, nil
 }
 
-func (p *Path) addBoot(cfg *config.Config) {
+// addBoot adds the boot path, and within it the JDK's modules with what patches or replaces them.
+func (p *Path) addBoot(cfg *config.Config, modules []*Place) {
 	add := func(paths []string, standard bool) {
 		for _, path := range paths {
 			if place := p.open(path, trace.BootstrapLoader); place.Dead == "" || !standard {
@@ -70,16 +78,7 @@ func (p *Path) addBoot(cfg *config.Config) {
 		}
 	}
 	add(cfg.BootPrepend, false)
-	for _, patch := range cfg.Patches {
-		for _, path := range patch.Path {
-			place := p.open(path, p.Modules.loaderOf(patch.Module))
-			place.Module = patch.Module
-			p.Places = append(p.Places, place)
-		}
-	}
-	if p.Modules != nil {
-		p.Places = append(p.Places, &Place{Name: imageName, Loader: trace.BootstrapLoader, InJDK: true, modules: p.Modules})
-	}
+	p.Places = append(p.Places, modules...)
 	add(cfg.BootPath, false)
 	if cfg.BootPath == nil {
 		add(cfg.JDK.BootPath(), true)
@@ -127,14 +126,8 @@ func (p *Path) addExtensions(cfg *config.Config) {
 	}
 }
 
-func (p *Path) addApplication(cfg *config.Config) {
+func (p *Path) addClassPath(cfg *config.Config) {
 	tier := urlPath{Path: p, loader: trace.AppLoader, seen: map[string]bool{}}
-	modulePath, _ := cfg.Properties.Get("jdk.module.path")
-	for _, element := range filepath.SplitList(modulePath) {
-		for _, path := range modulesIn(element) {
-			p.Places = append(p.Places, p.open(path, tier.loader))
-		}
-	}
 	classPath, _ := cfg.Properties.Get("java.class.path")
 	if classPath == "" && cfg.Mode == config.ModeModule {
 		return
@@ -145,25 +138,6 @@ func (p *Path) addApplication(cfg *config.Config) {
 		}
 		tier.add(p.open(element, tier.loader))
 	}
-}
-
-// modulesIn returns the JARs and exploded modules that an element of a module path stands for.
-func modulesIn(element string) []string {
-	isExploded := func(folder string) bool {
-		_, err := os.Stat(filepath.Join(folder, "module-info.class"))
-		return err == nil
-	}
-	children, err := os.ReadDir(element)
-	if err != nil || isExploded(element) {
-		return []string{element}
-	}
-	var paths []string
-	for _, child := range children {
-		if path := filepath.Join(element, child.Name()); strings.HasSuffix(path, ".jar") || isExploded(path) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
 }
 
 // unsortedNames lists a folder in the file system's order, as File.list does.
@@ -248,7 +222,7 @@ func (p *Path) tier(loader string) *Path {
 		visible := *p
 		visible.indexed = nil
 		visible.Places = slices.DeleteFunc(slices.Clone(p.Places), func(place *Place) bool {
-			return slices.Index(tiers, place.Loader) > slices.Index(tiers, loader)
+			return slices.Index(tiers, p.TierOf(place.Loader)) > slices.Index(tiers, loader)
 		})
 		p.tiers[loader] = &visible
 	}
@@ -266,6 +240,8 @@ type Copy struct {
 	// HiddenBy is the module that owns the package of a class, if that is not where the copy is.
 	// No loader ever looks for such a copy.
 	HiddenBy string
+	// Unresolved is the module that has the copy, if that is not in the boot layer. See [Path.LeftOut].
+	Unresolved *Module
 }
 
 // Copies returns every copy of a file such as "a/B.class", in search order.
@@ -293,7 +269,7 @@ func (p *Path) Count(file string) (n int) {
 func (p *Path) CopyIn(place *Place, file string) (Copy, bool) {
 	c, ok := place.read(file)
 	if ok && p.afterModules(place) && strings.HasSuffix(file, ".class") {
-		if owner := p.Modules.Owner(file); owner != nil {
+		if owner := p.Modules.Owner(file); owner != nil && owner != place.Module {
 			c.HiddenBy = owner.Name
 		}
 	}
@@ -315,7 +291,7 @@ func (p *Path) afterModules(place *Place) bool {
 
 // Winner returns the index of the copy that is used, or -1.
 func Winner(copies []Copy) int {
-	return slices.IndexFunc(copies, func(c Copy) bool { return c.HiddenBy == "" })
+	return slices.IndexFunc(copies, func(c Copy) bool { return c.HiddenBy == "" && c.Unresolved == nil })
 }
 
 // Used returns the index of the copy that a loader defined a class from, or -1.

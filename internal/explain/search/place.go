@@ -1,7 +1,6 @@
 package search
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"iter"
@@ -17,20 +16,23 @@ type Place struct {
 	Name   string // As the user wrote it.
 	Real   string // Absolute, and without links.
 	Loader string
-	Module string // That it patches, if any.
-	Via    *Place // The JAR whose manifest names it.
-	Outer  *Place // The archive or unpacked application that it is part of, if any.
-	Member string // Its name there, such as WEB-INF/lib/x.jar.
+	Module *Module // That it is or patches, if any.
+	Via    *Place  // The JAR whose manifest names it.
+	Outer  *Place  // The archive or unpacked application that it is part of, if any.
+	Member string  // Its name there, such as WEB-INF/lib/x.jar.
 	InJDK  bool
+	// Provided is set if it is part of the container that runs a web application.
+	Provided bool
 	// Dead says why searches skip the place, such as "does not exist". It is empty if they do not.
 	Dead string
 
 	entry    classpath.Entry
 	modules  *Modules
-	base     string            // What its manifest's references are relative to.
-	release  int               // For a multi-release JAR.
-	versions []int             // The releases that a JAR has files for. Nil until needed.
-	sealed   map[string]string // The manifest's Sealed attributes, by section; the main one is "". Nil until needed.
+	admits   func(file string) bool // Which of the entry's files count. Nil for all.
+	base     string                 // What its manifest's references are relative to.
+	release  int                    // For a multi-release JAR.
+	versions []int                  // The releases that a JAR has files for. Nil until needed.
+	sealed   map[string]string      // The manifest's Sealed attributes, by section; the main one is "". Nil until needed.
 
 	artifacts []Coordinates // Nil until needed.
 }
@@ -134,10 +136,10 @@ func (p *Place) readSealed() {
 	if !ok {
 		return
 	}
-	data, _ := jar.Read("META-INF/MANIFEST.MF") // Without one, nothing is sealed.
-	for section := range bytes.SplitAfterSeq(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\n\n")) {
-		if m, err := classpath.ParseManifest(section); err == nil && m.Get("Sealed") != "" {
-			p.sealed[m.Get("Name")] = m.Get("Sealed")
+	data, _ := jar.Read(manifestFile) // Without one, nothing is sealed.
+	for name, section := range sections(data) {
+		if value := section.Get("Sealed"); value != "" {
+			p.sealed[name] = value
 		}
 	}
 }
@@ -145,7 +147,7 @@ func (p *Place) readSealed() {
 func (p *Place) read(file string) (Copy, bool) {
 	c := Copy{Place: p, Source: p.Name, Loader: p.Loader, File: file}
 	switch jar, _ := p.entry.(*classpath.Jar); {
-	case p.Dead != "":
+	case p.Dead != "" || p.admits != nil && !p.admits(file):
 		return c, false
 	case p.modules != nil:
 		m := p.modules.holder(file)
@@ -165,6 +167,9 @@ func (p *Place) read(file string) (Copy, bool) {
 
 // Has reports whether the place has a file, readable or not.
 func (p *Place) Has(file string) bool {
+	if p.admits != nil && !p.admits(file) {
+		return false
+	}
 	switch entry := p.entry.(type) {
 	case *classpath.Jar:
 		if p.release != 0 {
@@ -210,7 +215,7 @@ func (p *Place) Files() iter.Seq[string] {
 			}
 		default:
 			for name := range p.entry.Names() {
-				if name, ok := p.unversioned(name); ok && !yield(name) {
+				if name, ok := p.unversioned(name); ok && (p.admits == nil || p.admits(name)) && !yield(name) {
 					return
 				}
 			}

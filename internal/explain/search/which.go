@@ -23,16 +23,17 @@ type Answer struct {
 
 // Listed is one copy in an Answer.
 type Listed struct {
-	Loader   string `json:"loader"`
-	Source   string `json:"source"`
-	File     string `json:"file"`
-	Manifest string `json:"manifest,omitempty"` // The JAR whose Class-Path names Source.
-	Wins     bool   `json:"wins"`
-	Differs  bool   `json:"differs"` // From the winner.
-	HiddenBy string `json:"hiddenByModule,omitempty"`
-	Size     int    `json:"size"`
-	SHA256   string `json:"sha256,omitempty"`
-	Error    string `json:"error,omitempty"`
+	Loader     string `json:"loader"`
+	Source     string `json:"source"`
+	File       string `json:"file"`
+	Manifest   string `json:"manifest,omitempty"` // The JAR whose Class-Path names Source.
+	Wins       bool   `json:"wins"`
+	Differs    bool   `json:"differs"` // From the winner.
+	HiddenBy   string `json:"hiddenByModule,omitempty"`
+	Unresolved string `json:"unresolvedModule,omitempty"` // The module that has it, and is not in the boot layer.
+	Size       int    `json:"size"`
+	SHA256     string `json:"sha256,omitempty"`
+	Error      string `json:"error,omitempty"`
 }
 
 // Which finds a class or resource under any of the ways that people write one.
@@ -40,7 +41,7 @@ func (p *Path) Which(name string) Answer {
 	files := readings(name)
 	answer := Answer{Version: 1, Name: name, File: files[0], Copies: []Listed{}}
 	for _, file := range files {
-		if copies := p.Copies(file); len(copies) > 0 {
+		if copies := append(p.Copies(file), p.LeftOut(file)...); len(copies) > 0 {
 			answer.File, answer.Copies = file, List(copies, Winner(copies))
 			break
 		}
@@ -53,8 +54,7 @@ func readings(name string) []string {
 	name = strings.TrimLeft(name, "/")
 	class := strings.TrimSuffix(name, ".class")
 	files := []string{ClassFile(class), name}
-	// A class begins with a capital, and the extension of a file does not.
-	if last := class[strings.LastIndexByte(class, '.')+1:]; class == name && last != class && last == strings.ToLower(last) {
+	if class == name && isResourceName(name) {
 		files = []string{name, ClassFile(class)}
 	}
 	for strings.Contains(class, ".") { // A nested class as source code names it.
@@ -65,11 +65,29 @@ func readings(name string) []string {
 	return files
 }
 
+// isResourceName reports whether a name without ".class" is more like a resource's than a class's.
+func isResourceName(name string) bool {
+	last := name[strings.LastIndexAny(name, "./")+1:]
+	switch {
+	case strings.HasSuffix(name, "package-info") || name == "module-info":
+		return false
+	case !isQualifiedName(strings.NewReplacer("/", "_.", ".", "_.").Replace(name) + "_"): // As with META-INF, or a space.
+		return true
+	case strings.Contains(name, "/") && strings.Contains(name, "."):
+		return true
+	}
+	// A class begins with a capital, and the extension of a file does not. Files such as LICENSE have only capitals.
+	return last == strings.ToLower(last) || len(last) > 3 && last == strings.ToUpper(last) && !strings.Contains(name, ".")
+}
+
 // List compares some copies with the one that wins, if any does.
 func List(copies []Copy, winner int) []Listed {
 	listed := make([]Listed, len(copies))
 	for i, c := range copies {
 		l := Listed{Loader: c.Loader, Source: c.Source, File: c.File, Wins: i == winner, HiddenBy: c.HiddenBy, Size: len(c.Data)}
+		if c.Unresolved != nil {
+			l.Unresolved = c.Unresolved.Name
+		}
 		if c.Place.Via != nil {
 			l.Manifest = c.Place.Via.Name
 		}
@@ -118,11 +136,14 @@ func (l Listed) Remarks() string {
 		remarks = append(remarks, fmt.Sprintf("%d bytes", l.Size))
 	case l.Differs:
 		remarks = append(remarks, fmt.Sprintf("%d bytes, differs", l.Size))
-	case l.HiddenBy == "":
+	case l.HiddenBy == "" && l.Unresolved == "":
 		remarks = append(remarks, "identical")
 	}
 	if l.HiddenBy != "" {
 		remarks = append(remarks, "never searched, as the package is in module "+l.HiddenBy)
+	}
+	if l.Unresolved != "" {
+		remarks = append(remarks, "never searched, as this copy of module "+l.Unresolved+" is not resolved")
 	}
 	if release, _ := splitVersion(l.File); release != 0 {
 		remarks = append(remarks, fmt.Sprint("the version for Java ", release))

@@ -20,7 +20,7 @@ func (w *Watch) Uncaught(thrown *trace.Thrown) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	f, class := w.failures.culprit(thrown.Chain)
-	if f == nil {
+	if w.explainModular(thrown, uncaught) || f == nil {
 		return
 	}
 	f.uncaught = true
@@ -39,7 +39,7 @@ func (w *Watch) Logged(thrown *trace.Thrown) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	f, class := w.failures.culprit(thrown.Chain)
-	if f == nil || f.fate() >= logged {
+	if w.explainModular(thrown, logged) || f == nil || f.fate() >= logged {
 		return
 	}
 	f.logged = true

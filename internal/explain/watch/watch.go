@@ -60,6 +60,7 @@ type Watch struct {
 	tracer    *trace.Writer
 	traceFile *output.Stream
 	failures  failures
+	refusals  []string     // The fixes of those of the module system that have been explained.
 	held      bytes.Buffer // Explanations that wait for logDelay.
 	loaded    func() []trace.Party
 	stories   []*story

@@ -1,0 +1,36 @@
+package check
+
+import (
+	"cmp"
+
+	"gojava/internal/explain/search"
+)
+
+// checkBootLayer reports why the module system would not start, and whether it would.
+func (c *checker) checkBootLayer() (starts bool) {
+	if c.path.Modules == nil || len(c.path.Modules.Faults) == 0 {
+		return true
+	}
+	adviser := c.adviser()
+	for _, fault := range c.path.Modules.Faults {
+		f := &Finding{Kind: InvalidModule, Source: "the command line", Subject: fault.Name, Error: "java.lang.module.FindException", Advice: adviser.BootFault(fault)}
+		if fault.Module != nil {
+			f.Source = fault.Module.Source()
+		}
+		switch fault.Problem {
+		case search.ModuleMissing:
+			f.Kind = MissingModule
+		case search.SplitPackage:
+			f.Kind, f.Error = SplitPackage, "java.lang.module.ResolutionException"
+		case search.ModuleCycle, search.ServiceUnseen:
+			f.Error = "java.lang.module.ResolutionException"
+		case search.ProhibitedPackage:
+			f.Error = "java.lang.LayerInstantiationException"
+		case search.NotAModule, search.ModuleDamaged, search.ModuleTooNew:
+			f.Subject = cmp.Or(fault.Module.Name, f.Source)
+		}
+		c.report(f)
+	}
+	c.leftUnread("every class", "The JVM would not start with these modules.")
+	return false
+}
