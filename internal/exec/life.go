@@ -15,7 +15,7 @@ import (
 
 // A JavaThread is an interpreter on a goroutine of its own, and what the VM knows of its Thread object.
 type JavaThread struct {
-	*interp.Thread
+	*interp.Interpreter
 	threads *Threads
 	daemon  bool
 	virtual bool
@@ -28,11 +28,11 @@ func (ts *Threads) New(stackSize int64) (*JavaThread, error) {
 	if stackSize <= 0 {
 		stackSize = ts.stackSize
 	}
-	interpreter, err := ts.machine.NewThread(stackSize)
+	interpreter, err := ts.machine.NewInterpreter(stackSize)
 	if err != nil {
 		return nil, err
 	}
-	return &JavaThread{Thread: interpreter, threads: ts}, nil
+	return &JavaThread{Interpreter: interpreter, threads: ts}, nil
 }
 
 // IsDaemon reports whether the VM can exit while the thread runs.

@@ -1,8 +1,8 @@
 package interp
 
 import (
+	"gojava/internal/class"
 	"gojava/internal/heap"
-	"gojava/internal/loader"
 	"gojava/internal/object"
 )
 
@@ -10,15 +10,15 @@ import (
 const MaxTraceDepth = 1024
 
 // Hides implements [java.Engine].
-func (t *Thread) Hides(m *loader.Method) bool { return !t.Machine.ShowHiddenFrames && m.IsHidden() }
+func (t *Interpreter) Hides(m *class.Method) bool { return !t.Machine.ShowHiddenFrames && m.IsHidden() }
 
 // FillInStackTrace records the thread's stack in a Throwable, from below the frames that are making it.
-func (t *Thread) FillInStackTrace(throwable heap.Ref) error {
+func (t *Interpreter) FillInStackTrace(throwable heap.Ref) error {
 	return t.recordBacktrace(throwable, true)
 }
 
-func (t *Thread) recordBacktrace(throwable heap.Ref, skipMakers bool) error {
-	class := t.Classes.ClassOf(throwable)
+func (t *Interpreter) recordBacktrace(throwable heap.Ref, skipMakers bool) error {
+	thrownClass := t.Classes.ClassOf(throwable)
 	frames, flag := t.scratch[:0], object.PackedFrame(0)
 	var mortal []heap.Ref
 	for a := range t.stack.Activations {
@@ -26,7 +26,8 @@ func (t *Thread) recordBacktrace(throwable heap.Ref, skipMakers bool) error {
 			break
 		}
 		m := a.Code.Method
-		if skipMakers = skipMakers && (m.Name == "fillInStackTrace" || m.Name == "<init>") && class.IsSubtypeOf(m.Class); skipMakers {
+		skipMakers = skipMakers && (m.Name == "fillInStackTrace" || m.Name == "<init>") && thrownClass.IsSubtypeOf(m.Class)
+		if skipMakers {
 			continue
 		}
 		if t.Hides(m) {
@@ -39,7 +40,8 @@ func (t *Thread) recordBacktrace(throwable heap.Ref, skipMakers bool) error {
 			mortal = append(mortal, m.Class.Mirror)
 		}
 		frames = append(frames, object.Pack(a.Frame())|flag)
-		if flag = 0; len(frames) == t.Machine.TraceDepth {
+		flag = 0
+		if len(frames) == t.Machine.TraceDepth {
 			break
 		}
 	}

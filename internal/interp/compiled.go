@@ -26,28 +26,28 @@ type Compiler interface {
 	// Sample notes where a thread was at a tick. It returns the address of code that can replace the frame there, or zero.
 	Sample(code *class.Code, index int) uintptr
 
-	// These announce a change that compiled code may have ruled out. See the methods of Thread with the same names.
+	// These announce a change that compiled code may have ruled out. See the methods of Interpreter with the same names.
 	Defined(t *thread.Thread, c *class.Class)
 	Reassign(t *thread.Thread, f *class.Field)
 	Retarget(t *thread.Thread, callSite heap.Ref, set func())
 }
 
 // Defined implements [java.Engine].
-func (t *Thread) Defined(c *class.Class) {
+func (t *Interpreter) Defined(c *class.Class) {
 	if compiler := t.Machine.Compiler; compiler != nil {
 		compiler.Defined(t.Thread, c)
 	}
 }
 
 // Reassign implements [java.Engine].
-func (t *Thread) Reassign(f *class.Field) {
+func (t *Interpreter) Reassign(f *class.Field) {
 	if compiler := t.Machine.Compiler; compiler != nil {
 		compiler.Reassign(t.Thread, f)
 	}
 }
 
 // Retarget implements [java.Engine].
-func (t *Thread) Retarget(callSite heap.Ref, set func()) {
+func (t *Interpreter) Retarget(callSite heap.Ref, set func()) {
 	if compiler := t.Machine.Compiler; compiler != nil {
 		compiler.Retarget(t.Thread, callSite, set)
 	} else {
@@ -56,7 +56,7 @@ func (t *Thread) Retarget(callSite heap.Ref, set func()) {
 }
 
 // Exit ends a thread that has no frames. See [thread.Thread.Exit].
-func (t *Thread) Exit() {
+func (t *Interpreter) Exit() {
 	if t.runner != nil {
 		t.runner.Close()
 	}
@@ -64,7 +64,7 @@ func (t *Thread) Exit() {
 }
 
 // enterCompiled hands a frame that has just been called to its compiled code, if there is any.
-func (t *Thread) enterCompiled() bool {
+func (t *Interpreter) enterCompiled() bool {
 	t.arrived = false
 	m, code := t.Machine, t.stack.Top.Code
 	if m.Compiler == nil {
@@ -81,7 +81,7 @@ func (t *Thread) enterCompiled() bool {
 }
 
 // sample tells the compiler where the thread is, and hands over the frame if it is at a compiled loop.
-func (t *Thread) sample() bool {
+func (t *Interpreter) sample() bool {
 	t.budget -= rand.IntN(64) // Or the ticks might never fall on a loop's header.
 	address := t.Machine.Compiler.Sample(t.stack.Top.Code, t.stack.Index())
 	if address != 0 {
@@ -90,7 +90,7 @@ func (t *Thread) sample() bool {
 	return address != 0
 }
 
-func (t *Thread) handOver(address uintptr) {
+func (t *Interpreter) handOver(address uintptr) {
 	if t.runner == nil {
 		t.runner = t.Machine.Compiler.NewRunner(&t.Mutator, &t.stack, lowerTier{t})
 	}
@@ -98,7 +98,7 @@ func (t *Thread) handOver(address uintptr) {
 }
 
 // A lowerTier is a thread as its compiled code sees it. It implements [frame.Interpreter].
-type lowerTier struct{ t *Thread }
+type lowerTier struct{ t *Interpreter }
 
 func (l lowerTier) Interpret(mayEnter bool) bool {
 	l.t.arrived = mayEnter
@@ -127,7 +127,7 @@ func (l lowerTier) Safepoint() bool {
 func (l lowerTier) Heed() { l.t.finish(l.t.heed(nil)) }
 
 // stepOver is step, but runs a call to its end.
-func (t *Thread) stepOver() error {
+func (t *Interpreter) stepOver() error {
 	s := &t.stack
 	top := s.Top
 	if err := t.step(); err != nil || s.Top == top {

@@ -5,9 +5,10 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"gojava/internal/class"
 	"gojava/internal/heap"
 	"gojava/internal/ir"
-	"gojava/internal/loader"
+	"gojava/internal/object"
 	"gojava/internal/thread"
 	"gojava/internal/throw"
 )
@@ -20,7 +21,7 @@ const (
 )
 
 // Run implements [java.Engine].
-func (t *Thread) Run(code *loader.Code, args ...heap.Value) (heap.Value, error) {
+func (t *Interpreter) Run(code *class.Code, args ...heap.Value) (heap.Value, error) {
 	caller := t.stack.Position
 	if !t.stack.PushFromGo(code, args) {
 		return heap.Void, stackOverflow()
@@ -42,7 +43,7 @@ func (t *Thread) Run(code *loader.Code, args ...heap.Value) (heap.Value, error) 
 func stackOverflow() error { return throw.New(throw.StackOverflowError, "") }
 
 // drive runs until the method that Go called has returned or thrown.
-func (t *Thread) drive() (thrown *loader.Thrown) {
+func (t *Interpreter) drive() (thrown *object.Thrown) {
 	outer := t.mark
 	t.mark, t.arrived = t.Mark(), true
 	if t.interpret() {
@@ -53,7 +54,7 @@ func (t *Thread) drive() (thrown *loader.Thrown) {
 }
 
 // interpret is drive, but stops and reports true as soon as compiled code is to run.
-func (t *Thread) interpret() bool {
+func (t *Interpreter) interpret() bool {
 	for t.thrown == nil {
 		if t.arrived && t.enterCompiled() {
 			return true
@@ -77,7 +78,7 @@ func (t *Thread) interpret() bool {
 }
 
 // finish ends an instruction that the driver has run.
-func (t *Thread) finish(err error) {
+func (t *Interpreter) finish(err error) {
 	if err != nil {
 		t.thrown = t.unwind(err)
 	}
@@ -85,14 +86,14 @@ func (t *Thread) finish(err error) {
 }
 
 // tick is what a thread does between two stretches of the loop. It reports whether compiled code is to go on with the frame.
-func (t *Thread) tick() bool {
+func (t *Interpreter) tick() bool {
 	t.budget = ticks
 	return !t.poll() && t.Machine.Compiler != nil && t.sample()
 }
 
 // poll is a safepoint at which the thread heeds requests. It reports whether there were any, after
 // which the frames may have changed.
-func (t *Thread) poll() bool {
+func (t *Interpreter) poll() bool {
 	t.Poll()
 	asked := t.asked
 	if asked {
@@ -104,7 +105,7 @@ func (t *Thread) poll() bool {
 
 // step runs the instruction at pc in full. It goes by what the translator emitted, as another thread
 // may have rewritten the instruction since the loop gave up on it.
-func (t *Thread) step() error {
+func (t *Interpreter) step() error {
 	code, in := t.stack.Top.Code, t.stack.PC
 	info := &code.Info[code.IndexOf(in)]
 	var err error
@@ -173,7 +174,7 @@ func pointingTo[T any](op ir.Op, target *T) ir.Insn {
 
 func nullPointer() error { return throw.New(throw.NullPointerException, "") }
 
-func (t *Thread) monitor(object heap.Ref, enter bool) error {
+func (t *Interpreter) monitor(object heap.Ref, enter bool) error {
 	switch {
 	case object == heap.Null:
 		return nullPointer()

@@ -3,9 +3,10 @@ package interp
 import (
 	"errors"
 
+	"gojava/internal/class"
 	"gojava/internal/heap"
 	"gojava/internal/ir"
-	"gojava/internal/loader"
+	"gojava/internal/object"
 	"gojava/internal/thread"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
@@ -13,12 +14,12 @@ import (
 
 // throwableLayout is what the VM needs to throw when it can run no Java code.
 type throwableLayout struct {
-	outOfMemory, stackOverflow *loader.Class
-	longs                      *loader.Class
+	outOfMemory, stackOverflow *class.Class
+	longs                      *class.Class
 	message, backtrace, depth  heap.Offset // JDK 8 has no depth.
 }
 
-func (t *Thread) loadThrowables() (err error) {
+func (t *Interpreter) loadThrowables() (err error) {
 	l := &t.Machine.throwables
 	if l.longs, err = t.BootClass("[J"); err != nil {
 		return err
@@ -46,10 +47,10 @@ func (t *Thread) loadThrowables() (err error) {
 
 // Throwable returns the object for an error, kept on the thread. If making it fails, that failure
 // is what is thrown. An error that is no Java exception is a fault of ours: an InternalError.
-func (t *Thread) Throwable(err error) *loader.Thrown {
+func (t *Interpreter) Throwable(err error) *object.Thrown {
 	e, described := errors.AsType[*throw.Exception](err)
 	if !described {
-		if thrown, ok := errors.AsType[*loader.Thrown](err); ok {
+		if thrown, ok := errors.AsType[*object.Thrown](err); ok {
 			t.Keep(thrown.Ref)
 			return thrown
 		}
@@ -62,22 +63,23 @@ func (t *Thread) Throwable(err error) *loader.Thrown {
 		return t.bareError(l.stackOverflow, e.Message)
 	}
 	t.follower.Failed(e)
-	object, err := t.construct(e)
+	ref, err := t.construct(e)
 	if err != nil {
 		return t.Throwable(err)
 	}
-	return &loader.Thrown{Ref: object, Class: t.Classes.ClassOf(object)}
+	return &object.Thrown{Ref: ref, Class: t.Classes.ClassOf(ref)}
 }
 
 // construct runs an exception's constructor, in the stack's slack if need be.
-func (t *Thread) construct(e *throw.Exception) (object heap.Ref, err error) {
-	if t.constructing++; t.constructing > deepestConstruction {
+func (t *Interpreter) construct(e *throw.Exception) (ref heap.Ref, err error) {
+	t.constructing++
+	if t.constructing > deepestConstruction {
 		panic("cannot create " + e.Error())
 	}
 	defer func(limit uintptr) { t.stack.Limit, t.constructing = limit, t.constructing-1 }(t.stack.Limit)
 	t.stack.Limit = t.StackSize + thread.StackSlack/2
 
-	class, err := t.BootClass(string(e.Class))
+	c, err := t.BootClass(string(e.Class))
 	if err != nil {
 		return heap.Null, err
 	}
@@ -87,45 +89,46 @@ func (t *Thread) construct(e *throw.Exception) (object heap.Ref, err error) {
 			return heap.Null, err
 		}
 	}
-	if message == heap.Null && class.DeclaredMethod("<init>", "()V") != nil {
-		object, err = t.Construct(class, "()V")
+	if message == heap.Null && c.DeclaredMethod("<init>", "()V") != nil {
+		ref, err = t.Construct(c, "()V")
 	} else {
-		object, err = t.Construct(class, "(Ljava/lang/String;)V", message.Value())
+		ref, err = t.Construct(c, "(Ljava/lang/String;)V", message.Value())
 	}
 	if err == nil && e.Cause != nil {
-		t.Object(object, "java/lang/Throwable").SetRef("cause", t.Throwable(e.Cause).Ref)
+		t.Object(ref, "java/lang/Throwable").SetRef("cause", t.Throwable(e.Cause).Ref)
 	}
-	return object, err
+	return ref, err
 }
 
 // deepestConstruction ends the regress when the library is too broken to make any exception.
 const deepestConstruction = 100
 
 // bareError makes an error without its constructor, for which there may be no stack or memory.
-func (t *Thread) bareError(class *loader.Class, message string) *loader.Thrown {
+func (t *Interpreter) bareError(c *class.Class, message string) *object.Thrown {
 	m := t.Machine
-	object, err := t.Allocate(class)
+	ref, err := t.Allocate(c)
 	if err == nil && message != "" {
 		var text heap.Ref
 		text, err = t.NewString(message)
-		t.Heap.Store(object, m.throwables.message, text)
+		t.Heap.Store(ref, m.throwables.message, text)
 	}
 	if err != nil {
-		return &loader.Thrown{Ref: m.outOfMemory, Class: m.throwables.outOfMemory}
+		return &object.Thrown{Ref: m.outOfMemory, Class: m.throwables.outOfMemory}
 	}
-	_ = t.recordBacktrace(object, false) // Better without a trace than not at all.
-	return &loader.Thrown{Ref: object, Class: class}
+	_ = t.recordBacktrace(ref, false) // Better without a trace than not at all.
+	return &object.Thrown{Ref: ref, Class: c}
 }
 
 // unwind goes to the handler of an exception (JVMS §2.10). If no frame since the last call from Go
 // has one, it returns the exception.
-func (t *Thread) unwind(err error) *loader.Thrown {
+func (t *Interpreter) unwind(err error) *object.Thrown {
 	thrown := t.Throwable(err)
 	for {
 		code := t.stack.Top.Code
 		if len(code.Handlers) > 0 {
 			var target int
-			if target, thrown = t.findHandler(code, thrown); target >= 0 {
+			target, thrown = t.findHandler(code, thrown)
+			if target >= 0 {
 				t.stack.PC, *t.stack.FP.At(code.Locals) = &code.Insns[target], thrown.Ref.Value()
 				return nil
 			}
@@ -141,7 +144,7 @@ func (t *Thread) unwind(err error) *loader.Thrown {
 
 // findHandler returns the first handler that applies in the innermost frame, or -1. An error in
 // resolving a catch type takes the exception's place, and goes to the later handlers.
-func (t *Thread) findHandler(code *loader.Code, thrown *loader.Thrown) (int, *loader.Thrown) {
+func (t *Interpreter) findHandler(code *class.Code, thrown *object.Thrown) (int, *object.Thrown) {
 	bci := code.Info[code.IndexOf(t.stack.PC)].BCI
 	for _, h := range code.Handlers {
 		if !h.Covers(bci) {
@@ -161,7 +164,7 @@ func (t *Thread) findHandler(code *loader.Code, thrown *loader.Thrown) (int, *lo
 }
 
 // catchType resolves a handler's class in the stack's slack, so that it can catch a StackOverflowError.
-func (t *Thread) catchType(c *loader.Class, h ir.Handler) (*loader.Class, error) {
+func (t *Interpreter) catchType(c *class.Class, h ir.Handler) (*class.Class, error) {
 	limit := t.stack.Limit
 	t.stack.Limit = t.StackSize + thread.StackSlack/2
 	caught, err := t.ResolveClass(c, h.CatchType, trace.Catch)

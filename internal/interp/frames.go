@@ -8,18 +8,15 @@ import (
 	"gojava/internal/heap"
 )
 
-func (t *Thread) roots(visit func(heap.Ref)) {
+func (t *Interpreter) roots(visit func(heap.Ref)) {
 	visit(t.Self)
 	visit(t.ScopedValues)
 	visit(t.exception)
 	t.stack.Roots(visit)
 }
 
-// A Frame is a method that is running, and how far it has got.
-type Frame = class.Frame
-
 // Frames implements [java.Engine].
-func (t *Thread) Frames() iter.Seq[class.Frame] {
+func (t *Interpreter) Frames() iter.Seq[class.Frame] {
 	return func(yield func(class.Frame) bool) {
 		t.stack.Activations(func(a frame.Activation) bool { return yield(a.Frame()) })
 	}
@@ -27,21 +24,21 @@ func (t *Thread) Frames() iter.Seq[class.Frame] {
 
 // FramesAndReferences is Frames, with the objects that each frame refers to. Those whose monitors
 // the thread owns are among them.
-func (t *Thread) FramesAndReferences() iter.Seq2[class.Frame, []heap.Ref] {
+func (t *Interpreter) FramesAndReferences() iter.Seq2[class.Frame, []heap.Ref] {
 	return func(yield func(class.Frame, []heap.Ref) bool) {
 		t.stack.Activations(func(a frame.Activation) bool { return yield(a.Frame(), a.Objects()) })
 	}
 }
 
 // FramesAndLocks is Frames, with the objects that each frame has still to unlock. See [frame.Activation.Locks].
-func (t *Thread) FramesAndLocks() iter.Seq2[class.Frame, []heap.Ref] {
+func (t *Interpreter) FramesAndLocks() iter.Seq2[class.Frame, []heap.Ref] {
 	return func(yield func(class.Frame, []heap.Ref) bool) {
 		t.stack.Activations(func(a frame.Activation) bool { return yield(a.Frame(), a.Locks()) })
 	}
 }
 
 // ReferencesAt implements [java.Engine].
-func (t *Thread) ReferencesAt(depth int) []heap.Ref {
+func (t *Interpreter) ReferencesAt(depth int) []heap.Ref {
 	for a := range t.stack.Activations {
 		if depth == 0 {
 			return a.Objects()

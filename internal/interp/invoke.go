@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"gojava/internal/class"
 	"gojava/internal/heap"
 	"gojava/internal/ir"
 	"gojava/internal/loader"
@@ -10,7 +11,7 @@ import (
 )
 
 // enter makes the call at pc.
-func (t *Thread) enter(code *loader.Code) error {
+func (t *Interpreter) enter(code *class.Code) error {
 	if !t.stack.Push(code) {
 		return stackOverflow()
 	}
@@ -19,7 +20,7 @@ func (t *Thread) enter(code *loader.Code) error {
 }
 
 // invoke runs the invoke instructions other than invokedynamic (JVMS §6.5).
-func (t *Thread) invoke(from *loader.Method, in *ir.Insn, info *ir.Info) error {
+func (t *Interpreter) invoke(from *class.Method, in *ir.Insn, info *ir.Info) error {
 	named, m, err := t.ResolveMethod(from.Class, info.Index, info.Op)
 	switch {
 	case err != nil:
@@ -48,19 +49,19 @@ func (t *Thread) invoke(from *loader.Method, in *ir.Insn, info *ir.Info) error {
 	return t.dispatch(named, m)
 }
 
-func (t *Thread) invokeChecked(in *ir.Insn, m *loader.Method, within *loader.Class, check bool) error {
+func (t *Interpreter) invokeChecked(in *ir.Insn, m *class.Method, within *class.Class, check bool) error {
 	receiver := t.stack.FP.Ref(in.B)
 	if receiver == heap.Null {
 		return nullPointer()
 	}
-	if class := t.Classes.ClassOf(receiver); check && !class.IsSubtypeOf(within) {
-		return fault.WrongReceiver(class, within)
+	if actual := t.Classes.ClassOf(receiver); check && !actual.IsSubtypeOf(within) {
+		return fault.WrongReceiver(actual, within)
 	}
 	return t.invokeDirect(in, ir.CallNonNull, m, !check)
 }
 
 // invokeDirect calls a method that needs no selection.
-func (t *Thread) invokeDirect(in *ir.Insn, op ir.Op, m *loader.Method, settled bool) error {
+func (t *Interpreter) invokeDirect(in *ir.Insn, op ir.Op, m *class.Method, settled bool) error {
 	code, err := t.Executable(m)
 	if err != nil {
 		return err
@@ -85,7 +86,7 @@ func (m *Machine) rewriteOnce(in *ir.Insn, with ir.Insn) {
 }
 
 // dispatch makes the call at pc, to the method that the receiver's class selects.
-func (t *Thread) dispatch(named *loader.Class, m *loader.Method) error {
+func (t *Interpreter) dispatch(named *class.Class, m *class.Method) error {
 	receiver := t.stack.FP.Ref(t.stack.PC.B)
 	if receiver == heap.Null {
 		return nullPointer()
@@ -97,29 +98,30 @@ func (t *Thread) dispatch(named *loader.Class, m *loader.Method) error {
 	return t.enter(code)
 }
 
-func (t *Thread) invokeDynamic(from *loader.Method, in *ir.Insn, info *ir.Info) error {
-	site, err := t.LinkCallSite(Frame{Method: from, BCI: info.BCI}, info.Index)
+func (t *Interpreter) invokeDynamic(from *class.Method, in *ir.Insn, info *ir.Info) error {
+	site, err := t.LinkCallSite(class.Frame{Method: from, BCI: info.BCI}, info.Index)
 	if err != nil {
 		return err
 	}
 	return t.invokeSite(in, site, false)
 }
 
-func (t *Thread) invokeSite(in *ir.Insn, site *loader.Site, hasReceiver bool) error {
+func (t *Interpreter) invokeSite(in *ir.Insn, site *class.CallSite, hasReceiver bool) error {
 	linked := pointingTo(ir.CallSite, site)
 	if hasReceiver {
 		linked.Aux = 1
 	}
-	if rewrite(in, linked); hasReceiver && t.stack.FP.Ref(in.B) == heap.Null {
+	rewrite(in, linked)
+	if hasReceiver && t.stack.FP.Ref(in.B) == heap.Null {
 		return nullPointer()
 	}
 	*t.stack.FP.At(in.B + in.C) = site.Appendix.Value()
 	return t.enter(site.Code)
 }
 
-func (t *Thread) loadHandleLayout() error {
+func (t *Interpreter) loadHandleLayout() error {
 	var offsets [3]heap.Offset
-	for i, field := range [...][2]string{{"MethodHandle", "form"}, {"LambdaForm", "vmentry"}, {"MemberName", loader.TargetField}} {
+	for i, field := range [...][2]string{{"MethodHandle", "form"}, {"LambdaForm", "vmentry"}, {"MemberName", class.TargetField}} {
 		c, err := t.BootClass("java/lang/invoke/" + field[0])
 		if err != nil {
 			return err
@@ -133,7 +135,7 @@ func (t *Thread) loadHandleLayout() error {
 
 // invokePolymorphic calls a signature-polymorphic method. The library links the public ones to
 // lambda forms, and those are built on invokeBasic and the linkTo methods, which just jump.
-func (t *Thread) invokePolymorphic(from *loader.Class, in *ir.Insn, info *ir.Info, named *loader.Class, m *loader.Method) error {
+func (t *Interpreter) invokePolymorphic(from *class.Class, in *ir.Insn, info *ir.Info, named *class.Class, m *class.Method) error {
 	linked := ir.Insn{Op: ir.CallMember}
 	switch m.Name {
 	case "invokeBasic":
@@ -154,7 +156,8 @@ func (t *Thread) invokePolymorphic(from *loader.Class, in *ir.Insn, info *ir.Inf
 		return err
 	}
 	if m.Name != "linkToStatic" {
-		if linked.X = 1; t.stack.FP.Ref(in.B) == heap.Null {
+		linked.X = 1
+		if t.stack.FP.Ref(in.B) == heap.Null {
 			return nullPointer()
 		}
 	}

@@ -6,12 +6,12 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/frame"
 	"gojava/internal/heap"
 	"gojava/internal/intrinsic"
 	"gojava/internal/ir"
-	"gojava/internal/loader"
 )
 
 // ticks is how many taken branches and calls the loop makes before it returns to poll.
@@ -42,12 +42,12 @@ func pointer(pc *ir.Insn) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Poin
 
 func skip(pc *ir.Insn, bytes int) *ir.Insn { return (*ir.Insn)(unsafe.Add(unsafe.Pointer(pc), bytes)) }
 
-func (t *Thread) classAt(object unsafe.Pointer) *loader.Class {
-	return *(**loader.Class)(unsafe.Add(unsafe.Pointer(t.classes), uintptr(*(*uint32)(object))*8))
+func (t *Interpreter) classAt(object unsafe.Pointer) *class.Class {
+	return *(**class.Class)(unsafe.Add(unsafe.Pointer(t.classes), uintptr(*(*uint32)(object))*8))
 }
 
-func answerAt(table *loader.Answer, i uint32) *loader.Answer {
-	return (*loader.Answer)(unsafe.Add(unsafe.Pointer(table), (uintptr(i)+1)*unsafe.Sizeof(*table)))
+func entryAt(table *class.CacheEntry, i uint32) *class.CacheEntry {
+	return (*class.CacheEntry)(unsafe.Add(unsafe.Pointer(table), (uintptr(i)+1)*unsafe.Sizeof(*table)))
 }
 
 // loop runs instructions until one needs the driver, or the budget is spent. It is a single
@@ -56,14 +56,14 @@ func answerAt(table *loader.Answer, i uint32) *loader.Answer {
 //go:norace
 //go:nocheckptr
 //go:nosplit
-func (t *Thread) loop() {
+func (t *Interpreter) loop() {
 	// Each turn starts by advancing pc, so that a case is one jump from the next dispatch.
 	pc, fp, base := skip(t.stack.PC, -ir.InsnSize), t.stack.FP, t.base
 	var (
-		callee        *loader.Code
-		class, target *loader.Class
-		key           uint32
-		answer        bool
+		callee         *class.Code
+		actual, target *class.Class
+		key            uint32
+		answer         bool
 	)
 	for {
 		pc = skip(pc, ir.InsnSize)
@@ -413,7 +413,7 @@ func (t *Thread) loop() {
 				goto leave
 			}
 			if v := fp.U(pc.A); v != 0 {
-				class, target = t.classAt(address(base, v)), t.classAt(array).Component
+				actual, target = t.classAt(address(base, v)), t.classAt(array).Component
 				goto subtype
 			}
 			*(*uint32)(element(array, i, heap.RefSize)) = 0
@@ -509,7 +509,8 @@ func (t *Thread) loop() {
 		case ir.GetVolatile, ir.GetStaticVolatile:
 			holder := uint32(pc.Y)
 			if pc.Op == ir.GetVolatile {
-				if holder = fp.U(pc.B); holder == 0 {
+				holder = fp.U(pc.B)
+				if holder == 0 {
 					goto leave
 				}
 			}
@@ -531,7 +532,8 @@ func (t *Thread) loop() {
 		case ir.PutVolatile, ir.PutStaticVolatile:
 			holder := uint32(pc.Y)
 			if pc.Op == ir.PutVolatile {
-				if holder = fp.U(pc.B); holder == 0 {
+				holder = fp.U(pc.B)
+				if holder == 0 {
 					goto leave
 				}
 			}
@@ -591,13 +593,14 @@ func (t *Thread) loop() {
 
 		case ir.Cast:
 			if object := fp.U(pc.B); object != 0 {
-				if class, target = t.classAt(address(base, object)), (*loader.Class)(pointer(pc)); class != target {
+				actual, target = t.classAt(address(base, object)), (*class.Class)(pointer(pc))
+				if actual != target {
 					goto subtype
 				}
 			}
 		case ir.Instance:
 			if object := fp.U(pc.B); object != 0 {
-				class, target = t.classAt(address(base, object)), (*loader.Class)(pointer(pc))
+				actual, target = t.classAt(address(base, object)), (*class.Class)(pointer(pc))
 				goto subtype
 			}
 			fp.SetU(pc.A, 0)
@@ -614,13 +617,13 @@ func (t *Thread) loop() {
 			}
 
 		case ir.Call:
-			callee = (*loader.Code)(pointer(pc))
+			callee = (*class.Code)(pointer(pc))
 			goto call
 		case ir.CallNonNull:
 			if fp.U(pc.B) == 0 {
 				goto leave
 			}
-			callee = (*loader.Code)(pointer(pc))
+			callee = (*class.Code)(pointer(pc))
 			goto call
 		case ir.CallVirtual:
 			// A class that is not in the profile goes to the driver, which adds it.
@@ -637,7 +640,7 @@ func (t *Thread) loop() {
 			key = uint32(pc.X)
 			goto dispatch
 		case ir.CallSite:
-			site := (*loader.Site)(pointer(pc))
+			site := (*class.CallSite)(pointer(pc))
 			if pc.Aux != 0 && fp.U(pc.B) == 0 {
 				goto leave
 			}
@@ -656,12 +659,14 @@ func (t *Thread) loop() {
 			id := *(*uint64)(unsafe.Add(address(base, member), t.handles.Target))
 			method := &t.classes[id>>16%heap.MaxShapes].Methods[uint16(id)]
 			if pc.Aux != 0 {
-				if key = method.Selector.Load(); key == 0 {
+				key = method.Selector.Load()
+				if key == 0 {
 					goto leave
 				}
 				goto dispatch
 			}
-			if callee = method.Translated.Load(); callee == nil {
+			callee = method.Translated.Load()
+			if callee == nil {
 				goto leave
 			}
 			goto call
@@ -743,7 +748,8 @@ func (t *Thread) loop() {
 				}
 				n, latin1 := length(value), false
 				if pc.Y != 0 {
-					if latin1 = *(*byte)(unsafe.Add(text, pc.Y)) == 0; !latin1 {
+					latin1 = *(*byte)(unsafe.Add(text, pc.Y)) == 0
+					if !latin1 {
 						n /= 2
 					}
 				}
@@ -805,7 +811,8 @@ func (t *Thread) loop() {
 
 	branch:
 		pc = skip(pc, int(pc.X)-ir.InsnSize)
-		if t.budget--; t.budget < 0 {
+		t.budget--
+		if t.budget < 0 {
 			goto tick
 		}
 		continue
@@ -818,7 +825,7 @@ func (t *Thread) loop() {
 			}
 			table := t.classAt(receiver).Cache.Load()
 			for i, mask := key, table.Key.Load(); ; i++ {
-				a := answerAt(table, i&mask)
+				a := entryAt(table, i&mask)
 				found := a.Key.Load()
 				if found == key {
 					callee = a.Code
@@ -838,7 +845,8 @@ func (t *Thread) loop() {
 			*(*frame.RawRecord)(top) = frame.RawRecord{Caller: uintptr(unsafe.Pointer(pc)), Code: uintptr(unsafe.Pointer(callee))}
 			*(*uintptr)(unsafe.Pointer(&t.stack.Top)) = uintptr(top)
 			pc, fp.P = skip(callee.Entry, -ir.InsnSize), window
-			if t.budget--; t.budget < 0 || callee.Compiled != t.uncompiled {
+			t.budget--
+			if t.budget < 0 || callee.Compiled != t.uncompiled {
 				t.arrived = true
 				goto tick
 			}
@@ -846,12 +854,12 @@ func (t *Thread) loop() {
 		}
 
 	subtype: // Finishes an instruction that needs to know whether class is a subtype of target.
-		if depth := target.Depth; depth < loader.DisplaySize {
-			answer = class.Display[depth] == target
+		if depth := target.Depth; depth < class.DisplaySize {
+			answer = actual.Display[depth] == target
 		} else {
-			table, key := class.Cache.Load(), uint32(target.Test)
+			table, key := actual.Cache.Load(), uint32(target.Test)
 			for i, mask := key, table.Key.Load(); ; i++ {
-				a := answerAt(table, i&mask)
+				a := entryAt(table, i&mask)
 				found := a.Key.Load()
 				if found == key {
 					answer = a.IsSubtype

@@ -16,7 +16,7 @@ func TestLoopIsALeaf(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v\n%.2000s", err, listing)
 		}
-		_, body, found := strings.Cut(string(listing), "interp.(*Thread).loop STEXT")
+		_, body, found := strings.Cut(string(listing), "interp.(*Interpreter).loop STEXT")
 		if !found {
 			t.Fatalf("%s: the listing has no loop", arch)
 		}

@@ -28,15 +28,15 @@ import (
 // A Binder knows the Go code behind Java methods.
 type Binder interface {
 	// Native returns the body of a native method, or nil.
-	Native(m *loader.Method) java.Native
+	Native(m *class.Method) java.Native
 	// Hook returns the hook of a method, or nil.
-	Hook(m *loader.Method) java.Hook
+	Hook(m *class.Method) java.Hook
 }
 
 // A Linker links call sites without running their bootstrap methods.
 type Linker interface {
 	// Link returns neither a site nor an error to leave the job to the library.
-	Link(t *java.Env, caller *loader.Class, i classfile.Index) (*loader.Site, error)
+	Link(t *java.Env, caller *class.Class, i classfile.Index) (*class.CallSite, error)
 }
 
 // An ExhaustionHandler is told the message of an OutOfMemoryError before a thread throws it.
@@ -67,9 +67,9 @@ type Options struct {
 type Machine struct {
 	Options
 	Heap    *heap.Heap
-	Classes *loader.Universe
+	Classes *class.Universe
 
-	bound        sync.Map // From *loader.Method to the *binding that its code points to.
+	bound        sync.Map // From *class.Method to the *binding that its code points to.
 	translators  sync.Pool
 	rewriting    sync.Mutex
 	outOfMemory  heap.Ref // Thrown when there is no room for another.
@@ -93,8 +93,8 @@ func (m *Machine) Roots(visit func(heap.Ref)) {
 	visit(m.outOfMemory)
 }
 
-// A Thread runs Java code on one goroutine.
-type Thread struct {
+// An Interpreter runs Java code on one goroutine.
+type Interpreter struct {
 	stack  frame.Stack // Its Position is kept up to date only outside the loop.
 	budget int         // Branches and calls left until the next tick.
 	// arrived says that the frame has just been called, so that compiled code could run it.
@@ -104,7 +104,7 @@ type Thread struct {
 
 	// Copies of what the loop needs, one load away.
 	base         unsafe.Pointer
-	classes      *[heap.MaxShapes]*loader.Class
+	classes      *[heap.MaxShapes]*class.Class
 	spans        *[heap.NumSizeClasses]heap.Span
 	handles      *class.HandleLayout
 	lockID       uint32
@@ -116,15 +116,15 @@ type Thread struct {
 	Machine      *Machine
 	runner       frame.Runner   // Made when the thread first runs compiled code.
 	mark         int            // Of the references kept before the innermost call from Go.
-	thrown       *loader.Thrown // What that call is ending with.
+	thrown       *object.Thrown // What that call is ending with.
 	constructing int            // How many exceptions the VM is making, each for want of the last.
 	scratch      []object.PackedFrame
 	requests
 }
 
-// NewThread returns a thread with no frames and no Thread object, not yet in Java state.
-func (m *Machine) NewThread(stackSize int64) (*Thread, error) {
-	t := &Thread{Machine: m, base: m.Heap.Base(), classes: m.Classes.Table(), handles: &m.Classes.Known.Handles, budget: ticks}
+// NewInterpreter returns the interpreter of a new thread, with no frames and no Thread object, not yet in Java state.
+func (m *Machine) NewInterpreter(stackSize int64) (*Interpreter, error) {
+	t := &Interpreter{Machine: m, base: m.Heap.Base(), classes: m.Classes.Table(), handles: &m.Classes.Known.Handles, budget: ticks}
 	var codeMap frame.CodeMap
 	if m.Compiler != nil {
 		codeMap = m.Compiler.CodeMap()
@@ -150,7 +150,7 @@ func (m *Machine) NewThread(stackSize int64) (*Thread, error) {
 const smallestStack = 64 << 10
 
 // Bootstrap loads the first classes, on the first thread.
-func (t *Thread) Bootstrap() error {
+func (t *Interpreter) Bootstrap() error {
 	if err := t.Startup(); err != nil {
 		return err
 	}
@@ -159,10 +159,10 @@ func (t *Thread) Bootstrap() error {
 }
 
 // Exhausted implements [java.Engine].
-func (t *Thread) Exhausted(message string) { t.Machine.Exhaustion.Exhausted(&t.Env, message) }
+func (t *Interpreter) Exhausted(message string) { t.Machine.Exhaustion.Exhausted(&t.Env, message) }
 
 // DirectCallSite implements [java.Engine].
-func (t *Thread) DirectCallSite(caller *loader.Class, i classfile.Index) (*loader.Site, error) {
+func (t *Interpreter) DirectCallSite(caller *class.Class, i classfile.Index) (*class.CallSite, error) {
 	if t.Machine.Linker == nil {
 		return nil, nil
 	}

@@ -8,7 +8,6 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/ir"
 	"gojava/internal/java"
-	"gojava/internal/loader"
 	"gojava/internal/loader/fault"
 	"gojava/internal/throw"
 )
@@ -19,7 +18,7 @@ type binding struct {
 	hook   java.Hook
 }
 
-func (t *Thread) binding(m *loader.Method, in *ir.Insn) *binding {
+func (t *Interpreter) binding(m *class.Method, in *ir.Insn) *binding {
 	operand := (*atomic.Uintptr)(unsafe.Pointer(&in.X))
 	if operand.Load() != 0 {
 		return *(**binding)(unsafe.Pointer(operand))
@@ -45,11 +44,11 @@ func (m *Machine) hook(method *class.Method) java.Hook {
 }
 
 // Bind implements [java.Engine].
-func (t *Thread) Bind(m *loader.Method, body java.Native) {
+func (t *Interpreter) Bind(m *class.Method, body java.Native) {
 	t.Machine.bound.Store(m, &binding{native: body})
 }
 
-func (t *Thread) callNative(code *loader.Code, in *ir.Insn) error {
+func (t *Interpreter) callNative(code *class.Code, in *ir.Insn) error {
 	m := code.Method
 	native := t.binding(m, in).native
 	if native == nil {
@@ -68,27 +67,27 @@ func (t *Thread) callNative(code *loader.Code, in *ir.Insn) error {
 	return err
 }
 
-func (t *Thread) unsatisfied(m *loader.Method) error {
+func (t *Interpreter) unsatisfied(m *class.Method) error {
 	switch {
 	case !m.IsSignaturePolymorphic():
 	case m.Class.Name == "java/lang/invoke/MethodHandle":
 		return throw.Newf(throw.UnsupportedOperationException, "MethodHandle.%s cannot be invoked reflectively", m.Name)
-	case t.Classes.Release > 21:
+	case t.Classes.Release.RefusesReflectedVarHandles():
 		return throw.New(throw.UnsupportedOperationException, "VarHandle access mode methods cannot be invoked reflectively")
 	}
 	return fault.NoNativeCode(m)
 }
 
 // isHooked reports whether a method's register form starts with an ir.Hook.
-func (m *Machine) isHooked(method *loader.Method) bool {
+func (m *Machine) isHooked(method *class.Method) bool {
 	return m.isWatched(method) || method.Class.Loader.IsBoot() && m.hook(method) != nil
 }
 
-func (m *Machine) isWatched(method *loader.Method) bool {
+func (m *Machine) isWatched(method *class.Method) bool {
 	return m.WatchLoadClass && (method.IsLoadClass() || method.IsResourceLookup())
 }
 
-func (t *Thread) callHook(code *loader.Code, in *ir.Insn) error {
+func (t *Interpreter) callHook(code *class.Code, in *ir.Insn) error {
 	m, args := code.Method, t.stack.FP.Slice(0, len(code.Parameters))
 	if t.Machine.isWatched(m) {
 		t.follower.EnterLookup(m, args[0].Ref(), args[1].Ref())

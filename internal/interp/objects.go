@@ -3,6 +3,7 @@ package interp
 import (
 	"sync/atomic"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	"gojava/internal/ir"
@@ -14,7 +15,7 @@ import (
 
 // This file has the slow paths of the instructions on constants, fields, objects and arrays.
 
-func (t *Thread) loadConstant(c *loader.Class, in *ir.Insn, info *ir.Info) (err error) {
+func (t *Interpreter) loadConstant(c *class.Class, in *ir.Insn, info *ir.Info) (err error) {
 	v := c.Mirror.Value()
 	if info.Index != 0 {
 		if v, err = t.ResolveConstant(c, info.Index); err != nil {
@@ -29,14 +30,14 @@ func (t *Thread) loadConstant(c *loader.Class, in *ir.Insn, info *ir.Info) (err 
 // initialize initialises a class on behalf of an instruction in a method, and reports whether the
 // instruction can do without from now on. It cannot while the initialiser is running, or other
 // threads would skip the wait; except in the class's own static methods, which they cannot enter.
-func (t *Thread) initialize(c *loader.Class, from *loader.Method, reason trace.Reason) (settled bool, err error) {
+func (t *Interpreter) initialize(c *class.Class, from *class.Method, reason trace.Reason) (settled bool, err error) {
 	if err := t.Initialize(c, loader.Why{Reason: reason, For: from.Class}); err != nil {
 		return false, err
 	}
 	return c.IsInitialized() || from.Class == c && from.IsStatic(), nil
 }
 
-func (t *Thread) accessField(from *loader.Method, in *ir.Insn, info *ir.Info) error {
+func (t *Interpreter) accessField(from *class.Method, in *ir.Insn, info *ir.Info) error {
 	static, writes := info.Op.IsStatic(), info.Op.Stores()
 	field, err := t.ResolveField(from, info.Index, info.Op)
 	if err != nil {
@@ -68,7 +69,7 @@ func (t *Thread) accessField(from *loader.Method, in *ir.Insn, info *ir.Info) er
 }
 
 // order is the full fence on either side of a volatile access.
-func (t *Thread) order(volatile bool, holder heap.Ref) {
+func (t *Interpreter) order(volatile bool, holder heap.Ref) {
 	if volatile {
 		atomic.AddUint32(&t.fence, 0)
 		t.RaceAcquire(holder)
@@ -78,7 +79,7 @@ func (t *Thread) order(volatile bool, holder heap.Ref) {
 
 // fieldAccess returns the instruction that reads or writes a field. The volatile forms also serve
 // the kinds of static field that are too rare to have an op of their own.
-func fieldAccess(field *loader.Field, writes bool) ir.Insn {
+func fieldAccess(field *class.Field, writes bool) ir.Insn {
 	var ops [4]ir.Op // To get and put an instance's field, and a static one.
 	general := [4]ir.Op{ir.GetVolatile, ir.PutVolatile, ir.GetStaticVolatile, ir.PutStaticVolatile}
 	switch field.Kind {
@@ -110,7 +111,7 @@ func fieldAccess(field *loader.Field, writes bool) ir.Insn {
 	return ir.Insn{Op: ops[which], Aux: uint8(field.Kind), X: int32(field.Offset), Y: int32(field.Class.Mirror)}
 }
 
-func (t *Thread) newObject(from *loader.Method, in *ir.Insn, info *ir.Info) error {
+func (t *Interpreter) newObject(from *class.Method, in *ir.Insn, info *ir.Info) error {
 	c, err := t.ResolveNew(from.Class, info.Index)
 	if err != nil {
 		return err
@@ -124,15 +125,15 @@ func (t *Thread) newObject(from *loader.Method, in *ir.Insn, info *ir.Info) erro
 		return err
 	}
 	*t.stack.FP.At(in.A) = object.Value()
-	if class, units, small := heap.SizeClass(int64(c.Size)); settled && small {
-		rewrite(in, ir.Insn{Op: ir.Alloc, Aux: class, X: int32(c.ID), Y: int32(units)})
+	if sizeClass, units, small := heap.SizeClass(int64(c.Size)); settled && small {
+		rewrite(in, ir.Insn{Op: ir.Alloc, Aux: sizeClass, X: int32(c.ID), Y: int32(units)})
 	}
 	return nil
 }
 
-func (t *Thread) newArray(from *loader.Class, in *ir.Insn, info *ir.Info) (err error) {
+func (t *Interpreter) newArray(from *class.Class, in *ir.Insn, info *ir.Info) (err error) {
 	const firstArrayType = 4 // T_BOOLEAN (JVMS §6.5 newarray)
-	var c *loader.Class
+	var c *class.Class
 	if info.Index == 0 {
 		c = t.Classes.Known.Primitives[in.C-firstArrayType]
 	} else if c, err = t.ResolveClass(from, info.Index, trace.Array); err != nil {
@@ -156,7 +157,7 @@ func (t *Thread) newArray(from *loader.Class, in *ir.Insn, info *ir.Info) (err e
 }
 
 // testType runs checkcast or instanceof. Neither resolves its class for null (JVMS §6.5).
-func (t *Thread) testType(from *loader.Class, in *ir.Insn, info *ir.Info) error {
+func (t *Interpreter) testType(from *class.Class, in *ir.Insn, info *ir.Info) error {
 	object, is := t.stack.FP.Ref(in.B), false
 	if object != heap.Null {
 		target, err := t.ResolveClass(from, info.Index, trace.Cast)
@@ -168,9 +169,10 @@ func (t *Thread) testType(from *loader.Class, in *ir.Insn, info *ir.Info) error 
 			resolved = ir.Instance
 		}
 		rewrite(in, pointingTo(resolved, target))
-		class := t.Classes.ClassOf(object)
-		if is = class.TestSubtype(target); !is && info.Op == ir.CheckCast {
-			return fault.BadCast(class, target)
+		actual := t.Classes.ClassOf(object)
+		is = actual.TestSubtype(target)
+		if !is && info.Op == ir.CheckCast {
+			return fault.BadCast(actual, target)
 		}
 	}
 	if info.Op == ir.InstanceOf {
@@ -181,7 +183,7 @@ func (t *Thread) testType(from *loader.Class, in *ir.Insn, info *ir.Info) error 
 
 // accessElement runs an array load or store. The loop gives up only on one that throws, or on an
 // aastore whose type test is new.
-func (t *Thread) accessElement(in *ir.Insn, op ir.Op) error {
+func (t *Interpreter) accessElement(in *ir.Insn, op ir.Op) error {
 	array, i := t.stack.FP.Ref(in.B), t.stack.FP.I(in.C)+in.X
 	if array == heap.Null {
 		return nullPointer()
@@ -194,8 +196,8 @@ func (t *Thread) accessElement(in *ir.Insn, op ir.Op) error {
 	}
 	v := t.stack.FP.Ref(in.A)
 	if v != heap.Null {
-		if class := t.Classes.ClassOf(v); !class.TestSubtype(t.Classes.ClassOf(array).Component) {
-			return throw.New(throw.ArrayStoreException, class.String())
+		if actual := t.Classes.ClassOf(v); !actual.TestSubtype(t.Classes.ClassOf(array).Component) {
+			return throw.New(throw.ArrayStoreException, actual.String())
 		}
 	}
 	t.Heap.SetElement(array, int(i), v)

@@ -14,13 +14,13 @@ type requests struct {
 }
 
 // RequestException makes the thread throw an exception. The world is stopped.
-func (t *Thread) RequestException(exception heap.Ref) {
+func (t *Interpreter) RequestException(exception heap.Ref) {
 	t.exception = exception
 	t.alert()
 }
 
 // Suspend keeps the thread from running until Resume. The world is stopped.
-func (t *Thread) Suspend() {
+func (t *Interpreter) Suspend() {
 	if t.resumed == nil {
 		t.resumed = make(chan struct{})
 	}
@@ -28,7 +28,7 @@ func (t *Thread) Suspend() {
 }
 
 // Resume ends the thread's suspension, if any. The world is stopped.
-func (t *Thread) Resume() {
+func (t *Interpreter) Resume() {
 	if t.resumed != nil {
 		close(t.resumed)
 		t.resumed = nil
@@ -36,16 +36,16 @@ func (t *Thread) Resume() {
 }
 
 // alert makes the thread look at its requests at its next branch or call.
-func (t *Thread) alert() {
+func (t *Interpreter) alert() {
 	t.asked = true
 	t.budget = min(t.budget, 0)
 }
 
 // IsSuspended reports whether the thread is suspended. The caller must be in Java state.
-func (t *Thread) IsSuspended() bool { return t.resumed != nil }
+func (t *Interpreter) IsSuspended() bool { return t.resumed != nil }
 
 // heed waits out any suspension, and returns the exception to throw: the one asked for, or else err.
-func (t *Thread) heed(err error) error {
+func (t *Interpreter) heed(err error) error {
 	for t.resumed != nil {
 		resumed := t.resumed
 		t.Blocking(func() { <-resumed })

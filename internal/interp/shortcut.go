@@ -1,15 +1,15 @@
 package interp
 
 import (
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/intrinsic"
 	"gojava/internal/ir"
-	"gojava/internal/loader"
 )
 
 // shortcut returns an instruction that does all that a direct call of some code would.
 // No such method can be seen on a stack, so leaving out its frame changes no trace.
-func (t *Thread) shortcut(code *loader.Code) (ir.Insn, bool) {
+func (t *Interpreter) shortcut(code *class.Code) (ir.Insn, bool) {
 	m := code.Method
 	switch row := t.Machine.Intrinsics.Lookup(m); {
 	case row == nil:
@@ -37,7 +37,7 @@ func (t *Thread) shortcut(code *loader.Code) (ir.Insn, bool) {
 }
 
 // getterOf returns the field of its own class that an instance method does nothing but return.
-func getterOf(code *loader.Code) *loader.Field {
+func getterOf(code *class.Code) *class.Field {
 	in := code.Insns
 	if len(in) != 2 || code.Info[0].Op != ir.GetField || code.Info[1].Op != ir.Return || in[0].B != 0 || in[1].B != in[0].A {
 		return nil
@@ -52,7 +52,7 @@ func getterOf(code *loader.Code) *loader.Field {
 
 // runIntrinsic offers the call at pc to the Go function that it was rewritten to, if any, and
 // reports whether that took it.
-func (t *Thread) runIntrinsic() bool {
+func (t *Interpreter) runIntrinsic() bool {
 	in := t.stack.PC.Snapshot()
 	if in.Op != ir.Intrinsic || intrinsic.ID(in.Aux) != intrinsic.InGo {
 		return false

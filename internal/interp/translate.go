@@ -10,7 +10,7 @@ import (
 )
 
 // Executable implements [java.Engine]. It translates the method to the register form at the first call.
-func (t *Thread) Executable(m *class.Method) (*class.Code, error) {
+func (t *Interpreter) Executable(m *class.Method) (*class.Code, error) {
 	if code := m.Translated.Load(); code != nil {
 		return code, nil
 	}

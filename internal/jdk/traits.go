@@ -84,3 +84,7 @@ func (r Release) ReplacesTanh() bool { return r >= 24 }
 
 // ReplacesCbrt reports whether HotSpot has its own Math.cbrt.
 func (r Release) ReplacesCbrt() bool { return r >= 25 }
+
+// RefusesReflectedVarHandles reports whether a reflective call of a VarHandle's access method is
+// unsupported. Earlier releases find no native code for it.
+func (r Release) RefusesReflectedVarHandles() bool { return r > 21 }
