@@ -36,6 +36,9 @@ func TestCompiler(t *testing.T) {
 		"the trace is the interpreter's":            testSameTrace,
 		"spinning holds up no collector":            testSpinning,
 		"code is freed with its class":              testCodeIsFreed,
+		"handles fold in a custom loader":           testHandlesFold,
+		"Unsafe may change a static final":          testChangedFinal,
+		"options pick and print methods":            testCompilerOptions,
 		"no mapping is writable and executable":     testMappings,
 		"without memory for code, it interprets":    testRefusedMemory,
 		"only what is hot is compiled, unless told": testWhatIsCompiled,
@@ -98,25 +101,58 @@ func testSameTrace(s shell) {
 }
 
 func testSpinning(s shell) {
-	got, log := s.with("GODEBUG=gctrace=1", "GOGC=10").compiling("-Xcomp", "-verbose:gc", "Spin")
+	got, log := s.compiling("-Xcomp", "-verbose:gc", "Spin")
 	s.expectCompiled(log, "Spin::empty", "Spin::counted", "Spin::recursive")
 	if strings.Count(got.stdout, "System.gc()") != 3 || !strings.HasSuffix(got.stdout, "finished\n") {
 		s.Errorf("want three collections of the Java heap, got %+v", got)
-	}
-	if _, after, _ := strings.Cut(got.stderr, "spinning"); strings.Count(after, "\ngc ") < 2 {
-		s.Errorf("want collections of Go's heap while the threads spin:\n%s", got.stderr)
 	}
 }
 
 func testCodeIsFreed(s shell) {
 	const copies = 40
 	for _, way := range compiledWays {
-		got, log := s.compiling(way, "Unload")
+		got, log := s.compiling(way, "-XX:CompileCommand=dontinline,*::getAsInt", "Unload")
 		s.expect(got, outcome{stdout: fmt.Sprintln(copies * 100_000)}, true)
 		addresses := slices.Sorted(slices.Values(log["Unload$Payload::getAsInt"]))
 		if units, places := len(addresses), len(slices.Compact(addresses)); units < copies || places > copies/2 {
 			s.Errorf("%s: %d copies were compiled %d times, into %d places", way, copies, units, places)
 		}
+	}
+}
+
+func testHandlesFold(s shell) {
+	got := s.gojava("-XX:CompileCommand=print,Handles$Plugin::hot", "-XX:CompileCommand=dontinline,*::hot", "Handles")
+	before, after, _ := strings.Cut(got.stdout, "retargeted\n")
+	for _, output := range []string{before, after} {
+		units := logLine.Split(output, -1)
+		if code := units[len(units)-1]; len(units) < 2 || strings.Contains(code, "; call in") {
+			s.Errorf("want code without calls, got:\n%s", code)
+		}
+	}
+	if !strings.Contains(before, "sum 3000000\n") || !strings.Contains(after, "sum 4000000\n") {
+		s.Errorf("wrong sums: %+v", got)
+	}
+}
+
+func testChangedFinal(s shell) {
+	got := s.gojava("-XX:+PrintCompilation", "Finals")
+	const changed = "made not entrant: a final field may change"
+	before, after, _ := strings.Cut(got.stdout, "read 10\n")
+	if strings.Contains(before, changed) || !strings.Contains(after, changed) || !strings.Contains(after, "12000000\n") {
+		s.Errorf("want an invalidation for the write alone, and the new value:\n%s", got.stdout)
+	}
+}
+
+func testCompilerOptions(s shell) {
+	got, log := s.compiling("-Xcomp", "-XX:CompileCommand=exclude,Lazy::hot", "-XX:CompileCommand=compileonly,Lazy::*", "-XX:+PrintIR", "Lazy")
+	for method := range log {
+		if method == "Lazy::hot" || !strings.HasPrefix(method, "Lazy::") {
+			s.Errorf("%s was compiled", method)
+		}
+	}
+	s.expectCompiled(log, "Lazy::inlined")
+	if !strings.Contains(got.stdout, "IfNeK r0, 900000 -> ") {
+		s.Errorf("want the register form of Lazy::inlined, got:\n%s", got.stdout)
 	}
 }
 

@@ -59,6 +59,7 @@ type Config struct {
 	GCDateStamps, GCTimeStamps bool // What begins each line about a collection on JDK 8.
 	OutputToStderr             bool // -XX:+DisplayVMOutputToStderr
 
+	Compiler         CompilerCommands
 	PrintCompilation bool
 	StressGC         int          // Collect every so many allocations.
 	CPUProfile       *output.File // For a profile of the Java methods.

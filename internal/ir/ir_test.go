@@ -179,3 +179,28 @@ func TestRoots(t *testing.T) {
 		})
 	}
 }
+
+func TestReceiverProfile(t *testing.T) {
+	const large, larger = 40_000, 4_000_000
+	body := translate(t, 0, "(LT;)V", func(c *writer.Code) {
+		c.Op(cf.OpAload0).Invoke(cf.OpInvokevirtual, "T", "v", "()V").Op(cf.OpReturn)
+	})
+	call := &body.Insns[slices.IndexFunc(body.Info, func(info ir.Info) bool { return info.Op == ir.InvokeVirtual })]
+	for _, step := range []struct {
+		meets ir.ClassID
+		want  []ir.ClassID
+	}{
+		{large, []ir.ClassID{large}},
+		{large, []ir.ClassID{large}},
+		{larger, []ir.ClassID{large, larger}},
+		{large, []ir.ClassID{large, larger}},
+		{1, nil},
+		{large, nil},
+	} {
+		call.Y = body.ProfileWith(call, step.meets)
+		call.Op = ir.CallVirtual
+		if got := call.Receivers(); !slices.Equal(got, step.want) {
+			t.Fatalf("after %d: got %v, want %v", step.meets, got, step.want)
+		}
+	}
+}

@@ -4,12 +4,16 @@ import (
 	"errors"
 	"math"
 	"strconv"
+	"strings"
 
 	"gojava/internal/config"
 )
 
-// stressFlag is gojava's own.
-const stressFlag = "StressGC"
+// These flags are gojava's own. HotSpot has the second in its debug builds only.
+const (
+	stressFlag  = "StressGC"
+	printIRFlag = "PrintIR"
+)
 
 var errOutOfRange = errors.New("out of range")
 
@@ -99,6 +103,12 @@ func (b *builder) flagEffect(name string) effect {
 		return boolean(func(on bool) { b.silent = !on })
 	case "PrintCompilation":
 		return setBool(&b.PrintCompilation)
+	case printIRFlag:
+		return setBool(&b.Compiler.PrintIR)
+	case "PrintAssembly":
+		return setBool(&b.Compiler.PrintAssembly)
+	case "CompileCommand":
+		return b.setCompileCommands
 	case "PrintFlagsFinal":
 		return setBool(&b.Inquiry.FinalFlags)
 	case "PrintFlagsInitial":
@@ -189,6 +199,21 @@ func (b *builder) setTraceDepth(value string) error {
 		depth = math.MaxInt32
 	}
 	b.TraceDepth = min(depth, math.MaxInt32)
+	return nil
+}
+
+// setCompileCommands is given all the commands so far, one a line, the new one last.
+func (b *builder) setCompileCommands(value string) error {
+	lines := strings.Split(value, "\n")
+	b.Compiler.Commands = nil
+	for i, line := range lines {
+		command, err := config.ParseCompileCommand(line)
+		if err == nil {
+			b.Compiler.Commands = append(b.Compiler.Commands, command)
+		} else if i == len(lines)-1 {
+			b.warn("ignoring -XX:CompileCommand=%q: %v", line, err)
+		}
+	}
 	return nil
 }
 

@@ -81,8 +81,11 @@ func isRecorderOption(text string) bool {
 
 // findFlag returns the flag that an option names, and gives java's warning if it is on its way out.
 func (b *builder) findFlag(o flagOption) (flags.Flag, error) {
-	if o.name == stressFlag {
+	switch o.name {
+	case stressFlag:
 		return flags.Flag{Name: o.name, Type: "uint"}, nil
+	case printIRFlag:
+		return flags.Flag{Name: o.name, Type: flags.Bool}, nil
 	}
 	f, ok := flags.Lookup(b.JDK.Release, o.name)
 	if !ok {

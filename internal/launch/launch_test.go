@@ -123,6 +123,7 @@ func TestConfigure(t *testing.T) {
 		{"null messages can be plain", 17, "-XX:-ShowCodeDetailsInExceptionMessages Main", "HelpfulNullMessages:false"},
 		{"-Xlog can mean -verbose", 17, "-Xlog:class+load=info,gc*:stdout Main", "Logs:[{Output:stdout Topics:3 "},
 		{"-XX has gojava's own", 8, "-XX:+TraceClassLoading -XX:+PrintCompilation -XX:StressGC=50 Main", "Output:stdout Topics:2 |PrintCompilation:true StressGC:50"},
+		{"compile commands add up", 17, "-XX:CompileCommand=exclude,a.B::c -XX:CompileCommand=print,*::d -XX:+PrintIR Main", "Commands:[{Verb:exclude Class:a/B Method:c Descriptor:} {Verb:print Class:* Method:d Descriptor:}] PrintIR:true"},
 		{"tuning is accepted", 8, "-server -Xshare:auto -Xmn1m -XX:+UseG1GC -XX:NewRatio=3 Main", "Main:Main"},
 		{"a start-up cache is done without", 25, "-XX:AOTCache=app.aot -XX:AOTMode=auto Main", "Main:Main"},
 		{"the heap is a share of memory", 17, "-XX:MaxRAM=4g -XX:MaxRAMPercentage=75.0 -XX:InitialRAMPercentage=12.5 Main", "MaxHeap:3221225472 InitialHeap:536870912"},

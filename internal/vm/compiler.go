@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 
+	"gojava/internal/class"
 	"gojava/internal/config"
 	"gojava/internal/interp"
 	"gojava/internal/intrinsic"
@@ -25,7 +26,8 @@ func (vm *VM) startCompiler(registry *thread.Registry, intrinsics *intrinsic.Tab
 	if c.Execution == config.Interpreted {
 		return nil
 	}
-	options := jit.Options{Eager: c.Execution == config.Compiled, Log: vm.output(), PrintUnits: c.PrintCompilation}
+	options := compilerOptions(c)
+	options.Log = vm.output()
 	if vm.host.Processors > 1 {
 		options.Background = registry
 	}
@@ -39,4 +41,19 @@ func (vm *VM) startCompiler(registry *thread.Registry, intrinsics *intrinsic.Tab
 	}
 	vm.compiler = compiler
 	return compiler
+}
+
+func compilerOptions(c *config.Config) jit.Options {
+	commands := &c.Compiler
+	filter := func(test func(className, name, descriptor string) bool) jit.Filter {
+		return func(m *class.Method) bool { return test(m.Class.Name, m.Name, m.Descriptor) }
+	}
+	return jit.Options{
+		Eager:         c.Execution == config.Compiled,
+		Excluded:      filter(commands.Excludes),
+		NotInlined:    filter(commands.ForbidsInlining),
+		PrintUnits:    c.PrintCompilation,
+		PrintIR:       func(*class.Method) bool { return commands.PrintIR },
+		PrintAssembly: filter(commands.PrintsAssembly),
+	}
 }

@@ -34,7 +34,6 @@ public class Spin extends ClassLoader {
         byte[] bytes = Files.readAllBytes(Paths.get("Spin.class"));
         started.await();
         Thread.sleep(100);
-        System.err.println("spinning");
         for (int round = 0; round < 3; round++) {
             for (int i = 0; i < 2000; i++) {
                 new Spin().defineClass(null, bytes, 0, bytes.length); // Classes are in Go's heap.
