@@ -21,6 +21,7 @@ const (
 	traceFormatSetting = "trace-format"
 	whySetting         = "why"
 	explainSetting     = "explain"
+	leaksSetting       = "leaks"
 	reportSetting      = "report"
 )
 
@@ -33,6 +34,7 @@ func addWatchFlags(flags *pflag.FlagSet) {
 	flags.String(traceFormatSetting, "text", "the trace's `format`: text, or json with one object a line")
 	flags.StringSlice(whySetting, nil, "at exit, tell how and why `class` was loaded")
 	flags.String(explainSetting, "auto", "`when` to explain class-loading errors: uncaught, logged, all,\nnever, or auto, which is logged on a terminal")
+	flags.Bool(leaksSetting, false, "at exit, list the class loaders that leak, and what keeps them alive")
 	flags.String(reportSetting, "", "at exit, write an HTML report on class loading to `file`")
 	flags.Lookup(traceSetting).NoOptDefVal = "on"
 	flags.Lookup(explainSetting).NoOptDefVal = "logged"
@@ -47,6 +49,7 @@ func (s settings) watchOptions(flags *pflag.FlagSet, outputs *output.Set, stderr
 		{traceSetting, func(v string) (err error) { o.Trace, err = traceKinds(v, flags); return err }},
 		{traceFilterSetting, func(v string) (err error) { o.Patterns, err = trace.ParsePatterns(v); return err }},
 		{traceJDKSetting, func(v string) (err error) { o.TraceJDK, err = parseSwitch(v); return err }},
+		{leaksSetting, func(v string) (err error) { o.Leaks, err = parseSwitch(v); return err }},
 		{traceFormatSetting, func(v string) (err error) { o.TraceJSON, err = isJSON(v); return err }},
 		{explainSetting, func(v string) (err error) { o.Explain, err = explaining(v, stderr); return err }},
 	} {

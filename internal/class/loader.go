@@ -94,6 +94,13 @@ func (u *Universe) LoaderOf(ref heap.Ref) *Loader {
 	return l
 }
 
+// KnownLoader returns the loader of an object, or nil if that is no ClassLoader that the VM has met.
+func (u *Universe) KnownLoader(ref heap.Ref) *Loader {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return u.loaders[ref]
+}
+
 // IsBoot reports whether l is the bootstrap loader.
 func (l *Loader) IsBoot() bool { return l.kind == bootLoader }
 

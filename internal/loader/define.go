@@ -116,6 +116,9 @@ func (s *System) hiddenSuffix(anonymous bool) string {
 	return fmt.Sprintf("/0x%016x", 0x800000000+serial<<10)
 }
 
+// MetaspaceMessage is that of the OutOfMemoryError when there is no room for another class.
+const MetaspaceMessage = "Metaspace"
+
 // classOverhead, with the size of its file, is what a class counts against MaxMetaspace. That is
 // less than it takes in HotSpot, so a limit that suits a program there suits it here.
 const classOverhead = 400
@@ -158,10 +161,10 @@ func (t *Context) derive(c *class.Class, d Definition) error {
 // install gives a class its ID and its mirror, which is kept on the thread, and adds it to the universe.
 func (t *Context) install(c *class.Class, domain heap.Ref) (err error) {
 	if !t.hasMetaspace() {
-		return t.OutOfMemory("Metaspace")
+		return t.OutOfMemory(MetaspaceMessage)
 	}
 	if c.ID, err = t.Heap.AddShape(*c.Shape()); err != nil {
-		return t.OutOfMemory("Metaspace")
+		return t.OutOfMemory(MetaspaceMessage)
 	}
 	if t.Classes.Known.Mirror.ID != 0 { // See Startup.
 		if err := t.MakeMirror(c, domain); err != nil {

@@ -12,6 +12,7 @@ import (
 
 	"gojava/internal/config"
 	"gojava/internal/java"
+	"gojava/internal/loader"
 	"gojava/internal/sys"
 )
 
@@ -41,6 +42,9 @@ func (vm *VM) abortFor(sig sys.Signal) {
 // Exhausted does what the options ask for when the heap or the metaspace is full. As in HotSpot,
 // only the first such error runs commands, and the program stands still while they run.
 func (vm *VM) Exhausted(t *java.Env, message string) {
+	if message == loader.MetaspaceMessage && vm.observer != nil && !vm.ranOutOfMetaspace.Swap(true) {
+		t.StopTheWorld(func() { vm.observer.MetaspaceFull(vm.stoppedHeap()) })
+	}
 	failure, problem := &vm.config.Failure, "java.lang.OutOfMemoryError: "+message
 	runs := failure.OnOutOfMemory != "" && !vm.ranOutOfMemory.Swap(true)
 	if !runs && !failure.CrashOnOutOfMemory && !failure.ExitOnOutOfMemory {

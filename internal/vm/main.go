@@ -44,9 +44,9 @@ func (vm *VM) runMain(main *exec.JavaThread) int {
 		main.End(nil)
 	} else if err = call(); err != nil {
 		status = 1
-		main.End(err)
+		vm.endMain(main, err)
 	} else {
-		main.End(nil)
+		vm.endMain(main, nil)
 	}
 	vm.shutDown(main)
 	return status

@@ -2,7 +2,9 @@ package vm
 
 import (
 	"gojava/internal/config"
+	"gojava/internal/exec"
 	"gojava/internal/heap"
+	"gojava/internal/inspect"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/object"
@@ -24,6 +26,11 @@ type Observer interface {
 	Logged(thrown *trace.Thrown)
 	// Deadlock gets threads that wait for class initialisation, perhaps on a goroutine that is no Java thread.
 	Deadlock(d trace.Deadlock)
+	// MetaspaceFull is called before the first OutOfMemoryError for want of it, with every thread stopped.
+	MetaspaceFull(h *inspect.Heap)
+	// Exiting is called once before Halt, with every thread stopped. It comes before the shutdown hooks
+	// take the program apart, and before the main thread drops its thread-locals if that is the last.
+	Exiting(h *inspect.Heap)
 	// Halt is called when the VM ends, with every thread stopped.
 	Halt(status int)
 }
@@ -51,6 +58,7 @@ func (vm *VM) observe() []native.Table {
 		if refusal != nil {
 			observer.Uncaught(refusal)
 		}
+		vm.announceExit()
 		observer.Halt(vm.status)
 	})
 	show := func(t *java.Env, a java.Args) (heap.Value, bool, error) {
@@ -61,7 +69,12 @@ func (vm *VM) observe() []native.Table {
 	}
 	// The library prints why it has no boot layer, and the VM ends.
 	failBoot := func(t *java.Env, a java.Args) (heap.Value, bool, error) { return abort(t, a[3:]) }
+	runHooks := func(t *java.Env, _ java.Args) (heap.Value, bool, error) {
+		t.StopTheWorld(vm.announceExit)
+		return heap.Void, false, nil
+	}
 	return []native.Table{
+		{Class: "java/lang/Shutdown", Hooks: []native.Hook{{Method: "runHooks()V", Func: runHooks}}},
 		{Class: systemClass, Hooks: []native.Hook{{Method: "logInitException(ZZLjava/lang/String;Ljava/lang/Throwable;)V", Func: failBoot}}},
 		{Class: launcherHelper, Hooks: []native.Hook{{Method: "abort(Ljava/lang/Throwable;Ljava/lang/String;[Ljava/lang/Object;)V", Func: abort}}},
 		{Class: object.ThrowableClass, Hooks: []native.Hook{
@@ -70,6 +83,22 @@ func (vm *VM) observe() []native.Table {
 			{Method: "getStackTrace()[Ljava/lang/StackTraceElement;", Func: show},
 		}},
 	}
+}
+
+// announceExit tells the observer, the first time. The world is stopped.
+func (vm *VM) announceExit() {
+	if !vm.announcedExit {
+		vm.announcedExit = true
+		vm.observer.Exiting(vm.stoppedHeap())
+	}
+}
+
+// endMain ends the main thread, which ends the program unless another thread is no daemon either.
+func (vm *VM) endMain(main *exec.JavaThread, uncaught error) {
+	if counts := vm.threads.Counts(); vm.observer != nil && counts.Live-counts.Daemons == 1 {
+		main.StopTheWorld(vm.announceExit)
+	}
+	main.End(uncaught)
 }
 
 // listen connects the observer and the log of classes to the tracker. No Java thread is running.

@@ -50,6 +50,8 @@ type VM struct {
 	logs                    *logging.Logs
 	initialHeap             int64 // The heap's size before anything was allocated.
 	ranOutOfMemory, crashed atomic.Bool
+	announcedExit           bool // See announceExit.
+	ranOutOfMetaspace       atomic.Bool
 }
 
 // Run runs a program to its end, and returns the exit status. The threads that it started stay

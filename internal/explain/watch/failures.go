@@ -59,7 +59,7 @@ func (fs *failures) add(e *trace.Event, isJDKs func() bool) {
 	f.asker, f.context = e.Asker, e.Context
 	key := failureKey{subject: e.Class, loader: e.Loader.Name, initializer: e.Kind == trace.InitDone}
 	switch {
-	case e.Declined():
+	case e.Declined(), e.Err != nil && e.Err.Class == throw.OutOfMemoryError && e.Kind != trace.InitDone: // The class is not at fault.
 		return
 	case e.Kind == trace.Miss && (e.Err == nil || e.Err.Class == throw.ClassNotFoundException):
 		f.fault = &trace.Fault{Problem: trace.NotFound, Class: trace.Party{Name: e.Class, Loader: e.Loader}}

@@ -13,6 +13,7 @@ import (
 	"gojava/internal/config"
 	"gojava/internal/explain/advice"
 	"gojava/internal/explain/search"
+	"gojava/internal/inspect/leak"
 	"gojava/internal/output"
 	"gojava/internal/trace"
 )
@@ -38,12 +39,13 @@ type Options struct {
 
 	Why     []string // Binary names.
 	Explain Explaining
+	Leaks   bool // Whether to list the loaders that leak, at exit.
 	Report  *output.File
 }
 
 // Wanted reports whether there is anything to watch for.
 func (o *Options) Wanted() bool {
-	return o.Trace != 0 || len(o.Why) > 0 || o.Explain != Never || o.Report != nil
+	return o.Trace != 0 || len(o.Why) > 0 || o.Explain != Never || o.Leaks || o.Report != nil
 }
 
 // A Watch is the [vm.Observer] of one run.
@@ -65,6 +67,8 @@ type Watch struct {
 	loaded    func() []trace.Party
 	stories   []*story
 	recorder  *recorder
+
+	leaksWhenFull, leaksAtExit *leak.Report // Nil unless they were looked for.
 }
 
 // New returns the observer for a run with this configuration.
@@ -159,6 +163,9 @@ func (w *Watch) Halt(status int) {
 	}
 	for _, s := range w.stories {
 		w.tell(s)
+	}
+	if w.options.Leaks {
+		w.printLeaks("loader leaks at exit", w.leaksAtExit)
 	}
 	if w.recorder != nil {
 		w.complain(w.writeReport())
