@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"gojava/internal/heap"
-	"gojava/internal/heap/pages"
+	"gojava/internal/sys/pages"
 )
 
 // A table finds a class by the index in an object's header. It is mapped at its full size, so that

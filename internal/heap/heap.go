@@ -19,8 +19,8 @@ import (
 	"time"
 	"unsafe"
 
-	"gojava/internal/heap/pages"
 	"gojava/internal/sys"
+	"gojava/internal/sys/pages"
 )
 
 // Hooks are how the collector reaches the VM. All are called with the world stopped, and must not

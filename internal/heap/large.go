@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"slices"
 
-	"gojava/internal/heap/pages"
+	"gojava/internal/sys/pages"
 )
 
 const (

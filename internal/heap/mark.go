@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"gojava/internal/heap/pages"
+	"gojava/internal/sys/pages"
 )
 
 // A marker finds the live objects. An object is marked when it is pushed, so the stack, which is

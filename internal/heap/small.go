@@ -3,7 +3,7 @@ package heap
 import (
 	"slices"
 
-	"gojava/internal/heap/pages"
+	"gojava/internal/sys/pages"
 )
 
 const (

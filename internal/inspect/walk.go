@@ -8,7 +8,7 @@ import (
 	"unsafe"
 
 	"gojava/internal/heap"
-	"gojava/internal/heap/pages"
+	"gojava/internal/sys/pages"
 )
 
 // A Filter limits a walk to part of the graph. A nil function passes everything.

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"gojava/internal/heap/pages"
+	"gojava/internal/sys/pages"
 )
 
 const (

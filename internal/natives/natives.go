@@ -6,31 +6,31 @@ import (
 
 	"gojava/internal/class"
 	"gojava/internal/java"
-	"gojava/internal/natives/auth"
-	"gojava/internal/natives/channels"
 	"gojava/internal/natives/desktop"
-	"gojava/internal/natives/ec"
-	"gojava/internal/natives/invoke"
 	"gojava/internal/natives/io"
 	"gojava/internal/natives/lang"
+	"gojava/internal/natives/lang/invoke"
+	"gojava/internal/natives/lang/nullmessage"
+	"gojava/internal/natives/lang/process"
+	"gojava/internal/natives/lang/reflect"
+	"gojava/internal/natives/lang/stackwalk"
+	"gojava/internal/natives/lang/strictmath"
 	"gojava/internal/natives/management"
-	"gojava/internal/natives/math"
+	"gojava/internal/natives/misc"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/net"
-	"gojava/internal/natives/nio"
-	"gojava/internal/natives/nullmessage"
-	"gojava/internal/natives/process"
-	"gojava/internal/natives/reflect"
-	"gojava/internal/natives/socket"
-	"gojava/internal/natives/stackwalk"
-	"gojava/internal/natives/unsafe"
+	"gojava/internal/natives/net/inet"
+	"gojava/internal/natives/nio/ch"
+	"gojava/internal/natives/nio/fs"
+	"gojava/internal/natives/security/auth"
+	"gojava/internal/natives/security/ec"
 	"gojava/internal/natives/zip"
 )
 
 // Tables returns the tables of every area.
 func Tables(host *native.Host) []native.Table {
-	stack := new(socket.Stack) // Both APIs must make sockets of the same family.
-	tables := slices.Concat(channels.Tables(host, stack), net.Tables(host, stack))
+	stack := new(inet.Stack) // Both APIs must make sockets of the same family.
+	tables := slices.Concat(ch.Tables(host, stack), net.Tables(host, stack))
 	for _, area := range []func(*native.Host) []native.Table{
 		// One line an area, in alphabetical order.
 		auth.Tables,
@@ -40,13 +40,13 @@ func Tables(host *native.Host) []native.Table {
 		io.Tables,
 		lang.Tables,
 		management.Tables,
-		math.Tables,
-		nio.Tables,
+		strictmath.Tables,
+		fs.Tables,
 		nullmessage.Tables,
 		process.Tables,
 		reflect.Tables,
 		stackwalk.Tables,
-		unsafe.Tables,
+		misc.Tables,
 		zip.Tables,
 	} {
 		tables = append(tables, area(host)...)

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"gojava/internal/heap/pages"
+	"gojava/internal/sys/pages"
 )
 
 const (

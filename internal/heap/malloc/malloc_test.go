@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"gojava/internal/heap/pages"
+	"gojava/internal/sys/pages"
 )
 
 func content(address, size int64) []byte { return pages.Bytes(Pointer(address), uintptr(size)) }

@@ -10,7 +10,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
-	"gojava/internal/natives/posix"
+	"gojava/internal/sys"
 )
 
 type fileSystem struct{ host *native.Host }
@@ -167,7 +167,7 @@ func (f fileSystem) createFile(t *java.Env, a java.Args) (heap.Value, error) {
 		if err != nil {
 			return err
 		}
-		return posix.Close(fd)
+		return sys.Close(fd)
 	})
 	if errors.Is(err, unix.EEXIST) || name == "/" {
 		return heap.Bool(false), nil
@@ -199,7 +199,7 @@ func (f fileSystem) list(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func readNames(folder string) (names []string, err error) {
-	directory, err := posix.OpenDirectory(folder)
+	directory, err := sys.OpenDirectory(folder)
 	if err != nil {
 		return nil, err
 	}
@@ -245,7 +245,7 @@ func canonicalPath(name string) (string, error) {
 		return "", unix.ENAMETOOLONG
 	}
 	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '/') {
-		resolved, err := posix.RealPath(name[:end])
+		resolved, err := sys.RealPath(name[:end])
 		if err == nil {
 			return path.Join(resolved, name[end:]), nil
 		}

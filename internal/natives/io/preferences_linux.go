@@ -8,7 +8,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
-	"gojava/internal/natives/posix"
+	"gojava/internal/sys"
 )
 
 // preferences has natives that return an errno, or 0, where others would throw.
@@ -65,7 +65,7 @@ func lockFile(path string, mode uint32, shared bool) (int, error) {
 		_ = unix.Fchmod(fd, mode) // Undoes the umask. Another user's file keeps its mode.
 	}
 	if err := unix.FcntlFlock(uintptr(fd), unix.F_SETLK, &lock); err != nil {
-		_ = posix.Close(fd)
+		_ = sys.Close(fd)
 		return 0, err
 	}
 	return fd, nil
@@ -73,7 +73,7 @@ func lockFile(path string, mode uint32, shared bool) (int, error) {
 
 // unlock closes the descriptor, which drops its lock.
 func unlock(_ *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Int(errnoOf(posix.Close(int(a[0].Int())))), nil
+	return heap.Int(errnoOf(sys.Close(int(a[0].Int())))), nil
 }
 
 // JDK 8 refuses to log to the home folder of a set-user-ID program.

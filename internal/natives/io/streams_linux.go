@@ -9,7 +9,6 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
-	"gojava/internal/natives/posix"
 	"gojava/internal/sys"
 	"gojava/internal/throw"
 )
@@ -128,7 +127,7 @@ func openFile(path string, flags int) (int, error) {
 		return 0, err
 	}
 	if kind(fd) == unix.S_IFDIR {
-		_ = posix.Close(fd)
+		_ = sys.Close(fd)
 		return 0, unix.EISDIR
 	}
 	return fd, nil
@@ -202,7 +201,7 @@ func (s stream) writeBytes(t *java.Env, a java.Args) (heap.Value, error) {
 	if len(data) == 0 {
 		return heap.Void, err
 	}
-	return s.do(t, a, func(fd int, _ java.Args) (heap.Value, error) { return heap.Void, posix.WriteAll(fd, data) })
+	return s.do(t, a, func(fd int, _ java.Args) (heap.Value, error) { return heap.Void, sys.WriteAll(fd, data) })
 }
 
 func readByte(fd int, _ java.Args) (heap.Value, error) {
@@ -214,7 +213,7 @@ func readByte(fd int, _ java.Args) (heap.Value, error) {
 }
 
 func writeByte(fd int, a java.Args) (heap.Value, error) {
-	return heap.Void, posix.WriteAll(fd, []byte{byte(a[1].Int())})
+	return heap.Void, sys.WriteAll(fd, []byte{byte(a[1].Int())})
 }
 
 func position(fd int, _ java.Args) (heap.Value, error) {
@@ -329,7 +328,7 @@ func silence(fd int) error {
 	if err != nil || null == fd {
 		return err
 	}
-	defer func() { _ = posix.Close(null) }()
+	defer func() { _ = sys.Close(null) }()
 	return unix.Dup3(null, fd, 0)
 }
 
@@ -338,5 +337,5 @@ func closeUnreachable(t *java.Env, a java.Args) (heap.Value, error) {
 	if fd == -1 {
 		return heap.Void, nil
 	}
-	return heap.Void, ioException(blocking(t, func() error { return posix.Close(fd) }))
+	return heap.Void, ioException(blocking(t, func() error { return sys.Close(fd) }))
 }

@@ -8,15 +8,16 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
-	"gojava/internal/natives/socket"
+	"gojava/internal/natives/net/inet"
 	"gojava/internal/object"
+	"gojava/internal/sys/socket"
 	"gojava/internal/throw"
 )
 
 // errTimeout is the end of a socket's own timeout, as opposed to the kernel's ETIMEDOUT.
 const errTimeout = unix.ETIME
 
-func closedFailure() error { return throw.New(socket.Exception, "Socket closed") }
+func closedFailure() error { return throw.New(inet.Exception, "Socket closed") }
 
 // deadline interprets a socket's timeout, for which 0 is none.
 func deadline(timeout int32) socket.Deadline {
@@ -76,7 +77,7 @@ func connectBy(fd int, to *socket.Address, end socket.Deadline) error {
 func (n *network) prepareToClose(t *java.Env, _ java.Args) (heap.Value, error) {
 	var err error
 	t.Blocking(func() { err = n.disabler.Prepare() })
-	return heap.Void, socket.Failure(socket.Exception, err)
+	return heap.Void, inet.Failure(inet.Exception, err)
 }
 
 // disable closes the socket behind fd, keeps its number, and ends the calls that wait on it.
@@ -90,8 +91,8 @@ func (n *network) disable(t *java.Env, fd int) {
 
 // close disables a socket before it frees the number, so as never to wake the number's next owner.
 func (n *network) close(t *java.Env, descriptor heap.Ref) {
-	if fd := socket.FD(t, descriptor); fd != -1 {
-		socket.SetFD(t, descriptor, -1)
+	if fd := inet.FD(t, descriptor); fd != -1 {
+		inet.SetFD(t, descriptor, -1)
 		n.disable(t, fd)
 		_ = unix.Close(fd)
 	}
@@ -107,7 +108,7 @@ type plainSocket struct {
 func withSocket(className string, f func(*java.Env, plainSocket, java.Args) (heap.Value, error)) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		impl := t.Object(a[0].Ref(), className)
-		fd := socket.FD(t, impl.Ref("fd"))
+		fd := inet.FD(t, impl.Ref("fd"))
 		if fd == -1 {
 			return heap.Void, closedFailure()
 		}
@@ -126,15 +127,15 @@ func (n *network) create(t *java.Env, descriptor heap.Ref, kind int, options ...
 	}
 	fd, err := socket.Open(family, kind)
 	if err != nil {
-		return socket.Failure(socket.Exception, err)
+		return inet.Failure(inet.Exception, err)
 	}
 	for _, option := range options {
 		if err := unix.SetsockoptInt(fd, unix.SOL_SOCKET, option, 1); err != nil {
 			_ = unix.Close(fd)
-			return socket.Failure(socket.Exception, err)
+			return inet.Failure(inet.Exception, err)
 		}
 	}
-	socket.SetFD(t, descriptor, fd)
+	inet.SetFD(t, descriptor, fd)
 	return nil
 }
 
@@ -143,7 +144,7 @@ func (n *network) address(t *java.Env, host heap.Ref, port int32) (*socket.Addre
 	if err != nil {
 		return nil, err
 	}
-	return socket.AddressOf(t, family, host, port)
+	return inet.AddressOf(t, family, host, port)
 }
 
 // bind returns the port that the socket was given.
@@ -156,32 +157,32 @@ func (n *network) bind(t *java.Env, fd int, host heap.Ref, port int32) (int32, e
 	case 0:
 		return localPort(fd)
 	case unix.EADDRINUSE, unix.EADDRNOTAVAIL, unix.EPERM, unix.EACCES:
-		return 0, socket.FailureIn(socket.BindException, err, "Bind failed")
+		return 0, inet.FailureIn(inet.BindException, err, "Bind failed")
 	default:
-		return 0, socket.FailureIn(socket.Exception, err, "Bind failed")
+		return 0, inet.FailureIn(inet.Exception, err, "Bind failed")
 	}
 }
 
 func localPort(fd int) (int32, error) {
 	address, err := socket.Local(fd)
-	return address.Port(), socket.FailureIn(socket.Exception, err, "Error getting socket name")
+	return address.Port(), inet.FailureIn(inet.Exception, err, "Error getting socket name")
 }
 
 func localHost(t *java.Env, fd int) (heap.Ref, error) {
 	address, err := socket.Local(fd)
 	if err != nil {
-		return heap.Null, socket.FailureIn(socket.Exception, err, "Error getting socket name")
+		return heap.Null, inet.FailureIn(inet.Exception, err, "Error getting socket name")
 	}
-	return address.NewInetAddress(t)
+	return inet.NewHostAddress(t, address)
 }
 
 // waitFailure describes the failure of a call that waits for input. The verb starts the message.
 func waitFailure(err error, verb string) error {
 	switch socket.Errno(err) {
 	case errTimeout:
-		return throw.New(socket.TimeoutException, verb+" timed out")
+		return throw.New(inet.TimeoutException, verb+" timed out")
 	case unix.EBADF:
 		return closedFailure()
 	}
-	return socket.FailureIn(socket.Exception, err, verb+" failed")
+	return inet.FailureIn(inet.Exception, err, verb+" failed")
 }

@@ -8,7 +8,8 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
-	"gojava/internal/natives/socket"
+	"gojava/internal/natives/net/inet"
+	"gojava/internal/sys/socket"
 	"gojava/internal/throw"
 )
 
@@ -42,7 +43,7 @@ func (n *network) datagramTables() []native.Table {
 			{Method: "leave(Ljava/net/InetAddress;Ljava/net/NetworkInterface;)V", Func: withSocket(datagramClass, membership(unix.IP_DROP_MEMBERSHIP, unix.IPV6_DROP_MEMBERSHIP))},
 		}},
 		{Class: "java/net/AbstractPlainDatagramSocketImpl", Methods: []native.Method{
-			{Method: "isReusePortAvailable0()Z", Func: socket.HasReusePort},
+			{Method: "isReusePortAvailable0()Z", Func: inet.HasReusePort},
 		}},
 		{Class: packetClass, Methods: []native.Method{{Method: "init()V", Func: native.Nothing}}},
 	}
@@ -70,14 +71,14 @@ func (n *network) connectDatagram(t *java.Env, s plainSocket, a java.Args) (heap
 	if err != nil {
 		return heap.Void, err
 	}
-	return heap.Void, socket.FailureIn(socket.ConnectException, socket.Connect(s.fd, address), "Connect failed")
+	return heap.Void, inet.FailureIn(inet.ConnectException, socket.Connect(s.fd, address), "Connect failed")
 }
 
 // disconnect binds the socket again if Linux takes back the port that it chose, as Java promises
 // that the port stays. The method declares no exception, so it can only do its best.
 func disconnect(t *java.Env, a java.Args) (heap.Value, error) {
 	impl := t.Object(a[0].Ref(), datagramClass)
-	fd := socket.FD(t, impl.Ref("fd"))
+	fd := inet.FD(t, impl.Ref("fd"))
 	_ = socket.Connect(fd, socket.NoAddress())
 	if local, err := socket.Local(fd); err == nil && local.Port() == 0 {
 		endpoint, _ := local.Endpoint()
@@ -88,7 +89,7 @@ func disconnect(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func portUnreachable() error {
-	return throw.New(socket.PortUnreachableException, "ICMP Port Unreachable")
+	return throw.New(inet.PortUnreachableException, "ICMP Port Unreachable")
 }
 
 func (n *network) send(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
@@ -108,9 +109,9 @@ func (n *network) send(t *java.Env, s plainSocket, a java.Args) (heap.Value, err
 		return heap.Void, portUnreachable()
 	}
 	if n.host.Release == 8 {
-		return heap.Void, socket.FailureIn(throw.IOException, err, "sendto failed")
+		return heap.Void, inet.FailureIn(throw.IOException, err, "sendto failed")
 	}
-	return heap.Void, socket.Failure(throw.IOException, err)
+	return heap.Void, inet.Failure(throw.IOException, err)
 }
 
 func (n *network) receive(t *java.Env, s plainSocket, buffer []byte, flags int, verb string) (int, socket.Endpoint, error) {
@@ -144,8 +145,8 @@ func (n *network) fillPacket(flags int, verb string) func(*java.Env, plainSocket
 			return heap.Void, err
 		}
 		// An address that is right already stays, with any host name that it has.
-		if former, err := socket.EndpointOf(t, packet.Ref("address"), int32(sender.Port)); err != nil || former != sender {
-			host, err := sender.NewInetAddress(t, heap.Null)
+		if former, err := inet.EndpointOf(t, packet.Ref("address"), int32(sender.Port)); err != nil || former != sender {
+			host, err := inet.NewAddress(t, sender, heap.Null)
 			if err != nil {
 				return heap.Void, err
 			}
@@ -161,7 +162,7 @@ func (n *network) fillPacket(flags int, verb string) func(*java.Env, plainSocket
 func (n *network) peekSender(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	_, sender, err := n.receive(t, s, nil, unix.MSG_PEEK, "Peek")
 	if err == nil && sender.IP.Is4() {
-		socket.Holder(t, a[0].Ref()).SetInt("address", socket.IPv4Bits(sender.IP))
+		inet.Holder(t, a[0].Ref()).SetInt("address", socket.IPv4Bits(sender.IP))
 	}
 	return heap.Int(int32(sender.Port)), err
 }

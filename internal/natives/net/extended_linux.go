@@ -8,7 +8,8 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
-	"gojava/internal/natives/socket"
+	"gojava/internal/natives/net/inet"
+	"gojava/internal/sys/socket"
 	"gojava/internal/throw"
 )
 
@@ -63,9 +64,9 @@ func extendedOptionTables() []native.Table {
 // onDescriptor adapts a native that takes a descriptor's number to one that takes a FileDescriptor.
 func onDescriptor(f java.Native) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		fd := socket.FD(t, a[0].Ref())
+		fd := inet.FD(t, a[0].Ref())
 		if fd == -1 {
-			return heap.Void, throw.New(socket.Exception, "socket closed")
+			return heap.Void, throw.New(inet.Exception, "socket closed")
 		}
 		return f(t, append(java.Args{heap.Int(int32(fd))}, a[1:]...))
 	}
@@ -75,7 +76,7 @@ func extendedFailure(err error) error {
 	if errors.Is(err, unix.ENOPROTOOPT) {
 		return throw.New(throw.UnsupportedOperationException, unsupportedOption)
 	}
-	return socket.Failure(socket.Exception, err)
+	return inet.Failure(inet.Exception, err)
 }
 
 func (o extendedOption) supported(*java.Env, java.Args) (heap.Value, error) {

@@ -11,7 +11,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"gojava/internal/natives/socket"
+	"gojava/internal/natives/net/inet"
+	"gojava/internal/sys/socket"
 )
 
 // A netInterface is a network interface as Java sees it, which is only while it has an address.
@@ -36,7 +37,7 @@ type interfaceList []*netInterface
 func listInterfaces(withIPv6 bool) (interfaceList, error) {
 	bindings, err := ipv4Bindings()
 	if err != nil {
-		return nil, socket.Failure(socket.Exception, err)
+		return nil, inet.Failure(inet.Exception, err)
 	}
 	if withIPv6 {
 		table, _ := os.ReadFile("/proc/net/if_inet6") // Absent if the kernel lacks IPv6.

@@ -5,7 +5,7 @@ import (
 	"net/netip"
 	"testing"
 
-	"gojava/internal/natives/socket"
+	"gojava/internal/sys/socket"
 )
 
 func describe(l interfaceList) (text string) {

@@ -12,7 +12,8 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
-	"gojava/internal/natives/socket"
+	"gojava/internal/natives/net/inet"
+	"gojava/internal/sys/socket"
 	"gojava/internal/throw"
 )
 
@@ -95,7 +96,7 @@ func addressesOfName(t *java.Env, name heap.Ref, policy lookupPolicy) (heap.Valu
 	}
 	addresses := make([]heap.Ref, len(found))
 	for i, ip := range found {
-		if addresses[i], err = (socket.Endpoint{IP: ip}).NewInetAddress(t, name); err != nil {
+		if addresses[i], err = inet.NewAddress(t, socket.Endpoint{IP: ip}, name); err != nil {
 			return heap.Void, err
 		}
 	}
@@ -114,9 +115,9 @@ func resolve(resolver *gonet.Resolver, name string, policy lookupPolicy) ([]neti
 	found, err := resolver.LookupNetIP(context.Background(), network, name)
 	if err != nil {
 		if failure, ok := errors.AsType[*gonet.DNSError](err); ok && !failure.IsNotFound {
-			return nil, throw.New(socket.UnknownHostException, name+": Temporary failure in name resolution")
+			return nil, throw.New(inet.UnknownHostException, name+": Temporary failure in name resolution")
 		}
-		return nil, throw.New(socket.UnknownHostException, name+": Name or service not known")
+		return nil, throw.New(inet.UnknownHostException, name+": Name or service not known")
 	}
 	var preferred, rest []netip.Addr
 	for _, ip := range found {
@@ -137,7 +138,7 @@ func nameOfAddress(t *java.Env, a java.Args) (heap.Value, error) {
 	// Valid names come back even when others in the answer were not.
 	t.Blocking(func() { names, _ = systemResolver().LookupAddr(context.Background(), ip.String()) })
 	if len(names) == 0 {
-		return heap.Void, throw.New(socket.UnknownHostException, "")
+		return heap.Void, throw.New(inet.UnknownHostException, "")
 	}
 	return native.Object(t.NewString(strings.TrimSuffix(names[0], ".")))
 }

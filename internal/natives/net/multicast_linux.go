@@ -7,7 +7,8 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/java"
-	"gojava/internal/natives/socket"
+	"gojava/internal/natives/net/inet"
+	"gojava/internal/sys/socket"
 	"gojava/internal/throw"
 )
 
@@ -64,7 +65,7 @@ func multicastAddress(t *java.Env, fd int) (heap.Ref, error) {
 		wildcard, err := t.CallStatic("java/net/InetAddress", "anyLocalAddress()Ljava/net/InetAddress;")
 		return wildcard.Ref(), err
 	}
-	return address.NewInetAddress(t, heap.Null)
+	return inet.NewAddress(t, address, heap.Null)
 }
 
 func (n *network) multicastInterface(t *java.Env, fd int) (heap.Ref, error) {
@@ -81,7 +82,7 @@ func (n *network) multicastInterface(t *java.Env, fd int) (heap.Ref, error) {
 }
 
 func setMulticastAddress(t *java.Env, fd int, inetAddress heap.Ref) error {
-	address, err := socket.EndpointOf(t, inetAddress, 0)
+	address, err := inet.EndpointOf(t, inetAddress, 0)
 	if err != nil {
 		return err
 	}
@@ -94,7 +95,7 @@ func setMulticastAddress(t *java.Env, fd int, inetAddress heap.Ref) error {
 	}
 	chosen := all.withAddress(address.IP)
 	if chosen == nil {
-		return throw.New(socket.Exception, "bad argument for IP_MULTICAST_IF: address not bound to any interface")
+		return throw.New(inet.Exception, "bad argument for IP_MULTICAST_IF: address not bound to any interface")
 	}
 	return setOutgoing(fd, address.IP, chosen.index)
 }
@@ -103,14 +104,14 @@ func setMulticastInterface(t *java.Env, fd int, networkInterface heap.Ref) error
 	chosen := t.Object(networkInterface, interfaceClass)
 	var ip netip.Addr
 	for i, addresses := int32(0), chosen.Ref("addrs"); addresses != heap.Null && i < t.Heap.Length(addresses) && !ip.Is4(); i++ {
-		address, err := socket.EndpointOf(t, t.Heap.Element(addresses, int(i)), 0)
+		address, err := inet.EndpointOf(t, t.Heap.Element(addresses, int(i)), 0)
 		if err != nil {
 			return err
 		}
 		ip = address.IP
 	}
 	if !ip.IsValid() {
-		return throw.New(socket.Exception, "bad argument for IP_MULTICAST_IF2: No IP addresses bound to interface")
+		return throw.New(inet.Exception, "bad argument for IP_MULTICAST_IF2: No IP addresses bound to interface")
 	}
 	return setOutgoing(fd, ip, chosen.Int("index"))
 }
@@ -130,7 +131,7 @@ func setOutgoing(fd int, ip netip.Addr, index int32) error {
 // membership binds joining or leaving a group on the given interface, or else on the outgoing one.
 func membership(option4, option6 int) func(*java.Env, plainSocket, java.Args) (heap.Value, error) {
 	return func(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
-		group, err := socket.EndpointOf(t, a[0].Ref(), 0)
+		group, err := inet.EndpointOf(t, a[0].Ref(), 0)
 		if err != nil {
 			return heap.Void, err
 		}
@@ -145,6 +146,6 @@ func membership(option4, option6 int) func(*java.Env, plainSocket, java.Args) (h
 		} else {
 			err = unix.SetsockoptIPv6Mreq(s.fd, unix.IPPROTO_IPV6, option6, &unix.IPv6Mreq{Multiaddr: group.IP.As16(), Interface: uint32(index)})
 		}
-		return heap.Void, socket.Failure(socket.Exception, err)
+		return heap.Void, inet.Failure(inet.Exception, err)
 	}
 }

@@ -12,26 +12,26 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
-	"gojava/internal/natives/socket"
-	"gojava/internal/natives/wakeup"
+	"gojava/internal/natives/net/inet"
+	"gojava/internal/sys/wakeup"
 )
 
 type network struct {
 	host     *native.Host
-	stack    *socket.Stack
+	stack    *inet.Stack
 	calls    wakeup.Calls[int] // By descriptor.
 	disabler wakeup.Disabler
 }
 
 // Tables returns the bindings of this package.
-func Tables(host *native.Host, stack *socket.Stack) []native.Table {
+func Tables(host *native.Host, stack *inet.Stack) []native.Table {
 	n := &network{host: host, stack: stack}
 	return slices.Concat(n.streamTables(), n.datagramTables(), n.lookupTables(), n.interfaceTables(), extendedOptionTables(), configurationTables())
 }
 
 func configurationTables() []native.Table {
 	null := native.Constant(heap.Null.Value())
-	noSDP := native.Unsupported(socket.Exception, "Address family not supported by protocol")
+	noSDP := native.Unsupported(inet.Exception, "Address family not supported by protocol")
 	return []native.Table{
 		{Class: "sun/net/PortConfig", Methods: []native.Method{
 			{Method: "getLower0()I", Func: ephemeralPortBound(0)},

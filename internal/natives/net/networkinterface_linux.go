@@ -10,7 +10,8 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
-	"gojava/internal/natives/socket"
+	"gojava/internal/natives/net/inet"
+	"gojava/internal/sys/socket"
 )
 
 const interfaceClass = "java/net/NetworkInterface"
@@ -68,7 +69,7 @@ func interfaceByIndex(t *java.Env, all interfaceList, a java.Args) (heap.Value, 
 }
 
 func interfaceByAddress(t *java.Env, all interfaceList, a java.Args) (heap.Value, error) {
-	address, err := socket.EndpointOf(t, a[0].Ref(), 0)
+	address, err := inet.EndpointOf(t, a[0].Ref(), 0)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -76,7 +77,7 @@ func interfaceByAddress(t *java.Env, all interfaceList, a java.Args) (heap.Value
 }
 
 func isBound(t *java.Env, all interfaceList, a java.Args) (heap.Value, error) {
-	address, err := socket.EndpointOf(t, a[0].Ref(), 0)
+	address, err := inet.EndpointOf(t, a[0].Ref(), 0)
 	return heap.Bool(all.withAddress(address.IP) != nil), err
 }
 
@@ -123,12 +124,12 @@ func (i *netInterface) toJava(t *java.Env) (heap.Ref, error) {
 func (i *netInterface) storeBindings(t *java.Env, owner heap.Ref) error {
 	var addresses, bindings []heap.Ref
 	for _, b := range i.bindings {
-		address, err := b.NewInetAddress(t, heap.Null)
+		address, err := inet.NewAddress(t, b.Endpoint, heap.Null)
 		if err != nil {
 			return err
 		}
 		if b.Scope != 0 {
-			holder := socket.Holder6(t, address)
+			holder := inet.Holder6(t, address)
 			holder.SetRef("scope_ifname", owner)
 			holder.SetBool("scope_ifname_set", true)
 		}
@@ -161,14 +162,14 @@ func (b binding) toJava(t *java.Env, address heap.Ref) (heap.Ref, error) {
 	if !b.broadcast.IsValid() {
 		return ref, nil
 	}
-	broadcast, err := socket.Endpoint{IP: b.broadcast}.NewInetAddress(t, heap.Null)
+	broadcast, err := inet.NewAddress(t, socket.Endpoint{IP: b.broadcast}, heap.Null)
 	o.SetRef("broadcast", broadcast)
 	return ref, err
 }
 
 func queryNamed(t *java.Env, name heap.Ref, request uint, what string) (*unix.Ifreq, error) {
 	answer, err := query(t.GoString(name), request)
-	return answer, socket.FailureIn(socket.Exception, err, what+" failed")
+	return answer, inet.FailureIn(inet.Exception, err, what+" failed")
 }
 
 func hasFlags(flags uint16) java.Native {

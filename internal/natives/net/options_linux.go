@@ -6,7 +6,8 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
-	"gojava/internal/natives/socket"
+	"gojava/internal/natives/net/inet"
+	"gojava/internal/sys/socket"
 	"gojava/internal/throw"
 )
 
@@ -56,7 +57,7 @@ func (id optionID) kernelOption() (socket.Option, error) {
 	case soOOBInline:
 		option.Name = unix.SO_OOBINLINE
 	default:
-		return option, throw.New(socket.Exception, "Invalid option")
+		return option, throw.New(inet.Exception, "Invalid option")
 	}
 	return option, nil
 }
@@ -88,11 +89,11 @@ func (id optionID) set(fd int, value int32) error {
 }
 
 func getFailure(err error) error {
-	return socket.FailureIn(socket.Exception, err, "Error getting socket option")
+	return inet.FailureIn(inet.Exception, err, "Error getting socket option")
 }
 
 func setFailure(err error) error {
-	return socket.FailureIn(socket.Exception, err, "Error setting socket option")
+	return inet.FailureIn(inet.Exception, err, "Error setting socket option")
 }
 
 func isIPv6(fd int) bool {

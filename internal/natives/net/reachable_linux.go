@@ -9,7 +9,8 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
-	"gojava/internal/natives/socket"
+	"gojava/internal/natives/net/inet"
+	"gojava/internal/sys/socket"
 )
 
 // A probe asks whether a host answers, for InetAddress.isReachable.
@@ -57,7 +58,7 @@ func (p probe) run(t *java.Env) (heap.Value, error) {
 	case errTimeout, unix.ETIMEDOUT, unix.ENETUNREACH, unix.EHOSTUNREACH, unix.EAFNOSUPPORT, unix.EADDRNOTAVAIL, unix.EINVAL:
 		return heap.Bool(false), nil
 	}
-	return heap.Void, socket.Failure(socket.ConnectException, err)
+	return heap.Void, inet.Failure(inet.ConnectException, err)
 }
 
 func (p probe) family() int {

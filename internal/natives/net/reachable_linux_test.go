@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"gojava/internal/natives/socket"
+	"gojava/internal/sys/socket"
 )
 
 func loopbackProbe() probe {

@@ -8,7 +8,8 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
-	"gojava/internal/natives/socket"
+	"gojava/internal/natives/net/inet"
+	"gojava/internal/sys/socket"
 	"gojava/internal/throw"
 )
 
@@ -32,7 +33,7 @@ func (n *network) streamTables() []native.Table {
 			{Method: "socketSetOption0(IZLjava/lang/Object;)V", Func: withSocket(streamClass, setStreamOption)},
 		}},
 		{Class: "java/net/AbstractPlainSocketImpl", Methods: []native.Method{
-			{Method: "isReusePortAvailable0()Z", Func: socket.HasReusePort},
+			{Method: "isReusePortAvailable0()Z", Func: inet.HasReusePort},
 		}},
 		{Class: "java/net/SocketInputStream", Methods: []native.Method{
 			{Method: "init()V", Func: native.Nothing},
@@ -80,7 +81,7 @@ func listen(_ *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 	if err == nil {
 		err = unix.SetNonblock(s.fd, true)
 	}
-	return heap.Void, socket.FailureIn(socket.Exception, err, "Listen failed")
+	return heap.Void, inet.FailureIn(inet.Exception, err, "Listen failed")
 }
 
 func (n *network) accept(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
@@ -92,13 +93,13 @@ func (n *network) accept(t *java.Env, s plainSocket, a java.Args) (heap.Value, e
 	}); err != nil {
 		return heap.Void, waitFailure(unlessClosing(s, err), "Accept")
 	}
-	host, err := peer.NewInetAddress(t)
+	host, err := inet.NewHostAddress(t, peer)
 	if err != nil {
 		_ = unix.Close(fd)
 		return heap.Void, err
 	}
 	connection := t.Object(a[0].Ref(), "java/net/SocketImpl")
-	socket.SetFD(t, connection.Ref("fd"), fd)
+	inet.SetFD(t, connection.Ref("fd"), fd)
 	connection.SetRef("address", host)
 	connection.SetInt("port", peer.Port())
 	connection.SetInt("localport", s.Int("localport"))
@@ -135,32 +136,32 @@ func (n *network) connectStream(t *java.Env, s plainSocket, a java.Args) (heap.V
 func connectFailure(err error) error {
 	switch socket.Errno(err) {
 	case errTimeout:
-		return throw.New(socket.TimeoutException, "connect timed out")
+		return throw.New(inet.TimeoutException, "connect timed out")
 	case unix.EINVAL:
-		return throw.New(socket.Exception, "Invalid argument or cannot assign requested address")
+		return throw.New(inet.Exception, "Invalid argument or cannot assign requested address")
 	case unix.EBADF, unix.EISCONN:
 		return closedFailure()
 	case unix.EPROTO:
-		return socket.FailureIn(socket.ProtocolException, err, "Protocol error")
+		return inet.FailureIn(inet.ProtocolException, err, "Protocol error")
 	case unix.ECONNREFUSED:
-		return socket.FailureIn(socket.ConnectException, err, "Connection refused")
+		return inet.FailureIn(inet.ConnectException, err, "Connection refused")
 	case unix.ETIMEDOUT:
-		return socket.FailureIn(socket.ConnectException, err, "Connection timed out")
+		return inet.FailureIn(inet.ConnectException, err, "Connection timed out")
 	case unix.EHOSTUNREACH:
-		return socket.FailureIn(socket.NoRouteToHostException, err, "Host unreachable")
+		return inet.FailureIn(inet.NoRouteToHostException, err, "Host unreachable")
 	case unix.EADDRNOTAVAIL:
-		return socket.FailureIn(socket.NoRouteToHostException, err, "Address not available")
+		return inet.FailureIn(inet.NoRouteToHostException, err, "Address not available")
 	}
-	return socket.FailureIn(socket.Exception, err, "connect failed")
+	return inet.FailureIn(inet.Exception, err, "connect failed")
 }
 
 func available(_ *java.Env, s plainSocket, _ java.Args) (heap.Value, error) {
 	count, err := socket.Available(s.fd)
-	return heap.Int(count), socket.FailureIn(socket.Exception, err, "ioctl FIONREAD failed")
+	return heap.Int(count), inet.FailureIn(inet.Exception, err, "ioctl FIONREAD failed")
 }
 
 func (n *network) sendUrgent(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
-	return heap.Void, socket.FailureIn(throw.IOException, n.sendAll(t, s.fd, []byte{byte(a[0].Int())}, unix.MSG_OOB), "Write failed")
+	return heap.Void, inet.FailureIn(throw.IOException, n.sendAll(t, s.fd, []byte{byte(a[0].Int())}, unix.MSG_OOB), "Write failed")
 }
 
 // shutdown's parameter has the kernel's values. That the peer has gone already is no failure.
@@ -173,11 +174,11 @@ func shutdown(_ *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 func (n *network) closeStream(t *java.Env, a java.Args) (heap.Value, error) {
 	descriptor := t.Object(a[0].Ref(), streamClass).Ref("fd")
 	if descriptor == heap.Null {
-		return heap.Void, throw.New(socket.Exception, "socket already closed")
+		return heap.Void, throw.New(inet.Exception, "socket already closed")
 	}
 	if deferred := a[1].Bool(); !deferred {
 		n.close(t, descriptor)
-	} else if fd := socket.FD(t, descriptor); fd != -1 {
+	} else if fd := inet.FD(t, descriptor); fd != -1 {
 		n.disable(t, fd)
 	}
 	return heap.Void, nil
@@ -203,7 +204,7 @@ func region(t *java.Env, array heap.Ref, offset, length int32) ([]byte, error) {
 
 // read returns 0 at the end of the stream.
 func (n *network) read(t *java.Env, a java.Args) (heap.Value, error) {
-	fd := socket.FD(t, a[1].Ref())
+	fd := inet.FD(t, a[1].Ref())
 	buffer, err := region(t, a[2].Ref(), a[3].Int(), a[4].Int())
 	if err != nil {
 		return heap.Void, err
@@ -214,13 +215,13 @@ func (n *network) read(t *java.Env, a java.Args) (heap.Value, error) {
 		return err
 	})
 	if errors.Is(err, unix.ECONNRESET) || errors.Is(err, unix.EPIPE) {
-		return heap.Void, throw.New(socket.ConnectionResetException, "Connection reset")
+		return heap.Void, throw.New(inet.ConnectionResetException, "Connection reset")
 	}
 	return heap.Int(int32(count)), waitFailure(err, "Read")
 }
 
 func (n *network) write(t *java.Env, a java.Args) (heap.Value, error) {
-	fd := socket.FD(t, a[1].Ref())
+	fd := inet.FD(t, a[1].Ref())
 	if fd == -1 {
 		return heap.Void, closedFailure()
 	}
@@ -229,9 +230,9 @@ func (n *network) write(t *java.Env, a java.Args) (heap.Value, error) {
 		return heap.Void, err
 	}
 	if err = n.sendAll(t, fd, data, 0); errors.Is(err, unix.ECONNRESET) && n.host.Release == 8 {
-		return heap.Void, throw.New(socket.ConnectionResetException, "Connection reset")
+		return heap.Void, throw.New(inet.ConnectionResetException, "Connection reset")
 	}
-	return heap.Void, socket.FailureIn(socket.Exception, err, "Write failed")
+	return heap.Void, inet.FailureIn(inet.Exception, err, "Write failed")
 }
 
 func (n *network) sendAll(t *java.Env, fd int, data []byte, flags int) error {

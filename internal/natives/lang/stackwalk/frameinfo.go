@@ -1,0 +1,68 @@
+package stackwalk
+
+import (
+	"gojava/internal/class"
+	"gojava/internal/heap"
+	"gojava/internal/ir"
+	"gojava/internal/java"
+	"gojava/internal/loader"
+	"gojava/internal/natives/lang"
+	"gojava/internal/natives/lang/invoke"
+)
+
+// A StackFrameInfo names its method with a MemberName or, from JDK 22, a ResolvedMethodName.
+const (
+	frameInfoClass    = "java/lang/StackFrameInfo"
+	resolvedNameClass = "java/lang/invoke/ResolvedMethodName"
+)
+
+// describe fills in a StackFrameInfo, or from JDK 22 perhaps only a ClassFrameInfo.
+func describe(t *java.Env, frameInfo heap.Ref, f class.Frame, mode mode) error {
+	info, m := t.Object(frameInfo, t.Classes.ClassOf(frameInfo).Name), f.Method
+	if mode&classesOnly == 0 && f.BCI != ir.NoBCI {
+		info.SetInt("bci", int32(f.BCI))
+	}
+	if info.Has("memberName") {
+		invoke.SetMethod(t, info.Ref("memberName"), m)
+		return nil
+	}
+	flags := invoke.MethodFlags(m)
+	if m.IsHidden() {
+		flags |= invoke.HiddenMember
+	}
+	info.SetInt("flags", info.Int("flags")|int32(flags))
+	if mode&classesOnly != 0 {
+		info.SetRef("classOrMemberName", m.Class.Mirror)
+		return nil
+	}
+	name, err := t.New(resolvedNameClass, "()V")
+	if err != nil {
+		return err
+	}
+	fields := t.Object(name, resolvedNameClass)
+	fields.SetRef("vmholder", m.Class.Mirror)
+	fields.SetLong(class.TargetField, int64(m.ID()))
+	info.SetRef("classOrMemberName", name)
+	return nil
+}
+
+// frameOf returns the frame that a StackFrameInfo describes.
+func frameOf(t *java.Env, info loader.Object) class.Frame {
+	f := class.Frame{BCI: ir.BCI(info.Int("bci"))}
+	if info.Has("memberName") {
+		f.Method = t.Classes.MemberTarget(info.Ref("memberName"))
+	} else {
+		id := t.Object(info.Ref("classOrMemberName"), resolvedNameClass).Long(class.TargetField)
+		f.Method = t.Classes.MethodByID(class.MethodID(id))
+	}
+	return f
+}
+
+func expandFrameInfo(t *java.Env, a java.Args) (heap.Value, error) {
+	info := t.Object(a[0].Ref(), frameInfoClass)
+	return heap.Void, invoke.Expand(t, info, frameOf(t, info).Method)
+}
+
+func initElement(t *java.Env, a java.Args) (heap.Value, error) {
+	return heap.Void, lang.FillStackTraceElement(t, a[0].Ref(), frameOf(t, t.Object(a[1].Ref(), frameInfoClass)))
+}

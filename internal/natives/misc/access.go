@@ -1,0 +1,199 @@
+package misc
+
+import (
+	"runtime"
+	"sync/atomic"
+	"unsafe"
+
+	"gojava/internal/heap"
+	"gojava/internal/java"
+	"gojava/internal/natives/native"
+	"gojava/internal/throw"
+)
+
+// A scalar is how a value lies in memory. Converting one to a heap.Value widens it as Java does.
+type scalar interface {
+	int8 | int16 | uint16 | uint32 | uint64
+}
+
+// accessors returns getInt, putInt, getIntVolatile, putIntVolatile and their like for every type.
+// The releases differ in their word for a reference.
+func accessors(referenceWords ...string) []native.Method {
+	rows := make([]native.Method, 0, 40)
+	add := func(word, descriptor string, get, put, getVolatile, putVolatile java.Native) {
+		const location = "(Ljava/lang/Object;J"
+		rows = append(rows,
+			native.Method{Method: "get" + word + location + ")" + descriptor, Func: get},
+			native.Method{Method: "put" + word + location + descriptor + ")V", Func: put},
+			native.Method{Method: "get" + word + "Volatile" + location + ")" + descriptor, Func: getVolatile},
+			native.Method{Method: "put" + word + "Volatile" + location + descriptor + ")V", Func: putVolatile},
+		)
+	}
+	add("Boolean", "Z", asBoolean(get[int8]), put[int8], asBoolean(getVolatile[int8]), putVolatile[int8])
+	add("Byte", "B", get[int8], put[int8], getVolatile[int8], putVolatile[int8])
+	add("Short", "S", get[int16], put[int16], getVolatile[int16], putVolatile[int16])
+	add("Char", "C", get[uint16], put[uint16], getVolatile[uint16], putVolatile[uint16])
+	add("Int", "I", get[uint32], put[uint32], getVolatile[uint32], putVolatile[uint32])
+	add("Float", "F", get[uint32], put[uint32], getVolatile[uint32], putVolatile[uint32])
+	add("Long", "J", get[uint64], put[uint64], getVolatile[uint64], putVolatile[uint64])
+	add("Double", "D", get[uint64], put[uint64], getVolatile[uint64], putVolatile[uint64])
+	for _, word := range referenceWords {
+		add(word, "Ljava/lang/Object;", get[uint32], remembering(put[uint32]), getVolatile[uint32], remembering(putVolatile[uint32]))
+	}
+	return rows
+}
+
+// addressAccessors returns JDK 8's accessors that take an address alone.
+func addressAccessors() []native.Method {
+	return []native.Method{
+		{Method: "getByte(J)B", Func: peek[int8]}, {Method: "putByte(JB)V", Func: poke[int8]},
+		{Method: "getShort(J)S", Func: peek[int16]}, {Method: "putShort(JS)V", Func: poke[int16]},
+		{Method: "getChar(J)C", Func: peek[uint16]}, {Method: "putChar(JC)V", Func: poke[uint16]},
+		{Method: "getInt(J)I", Func: peek[uint32]}, {Method: "putInt(JI)V", Func: poke[uint32]},
+		{Method: "getFloat(J)F", Func: peek[uint32]}, {Method: "putFloat(JF)V", Func: poke[uint32]},
+		{Method: "getLong(J)J", Func: peek[uint64]}, {Method: "putLong(JJ)V", Func: poke[uint64]},
+		{Method: "getDouble(J)D", Func: peek[uint64]}, {Method: "putDouble(JD)V", Func: poke[uint64]},
+		{Method: "getAddress(J)J", Func: peek[uint64]}, {Method: "putAddress(JJ)V", Func: poke[uint64]},
+	}
+}
+
+func locate(t *java.Env, base, offset heap.Value) unsafe.Pointer {
+	if base.Ref() == heap.Null {
+		return native.Pointer(offset.Long())
+	}
+	return unsafe.Add(t.Heap.Pointer(base.Ref(), 0), offset.Long())
+}
+
+// surviveFault, when deferred, turns a memory fault into an InternalError. A correct program meets
+// one when a file that it has mapped is cut short.
+func surviveFault(err *error) {
+	switch problem := recover().(type) {
+	case nil:
+	case runtime.Error:
+		*err = throw.New(throw.InternalError, "a fault occurred in an unsafe memory access operation")
+	default:
+		panic(problem)
+	}
+}
+
+// remembering adds the write barrier to a method that may store a reference.
+func remembering(store java.Native) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
+		result, err := store(t, a)
+		if a[1].Ref() != heap.Null {
+			t.Heap.Remember(locate(t, a[1], a[2]))
+		}
+		return result, err
+	}
+}
+
+// asBoolean makes any byte but zero read as true.
+func asBoolean(load java.Native) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
+		v, err := load(t, a)
+		return heap.Bool(v.Int() != 0), err
+	}
+}
+
+func get[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
+	defer surviveFault(&err)
+	return heap.Value(*(*T)(locate(t, a[1], a[2]))), nil
+}
+
+func put[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
+	defer surviveFault(&err)
+	*(*T)(locate(t, a[1], a[2])) = T(a[3])
+	return heap.Void, nil
+}
+
+func peek[T scalar](_ *java.Env, a java.Args) (_ heap.Value, err error) {
+	defer surviveFault(&err)
+	return heap.Value(*(*T)(native.Pointer(a[1].Long()))), nil
+}
+
+func poke[T scalar](_ *java.Env, a java.Args) (_ heap.Value, err error) {
+	defer surviveFault(&err)
+	*(*T)(native.Pointer(a[1].Long())) = T(a[2])
+	return heap.Void, nil
+}
+
+// wordAround returns the aligned word that holds a byte or short, and the position of its lowest
+// bit there. Go has no atomic operations on anything narrower.
+func wordAround(p unsafe.Pointer) (word *uint32, shift uintptr) {
+	within := uintptr(p) & 3
+	return (*uint32)(unsafe.Add(p, -int(within))), within * 8
+}
+
+func load[T scalar](p *T) T {
+	switch unsafe.Sizeof(*p) {
+	case 8:
+		return T(atomic.LoadUint64((*uint64)(unsafe.Pointer(p))))
+	case 4:
+		return T(atomic.LoadUint32((*uint32)(unsafe.Pointer(p))))
+	}
+	word, shift := wordAround(unsafe.Pointer(p))
+	return T(atomic.LoadUint32(word) >> shift)
+}
+
+func store[T scalar](p *T, v T) {
+	switch size := unsafe.Sizeof(v); size {
+	case 8:
+		atomic.StoreUint64((*uint64)(unsafe.Pointer(p)), uint64(v))
+	case 4:
+		atomic.StoreUint32((*uint32)(unsafe.Pointer(p)), uint32(v))
+	default:
+		word, shift := wordAround(unsafe.Pointer(p))
+		mask := uint32(uint64(1)<<(8*size)-1) << shift
+		for old := atomic.LoadUint32(word); !atomic.CompareAndSwapUint32(word, old, old&^mask|uint32(v)<<shift&mask); {
+			old = atomic.LoadUint32(word)
+		}
+	}
+}
+
+func swap[T uint32 | uint64](p *T, expected, v T) bool {
+	if unsafe.Sizeof(v) == 8 {
+		return atomic.CompareAndSwapUint64((*uint64)(unsafe.Pointer(p)), uint64(expected), uint64(v))
+	}
+	return atomic.CompareAndSwapUint32((*uint32)(unsafe.Pointer(p)), uint32(expected), uint32(v))
+}
+
+func getVolatile[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
+	defer surviveFault(&err)
+	v := load((*T)(locate(t, a[1], a[2])))
+	t.RaceAcquire(a[1].Ref())
+	return heap.Value(v), nil
+}
+
+func putVolatile[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
+	defer surviveFault(&err)
+	t.RaceRelease(a[1].Ref())
+	store((*T)(locate(t, a[1], a[2])), T(a[3]))
+	return heap.Void, nil
+}
+
+func compareAndSet[T uint32 | uint64](t *java.Env, a java.Args) (_ heap.Value, err error) {
+	defer surviveFault(&err)
+	t.RaceRelease(a[1].Ref())
+	swapped := swap((*T)(locate(t, a[1], a[2])), T(a[3]), T(a[4]))
+	t.RaceAcquire(a[1].Ref())
+	return heap.Bool(swapped), nil
+}
+
+func compareAndExchange[T uint32 | uint64](t *java.Env, a java.Args) (_ heap.Value, err error) {
+	defer surviveFault(&err)
+	p, expected := (*T)(locate(t, a[1], a[2])), T(a[3])
+	t.RaceRelease(a[1].Ref())
+	found := load(p)
+	for found == expected && !swap(p, expected, T(a[4])) {
+		found = load(p)
+	}
+	t.RaceAcquire(a[1].Ref())
+	return heap.Value(found), nil
+}
+
+// fence orders memory accesses, as any atomic update does.
+func fence(*java.Env, java.Args) (heap.Value, error) {
+	var word atomic.Uint32
+	word.Add(1)
+	return heap.Void, nil
+}

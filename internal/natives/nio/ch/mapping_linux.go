@@ -1,0 +1,103 @@
+package ch
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"gojava/internal/heap"
+	"gojava/internal/java"
+	"gojava/internal/natives/native"
+	"gojava/internal/natives/net/inet"
+	"gojava/internal/sys"
+	"gojava/internal/sys/socket"
+	"gojava/internal/throw"
+)
+
+func mappingTables() []native.Table {
+	// JDK 17 also says which call failed.
+	plain := func(err error, _ string) error { return ioFailure(err) }
+	detailed := func(err error, what string) error { return inet.FailureIn(throw.IOException, err, what) }
+	return []native.Table{
+		{Class: "java/nio/MappedByteBuffer", Methods: []native.Method{
+			{Method: "isLoaded0(JJI)Z", Func: ignoringReceiver(isLoaded)},
+			{Method: "load0(JJ)V", Func: ignoringReceiver(advise(unix.MADV_WILLNEED, "MADV_WILLNEED", plain))},
+			{Method: "force0(Ljava/io/FileDescriptor;JJ)V", Func: ignoringReceiver(forceMapping(plain))},
+		}},
+		{Class: "java/nio/MappedMemoryUtils", Methods: []native.Method{
+			{Method: "isLoaded0(JJJ)Z", Func: isLoaded},
+			{Method: "load0(JJ)V", Func: advise(unix.MADV_WILLNEED, "MADV_WILLNEED", detailed)},
+			{Method: "unload0(JJ)V", Func: advise(unix.MADV_DONTNEED, "MADV_DONTNEED", detailed)},
+			{Method: "force0(Ljava/io/FileDescriptor;JJ)V", Func: forceMapping(detailed)},
+		}},
+	}
+}
+
+func mapChannel(t *java.Env, a java.Args) (heap.Value, error) {
+	return mapFile(inet.FD(t, t.Object(a[0].Ref(), "sun/nio/ch/FileChannelImpl").Ref("fd")), a[1:])
+}
+
+func mapDescriptor(t *java.Env, a java.Args) (heap.Value, error) {
+	return mapFile(inet.FD(t, a[0].Ref()), a[1:])
+}
+
+// mapFile takes the mode, position, length and, from JDK 17, whether the mapping is synchronous.
+func mapFile(fd int, a java.Args) (heap.Value, error) {
+	const readOnly, private = 0, 2 // As in FileChannelImpl.
+	protection, flags := unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED
+	switch a[0].Int() {
+	case readOnly:
+		protection = unix.PROT_READ
+	case private:
+		flags = unix.MAP_PRIVATE
+	}
+	synchronous := len(a) > 3 && a[3].Bool()
+	if synchronous {
+		flags = unix.MAP_SHARED_VALIDATE | unix.MAP_SYNC
+	}
+	position, length := a[1].Long(), a[2].Long()
+	if !sys.CanMapFile(length) {
+		return heap.Void, throw.New(throw.OutOfMemoryError, "Map failed")
+	}
+	address, err := unix.MmapPtr(fd, position, nil, uintptr(length), protection, flags)
+	switch {
+	case errors.Is(err, unix.ENOMEM):
+		return heap.Void, throw.New(throw.OutOfMemoryError, "Map failed")
+	case errors.Is(err, unix.ENOTSUP) && synchronous:
+		return heap.Void, throw.New(throw.IOException, "map with mode MAP_SYNC unsupported")
+	}
+	return heap.Long(int64(uintptr(address))), ioFailure(err)
+}
+
+func unmap(_ *java.Env, a java.Args) (heap.Value, error) {
+	return heap.Int(0), ioFailure(unix.MunmapPtr(native.Pointer(a[0].Long()), uintptr(a[1].Long())))
+}
+
+func isLoaded(_ *java.Env, a java.Args) (heap.Value, error) {
+	address, length, pageSize := a[0].Long(), a[1].Long(), int64(os.Getpagesize())
+	pages := make([]byte, (length+pageSize-1)/pageSize)
+	_, _, errno := unix.Syscall(unix.SYS_MINCORE, uintptr(address), uintptr(length), uintptr(unsafe.Pointer(unsafe.SliceData(pages))))
+	absent := slices.ContainsFunc(pages, func(page byte) bool { return page&1 == 0 })
+	return heap.Bool(!absent), ioFailure(socket.AsError(errno))
+}
+
+func advise(advice int, name string, fail func(error, string) error) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
+		memory := native.Memory(a[0].Long(), int(a[1].Long()))
+		var err error
+		t.Blocking(func() { err = unix.Madvise(memory, advice) })
+		return heap.Void, fail(err, "madvise with advise "+name+" failed")
+	}
+}
+
+func forceMapping(fail func(error, string) error) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
+		memory := native.Memory(a[1].Long(), int(a[2].Long()))
+		var err error
+		t.Blocking(func() { err = unix.Msync(memory, unix.MS_SYNC) })
+		return heap.Void, fail(err, "msync with parameter MS_SYNC failed")
+	}
+}

@@ -1,0 +1,95 @@
+package ch
+
+import (
+	"errors"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"gojava/internal/heap"
+	"gojava/internal/java"
+	"gojava/internal/natives/native"
+	"gojava/internal/sys/socket"
+)
+
+func (c *channels) selectorTables() []native.Table {
+	var event unix.EpollEvent // Packed on amd64 only.
+	eventSize, dataOffset := intConstant(unsafe.Sizeof(event)), intConstant(unsafe.Offsetof(event.Fd))
+	return []native.Table{
+		{Class: "sun/nio/ch/EPoll", Methods: []native.Method{
+			{Method: "eventSize()I", Func: eventSize},
+			{Method: "eventsOffset()I", Func: intConstant(unsafe.Offsetof(event.Events))},
+			{Method: "dataOffset()I", Func: dataOffset},
+			{Method: "create()I", Func: epollCreate},
+			{Method: "epollCreate()I", Func: epollCreate},
+			{Method: "ctl(IIII)I", Func: epollControl},
+			{Method: "epollCtl(IIII)I", Func: epollControl},
+			{Method: "wait(IJII)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
+				return c.epollWait(t, a, socket.After(int64(a[3].Int())))
+			})},
+			{Method: "epollWait(IJI)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
+				return c.epollWait(t, a, socket.Deadline{})
+			})},
+		}},
+		{Class: "sun/nio/ch/EPollArrayWrapper", Methods: []native.Method{
+			{Method: "init()V", Func: native.Nothing},
+			{Method: "sizeofEPollEvent()I", Func: eventSize},
+			{Method: "offsetofData()I", Func: dataOffset},
+			{Method: "epollCreate()I", Func: epollCreate},
+			{Method: "epollCtl(IIII)V", Func: ignoringReceiver(epollUpdate)},
+			{Method: "epollWait(JIJI)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
+				return c.epollWait(t, java.Args{a[4], a[1], a[2]}, socket.After(a[3].Long()))
+			})},
+			{Method: "interrupt(I)V", Func: interrupt},
+		}},
+		{Class: "sun/nio/ch/PollArrayWrapper", Methods: []native.Method{
+			{Method: "poll0(JIJ)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
+				return c.pollSet(t, a[1:], socket.After(a[3].Long()))
+			})},
+			{Method: "interrupt(I)V", Func: interrupt},
+		}},
+		{Class: "sun/nio/ch/PollSelectorImpl", Methods: []native.Method{
+			{Method: "poll(JII)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
+				return c.pollSet(t, a, socket.After(int64(a[2].Int())))
+			})},
+		}},
+	}
+}
+
+func epollCreate(*java.Env, java.Args) (heap.Value, error) {
+	fd, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
+	return heap.Int(int32(fd)), ioFailure(err)
+}
+
+// epollControl returns the error number, or 0.
+func epollControl(_ *java.Env, a java.Args) (heap.Value, error) {
+	return heap.Int(int32(socket.Errno(control(a)))), nil
+}
+
+// epollUpdate is JDK 8's form. Its selector applies updates late, when the channel may be closed.
+func epollUpdate(_ *java.Env, a java.Args) (heap.Value, error) {
+	err := control(a)
+	if errors.Is(err, unix.EBADF) || errors.Is(err, unix.ENOENT) || errors.Is(err, unix.EPERM) {
+		err = nil
+	}
+	return heap.Void, ioFailure(err)
+}
+
+func control(a java.Args) error {
+	epoll, operation, fd, events := a[0].Int(), a[1].Int(), a[2].Int(), a[3].Int()
+	return unix.EpollCtl(int(epoll), int(operation), int(fd), &unix.EpollEvent{Events: uint32(events), Fd: fd})
+}
+
+// epollWait takes the epoll descriptor, and the address and length of the array to fill.
+func (c *channels) epollWait(t *java.Env, a java.Args, deadline socket.Deadline) (int64, error) {
+	epoll, events := int(a[0].Int()), unsafe.Slice((*unix.EpollEvent)(native.Pointer(a[1].Long())), a[2].Int())
+	n, err := c.blockFor(t, func() (int, error) { return unix.EpollWait(epoll, events, deadline.Millis()) })
+	return status(n, err, ioFailure)
+}
+
+// pollSet takes the address and length of an array of struct pollfd.
+func (c *channels) pollSet(t *java.Env, a java.Args, deadline socket.Deadline) (int64, error) {
+	set := unsafe.Slice((*unix.PollFd)(native.Pointer(a[0].Long())), a[1].Int())
+	n, err := c.blockFor(t, func() (int, error) { return unix.Poll(set, deadline.Millis()) })
+	return status(n, err, ioFailure)
+}

@@ -1,0 +1,65 @@
+package ch
+
+import (
+	"golang.org/x/sys/unix"
+
+	"gojava/internal/heap"
+	"gojava/internal/java"
+	"gojava/internal/natives/native"
+	"gojava/internal/natives/net/inet"
+	"gojava/internal/sys/socket"
+	"gojava/internal/throw"
+)
+
+func (c *channels) unixDomainTables() []native.Table {
+	return []native.Table{{Class: "sun/nio/ch/UnixDomainSockets", Methods: []native.Method{
+		{Method: "init()Z", Func: native.Constant(heap.Bool(true))},
+		{Method: "socket0()I", Func: c.openUnix},
+		{Method: "bind0(Ljava/io/FileDescriptor;[B)V", Func: c.bindUnix},
+		{Method: "connect0(Ljava/io/FileDescriptor;[B)I", Func: asInt(c.connectUnix)},
+		{Method: "accept0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;[Ljava/lang/Object;)I", Func: asInt(c.accepting(newPath))},
+		{Method: "localAddress0(Ljava/io/FileDescriptor;)[B", Func: c.localPath},
+	}}}
+}
+
+func newPath(t *java.Env, address *socket.Address) (heap.Ref, error) {
+	return t.NewBytes(address.Path())
+}
+
+func unixAddress(t *java.Env, path heap.Ref) (*socket.Address, error) {
+	address, fits := socket.UnixAddress(t.Heap.Bytes(path))
+	if !fits {
+		return nil, throw.New(inet.Exception, "Unix domain path too long")
+	}
+	return address, nil
+}
+
+func (c *channels) openUnix(*java.Env, java.Args) (heap.Value, error) {
+	fd, err := socket.Open(unix.AF_UNIX, unix.SOCK_STREAM)
+	return heap.Int(int32(fd)), c.socketFailure(err)
+}
+
+func (c *channels) bindUnix(t *java.Env, a java.Args) (heap.Value, error) {
+	address, err := unixAddress(t, a[1].Ref())
+	if err != nil {
+		return heap.Void, err
+	}
+	return heap.Void, c.socketFailure(socket.Bind(inet.FD(t, a[0].Ref()), address))
+}
+
+func (c *channels) connectUnix(t *java.Env, a java.Args) (int64, error) {
+	address, err := unixAddress(t, a[1].Ref())
+	if err != nil {
+		return 0, err
+	}
+	return c.connectTo(t, inet.FD(t, a[0].Ref()), address)
+}
+
+func (c *channels) localPath(t *java.Env, a java.Args) (heap.Value, error) {
+	address, err := socket.Local(inet.FD(t, a[0].Ref()))
+	if err != nil {
+		return heap.Void, c.socketFailure(err)
+	}
+	path, err := newPath(t, address)
+	return path.Value(), err
+}

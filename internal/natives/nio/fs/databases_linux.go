@@ -1,0 +1,116 @@
+package fs
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"gojava/internal/heap"
+	"gojava/internal/java"
+	"gojava/internal/sys"
+)
+
+// An accountFile answers the JDK's questions about users or groups. Java names an account that is
+// not found by its number.
+type accountFile sys.AccountFile
+
+const users, groups = accountFile(sys.Users), accountFile(sys.Groups)
+
+func (f accountFile) name(a args) (string, error) {
+	account, err := sys.AccountFile(f).ByID(a.int(0))
+	if account.Name == "" && err == nil {
+		err = unix.ENOENT
+	}
+	return account.Name, err
+}
+
+func (f accountFile) id(a args) (int, error) {
+	account, err := sys.AccountFile(f).ByName(a.string(0))
+	return account.ID, err
+}
+
+// A text stands in for a C stream. The JDK opens those only to read tables of mounts by the line.
+type text struct {
+	lines []string
+	next  int
+}
+
+// line returns the next line with its line feed, or "" at the end.
+func (x *text) line() string {
+	if x.next == len(x.lines) {
+		return ""
+	}
+	x.next++
+	return x.lines[x.next-1]
+}
+
+func (d *dispatcher) openText(a args) (heap.Value, error) {
+	content, err := os.ReadFile(a.string(0))
+	if err != nil {
+		return heap.Void, err
+	}
+	return heap.Long(d.texts.Add(&text{lines: slices.Collect(strings.Lines(string(content)))})), nil
+}
+
+func (d *dispatcher) closeText(a args) error {
+	d.texts.Remove(a[0].Long())
+	return nil
+}
+
+func (d *dispatcher) rewind(a args) error {
+	d.texts.Get(a[0].Long()).next = 0
+	return nil
+}
+
+// lineLength reads a line, and returns -1 at the end.
+func (d *dispatcher) lineLength(a args) (int, error) {
+	if line := d.texts.Get(a[0].Long()).line(); line != "" {
+		return len(line), nil
+	}
+	return -1, nil
+}
+
+// A mount is the device, directory, type and options of a line of fstab(5).
+type mount [4]string
+
+// nextMount is getmntent(3). It returns nil at the end.
+func (d *dispatcher) nextMount(a args) (*mount, error) {
+	table := d.texts.Get(a[0].Long())
+	for line := table.line(); line != ""; line = table.line() {
+		if m := parseMount(line); m != nil {
+			return m, nil
+		}
+	}
+	return nil, nil
+}
+
+// parseMount returns nil for a blank line or a comment.
+func parseMount(line string) *mount {
+	fields := strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' || r == '\n' })
+	if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
+		return nil
+	}
+	var m mount
+	for i := range copy(m[:], fields) {
+		if strings.Contains(m[i], `\`) {
+			m[i] = strings.NewReplacer(`\040`, " ", `\011`, "\t", `\012`, "\n", `\134`, `\`, `\\`, `\`).Replace(m[i])
+		}
+	}
+	return &m
+}
+
+func setMountEntry(t *java.Env, a java.Args, m *mount) (heap.Value, error) {
+	if m == nil {
+		return heap.Int(-1), nil
+	}
+	for i, field := range [...]string{"name", "dir", "fstype", "opts"} {
+		array, err := t.NewBytes([]byte(m[i]))
+		if err != nil {
+			return heap.Void, err
+		}
+		t.Object(a[1].Ref(), "sun/nio/fs/UnixMountEntry").SetRef(field, array)
+	}
+	return heap.Int(0), nil
+}

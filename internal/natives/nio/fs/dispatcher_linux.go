@@ -1,0 +1,208 @@
+package fs
+
+import (
+	"slices"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"gojava/internal/heap"
+	"gojava/internal/java"
+	"gojava/internal/natives/native"
+	"gojava/internal/sys"
+)
+
+// Names without a 0 became names with one in JDK 21.
+func (d *dispatcher) unixTable() native.Table {
+	return native.Table{Class: "sun/nio/fs/UnixNativeDispatcher", Methods: slices.Concat([]native.Method{
+		{Method: "init()I", Func: native.Constant(heap.Int(d.capabilities()))},
+		{Method: "strerror(I)[B", Func: name(func(a args) (string, error) { return native.Strerror(unix.Errno(a.int(0))), nil })},
+
+		{Method: "open0(JII)I", Func: number(func(a args) (int, error) { return unix.Open(a.string(0), a.int(1)|unix.O_CLOEXEC, a.mode(2)) })},
+		{Method: "openat0(IJII)I", Func: number(openAt)},
+		{Method: "dup(I)I", Func: number(func(a args) (int, error) { return unix.FcntlInt(uintptr(a.int(0)), unix.F_DUPFD_CLOEXEC, 0) })},
+		{Method: "close(I)V", Func: action(d.close)},
+		{Method: "close0(I)V", Func: action(d.close)},
+		{Method: "read(IJI)I", Func: number(read)},
+		{Method: "read0(IJI)I", Func: number(read)},
+		{Method: "write(IJI)I", Func: number(write)},
+		{Method: "write0(IJI)I", Func: number(write)},
+
+		{Method: "getcwd()[B", Func: name(func(args) (string, error) { return unix.Getwd() })},
+		{Method: "realpath0(J)[B", Func: name(func(a args) (string, error) { return sys.RealPath(a.string(0)) })},
+		{Method: "readlink0(J)[B", Func: name(readLink)},
+		{Method: "link0(JJ)V", Func: action(func(a args) error { return unix.Link(a.string(0), a.string(1)) })},
+		{Method: "symlink0(JJ)V", Func: action(func(a args) error { return unix.Symlink(a.string(0), a.string(1)) })},
+		{Method: "unlink0(J)V", Func: action(func(a args) error { return unix.Unlink(a.string(0)) })},
+		{Method: "unlinkat0(IJI)V", Func: action(func(a args) error { return unix.Unlinkat(a.int(0), a.string(1), a.int(2)) })},
+		{Method: "rename0(JJ)V", Func: action(func(a args) error { return unix.Rename(a.string(0), a.string(1)) })},
+		{Method: "renameat0(IJIJ)V", Func: action(func(a args) error { return unix.Renameat(a.int(0), a.string(1), a.int(2), a.string(3)) })},
+		{Method: "mknod0(JIJ)V", Func: action(func(a args) error { return unix.Mknod(a.string(0), a.mode(1), int(a[2].Long())) })},
+		{Method: "mkdir0(JI)V", Func: action(func(a args) error { return unix.Mkdir(a.string(0), a.mode(1)) })},
+		{Method: "rmdir0(J)V", Func: action(func(a args) error { return unix.Rmdir(a.string(0)) })},
+
+		{Method: "opendir0(J)J", Func: value(func(a args) (heap.Value, error) { return d.keep(sys.OpenDirectory(a.string(0))) })},
+		{Method: "fdopendir(I)J", Func: value(func(a args) (heap.Value, error) { return d.keep(sys.AdoptDirectory(a.int(0))) })},
+		{Method: "readdir(J)[B", Func: name(d.readDirectory)},
+		{Method: "readdir0(J)[B", Func: name(d.readDirectory)},
+		{Method: "closedir(J)V", Func: action(d.closeDirectory)},
+
+		{Method: "stat0(JLsun/nio/fs/UnixFileAttributes;)V", Func: throwing(stat, setAttributes)},
+		{Method: "stat0(JLsun/nio/fs/UnixFileAttributes;)I", Func: statOrErrno},
+		{Method: "stat1(J)I", Func: fileMode},
+		{Method: "lstat0(JLsun/nio/fs/UnixFileAttributes;)V", Func: throwing(lstat, setAttributes)},
+		{Method: "fstat(ILsun/nio/fs/UnixFileAttributes;)V", Func: throwing(fstat, setAttributes)},
+		{Method: "fstat0(ILsun/nio/fs/UnixFileAttributes;)V", Func: throwing(fstat, setAttributes)},
+		{Method: "fstatat0(IJILsun/nio/fs/UnixFileAttributes;)V", Func: throwing(fstatAt, setAttributes)},
+		{Method: "statvfs0(JLsun/nio/fs/UnixFileStoreAttributes;)V", Func: throwing(statFS, setStoreAttributes)},
+		{Method: "pathconf0(JI)J", Func: throwing(statFS, pathLimit)},
+		{Method: "fpathconf(II)J", Func: throwing(fstatFS, pathLimit)},
+		{Method: "access0(JI)V", Func: action(access)},
+		{Method: "access0(JI)I", Func: status(access)},
+		{Method: "exists0(J)Z", Func: exists},
+
+		{Method: "chmod0(JI)V", Func: action(func(a args) error { return unix.Chmod(a.string(0), a.mode(1)) })},
+		{Method: "fchmod(II)V", Func: action(fchmod)},
+		{Method: "fchmod0(II)V", Func: action(fchmod)},
+		{Method: "fchmodat0(IJII)V", Func: action(func(a args) error { return unix.Fchmodat(a.int(0), a.string(1), a.mode(2), a.int(3)) })},
+		{Method: "fchmodatNoFollowSupported0()Z", Func: native.Constant(heap.Bool(false))}, // A link has no mode on Linux.
+		{Method: "chown0(JII)V", Func: action(func(a args) error { return unix.Chown(a.string(0), a.int(1), a.int(2)) })},
+		{Method: "lchown0(JII)V", Func: action(func(a args) error { return unix.Lchown(a.string(0), a.int(1), a.int(2)) })},
+		{Method: "fchown(III)V", Func: action(fchown)},
+		{Method: "fchown0(III)V", Func: action(fchown)},
+
+		{Method: "utimes0(JJJ)V", Func: action(micros.setByName(0))},
+		{Method: "lutimes0(JJJ)V", Func: action(micros.setByName(unix.AT_SYMLINK_NOFOLLOW))},
+		{Method: "futimes(IJJ)V", Func: action(micros.setByDescriptor)},
+		{Method: "futimes0(IJJ)V", Func: action(micros.setByDescriptor)},
+		{Method: "futimens(IJJ)V", Func: action(nanos.setByDescriptor)},
+		{Method: "futimens0(IJJ)V", Func: action(nanos.setByDescriptor)},
+		{Method: "utimensat0(IJJJI)V", Func: action(setTimesAt)},
+
+		{Method: "getpwuid(I)[B", Func: name(users.name)},
+		{Method: "getgrgid(I)[B", Func: name(groups.name)},
+		{Method: "getpwnam0(J)I", Func: number(users.id)},
+		{Method: "getgrnam0(J)I", Func: number(groups.id)},
+
+		{Method: "fopen0(JJ)J", Func: value(d.openText)},
+		{Method: "getlinelen(J)I", Func: number(d.lineLength)},
+		{Method: "rewind(J)V", Func: action(d.rewind)},
+		{Method: "fclose(J)V", Func: action(d.closeText)},
+	}, extendedAttributeMethods())}
+}
+
+func (d *dispatcher) linuxTable() native.Table {
+	return native.Table{Class: "sun/nio/fs/LinuxNativeDispatcher", Methods: slices.Concat([]native.Method{
+		{Method: "init()V", Func: native.Nothing},
+		{Method: "setmntent0(JJ)J", Func: value(d.openText)},
+		{Method: "getlinelen(J)I", Func: number(d.lineLength)},
+		{Method: "getmntent0(JLsun/nio/fs/UnixMountEntry;JI)I", Func: throwing(d.nextMount, setMountEntry)},
+		{Method: "endmntent(J)V", Func: action(d.closeText)},
+		{Method: "posix_fadvise(IJJI)I", Func: status(func(a args) error { return unix.Fadvise(a.int(0), a[1].Long(), a[2].Long(), a.int(3)) })},
+		{Method: "directCopy0(IIJ)I", Func: number(func(a args) (int, error) { return 0, transfer(a) })},
+	}, extendedAttributeMethods())}
+}
+
+// These moved from LinuxNativeDispatcher to UnixNativeDispatcher in JDK 17.
+func extendedAttributeMethods() []native.Method {
+	return []native.Method{
+		{Method: "fgetxattr0(IJJI)I", Func: number(func(a args) (int, error) { return unix.Fgetxattr(a.int(0), a.string(1), a.buffer(2)) })},
+		{Method: "fsetxattr0(IJJI)V", Func: action(func(a args) error { return unix.Fsetxattr(a.int(0), a.string(1), a.buffer(2), 0) })},
+		{Method: "fremovexattr0(IJ)V", Func: action(func(a args) error { return unix.Fremovexattr(a.int(0), a.string(1)) })},
+		{Method: "flistxattr(IJI)I", Func: number(func(a args) (int, error) { return unix.Flistxattr(a.int(0), a.buffer(1)) })},
+	}
+}
+
+// capabilities returns UnixNativeDispatcher's SUPPORTS_ bits. The low ones name system calls and are
+// numbered anew by each release, but Linux has them all.
+func (d *dispatcher) capabilities() int32 {
+	const everyCall, birthTime = 0x3e, 1 << 16
+	if d.release < 17 {
+		return everyCall
+	}
+	return everyCall | birthTime
+}
+
+func openAt(a args) (int, error) {
+	return unix.Openat(a.int(0), a.string(1), a.int(2)|unix.O_CLOEXEC, a.mode(3))
+}
+
+func (d *dispatcher) close(a args) error {
+	if err := sys.Close(a.int(0)); d.release >= 21 { // Before, the method throws nothing.
+		return err
+	}
+	return nil
+}
+
+func read(a args) (int, error)  { return unix.Read(a.int(0), a.buffer(1)) }
+func write(a args) (int, error) { return unix.Write(a.int(0), a.buffer(1)) }
+func access(a args) error       { return unix.Access(a.string(0), a.mode(1)) }
+func fchmod(a args) error       { return unix.Fchmod(a.int(0), a.mode(1)) }
+func fchown(a args) error       { return unix.Fchown(a.int(0), a.int(1), a.int(2)) }
+
+func exists(t *java.Env, a java.Args) (heap.Value, error) {
+	_, errno := attempt(t, a, func(a args) (struct{}, error) { return struct{}{}, unix.Access(a.string(0), unix.F_OK) })
+	return heap.Bool(errno == 0), nil
+}
+
+func readLink(a args) (string, error) {
+	var target [unix.PathMax]byte
+	n, err := unix.Readlink(a.string(0), target[:])
+	return string(target[:max(n, 0)]), err
+}
+
+func (d *dispatcher) keep(directory *sys.Directory, err error) (heap.Value, error) {
+	if err != nil {
+		return heap.Void, err
+	}
+	return heap.Long(d.directories.Add(directory)), nil
+}
+
+func (d *dispatcher) readDirectory(a args) (string, error) {
+	directory := d.directories.Get(a[0].Long())
+	if directory == nil {
+		return "", unix.EBADF
+	}
+	return directory.Next()
+}
+
+func (d *dispatcher) closeDirectory(a args) error {
+	directory := d.directories.Remove(a[0].Long())
+	if directory == nil {
+		return unix.EBADF
+	}
+	return directory.Close()
+}
+
+// A timeUnit is the number of a native's units of time in a second.
+type timeUnit int64
+
+const micros, nanos timeUnit = 1e6, 1e9
+
+// times converts the access and modification times at a[i]. A time before 1970 with a fraction
+// comes out invalid, as in the JDK, whose Java code then falls back on 1970.
+func (perSecond timeUnit) times(a args, i int) []unix.Timespec {
+	times := make([]unix.Timespec, 2)
+	for j := range times {
+		time := timeUnit(a[i+j].Long())
+		times[j] = unix.Timespec{Sec: int64(time / perSecond), Nsec: int64(time % perSecond * (nanos / perSecond))}
+	}
+	return times
+}
+
+func (perSecond timeUnit) setByName(flags int) func(args) error {
+	return func(a args) error { return unix.UtimesNanoAt(unix.AT_FDCWD, a.string(0), perSecond.times(a, 1), flags) }
+}
+
+// setByDescriptor is futimens(3), which is utimensat(2) with a null path.
+func (perSecond timeUnit) setByDescriptor(a args) error {
+	times := perSecond.times(a, 1)
+	if _, _, errno := unix.Syscall6(unix.SYS_UTIMENSAT, uintptr(a.int(0)), 0, uintptr(unsafe.Pointer(&times[0])), 0, 0, 0); errno != 0 {
+		return errno
+	}
+	return nil
+}
+
+func setTimesAt(a args) error {
+	return unix.UtimesNanoAt(a.int(0), a.string(1), nanos.times(a, 2), a.int(4))
+}
