@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -11,10 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gojava/internal/config"
 	"gojava/internal/explain/advice"
 	"gojava/internal/explain/check"
-	"gojava/internal/explain/search"
 	"gojava/internal/output"
 	"gojava/internal/trace"
 )
@@ -27,7 +24,7 @@ const (
 
 func newCheckCommand() *cobra.Command {
 	cmd := inspecting(&cobra.Command{
-		Use:   "check [options]",
+		Use:   "check [options] [application]",
 		Short: "Find what would fail to load or link, without running anything",
 		Long: "Loads, verifies and resolves every class on the paths with the VM's own loader, and reports\n" +
 			"missing classes and members, illegal access, incompatible changes, unimplemented methods,\n" +
@@ -35,6 +32,8 @@ func newCheckCommand() *cobra.Command {
 			pathOptions + "\n\nThe exit status is 0 without findings, 1 with some, and 2 if it could not check.",
 		Example: `  gojava check -cp 'out:lib/*'
   gojava check -cp 'out:lib/*' --main com.acme.App
+  gojava check -cp '/opt/tomcat/lib/*' shop.war
+  gojava check -p mods -m com.acme.app
   gojava check -jar app.jar --write-baseline linkage.json
   gojava check -jar app.jar --baseline linkage.json`,
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
@@ -51,12 +50,13 @@ func newCheckCommand() *cobra.Command {
 }
 
 func runCheck(in *inspection) error {
-	if len(in.operands) > 0 && strings.HasSuffix(in.operands[0], ".jar") {
-		return usageError(in.cmd, "%q is no option; put -jar or -cp before it, join JARs with colons, and quote a wildcard, as in -cp 'lib/*'", in.operands[0])
+	if len(in.operands) > 1 {
+		return usageError(in.cmd, "it takes one application, and got %d; put -cp before a path, join JARs with colons, and quote a wildcard, as in -cp 'lib/*'", len(in.operands))
 	}
-	if len(in.operands) > 0 {
-		return usageError(in.cmd, "%q is no option; name a path with -cp, a JAR with -jar and a class with --main", in.operands[0])
+	if err := in.deploy(strings.Join(in.operands, ""), className(in.flag(mainFlag))); err != nil {
+		return err
 	}
+	in.path.AssumeContainer()
 	var baseline check.Baseline
 	if file := in.flag(baselineFlag); file != "" {
 		var err error
@@ -94,10 +94,7 @@ func runCheck(in *inspection) error {
 
 func (in *inspection) check() (*check.Result, error) {
 	stderr := in.cmd.ErrOrStderr()
-	options := check.Options{Main: className(cmp.Or(in.flag(mainFlag), search.Manifest(&in.config).MainClass()))}
-	if _, class, ok := strings.Cut(in.config.Main, "/"); ok && in.config.Mode == config.ModeModule {
-		options.Main = cmp.Or(options.Main, class)
-	}
+	options := check.Options{Main: in.mainClass(className(in.flag(mainFlag)))}
 	if trace.IsTerminal(stderr) {
 		options.Progress = stderr
 	}
@@ -108,10 +105,12 @@ func (in *inspection) check() (*check.Result, error) {
 		in.cmd.PrintErr("gojava check: ")
 		(&advice.Adviser{Path: in.path}).Absent(options.Main).Print(stderr, trace.StyleOf(stderr), "")
 		return nil, statusBroken
+	case err == nil && len(result.Findings) == 0 && result.Packed > result.Classes:
+		return nil, fmt.Errorf("%s only launches the %d classes of the archives in it, in a way that check does not know; unpack those, and name them with -cp", result.Main, result.Packed)
 	case err != nil || result.Classes > 0 || len(result.Findings) > 0:
 		return result, err
 	case result.Skipped > 0: // A gate must not pass by checking nothing.
-		return nil, errors.New("every class is in a folder such as WEB-INF or BOOT-INF; unpack the archive, and name its classes and JARs with -cp")
+		return nil, errors.New("every class is in a folder such as WEB-INF or BOOT-INF; name the application alone, as in: gojava check shop.war")
 	}
 	return nil, usageError(in.cmd, "there is no class outside the JDK to check")
 }

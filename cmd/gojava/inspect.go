@@ -28,7 +28,8 @@ const (
 )
 
 const pathOptions = `It takes the options that say where classes come from, as a run does: -cp, -jar,
--Xbootclasspath/a: and /p:, -Djava.ext.dirs, --module-path, --add-exports and @file.`
+-Xbootclasspath/a: and /p:, -Djava.ext.dirs, --module-path, -m, --add-modules and the like, and @file.
+An application is a JAR, a Spring Boot JAR or a WAR, packed or not. With a WAR, -cp names the container's JARs.`
 
 // An inspection is the command line of such a command, with the paths opened.
 type inspection struct {
@@ -107,6 +108,9 @@ func (in *inspection) printJSON(value any) error {
 func completeClass(cmd *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	in, err := inspect(cmd, args)
 	if err != nil || strings.HasPrefix(prefix, "-") { // An error here is an option that awaits a path.
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	if in.deploy(strings.Join(in.operands, ""), "") != nil {
 		return nil, cobra.ShellCompDirectiveDefault
 	}
 	found := map[string]bool{}

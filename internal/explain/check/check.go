@@ -35,6 +35,9 @@ type checker struct {
 	found findings
 	reach *reach // Nil when every class is checked.
 
+	lookups lookups
+	entries []search.Entry // The classes that descriptors name, and that exist.
+
 	done         atomic.Int64
 	loadsLibrary atomic.Bool // Some code that was checked may load a JNI library.
 }
@@ -53,7 +56,8 @@ func Run(path *search.Path, config *config.Config, options Options) (*Result, er
 		return c.result(0), nil
 	}
 	names := w.names
-	if c.Main == "" {
+	c.readDescriptors()
+	if !c.hasRoots() {
 		err = c.checkAll()
 	} else {
 		names, err = c.checkReachable()
@@ -62,7 +66,10 @@ func Run(path *search.Path, config *config.Config, options Options) (*Result, er
 		return nil, err
 	}
 	c.checkLayout(names)
-	return c.result(int(c.done.Load())), nil
+	packed := c.noteUnread()
+	r := c.result(int(c.done.Load()))
+	r.Packed = packed
+	return r, nil
 }
 
 // checkAll shares the classes out among as many threads as there are processors.

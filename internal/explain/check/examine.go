@@ -96,6 +96,9 @@ func (e examiner) code(m *loader.Method, from *point) {
 	for use := range code.Uses() {
 		at.bci = use.BCI
 		e.instruction(at, use, previous)
+		if use.Op == classfile.OpInvokestatic || use.Op == classfile.OpInvokevirtual {
+			e.noteLookup(at, use, previous)
+		}
 		previous = use
 	}
 	for _, handler := range code.Handlers {

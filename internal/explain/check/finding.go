@@ -260,12 +260,14 @@ func (c *checker) adviser() *advice.Adviser { return &advice.Adviser{Path: c.pat
 
 // A Result is the outcome of a check.
 type Result struct {
-	Version  int        `json:"v"`
-	JDK      int        `json:"jdk"`
-	Main     string     `json:"main,omitempty"`
-	Classes  int        `json:"classes"`
-	Skipped  int        `json:"skipped"` // Classes that an archive keeps for a loader of its own.
-	Findings []*Finding `json:"findings"`
+	Version     int        `json:"v"`
+	JDK         int        `json:"jdk"`
+	Main        string     `json:"main,omitempty"`
+	Classes     int        `json:"classes"`
+	Skipped     int        `json:"skipped"` // Classes that an archive keeps for a loader of its own.
+	Findings    []*Finding `json:"findings"`
+	Application string     `json:"application,omitempty"` // The WAR or launched JAR.
+	Packed      int        `json:"-"`                     // The classes in archives that the main class's JAR holds, and that were left unread.
 	// Warnings are suspicions. They never change the exit status, and a baseline does not list them.
 	Warnings []*Finding `json:"warnings"`
 	Unread   []Unread   `json:"unread"`
@@ -279,13 +281,16 @@ const formatVersion = 1
 
 func (c *checker) result(classes int) *Result {
 	r := &Result{Version: formatVersion, JDK: c.path.JDK.Release, Main: c.Main, Classes: classes, Findings: []*Finding{}}
+	if app := c.path.Application; app != nil {
+		r.Application = app.Root.Name
+	}
 	adviser := c.adviser()
 	for f := range maps.Values(c.found.byKey) {
 		if c.reach == nil && isPacked(f) {
 			r.Classes, r.Skipped = r.Classes-1, r.Skipped+1
 			continue
 		}
-		if f.Kind == NoNativeCode && c.loadsLibrary.Load() {
+		if f.Kind == NoNativeCode && c.loadsLibrary.Load() || c.isOfStandIn(f) {
 			continue
 		}
 		if f.fault != nil {

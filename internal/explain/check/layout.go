@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gojava/internal/classfile"
 	"gojava/internal/explain/advice"
@@ -16,7 +17,7 @@ import (
 func (c *checker) checkLayout(names []string) {
 	adviser := c.adviser()
 	for _, place := range c.path.Places {
-		if place.Dead != "" {
+		if place.Dead != "" && !place.IsPastLimit() {
 			group := place
 			if place.Via != nil {
 				group = place.Via
@@ -38,12 +39,14 @@ func (c *checker) checkLayout(names []string) {
 		place *search.Place
 	}
 	supplied := map[supply]bool{}
+	used := map[*search.Place][]string{} // The classes that each supplies.
 	for _, name := range names {
 		if len(c.holders[name]) == 0 {
 			continue
 		}
 		places, pkg := c.placesOf(name), classfile.PackageOf(name)
-		if len(places) > 1 || c.path.Modules.Owner(name) != nil {
+		used[places[0]] = append(used[places[0]], name)
+		if len(places) > 1 || c.path.Modules.Owner(name) != places[0].Module {
 			c.compare(name, places)
 		}
 		if key := (supply{pkg, places[0]}); !supplied[key] {
@@ -54,8 +57,12 @@ func (c *checker) checkLayout(names []string) {
 	for pkg, places := range suppliers {
 		if len(places) > 1 {
 			c.checkSealing(pkg, places)
+			c.checkSigners(pkg, places)
 		}
 	}
+	c.checkSignatures(used)
+	c.checkServices()
+	c.checkResources()
 }
 
 // compare reports the copies of a class that are never used and that differ from the one that is.
@@ -75,7 +82,12 @@ func (c *checker) compare(name string, places []*search.Place) {
 				Reason: fmt.Sprintf("Its package belongs to module %s, so it is never looked for here.", loser.HiddenBy),
 				Fix:    "use a version of the library that is meant for this JDK.",
 			}
-		case bytes.Equal(loser.Data, copies[winner].Data), loser.Place.InJDK: // Patching the JDK is done on purpose.
+			if m := c.path.Modules.Named(loser.HiddenBy); m.Place != nil {
+				f.Fix = fmt.Sprintf("take %s off the class path, and pass --patch-module %s=%[1]s.", loser.Source, m.Name)
+			}
+		case bytes.Equal(loser.Data, copies[winner].Data), loser.Place.InJDK, loser.Place.Module != nil: // Patching is done on purpose.
+			continue
+		case loser.Place.Provided || copies[winner].Place.Provided: // The container's loader sorts that out.
 			continue
 		default:
 			f.Winner = copies[winner].Source
@@ -83,6 +95,9 @@ func (c *checker) compare(name string, places []*search.Place) {
 			f.Fix = fmt.Sprintf("keep one version: remove %s, or %s.", f.Source, f.Winner)
 			if copies[winner].Place.InJDK {
 				f.Fix = fmt.Sprintf("remove %s, as the JDK has these classes.", f.Source)
+			}
+			if first := copies[winner].Place; first.Loader == search.WebLoader && strings.HasSuffix(first.Member, ".jar") {
+				f.Notes = []string{"The order of WEB-INF/lib is up to the container, so on another machine the other copy may win."}
 			}
 		}
 		c.report(f)

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"gojava/internal/classfile"
-	"gojava/internal/explain/search"
 	"gojava/internal/ir"
 	"gojava/internal/loader"
 	"gojava/internal/trace"
@@ -48,15 +47,23 @@ func (c *checker) checkReachable() ([]string, error) {
 	c.reach = r
 	err := c.onThread(func(e examiner) error {
 		r.examiner = e
-		if err := r.start(); err != nil {
-			return err
+		if c.Main != "" {
+			if err := r.start(); err != nil {
+				return err
+			}
 		}
-		for i := 0; i < len(r.queue); i++ {
-			e.code(r.queue[i].method, r.queue[i].from)
-		}
+		r.drain() // A chain from main says more than one from a descriptor, so those come first.
+		r.enterDescribed()
+		r.drain()
 		return nil
 	})
 	return r.names, err
+}
+
+func (r *reach) drain() {
+	for ; len(r.queue) > 0; r.queue = r.queue[1:] {
+		r.code(r.queue[0].method, r.queue[0].from)
+	}
 }
 
 // start does what the launcher does (JLS §12.1).
@@ -247,23 +254,14 @@ func (r *reach) provide(at point, service *loader.Class) {
 	if !once(&r.use(service).provided) || service.IsArray() {
 		return
 	}
-	for _, c := range r.path.Copies("META-INF/services/" + service.String()) {
-		for _, provider := range providers(c) {
-			name := internalName(provider)
-			if class, err := r.Require(r.app, name, loader.Why{For: at.class}); !r.failed(err, name, at) {
-				r.construct(at, class)
-			}
+	for _, provider := range r.path.Providers(service.String()) {
+		r.lookups.add(&r.lookups.services, service.String(), trace.Cause{Reason: at.reason, Site: at.site()})
+		name := internalName(provider.Class)
+		if !provider.IsLegal() || len(r.placesOf(classfile.ToUTF8(name))) == 0 {
+			continue // That is a fault of the service file.
+		}
+		if class, err := r.Require(r.app, name, loader.Why{For: at.class}); !r.failed(err, name, at) {
+			r.construct(at, class)
 		}
 	}
-}
-
-func providers(file search.Copy) (names []string) {
-	for line := range strings.Lines(string(file.Data)) {
-		name, _, _ := strings.Cut(line, "#")
-		name = strings.TrimSpace(name)
-		if !file.Place.InJDK && classfile.ValidClassName(internalName(name)) && !strings.ContainsAny(name, " =") {
-			names = append(names, name)
-		}
-	}
-	return names
 }

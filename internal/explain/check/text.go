@@ -152,6 +152,8 @@ func (r *Result) summary(style trace.Style) string {
 	scope := " in " + counted(r.Classes, "class", "classes")
 	if r.Main != "" {
 		scope += " reachable from " + r.Main
+	} else if r.Application != "" {
+		scope += " that " + r.Application + " uses"
 	}
 	scope += fmt.Sprintf(", on JDK %d.", r.JDK)
 	if len(r.Warnings) > 0 {

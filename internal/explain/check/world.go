@@ -51,7 +51,7 @@ func (w *world) index() {
 	w.holders, w.order, w.own = map[string][]*search.Place{}, map[*search.Place]int{}, map[string]bool{}
 	for i, place := range w.path.Places {
 		w.order[place] = i
-		if place.InJDK {
+		if place.InJDK || place.Provided {
 			w.library = append(w.library, place)
 			continue
 		}
