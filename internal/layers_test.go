@@ -11,7 +11,7 @@ import (
 )
 
 // Imports point down this list only. A package's sub-packages are on its level.
-const layers = "explain launch vm natives callsite exec interp jit frame intrinsic tracker inspect java loader object class ir verify thread heap trace config output jdk classpath classfile throw sys"
+const layers = "explain launch vm natives callsite exec interp jit frame intrinsic tracker inspect java loader object class ir verify thread heap trace config output classfile jdk classpath throw sys"
 
 func TestImportsPointDown(t *testing.T) {
 	level := func(path string) int {

@@ -16,7 +16,7 @@ func TestRefusalsAreJavas(t *testing.T) {
 		sh := newShell(t, j)
 		sh.write("html.jar", "<html>")
 		for _, tt := range []struct {
-			since     int
+			since     jdk.Release
 			env, args string
 		}{
 			{8, "", "-nonsense Main"},

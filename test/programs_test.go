@@ -49,7 +49,7 @@ type program struct {
 	mainClass      string
 	prints         string // What its last comment says that it prints, if it has one.
 	headers        map[string]string
-	oldest, newest int
+	oldest, newest jdk.Release
 }
 
 func findPrograms(t *testing.T) []*program {
@@ -147,7 +147,7 @@ func (p *program) readHeaders(text string) error {
 }
 
 func (p *program) words(header string, j jdk.JDK) []string {
-	return strings.Fields(strings.ReplaceAll(p.headers[header], "$RELEASE", strconv.Itoa(j.Release)))
+	return strings.Fields(strings.ReplaceAll(p.headers[header], "$RELEASE", j.Release.String()))
 }
 
 func (p *program) compare(sh shell, c compilation) {

@@ -12,13 +12,14 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/classfile/classtest"
 	"gojava/internal/classfile/writer"
+	"gojava/internal/jdk"
 )
 
 // A scenario is text as testdata/linking/README.md describes it, being assembled for Scenarios.java.
 type scenario struct {
 	*testing.T
 	text           string
-	oldest, newest int
+	oldest, newest jdk.Release
 
 	loader  string
 	class   *writer.Class
@@ -71,9 +72,9 @@ func (s *scenario) step(verb, class string) {
 func (s *scenario) statement(line string) {
 	switch verb, rest, _ := strings.Cut(line, " "); verb {
 	case "since":
-		s.oldest = s.number(rest)
+		s.oldest = jdk.Release(s.number(rest))
 	case "until":
-		s.newest = s.number(rest)
+		s.newest = jdk.Release(s.number(rest))
 	case "loader":
 		words := strings.Fields(rest)
 		s.loader = words[0]

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"gojava/internal/jdk"
 	"gojava/internal/jdk/jdktest"
 )
 
@@ -18,7 +19,7 @@ func TestSoftware(t *testing.T) {
 	if err != nil {
 		t.Skip("takes minutes and needs Debian packages; set GOJAVA_TEST_SOFTWARE to a release, such as 17")
 	}
-	j := jdktest.Release(t, release)
+	j := jdktest.Release(t, jdk.Release(release))
 	scripts, err := filepath.Glob("../testdata/software/*/job.sh")
 	if err != nil || len(scripts) == 0 {
 		t.Fatalf("no jobs: %v", err)

@@ -17,6 +17,7 @@ import (
 	"gojava/internal/config"
 	"gojava/internal/heap"
 	"gojava/internal/java"
+	"gojava/internal/jdk"
 	"gojava/internal/loader"
 	"gojava/internal/trace"
 )
@@ -31,13 +32,13 @@ const (
 
 // A Linker is what the call sites of one VM share.
 type Linker struct {
-	release int
+	release jdk.Release
 	lambdas atomic.Int32 // Numbers their classes.
 	helpers sync.Map     // From a key to a *class.Method.
 }
 
 // NewLinker returns a linker for a release.
-func NewLinker(release int) *Linker { return &Linker{release: release} }
+func NewLinker(release jdk.Release) *Linker { return &Linker{release: release} }
 
 // IsTuned reports whether a property tunes the library's way of linking call sites, which must then be used.
 func IsTuned(properties config.Properties) bool {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 
+	"gojava/internal/jdk"
 	"gojava/internal/throw"
 )
 
@@ -13,11 +14,11 @@ const MaxFileSize = 1<<31 - 1
 
 // Options say how to parse a class.
 type Options struct {
-	Release int    // The JDK in use, which decides the newest version and the wording of errors.
-	Preview bool   // Whether preview features are enabled.
-	Trusted bool   // Skip the checks of names, descriptors, flags and attributes, as for boot classes.
-	Relaxed bool   // Skip only the checks of names, as for the platform loader's classes.
-	Name    string // The expected internal name, if known, for messages.
+	Release jdk.Release // The JDK in use, which decides the newest version and the wording of errors.
+	Preview bool        // Whether preview features are enabled.
+	Trusted bool        // Skip the checks of names, descriptors, flags and attributes, as for boot classes.
+	Relaxed bool        // Skip only the checks of names, as for the platform loader's classes.
+	Name    string      // The expected internal name, if known, for messages.
 }
 
 // A parser reads a class file once, from front to back, so that the first fault is the one reported.
@@ -122,7 +123,7 @@ func (p *parser) checkVersion(named bool) {
 		subject      = "%s (class file version %d.%d) was compiled with "
 		onlyUpTo     = "this version of the Java Runtime only recognizes class file versions up to %d.0"
 	)
-	major, minor, newest := int(p.file.Major), p.file.Minor, p.Release+Java1-1
+	major, minor, newest := int(p.file.Major), p.file.Minor, int(p.Release)+Java1-1
 	refuse := func(format string, more ...any) {
 		p.refuse(throw.UnsupportedClassVersionError, format, append([]any{p.Name, major, minor}, more...)...)
 	}

@@ -1,6 +1,10 @@
 package classfile
 
-import "slices"
+import (
+	"slices"
+
+	"gojava/internal/jdk"
+)
 
 // A role is a way in which a class file uses a Utf8 entry.
 type role uint8
@@ -32,7 +36,7 @@ type textFacts struct {
 // maxParameterSlots is the most slots that a method's parameters and receiver may take (JVMS §4.3.3).
 const maxParameterSlots = 255
 
-func newTexts(pool *Pool, major uint16, release int) *texts {
+func newTexts(pool *Pool, major uint16, release jdk.Release) *texts {
 	g := grammar{identifiers: major < Java5, emptyParts: release == 8}
 	return &texts{pool, g, make([]textFacts, pool.Len()), map[string]Index{}}
 }

@@ -132,9 +132,9 @@ func (s Search) Installed() []JDK {
 	}
 	rank := func(j JDK) int {
 		if j.Tested() {
-			return Newest + j.Release
+			return Newest + int(j.Release)
 		}
-		return j.Release
+		return int(j.Release)
 	}
 	slices.SortStableFunc(found, func(a, b JDK) int { return cmp.Compare(rank(b), rank(a)) })
 	return found

@@ -50,7 +50,7 @@ func TestFind(t *testing.T) {
 		rule     string
 		search   Search
 		javaHome string
-		release  int
+		release  Release
 	}{
 		{"the setting comes first", Search{Home: "jvm/22", JavaHome: "jvm/17"}, "jvm/22", 22},
 		{"JAVA_HOME comes before PATH", Search{JavaHome: "jvm/17/", Path: root + "/linked"}, "jvm/17", 17},

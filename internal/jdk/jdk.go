@@ -22,14 +22,14 @@ const (
 )
 
 // Releases returns the feature releases that gojava is tested on. Those in between are tried.
-func Releases() []int { return []int{8, 11, 17, 21, 25} }
+func Releases() []Release { return []Release{8, 11, 17, 21, 25} }
 
 // A JDK is an installed JDK or JRE.
 type JDK struct {
-	Home     string // As given.
-	JavaHome string // The java.home property: absolute, without links, and Home/jre on a JDK 8.
-	Release  int    // The feature release, such as 8 or 17.
-	Version  string // Such as "1.8.0_472" or "17.0.9".
+	Home     string  // As given.
+	JavaHome string  // The java.home property: absolute, without links, and Home/jre on a JDK 8.
+	Release  Release // The feature release, such as 8 or 17.
+	Version  string  // Such as "1.8.0_472" or "17.0.9".
 }
 
 // Open describes the JDK or JRE in a folder, whether or not gojava supports its release.
@@ -64,7 +64,7 @@ func (j JDK) Supported() bool { return Oldest <= j.Release && j.Release <= Newes
 func (j JDK) Tested() bool { return slices.Contains(Releases(), j.Release) }
 
 // Modular reports whether the class library is a module image, as on 9 and later.
-func (j JDK) Modular() bool { return j.Release >= 9 }
+func (j JDK) Modular() bool { return j.Release.Modular() }
 
 // Image returns the path of the module image, or "" on JDK 8.
 func (j JDK) Image() string {
@@ -172,11 +172,11 @@ func classVersion(class []byte, err error) (string, error) {
 }
 
 // releaseOf returns 8 for "1.8.0_472", 17 for "17.0.9" or "17-ea", and 0 for nonsense.
-func releaseOf(version string) int {
+func releaseOf(version string) Release {
 	version = strings.TrimPrefix(version, "1.")
 	digits := len(version) - len(strings.TrimLeft(version, "0123456789"))
 	release, _ := strconv.Atoi(version[:digits])
-	return release
+	return Release(release)
 }
 
 func realPath(path string) (string, error) {

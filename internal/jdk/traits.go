@@ -1,10 +1,15 @@
 package jdk
 
+import "strconv"
+
 // A Release is a feature release of the JDK, such as 8 or 17.
 //
 // Other packages do not compare releases. They ask for a trait, a method that names one way in which
 // releases differ, or they look a message up in a [Wording]. Adding a release starts with reading these.
 type Release int
+
+// String returns the number, such as "17".
+func (r Release) String() string { return strconv.Itoa(int(r)) }
 
 // Modular reports whether the class library is made of modules.
 func (r Release) Modular() bool { return r >= 9 }

@@ -79,7 +79,7 @@ func (f *fixture) openLibrary(j jdk.JDK) jdk.Release {
 		f.must(err)
 		f.library = jar.Read
 	}
-	return jdk.Release(j.Release)
+	return j.Release
 }
 
 type source struct{ f *fixture }

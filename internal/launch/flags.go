@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gojava/internal/config/flags"
+	"gojava/internal/jdk"
 )
 
 // portableFlags are taken on every release, and need no unlocking. Start-up scripts carry them from
@@ -179,7 +180,7 @@ func (b *builder) setFlag(f flags.Flag, o flagOption) error {
 }
 
 // unrecognizedFlag is java's refusal of a name that it does not know.
-func unrecognizedFlag(release int, text string) error {
+func unrecognizedFlag(release jdk.Release, text string) error {
 	o := parseFlagOption(text)
 	f, found := flags.Nearest(release, o.name)
 	switch {

@@ -73,7 +73,7 @@ func launch(ctx Context, text string) (config.Config, string, error) {
 	return cfg, notes.String(), err
 }
 
-func on(release int) Context { return Context{JDK: jdk.JDK{Release: release}} }
+func on(release jdk.Release) Context { return Context{JDK: jdk.JDK{Release: release}} }
 
 // describe prints a Config so that a test row can quote the parts that it is about.
 func describe(cfg config.Config) string {
@@ -88,7 +88,7 @@ func TestConfigure(t *testing.T) {
 	inProject(t)
 	for _, tt := range []struct {
 		rule    string
-		release int
+		release jdk.Release
 		line    string
 		want    string // Parts of the description, between bars.
 	}{
@@ -169,7 +169,7 @@ func TestSettingsYieldToOptions(t *testing.T) {
 func TestNotesAndRefusals(t *testing.T) {
 	inProject(t)
 	for _, tt := range []struct {
-		release    int
+		release    jdk.Release
 		line, want string
 		refused    bool
 	}{

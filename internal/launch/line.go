@@ -5,6 +5,7 @@ import (
 
 	"gojava/internal/classpath"
 	"gojava/internal/config"
+	"gojava/internal/jdk"
 )
 
 // A Line is a command line taken apart.
@@ -33,10 +34,10 @@ const (
 
 // An option is one option for the VM.
 type option struct {
-	text  string // In the VM's spelling, such as "--module-path=mods".
-	typed string // As the user spelled it, such as "-p".
-	since int    // The first release whose launcher has that spelling, if not all do.
-	shown string // What getInputArguments has for it, if that is not text.
+	text  string      // In the VM's spelling, such as "--module-path=mods".
+	typed string      // As the user spelled it, such as "-p".
+	since jdk.Release // The first release whose launcher has that spelling, if not all do.
+	shown string      // What getInputArguments has for it, if that is not text.
 }
 
 // OwnFlags reports whether "--name" is one of gojava's own flags, and whether it needs a value.
@@ -52,7 +53,7 @@ const (
 type valueFlag struct {
 	prefix string // Of the VM option that it becomes.
 	needs  string // For the message when the value is missing.
-	since  int
+	since  jdk.Release
 }
 
 func valueFlagNamed(name string) (valueFlag, bool) {

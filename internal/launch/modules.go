@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"gojava/internal/config"
+	"gojava/internal/jdk"
 )
 
 // A propertyOption is an option that the VM only hands to the class library, as a property.
 type propertyOption struct {
 	flag     string
 	property string // If it ends in a dot, each use of the option gets the next number after it.
-	since    int
+	since    jdk.Release
 	values   string // Those allowed, if not all are.
 }
 

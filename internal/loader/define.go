@@ -74,7 +74,7 @@ func (t *Context) parse(asked class.Subject, d Definition) (*class.Class, error)
 		verifying = settings.VerifyBoot
 	}
 	options := classfile.Options{
-		Release: int(settings.Release), Preview: settings.Preview, Name: d.Name,
+		Release: settings.Release, Preview: settings.Preview, Name: d.Name,
 		Trusted: !verifying || d.Host != nil || d.Trusted, Relaxed: l.IsPlatform() && !settings.VerifyBoot,
 	}
 	file, err := classfile.Parse(d.Data, options)

@@ -51,7 +51,7 @@ func (t *Context) verify(c *class.Class) error {
 	if c.Trusted {
 		return nil
 	}
-	if err := verify.Verify(c.File, verified{c}, verifier{t, c}, int(c.Release())); err != nil {
+	if err := verify.Verify(c.File, verified{c}, verifier{t, c}, c.Release()); err != nil {
 		return fault.Unverifiable(c, err)
 	}
 	return nil

@@ -3,7 +3,6 @@ package natives
 import (
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -134,7 +133,7 @@ func TestCoverage(t *testing.T) {
 	jdks := jdktest.All(t)
 	for _, j := range jdks {
 		binder := NewBinder(Tables(&native.Host{Release: j.Release}))
-		intrinsics := intrinsic.NewTable(jdk.Release(j.Release), false)
+		intrinsics := intrinsic.NewTable(j.Release, false)
 		own, c := rows(t, binder), takeCensus(t, j, binder, intrinsics)
 		checkIntrinsics(t, intrinsics, c, own, named, used)
 		maps.Copy(named, own)
@@ -143,7 +142,7 @@ func TestCoverage(t *testing.T) {
 				used[method] = true
 			}
 		}
-		t.Run("jdk"+strconv.Itoa(j.Release), func(t *testing.T) { accountFor(t, c.core, own, used) })
+		t.Run("jdk"+j.Release.String(), func(t *testing.T) { accountFor(t, c.core, own, used) })
 	}
 	t.Run("nothing is named that no JDK declares", func(t *testing.T) {
 		if len(jdks) < len(jdk.Releases()) {

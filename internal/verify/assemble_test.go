@@ -7,6 +7,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/classfile/classtest"
 	"gojava/internal/classfile/writer"
+	"gojava/internal/jdk"
 	"gojava/internal/jdk/jdktest"
 )
 
@@ -42,7 +43,7 @@ func helpers() []*writer.Class {
 }
 
 // newWorld returns a JDK's library together with the helpers.
-func newWorld(t testing.TB, release int) *world {
+func newWorld(t testing.TB, release jdk.Release) *world {
 	t.Helper()
 	w, _ := openLibrary(t, jdktest.Release(t, release))
 	for _, helper := range helpers() {

@@ -16,7 +16,7 @@ import (
 
 // A world is a loader of parsed classes, which records what it is asked for.
 type world struct {
-	release int
+	release jdk.Release
 	classes map[string]*testClass
 	library func(name string) ([]byte, error) // Nil if there are no classes but those defined.
 	asked   []string

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -101,7 +100,7 @@ func verdict(o outcome) string {
 }
 
 // knownDifference reports whether we refuse a class in another way than java, on purpose.
-func knownDifference(ours, theirs string, release int) bool {
+func knownDifference(ours, theirs string, release jdk.Release) bool {
 	if strings.HasSuffix(ours, "Bad instruction") {
 		return theirs != "ok" // HotSpot steps over its private opcodes, and may meet another fault first.
 	}
@@ -113,8 +112,8 @@ func knownDifference(ours, theirs string, release int) bool {
 // onMainReleases runs a slow test on the two JDKs that differ most.
 func onMainReleases(t *testing.T, test func(*testing.T, jdk.JDK)) {
 	t.Helper()
-	for _, release := range []int{8, 17} {
-		t.Run("jdk"+strconv.Itoa(release), func(t *testing.T) { test(t, jdktest.Release(t, release)) })
+	for _, release := range []jdk.Release{8, 17} {
+		t.Run("jdk"+release.String(), func(t *testing.T) { test(t, jdktest.Release(t, release)) })
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"slices"
 
 	"gojava/internal/classfile"
+	"gojava/internal/jdk"
 	"gojava/internal/throw"
 )
 
@@ -56,7 +57,7 @@ type verifier struct {
 	pool    *classfile.Pool
 	self    Class
 	classes Classes
-	release int
+	release jdk.Release
 
 	symbols
 	inferring bool
@@ -68,7 +69,7 @@ type verifier struct {
 // Verify verifies the methods of file, which defines self and was not parsed as trusted. Release is
 // that of the JDK in use. A fault is a *throw.Exception, of class VerifyError or ClassFormatError,
 // with a *Flaw as its Detail.
-func Verify(file *classfile.File, self Class, classes Classes, release int) error {
+func Verify(file *classfile.File, self Class, classes Classes, release jdk.Release) error {
 	v := &verifier{file: file, pool: &file.Pool, self: self, classes: classes, release: release}
 	v.initSymbols()
 	v.inferring = file.Major < classfile.Java6

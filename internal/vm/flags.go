@@ -9,6 +9,7 @@ import (
 	"gojava/internal/config"
 	"gojava/internal/config/flags"
 	"gojava/internal/heap"
+	"gojava/internal/jdk"
 )
 
 // Flags returns HotSpot's flags, as -XX:+PrintFlagsFinal and HotSpotDiagnosticMXBean show them.
@@ -65,7 +66,7 @@ func (vm *VM) printFlags() error {
 	return err
 }
 
-func writeFlagTable(text *strings.Builder, release int, settings []flags.Setting) {
+func writeFlagTable(text *strings.Builder, release jdk.Release, settings []flags.Setting) {
 	text.WriteString("[Global flags]\n")
 	for _, s := range settings {
 		text.WriteString(s.Row(release))

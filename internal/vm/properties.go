@@ -7,17 +7,17 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gojava/internal/config"
+	"gojava/internal/jdk"
 )
 
-func specificationVersion(release int) string {
+func specificationVersion(release jdk.Release) string {
 	if release == 8 {
 		return "1.8"
 	}
-	return strconv.Itoa(release)
+	return release.String()
 }
 
 // vmProperties returns the properties that describe the VM and the JDK, then the command line's.
@@ -58,7 +58,7 @@ func vmProperties(c *config.Config) config.Properties {
 }
 
 // isReadOnly reports whether -D has no effect on a property, because it says which VM this is.
-func isReadOnly(name string, release int) bool {
+func isReadOnly(name string, release jdk.Release) bool {
 	switch name {
 	case "java.vm.name", "java.vm.vendor", "java.vm.version", "java.vm.info", "sun.management.compiler",
 		"java.vm.specification.name", "java.vm.specification.vendor", "java.vm.specification.version":
@@ -67,7 +67,7 @@ func isReadOnly(name string, release int) bool {
 	return name == "jdk.debug" && release > 8
 }
 
-func libraryPath(release int) string {
+func libraryPath(release jdk.Release) string {
 	path := "/usr/java/packages/lib"
 	if release == 8 {
 		path += "/" + architecture()

@@ -18,7 +18,6 @@ import (
 	"gojava/internal/interp"
 	"gojava/internal/intrinsic"
 	"gojava/internal/java"
-	"gojava/internal/jdk"
 	"gojava/internal/jit"
 	"gojava/internal/loader"
 	"gojava/internal/natives"
@@ -101,7 +100,7 @@ func (vm *VM) assemble() (*exec.JavaThread, error) {
 	vm.initialHeap = cmp.Or(int64(c.InitialHeap), h.Stats().Total)
 	registry.Attach(h)
 	vm.loading, err = loader.New(h, boot, loader.Options{
-		Options:    class.Options{Release: jdk.Release(c.JDK.Release), Preview: c.Preview, NoFinalization: c.NoFinalization},
+		Options:    class.Options{Release: c.JDK.Release, Preview: c.Preview, NoFinalization: c.NoFinalization},
 		VerifyBoot: c.Verify == config.VerifyAll, VerifyRest: c.Verify != config.VerifyNone,
 		MaxMetaspace: int64(c.MaxMetaspace),
 	})

@@ -14,7 +14,6 @@ import (
 	_ "embed"
 	"iter"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gojava/internal/jdk"
@@ -60,7 +59,7 @@ func (f Flag) Lock() (lock, key string) {
 
 // Lookup finds a flag of a release. One that lies between the tested releases has the flags of
 // both its neighbours.
-func Lookup(release int, name string) (Flag, bool) {
+func Lookup(release jdk.Release, name string) (Flag, bool) {
 	forms := Forms(name)
 	for _, neighbour := range neighbours(release) {
 		if i := slices.IndexFunc(forms, func(f Flag) bool { return f.isIn(neighbour) }); i >= 0 {
@@ -87,7 +86,7 @@ func Forms(name string) (forms []Flag) {
 }
 
 // All yields the flags of a release, or of the tested one before it, by name.
-func All(release int) iter.Seq[Flag] {
+func All(release jdk.Release) iter.Seq[Flag] {
 	release = neighbours(release)[0]
 	return func(yield func(Flag) bool) {
 		_, rows, _ := strings.Cut(table, "\n")
@@ -101,7 +100,7 @@ func All(release int) iter.Seq[Flag] {
 
 // Nearest returns the flag that a misspelt name most likely means. It scores names by the pairs of
 // adjacent letters that they share (Dice's coefficient).
-func Nearest(release int, name string) (nearest Flag, found bool) {
+func Nearest(release jdk.Release, name string) (nearest Flag, found bool) {
 	const longest = 100 // No flag is near a longer name.
 	if len(name) > longest {
 		return Flag{}, false
@@ -123,7 +122,7 @@ func Nearest(release int, name string) (nearest Flag, found bool) {
 }
 
 // neighbours returns a tested release itself, and for any other the tested ones around it.
-func neighbours(release int) []int {
+func neighbours(release jdk.Release) []jdk.Release {
 	tested := jdk.Releases()
 	i, found := slices.BinarySearch(tested, release)
 	if found {
@@ -141,8 +140,8 @@ func parseRow(row string) Flag {
 	}
 }
 
-func (f Flag) isIn(release int) bool {
-	return slices.Contains(strings.Fields(f.releases), strconv.Itoa(release))
+func (f Flag) isIn(release jdk.Release) bool {
+	return slices.Contains(strings.Fields(f.releases), release.String())
 }
 
 func (f Flag) isListed() bool { return f.Kind != Obsolete && f.Kind != Unlisted }

@@ -56,7 +56,7 @@ func TestTableIsWellFormed(t *testing.T) {
 func TestLookup(t *testing.T) {
 	for _, tt := range []struct {
 		rule    string
-		release int
+		release jdk.Release
 		name    string
 		want    bool
 	}{

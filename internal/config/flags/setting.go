@@ -3,6 +3,8 @@ package flags
 import (
 	"fmt"
 	"strings"
+
+	"gojava/internal/jdk"
 )
 
 // A Setting is a flag with its value in one run.
@@ -24,7 +26,7 @@ const (
 
 // Settings returns the flags that a run shows, which are all but the locked ones. What the VM
 // actually does goes before what was given, and that before HotSpot's default.
-func Settings(release int, given, actual Values) (settings []Setting) {
+func Settings(release jdk.Release, given, actual Values) (settings []Setting) {
 	for f := range All(release) {
 		if _, key := f.Lock(); !f.isListed() || key != "" && !given.On(key) {
 			continue
@@ -42,7 +44,7 @@ func Settings(release int, given, actual Values) (settings []Setting) {
 }
 
 // Row returns the setting's lines in a release's -XX:+PrintFlagsFinal.
-func (s Setting) Row(release int) string {
+func (s Setting) Row(release jdk.Release) string {
 	var row strings.Builder
 	kind := "{" + s.Kind + "}"
 	for i, value := range strings.Split(s.Value, "\n") {

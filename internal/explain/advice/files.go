@@ -47,7 +47,7 @@ func (a *Adviser) wrongName(f *trace.Fault) Advice {
 }
 
 // Release returns the release of Java that introduced a version of the class file format.
-func Release(major uint16) int { return int(major) - classfile.Java1 + 1 }
+func Release(major uint16) jdk.Release { return jdk.Release(major) - classfile.Java1 + 1 }
 
 func (a *Adviser) tooNew(f *trace.Fault, err *throw.Exception) Advice {
 	needed, current := Release(f.Version), a.Path.JDK.Release

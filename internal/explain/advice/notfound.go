@@ -9,6 +9,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/explain/search"
+	"gojava/internal/jdk"
 	"gojava/internal/trace"
 	"gojava/internal/vm"
 )
@@ -266,7 +267,7 @@ func (a *Adviser) pathName(path *search.Path) string {
 func (a *Adviser) removed(advice *Advice, class string) {
 	for _, part := range [...]struct {
 		prefix  string
-		release int
+		release jdk.Release
 		library string
 	}{
 		{"javax.xml.bind.", 11, "jakarta.xml.bind-api 2.3 and an implementation"},

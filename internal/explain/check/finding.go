@@ -12,6 +12,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/explain/advice"
 	"gojava/internal/explain/search"
+	"gojava/internal/jdk"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 	"gojava/internal/tracker"
@@ -260,14 +261,14 @@ func (c *checker) adviser() *advice.Adviser { return &advice.Adviser{Path: c.pat
 
 // A Result is the outcome of a check.
 type Result struct {
-	Version     int        `json:"v"`
-	JDK         int        `json:"jdk"`
-	Main        string     `json:"main,omitempty"`
-	Classes     int        `json:"classes"`
-	Skipped     int        `json:"skipped"` // Classes that an archive keeps for a loader of its own.
-	Findings    []*Finding `json:"findings"`
-	Application string     `json:"application,omitempty"` // The WAR or launched JAR.
-	Packed      int        `json:"-"`                     // The classes in archives that the main class's JAR holds, and that were left unread.
+	Version     int         `json:"v"`
+	JDK         jdk.Release `json:"jdk"`
+	Main        string      `json:"main,omitempty"`
+	Classes     int         `json:"classes"`
+	Skipped     int         `json:"skipped"` // Classes that an archive keeps for a loader of its own.
+	Findings    []*Finding  `json:"findings"`
+	Application string      `json:"application,omitempty"` // The WAR or launched JAR.
+	Packed      int         `json:"-"`                     // The classes in archives that the main class's JAR holds, and that were left unread.
 	// Warnings are suspicions. They never change the exit status, and a baseline does not list them.
 	Warnings []*Finding `json:"warnings"`
 	Unread   []Unread   `json:"unread"`

@@ -8,7 +8,6 @@ import (
 	"gojava/internal/config"
 	"gojava/internal/explain/search"
 	"gojava/internal/heap"
-	"gojava/internal/jdk"
 	"gojava/internal/loader"
 )
 
@@ -16,7 +15,7 @@ import (
 func (w *world) defineLoaders(h *heap.Heap, cfg *config.Config) (err error) {
 	tiers := w.path.Tiers()
 	w.loading, err = loader.New(h, tier{w, tiers[0]}, loader.Options{
-		Options: class.Options{Release: jdk.Release(cfg.JDK.Release), Preview: cfg.Preview}, VerifyRest: cfg.Verify != config.VerifyNone,
+		Options: class.Options{Release: cfg.JDK.Release, Preview: cfg.Preview}, VerifyRest: cfg.Verify != config.VerifyNone,
 	})
 	if err != nil {
 		return err

@@ -150,7 +150,7 @@ func (f moduleFinder) describe(place *Place) (*Module, *BootFault) {
 }
 
 // Release returns the release of Java that the module's descriptor was compiled for.
-func (m *Module) Release() int { return int(m.Major) - classfile.Java9 + 9 }
+func (m *Module) Release() jdk.Release { return jdk.Release(m.Major) - classfile.Java9 + 9 }
 
 // packagesOf returns the packages that have classes in a place or, if asked, any files.
 func packagesOf(place *Place, resources bool) (_ []string, fault *BootFault) {

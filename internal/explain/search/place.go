@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gojava/internal/classpath"
+	"gojava/internal/jdk"
 )
 
 // A Place is a folder or JAR on a path, or the JDK's module image.
@@ -30,8 +31,8 @@ type Place struct {
 	modules  *Modules
 	admits   func(file string) bool // Which of the entry's files count. Nil for all.
 	base     string                 // What its manifest's references are relative to.
-	release  int                    // For a multi-release JAR.
-	versions []int                  // The releases that a JAR has files for. Nil until needed.
+	release  jdk.Release            // For a multi-release JAR.
+	versions []jdk.Release          // The releases that a JAR has files for. Nil until needed.
 	sealed   map[string]string      // The manifest's Sealed attributes, by section; the main one is "". Nil until needed.
 
 	artifacts []Coordinates // Nil until needed.
@@ -103,7 +104,7 @@ func (p *Place) IsFolder() bool {
 }
 
 // readManifest notes whether a JAR is multi-release, and returns its Class-Path.
-func (p *Place) readManifest(release int) []classpath.Reference {
+func (p *Place) readManifest(release jdk.Release) []classpath.Reference {
 	jar, ok := p.entry.(*classpath.Jar)
 	if !ok || p.Dead != "" {
 		return nil
@@ -157,7 +158,7 @@ func (p *Place) read(file string) (Copy, bool) {
 		c.Source, c.Loader = modulePrefix+m.Name, m.Loader
 		c.Data, c.Err = p.modules.image.Read(m.Name, file)
 	case p.release != 0:
-		c.File = jar.VersionedName(file, p.release)
+		c.File = jar.VersionedName(file, int(p.release))
 		fallthrough
 	default:
 		c.Data, c.Err = p.entry.Read(c.File)
@@ -173,7 +174,7 @@ func (p *Place) Has(file string) bool {
 	switch entry := p.entry.(type) {
 	case *classpath.Jar:
 		if p.release != 0 {
-			file = entry.VersionedName(file, p.release)
+			file = entry.VersionedName(file, int(p.release))
 		}
 		return p.Dead == "" && entry.Has(file)
 	case subfolder:
@@ -195,7 +196,7 @@ func (p *Place) PackedSize(file string) (size, packed uint64) {
 	if jar == nil {
 		return 0, 0
 	}
-	i := jar.Index(jar.VersionedName(file, p.release))
+	i := jar.Index(jar.VersionedName(file, int(p.release)))
 	if i < 0 {
 		return 0, 0
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gojava/internal/classpath"
+	"gojava/internal/jdk"
 )
 
 // This file knows multi-release JARs.
@@ -13,11 +14,11 @@ import (
 const versionsFolder = "META-INF/versions/"
 
 // splitVersion takes apart a name such as META-INF/versions/11/a/B.class. Any other has release 0.
-func splitVersion(member string) (release int, file string) {
+func splitVersion(member string) (release jdk.Release, file string) {
 	if rest, ok := strings.CutPrefix(member, versionsFolder); ok {
 		version, file, _ := strings.Cut(rest, "/")
 		if release, err := strconv.Atoi(version); err == nil {
-			return release, file
+			return jdk.Release(release), file
 		}
 	}
 	return 0, member
@@ -33,13 +34,13 @@ func (p *Place) unversioned(member string) (string, bool) {
 		return member, true
 	}
 	_, name := splitVersion(member)
-	return name, p.entry.(*classpath.Jar).VersionedName(name, p.release) == member
+	return name, p.entry.(*classpath.Jar).VersionedName(name, int(p.release)) == member
 }
 
 // A Version is a JAR's copy of a file for one release of Java, or for all if that is 0.
 type Version struct {
 	Copy
-	Release int
+	Release jdk.Release
 }
 
 // OtherVersions returns the place's copies of a file, other than the one that a loader gets. It is
@@ -50,7 +51,7 @@ func (p *Place) OtherVersions(file string) (others []Version) {
 		return nil
 	}
 	if p.versions == nil {
-		p.versions = []int{0}
+		p.versions = []jdk.Release{0}
 		for member := range jar.Names() {
 			if release, _ := splitVersion(member); !slices.Contains(p.versions, release) {
 				p.versions = append(p.versions, release)
@@ -61,9 +62,9 @@ func (p *Place) OtherVersions(file string) (others []Version) {
 	for _, release := range p.versions {
 		member := file
 		if release != 0 {
-			member = versionsFolder + strconv.Itoa(release) + "/" + file
+			member = versionsFolder + release.String() + "/" + file
 		}
-		if member != jar.VersionedName(file, p.release) && jar.Has(member) {
+		if member != jar.VersionedName(file, int(p.release)) && jar.Has(member) {
 			data, err := jar.Read(member)
 			others = append(others, Version{Copy{Place: p, Source: p.Name, Loader: p.Loader, File: member, Data: data, Err: err}, release})
 		}

@@ -26,7 +26,7 @@ func All(t testing.TB) []jdk.JDK {
 		if err != nil {
 			t.Fatalf("GOJAVA_TEST_JDKS: %v", err)
 		}
-		releases = append(releases, release)
+		releases = append(releases, jdk.Release(release))
 	}
 	slices.Sort(releases)
 	found := candidates(releases)
@@ -46,12 +46,12 @@ func All(t testing.TB) []jdk.JDK {
 func Each(t *testing.T, test func(t *testing.T, j jdk.JDK)) {
 	t.Helper()
 	for _, j := range All(t) {
-		t.Run("jdk"+strconv.Itoa(j.Release), func(t *testing.T) { test(t, j) })
+		t.Run("jdk"+j.Release.String(), func(t *testing.T) { test(t, j) })
 	}
 }
 
 // Release returns the JDK of one release, and skips the test if All has none.
-func Release(t testing.TB, release int) jdk.JDK {
+func Release(t testing.TB, release jdk.Release) jdk.JDK {
 	t.Helper()
 	for _, j := range All(t) {
 		if j.Release == release {
@@ -63,11 +63,11 @@ func Release(t testing.TB, release int) jdk.JDK {
 }
 
 // candidates lists the JDKs with javac, in order of preference.
-func candidates(releases []int) []jdk.JDK {
+func candidates(releases []jdk.Release) []jdk.JDK {
 	usual := jdk.DefaultSearch()
 	var searches []jdk.Search
 	for _, release := range releases {
-		searches = append(searches, jdk.Search{Home: os.Getenv("JDK" + strconv.Itoa(release) + "_HOME")})
+		searches = append(searches, jdk.Search{Home: os.Getenv("JDK" + release.String() + "_HOME")})
 	}
 	var found []jdk.JDK
 	for _, search := range append(searches, jdk.Search{JavaHome: usual.JavaHome}, jdk.Search{Path: usual.Path}) {

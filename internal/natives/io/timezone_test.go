@@ -5,6 +5,8 @@ import (
 	"testing"
 	"testing/fstest"
 	"time"
+
+	"gojava/internal/jdk"
 )
 
 func TestZoneID(t *testing.T) {
@@ -15,7 +17,7 @@ func TestZoneID(t *testing.T) {
 	for _, tt := range []struct {
 		rule, variable string
 		root           fs.FS
-		release        int
+		release        jdk.Release
 		want           string
 	}{
 		{"TZ wins, without its prefixes", ":posix/America/Lima", debian, 17, "America/Lima"},

@@ -11,12 +11,13 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/heap/malloc"
 	"gojava/internal/java"
+	"gojava/internal/jdk"
 	"gojava/internal/sys"
 )
 
 // A Host is what natives know of the VM that they run in.
 type Host struct {
-	Release  int
+	Release  jdk.Release
 	JavaHome string
 	VM       VM
 	Classes  *class.Universe

@@ -12,6 +12,7 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/java"
+	"gojava/internal/jdk"
 	"gojava/internal/natives/native"
 	"gojava/internal/sys"
 	"gojava/internal/throw"
@@ -19,7 +20,7 @@ import (
 
 // A dispatcher holds what stands in for the C library's DIR and FILE pointers.
 type dispatcher struct {
-	release     int
+	release     jdk.Release
 	directories native.Handles[sys.Directory]
 	texts       native.Handles[text]
 }
