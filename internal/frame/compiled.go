@@ -80,14 +80,15 @@ func (s *Stack) Revert(u Undo) {
 // Redirect has the compiled frames at invalid return addresses deoptimised when their callees end.
 // After it the stack no longer points into their code. The world is stopped.
 func (s *Stack) Redirect(isInvalid func(returnAddress uintptr) bool) {
-	for a := range s.Activations {
-		if a.slot == nil || s.redirected[a.slot] != nil || !isInvalid(*a.slot) {
-			continue
+	all := func(Activation) bool { return true }
+	s.walk(all, func(slot *uintptr, state *State) {
+		if s.redirected[slot] != nil || !isInvalid(*slot) {
+			return
 		}
 		if s.redirected == nil {
 			s.redirected = map[*uintptr]*State{}
 		}
-		s.redirected[a.slot] = s.codeMap.StateAt(*a.slot)
-		*a.slot = s.codeMap.InvalidatedReturn()
-	}
+		s.redirected[slot] = state
+		*slot = s.codeMap.InvalidatedReturn()
+	})
 }

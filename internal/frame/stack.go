@@ -58,6 +58,7 @@ type Stack struct {
 	// result in the callee's register 0, and then an ir.Exit.
 	toGo, toCompiled [2]ir.Insn
 	noCode           class.Code
+	noScope          Scope
 
 	codeMap     CodeMap
 	entryReturn uintptr

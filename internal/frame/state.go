@@ -15,13 +15,10 @@ type Scope struct {
 	Call     int    // The instruction of Caller that it stands for.
 }
 
-// kept returns the registers that an inlined method keeps at an instruction. It returns nil for the
-// outermost scope, which keeps all that the interpreter would.
-func (s *Scope) kept(index int) ir.Set {
-	if s.Caller == nil {
-		return nil
-	}
-	return s.Liveness.At(index)
+// keeps reports whether a register has its value at an instruction. An inlined method keeps only those
+// that are live, and the outermost scope all that the interpreter would.
+func (s *Scope) keeps(index int, r ir.Reg) bool {
+	return s.Caller == nil || s.Liveness.At(index).Has(r)
 }
 
 // A State is the frames that the interpreter would have at one address of compiled code, where the
@@ -81,9 +78,8 @@ func (s *State) spill(window Window, machine *Registers) {
 	}
 	// The collector would trace the dead locals of inlined methods, which were never stored.
 	for scope, index := s.Scope, s.Index; scope.Caller != nil; scope, index = scope.Caller, scope.Call {
-		kept := scope.kept(index)
 		for r := range scope.Code.Roots(index).All() {
-			if !kept.Has(r) {
+			if !scope.keeps(index, r) {
 				*window.At(scope.Base + r) = 0
 			}
 		}

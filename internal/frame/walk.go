@@ -9,56 +9,53 @@ import (
 	"gojava/internal/ir"
 )
 
-// An Activation is one method's frame, on a stack that holds still. It may be interpreted, compiled or inlined.
+// An Activation is one method's frame, on a stack that holds still. It may be interpreted, compiled or
+// inlined. It has four words, the most that Go keeps in machine registers.
 type Activation struct {
 	Code *class.Code
 	PC   *ir.Insn
 	FP   Window
 
-	calling bool     // The registers from PC.B up are the next frame's by now.
-	kept    ir.Set   // For an inlined method, the only registers that have their values.
-	slot    *uintptr // For a compiled or inlined method, where the address is that returns into it.
+	// calling is nil unless the frame is in a call, when the registers from PC.B up are the callee's.
+	// It is the frame's own scope if that is compiled, and else an empty one.
+	calling *Scope
 }
 
 // Activations yields the frames, innermost first.
-func (s *Stack) Activations(yield func(Activation) bool) {
+func (s *Stack) Activations(yield func(Activation) bool) { s.walk(yield, nil) }
+
+// walk is Activations. Unless visitAddress is nil, it also gives that each return address into a compiled frame.
+func (s *Stack) walk(yield func(Activation) bool, visitAddress func(slot *uintptr, state *State)) {
 	a := Activation{PC: s.PC, FP: s.FP}
 	for r := s.Top; a.PC != nil; r = r.older() {
 		a.Code = r.Code
 		if !yield(a) {
 			return
 		}
-		for r.Caller == &s.toCompiled[0] {
-			r, a.FP = s.compiledActivations(unsafe.Pointer(r.older()), a.FP, yield)
-			if r == nil {
-				return
+		for r.Caller == &s.toCompiled[0] { // A run of compiled frames, of which the oldest has a record.
+			sp := unsafe.Pointer(r.older())
+			for ; !s.IsEntry(sp); sp = unsafe.Add(sp, addressSize) {
+				state := s.stateAt((*uintptr)(sp))
+				if visitAddress != nil {
+					visitAddress((*uintptr)(sp), state)
+				}
+				a.FP = a.FP.Below(state.Window)
+				for scope, i := state.Scope, state.Index; scope != nil; scope, i = scope.Caller, scope.Call {
+					if !yield(Activation{scope.Code, &scope.Code.Insns[i], a.FP.Above(scope.Base), scope}) {
+						return
+					}
+				}
 			}
+			r = (*Record)(unsafe.Add(sp, addressSize))
 		}
-		a.calling = r.Caller != &s.toGo[0]
-		if a.calling {
-			a.PC, a.FP = r.Caller, a.FP.Below(r.Caller.B)
-		} else {
+		if r.Caller == &s.toGo[0] {
 			r = r.older()
 			saved := (*savedFrame)(unsafe.Pointer(r))
-			a.PC, a.FP = saved.pc, saved.fp
+			a = Activation{PC: saved.pc, FP: saved.fp}
+		} else {
+			a = Activation{PC: r.Caller, FP: a.FP.Below(r.Caller.B), calling: &s.noScope}
 		}
 	}
-}
-
-// compiledActivations yields a run of compiled frames, given the return address and window of the
-// method that they called. It returns the record and window of the oldest, or nil if told to stop.
-func (s *Stack) compiledActivations(sp unsafe.Pointer, fp Window, yield func(Activation) bool) (*Record, Window) {
-	for ; !s.IsEntry(sp); sp = unsafe.Add(sp, addressSize) {
-		slot := (*uintptr)(sp)
-		state := s.stateAt(slot)
-		fp = fp.Below(state.Window)
-		for scope, i := state.Scope, state.Index; scope != nil; scope, i = scope.Caller, scope.Call {
-			if !yield(Activation{scope.Code, &scope.Code.Insns[i], fp.Above(scope.Base), true, scope.kept(i), slot}) {
-				return nil, fp
-			}
-		}
-	}
-	return (*Record)(unsafe.Add(sp, addressSize)), fp
 }
 
 // Roots reports what the frames refer to, the classes of their methods included.
@@ -86,7 +83,7 @@ func (a Activation) references(visit func(heap.Ref)) {
 
 // keeps reports whether one of the method's roots still has its value.
 func (a Activation) keeps(r ir.Reg) bool {
-	return (!a.calling || r < a.PC.B) && (a.kept == nil || a.kept.Has(r))
+	return a.calling == nil || r < a.PC.B && a.calling.keeps(a.Code.IndexOf(a.PC), r)
 }
 
 // Objects returns the objects that the frame refers to, its parameters first.

@@ -48,6 +48,10 @@ func (t *Interpreter) loadThrowables() (err error) {
 // Throwable returns the object for an error, kept on the thread. If making it fails, that failure
 // is what is thrown. An error that is no Java exception is a fault of ours: an InternalError.
 func (t *Interpreter) Throwable(err error) *object.Thrown {
+	if thrown, ok := err.(*object.Thrown); ok { //nolint:errorlint // The usual case, which need not be unwrapped.
+		t.Keep(thrown.Ref)
+		return thrown
+	}
 	e, described := errors.AsType[*throw.Exception](err)
 	if !described {
 		if thrown, ok := errors.AsType[*object.Thrown](err); ok {

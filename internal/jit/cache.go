@@ -2,7 +2,6 @@ package jit
 
 import (
 	"slices"
-	"sort"
 	"sync"
 	"sync/atomic"
 
@@ -29,12 +28,18 @@ type unit struct {
 
 // stateAt returns the first state at or after an address, or nil.
 func (u *unit) stateAt(address uintptr) *frame.State {
-	offset := int32(address - u.address)
-	i := sort.Search(len(u.states), func(i int) bool { return u.states[i].Offset >= offset })
-	if i == len(u.states) {
+	offset, low, high := int32(address-u.address), 0, len(u.states)
+	for low < high { // By hand, as every walk of a stack does this for each frame.
+		if middle := (low + high) >> 1; u.states[middle].Offset < offset {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	if low == len(u.states) {
 		return nil
 	}
-	return &u.states[i]
+	return &u.states[low]
 }
 
 // A codeCache has the units that are installed. It implements [frame.CodeMap].

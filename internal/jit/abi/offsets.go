@@ -98,7 +98,8 @@ const (
 const CardTable = heap.CardTableOffset
 
 // Machine code scales an index by these sizes with a shift. A change of either fails to compile here.
-var (
-	_ = [1]struct{}{}[EntrySize-16]
-	_ = [1]struct{}{}[SpanSize-8]
-)
+func _() {
+	var exactly [1]struct{}
+	_ = exactly[EntrySize-16]
+	_ = exactly[SpanSize-8]
+}
