@@ -138,8 +138,8 @@ func testChangedFinal(s shell) {
 	got := s.gojava("-XX:+PrintCompilation", "Finals")
 	const changed = "made not entrant: a final field may change"
 	before, after, _ := strings.Cut(got.stdout, "read 10\n")
-	if strings.Contains(before, changed) || !strings.Contains(after, changed) || !strings.Contains(after, "12000000\n") {
-		s.Errorf("want an invalidation for the write alone, and the new value:\n%s", got.stdout)
+	if strings.Contains(before, changed) || !strings.Contains(after, changed) || !strings.Contains(after, "12000000\n") || !strings.Contains(after, "13000000\n") {
+		s.Errorf("want an invalidation for the writes alone, and the new values:\n%s", got.stdout)
 	}
 }
 

@@ -627,8 +627,8 @@ func (t *Interpreter) loop() {
 			goto call
 		case ir.CallVirtual:
 			// A class that is not in the profile goes to the driver, which adds it.
-			if receiver := address(base, fp.U(pc.B)); pc.Y != ir.ManyReceivers && receiver != base {
-				if id, profile := *(*ir.ClassID)(receiver), pc.Y; id != ir.ClassID(profile) {
+			if receiver, profile := address(base, fp.U(pc.B)), pc.Y; profile != ir.ManyReceivers && receiver != base {
+				if id := *(*ir.ClassID)(receiver); id != ir.ClassID(profile) {
 					if profile > 0 {
 						goto leave
 					}

@@ -32,7 +32,7 @@ func Tables(*native.Host) []native.Table {
 		{Method: "resolve(" + memberName + "Ljava/lang/Class;IZ)" + memberName, Func: r.resolve17},
 		{Method: "getMembers(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;ILjava/lang/Class;I[" + memberName + ")I", Func: listMethods},
 		{Method: "objectFieldOffset(" + memberName + ")J", Func: fieldOffset},
-		{Method: "staticFieldOffset(" + memberName + ")J", Func: fieldOffset},
+		{Method: "staticFieldOffset(" + memberName + ")J", Func: staticFieldOffset},
 		{Method: "staticFieldBase(" + memberName + ")Ljava/lang/Object;", Func: staticFieldBase},
 		{Method: "getMemberVMInfo(" + memberName + ")Ljava/lang/Object;", Func: memberInfo},
 		{Method: "setCallSiteTargetNormal" + setTarget, Func: setCallSiteTarget},
@@ -91,6 +91,21 @@ func listMethods(t *java.Env, a java.Args) (heap.Value, error) {
 
 func fieldOffset(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Long(memberAt(t, a[0].Ref()).Long(class.TargetField)), nil
+}
+
+// staticFieldOffset is asked when a handle is made. Before JDK 13 one may write an accessible static final field.
+func staticFieldOffset(t *java.Env, a java.Args) (heap.Value, error) {
+	self := memberAt(t, a[0].Ref())
+	offset := self.Long(class.TargetField)
+	if self.flags().kind() == classfile.RefPutStatic {
+		fields := t.Classes.Mirrored(self.Ref("clazz")).Fields
+		for i := range fields {
+			if f := &fields[i]; f.IsStatic() && int64(f.Offset) == offset && f.Flags.Has(classfile.Final) {
+				t.Reassign(f)
+			}
+		}
+	}
+	return heap.Long(offset), nil
 }
 
 func staticFieldBase(t *java.Env, a java.Args) (heap.Value, error) {
