@@ -20,6 +20,9 @@ const (
 	mainFlag          = "main"
 	baselineFlag      = "baseline"
 	writeBaselineFlag = "write-baseline"
+	formatFlag        = "format"
+	allFlag           = "all"
+	ignoreSetting     = "ignore"
 )
 
 func newCheckCommand() *cobra.Command {
@@ -34,6 +37,7 @@ func newCheckCommand() *cobra.Command {
   gojava check -cp 'out:lib/*' --main com.acme.App
   gojava check -cp '/opt/tomcat/lib/*' shop.war
   gojava check -p mods -m com.acme.app
+  gojava check -jar app.jar --ignore org.osgi,'legacy-*.jar' --format sarif
   gojava check -jar app.jar --write-baseline linkage.json
   gojava check -jar app.jar --baseline linkage.json`,
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
@@ -46,6 +50,9 @@ func newCheckCommand() *cobra.Command {
 	cmd.Flags().String(mainFlag, "", "check only what the main method of `class` can reach; -jar implies it")
 	cmd.Flags().String(baselineFlag, "", "leave out the findings that `file` accepts")
 	cmd.Flags().String(writeBaselineFlag, "", "accept all present findings, by writing them to `file`")
+	cmd.Flags().StringSlice(ignoreSetting, nil, "leave out what concerns these `packages or JARs`, as in org.acme,acme-*.jar")
+	cmd.Flags().Bool(allFlag, false, "list the optional references and every warning")
+	cmd.Flags().String(formatFlag, "text", "print `text, json or sarif`")
 	return cmd
 }
 
@@ -57,9 +64,16 @@ func runCheck(in *inspection) error {
 		return err
 	}
 	in.path.AssumeContainer()
+	write, err := in.format()
+	if err != nil {
+		return err
+	}
+	ignored, err := in.ignored()
+	if err != nil {
+		return err
+	}
 	var baseline check.Baseline
 	if file := in.flag(baselineFlag); file != "" {
-		var err error
 		if baseline, err = readBaseline(file); err != nil {
 			return err
 		}
@@ -72,6 +86,7 @@ func runCheck(in *inspection) error {
 	if err != nil {
 		return err
 	}
+	result.Ignore(ignored)
 	if newBaseline != nil {
 		baseline = result.Baseline()
 		if err := writeBaseline(newBaseline, baseline); err != nil {
@@ -79,17 +94,52 @@ func runCheck(in *inspection) error {
 		}
 	}
 	result.Accept(baseline)
-	if in.wantsJSON() {
-		err = in.printJSON(result)
-	} else {
-		out := bufio.NewWriter(in.cmd.OutOrStdout())
-		result.Print(out, trace.StyleOf(in.cmd.OutOrStdout()))
-		err = out.Flush()
-	}
+	err = write(result)
 	if err == nil && len(result.Findings) > 0 {
 		return statusNo
 	}
 	return err
+}
+
+// format returns the function that writes a result as the options ask.
+func (in *inspection) format() (func(*check.Result) error, error) {
+	name := in.flag(formatFlag)
+	if in.wantsJSON() {
+		if in.cmd.Flag(formatFlag).Changed && name != "json" {
+			return nil, usageError(in.cmd, "--json and --format %s contradict each other", name)
+		}
+		name = "json"
+	}
+	switch name {
+	case "json":
+		return func(r *check.Result) error { return in.printJSON(r) }, nil
+	case "sarif":
+		return func(r *check.Result) error { return in.printJSON(r.SARIF(version)) }, nil
+	case "text":
+		return func(r *check.Result) error {
+			out := bufio.NewWriter(in.cmd.OutOrStdout())
+			r.Print(out, trace.StyleOf(in.cmd.OutOrStdout()), in.flag(allFlag) == "true")
+			return out.Flush()
+		}, nil
+	}
+	return nil, usageError(in.cmd, "--format is %q, which is none of text, json and sarif", name)
+}
+
+func (in *inspection) ignored() (patterns []check.Pattern, _ error) {
+	if err := in.settings.BindPFlag(ignoreSetting, in.cmd.Flag(ignoreSetting)); err != nil {
+		return nil, err
+	}
+	for text := range strings.SplitSeq(in.settings.list(ignoreSetting, ","), ",") {
+		if text = strings.TrimSpace(text); text == "" {
+			continue
+		}
+		pattern, err := check.ParsePattern(text)
+		if err != nil {
+			return nil, fmt.Errorf("--%s: %w", ignoreSetting, err)
+		}
+		patterns = append(patterns, pattern)
+	}
+	return patterns, nil
 }
 
 func (in *inspection) check() (*check.Result, error) {
@@ -98,7 +148,7 @@ func (in *inspection) check() (*check.Result, error) {
 	if trace.IsTerminal(stderr) {
 		options.Progress = stderr
 	}
-	defer debug.SetGCPercent(debug.SetGCPercent(400)) // Nearly all that a check allocates lives to its end.
+	defer debug.SetGCPercent(debug.SetGCPercent(150)) // Less costs time, and more costs memory.
 	result, err := check.Run(in.path, &in.config, options)
 	switch {
 	case errors.Is(err, check.ErrNoMain):

@@ -35,6 +35,7 @@ An application is a JAR, a Spring Boot JAR or a WAR, packed or not. With a WAR, 
 type inspection struct {
 	cmd      *cobra.Command
 	operands []string
+	settings settings
 	config   config.Config
 	path     *search.Path
 	outputs  *output.Set
@@ -83,6 +84,7 @@ func inspect(cmd *cobra.Command, args []string) (*inspection, error) {
 	}
 	in := &inspection{cmd: cmd, operands: operands}
 	settings, err := loadSettings(cmd)
+	in.settings = settings
 	if err == nil {
 		in.config, err = configure(cmd, settings, line)
 	}

@@ -77,7 +77,7 @@ func loadSettings(cmd *cobra.Command) (settings, error) {
 
 // names returns the settings that a config file may have, in order.
 func (s settings) names() []string {
-	names := append(s.AllKeys(), verboseSetting)
+	names := append(s.AllKeys(), verboseSetting, ignoreSetting)
 	for _, setting := range optionSettings() {
 		names = append(names, setting.name)
 	}

@@ -22,6 +22,11 @@ func (t *table) reserve() error {
 	return nil
 }
 
+// Close frees the table of classes. No thread may use the universe any more.
+func (u *Universe) Close() error {
+	return pages.Unmap(unsafe.Pointer(u.table.classes), unsafe.Sizeof(*u.table.classes))
+}
+
 // Table returns the classes by ID, for the interpreter and compiled code.
 func (u *Universe) Table() *[heap.MaxShapes]*Class { return u.table.classes }
 

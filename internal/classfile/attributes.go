@@ -67,6 +67,43 @@ func (a Attributes) HasAnnotation(descriptor string) bool {
 	return false
 }
 
+// AnnotationTexts yields the type of each run-time visible annotation with each string or class
+// descriptor that is one of its elements, or in an array that is.
+func (a Attributes) AnnotationTexts() iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		r, _ := a.open("RuntimeVisibleAnnotations")
+		for n := r.u2(); n > 0 && !r.short; n-- {
+			annotation := a.pool.Utf8(r.index())
+			for pairs := r.u2(); pairs > 0 && !r.short; pairs-- {
+				r.index()
+				for _, text := range r.elementTexts() {
+					if a.pool.Utf8(text) != "" && !yield(annotation, a.pool.Utf8(text)) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+func (r *reader) elementTexts() (texts []Index) {
+	isNext := func(tag byte) bool { return len(r.rest) > 0 && r.rest[0] == tag }
+	values := uint16(1)
+	if isNext('[') {
+		r.u1()
+		values = r.u2()
+	}
+	for ; values > 0 && !r.short; values-- {
+		if isNext('s') || isNext('c') {
+			r.u1()
+			texts = append(texts, r.index())
+		} else {
+			r.skipElementValue(MaxAnnotationDepth)
+		}
+	}
+	return texts
+}
+
 func (r *reader) skipElementPairs(depth int) {
 	for n := r.u2(); n > 0 && !r.short; n-- {
 		r.index()

@@ -113,12 +113,13 @@ func (c *checker) isConditional(entry search.Entry) bool {
 func (r *reach) enterClass(name string, optional bool) {
 	at := point{reason: trace.Reflection}
 	c, err := r.Require(r.app, name, loader.Why{})
-	if err != nil && optional || r.failed(err, name, at) || !r.isOwn(c) {
+	if err != nil && optional || r.isSwitchedOff(name) || r.failed(err, name, at) || !r.isOwn(c) {
 		return
 	}
 	r.initialize(at, c)
 	if !c.Flags.Has(classfile.Abstract) {
 		r.instantiate(at, c)
+		r.implementations(c)
 	}
 	for super := range c.Supertypes() {
 		for i := range super.Methods {

@@ -47,41 +47,58 @@ func (f *Finding) entryFor(user string) entry { return entry{f.Kind, f.Subject, 
 func (r *Result) Baseline() Baseline {
 	b := Baseline{}
 	for _, f := range r.Findings {
-		for _, user := range f.Users {
-			b[f.entryFor(user.Class)] = true
-		}
-		if len(f.Users) == 0 {
-			b[f.entryFor("")] = true
-		}
+		b.add(f)
 	}
 	return b
 }
 
+func (b Baseline) add(f *Finding) {
+	for _, user := range f.Users {
+		b[f.entryFor(user.Class)] = true
+	}
+	if len(f.Users) == 0 {
+		b[f.entryFor("")] = true
+	}
+}
+
 // Accept takes out of the result what the baseline has. A known finding in another class is new.
+// An entry for what is only a warning, optional or ignored is not stale.
 func (r *Result) Accept(b Baseline) {
 	matched := Baseline{}
-	accepts := func(e entry) bool {
+	accepts := func(f *Finding, user string) bool {
+		e := f.entryFor(user)
 		if b[e] {
 			matched[e] = true
 		}
 		return b[e]
 	}
-	r.Findings = slices.DeleteFunc(r.Findings, func(f *Finding) bool {
-		accepted := len(f.Users) == 0 && accepts(f.entryFor(""))
-		if len(f.Users) > 0 {
-			first := f.Users[0]
-			f.Users = slices.DeleteFunc(f.Users, func(user trace.Cause) bool { return accepts(f.entryFor(user.Class)) })
-			accepted = len(f.Users) == 0
-			if !accepted && f.Users[0] != first {
-				f.Chain = f.chains[f.Users[0].Class]
-			}
+	for _, list := range []*[]*Finding{&r.Findings, &r.Warnings, &r.Optional} {
+		r.Accepted += takeOut(list, accepts)
+	}
+	for e := range r.ignored {
+		if b[e] {
+			matched[e] = true
 		}
-		if accepted {
-			r.Accepted++
-		}
-		return accepted
-	})
+	}
 	r.Stale = len(b) - len(matched)
+}
+
+// takeOut removes the users that match, and the findings that have none left. It counts the latter.
+// A finding without users is asked about with "".
+func takeOut(list *[]*Finding, matches func(f *Finding, user string) bool) int {
+	before := len(*list)
+	*list = slices.DeleteFunc(*list, func(f *Finding) bool {
+		if len(f.Users) == 0 {
+			return matches(f, "")
+		}
+		first := f.Users[0]
+		f.Users = slices.DeleteFunc(f.Users, func(user trace.Cause) bool { return matches(f, user.Class) })
+		if len(f.Users) > 0 && f.Users[0] != first && f.uses != nil {
+			f.Chain = f.uses[f.Users[0].Class].chain
+		}
+		return len(f.Users) == 0
+	})
+	return before - len(*list)
 }
 
 // Bytes returns the baseline as JSON with one entry a line, in order, so that it diffs and merges well.

@@ -1,20 +1,20 @@
 // Package check finds what would fail to load or link on a class path, without running any of it.
 //
 // It has no rules of its own. It gives the VM's loader the three tiers of a [search.Path], asks it
-// to do what each instruction would, and keeps the errors.
+// to do what each instruction would, and keeps the errors. Then it weighs them: an error that the
+// program guards against, or that nothing is known to reach, is no finding.
 package check
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"runtime"
 	"sync"
 	"sync/atomic"
 
 	"gojava/internal/config"
+	"gojava/internal/explain/check/guard"
 	"gojava/internal/explain/search"
-	"gojava/internal/trace"
 )
 
 // Options say what to check.
@@ -23,6 +23,8 @@ type Options struct {
 	Main string
 	// Progress, if set, is a terminal.
 	Progress io.Writer
+
+	worldBytes int64 // Replaces defaultWorldBytes, if it is set.
 }
 
 // ErrNoMain is the error for a main class that is on no path.
@@ -32,8 +34,9 @@ var ErrNoMain = errors.New("the main class is on no path")
 type checker struct {
 	Options
 	*world
+	cfg   *config.Config
 	found findings
-	reach *reach // Nil when every class is checked.
+	reach *reach // Nil if there are no entry points.
 
 	lookups lookups
 	entries []search.Entry // The classes that descriptors name, and that exist.
@@ -43,55 +46,122 @@ type checker struct {
 }
 
 // Run checks a path, which must be that of the configuration.
-func Run(path *search.Path, config *config.Config, options Options) (*Result, error) {
-	w, err := newWorld(path, config)
+func Run(path *search.Path, cfg *config.Config, options Options) (_ *Result, err error) {
+	defer options.show("")
+	options.show("Listing the classes")
+	c, err := newChecker(newCatalog(path), cfg, options)
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{Options: options, world: w}
-	if c.Progress != nil {
-		defer fmt.Fprint(c.Progress, "\r\x1b[K")
-	}
+	defer func() { err = errors.Join(err, c.close()) }()
 	if !c.checkBootLayer() {
 		return c.result(0), nil
 	}
-	names := w.names
 	c.readDescriptors()
-	if !c.hasRoots() {
-		err = c.checkAll()
-	} else {
-		names, err = c.checkReachable()
-	}
+	names, err := c.checkCode()
 	if err != nil {
 		return nil, err
 	}
+	c.show("Comparing the copies of classes")
 	c.checkLayout(names)
 	packed := c.noteUnread()
+	c.show("Looking for causes")
 	r := c.result(int(c.done.Load()))
 	r.Packed = packed
 	return r, nil
 }
 
-// checkAll shares the classes out among as many threads as there are processors.
-func (c *checker) checkAll() error {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	errs := make([]error, runtime.GOMAXPROCS(0))
-	for i := range errs {
-		workers.Go(func() {
-			errs[i] = c.onThread(func(e examiner) error {
-				for n := int(next.Add(1)); n <= len(c.names); n = int(next.Add(1)) {
-					mark := e.Mark()
-					e.wholeClass(c.names[n-1])
-					e.ReleaseTo(mark)
-					e.Poll()
-				}
-				return nil
-			})
-		})
+func newChecker(classes *catalog, cfg *config.Config, options Options) (*checker, error) {
+	w, err := newWorld(classes, cfg)
+	return &checker{Options: options, world: w, cfg: cfg}, err
+}
+
+// checkCode returns the names of the classes that the program may use.
+//
+// A framework calls much of an application's libraries by reflection. So those are checked whole after
+// what the entry points reach, although a failure there is only a suspicion.
+func (c *checker) checkCode() ([]string, error) {
+	if !c.hasRoots() {
+		if err := c.checkAll(); err != nil {
+			return nil, err
+		}
+		c.show("Looking for guards")
+		return c.names, c.excuseShielded()
 	}
-	workers.Wait()
-	return errors.Join(errs...)
+	names, err := c.checkReachable(nil, nil)
+	if err != nil || c.path.Application == nil {
+		return names, err
+	}
+	c.done.Store(0)
+	return names, c.checkAll()
+}
+
+func (c *checker) checkAll() error {
+	c.graph = newGraph(c.names)
+	return c.inParallel(len(c.names), func(e examiner, i int) { e.wholeClass(c.names[i]) })
+}
+
+// inParallel shares some jobs out among as many threads as there are processors. When the world is
+// full, it stops them and goes on in a new one, so a job must keep no class.
+func (c *checker) inParallel(jobs int, job func(e examiner, i int)) error {
+	var next atomic.Int64
+	for {
+		var workers sync.WaitGroup
+		start := next.Load()
+		errs := make([]error, runtime.GOMAXPROCS(0))
+		for i := range errs {
+			workers.Go(func() {
+				errs[i] = c.onThread(func(e examiner) error {
+					for !c.isFull(next.Load() - start) {
+						n := int(next.Add(1))
+						if n > jobs {
+							break
+						}
+						mark := e.Mark()
+						job(e, n-1)
+						e.ReleaseTo(mark)
+						e.Poll()
+					}
+					return nil
+				})
+			})
+		}
+		workers.Wait()
+		if err := errors.Join(errs...); err != nil || int(next.Load()) >= jobs {
+			return err
+		}
+		if err := c.renew(); err != nil {
+			return err
+		}
+	}
+}
+
+// defaultWorldBytes is how much a world may load. It then takes about three times that. A smaller
+// one reads the classes that many others need more often.
+const defaultWorldBytes = 64 << 20
+
+// isFull reports whether to give up a world that has served some jobs. If a few jobs have filled it, as
+// in a very deep hierarchy, the next few would do so again, and the time would grow with the square.
+func (c *checker) isFull(jobs int64) bool {
+	const classesPerJob = 16
+	limit := c.worldBytes
+	if limit == 0 {
+		limit = defaultWorldBytes
+	}
+	return c.bytesRead.Load() > limit && jobs*classesPerJob > c.filesRead.Load()
+}
+
+func (c *checker) renew() error {
+	w, err := newWorld(c.catalog, c.cfg)
+	if err != nil {
+		return err
+	}
+	old := c.world
+	c.world = w
+	if c.reach != nil {
+		c.reach = &reach{} // What it has met is of the old world.
+	}
+	return old.close()
 }
 
 func (c *checker) onThread(work func(examiner) error) error {
@@ -100,13 +170,5 @@ func (c *checker) onThread(work func(examiner) error) error {
 		return err
 	}
 	defer t.Exit()
-	return work(examiner{c, t})
-}
-
-// count notes that one more class has been checked.
-func (c *checker) count() {
-	const every = 250
-	if done := c.done.Add(1); c.Progress != nil && done%every == 0 {
-		fmt.Fprintf(c.Progress, "\r%s", trace.StyleOf(c.Progress).Paint(trace.Dim, fmt.Sprintf("Checked %d of %d classes", done, len(c.names))))
-	}
+	return work(examiner{checker: c, Context: t, guards: guard.New(t, c.isOwn)})
 }

@@ -2,9 +2,9 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"gojava/internal/classfile"
+	"gojava/internal/explain/check/guard"
 	"gojava/internal/ir"
 	"gojava/internal/loader"
 	"gojava/internal/loader/fault"
@@ -15,6 +15,8 @@ import (
 type examiner struct {
 	*checker
 	*loader.Context
+	guards    *guard.Analysis
+	following *reach // Nil unless what the code uses is to be examined too.
 }
 
 // A point is where and why something is needed: an instruction, or a class as a whole.
@@ -24,6 +26,10 @@ type point struct {
 	method *loader.Method
 	bci    int
 	from   *point // The call that leads here from main, if the check started there.
+
+	skipped bool // A presence test keeps the instruction from being executed.
+	guessed bool // The program may never come this way.
+	hurdles int  // How many guesses and handlers for errors are on the way.
 }
 
 func (p point) as(reason trace.Reason) point {
@@ -59,6 +65,9 @@ func (e examiner) wholeClass(name string) {
 		return // The JDK hides it.
 	}
 	e.count()
+	if e.graph != nil {
+		e.graph.add(name, e.fileOf(classfile.FromUTF8(name)))
+	}
 	if e.failed(err, name, point{}) {
 		return
 	}
@@ -66,9 +75,13 @@ func (e examiner) wholeClass(name string) {
 	for i := range c.Methods {
 		e.code(&c.Methods[i], nil)
 	}
-	if c.Flags.Has(classfile.Abstract | classfile.Interface) {
-		return
+	if !c.Flags.Has(classfile.Abstract | classfile.Interface) {
+		e.implementations(c)
 	}
+}
+
+// implementations checks that a concrete class has code for each method of its supertypes.
+func (e examiner) implementations(c *loader.Class) {
 	for super := range c.Supertypes() {
 		for i := range super.Methods {
 			m := &super.Methods[i]
@@ -91,25 +104,48 @@ func (e examiner) link(c *loader.Class, from *point) {
 // code resolves every constant that a method's instructions and handlers name.
 func (e examiner) code(m *loader.Method, from *point) {
 	code, _ := m.Code()
-	at := point{class: m.Class, method: m, from: from}
+	start := point{class: m.Class, method: m, from: from}
+	if from != nil {
+		start.hurdles = from.hurdles
+	}
 	var previous classfile.Use
 	for use := range code.Uses() {
+		at := start
 		at.bci = use.BCI
-		e.instruction(at, use, previous)
-		if use.Op == classfile.OpInvokestatic || use.Op == classfile.OpInvokevirtual {
+		switch {
+		case e.following == nil:
+			e.instruction(at, use)
+		case e.isSkipped(at):
+			at.skipped = true
+			e.alone().instruction(at, use)
+		case guard.MayCatch(&m.Class.File.Pool, code, use.BCI):
+			e.following.postpone(at, func(at point) { e.instruction(at, use) })
+		default:
+			e.instruction(at, use)
+		}
+		isUsed := e.following != nil && !at.skipped || e.reach == nil
+		if isUsed && (use.Op == classfile.OpInvokestatic || use.Op == classfile.OpInvokevirtual) {
 			e.noteLookup(at, use, previous)
 		}
 		previous = use
 	}
 	for _, handler := range code.Handlers {
+		at := start
 		at.bci = int(handler.Target)
 		if handler.CatchType != 0 {
+			at.skipped = e.following != nil && e.isSkipped(at)
 			e.class(at.as(trace.Catch), handler.CatchType)
 		}
 	}
 }
 
-func (e examiner) instruction(at point, use, previous classfile.Use) {
+// alone returns an examiner that follows nothing.
+func (e examiner) alone() examiner {
+	e.following = nil
+	return e
+}
+
+func (e examiner) instruction(at point, use classfile.Use) {
 	switch i := use.Index; use.Op {
 	case classfile.OpGetstatic:
 		e.field(at.as(trace.StaticField), i, ir.GetStatic)
@@ -121,9 +157,6 @@ func (e examiner) instruction(at point, use, previous classfile.Use) {
 		e.field(at.as(trace.Field), i, ir.PutField)
 	case classfile.OpInvokestatic:
 		e.call(at.as(trace.StaticCall), i, ir.InvokeStatic)
-		if pool := &at.class.File.Pool; e.reach != nil && pool.Member(i).Name == "forName" {
-			e.reach.reflect(at.as(trace.Reflection), pool.String(previous.Index))
-		}
 	case classfile.OpInvokevirtual:
 		e.call(at.as(trace.Call), i, ir.InvokeVirtual)
 	case classfile.OpInvokeinterface:
@@ -148,16 +181,16 @@ func (e examiner) class(at point, i classfile.Index) *loader.Class {
 	if e.failed(err, at.class.File.Pool.ClassName(i), at) {
 		return nil
 	}
-	if e.reach != nil {
-		e.reach.use(c)
+	if e.following != nil {
+		e.following.use(c)
 	}
 	return c
 }
 
 func (e examiner) instance(at point, i classfile.Index) {
 	c, err := e.ResolveNew(at.class, i)
-	if !e.failed(err, at.class.File.Pool.ClassName(i), at) && e.reach != nil {
-		e.reach.instantiate(at, c)
+	if !e.failed(err, at.class.File.Pool.ClassName(i), at) && e.following != nil {
+		e.following.instantiate(at, c)
 	}
 }
 
@@ -165,8 +198,8 @@ func (e examiner) field(at point, i classfile.Index, op ir.Op) {
 	f, err := e.ResolveField(at.method, i, op)
 	if err != nil {
 		e.failed(err, at.class.File.Pool.Member(i).Class, at)
-	} else if e.reach != nil && f.IsStatic() {
-		e.reach.initialize(at, f.Class)
+	} else if e.following != nil && f.IsStatic() {
+		e.following.initialize(at, f.Class)
 	}
 }
 
@@ -189,8 +222,8 @@ func (e examiner) call(at point, i classfile.Index, op ir.Op) {
 	case (m.Name == "load" || m.Name == "loadLibrary") && (m.Class.Name == "java/lang/System" || m.Class.Name == "java/lang/Runtime"):
 		e.loadsLibrary.Store(true)
 	}
-	if e.reach != nil {
-		e.reach.call(at, op, named, m)
+	if e.following != nil {
+		e.following.call(at, op, named, m)
 	}
 }
 
@@ -199,12 +232,12 @@ func (e examiner) call(at point, i classfile.Index, op ir.Op) {
 func (e examiner) constant(at point, i classfile.Index, seen map[classfile.Index]bool) {
 	switch file := at.class.File; file.Pool.Tag(i) {
 	case classfile.TagClass:
-		if c := e.class(at, i); c != nil && e.reach != nil {
-			e.reach.provide(at.as(trace.Reflection), c)
+		if c := e.class(at, i); c != nil && e.following != nil {
+			e.following.provide(at.as(trace.Reflection), c)
 		}
 	case classfile.TagString:
-		if text := file.Pool.String(i); e.reach != nil && strings.ContainsAny(text, ".$") {
-			e.reach.reflect(at.as(trace.Reflection), text)
+		if e.following != nil {
+			e.following.reflect(at.as(trace.Reflection), file.Pool.String(i))
 		}
 	case classfile.TagMethodType:
 		e.signature(at, file.Pool.MethodType(i))
@@ -225,8 +258,8 @@ func (e examiner) constant(at point, i classfile.Index, seen map[classfile.Index
 			}
 			e.constant(at, arg, seen)
 		}
-		if result := e.signature(at, descriptor); result != nil && result.IsInterface() && e.reach != nil {
-			e.reach.instantiate(at, result) // A lambda, which brings the interface's default methods.
+		if result := e.signature(at, descriptor); result != nil && result.IsInterface() && e.following != nil {
+			e.following.instantiate(at, result) // A lambda, which brings the interface's default methods.
 		}
 	}
 }

@@ -2,13 +2,15 @@ package check
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/loader"
+	"gojava/internal/loader/fault"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
-	"gojava/internal/tracker"
 )
 
 // A loadFailure is what a check keeps of a class that does not load, in place of its bytes.
@@ -17,9 +19,7 @@ import (
 // subclasses C2 ... Cn, that would load C2 n times. So the tiers answer with the remembered error.
 type loadFailure struct {
 	loader string
-	// err is nil for a class that is its own supertype: its error names the class where the loader
-	// entered the circle, and so does not hold for the others.
-	err *throw.Exception
+	err    *throw.Exception
 	supertypes
 }
 
@@ -41,12 +41,8 @@ func (w *world) supertypesOf(name string) (named supertypes) {
 	if failure := w.failureOf(name); failure != nil {
 		return failure.supertypes
 	}
-	found := w.winner(name)
-	if found == nil {
-		return named
-	}
-	file, err := classfile.Parse(found.Data, classfile.Options{Release: w.path.JDK.Release, Preview: true, Trusted: true})
-	if err != nil {
+	file := w.fileOf(name)
+	if file == nil {
 		return named
 	}
 	// The names are cloned because they point into the file.
@@ -59,39 +55,78 @@ func (w *world) supertypesOf(name string) (named supertypes) {
 
 // rememberFailure returns why a class outside the JDK does not load, if it does not, and records
 // that for the class and its supertypes.
-//
-// The supertypes go first. An attempt that starts at the subclass also fails for its own depth,
-// and that error does not hold for the classes on the way.
-func (e examiner) rememberFailure(name string, visited map[string]bool) *throw.Exception {
+func (e examiner) rememberFailure(name string) *throw.Exception {
+	w := hierarchyWalk{examiner: e}
+	w.visit(name)
 	if failure := e.failureOf(name); failure != nil {
 		return failure.err
 	}
-	if visited[name] || e.app.Loaded(name) != nil || len(e.holders[classfile.ToUTF8(name)]) == 0 {
-		return nil
-	}
-	visited[name] = true
-	found := e.winner(name)
-	if found == nil {
-		return nil
-	}
-	failure := &loadFailure{loader: found.Loader, supertypes: e.supertypesOf(name)}
-	for _, super := range failure.interfaces {
-		_ = e.rememberFailure(super, visited) // Loading the class meets it again.
-	}
-	_ = e.rememberFailure(failure.super, visited)
+	return nil
+}
 
-	_, err := e.Load(e.app, name, loader.Why{})
-	thrown, ok := errors.AsType[*throw.Exception](err)
-	if !ok {
-		return nil
+// A hierarchyWalk visits supertypes first. An attempt that starts at the subclass also fails for its own
+// depth, and that error does not hold for the classes on the way.
+//
+// It finds circles as Tarjan's algorithm does, since the error of a class in one names that class, and
+// asking the loader would go round the circle once for each.
+type hierarchyWalk struct {
+	examiner
+	stack     []string
+	positions map[string]int // In stack.
+	failing   map[string]*loadFailure
+}
+
+// visit returns the lowest position on the stack that a class leads to.
+func (w *hierarchyWalk) visit(name string) (lowest int) {
+	position := len(w.stack)
+	if earlier, ok := w.positions[name]; ok {
+		return earlier
 	}
-	fault := tracker.FaultOf(thrown)
-	if fault == nil || fault.Problem != trace.Circular || internalName(fault.Class.Name) != name {
-		failure.err = thrown
+	if w.failureOf(name) != nil || w.app.Loaded(name) != nil || len(w.holders[classfile.ToUTF8(name)]) == 0 {
+		return position
 	}
-	e.failures.Store(name, failure)
-	if failure.err != nil {
-		e.winners.Delete(name)
+	found := w.winner(name)
+	if found == nil {
+		return position
 	}
-	return failure.err
+	if w.positions == nil {
+		w.positions, w.failing = map[string]int{}, map[string]*loadFailure{}
+	}
+	failure := &loadFailure{loader: found.Loader, supertypes: w.supertypesOf(name)}
+	w.stack, w.positions[name], w.failing[name] = append(w.stack, name), position, failure
+	lowest = position
+	for _, super := range append(slices.Clip(failure.interfaces), failure.super) {
+		lowest = min(lowest, w.visit(super))
+	}
+	if lowest == position {
+		w.settle(w.stack[position:])
+		w.stack = w.stack[:position]
+	}
+	return lowest
+}
+
+// settle records the failure of one class, or of all in a circle.
+func (w *hierarchyWalk) settle(names []string) {
+	var circular *throw.Exception
+	first := slices.Min(names)
+	for _, name := range slices.Backward(names) {
+		delete(w.positions, name)
+		failure := w.failing[name]
+		if circular == nil {
+			_, err := w.Load(w.app, name, loader.Why{})
+			failure.err, _ = errors.AsType[*throw.Exception](err)
+			if f := fault.Of(err); f != nil && f.Problem == trace.Circular && slices.Contains(names, f.About.Name) {
+				circular = failure.err
+			}
+		}
+		if circular != nil {
+			about := class.Subject{Name: name, Source: w.sourceOf(classfile.ToUTF8(name)), Loader: fault.Of(circular).About.Loader}
+			failure.err, _ = errors.AsType[*throw.Exception](fault.Circular(about))
+			w.circles.Store(about.String(), strings.Clone(first))
+		}
+		if failure.err != nil {
+			w.failures.Store(name, failure)
+			w.winners.Delete(name)
+		}
+	}
 }

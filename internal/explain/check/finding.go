@@ -3,16 +3,13 @@ package check
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	"gojava/internal/classfile"
 	"gojava/internal/explain/advice"
-	"gojava/internal/explain/search"
-	"gojava/internal/jdk"
+	"gojava/internal/loader/fault"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 	"gojava/internal/tracker"
@@ -97,12 +94,22 @@ type Finding struct {
 	Users []trace.Cause `json:"users,omitempty"`
 	Chain []trace.Site  `json:"chain,omitempty"`
 
-	fault  *trace.Fault
-	err    *throw.Exception
-	users  map[string]int          // Indexes of Users, by class.
-	chains map[string][]trace.Site // To each of them.
+	// Sources has the JAR or folder of each class in Users and Chain.
+	Sources map[string]string `json:"sources,omitempty"`
+	Doubt   Doubt             `json:"doubt,omitempty"`
 
-	suspicion bool // It is a warning.
+	fault *trace.Fault
+	err   *throw.Exception
+	uses  map[string]*use // By class, or under "" if the subject fails by itself.
+}
+
+// A use is the place in one class where a failure is surest.
+type use struct {
+	cause trace.Cause
+	doubt Doubt
+	chain []trace.Site
+	rank  int    // Uses that are found earlier have shorter chains.
+	units []unit // All that fail without a doubt.
 }
 
 // findings gathers what the threads of a check find.
@@ -137,14 +144,14 @@ func (fs *findings) note(f *Finding) *Finding {
 func (c *checker) report(f *Finding) {
 	c.found.mu.Lock()
 	defer c.found.mu.Unlock()
-	c.found.note(f).suspicion = false
+	c.found.note(f).Doubt = Certain
 }
 
 // warn is like report, for a suspicion.
 func (c *checker) warn(f *Finding) {
 	c.found.mu.Lock()
 	defer c.found.mu.Unlock()
-	f.suspicion = true
+	f.Doubt = Suspected
 	c.found.note(f)
 }
 
@@ -166,38 +173,55 @@ func (e examiner) failed(err error, named string, at point) bool {
 	if err == nil {
 		return false
 	}
-	if root := e.rememberFailure(named, map[string]bool{}); root != nil && tracker.FaultOf(err) == nil {
-		err = root // Otherwise the error would depend on where in a deep hierarchy the check began.
+	if root, known := e.rememberFailure(named), fault.Of(err); root != nil && (known == nil || known.Problem == trace.Circular) {
+		err = root // Otherwise the error would depend on where in a hierarchy the check began.
 	}
 	f, user := e.describe(err, named, at)
-	e.found.mu.Lock()
-	defer e.found.mu.Unlock()
-	known := e.found.note(f)
-	if known == f {
-		f.users, f.chains = map[string]int{}, map[string][]trace.Site{}
-	} else if e.reach == nil && f.fault != nil && f.fault.User.Name < known.fault.User.Name {
-		known.fault, known.err = f.fault, f.err // The first name wins, so that the advice does not depend on the threads' order.
-	}
-	switch i, listed := known.users[user.Class]; {
-	case user.Class == "" && known == f:
-	case user.Class != "" && !listed:
-		if user.Reason == trace.Superclass {
-			user.Reason, _ = e.role(user.Class, f.Subject)
-		}
-		known.users[user.Class] = len(known.Users)
-		known.Users = append(known.Users, user)
-	case listed && known.Users[i].Reason == trace.Verification && user.Method != "":
-		known.Users[i] = user // A method and line locate the use better than the class alone.
-	default:
+	if e.isOfStandIn(f) {
 		return true
 	}
-	if e.reach != nil {
-		known.chains[user.Class] = at.chain()
-		if len(known.Users) == 0 || known.Users[0] == user {
-			known.Chain = known.chains[user.Class]
-		}
+	u := &use{cause: user, doubt: e.doubtAt(at, f.err.Class)}
+	if user.Reason == trace.Superclass {
+		u.cause.Reason, _ = e.role(user.Class, f.Subject)
 	}
+	u.cause.Method = strings.Clone(user.Method)
+	if e.following != nil || at.skipped {
+		u.chain = at.chain()
+	} else if u.doubt == Certain && at.method != nil && user.Method != "" {
+		u.units = []unit{unitOf(at.method)}
+	} else if u.doubt == Certain {
+		u.units = []unit{{class: slashed(cmp.Or(user.Class, f.Subject))}}
+	}
+	e.found.add(f, u, e.reach == nil)
 	return true
+}
+
+// add records a use. If unordered, threads race to call it, and the outcome must not depend on who wins.
+func (fs *findings) add(f *Finding, u *use, unordered bool) {
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	known := fs.note(f)
+	if known.uses == nil {
+		known.uses = map[string]*use{}
+	}
+	if unordered && f.fault != nil && f.fault.User.Name < known.fault.User.Name {
+		known.fault, known.err = f.fault, f.err
+	}
+	old := known.uses[u.cause.Class]
+	if old == nil {
+		u.rank = len(known.uses)
+		known.uses[u.cause.Class] = u
+		return
+	}
+	if len(u.units) > 0 && !slices.Contains(old.units, u.units[0]) && len(old.units) <= mostUnits {
+		old.units = append(old.units, u.units[0])
+	}
+	switch order := cmp.Compare(slices.Index(doubts(), u.doubt), slices.Index(doubts(), old.doubt)); {
+	case order < 0:
+		old.cause, old.doubt, old.chain = u.cause, u.doubt, u.chain
+	case order == 0 && old.cause.Reason == trace.Verification && u.cause.Method != "":
+		old.cause, old.chain = u.cause, u.chain // A method and line locate the use better than the class alone.
+	}
 }
 
 // describe traces an error to its root. A class that cannot be used because of its own supertype
@@ -207,7 +231,9 @@ func (e examiner) describe(err error, named string, at point) (f *Finding, user 
 	if !ok {
 		thrown = throw.New(throw.InternalError, err.Error())
 	}
-	f, user = &Finding{Error: thrown.Class.String(), fault: tracker.FaultOf(err), err: thrown}, trace.Cause{Reason: at.reason, Site: at.site()}
+	// The finding outlasts the world, so it must refer to no class, nor point into a class's file.
+	f = &Finding{Error: thrown.Class.String(), fault: tracker.FaultOf(err), err: throw.New(thrown.Class, strings.Clone(thrown.Message))}
+	user = trace.Cause{Reason: at.reason, Site: at.site()}
 	if at.class != nil {
 		f.Source = at.class.Source
 	}
@@ -220,6 +246,7 @@ func (e examiner) describe(err error, named string, at point) (f *Finding, user 
 		return f, user
 	}
 	fault := f.fault
+	fault.Name, fault.Descriptor = strings.Clone(fault.Name), strings.Clone(fault.Descriptor)
 	f.Kind, f.Subject = kindOf(fault), fault.Class.Name
 	if fault.Descriptor != "" {
 		f.Member = fault.Name + ":" + fault.Descriptor
@@ -235,7 +262,7 @@ func (e examiner) describe(err error, named string, at point) (f *Finding, user 
 			// The class that was named fails only for its supertype.
 			if role, direct := e.role(sub, f.Subject); direct {
 				user = trace.Cause{Reason: role, Site: trace.Site{Class: sub}}
-			} else if e.reach == nil {
+			} else if e.following == nil {
 				user = trace.Cause{}
 			}
 		}
@@ -255,101 +282,4 @@ func (e examiner) role(sub, super string) (role trace.Reason, direct bool) {
 		return trace.Interface, true
 	}
 	return trace.Superclass, named.super == internalName(super)
-}
-
-func (c *checker) adviser() *advice.Adviser { return &advice.Adviser{Path: c.path, Brief: true} }
-
-// A Result is the outcome of a check.
-type Result struct {
-	Version     int         `json:"v"`
-	JDK         jdk.Release `json:"jdk"`
-	Main        string      `json:"main,omitempty"`
-	Classes     int         `json:"classes"`
-	Skipped     int         `json:"skipped"` // Classes that an archive keeps for a loader of its own.
-	Findings    []*Finding  `json:"findings"`
-	Application string      `json:"application,omitempty"` // The WAR or launched JAR.
-	Packed      int         `json:"-"`                     // The classes in archives that the main class's JAR holds, and that were left unread.
-	// Warnings are suspicions. They never change the exit status, and a baseline does not list them.
-	Warnings []*Finding `json:"warnings"`
-	Unread   []Unread   `json:"unread"`
-	// Accepted counts the findings that a baseline has taken out, and Stale its entries that matched none.
-	Accepted int `json:"accepted"`
-	Stale    int `json:"stale"`
-}
-
-// formatVersion is the version of the JSON form of a Result.
-const formatVersion = 1
-
-func (c *checker) result(classes int) *Result {
-	r := &Result{Version: formatVersion, JDK: c.path.JDK.Release, Main: c.Main, Classes: classes, Findings: []*Finding{}}
-	if app := c.path.Application; app != nil {
-		r.Application = app.Root.Name
-	}
-	adviser := c.adviser()
-	for f := range maps.Values(c.found.byKey) {
-		if c.reach == nil && isPacked(f) {
-			r.Classes, r.Skipped = r.Classes-1, r.Skipped+1
-			continue
-		}
-		if f.Kind == NoNativeCode && c.loadsLibrary.Load() || c.isOfStandIn(f) {
-			continue
-		}
-		if f.fault != nil {
-			f.Advice = explain(adviser, f)
-		}
-		unordered := f.Users
-		if c.reach != nil && len(unordered) > 0 {
-			unordered = unordered[1:]
-		}
-		slices.SortFunc(unordered, func(a, b trace.Cause) int { return strings.Compare(a.Class, b.Class) })
-		r.Findings = append(r.Findings, f)
-	}
-	position := map[string]int{}
-	for i, place := range slices.Backward(c.path.Places) {
-		position[place.Name] = i
-	}
-	order := kinds()
-	slices.SortFunc(r.Findings, func(a, b *Finding) int {
-		return cmp.Or(cmp.Compare(position[a.Source], position[b.Source]), strings.Compare(a.Source, b.Source),
-			cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind)), strings.Compare(a.Winner, b.Winner),
-			strings.Compare(a.Subject, b.Subject), strings.Compare(a.Member, b.Member), strings.Compare(a.Reason, b.Reason))
-	})
-	r.Warnings, r.Unread = []*Finding{}, append([]Unread{}, c.found.unread...)
-	r.Findings = slices.DeleteFunc(r.Findings, func(f *Finding) bool {
-		if f.suspicion {
-			r.Warnings = append(r.Warnings, f)
-		}
-		return f.suspicion
-	})
-	return r
-}
-
-// isPacked reports whether a finding is only a class that an archive keeps for a loader of its own.
-func isPacked(f *Finding) bool {
-	if f.Kind != Misplaced || f.fault == nil || len(f.Users) > 0 {
-		return false
-	}
-	prefix, below := strings.CutSuffix(search.ClassFile(f.Subject), "/"+f.fault.Name+".class")
-	return below && strings.Contains(prefix, "-INF")
-}
-
-func explain(adviser *advice.Adviser, f *Finding) advice.Advice {
-	if f.Kind == NoNativeCode {
-		return advice.Advice{
-			Reason: fmt.Sprintf("The %s of %s is native, and no code that was checked loads a library.", advice.Member(f.fault), f.Subject),
-			Fix:    "call System.loadLibrary before it, or add the JAR that does.",
-		}
-	}
-	// The users are listed, so the advice names one only if it is alone.
-	fault := *f.fault
-	if f.Kind != Unimplemented && fault.Problem != trace.Sealed && fault.Problem != trace.Constraint {
-		fault.User.Name = ""
-		if len(f.Users) == 1 {
-			fault.User.Name = f.Users[0].Class
-		}
-	}
-	adviser.Within = f.Source
-	explained := adviser.Explain(&fault, f.err)
-	explained.Reason = cmp.Or(explained.Reason, f.Subject)
-	return explained
 }

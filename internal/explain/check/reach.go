@@ -6,6 +6,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/ir"
 	"gojava/internal/loader"
+	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
 
@@ -14,22 +15,25 @@ import (
 //
 // The JDK's code is not followed. It is taken to call every method that overrides one of its own.
 // The search is breadth first, so the chain to a finding is a short one.
+//
+// A method is examined once, and the chain to it decides whether its failures are guarded. So whatever
+// lies behind a handler or a guess waits until all that has fewer such hurdles is done.
 type reach struct {
 	examiner
-	queue   []arrival
-	names   []string // Of the classes that would be loaded.
+	queues  [maxHurdles + 1][]func()
+	within  func(*loader.Class) bool // Whether to look into the code of a class.
+	names   []string                 // Of the classes that would be loaded.
 	classes map[*loader.Class]*usage
 	methods map[*loader.Method]bool
 }
 
-type arrival struct {
-	method *loader.Method
-	from   *point
-}
+const maxHurdles = 3
 
 // A usage is what reachable code does with a class.
 type usage struct {
 	linked, initialized, instantiated, provided bool
+
+	doubtful *point // Where it is instantiated, if that may fail or never happen.
 
 	instances []*loader.Class // Of it or its subtypes.
 	calls     []virtualCall   // That name it.
@@ -41,11 +45,16 @@ type virtualCall struct {
 	resolved *loader.Method
 }
 
-// checkReachable returns the names of the classes that it met.
-func (c *checker) checkReachable() ([]string, error) {
-	r := &reach{classes: map[*loader.Class]*usage{}, methods: map[*loader.Method]bool{}}
+// checkReachable starts from the program's entry points, and returns the names of the classes that it
+// met. If within is set, it starts from every method of some roots, and keeps to what within accepts.
+func (c *checker) checkReachable(roots []string, within func(*loader.Class) bool) ([]string, error) {
+	r := &reach{classes: map[*loader.Class]*usage{}, methods: map[*loader.Method]bool{}, within: within}
+	if within == nil {
+		r.within = c.isOwn
+	}
 	c.reach = r
 	err := c.onThread(func(e examiner) error {
+		e.following = r
 		r.examiner = e
 		if c.Main != "" {
 			if err := r.start(); err != nil {
@@ -53,17 +62,34 @@ func (c *checker) checkReachable() ([]string, error) {
 			}
 		}
 		r.drain() // A chain from main says more than one from a descriptor, so those come first.
-		r.enterDescribed()
+		if within == nil {
+			r.enterDescribed()
+		}
+		for _, name := range roots {
+			r.enterClass(classfile.FromUTF8(name), false)
+		}
 		r.drain()
 		return nil
 	})
 	return r.names, err
 }
 
+// drain does the work that is queued, and all that it leads to, that with the fewest hurdles first.
 func (r *reach) drain() {
-	for ; len(r.queue) > 0; r.queue = r.queue[1:] {
-		r.code(r.queue[0].method, r.queue[0].from)
+	for i := 0; i < len(r.queues); i++ {
+		if len(r.queues[i]) > 0 {
+			work := r.queues[i][0]
+			r.queues[i] = r.queues[i][1:]
+			work()
+			i = -1
+		}
 	}
+}
+
+// postpone queues the work at a point that is behind one more hurdle.
+func (r *reach) postpone(at point, work func(point)) {
+	at.hurdles = min(at.hurdles+1, maxHurdles)
+	r.queues[at.hurdles] = append(r.queues[at.hurdles], func() { work(at) })
 }
 
 // start does what the launcher does (JLS §12.1).
@@ -84,7 +110,7 @@ func (r *reach) start() error {
 			if m.Flags.Has(classfile.Public) && !strings.HasPrefix(m.Name, "<") && r.isOwn(super) && (super == main || !entered) {
 				r.loadSignature(m)
 			}
-			if m.Name == "main" && (m.Descriptor == "([Ljava/lang/String;)V" || m.Descriptor == "()V") && (super == main || !entered) {
+			if isMain(m) && (super == main || !entered) {
 				entered = true
 				r.enter(at, m)
 				if !m.IsStatic() {
@@ -171,9 +197,9 @@ func (r *reach) initialize(at point, c *loader.Class) {
 }
 
 func (r *reach) enter(at point, m *loader.Method) {
-	if r.isOwn(m.Class) && !r.methods[m] {
+	if r.within(m.Class) && !r.methods[m] {
 		r.methods[m] = true
-		r.queue = append(r.queue, arrival{m, &at})
+		r.queues[at.hurdles] = append(r.queues[at.hurdles], func() { r.code(m, &at) })
 	}
 }
 
@@ -198,6 +224,10 @@ func (r *reach) call(at point, op ir.Op, named *loader.Class, m *loader.Method) 
 }
 
 func (r *reach) dispatch(receiver, named *loader.Class, call virtualCall) {
+	if made := r.use(receiver).doubtful; made != nil {
+		call.at = *made
+		call.at.guessed = true
+	}
 	if selected, err := loader.Select(receiver, named, call.resolved); err == nil {
 		r.enter(call.at, selected)
 	} else if !receiver.IsInterface() { // What a lambda implements is not known here.
@@ -211,6 +241,9 @@ func (r *reach) instantiate(at point, c *loader.Class) {
 	}
 	if !c.IsInterface() || c.HasDefaults() {
 		r.initialize(at, c)
+	}
+	if at.hurdles > 0 && r.doubtAt(at, throw.NoClassDefFoundError) != Certain {
+		r.use(c).doubtful = &at
 	}
 	for super := range c.Supertypes() {
 		u := r.use(super)
@@ -238,15 +271,44 @@ func (r *reach) construct(at point, c *loader.Class) {
 }
 
 // reflect follows a string literal that may be the name of a class. Programs probe for classes by
-// name, so one that is absent is no finding.
+// name, so one that is absent is no finding. Unless the literal is seen to be loaded, it is a guess:
+// it may be a default that a setting replaces, or a name to compare with.
 func (r *reach) reflect(at point, literal string) {
-	name := strings.ReplaceAll(literal, ".", "/")
-	if strings.Contains(literal, "/") || len(r.holders[classfile.ToUTF8(name)]) == 0 {
+	name := slashed(literal)
+	if strings.Contains(literal, "/") || len(r.holders[classfile.ToUTF8(name)]) == 0 || r.isSwitchedOff(name) {
 		return
 	}
-	if c, err := r.Load(at.class.Loader, name, loader.Why{For: at.class}); !r.failed(err, name, at) && c != nil {
-		r.construct(at, c)
+	follow := func(at point) {
+		if c, err := r.Load(at.class.Loader, name, loader.Why{For: at.class}); !r.failed(err, name, at) && c != nil {
+			r.construct(at, c)
+		}
 	}
+	switch {
+	case r.isLoaded(at):
+		follow(at)
+	case strings.ContainsAny(literal, ".$"):
+		at.guessed = true
+		r.postpone(at, follow)
+	}
+}
+
+// isLoaded reports whether the literal at a point goes to a call that loads a class by name. The calls
+// that supply a loader may come between.
+func (r *reach) isLoaded(at point) bool {
+	code, _ := at.method.Code()
+	for use := range code.Uses() {
+		if use.BCI <= at.bci {
+			continue
+		}
+		switch callee := r.guards.Callee(at.class, use.Op, use.Index); {
+		case callee == nil:
+		case callee.Name == "forName", callee.Name == "loadClass":
+			return true
+		case strings.Contains(strings.Split(callee.Descriptor, ")")[0], "Ljava/lang/String;"), callee.Name == "equals":
+			return r.isOwn(callee.Class) && r.guards.LoadsByName(callee)
+		}
+	}
+	return false
 }
 
 // provide follows a class literal to the providers that ServiceLoader would make for it.

@@ -281,7 +281,7 @@ func (s *serviceCheck) isNamed(name string, place *search.Place, service string,
 	for _, place := range places {
 		for other, file := range s.path.Classes(place) {
 			isKin := other == name || strings.HasPrefix(other, name+"$") || strings.HasPrefix(name, other+"$") ||
-				service == driverService && libraryOf(other) == libraryOf(name) && other != internalName(asker.Class)
+				service == driverService && vendorOf(other) == vendorOf(name) && other != internalName(asker.Class)
 			if !isKin && mentions(file, name, classfile.BinaryName(name)) {
 				return true
 			}
@@ -290,8 +290,8 @@ func (s *serviceCheck) isNamed(name string, place *search.Place, service string,
 	return false
 }
 
-// libraryOf returns the first two parts of a class's package, such as org/h2.
-func libraryOf(name string) string {
+// vendorOf returns the first two parts of a class's package, such as org/h2.
+func vendorOf(name string) string {
 	parts := strings.SplitN(classfile.PackageOf(name), "/", 3)
 	return strings.Join(parts[:min(2, len(parts))], "/")
 }

@@ -1,72 +1,216 @@
 package check
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/config"
 	"gojava/internal/explain/search"
 )
 
 // A Trial tries a change of a path before a fix proposes it. It is for one goroutine at a time.
+//
+// A change affects the classes for which another copy wins, or none, and their subtypes. The trial starts
+// from every other class that names one of those, follows its calls into them, and compares the
+// failures before and after. If a check has entry points, it starts from those instead.
 type Trial struct {
 	cfg      *config.Config
-	verdicts map[trialKey]string
+	entered  *checker // The check whose entry points count, if it has any.
+	credit   int      // How many more classes may be examined.
+	catalogs map[*search.Path]*catalog
+	reached  Baseline // The failures that those reach.
+	verdicts map[trialKey]verdict
 }
+
+// trialCredit bounds the work of a trial, as a path may have hundreds of conflicts.
+const trialCredit = 10_000
 
 type trialKey struct {
 	path *search.Path
 	search.Change
 }
 
+type verdict struct {
+	breaks string
+	cures  bool
+}
+
 // NewTrial returns a trial for the paths of a configuration, and those of loaders below them.
-func NewTrial(cfg *config.Config) *Trial { return &Trial{cfg: cfg, verdicts: map[trialKey]string{}} }
+func NewTrial(cfg *config.Config) *Trial {
+	return &Trial{
+		cfg: cfg, credit: trialCredit,
+		catalogs: map[*search.Path]*catalog{}, verdicts: map[trialKey]verdict{},
+	}
+}
+
+func (c *checker) newTrial() *Trial {
+	t := NewTrial(c.cfg)
+	t.catalogs[c.path] = c.catalog
+	if c.reach != nil {
+		t.entered, t.reached = c, c.failures()
+	}
+	return t
+}
 
 // Breaks returns "" if a change makes nothing fail that links now. Otherwise it returns a clause that
 // names one such thing, as in "shop.Cart needs money.Rates". Any path of [search.Path.Through] will do.
 func (t *Trial) Breaks(path *search.Path, change search.Change) string {
+	return t.verdictOn(path, change).breaks
+}
+
+const notTried = "that was not tried, as the path has too many conflicts"
+
+func (t *Trial) verdictOn(path *search.Path, change search.Change) verdict {
 	key := trialKey{path, change}
-	verdict, known := t.verdicts[key]
+	v, known := t.verdicts[key]
 	if !known {
 		var err error
-		if verdict, err = t.try(path, change); err != nil {
-			verdict = "it could not be tried: " + err.Error()
+		if v, err = t.try(path, change); err != nil {
+			v.breaks = "that could not be tried: " + err.Error()
 		}
-		t.verdicts[key] = verdict
+		t.verdicts[key] = v
 	}
-	return verdict
+	return v
 }
 
-func (t *Trial) try(path *search.Path, change search.Change) (string, error) {
-	before, err := t.failures(path)
-	if err != nil {
-		return "", err
+func (t *Trial) try(path *search.Path, change search.Change) (verdict, error) {
+	if t.credit <= 0 {
+		return verdict{breaks: notTried}, nil
 	}
-	after, err := t.failures(path.Changed(change))
-	if err != nil {
-		return "", err
+	if t.catalogs[path] == nil {
+		t.catalogs[path] = newCatalog(path)
 	}
+	before := t.catalogs[path]
+	after, affected := before.changed(change)
+	const costOfWorlds = 100
+	t.credit -= costOfWorlds
+	if lost := t.lostWith(change.Remove, after, affected); lost != "" || len(affected) == 0 {
+		return verdict{breaks: lost}, nil
+	}
+	if t.entered != nil && t.entered.path == path {
+		fresh, err := t.failures(after, nil, nil)
+		return compare(t.reached, fresh), err
+	}
+	if err := t.readGraph(before); err != nil {
+		return verdict{}, err
+	}
+	roots, within := before.graph.around(affected)
+	old, err := t.failures(before, roots, within)
+	if err != nil {
+		return verdict{}, err
+	}
+	fresh, err := t.failures(after, roots, within)
+	return compare(old, fresh), err
+}
+
+// lostWith names what goes with a place, although no code on the path need name it: the main class, or
+// a library that nothing else has, which reflection may use.
+func (t *Trial) lostWith(removed *search.Place, after *catalog, affected []string) string {
+	if removed == nil {
+		return ""
+	}
+	if removed.Name == after.path.Jar {
+		return "it is the JAR that is run"
+	}
+	kept := map[string]bool{}
+	var lost []string
+	for _, name := range classesIn(removed) {
+		if after.sourceOf(name) != "" {
+			kept[libraryOf(classfile.BinaryName(name))] = true
+		}
+	}
+	for _, name := range affected {
+		if after.sourceOf(name) == "" {
+			lost = append(lost, classfile.BinaryName(name))
+		}
+	}
+	for _, name := range lost {
+		if t.entered != nil && name == t.entered.Main || name == after.path.Main || !kept[libraryOf(name)] {
+			return fmt.Sprintf("only %s has %s", removed.Name, name)
+		}
+	}
+	return ""
+}
+
+// readGraph reads every class, unless a check has done so.
+func (t *Trial) readGraph(classes *catalog) error {
+	if classes.graph != nil {
+		return nil
+	}
+	c, err := newChecker(classes, t.cfg, Options{})
+	if err != nil {
+		return err
+	}
+	classes.graph = newGraph(classes.names)
+	err = c.inParallel(len(classes.names), func(e examiner, i int) {
+		classes.graph.add(classes.names[i], e.fileOf(classfile.FromUTF8(classes.names[i])))
+	})
+	return errors.Join(err, c.close())
+}
+
+// around returns the other classes that use some or their subtypes, and a test for any of all these.
+func (g *graph) around(affected []string) (roots []string, within func(*class.Class) bool) {
+	const changed, inherits, uses = 1, 2, 3
+	roles := map[string]int{}
+	for _, name := range affected {
+		roles[name] = changed
+	}
+	queue := slices.Clone(affected)
+	for i := 0; i < len(queue); i++ {
+		users, subtypes := g.usersOf(queue[i])
+		for _, n := range users {
+			if roles[g.names[n]] == 0 {
+				roles[g.names[n]] = uses
+				roots = append(roots, g.names[n])
+			}
+		}
+		for _, n := range subtypes {
+			if roles[g.names[n]] == uses {
+				roles[g.names[n]] = inherits
+				queue = append(queue, g.names[n])
+			}
+		}
+	}
+	return roots, func(c *class.Class) bool { return roles[classfile.ToUTF8(c.Name)] != 0 }
+}
+
+func (t *Trial) failures(classes *catalog, roots []string, within func(*class.Class) bool) (Baseline, error) {
+	c, err := newChecker(classes, t.cfg, Options{})
+	if err != nil {
+		return nil, err
+	}
+	if within == nil {
+		c.Main = t.entered.Main
+		c.readDescriptors()
+	}
+	_, err = c.checkReachable(roots, within)
+	t.credit -= int(c.filesRead.Load())
+	return c.failures(), errors.Join(err, c.close())
+}
+
+// failures returns the errors of linkage that the program does not guard against.
+func (c *checker) failures() Baseline {
+	b := Baseline{}
+	for _, f := range c.weighed() {
+		if f.err != nil && f.Doubt != Guarded && f.Doubt != Unreached {
+			b.add(f)
+		}
+	}
+	return b
+}
+
+func compare(before, after Baseline) (v verdict) {
 	for _, e := range slices.SortedFunc(maps.Keys(after), compareEntries) {
 		if !before[e] {
-			return e.clause(), nil
+			return verdict{breaks: e.clause()}
 		}
 	}
-	return "", nil
-}
-
-func (t *Trial) failures(path *search.Path) (Baseline, error) {
-	w, err := newWorld(path, t.cfg)
-	if err != nil {
-		return nil, err
-	}
-	c := &checker{world: w}
-	if err := c.checkAll(); err != nil {
-		return nil, err
-	}
-	return (&Result{Findings: slices.Collect(maps.Values(c.found.byKey))}).Baseline(), nil
+	return verdict{cures: len(after) < len(before)}
 }
 
 // clause says in a few words what fails.
@@ -81,4 +225,31 @@ func (e entry) clause() string {
 		return fmt.Sprintf("%s would be unusable (%s)", subject, e.Kind)
 	}
 	return fmt.Sprintf("%s needs %s", e.User, subject)
+}
+
+// vetDuplicate offers to remove only a JAR that the program can do without.
+func (t *Trial) vetDuplicate(f *Finding, path *search.Path) {
+	loser, winner := path.PlaceOf(f.Source), path.PlaceOf(f.Winner)
+	if loser == nil || winner == nil {
+		return
+	}
+	withoutLoser := t.verdictOn(path, search.Change{Remove: loser})
+	if winner.InJDK {
+		if withoutLoser.breaks != "" {
+			f.Fix = fmt.Sprintf("use a version of %s without these classes. Do not remove it: %s.", f.Source, withoutLoser.breaks)
+		}
+		return
+	}
+	switch withoutWinner := t.verdictOn(path, search.Change{Remove: winner}); {
+	case withoutWinner.cures, withoutWinner.breaks == "" && withoutLoser.breaks != "":
+		f.Fix = fmt.Sprintf("keep one version: remove %s.", f.Winner)
+	case withoutWinner.breaks == "":
+		f.Fix = fmt.Sprintf("keep one version: remove %s, or %s.", f.Source, f.Winner)
+	case withoutLoser.breaks == "":
+		f.Fix = fmt.Sprintf("keep one version: remove %s.", f.Source)
+	case withoutLoser.breaks == notTried || withoutWinner.breaks == notTried:
+		f.Fix = "use versions of the two that have no class in common."
+	default:
+		f.Fix = fmt.Sprintf("use versions of the two that have no class in common. Neither can go: %s, and %s.", withoutLoser.breaks, withoutWinner.breaks)
+	}
 }

@@ -1,0 +1,202 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"gojava/internal/explain/advice"
+	"gojava/internal/explain/search"
+	"gojava/internal/jdk"
+	"gojava/internal/trace"
+)
+
+func (c *checker) adviser() *advice.Adviser { return &advice.Adviser{Path: c.path, Brief: true} }
+
+// A Result is the outcome of a check.
+type Result struct {
+	Version     int         `json:"v"`
+	JDK         jdk.Release `json:"jdk"`
+	Main        string      `json:"main,omitempty"`
+	Classes     int         `json:"classes"`
+	Skipped     int         `json:"skipped"` // Classes that an archive keeps for a loader of its own.
+	Findings    []*Finding  `json:"findings"`
+	Application string      `json:"application,omitempty"` // The WAR or launched JAR.
+	Packed      int         `json:"-"`                     // The classes in archives that the main class's JAR holds, and that were left unread.
+	// Warnings are suspicions, and Optional the failures that the program guards against. Neither
+	// changes the exit status, and a new baseline does not list them.
+	Warnings []*Finding `json:"warnings"`
+	Optional []*Finding `json:"optional"`
+	Unread   []Unread   `json:"unread"`
+	// Accepted counts the findings that a baseline has taken out, and Stale its entries that matched none.
+	Accepted int `json:"accepted"`
+	Stale    int `json:"stale"`
+	Ignored  int `json:"ignored"` // The findings and warnings that [Result.Ignore] has taken out.
+
+	application map[string]bool // The sources that the user builds, as far as can be told.
+	ignored     Baseline
+	whole       bool // Every class was checked, also if there is a main class.
+}
+
+// formatVersion is the version of the JSON form of a Result.
+const formatVersion = 1
+
+func (c *checker) result(classes int) *Result {
+	r := &Result{
+		Version: formatVersion, JDK: c.path.JDK.Release, Main: c.Main, Classes: classes, application: c.application(), whole: c.graph != nil,
+		Findings: []*Finding{}, Warnings: []*Finding{}, Optional: []*Finding{}, Unread: append([]Unread{}, c.found.unread...),
+	}
+	if app := c.path.Application; app != nil {
+		r.Application = app.Root.Name
+	}
+	var all []*Finding
+	for _, f := range c.weighed() {
+		if r.whole && isPacked(f) {
+			r.Classes, r.Skipped = r.Classes-1, r.Skipped+1
+		} else {
+			all = append(all, f)
+		}
+	}
+	c.sort(all)
+	c.advise(all)
+	c.sort(all) // The reason breaks ties.
+	for _, f := range all {
+		switch f.Doubt {
+		case Certain:
+			r.Findings = append(r.Findings, f)
+		case Guarded:
+			r.Optional = append(r.Optional, f)
+		default:
+			r.Warnings = append(r.Warnings, f)
+		}
+	}
+	return r
+}
+
+// weighed returns a finding for each fault and each doubt that its users have.
+func (c *checker) weighed() (all []*Finding) {
+	for f := range maps.Values(c.found.byKey) {
+		switch {
+		case f.Kind == NoNativeCode && c.loadsLibrary.Load():
+		case f.uses == nil:
+			all = append(all, f)
+		default:
+			all = append(all, c.split(f)...)
+		}
+	}
+	return all
+}
+
+func (c *checker) split(f *Finding) (parts []*Finding) {
+	uses := slices.SortedFunc(maps.Values(f.uses), func(a, b *use) int { return strings.Compare(a.cause.Class, b.cause.Class) })
+	for _, doubt := range doubts() {
+		alike := slices.DeleteFunc(slices.Clone(uses), func(u *use) bool { return u.doubt != doubt })
+		if len(alike) == 0 {
+			continue
+		}
+		part := *f
+		part.Doubt, part.Sources = doubt, map[string]string{}
+		if len(alike) > 1 && alike[0].cause.Class == "" {
+			alike = alike[1:]
+		}
+		first := alike[0]
+		if first.chain != nil {
+			first = slices.MinFunc(alike, func(a, b *use) int { return cmp.Compare(a.rank, b.rank) })
+		}
+		part.Chain = first.chain
+		for _, u := range slices.Concat([]*use{first}, slices.DeleteFunc(alike, func(u *use) bool { return u == first })) {
+			if u.cause.Class != "" {
+				part.Users = append(part.Users, u.cause)
+			}
+			for _, site := range append(slices.Clip(u.chain), u.cause.Site) {
+				if source := c.sourceOf(slashed(site.Class)); source != "" {
+					part.Sources[site.Class] = source
+				}
+			}
+		}
+		parts = append(parts, &part)
+	}
+	return parts
+}
+
+func (c *checker) sort(all []*Finding) {
+	position := map[string]int{}
+	for i, place := range slices.Backward(c.path.Places) {
+		position[place.Name] = i
+	}
+	order := kinds()
+	slices.SortFunc(all, func(a, b *Finding) int {
+		if a.Source != b.Source {
+			return cmp.Or(cmp.Compare(position[a.Source], position[b.Source]), strings.Compare(a.Source, b.Source))
+		}
+		return cmp.Or(cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind)), strings.Compare(a.Winner, b.Winner),
+			strings.Compare(a.Subject, b.Subject), strings.Compare(a.Member, b.Member), strings.Compare(string(a.Doubt), string(b.Doubt)),
+			strings.Compare(a.Reason, b.Reason))
+	})
+}
+
+// application returns the places that the user builds: that of the main class, and the folders.
+func (c *checker) application() map[string]bool {
+	sources, home := map[string]bool{}, c.home()
+	for _, place := range c.path.Places {
+		sources[place.Name] = place == home || place.IsFolder() || place.Outer != nil && !strings.HasSuffix(place.Member, ".jar")
+	}
+	return sources
+}
+
+// advise words the findings, and tries each change of the path that a fix proposes.
+func (c *checker) advise(all []*Finding) {
+	trial := c.newTrial()
+	adviser := c.adviser()
+	adviser.Breaks = trial.Breaks
+	explained := map[string]*Finding{} // The first of each circle.
+	for _, f := range all {
+		circle, circular := "", f.fault != nil && f.fault.Problem == trace.Circular
+		if first, ok := c.circles.Load(f.Subject); ok && circular {
+			circle = first.(string)
+		}
+		switch first := explained[circle]; {
+		case first != nil:
+			f.Advice = advice.Advice{Reason: fmt.Sprintf("%s is its own supertype, in one circle with %s.", f.Subject, first.Subject), Fix: first.Fix}
+		case f.fault != nil:
+			f.Advice = explain(adviser, f)
+		case f.Kind == Duplicate:
+			trial.vetDuplicate(f, c.path)
+		}
+		if circle != "" && explained[circle] == nil {
+			explained[circle] = f
+		}
+	}
+}
+
+// isPacked reports whether a finding is only a class that an archive keeps for a loader of its own.
+func isPacked(f *Finding) bool {
+	if f.Kind != Misplaced || f.fault == nil || len(f.Users) > 0 {
+		return false
+	}
+	prefix, below := strings.CutSuffix(search.ClassFile(f.Subject), "/"+f.fault.Name+".class")
+	return below && strings.Contains(prefix, "-INF")
+}
+
+func explain(adviser *advice.Adviser, f *Finding) advice.Advice {
+	if f.Kind == NoNativeCode {
+		return advice.Advice{
+			Reason: fmt.Sprintf("The %s of %s is native, and no code that was checked loads a library.", advice.Member(f.fault), f.Subject),
+			Fix:    "call System.loadLibrary before it, or add the JAR that does.",
+		}
+	}
+	// The users are listed, so the advice names one only if it is alone.
+	fault := *f.fault
+	if f.Kind != Unimplemented && fault.Problem != trace.Sealed && fault.Problem != trace.Constraint {
+		fault.User.Name = ""
+		if len(f.Users) == 1 {
+			fault.User.Name = f.Users[0].Class
+		}
+	}
+	adviser.Within = f.Source
+	explained := adviser.Explain(&fault, f.err)
+	explained.Reason = cmp.Or(explained.Reason, f.Subject)
+	return explained
+}

@@ -1,0 +1,187 @@
+package check
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"gojava/internal/class"
+	"gojava/internal/classfile"
+	"gojava/internal/explain/check/guard"
+	"gojava/internal/loader"
+	"gojava/internal/throw"
+)
+
+// This file finds guards without entry points. Libraries keep what needs an optional one in a class or
+// method of its own, and guard the uses of that:
+//
+//	if (JSON) new JsonWriter();    // Only JsonWriter names json.Mapper.
+//
+// So the search goes backwards from a failure, over the uses that are not guarded. If it comes to code
+// that nothing on the path uses, anybody may call that, and the failure stands. If every way ends at a
+// guard, the failure is shielded.
+
+// The limits of one search. Code that is used so widely is not optional.
+const (
+	mostUnits       = 24
+	mostShieldUsers = 16
+)
+
+// A unit is a static or private method, or else a whole class, whose other methods anybody with an instance can call.
+type unit struct {
+	class            string // With slashes, in UTF-8.
+	name, descriptor string
+}
+
+func unitOf(m *class.Method) unit {
+	u := unit{class: strings.Clone(classfile.ToUTF8(m.Class.Name))}
+	if m.Flags.Has(classfile.Static|classfile.Private) && !strings.HasPrefix(m.Name, "<") {
+		u.name, u.descriptor = strings.Clone(m.Name), strings.Clone(m.Descriptor)
+	}
+	return u
+}
+
+// excuseShielded makes the failures optional that only guarded code leads to.
+func (c *checker) excuseShielded() error {
+	type job struct {
+		*use
+		thrown throw.Class
+	}
+	var jobs []job
+	for _, f := range c.found.byKey {
+		for _, u := range f.uses {
+			if u.doubt == Certain && f.fault != nil && len(u.units) > 0 {
+				jobs = append(jobs, job{u, f.err.Class})
+			}
+		}
+	}
+	// Neighbours need the same classes.
+	slices.SortFunc(jobs, func(a, b job) int { return strings.Compare(a.units[0].class, b.units[0].class) })
+	var verdicts sync.Map
+	return c.inParallel(len(jobs), func(e examiner, i int) {
+		s := shieldSearch{e, jobs[i].thrown, &verdicts}
+		if !slices.ContainsFunc(jobs[i].units, s.isExposed) {
+			jobs[i].doubt = Guarded
+		}
+	})
+}
+
+type shieldSearch struct {
+	examiner
+	thrown  throw.Class
+	entered *sync.Map // From a unit and an error to its *entrances.
+}
+
+// entrances are the uses of a unit.
+type entrances struct {
+	open     bool     // Anybody may use it.
+	plain    []unit   // That use it without a guard.
+	guarders []string // The classes that use it with one. An annotation counts as "".
+}
+
+func (s shieldSearch) isExposed(start unit) bool {
+	units := []unit{start}
+	var guarders []string
+	for i := 0; i < len(units); i++ {
+		in := s.entrancesOf(units[i])
+		if in.open || len(units) > mostUnits {
+			return true
+		}
+		guarders = append(guarders, in.guarders...)
+		for _, u := range in.plain {
+			if !slices.Contains(units, u) {
+				units = append(units, u)
+			}
+		}
+	}
+	// A guard within the classes that were met shields nothing: they only use each other.
+	return !slices.ContainsFunc(guarders, func(name string) bool { return !slices.Contains(units, unit{class: name}) })
+}
+
+func (s shieldSearch) entrancesOf(u unit) *entrances {
+	type key struct {
+		unit
+		throw.Class
+	}
+	known, ok := s.entered.Load(key{u, s.thrown})
+	if !ok {
+		known, _ = s.entered.LoadOrStore(key{u, s.thrown}, s.findEntrances(u))
+	}
+	return known.(*entrances)
+}
+
+func (s shieldSearch) findEntrances(u unit) *entrances {
+	if s.isSwitchedOff(classfile.FromUTF8(u.class)) {
+		return &entrances{guarders: []string{""}}
+	}
+	users, subtypes := s.graph.usersOf(u.class)
+	in := new(entrances)
+	if u.name != "" {
+		s.addEntrances(in, u, u.class)
+		if c := s.app.Loaded(classfile.FromUTF8(u.class)); c != nil {
+			m := c.DeclaredMethod(u.name, u.descriptor)
+			in.open = m == nil || isMain(m)
+			if !in.open && m.Flags.Has(classfile.Private) {
+				users = slices.DeleteFunc(slices.Clone(users), func(n classNumber) bool { return outermost(s.names[n]) != outermost(u.class) })
+			}
+		}
+	}
+	if in.open || len(users) > mostShieldUsers {
+		return &entrances{open: true}
+	}
+	for _, n := range users {
+		if u.name == "" && slices.Contains(subtypes, n) {
+			in.plain = append(in.plain, unit{class: s.names[n]})
+		} else {
+			s.addEntrances(in, u, s.names[n])
+		}
+	}
+	in.open = len(in.plain) == 0 && len(in.guarders) == 0
+	return in
+}
+
+func outermost(name string) string {
+	outer, _, _ := strings.Cut(name, "$")
+	return outer
+}
+
+// addEntrances adds the instructions of one class that use a unit.
+func (s shieldSearch) addEntrances(in *entrances, u unit, user string) {
+	c, _ := s.Load(s.app, classfile.FromUTF8(user), loader.Why{}) // The error has been reported.
+	if c == nil {
+		in.plain = append(in.plain, unit{class: user})
+		return
+	}
+	for i := range c.Methods {
+		m := &c.Methods[i]
+		code, _ := m.Code()
+		for use := range code.Uses() {
+			switch {
+			case !u.isNamedBy(c.File, use.Index):
+			case s.isSkipped(point{class: c, method: m, bci: use.BCI}), s.guards.Catches(m, use.BCI, s.thrown) == guard.Deliberate:
+				in.guarders = append(in.guarders, user)
+			default:
+				in.plain = append(in.plain, unitOf(m))
+			}
+		}
+	}
+	in.plain, in.guarders = slices.Compact(in.plain), slices.Compact(in.guarders)
+}
+
+// isNamedBy reports whether a constant refers to the unit, also as the body of a lambda.
+func (u unit) isNamedBy(file *classfile.File, i classfile.Index) bool {
+	switch file.Pool.Tag(i) {
+	case classfile.TagClass:
+		return u.name == "" && classfile.ToUTF8(file.Pool.ClassName(i)) == u.class
+	case classfile.TagMethodHandle:
+		_, i = file.Pool.MethodHandle(i)
+	case classfile.TagInvokeDynamic:
+		n, _, _ := file.Pool.Dynamic(i)
+		_, args := file.Bootstrap(n)
+		return slices.ContainsFunc(args, func(arg classfile.Index) bool {
+			return file.Pool.Tag(arg) == classfile.TagMethodHandle && u.isNamedBy(file, arg)
+		})
+	}
+	ref := file.Pool.Member(i)
+	return (u.name == "" || ref.Name == u.name && ref.Descriptor == u.descriptor) && classfile.ToUTF8(ref.Class) == u.class
+}
