@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gojava/internal/config"
 	"gojava/internal/explain/advice"
 	"gojava/internal/explain/check"
 	"gojava/internal/output"
@@ -114,7 +115,7 @@ func (in *inspection) format() (func(*check.Result) error, error) {
 	case "json":
 		return func(r *check.Result) error { return in.printJSON(r) }, nil
 	case "sarif":
-		return func(r *check.Result) error { return in.printJSON(r.SARIF(version)) }, nil
+		return func(r *check.Result) error { return in.printJSON(r.SARIF(config.Version)) }, nil
 	case "text":
 		return func(r *check.Result) error {
 			out := bufio.NewWriter(in.cmd.OutOrStdout())

@@ -52,7 +52,7 @@ func (c *checker) newTrial() *Trial {
 	t := NewTrial(c.cfg)
 	t.catalogs[c.path] = c.catalog
 	if c.reach != nil {
-		t.entered, t.reached = c, c.failures()
+		t.entered, t.reached = c, c.unguarded()
 	}
 	return t
 }
@@ -190,11 +190,11 @@ func (t *Trial) failures(classes *catalog, roots []string, within func(*class.Cl
 	}
 	_, err = c.checkReachable(roots, within)
 	t.credit -= int(c.filesRead.Load())
-	return c.failures(), errors.Join(err, c.close())
+	return c.unguarded(), errors.Join(err, c.close())
 }
 
-// failures returns the errors of linkage that the program does not guard against.
-func (c *checker) failures() Baseline {
+// unguarded returns the errors of linkage that the program does not guard against.
+func (c *checker) unguarded() Baseline {
 	b := Baseline{}
 	for _, f := range c.weighed() {
 		if f.err != nil && f.Doubt != Guarded && f.Doubt != Unreached {
