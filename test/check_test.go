@@ -101,7 +101,7 @@ out: duplicate-class shop.Counter
 	alone.must(os.RemoveAll(alone.dir + "/lib"))
 	s.contains(alone.command("check", "-cp", "out").stdout, "missing class: lib.Item", "missing class: 3 more of lib, which --json lists")
 	s.write("war/WEB-INF/classes/shop/Counter.class", counter)
-	s.contains(s.exits(s.command("check", "-cp", "war"), 0).stdout, "in 1 class that war uses")
+	s.contains(s.exits(s.command("check", "-cp", "war"), 0).stdout, "in 1 class of war")
 	s.contains(s.exits(s.command("check", "-cp", "war:lib/lib-2.jar"), 0).stdout, "in 6 classes", "skipped 1")
 }
 
