@@ -201,3 +201,8 @@ func writeBaseline(file *output.File, baseline check.Baseline) error {
 	}
 	return file.Replace(content)
 }
+
+// className returns the binary name for a class that may be written as a file.
+func className(text string) string {
+	return strings.ReplaceAll(strings.TrimSuffix(strings.TrimSpace(text), ".class"), "/", ".")
+}

@@ -32,7 +32,7 @@ func addWatchFlags(flags *pflag.FlagSet) {
 	flags.String(traceFilterSetting, "", "trace only the classes that match `patterns`, such as 'com.acme.*'")
 	flags.String(traceFileSetting, "", "write the trace to `file` instead of standard error")
 	flags.String(traceFormatSetting, "text", "the trace's `format`: text, or json with one object a line")
-	flags.StringSlice(whySetting, nil, "at exit, tell how and why `class` was loaded")
+	flags.StringSlice(whySetting, nil, "at exit, tell how and why `class` was loaded, or a resource looked up")
 	flags.String(explainSetting, "auto", "`when` to explain class-loading errors: uncaught, logged, all,\nnever, or auto, which is logged on a terminal")
 	flags.Bool(leaksSetting, false, "at exit, list the class loaders that leak, and what keeps them alive")
 	flags.String(reportSetting, "", "at exit, write an HTML report on class loading to `file`")
@@ -57,9 +57,9 @@ func (s settings) watchOptions(flags *pflag.FlagSet, outputs *output.Set, stderr
 			return o, fmt.Errorf("--%s: %w", setting.name, err)
 		}
 	}
-	for class := range strings.SplitSeq(s.list(whySetting, ","), ",") {
-		if class = className(class); class != "" {
-			o.Why = append(o.Why, class)
+	for name := range strings.SplitSeq(s.list(whySetting, ","), ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			o.Why = append(o.Why, name)
 		}
 	}
 	if o.Trace != 0 {
@@ -69,11 +69,6 @@ func (s settings) watchOptions(flags *pflag.FlagSet, outputs *output.Set, stderr
 	}
 	o.Report, err = s.claim(outputs, reportSetting)
 	return o, err
-}
-
-// className returns the binary name for a class that may be written as a file.
-func className(text string) string {
-	return strings.ReplaceAll(strings.TrimSuffix(strings.TrimSpace(text), ".class"), "/", ".")
 }
 
 // traceKinds reads the trace setting. The other trace flags turn it on too, but their variables and

@@ -196,8 +196,8 @@ type Event struct {
 	Cause  Cause
 
 	Resource string // In place of Class, for that kind.
-	// Asker is the class of Cause's method. It is known only for a resource, and for a miss or an error,
-	// which also have the thread's context loader.
+	// Asker is the class of Cause's method. It and the thread's context loader are known only for a
+	// resource, a miss and an error.
 	Asker   Party
 	Context *Loader
 

@@ -49,4 +49,9 @@ type Fault struct {
 	Reason           string // and why, with the two types if there are any.
 	ThrownAt         Site
 	Rivals           []string // The interfaces whose default methods conflict.
+
+	// These are known of a run's class that is NotFound.
+	ByName  bool // User asked for it through reflection or loadClass.
+	Thread  string
+	Context *Loader // Of the thread.
 }

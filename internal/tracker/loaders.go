@@ -114,10 +114,14 @@ func (p peeked) class() *class.Class { return p.classes.ClassOf(p.ref) }
 
 // as returns the object if it is an instance of the named class.
 func (p peeked) as(className string) peeked {
-	if p.ref == heap.Null || p.class().Ancestor(className) == nil {
-		return peeked{}
+	if p.ref != heap.Null {
+		for c := p.class(); c != nil; c = c.Super {
+			if c.Name == className {
+				return p
+			}
+		}
 	}
-	return p
+	return peeked{}
 }
 
 // find returns the topmost instance field of a name, which no subclass can hide, or nil.

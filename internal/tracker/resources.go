@@ -38,6 +38,7 @@ func (f *Follower) enterResourceLookup(receiver, name heap.Ref) {
 	}
 	event := f.newEvent(trace.Resource, f.env.Classes.LoaderOf(receiver))
 	event.Resource, event.Cause, event.Asker = f.env.GoString(name), trace.Cause{Reason: reason, Site: siteOf(at)}, partyAt(at)
+	event.Context = f.contextLoader()
 	f.tracker.listener(event)
 }
 

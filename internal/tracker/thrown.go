@@ -8,6 +8,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/object"
+	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
 
@@ -82,4 +83,18 @@ func Loaded(u *class.Universe) (classes []trace.Party) {
 		classes = append(classes, trace.Party{Name: c.String(), Source: c.Source, Loader: loaders[c.Loader]})
 	}
 	return classes
+}
+
+// IsRethrow reports whether an exception that is being given a cause passes a failure of class loading on
+// to the program. The library's own wrappers only carry one to its catcher.
+func IsRethrow(u *class.Universe, wrapper, cause heap.Ref) bool {
+	isFailure := func(c *class.Class) bool {
+		return c.Ancestor(string(throw.LinkageError)) != nil || c.Ancestor(string(throw.ClassNotFoundException)) != nil
+	}
+	if cause == heap.Null || !isFailure(u.ClassOf(cause)) {
+		return false
+	}
+	c := u.ClassOf(wrapper)
+	return !isFailure(c) && c.Ancestor("java/lang/ReflectiveOperationException") == nil &&
+		c.Name != "java/security/PrivilegedActionException" && c.Name != "java/lang/TypeNotPresentException"
 }

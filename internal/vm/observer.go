@@ -8,6 +8,7 @@ import (
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/object"
+	"gojava/internal/throw"
 	"gojava/internal/trace"
 	"gojava/internal/tracker"
 )
@@ -24,6 +25,8 @@ type Observer interface {
 	Uncaught(thrown *trace.Thrown)
 	// Logged gets an exception whose stack trace the program is about to print.
 	Logged(thrown *trace.Thrown)
+	// Rethrown gets an error of class loading that is becoming the cause of an exception of another class.
+	Rethrown(cause *trace.Thrown, as throw.Class)
 	// Deadlock gets threads that wait for class initialisation, perhaps on a goroutine that is no Java thread.
 	Deadlock(d trace.Deadlock)
 	// MetaspaceFull is called before the first OutOfMemoryError for want of it, with every thread stopped.
@@ -73,6 +76,13 @@ func (vm *VM) observe() []native.Table {
 		t.StopTheWorld(vm.announceExit)
 		return heap.Void, false, nil
 	}
+	wrap := func(t *java.Env, a java.Args) (heap.Value, bool, error) {
+		wrapper, cause := a[0].Ref(), a[len(a)-1].Ref()
+		if tracker.IsRethrow(t.Classes, wrapper, cause) {
+			observer.Rethrown(tracker.Describe(t, cause), throw.Class(t.Classes.ClassOf(wrapper).Name))
+		}
+		return heap.Void, false, nil
+	}
 	return []native.Table{
 		{Class: "java/lang/Shutdown", Hooks: []native.Hook{{Method: "runHooks()V", Func: runHooks}}},
 		{Class: systemClass, Hooks: []native.Hook{{Method: "logInitException(ZZLjava/lang/String;Ljava/lang/Throwable;)V", Func: failBoot}}},
@@ -81,6 +91,9 @@ func (vm *VM) observe() []native.Table {
 			{Method: "printStackTrace(Ljava/io/PrintStream;)V", Func: show},
 			{Method: "printStackTrace(Ljava/io/PrintWriter;)V", Func: show},
 			{Method: "getStackTrace()[Ljava/lang/StackTraceElement;", Func: show},
+			{Method: "<init>(Ljava/lang/Throwable;)V", Func: wrap},
+			{Method: "<init>(Ljava/lang/String;Ljava/lang/Throwable;)V", Func: wrap},
+			{Method: "initCause(Ljava/lang/Throwable;)Ljava/lang/Throwable;", Func: wrap},
 		}},
 	}
 }

@@ -57,6 +57,8 @@ type Adviser struct {
 	// Breaks, if set, tries a change of a path before a fix proposes it. It returns "" if the change is
 	// safe, and else a clause such as "a.User needs b.Gone". A check.Trial has such a method.
 	Breaks func(*search.Path, search.Change) string
+	// Run is the program whose faults these are. It is nil if none is running.
+	Run Run
 
 	// What has been read from the files. Each is nil until needed.
 	nearby     *search.Index       // The places near the path and not on it.
@@ -64,7 +66,9 @@ type Adviser struct {
 	classes    map[string]*classes // By the real path of a place.
 	suffixes   map[*search.Path]*suffixIndex
 	listings   map[string]*listing // By folder.
-	entryNames map[string]bool     // Of the places on the path.
+	views      map[*trace.Loader]view
+	releases   *history
+	entryNames map[string]bool // Of the places on the path.
 }
 
 // Explain returns the advice for a fault. Err is the error that it came with.
@@ -122,7 +126,7 @@ func (a *Adviser) from(p trace.Party) string {
 		return p.Name
 	case strings.HasPrefix(source, "jrt:/"):
 		return fmt.Sprintf("%s (from JDK %d)", p.Name, a.Path.JDK.Release)
-	case source != "" && p.Loader != nil && p.Loader.Name == trace.AppLoader:
+	case source != "" && p.Loader != nil && (p.Loader.Name == trace.AppLoader || a.homeOf(p.Loader).layout != customPath && p.Loader.IsCustom()):
 		return p.Name + " (from " + source + ")"
 	}
 	return p.Name + " (" + a.origin(p) + ")"
@@ -131,9 +135,9 @@ func (a *Adviser) from(p trace.Party) string {
 // origin names a class's source, if it has one, and its loader.
 func (a *Adviser) origin(p trace.Party) string {
 	if source := a.Source(p); source != "" {
-		return "from " + source + ", by " + LoaderName(p.Loader)
+		return "from " + source + ", by " + a.identify(p.Loader)
 	}
-	return "defined by " + LoaderName(p.Loader)
+	return "defined by " + a.identify(p.Loader)
 }
 
 // Source returns where a class came from, as the user would write it, or "" if its loader did not say.
@@ -142,14 +146,6 @@ func (a *Adviser) Source(p trace.Party) string {
 		return a.Path.Describe(p.Source)
 	}
 	return ""
-}
-
-// LoaderName returns a phrase such as "the app loader".
-func LoaderName(l *trace.Loader) string {
-	if l.IsCustom() {
-		return "the loader " + l.Name
-	}
-	return "the " + l.Name + " loader"
 }
 
 // Member returns a phrase such as "method int size(java.lang.String)" for the fault's member.
@@ -197,18 +193,31 @@ func (a *Adviser) twins(f *trace.Fault) Advice {
 	for _, pair := range [...][2]trace.Party{{f.Class, f.User}, {f.User, f.Class}} {
 		for ancestor := pair[0].Loader.Parent; ancestor != nil; ancestor = ancestor.Parent {
 			if ancestor.Name == pair[1].Loader.Name {
-				advice.suggest("take %s out of what %s loads, or have it ask its parent first.", f.Class.Name, LoaderName(pair[0].Loader))
+				a.dropOwnCopy(&advice, pair[0], pair[1])
+				advice.suggest("take %s out of what %s loads, or have it ask its parent first.", f.Class.Name, a.LoaderName(pair[0].Loader))
 			}
 		}
+	}
+	if a.Source(f.Class) != "" && a.Source(f.Class) == a.Source(f.User) {
+		advice.note("Both loaders read the same place, so the object may have outlived a reload, in a cache, session or static field.")
+		advice.suggest("drop the old loader's objects when reloading, or load %s once, in a parent of both loaders.", f.Class.Name)
 	}
 	advice.suggest("load %s once, in a parent of both loaders, and have both ask that parent for it.", f.Class.Name)
 	return advice
 }
 
+// dropOwnCopy suggests that a web application leave a class to its container.
+func (a *Adviser) dropOwnCopy(advice *Advice, own, inherited trace.Party) {
+	place, h := a.placeOf(own), a.homeOf(own.Loader)
+	if provided := a.placeOf(inherited); h.layout == webApplication && place != nil && provided != nil && !a.isApplications(place) && a.standsIn(provided, place) {
+		advice.suggest("remove %s from %s, as by giving it the scope \"provided\".", h.short(place), h.library())
+	}
+}
+
 // Sealing explains the SecurityException of a sealed package that is split over several places.
 func (a *Adviser) Sealing(pkg string, l *trace.Loader) (Advice, bool) {
 	internal := strings.ReplaceAll(pkg, ".", "/")
-	path, _ := a.Path.Through(l)
+	path, _ := a.through(l)
 	places := slices.DeleteFunc(slices.Clone(path.Places), func(p *search.Place) bool { return p.InJDK || !a.classesOf(p).packages[internal] })
 	i := slices.IndexFunc(places, func(p *search.Place) bool { return p.Seals(internal) })
 	if i < 0 || len(places) < 2 {

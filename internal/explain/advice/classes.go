@@ -19,7 +19,9 @@ type classes struct {
 	spellings    dictionary          // Of names. Nil until needed.
 	bySimpleName map[string][]string // The files.
 	packages     map[string]bool
-	count        int // Of those that a loader can find, or -1 if the place is too large to list.
+	metadata     []string             // The files that may be meant as service files.
+	subtypes     map[string][]subtype // By direct supertype. Nil until needed.
+	count        int                  // Of those that a loader can find, or -1 if the place is too large to list.
 }
 
 func (a *Adviser) classesOf(place *search.Place) *classes {
@@ -45,6 +47,8 @@ func (a *Adviser) classesOf(place *search.Place) *classes {
 			all.names = append(all.names, classfile.BinaryName(name))
 			all.bySimpleName[simple] = append(all.bySimpleName[simple], file)
 			all.packages[classfile.PackageOf(file)] = true
+		} else if folder := strings.ToLower(file); strings.Contains(folder, "meta-inf") || strings.Contains(folder, "services/") {
+			all.metadata = append(all.metadata, file)
 		}
 	}
 	if a.classes == nil {

@@ -21,7 +21,7 @@ func (a *Adviser) wrongName(f *trace.Fault) Advice {
 	actual, source := classfile.BinaryName(f.Name), a.Source(f.Class)
 	if source == "" {
 		return Advice{
-			Reason: fmt.Sprintf("The bytes that %s gave for %s are those of %s.", LoaderName(f.Class.Loader), f.Class.Name, actual),
+			Reason: fmt.Sprintf("The bytes that %s gave for %s are those of %s.", a.LoaderName(f.Class.Loader), f.Class.Name, actual),
 			Fix:    "pass defineClass the class's own name, or null.",
 		}
 	}
@@ -87,12 +87,12 @@ func (a *Adviser) damaged(f *trace.Fault, err *throw.Exception) Advice {
 	}
 	// The verifier's reason names its types in single quotes. If the path has two versions of one,
 	// the code was probably compiled against the hidden version.
-	path, _ := a.Path.Through(f.Class.Loader)
+	path, _ := a.through(f.Class.Loader)
 	for i, quoted := range strings.Split(f.Reason, "'") {
 		if i%2 == 1 && advice.Fix == "" {
 			copies := path.Copies(quoted + ".class")
 			if n := slices.IndexFunc(copies, func(c search.Copy) bool { return !bytes.Equal(c.Data, copies[0].Data) }); n > 0 {
-				hidden(&advice, classfile.BinaryName(quoted), "differs", copies[0], copies[n])
+				a.hidden(&advice, path, classfile.BinaryName(quoted), "differs", copies[0], copies[n])
 			}
 		}
 	}

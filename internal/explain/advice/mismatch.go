@@ -66,8 +66,12 @@ func (a *Adviser) mismatch(f *trace.Fault) Advice {
 			break
 		}
 		explain("implements it", flagged(classfile.Abstract, false), "%s does not implement the abstract %s of %s.", class, Member(f), a.from(f.User))
+		a.chosen(&advice, f.Class)
 		older := trace.Fault{Class: f.User, User: f.Class}
 		a.findBetterCopy(&advice, &older, "does not ask for it", func(file *classfile.File) bool { return !flagged(classfile.Abstract, true)(file) })
+		if advice.Fix == "" {
+			a.versionConflict(&advice, f.Class, a.placeOf(f.User))
+		}
 		if f.Class.Source == f.User.Source { // They are of one build, so no other version will help.
 			advice.suggest("implement what %s lacks. It fails only when such a method is called.", f.Class.Name)
 		}
@@ -81,8 +85,21 @@ func (a *Adviser) mismatch(f *trace.Fault) Advice {
 		advice.Reason = fmt.Sprintf("%s is its own supertype%s.", class, a.cycle(f))
 		advice.suggest("take all these classes from one build.")
 	}
+	if f.Problem != trace.Unimplemented {
+		a.caller(&advice, f)
+	}
 	advice.suggest("use the version of %s that %s was compiled against, or recompile %[2]s.", f.Class.Name, user)
 	return advice
+}
+
+// caller names where the class is from that met a mismatch, and the version that it was built with.
+func (a *Adviser) caller(advice *Advice, f *trace.Fault) {
+	if source := a.Source(f.User); !a.Brief && source != "" && f.User.Source != f.Class.Source && !strings.Contains(advice.Reason, source) {
+		advice.Notes = slices.Insert(advice.Notes, 0, fmt.Sprintf("It is used by %s.", a.from(f.User)))
+	}
+	if advice.Fix == "" {
+		a.versionConflict(advice, f.User, a.placeOf(f.Class))
+	}
 }
 
 func finalVerb(f *trace.Fault) string {
@@ -154,7 +171,7 @@ func parse(c search.Copy) *classfile.File {
 
 // used returns the file that a class was loaded from, or nil if that is not on the path.
 func (a *Adviser) used(p trace.Party) *classfile.File {
-	path, _ := a.Path.Through(p.Loader)
+	path, _ := a.through(p.Loader)
 	if place := path.PlaceOf(p.Source); place != nil {
 		if c, ok := path.CopyIn(place, search.ClassFile(p.Name)); ok {
 			return parse(c)
@@ -168,10 +185,10 @@ func (a *Adviser) used(p trace.Party) *classfile.File {
 // "a copy that ...", as in "has the method".
 func (a *Adviser) findBetterCopy(advice *Advice, f *trace.Fault, merit string, fits test) {
 	path := a.Path
-	for _, l := range [...]*trace.Loader{f.User.Loader, f.Class.Loader} {
-		if l.IsCustom() {
-			path, _ = a.Path.Through(l)
-		}
+	if f.User.Loader.IsCustom() && descends(f.User.Loader, f.Class.Loader) {
+		path, _ = a.through(f.User.Loader)
+	} else if f.Class.Loader.IsCustom() {
+		path, _ = a.through(f.Class.Loader)
 	}
 	queue := []string{f.Class.Name}
 	queued := map[string]bool{f.Class.Name: true}
@@ -188,7 +205,7 @@ func (a *Adviser) findBetterCopy(advice *Advice, f *trace.Fault, merit string, f
 				continue
 			}
 			if n != winner && fits(file) {
-				hidden(advice, queue[i], merit, copies[winner], c)
+				a.hidden(advice, path, queue[i], merit, copies[winner], c)
 				return
 			}
 			for _, super := range supertypes(file) {
@@ -209,9 +226,11 @@ func (a *Adviser) findBetterCopy(advice *Advice, f *trace.Fault, merit string, f
 	}
 	for _, place := range a.holding(search.ClassFile(f.Class.Name)) {
 		c, _ := path.CopyIn(place, search.ClassFile(f.Class.Name))
-		if file := parse(c); file != nil && fits(file) && a.Source(f.Class) != "" {
+		if file := parse(c); file != nil && fits(file) && a.Source(f.Class) != "" && path.PlaceOf(place.Real) == nil {
 			advice.note("%s has a copy that %s, but is not on the class path.", place.Name, merit)
-			advice.suggest("use %s instead of %s.", place.Name, a.Source(f.Class))
+			if used := path.PlaceOf(f.Class.Source); used != nil {
+				a.replace(advice, path, used, place)
+			}
 			return
 		}
 	}
@@ -235,26 +254,11 @@ func (a *Adviser) passedOver(advice *Advice, v search.Version, what string) {
 	}
 }
 
-// hidden explains a copy of a class that would do, but that another comes before.
-func hidden(advice *Advice, class, merit string, winner, loser search.Copy) {
-	opening := fmt.Sprintf("%s has a copy of %s that %s", loser.Source, class, merit)
-	switch {
-	case loser.HiddenBy != "" || winner.Place.InJDK:
-		advice.note("%s, but the JDK's own copy always wins.", opening)
-		advice.suggest("use a version of the library that is meant for this JDK.")
-	case loser.Loader != winner.Loader:
-		advice.note("%s, but that belongs to the %s loader, and the %s loader found %s first.", opening, loser.Loader, winner.Loader, winner.Source)
-		advice.suggest("take %s away from the %s loader, or replace it with %s.", winner.Source, winner.Loader, loser.Source)
-	default:
-		advice.note("%s, but %s comes first and hides it.", opening, winner.Place)
-		advice.suggest("remove %s from the class path, or put %s before it.", winner.Source, loser.Source)
-	}
-}
-
 // lookalikes notes the members that have the wanted name, and other types.
 func (a *Adviser) lookalikes(advice *Advice, f *trace.Fault) {
 	var others []string
 	if file := a.used(f.Class); file != nil {
+		a.twinMember(advice, f, file)
 		for _, d := range declarations(file, f.Name) {
 			if !d.flags.Has(classfile.Synthetic) && (d.descriptor[0] == '(') == (f.Descriptor[0] == '(') {
 				_, text, _ := strings.Cut(member(f.Class.Name, d.name, d.descriptor), " ")
@@ -264,6 +268,9 @@ func (a *Adviser) lookalikes(advice *Advice, f *trace.Fault) {
 	}
 	if len(others) > 0 {
 		advice.Notes = slices.Insert(advice.Notes, 0, fmt.Sprintf("It has only %s.", some(others, 3)))
+	}
+	if advice.Fix == "" {
+		a.otherRelease(advice, f)
 	}
 	if strings.HasPrefix(f.Class.Name, "java.") {
 		advice.suggest("run on the JDK that the code was compiled for, or compile it with --release %d.", a.Path.JDK.Release)
@@ -300,7 +307,7 @@ func (a *Adviser) splitPackage(advice *Advice, f *trace.Fault) {
 
 // cycle returns the chain of supertypes from a class back to itself, if the path shows one.
 func (a *Adviser) cycle(f *trace.Fault) string {
-	path, _ := a.Path.Through(f.Class.Loader)
+	path, _ := a.through(f.Class.Loader)
 	seen := map[string]bool{}
 	var follow func(class string) string
 	follow = func(class string) string {

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -9,7 +10,6 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/explain/search"
-	"gojava/internal/jdk"
 	"gojava/internal/trace"
 	"gojava/internal/vm"
 )
@@ -23,26 +23,38 @@ func (a *Adviser) notFound(f *trace.Fault) Advice {
 	if advice, ok := a.fileForMain(class); ok {
 		return advice
 	}
-	path, opaque := a.Path.Through(f.Class.Loader)
+	path, opaque := a.through(f.Class.Loader)
 	var advice Advice
 	if !a.Brief {
-		advice.Reason = fmt.Sprintf("%s was not found by %s%s.", class, LoaderName(f.Class.Loader), a.neededBy(f))
-		advice.Notes = searched(path, opaque)
+		advice.Reason = fmt.Sprintf("%s was not found by %s%s.", class, a.LoaderName(f.Class.Loader), a.neededBy(f))
+		advice.Notes = searched(path, opaque, f.Class.Loader.Order)
 	}
 	if unresolved, ok := a.Unresolved(file, f.User); ok && path.Count(file) == 0 {
 		unresolved.Reason = advice.Reason
 		return unresolved
 	}
+	asked := f.Class.Loader
 	a.unseen(&advice, path, f)
-	if !a.Brief {
-		a.deadEntries(&advice, path, file)
+	if advice.Fix == "" {
+		a.inOtherLoader(&advice, f, file)
 	}
+	hasDead := !a.Brief && a.deadEntries(&advice, path, file, asked)
 	var namesakes []string
+	var history Advice // Its fix is the last resort.
+	a.removed(&history, f, a.pathName(path, asked))
+	advice.Notes = append(advice.Notes, history.Notes...)
 	if advice.Fix == "" {
 		namesakes = a.misplaced(&advice, path, class)
+		a.twin(&advice, path, f)
 	}
-	a.elsewhere(&advice, path, file)
-	a.removed(&advice, class)
+	if advice.Fix == "" || a.Brief {
+		a.elsewhere(&advice, path, file, asked)
+	}
+	advice.Fix = cmp.Or(advice.Fix, history.Fix)
+	if advice.Fix == "" && !a.Brief {
+		a.missingDependency(&advice, path, f)
+		a.otherVersion(&advice, path, f)
+	}
 	if advice.Fix == "" && len(namesakes) > 0 && !a.Brief {
 		advice.note("The same name is in another package: %s.", some(namesakes, 3))
 		advice.suggest("if that is the class meant, use its full name; if it has moved, use versions that agree.")
@@ -52,12 +64,12 @@ func (a *Adviser) notFound(f *trace.Fault) Advice {
 	}
 	switch {
 	case a.Brief:
-	case len(opaque) > 0:
+	case len(opaque) > 0 && opaque[len(opaque)-1] == asked.Name:
 		advice.suggest("put the class where %s looks for it.", opaque[len(opaque)-1])
-	case slices.ContainsFunc(path.Places, func(p *search.Place) bool { return p.Dead != "" }):
+	case hasDead:
 		advice.suggest("repair the entries above, or add the JAR or folder that has %s.", file)
 	default:
-		advice.suggest("add the JAR or folder that has %s to the class path.", file)
+		advice.suggest("add the JAR or folder that has %s to %s.", file, a.pathName(path, asked))
 	}
 	return advice
 }
@@ -94,55 +106,47 @@ func (a *Adviser) Absent(class string) Advice {
 
 // AbsentResource is [Adviser.Absent] for any other file.
 func (a *Adviser) AbsentResource(file string) Advice {
-	advice := Advice{Reason: "There is no " + file + " on any path.", Notes: searched(a.Path, nil)}
-	a.deadEntries(&advice, a.Path, file)
-	a.elsewhere(&advice, a.Path, file)
+	advice := Advice{Reason: "There is no " + file + " on any path.", Notes: searched(a.Path, nil, trace.ParentFirst)}
+	app := &trace.Loader{Name: trace.AppLoader}
+	a.deadEntries(&advice, a.Path, file, app)
+	a.elsewhere(&advice, a.Path, file, app)
 	return advice
 }
 
-func (a *Adviser) deadEntries(advice *Advice, path *search.Path, file string) {
-	listed := len(advice.Notes) + mostListed
+// deadEntries notes the unusable entries, and reports whether there are any. Those of a container are not
+// its application's concern, unless one was meant to have the file.
+func (a *Adviser) deadEntries(advice *Advice, path *search.Path, file string, asked *trace.Loader) bool {
+	before := len(advice.Notes)
+	listed := before + mostListed
+	isApplication := a.homeOf(asked).root != ""
 	for _, place := range path.Places {
-		if place.Dead != "" {
-			a.deadEntry(advice, place, file)
+		if place.Dead == "" {
+			continue
+		}
+		var own Advice
+		a.deadEntry(&own, place, file)
+		if own.Fix != "" || !isApplication || place.Loader == asked.Name && !a.isApplications(place) {
+			advice.Notes, advice.Fix = append(advice.Notes, own.Notes...), cmp.Or(advice.Fix, own.Fix)
 		}
 	}
 	if more := len(advice.Notes) - listed; more > 1 {
 		advice.Notes = append(advice.Notes[:listed], fmt.Sprintf("%d more entries are unusable; gojava check lists them.", more))
 	}
+	return len(advice.Notes) > before
 }
 
 func (a *Adviser) neededBy(f *trace.Fault) string {
-	if f.User.Name == "" {
+	switch {
+	case f.User.Name == "":
 		return ""
+	case f.ByName:
+		return ", where " + a.from(f.User) + " asked for it by name"
 	}
 	return ", and " + a.from(f.User) + " needs it"
 }
 
 // mostListed is how many entries of one loader are named.
 const mostListed = 12
-
-// searched lists the usable places of each loader.
-func searched(path *search.Path, opaque []string) []string {
-	var loaders []string
-	places := map[string][]string{}
-	for _, place := range path.Places {
-		if place.Dead == "" && !place.InJDK {
-			if places[place.Loader] == nil {
-				loaders = append(loaders, place.Loader)
-			}
-			places[place.Loader] = append(places[place.Loader], place.Name)
-		}
-	}
-	notes := []string{fmt.Sprintf("Searched: the library of JDK %d", path.JDK.Release)}
-	for _, loader := range loaders {
-		notes = append(notes, fmt.Sprintf("    then: %s (%s)", some(places[loader], mostListed), loader))
-	}
-	for _, loader := range opaque {
-		notes = append(notes, fmt.Sprintf("    then: wherever the code of %s looks", loader))
-	}
-	return notes
-}
 
 // unseen explains a class that is on the path, but not for the loader that was asked.
 func (a *Adviser) unseen(advice *Advice, path *search.Path, f *trace.Fault) {
@@ -161,9 +165,9 @@ func (a *Adviser) unseen(advice *Advice, path *search.Path, f *trace.Fault) {
 			advice.suggest("set LC_ALL=C.UTF-8.")
 		case len(visible) > 0 && (c.Loader == trace.BootstrapLoader || f.Class.Loader.Name != trace.BootstrapLoader):
 			advice.note("%s has it now. Either it came too late, or the loader does not search as usual.", c.Source)
-			advice.suggest("see that %s asks its parent, and that the file is there before its first use.", LoaderName(f.Class.Loader))
+			advice.suggest("see that %s asks its parent, and that the file is there before its first use.", a.LoaderName(f.Class.Loader))
 		default:
-			advice.note("%s has it, but belongs to the %s loader, which %s does not ask.", c.Source, c.Loader, LoaderName(f.Class.Loader))
+			advice.note("%s has it, but belongs to the %s loader, which %s does not ask.", c.Source, c.Loader, a.LoaderName(f.Class.Loader))
 			advice.suggest("put the class and its user on the same path, or ask a loader that descends from the %s loader.", c.Loader)
 		}
 	}
@@ -217,7 +221,7 @@ func (a *Adviser) deadEntry(advice *Advice, place *search.Place, file string) {
 }
 
 // elsewhere looks for a file in what -jar has overridden, and in the JARs and folders near the path.
-func (a *Adviser) elsewhere(advice *Advice, path *search.Path, file string) {
+func (a *Adviser) elsewhere(advice *Advice, path *search.Path, file string, asked *trace.Loader) {
 	for _, place := range a.overridden(file) {
 		if path.PlaceOf(place.Real) == nil {
 			advice.note("%s has it, but with -jar both -cp and CLASSPATH are ignored.", place.Name)
@@ -247,15 +251,16 @@ func (a *Adviser) elsewhere(advice *Advice, path *search.Path, file string) {
 		names = append(names, place.Name)
 	}
 	advice.note("Outside the path, it is in %s.", some(names, 3))
-	advice.suggest("add %s to %s.", names[0], a.pathName(path))
+	advice.suggest("add %s to %s.", names[0], a.pathName(path, asked))
 }
 
-func (a *Adviser) pathName(path *search.Path) string {
+// pathName says where the user adds a JAR for a loader.
+func (a *Adviser) pathName(path *search.Path, l *trace.Loader) string {
+	if l.IsCustom() {
+		return a.homeOf(l).library()
+	}
 	if path.Application != nil {
 		return path.Application.Destination()
-	}
-	if n := len(path.Places); n > 0 && !slices.Contains(path.Tiers(), path.Places[n-1].Loader) {
-		return "the URLs of " + path.Places[n-1].Loader
 	}
 	if a.Path.Jar != "" {
 		return "the Class-Path in the manifest of " + a.Path.Jar
@@ -263,27 +268,16 @@ func (a *Adviser) pathName(path *search.Path) string {
 	return "the class path"
 }
 
-// removed explains a class from a part of the JDK that has become a library.
-func (a *Adviser) removed(advice *Advice, class string) {
-	for _, part := range [...]struct {
-		prefix  string
-		release jdk.Release
-		library string
-	}{
-		{"javax.xml.bind.", 11, "jakarta.xml.bind-api 2.3 and an implementation"},
-		{"javax.xml.ws.", 11, "jakarta.xml.ws-api 2.3"},
-		{"javax.xml.soap.", 11, "jakarta.xml.soap-api 1.4"},
-		{"javax.jws.", 11, "jakarta.jws-api 2.1"},
-		{"javax.activation.", 11, "jakarta.activation 1.2"},
-		{"javax.annotation.P", 11, "jakarta.annotation-api 1.3"}, // PostConstruct and PreDestroy
-		{"org.omg.", 11, "a CORBA library"},
-		{"javafx.", 11, "OpenJFX"},
-		{"jdk.nashorn.", 15, "nashorn-core, whose packages begin with org.openjdk"},
-	} {
-		if strings.HasPrefix(class, part.prefix) && a.Path.JDK.Release >= part.release {
-			advice.note("It left the JDK in release %d.", part.release)
-			advice.suggest("add %s to the class path.", part.library)
+// otherVersion explains a missing class whose package a library on the path has.
+func (a *Adviser) otherVersion(advice *Advice, path *search.Path, f *trace.Fault) {
+	pkg := classfile.PackageOf(search.ClassFile(f.Class.Name))
+	for _, place := range path.Places {
+		if f.ByName || pkg == "" || place.InJDK || a.isApplications(place) || place == a.placeOf(f.User) || !a.classesOf(place).packages[pkg] {
+			continue
 		}
+		advice.note("%s has its package, but not this class, so it may be another version than the one that is needed.", place.Name)
+		a.versionConflict(advice, f.User, place)
+		return
 	}
 }
 

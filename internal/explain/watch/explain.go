@@ -2,7 +2,6 @@ package watch
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"time"
 
 	"gojava/internal/explain/advice"
+	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
 
@@ -17,16 +17,164 @@ import (
 
 // Uncaught implements [vm.Observer].
 func (w *Watch) Uncaught(thrown *trace.Thrown) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	f, class := w.failures.culprit(thrown.Chain)
-	if w.explainModular(thrown, uncaught) || f == nil {
+	defer w.enter()()
+	w.seen(thrown, uncaught)
+}
+
+// Logged implements [vm.Observer].
+func (w *Watch) Logged(thrown *trace.Thrown) {
+	defer w.enter()()
+	w.seen(thrown, logged)
+}
+
+// Rethrown implements [vm.Observer]. The new exception may yet be caught in turn, so only --explain=all tells of it at once.
+func (w *Watch) Rethrown(cause *trace.Thrown, as throw.Class) {
+	defer w.enter()()
+	f, _ := w.failures.culprit(cause.Chain)
+	if f == nil || f.fate() != caught || f.rethrownAs != "" || f.isJDKs() {
 		return
 	}
-	f.uncaught = true
-	if w.options.Explain != Never {
+	f.rethrownAs = as
+	if w.options.Explain == All && w.rethrows < mostCaught {
+		w.rethrows++
+		w.hold(f, f.rethrowHeading(), w.explain(f))
+	}
+}
+
+func (f *failure) rethrowHeading() string {
+	return fmt.Sprintf("why %s was thrown, and rethrown as %s", simple(f.err.Class), simple(f.rethrownAs))
+}
+
+// seen deals with an exception that the user gets to see.
+func (w *Watch) seen(thrown *trace.Thrown, how fate) {
+	w.hadUncaught = w.hadUncaught || how == uncaught
+	if w.explainModular(thrown, how) {
+		w.explained = true
+		return
+	}
+	f, class := w.failures.culprit(thrown.Chain)
+	isCause := f != nil
+	if !isCause {
+		f, class = w.mentioned(thrown.Chain), thrown.Chain[0].Class
+	}
+	if f != nil {
+		f.logged, f.uncaught = true, f.uncaught || how == uncaught
+		w.release(f)
+	}
+	if w.options.Explain == Never || how == logged && (w.options.Explain < Logged || f != nil && f.told || f == nil && !w.isNews(thrown)) {
+		return
+	}
+	name, tell := "%s", func(_ *failure, heading string, a advice.Advice) {
 		w.flush()
-		w.block(w.stderr, "why "+simple(class)+" was thrown", w.explain(f))
+		w.block(w.stderr, heading, a)
+	}
+	if how == logged {
+		name, tell = "the logged %s", w.hold
+	}
+	explained, link := w.explainChain(thrown)
+	switch {
+	case link != nil && isCause && link.Class != serviceError, link == nil && f != nil:
+		explained = w.explain(f)
+	case link != nil && isCause:
+		root := w.explain(f)
+		explained.Notes, explained.Fix = slices.Concat([]string{root.Reason}, root.Notes), root.Fix
+		fallthrough
+	case link != nil:
+		class = link.Class
+	default:
+		for _, s := range w.suspect(thrown) {
+			tell(nil, "a possible cause of "+fmt.Sprintf(name, simple(class)), s.Advice)
+		}
+		return
+	}
+	w.explained = true
+	if f != nil {
+		f.told = true
+	}
+	tell(nil, "why "+fmt.Sprintf(name, simple(class))+" was thrown", explained)
+}
+
+const serviceError = "java/util/ServiceConfigurationError"
+
+// explainChain returns the advice for the outermost exception that the adviser knows by its class, and that exception.
+func (w *Watch) explainChain(thrown *trace.Thrown) (advice.Advice, *throw.Exception) {
+	frames := thrown.Frames()
+	for _, link := range thrown.Chain {
+		if explained, ok := w.advise().Exception(link, frames); ok {
+			return explained, link
+		}
+	}
+	return advice.Advice{}, nil
+}
+
+// mostLogged is how many distinct logged exceptions are looked into, so that a busy log stays cheap.
+const mostLogged = 200
+
+// isNews reports whether a logged exception is the first from its place, and there have not been too many.
+func (w *Watch) isNews(thrown *trace.Thrown) bool {
+	if len(w.loggedFrom) == mostLogged {
+		return false
+	}
+	frames := thrown.Frames()
+	key := fmt.Sprint(thrown.Chain[len(thrown.Chain)-1].Class, frames[:min(len(frames), 8)])
+	isNew := !w.loggedFrom[key]
+	w.loggedFrom[key] = true
+	return isNew
+}
+
+// mentioned returns the failure whose class an exception's message names, as when a program has caught
+// the one and thrown the other without a cause. It returns nil if there is none.
+func (w *Watch) mentioned(chain []*throw.Exception) *failure {
+	words := map[string]bool{}
+	for _, link := range chain {
+		for _, word := range strings.FieldsFunc(link.Message, func(r rune) bool { return strings.ContainsRune(" \t\n:,;'\"()[]<>=", r) }) {
+			if word = strings.TrimSuffix(strings.ReplaceAll(word, "/", "."), "."); strings.Contains(word, ".") {
+				words[word] = true
+			}
+		}
+	}
+	if len(words) == 0 {
+		return nil
+	}
+	return w.failures.latest(func(f *failure) bool { return words[f.class] && f.probe == "" && !w.isMadeGood(f) })
+}
+
+// isMadeGood reports whether a class that one loader did not find by name has been loaded for the asker by another.
+func (w *Watch) isMadeGood(f *failure) bool {
+	return f.isByName() && f.rethrownAs == "" && slices.ContainsFunc(w.snapshot.Loaded(), func(c trace.Party) bool {
+		return c.Name == f.class && f.asker.Loader != nil && c.Loader.Name == f.asker.Loader.Name
+	})
+}
+
+// suspect returns the look-ups that may be behind an exception or, for nil, a failing exit status. Each comes up once.
+func (w *Watch) suspect(thrown *trace.Thrown) []advice.Suspicion {
+	if len(w.lookups.byKey) == 0 {
+		return nil
+	}
+	found := w.advise().Suspect(thrown, w.suspected)
+	for _, s := range found {
+		w.suspected[s.Resource] = true
+	}
+	return found
+}
+
+// explainExit looks for a cause when the program has failed and nothing has been explained, as happens with
+// a tool that prints only an exception's message. With --explain=all it looks in any case.
+func (w *Watch) explainExit(status int) {
+	const firstSignalStatus = 128
+	hasFailed := status != 0 && status < firstSignalStatus && !w.explained && len(w.suspected) == 0 && !w.hadUncaught
+	heading := "a look-up that may not have got what was meant"
+	if hasFailed {
+		heading = fmt.Sprint("a possible cause of exit status ", status)
+		if f := w.failures.latest(func(f *failure) bool { return f.rethrownAs != "" && !f.told }); f != nil {
+			f.told, w.explained = true, true
+			w.block(w.stderr, f.rethrowHeading(), w.explain(f))
+		}
+	}
+	if hasFailed && !w.explained || w.options.Explain == All {
+		for _, s := range w.suspect(nil) {
+			w.block(w.stderr, heading, s.Advice)
+		}
 	}
 }
 
@@ -34,35 +182,39 @@ func (w *Watch) Uncaught(thrown *trace.Thrown) {
 // own text. A logger formats an exception first, and writes it later.
 const logDelay = 300 * time.Millisecond
 
-// Logged implements [vm.Observer].
-func (w *Watch) Logged(thrown *trace.Thrown) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	f, class := w.failures.culprit(thrown.Chain)
-	if w.explainModular(thrown, logged) || f == nil || f.fate() >= logged {
-		return
-	}
-	f.logged = true
-	if w.options.Explain >= Logged {
-		w.hold("why the logged "+simple(class)+" was thrown", w.explain(f))
-	}
+// A heldBlock is text that waits for logDelay.
+type heldBlock struct {
+	text  bytes.Buffer
+	about *failure // If it is only of a rethrow, which a later exception may say better.
 }
 
 // hold prints a block after logDelay, or before whatever is printed next.
-func (w *Watch) hold(heading string, a advice.Advice) {
-	if w.held.Len() == 0 {
+func (w *Watch) hold(about *failure, heading string, a advice.Advice) {
+	if len(w.held) == 0 {
 		time.AfterFunc(logDelay, func() {
 			w.mu.Lock()
 			defer w.mu.Unlock()
 			w.flush()
 		})
 	}
-	w.block(&w.held, heading, a)
+	held := &heldBlock{about: about}
+	w.block(&held.text, heading, a)
+	w.held = append(w.held, held)
+}
+
+// release drops what is held back about a failure.
+func (w *Watch) release(f *failure) {
+	w.held = slices.DeleteFunc(w.held, func(held *heldBlock) bool { return held.about == f })
 }
 
 func (w *Watch) flush() {
-	_, _ = w.held.WriteTo(w.stderr) // There is nowhere else to tell of it.
-	w.held.Reset()
+	for _, held := range w.held {
+		if held.about != nil {
+			held.about.told, w.explained = true, true
+		}
+		_, _ = held.text.WriteTo(w.stderr) // There is nowhere else to tell of it.
+	}
+	w.held = nil
 }
 
 // block writes a heading and its advice in one piece, as the program may be writing too.
@@ -86,87 +238,4 @@ func (w *Watch) Deadlock(d trace.Deadlock) {
 	}
 	w.flush()
 	w.block(w.stderr, heading, w.advise().Deadlock(d))
-}
-
-// Limits on what --explain=all prints at exit.
-const (
-	mostCaught = 5 // Failures that are explained in full.
-	mostFolded = 6 // Lines for the others, an asker each.
-)
-
-// explainCaught tells of the failures that nobody has seen. Errors of linking come first, since a program
-// seldom means to swallow one. A class that it asked for by name is most often optional, so those are
-// explained only when they are few, and nothing worse has happened.
-func (w *Watch) explainCaught() {
-	var errors, byName, probes []*failure
-	seen := false
-	for _, f := range w.failures.list {
-		switch {
-		case f.fate() >= logged:
-			seen = true
-		case f.isJDKs():
-		case f.fate() == probe:
-			probes = append(probes, f)
-		case f.isByName():
-			byName = append(byName, f)
-		default:
-			errors = append(errors, f)
-		}
-	}
-	full := min(len(errors), mostCaught)
-	if !seen && len(errors)+len(byName) <= mostCaught {
-		full = len(errors) + len(byName)
-	}
-	unseen := slices.Concat(errors, byName)
-	for _, f := range unseen[:full] {
-		w.block(w.stderr, "caught "+f.title(), w.explain(f))
-	}
-	w.fold(unseen[full:], probes)
-}
-
-// isByName reports whether the failure is only that Class.forName or loadClass found nothing.
-func (f *failure) isByName() bool {
-	return f.is(trace.NotFound) && (f.cause.Reason == trace.Reflection || f.cause.Reason == trace.LoadClass) && f.step == ""
-}
-
-// fold prints a line for each class that caught failures, and one for all the probes.
-func (w *Watch) fold(unseen, probes []*failure) {
-	if len(unseen)+len(probes) == 0 {
-		return
-	}
-	var lines []string
-	for _, group := range groupBy(unseen, func(f *failure) string { return f.cause.Class }) {
-		line := fmt.Sprintf("%s: %s", cmp.Or(group[0].cause.Class, "the VM"), group[0].class)
-		if len(group) > 1 {
-			line += fmt.Sprintf(" and %d more", len(group)-1)
-		}
-		lines = append(lines, line)
-	}
-	if more := len(lines) - mostFolded; more > 1 {
-		lines = append(lines[:mostFolded], fmt.Sprintf("and those of %d more classes", more))
-	}
-	var purposes []string
-	for _, group := range groupBy(probes, func(f *failure) string { return f.probe }) {
-		purposes = append(purposes, fmt.Sprintf("%s (%d)", group[0].probe, len(group)))
-	}
-	if len(purposes) > 0 {
-		lines = append(lines, "Expected: "+strings.Join(purposes, ", ")+".")
-	}
-	heading := fmt.Sprintf("failures that the program caught and did not log: %d (--why CLASS explains one)", len(unseen)+len(probes))
-	w.block(w.stderr, heading, advice.Advice{Notes: lines})
-}
-
-// groupBy keeps the order in which the keys first come up.
-func groupBy(all []*failure, key func(*failure) string) (groups [][]*failure) {
-	index := map[string]int{}
-	for _, f := range all {
-		i, known := index[key(f)]
-		if !known {
-			i = len(groups)
-			index[key(f)] = i
-			groups = append(groups, nil)
-		}
-		groups[i] = append(groups[i], f)
-	}
-	return groups
 }

@@ -34,6 +34,8 @@ type failure struct {
 	// See [failure.fate].
 	probe            string
 	logged, uncaught bool
+	rethrownAs       throw.Class
+	told             bool // Whether --explain has printed it.
 }
 
 // failures holds each failure once. An exception that ends a thread is found here by its class and
@@ -195,11 +197,15 @@ func (w *Watch) explain(f *failure) advice.Advice {
 		if sealing, ok := a.Sealing(pkg, f.loader); ok && strings.Contains(f.err.Message, "sealing violation") {
 			return sealing
 		}
+		if signature, ok := a.Signature(f.err.Message, f.class, f.loader); ok && f.err.Class == throw.SecurityException {
+			return signature
+		}
 		return advice.Advice{Reason: fmt.Sprintf("The loader of %s refused it: %s", f.class, trace.FirstLine(f.err.Error()))}
 	}
 	fault := *f.fault
-	if fault.User.Name == "" && (f.is(trace.NotStatic) || f.is(trace.NotInstance)) {
-		fault.User.Name = f.cause.Class
+	fault.ByName, fault.Thread, fault.Context = f.isByName(), f.thread, f.context
+	if fault.User.Name == "" && f.asker.Name != "" && f.cause.Reason != trace.MainClass && (f.is(trace.NotFound) || f.is(trace.NotStatic) || f.is(trace.NotInstance)) {
+		fault.User = f.asker
 	}
 	explained, earlier := a.Explain(&fault, f.err), w.failures.before(f)
 	switch {

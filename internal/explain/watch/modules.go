@@ -17,7 +17,7 @@ func (w *Watch) explainModular(thrown *trace.Thrown, f fate) bool {
 	switch {
 	case !ok || slices.Contains(w.refusals, explained.Fix):
 	case f == logged:
-		w.hold("why the logged "+simple(class)+" was thrown", explained)
+		w.hold(nil, "why the logged "+simple(class)+" was thrown", explained)
 	default:
 		w.flush()
 		w.block(w.stderr, "why "+simple(class)+" was thrown", explained)

@@ -10,12 +10,18 @@ import (
 	"gojava/internal/trace"
 )
 
-// A story is what --why has gathered about one class name.
+// A story is what --why has gathered about one name, which may be a class's or a resource's.
 type story struct {
-	class    string
-	chapters []*chapter
-	omitted  int
-	threads  map[uint32]*progress
+	class, resource string
+	lookups         []*advice.Lookup
+	chapters        []*chapter
+	omitted         int
+	threads         map[uint32]*progress
+}
+
+func newStory(name string) *story {
+	name = strings.TrimLeft(name, "/")
+	return &story{class: strings.ReplaceAll(strings.TrimSuffix(name, ".class"), "/", "."), resource: name}
 }
 
 // A chapter is one request for the class, and the life of the class that came of it.
@@ -141,13 +147,30 @@ func (t teller) line(label, format string, args ...any) {
 	fmt.Fprintf(t.stderr, "  %s %s\n", t.style.Paint(trace.Cyan, fmt.Sprintf("%-11s", label)), t.style.Paint(trace.Plain, fmt.Sprintf(format, args...)))
 }
 
+func (t teller) blank() { fmt.Fprintln(t.stderr) }
+
+// storyIndent puts advice under the text of a labelled line.
+const storyIndent = "              "
+
 func (w *Watch) tell(s *story) {
 	t := teller{w}
+	isClass := len(s.chapters) > 0
+	if len(s.lookups) > 0 {
+		w.heading("why " + s.resource)
+		t.tellResource(s)
+		if !isClass {
+			return
+		}
+	} else if !isClass && !strings.HasSuffix(w.advise().Path.Which(s.resource).File, ".class") {
+		w.heading("why " + s.resource)
+		t.unaskedResource(s.resource)
+		return
+	}
 	w.heading("why " + s.class)
 	loaded := false
 	for i, c := range s.chapters {
 		if i > 0 {
-			fmt.Fprintln(w.stderr)
+			t.blank()
 		}
 		t.chapter(c)
 		loaded = loaded || c.load != nil && c.load.Err == nil
@@ -165,7 +188,7 @@ func (w *Watch) tell(s *story) {
 		if (f.class == s.class || f.step == s.class) && told < mostChapters {
 			told++
 			t.line("failed", "%s", f.title())
-			w.explain(f).Print(w.stderr, w.style, strings.Repeat(" ", 14))
+			w.explain(f).Print(w.stderr, w.style, storyIndent)
 		}
 	}
 }
@@ -176,7 +199,7 @@ func (t teller) unasked(class string) {
 	copies := a.Path.Copies(search.ClassFile(class))
 	t.copies(copies, search.Winner(copies), "would win")
 	if len(copies) == 0 {
-		a.Absent(class).Print(t.stderr, t.style, strings.Repeat(" ", 14))
+		a.Absent(class).Print(t.stderr, t.style, storyIndent)
 	}
 }
 
@@ -197,7 +220,7 @@ func (t teller) chapter(c *chapter) {
 		t.line("found", "It was loaded already.")
 		return
 	}
-	origin := "by " + advice.LoaderName(c.load.Loader)
+	origin := "by " + t.advise().LoaderName(c.load.Loader)
 	if source := t.source(c.load.Source); source.known {
 		origin += ", from " + source.short
 	}

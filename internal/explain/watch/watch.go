@@ -12,6 +12,7 @@ import (
 
 	"gojava/internal/config"
 	"gojava/internal/explain/advice"
+	"gojava/internal/explain/check"
 	"gojava/internal/explain/search"
 	"gojava/internal/inspect/leak"
 	"gojava/internal/output"
@@ -37,7 +38,7 @@ type Options struct {
 	TraceJSON bool
 	TraceFile *output.File // Standard error, if nil.
 
-	Why     []string // Binary names.
+	Why     []string // Classes and resources, as the user wrote them.
 	Explain Explaining
 	Leaks   bool // Whether to list the loaders that leak, at exit.
 	Report  *output.File
@@ -58,15 +59,24 @@ type Watch struct {
 
 	mu        sync.Mutex // Guards the rest.
 	adviser   *advice.Adviser
+	trial     *check.Trial
 	sources   map[string]source
 	tracer    *trace.Writer
 	traceFile *output.Stream
 	failures  failures
-	refusals  []string     // The fixes of those of the module system that have been explained.
-	held      bytes.Buffer // Explanations that wait for logDelay.
+	refusals  []string // The fixes of those of the module system that have been explained.
+	held      []*heldBlock
+	lookups   lookups
+	snapshot  snapshot
 	loaded    func() []trace.Party
 	stories   []*story
 	recorder  *recorder
+
+	// What --explain has been through.
+	explained, hadUncaught bool
+	rethrows               int
+	suspected              map[string]bool // By resource.
+	loggedFrom             map[string]bool
 
 	leaksWhenFull, leaksAtExit *leak.Report // Nil unless they were looked for.
 }
@@ -74,14 +84,15 @@ type Watch struct {
 // New returns the observer for a run with this configuration.
 func New(options Options, config *config.Config, stderr io.Writer) *Watch {
 	w := &Watch{options: options, config: config, stderr: stderr, style: trace.StyleOf(stderr), started: time.Now(), sources: map[string]source{}}
+	w.snapshot.watch, w.suspected, w.loggedFrom = w, map[string]bool{}, map[string]bool{}
 	if options.Trace != 0 {
 		w.startTrace()
 	}
 	if options.Report != nil {
 		w.recorder = newRecorder(w.started)
 	}
-	for _, class := range options.Why {
-		w.stories = append(w.stories, &story{class: class})
+	for _, name := range options.Why {
+		w.stories = append(w.stories, newStory(name))
 	}
 	return w
 }
@@ -90,7 +101,7 @@ func (w *Watch) startTrace() {
 	o := &w.options
 	w.tracer = &trace.Writer{
 		Filter: trace.Filter{Kinds: o.Trace, Patterns: o.Patterns}, Out: w.stderr, JSON: o.TraceJSON, Style: w.style, Started: w.started,
-		Describe: func(name string) string { return w.source(name).short },
+		Describe: func(name string) string { return w.source(name).short }, Locate: w.locate,
 	}
 	if !o.TraceJDK && !slices.ContainsFunc(o.Patterns, hasJDKPrefix) {
 		w.tracer.Hide = w.isJDKs
@@ -109,14 +120,47 @@ func (w *Watch) advise() *advice.Adviser {
 		if err != nil {
 			fmt.Fprintln(w.stderr, "gojava:", err)
 		}
-		w.adviser = &advice.Adviser{Path: path}
+		w.adviser = &advice.Adviser{Path: path, Run: &w.snapshot, Breaks: w.breaks}
 	}
 	return w.adviser
+}
+
+// mostTried is the size of a path, in classes, up to which a fix is tried before it is offered. A trial links
+// them all, while the program waits.
+const mostTried = 20_000
+
+// breaks is the adviser's trial. On a path that is too large for one, it only compares the lists of classes.
+func (w *Watch) breaks(path *search.Path, change search.Change) string {
+	classes := 0
+	for _, place := range path.Places {
+		if !place.InJDK {
+			classes += max(0, w.adviser.ClassCount(place))
+		}
+	}
+	if classes > mostTried {
+		return w.adviser.Loses(path, change)
+	}
+	if w.trial == nil {
+		w.trial = check.NewTrial(w.config)
+	}
+	return w.trial.Breaks(path, change)
+}
+
+// enter begins a call from the VM that may ask what is loaded, and returns the function that ends it.
+func (w *Watch) enter() (leave func()) {
+	w.mu.Lock()
+	return func() {
+		w.snapshot = snapshot{watch: w}
+		w.mu.Unlock()
+	}
 }
 
 // Unheard implements [vm.Observer].
 func (w *Watch) Unheard() trace.Kinds {
 	heard := w.options.Trace | trace.KindsOf(trace.Miss, trace.Fail)
+	if w.options.Explain != Never {
+		heard |= trace.KindsOf(trace.Resource)
+	}
 	if len(w.stories) > 0 || w.recorder != nil {
 		return 0
 	}
@@ -134,6 +178,7 @@ func (w *Watch) Event(e *trace.Event) {
 		w.tracer.Event(e)
 	}
 	if e.Kind == trace.Resource {
+		w.noteLookup(e)
 		return
 	}
 	if e.Err != nil || e.Kind == trace.Miss {
@@ -152,11 +197,16 @@ func (w *Watch) Start(loaded func() []trace.Party) { w.loaded = loaded }
 
 // Halt implements [vm.Observer].
 func (w *Watch) Halt(status int) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
+	defer w.enter()()
 	w.flush()
 	if w.traceFile != nil {
 		w.complain(w.traceFile.Close())
+	}
+	if w.options.Explain == All || w.recorder != nil {
+		w.noteFallbacks()
+	}
+	if w.options.Explain >= Logged {
+		w.explainExit(status)
 	}
 	if w.options.Explain == All {
 		w.explainCaught()
@@ -228,6 +278,10 @@ func (w *Watch) source(name string) source {
 
 // isJDKs reports whether an event is the JDK's own business.
 func (w *Watch) isJDKs(e *trace.Event) bool {
+	if e.Kind == trace.Resource { // The JDK reads files of its own, and asks for services that nobody supplies.
+		sources, _ := w.locate(e)
+		return w.inJDK(e.Asker.Name, e.Asker.Source) && !slices.ContainsFunc(sources, func(name string) bool { return !w.source(name).inJDK })
+	}
 	if e.Kind != trace.Fail && (e.Kind != trace.Miss || e.Declined()) {
 		return w.inJDK(e.Class, e.Source)
 	}

@@ -1,0 +1,175 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gojava/internal/classfile"
+	"gojava/internal/explain/search"
+	"gojava/internal/trace"
+)
+
+// This file finds the providers that are on the path, but that no service file lists.
+
+// An implementation is a class that could be the provider of a service.
+type implementation struct {
+	class string
+	place *search.Place
+}
+
+// mostScanned is how many classes are read in search of implementations.
+const mostScanned = 30_000
+
+// implementations returns the classes of a path that ServiceLoader could make for a service.
+func (a *Adviser) implementations(visible *search.Path, service string) (found []implementation) {
+	var scanned []*search.Place
+	budget := mostScanned
+	for _, place := range slices.Backward(visible.Places) { // An application's own come after its container's.
+		if !place.InJDK && len(a.classesOf(place).names) <= budget {
+			budget -= len(a.classesOf(place).names)
+			scanned = slices.Insert(scanned, 0, place)
+		}
+	}
+	queue, seen := []string{service}, map[string]bool{service: true}
+	for i := 0; i < len(queue); i++ {
+		for _, place := range scanned {
+			for _, sub := range a.subtypesIn(place)[queue[i]] {
+				if seen[sub.name] {
+					continue
+				}
+				seen[sub.name] = true
+				queue = append(queue, sub.name)
+				if sub.isInstantiable {
+					found = append(found, implementation{sub.name, place})
+				}
+			}
+		}
+	}
+	return found
+}
+
+// A subtype is a class under the name of a direct supertype.
+type subtype struct {
+	name           string
+	isInstantiable bool
+}
+
+func (a *Adviser) subtypesIn(place *search.Place) map[string][]subtype {
+	all := a.classesOf(place)
+	if all.subtypes != nil {
+		return all.subtypes
+	}
+	all.subtypes = map[string][]subtype{}
+	for _, name := range all.names {
+		c, _ := a.Path.CopyIn(place, search.ClassFile(name))
+		if file := parse(c); file != nil && classfile.BinaryName(classfile.ToUTF8(file.Name)) == name {
+			for _, super := range supertypes(file) {
+				all.subtypes[super] = append(all.subtypes[super], subtype{name, instantiationFlaw(file) == ""})
+			}
+		}
+	}
+	return all.subtypes
+}
+
+// unlisted returns the implementations that look like forgotten providers. One that the program has loaded
+// by other means is none, nor is one that its library has left out of a list of its neighbours.
+func (a *Adviser) unlisted(l *trace.Loader, service string) []implementation {
+	visible, _ := a.through(l)
+	providers, loaded := a.providers(l, service), map[string]bool{}
+	for _, c := range a.Run.Loaded() {
+		loaded[c.Name] = true
+	}
+	return slices.DeleteFunc(a.implementations(visible, service), func(c implementation) bool {
+		return loaded[c.class] || slices.ContainsFunc(providers, func(p search.Provider) bool {
+			return p.Class == c.class || p.Place.Real == c.place.Real && !a.isMerged(c.place)
+		})
+	})
+}
+
+// isMerged reports whether a place may have been put together from several libraries.
+func (a *Adviser) isMerged(place *search.Place) bool {
+	return a.isApplications(place) || len(place.Artifacts()) > 1
+}
+
+// unlistedProvider explains a look-up of a service that has passed over a class which implements it.
+func (a *Adviser) unlistedProvider(l *Lookup, service string, in incident) (Advice, bool) {
+	_, isXML := jdkDefault(service)
+	providers := a.providers(l.Loader, service)
+	isNear := in.passed(l.Cause.Class) || in.mentions(simpleName(service)) || a.threwIn(in, l.Callers)
+	if isXML || !isNear && (in.chain != nil || len(providers) > 0 || a.isInJDK(l.Asker)) {
+		return Advice{}, false
+	}
+	var names []string
+	for _, p := range providers {
+		names = append(names, p.Class)
+	}
+	advice := Advice{Reason: fmt.Sprintf("%s looked for providers of %s, and no service file lists any.", l.Cause.Site, service)}
+	if len(names) > 0 {
+		advice.Reason = fmt.Sprintf("%s looked for providers of %s, and %s lists only %s.", l.Cause.Site, service, l.Resource, some(names, 3))
+	} else {
+		a.inOtherLoader(&advice, &trace.Fault{Class: trace.Party{Loader: l.Loader}, User: l.Asker, Thread: l.Thread, Context: l.Context, ByName: true}, l.Resource)
+		a.misnamedServiceFile(&advice, l.Loader, service)
+	}
+	if advice.Fix == "" {
+		// What the asker's own library implements is its default, unless that library has been merged with others.
+		asker := a.placeOf(l.Asker)
+		a.suggestListing(&advice, service, slices.DeleteFunc(a.unlisted(l.Loader, service), func(c implementation) bool {
+			return asker != nil && c.place.Real == asker.Real && (!isNear || !a.isMerged(asker))
+		}))
+	}
+	if holders := a.holding(l.Resource); advice.Fix == "" && len(names) == 0 && len(holders) > 0 && in.passed(l.Cause.Class) {
+		visible, _ := a.through(l.Loader)
+		advice.note("Outside the path, %s has a provider.", holders[0].Name)
+		advice.suggest("add %s to %s.", holders[0].Name, a.pathName(visible, l.Loader))
+	}
+	return advice, advice.Fix != ""
+}
+
+func (a *Adviser) suggestListing(advice *Advice, service string, unlisted []implementation) {
+	if len(unlisted) == 0 {
+		return
+	}
+	var names []string
+	for _, c := range unlisted {
+		names = append(names, c.class+" in "+c.place.Name)
+	}
+	advice.note("Present, but not listed: %s.", some(names, 3))
+	first := unlisted[0]
+	if first.place.IsExplicitModule() {
+		advice.suggest("add \"provides %s with %s;\" to the module-info.java of %s, as a named module's service files do not count.", service, first.class, first.place.Name)
+	}
+	if first.place.IsFolder() {
+		advice.suggest("add the line %s to %s%s in %s.", first.class, search.ServicesFolder, service, first.place.Name)
+	}
+	advice.suggest("add the line %s to %s%s in %s. If that JAR was merged from several, one file has overwritten another: use %s.",
+		first.class, search.ServicesFolder, service, first.place.Name, mergeServices)
+}
+
+// misnamedServiceFile looks for a service's file under the name that it had before shading, or in another folder.
+func (a *Adviser) misnamedServiceFile(advice *Advice, l *trace.Loader, service string) {
+	visible, _ := a.through(l)
+	for _, place := range visible.Places {
+		if place.InJDK {
+			continue
+		}
+		for _, file := range a.classesOf(place).metadata {
+			name := strings.TrimSuffix(file[strings.LastIndexByte(file, '/')+1:], ".txt")
+			_, isServiceFile := serviceOf(file)
+			switch {
+			case name == twinOf(service) && isServiceFile:
+				advice.note("%s has %s. Jakarta EE 9 renamed javax.* to jakarta.*, and neither stands in for the other.", place.Name, file)
+				advice.suggest("use a version of %s for %s.", place.Name, namespace(service))
+			case name == service, name == strings.ReplaceAll(service, "$", "."), name == simpleName(service):
+				advice.note("%s has %s, where nothing looks.", place.Name, file)
+				advice.suggest("rename it to %s%s.", search.ServicesFolder, service)
+			case isServiceFile && simpleName(name) == simpleName(service) && visible.Count(search.ClassFile(name)) == 0:
+				advice.note("%s has %s, but no such class. The service was moved or relocated by shading, and its file was not.", place.Name, file)
+				advice.suggest("rename it to %s%s, and the classes in it likewise. In a shaded JAR, use %s.", search.ServicesFolder, service, mergeServices)
+			default:
+				continue
+			}
+			return
+		}
+	}
+}

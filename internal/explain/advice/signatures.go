@@ -1,0 +1,104 @@
+package advice
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gojava/internal/classfile"
+	"gojava/internal/explain/search"
+	"gojava/internal/trace"
+)
+
+// This file explains the SecurityExceptions of signed JARs.
+
+// signature is [Adviser.Signature] for an exception that no failed look-up of a class has told of.
+func (a *Adviser) signature(message string, frames []trace.Frame) (Advice, bool) {
+	var loader *trace.Loader
+	if i := slices.IndexFunc(frames, func(f trace.Frame) bool { return !a.isJDKFrame(f) }); i >= 0 {
+		caller, _ := a.loaded(frames[i].Class)
+		loader = caller.Loader
+	}
+	return a.Signature(message, "", loader)
+}
+
+// Signature explains a SecurityException by its message. The class is the one being loaded, if any.
+func (a *Adviser) Signature(message, class string, l *trace.Loader) (Advice, bool) {
+	visible, _ := a.through(l)
+	if match := regexp.MustCompile(`class "(.+)"'s signer information does not match`).FindStringSubmatch(message); match != nil {
+		return a.mixedSigners(visible, match[1])
+	}
+	if provider, ok := strings.CutPrefix(message, "JCE cannot authenticate the provider "); ok {
+		return Advice{
+			Reason: fmt.Sprintf("This JDK takes the cryptography provider %s only from its vendor's signed JAR.", provider),
+			Fix:    "keep the provider's JAR as it is, beside the program, and do not merge, shade or nest it.",
+		}, true
+	}
+	if !regexp.MustCompile(`signature (file|block)|digest (error|missing)`).MatchString(message) {
+		return Advice{}, false
+	}
+	// The class's own JAR is the likeliest. Another may have been opened on the way to it.
+	var holders []*search.Place
+	for _, c := range visible.Copies(search.ClassFile(class)) {
+		holders = append(holders, c.Place)
+	}
+	for _, place := range slices.Concat(holders, visible.Places) {
+		for _, s := range place.Signatures() {
+			if s = place.Verify(s); s.IsBroken() || strings.Contains(message, strings.TrimSuffix(s.File, ".SF")) {
+				return BrokenSignature(place, s), true
+			}
+		}
+	}
+	return Advice{}, false
+}
+
+// BrokenSignature explains a signature that does not verify.
+func BrokenSignature(place *search.Place, s search.Signature) Advice {
+	unsign := fmt.Sprintf("delete %s and %s from it", s.File, s.Block)
+	switch {
+	case s.ManifestDiffers:
+		return Advice{
+			Reason: fmt.Sprintf("%s has the signature %s, which was made for another manifest than the JAR has.", place.Name, s.File),
+			Notes:  []string{"That happens when a signed library is merged into another JAR, or a manifest is edited after signing."},
+			Fix:    unsign + ". When merging, exclude META-INF/*.SF, *.RSA, *.DSA and *.EC.",
+		}
+	case len(s.Changed) > 0:
+		return Advice{
+			Reason: fmt.Sprintf("%s has been changed since it was signed: %s no longer matches %s.", place.Name, some(s.Changed, 3), s.File),
+			Fix:    "get the original JAR. If the change is your own, sign it again or " + unsign + ".",
+		}
+	}
+	return Advice{
+		Reason: fmt.Sprintf("In %s, %s is not the signature of %s.", place.Name, s.Block, s.File),
+		Fix:    "get the original JAR. If the change is your own, sign it again or " + unsign + ".",
+	}
+}
+
+// mixedSigners explains a package whose classes come from places that are not signed alike.
+func (a *Adviser) mixedSigners(visible *search.Path, class string) (Advice, bool) {
+	pkg := classfile.PackageOfBinary(class)
+	advice := Advice{Reason: fmt.Sprintf("All classes of the package %s must have the same signers, but it is split:", pkg)}
+	var places []*search.Place
+	for _, place := range visible.Places {
+		if place.InJDK || !a.classesOf(place).packages[strings.ReplaceAll(pkg, ".", "/")] {
+			continue
+		}
+		places = append(places, place)
+		signed := "not signed"
+		if all := place.Signatures(); len(all) > 0 {
+			signed = "signed in " + all[0].Block
+			if place.Has(search.ClassFile(class)) && !place.Signed(all[0])[search.ClassFile(class)] {
+				signed += ", but not " + class
+				advice.suggest("sign %s again, so that the signature covers the classes that were added.", place.Name)
+			}
+		}
+		advice.note("  %s is %s", place.Name, signed)
+	}
+	if len(places) == 2 && a.standsIn(places[1], places[0]) {
+		rivalArtifacts(&advice, places[0], places[1])
+		a.prefer(&advice, visible, places[0], places[1])
+	}
+	advice.suggest("take the whole package from one JAR, or delete the signature files under META-INF of the signed ones.")
+	return advice, len(places) > 0
+}

@@ -1,0 +1,112 @@
+package watch
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gojava/internal/explain/advice"
+	"gojava/internal/trace"
+)
+
+// This file is what --explain=all adds at exit.
+
+// Limits on what --explain=all prints at exit.
+const (
+	mostCaught = 5 // Failures that are explained in full.
+	fewCaught  = 3 // So many that even the look-ups by name are.
+	mostFolded = 6 // Lines for the others, an asker each.
+)
+
+// explainCaught tells of the failures that nobody has seen. Errors of linking come first, since a program
+// seldom means to swallow one. A class that it asked for by name is most often optional, so those are
+// explained only when they are few, and nothing worse has happened.
+func (w *Watch) explainCaught() {
+	var errors, byName, probes []*failure
+	for _, f := range w.failures.list {
+		switch {
+		case f.fate() >= logged, f.told, f.isJDKs():
+		case f.fate() == probe:
+			probes = append(probes, f)
+		case f.isByName() && f.rethrownAs == "":
+			byName = append(byName, f)
+		default:
+			errors = append(errors, f)
+		}
+	}
+	full := min(len(errors), mostCaught)
+	if !w.explained && len(w.suspected) == 0 && len(errors)+len(byName) <= fewCaught {
+		full = len(errors) + len(byName)
+	}
+	unseen := slices.Concat(errors, byName)
+	for _, f := range unseen[:full] {
+		w.block(w.stderr, "caught "+f.title(), w.explain(f))
+	}
+	w.fold(unseen[full:], probes)
+}
+
+// isByName reports whether the failure is only that Class.forName or loadClass found nothing.
+func (f *failure) isByName() bool {
+	return f.is(trace.NotFound) && (f.cause.Reason == trace.Reflection || f.cause.Reason == trace.LoadClass) && f.step == ""
+}
+
+// fold prints a line for each class that caught failures, and one for all the probes.
+func (w *Watch) fold(unseen, probes []*failure) {
+	if len(unseen)+len(probes) == 0 {
+		return
+	}
+	var lines []string
+	for _, group := range groupBy(unseen, func(f *failure) string { return f.cause.Class }) {
+		line := fmt.Sprintf("%s: %s", cmp.Or(group[0].cause.Class, "the VM"), group[0].class)
+		if len(group) > 1 {
+			line += fmt.Sprintf(" and %d more", len(group)-1)
+		}
+		lines = append(lines, line)
+	}
+	if more := len(lines) - mostFolded; more > 1 {
+		lines = append(lines[:mostFolded], fmt.Sprintf("and those of %d more classes", more))
+	}
+	var purposes []string
+	for _, group := range groupBy(probes, func(f *failure) string { return f.probe }) {
+		purposes = append(purposes, fmt.Sprintf("%s (%d)", group[0].probe, len(group)))
+	}
+	if len(purposes) > 0 {
+		lines = append(lines, "Expected: "+strings.Join(purposes, ", ")+".")
+	}
+	heading := fmt.Sprintf("failures that the program caught and did not log: %d (--why CLASS explains one)", len(unseen)+len(probes))
+	w.block(w.stderr, heading, advice.Advice{Notes: lines})
+}
+
+// groupBy keeps the order in which the keys first come up.
+func groupBy(all []*failure, key func(*failure) string) (groups [][]*failure) {
+	index := map[string]int{}
+	for _, f := range all {
+		i, known := index[key(f)]
+		if !known {
+			i = len(groups)
+			index[key(f)] = i
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], f)
+	}
+	return groups
+}
+
+// noteFallbacks marks as probes the look-ups by name that the asker's own loader has answered after all.
+func (w *Watch) noteFallbacks() {
+	loaded := map[[2]string]bool{}
+	for _, f := range w.failures.list {
+		if f.fate() != caught || !f.isByName() || f.rethrownAs != "" || f.asker.Loader == nil {
+			continue
+		}
+		if len(loaded) == 0 {
+			for _, c := range w.snapshot.Loaded() {
+				loaded[[2]string{c.Loader.Name, c.Name}] = true
+			}
+		}
+		if loaded[[2]string{f.asker.Loader.Name, f.class}] {
+			f.probe = "classes that the next loader had"
+		}
+	}
+}

@@ -1,0 +1,5 @@
+package api;
+
+public interface Codec {
+    String format();
+}

@@ -1,0 +1,3 @@
+package jakarta.tally;
+
+public class Counter {}

@@ -1,0 +1,3 @@
+package javax.tally;
+
+public class Counter {}

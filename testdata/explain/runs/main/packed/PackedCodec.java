@@ -1,0 +1,8 @@
+package packed;
+
+public class PackedCodec implements api.Codec {
+    @Override
+    public String format() {
+        return "packed";
+    }
+}

@@ -1,0 +1,7 @@
+package api;
+
+public class Binder {
+    public static Codec bind() {
+        return new packed.PackedCodec();
+    }
+}
