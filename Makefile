@@ -5,7 +5,7 @@ COMMIT := $(shell git describe --always --abbrev=12 --exclude='*' --dirty=+chang
 LINT_VERSION := 2.12.2
 LINT := bin/lint-$(LINT_VERSION)/bin/golangci-lint
 
-.PHONY: build run test race lint bench dist clean
+.PHONY: build run test race arm64 lint bench dist clean
 
 build:
 	go build -ldflags='-X main.builtFrom=$(COMMIT)' -o bin/gojava ./cmd/gojava
@@ -23,6 +23,10 @@ test:
 race:
 	CGO_ENABLED=1 go test -race ./internal/thread
 	CGO_ENABLED=1 go test -race -run 'TestPrograms/.*/threads' ./test
+
+# Runs the arm64 build under qemu-user. Class files are portable, so this machine's JDKs serve.
+arm64:
+	GOJAVA_TEST_ARM64=1 go test -run 'TestPrograms/.*/(language|threads)' ./test
 
 lint: $(LINT)
 	$(LINT) run ./...

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"sync"
+	"syscall"
 	"testing"
 
 	"gojava/internal/thread"
@@ -38,8 +39,28 @@ var gojavaBinary = sync.OnceValues(func() (string, error) {
 		}
 	}
 	path := filepath.Join(binaryFolder, "gojava")
-	if messages, err := exec.Command("go", "build", "-race="+strconv.FormatBool(thread.Race), "-o", path, "../cmd/gojava").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-race="+strconv.FormatBool(thread.Race), "-o", path, "../cmd/gojava")
+	emulated := os.Getenv("GOJAVA_TEST_ARM64") != ""
+	if emulated {
+		build.Env = append(os.Environ(), "GOARCH=arm64")
+	}
+	if messages, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building gojava: %w\n%s", err, messages)
+	}
+	if emulated {
+		return underQEMU(path)
 	}
 	return path, nil
 })
+
+// underQEMU returns the path of a script that runs an arm64 program.
+func underQEMU(program string) (string, error) {
+	qemu, err := exec.LookPath("qemu-aarch64")
+	if err != nil {
+		return "", fmt.Errorf("%w; Debian has it in qemu-user", err)
+	}
+	script := fmt.Sprintf("#!/bin/sh\nexec '%s' -0 \"$0\" '%s' \"$@\"\n", qemu, program)
+	syscall.ForkLock.RLock() // A child that inherited the open file would keep it from being run.
+	defer syscall.ForkLock.RUnlock()
+	return program + ".sh", os.WriteFile(program+".sh", []byte(script), 0o755)
+}
