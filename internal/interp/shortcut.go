@@ -24,7 +24,7 @@ func (t *Interpreter) shortcut(code *class.Code) (ir.Insn, bool) {
 	if m.IsStatic() {
 		return ir.Insn{}, false
 	}
-	if m.Class == t.Classes.Known.Object && m.Name == classfile.InstanceInit && code.Info[1].Op == ir.ReturnVoid { // After its hook.
+	if m.Class == t.Classes.Known.Object && m.Name == classfile.InstanceInit && code.Info[0].Op == ir.Hook && code.Info[1].Op == ir.ReturnVoid {
 		return ir.Insn{Op: ir.Intrinsic, Aux: uint8(intrinsic.ObjectInit)}, true
 	}
 	if code.Info[0].Op == ir.ReturnVoid {

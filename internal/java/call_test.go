@@ -13,16 +13,14 @@ import (
 )
 
 func TestCallsByName(t *testing.T) {
-	vm := interptest.New(t, "class B | name ()I = iconst_1, ireturn",
+	vm := interptest.New(t, "class B | name ()I = iconst_1, ireturn | <init> ()V = aload_0, invokespecial java/lang/Object <init> ()V, return",
 		"class A extends B | n I | name ()I = aload_0, getfield A n I, ireturn"+
 			" | <init> (I)V = aload_0, invokespecial B <init> ()V, aload_0, iload_1, putfield A n I, return")
-	_, err := vm.Construct(vm.Class("A"), "(I)V", heap.Int(7))
-	if loadertest.Outcome(err) != "NoSuchMethodError" {
-		t.Errorf("a constructor that calls a missing one: %v", err)
+	if _, err := vm.Construct(vm.Class("A"), "()V"); loadertest.Outcome(err) != "NoSuchMethodError" {
+		t.Errorf("a constructor that only the superclass has: %v", err)
 	}
-	a, err := vm.Allocate(vm.Class("A"))
+	a, err := vm.Construct(vm.Class("A"), "(I)V", heap.Int(7))
 	loadertest.Must(t, err)
-	vm.Class("A").Fields[0].Set(a, heap.Int(7))
 	if got, err := vm.CallVirtual(a, "name()I"); err != nil || got.Int() != 7 {
 		t.Errorf("got %d, %v; want the receiver's own method", got.Int(), err)
 	}

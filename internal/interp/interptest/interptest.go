@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"gojava/internal/class"
+	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	"gojava/internal/interp"
 	"gojava/internal/intrinsic"
@@ -30,8 +31,13 @@ type Natives map[string]java.Native
 // Native implements [interp.Binder].
 func (n Natives) Native(m *class.Method) java.Native { return n[m.Name] }
 
-// Hook implements [interp.Binder].
-func (Natives) Hook(*class.Method) java.Hook { return nil }
+// Hook implements [interp.Binder]. Object's constructor has one, as in a real VM, which here does nothing.
+func (Natives) Hook(m *class.Method) java.Hook {
+	if m.Class.Name != classfile.ObjectClass || m.Name != classfile.InstanceInit {
+		return nil
+	}
+	return func(*java.Env, java.Args) (heap.Value, bool, error) { return heap.Void, false, nil }
+}
 
 // New returns a VM of release 17 whose application loader finds some declared classes.
 func New(t testing.TB, declarations ...string) *VM {
