@@ -129,7 +129,7 @@ func TestOddArchivesOnEveryTier(t *testing.T) {
 		t.Parallel()
 		sh := newShell(t, j)
 		sh.write("Probe.java", archiveProbe)
-		sh.tool("javac", "-J-XX:TieredStopAtLevel=1", "Probe.java")
+		sh.tool("javac", "Probe.java")
 		for name, content := range archives {
 			sh.write(filepath.Join("my lib", name), content)
 		}

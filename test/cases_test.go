@@ -83,6 +83,7 @@ func TestCasesAreDiagnosed(t *testing.T) {
 	sh.compileAll(plain)
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			s := sh.in(t)
 			s.dir = filepath.Join(sh.dir, name)
 			s.exits(s.script(`set -e; [ "$(type -t build)" != function ] || build`), 0)

@@ -77,7 +77,7 @@ func TestMonitoring(t *testing.T) {
 		sh := newShell(t, j)
 		sh.write("Stuck.java", stuckSource)
 		sh.write("Verbose.java", verboseSource)
-		sh.tool("javac", "-J-XX:TieredStopAtLevel=1", "Stuck.java", "Verbose.java")
+		sh.tool("javac", "Stuck.java", "Verbose.java")
 		dump := sh.run("sh", "-c", `"$0" Stuck >>log && cat log`, sh.link("gojava"))
 		verbose := sh.gojava("Verbose")
 		for _, tt := range []struct {

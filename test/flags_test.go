@@ -73,7 +73,7 @@ func shellWithFiller(t *testing.T, j jdk.JDK) shell {
 			}
 		}
 	}`)
-	sh.tool("javac", "-J-XX:TieredStopAtLevel=1", "Filler.java")
+	sh.tool("javac", "Filler.java")
 	return sh
 }
 

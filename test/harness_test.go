@@ -15,6 +15,9 @@ import (
 	"gojava/internal/jdk"
 )
 
+// hangLimit ends a run that hangs. It is far above what any needs, even on a busy machine.
+const hangLimit = 5 * time.Minute
+
 // An outcome is what a run of a program leaves.
 type outcome struct {
 	stdout, stderr string
@@ -69,7 +72,7 @@ func (s shell) write(name, content string) {
 
 func (s shell) run(program string, args ...string) outcome {
 	s.Helper()
-	ctx, cancel := context.WithTimeout(s.Context(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(s.Context(), hangLimit)
 	defer cancel()
 	var stdout, stderr strings.Builder
 	cmd := exec.CommandContext(ctx, program, args...)
@@ -109,6 +112,9 @@ func (s shell) java(args ...string) outcome {
 // tool runs one of the JDK's programs, which must succeed.
 func (s shell) tool(name string, args ...string) {
 	s.Helper()
+	if name == "javac" { // It ends before the optimising compiler or a concurrent collector would pay.
+		args = slices.Concat([]string{"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"}, args)
+	}
 	if got := s.run(s.jdk.Tool(name), args...); got.status != 0 {
 		s.Fatalf("%s %q:\n%s%s", name, args, got.stdout, got.stderr)
 	}
@@ -164,7 +170,7 @@ func (s shell) compileAll(compilations []compilation) {
 	source, err := filepath.Abs("../testdata/tools/CompileEach.java")
 	s.must(err)
 	driver := s.TempDir()
-	s.tool("javac", "-J-XX:TieredStopAtLevel=1", "-d", driver, source)
+	s.tool("javac", "-d", driver, source)
 	s.stdin = jobs.String()
 	s.tool("java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", driver, "CompileEach")
 }

@@ -41,7 +41,7 @@ func TestWhatIsOutOfScopeNamesTheCause(t *testing.T) {
 		sh := newShell(t, j).with("DISPLAY=:7")
 		sh.write("OutOfScope.java", outOfScope)
 		sh.write("libown.so", "")
-		sh.tool("javac", "-J-XX:TieredStopAtLevel=1", "OutOfScope.java")
+		sh.tool("javac", "OutOfScope.java")
 		wanted := []string{
 			"libown.so: gojava cannot load native libraries",
 			"java.awt.HeadlessException: \ngojava has no desktop windows",

@@ -119,7 +119,7 @@ func (s shell) play(text string, flags ...string) {
 	s.must(os.MkdirAll(filepath.Join(s.dir, "app-path"), 0o755))
 	player, err := filepath.Abs("../testdata/tools/Scenarios.java")
 	s.must(err)
-	s.tool("javac", "-J-XX:TieredStopAtLevel=1", "-d", "app-path", player)
+	s.tool("javac", "-d", "app-path", player)
 	logs := func(o outcome) []string {
 		each := strings.Split(o.stdout, "\f")
 		if len(each) <= len(scenarios) {

@@ -42,7 +42,7 @@ func TestMutantsAreDefinedAndLinkedOrRefused(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t, jdktest.Release(t, 17))
 	sh.write("Mutants.java", mutantLinker)
-	sh.tool("javac", "-J-XX:TieredStopAtLevel=1", "-g", "Mutants.java")
+	sh.tool("javac", "-g", "Mutants.java")
 	got := sh.gojava("-Xmx32m", "-XX:MaxMetaspaceSize=16m", "Mutants")
 	for _, want := range []string{"linked", "ClassFormatError", "VerifyError", "NoClassDefFoundError", "UnsupportedClassVersionError"} {
 		if got.status != 0 || !strings.Contains(got.stdout, want) {

@@ -17,7 +17,7 @@ import (
 func probeShell(t *testing.T, j jdk.JDK) shell {
 	s := newShell(t, j)
 	s.must(os.CopyFS(s.dir, os.DirFS("../testdata/process")))
-	s.tool("javac", "-J-XX:TieredStopAtLevel=1", "-XDignore.symbol.file", "Probe.java")
+	s.tool("javac", "-XDignore.symbol.file", "Probe.java")
 	return s
 }
 
@@ -112,9 +112,9 @@ func TestThreadStartFailsAtALimit(t *testing.T) {
 			t.Skip("no other user can reach a JDK")
 		}
 		s := s.in(t).with("JAVA_HOME=" + jdks[public].Home)
-		self, err := os.ReadFile("/proc/self/exe")
+		binary, err := gojavaBinary()
 		s.must(err)
-		s.must(os.WriteFile(filepath.Join(s.dir, "gojava"), self, 0o755))
+		s.must(os.Symlink(binary, filepath.Join(s.dir, "gojava")))
 		s.must(os.Chmod(filepath.Dir(s.dir), 0o755))
 		cmd := exec.CommandContext(t.Context(), "bash", "-c", "ulimit -u 150; exec ./gojava -Xmx32m -DatLeast=80 Probe threads")
 		cmd.Dir, cmd.Env = s.dir, s.with("XDG_CONFIG_HOME="+filepath.Join(s.dir, "none")).env

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -16,7 +17,7 @@ func TestCPUProfileNamesJavaMethods(t *testing.T) {
 		public static void main(String[] args) {
 			Thread sleeper = new Thread() { public void run() { idle(); } };
 			sleeper.start();
-			for (long end = System.nanoTime() + 500000000L; System.nanoTime() < end; ) spin();
+			for (int i = 0; i < 500; i++) spin();
 			System.exit(3);
 		}
 	}`)
@@ -24,7 +25,10 @@ func TestCPUProfileNamesJavaMethods(t *testing.T) {
 	if got := s.gojava("--cpuprofile", "cpu.pprof", "Busy"); got.status != 3 {
 		t.Fatalf("got %+v, want status 3", got)
 	}
-	top := s.run("go", "tool", "pprof", "-top", "-lines", "-symbolize=none", "cpu.pprof")
+	// The go command builds pprof at its first use, which must not count against the limit of a run.
+	pprof, err := exec.Command("go", "tool", "-n", "pprof").Output()
+	s.must(err)
+	top := s.run(strings.TrimSpace(string(pprof)), "-top", "-lines", "-symbolize=none", "cpu.pprof")
 	if !strings.Contains(top.stdout, "Busy.spin Busy.java:3") || strings.Contains(top.stdout, "Thread.sleep") {
 		t.Errorf("want Busy.spin and not the sleeping thread in the profile:\n%s%s", top.stdout, top.stderr)
 	}

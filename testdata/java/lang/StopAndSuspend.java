@@ -42,8 +42,8 @@ public class StopAndSuspend {
         synchronized (lock) { synchronized (StopAndSuspend.class) { System.out.println("both are free"); } }
         stop("a loop that never calls", Thread.State.RUNNABLE, s -> {
             StringBuilder local = new StringBuilder("the handler's local lives");
-            s.countDown();
             try {
+                s.countDown();
                 for (int i = 0; ; i += 2) if (i == 1) spin();
             } finally {
                 System.gc();
@@ -54,6 +54,7 @@ public class StopAndSuspend {
         start("itself", s -> { s.countDown(); Thread.currentThread().stop(); }).join();
 
         Thread counting = start("counting", s -> { s.countDown(); spin(); });
+        for (long first = counter; counter == first; ) Thread.yield(); // It must not be suspended within the latch.
         counting.suspend();
         Thread.sleep(20);
         long before = counter;
