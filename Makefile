@@ -22,11 +22,11 @@ test:
 # Only this build uses cgo, which Go's race detector needs.
 race:
 	CGO_ENABLED=1 go test -race ./internal/thread
-	CGO_ENABLED=1 go test -race -run 'TestPrograms/.*/threads' ./test
+	CGO_ENABLED=1 go test -race -timeout 30m -run 'TestPrograms/.*/threads' ./test
 
 # Runs the arm64 build under qemu-user. Class files are portable, so this machine's JDKs serve.
 arm64:
-	GOJAVA_TEST_ARM64=1 go test -run 'TestPrograms/.*/(language|threads)' ./test
+	GOJAVA_TEST_ARM64=1 go test -timeout 30m -run 'TestPrograms/.*/(language|threads)' ./test
 
 lint: $(LINT)
 	$(LINT) run ./...
