@@ -25,9 +25,6 @@ import (
 const (
 	objectType = "Ljava/lang/Object;"
 	stringType = "Ljava/lang/String;"
-
-	// hiddenClasses is the release from which the library defines hidden classes, not VM-anonymous ones.
-	hiddenClasses = 15
 )
 
 // A Linker is what the call sites of one VM share.
@@ -108,12 +105,12 @@ func (s *site) linkerOf(ref classfile.MemberRef) func() (*class.CallSite, error)
 	case [...]string{lambdas, "altMetafactory", lookup + typ + "[" + objectType + result}:
 		return func() (*class.CallSite, error) { return s.linkLambda(true) }
 	case [...]string{"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants", lookup + typ + stringType + "[" + objectType + result}:
-		if s.release > 8 {
+		if s.release.HasConcatFactory() {
 			return s.linkConcatenation
 		}
 	case [...]string{"java/lang/runtime/ObjectMethods", "bootstrap",
 		lookup + "Ljava/lang/invoke/TypeDescriptor;Ljava/lang/Class;" + stringType + "[" + handle + ")" + objectType}:
-		if s.release >= 17 {
+		if s.release.HasRecords() {
 			return s.linkRecordMethod
 		}
 	}
@@ -162,7 +159,7 @@ func (s *site) signature(descriptor string) (signature loader.Signature) {
 func (s *site) defineNestmate(c *writer.Class, patches []heap.Ref) (*class.Class, error) {
 	d := loader.Definition{Source: s.caller.String(), Domain: s.caller.Domain(), Patches: patches}
 	var err error
-	if s.release < hiddenClasses {
+	if !s.release.HasHiddenClasses() {
 		d.Host = s.caller
 	} else if d.NestHost, err = s.t.NestHost(s.caller); err != nil {
 		return nil, err

@@ -45,7 +45,7 @@ func (s *site) linkConcatenation() (*class.CallSite, error) {
 		s.typ.Result == s.t.Classes.Known.String && classfile.ParameterSlots(s.typ.Descriptor) <= maxConcatSlots) {
 		return nil, s.err
 	}
-	if s.release >= hiddenClasses {
+	if s.release.UsesConcatHelper() {
 		if site, err := s.linkShortConcatenation(literals); site != nil || err != nil {
 			return site, err
 		}
@@ -170,7 +170,7 @@ func (s *site) stringifier(o operand) classfile.MemberRef {
 	switch {
 	case o == component:
 		return classfile.MemberRef{Class: objectsClass, Name: "toString", Descriptor: toText}
-	case o == classfile.Reference && s.release >= hiddenClasses:
+	case o == classfile.Reference && s.release.UsesConcatHelper():
 		return classfile.MemberRef{Class: concatHelper, Name: "stringOf", Descriptor: toText}
 	case o == classfile.Reference, o == classfile.Float, o == classfile.Double:
 		return classfile.MemberRef{Class: stringClass, Name: "valueOf", Descriptor: "(" + operandType(o) + ")" + stringType}

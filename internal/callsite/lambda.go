@@ -54,7 +54,7 @@ func (s *site) linkLambda(alternate bool) (*class.CallSite, error) {
 		return nil, nil // The library will fail too, and say why in its own way.
 	}
 	if err := s.t.Initialize(cls, loader.Why{Reason: trace.MethodHandle}); err != nil {
-		if s.release >= hiddenClasses {
+		if s.release.WrapsLambdaInitErrors() {
 			err = s.t.Throw(throw.InternalError, "(Ljava/lang/Throwable;)V", s.t.Throwable(err).Ref.Value())
 		}
 		return nil, err

@@ -16,7 +16,7 @@ type lambdaClass struct {
 
 func (l *lambda) write() *writer.Class {
 	name := l.caller.Name + "$$Lambda"
-	if l.release < 21 {
+	if l.release.NumbersLambdaClasses() {
 		name += "$" + strconv.Itoa(int(l.lambdas.Add(1)))
 	}
 	c := lambdaClass{l, writer.New(name, classfile.ObjectClass)}
@@ -39,7 +39,7 @@ func (l *lambda) write() *writer.Class {
 
 // factoryName names the method that a capturing site calls. Where java has none, reflection must not see it.
 func (l *lambda) factoryName() string {
-	if l.release < hiddenClasses {
+	if !l.release.HasHiddenClasses() {
 		return "get$Lambda"
 	}
 	return "<factory>"
@@ -75,10 +75,10 @@ func (c lambdaClass) loadCaptured(code *writer.Code, n int) {
 // writeForwarder writes a method that passes the captured values and its arguments to the target.
 func (c lambdaClass) writeForwarder(m loader.Signature, isBridge bool) {
 	method := c.file.Method(classfile.Public, c.name, m.Descriptor)
-	if c.release < hiddenClasses {
+	if !c.release.HasHiddenClasses() {
 		method.Attributes = append(method.Attributes, c.file.Marker("Ljava/lang/invoke/LambdaForm$Hidden;"))
 	}
-	if isBridge && (c.release < hiddenClasses || c.release > 21) {
+	if isBridge && c.release.FlagsLambdaBridges() {
 		method.Flags |= classfile.Bridge
 	}
 	code := method.Code(4+2*len(c.target.parameters), 1+classfile.ParameterSlots(m.Descriptor))
@@ -101,21 +101,21 @@ func (c lambdaClass) writeForwarder(m loader.Signature, isBridge bool) {
 }
 
 func (c lambdaClass) callTarget(code *writer.Code) {
-	class, m, op := c.target.named, c.target.method, classfile.OpInvokevirtual
+	owner, m, op := c.target.named, c.target.method, classfile.OpInvokevirtual
 	switch {
 	case c.target.kind == classfile.RefInvokeStatic:
-		op, class = classfile.OpInvokestatic, m.Class
-	case c.target.kind == classfile.RefNewInvokeSpecial, m.Flags.Has(classfile.Private) && c.release < hiddenClasses && class == c.caller:
+		op, owner = classfile.OpInvokestatic, m.Class
+	case c.target.kind == classfile.RefNewInvokeSpecial, m.Flags.Has(classfile.Private) && !c.release.HasHiddenClasses() && owner == c.caller:
 		op = classfile.OpInvokespecial
-	case class.IsInterface():
-		code.Invoke(classfile.OpInvokeinterface, class.Name, m.Name, m.Descriptor)
+	case owner.IsInterface():
+		code.Invoke(classfile.OpInvokeinterface, owner.Name, m.Name, m.Descriptor)
 		return
 	}
 	tag := classfile.TagMethodref
-	if class.IsInterface() {
+	if owner.IsInterface() {
 		tag = classfile.TagInterfaceMethodref
 	}
-	code.Constant(op, c.file.Pool.Member(tag, class.Name, m.Name, m.Descriptor))
+	code.Constant(op, c.file.Pool.Member(tag, owner.Name, m.Name, m.Descriptor))
 }
 
 // writeSerialForm writes the writeReplace that turns the lambda into a SerializedLambda.

@@ -138,7 +138,7 @@ func (r *record) writeHashCode(code *writer.Code) {
 func (r *record) writeToString(code *writer.Code, names string) {
 	operands := make([]operand, len(r.fields))
 	for n, f := range r.fields {
-		if operands[n] = r.operandOf(r.types[n]); operands[n] == classfile.Reference && r.release < 21 {
+		if operands[n] = r.operandOf(r.types[n]); operands[n] == classfile.Reference && !r.release.ConcatenatesRecordComponents() {
 			operands[n] = component
 		}
 		r.load(code, 0, f)

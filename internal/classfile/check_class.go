@@ -71,7 +71,7 @@ func (p *parser) checkInnerClasses(a attribute) {
 			Outer: p.optional(p.index(), TagClass, "outer_class_info_index %d has bad constant type"),
 			Name:  p.optional(p.index(), TagUtf8, "inner_name_index %d has bad constant type"),
 		}
-		if p.Release > 11 && strings.HasPrefix(p.pool.ClassName(c.Outer), "[") {
+		if p.Release.RefusesArraysAsOuterClasses() && strings.HasPrefix(p.pool.ClassName(c.Outer), "[") {
 			p.malformed("Outer class is an array class")
 		}
 		if c.Inner == c.Outer {

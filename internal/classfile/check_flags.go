@@ -57,7 +57,7 @@ func (p *parser) legalMethod(flags Flags, name string) bool {
 	case inInterface && f.Major < Java8:
 		return flags.all(Public|Abstract) &&
 			!flags.Has(Static|Final|Native|since(f.Major, Java5, Private|Protected|Synchronized|Strict))
-	case !flags.oneVisibility() && (name != InstanceInit || p.Release > 8),
+	case !flags.oneVisibility() && (name != InstanceInit || p.Release.ChecksInitMethods()),
 		inInterface && (!flags.Has(Public|Private) || flags.Has(Final|Synchronized|Native)):
 		return false
 	case name == InstanceInit && !inInterface:

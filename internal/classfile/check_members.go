@@ -71,14 +71,14 @@ func (p *parser) commonAttribute(at *place, a attribute, flags *Flags) {
 		}
 	case "RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations",
 		"RuntimeVisibleTypeAnnotations", "RuntimeInvisibleTypeAnnotations":
-		if p.file.Major >= Java5 && (p.Release > 8 || a.name != "RuntimeVisibleAnnotations" && a.name != "RuntimeInvisibleAnnotations") {
+		if p.file.Major >= Java5 && (p.Release.RefusesRepeatedAttributes() || a.name == "RuntimeVisibleTypeAnnotations" || a.name == "RuntimeInvisibleTypeAnnotations") {
 			p.once(at, a, at.suffix)
 		}
 	}
 }
 
 func (p *parser) signature(at *place, a attribute) {
-	if p.Release > 8 {
+	if p.Release.RefusesRepeatedAttributes() {
 		p.once(at, a, at.suffix)
 	}
 	complaint := "Invalid constant pool index %d in Signature attribute"
@@ -150,11 +150,11 @@ func (p *parser) checkMethod(m *Method, name, descriptor Index) {
 	p.checkMethodName(p.expect(name, TagUtf8, "Illegal constant pool index %d for method name"))
 	p.expect(descriptor, TagUtf8, "Illegal constant pool index %d for method signature")
 	switch {
-	case m.Name == ClassInit && !m.Flags.Has(Static) && p.Release > 8:
+	case m.Name == ClassInit && !m.Flags.Has(Static) && p.Release.ChecksInitMethods():
 		p.malformed("Method <clinit> is not static")
 	case !p.legalMethod(m.Flags, m.Name):
 		p.fail("Method %s in class %s has illegal modifiers: 0x%X", m.Name, p.Name, m.Flags)
-	case m.Name == InstanceInit && p.file.Flags.Has(Interface) && p.Release > 8:
+	case m.Name == InstanceInit && p.file.Flags.Has(Interface) && p.Release.ChecksInitMethods():
 		p.fail("Interface cannot have a method named <init>, class file %s", p.Name)
 	}
 	slots := p.checkMethodDescriptor(m.Name, descriptor)
@@ -183,7 +183,7 @@ func (p *parser) methodAttribute(at *place, a attribute, m *Method, slots int) {
 		p.checkCode(slots)
 		p.finish(a, "Code segment has wrong length")
 	case "Exceptions":
-		if p.Release > 8 {
+		if p.Release.RefusesRepeatedAttributes() {
 			p.once(at, a, "")
 		}
 		p.classList("Exception name has bad type at constant pool %d")
@@ -194,7 +194,7 @@ func (p *parser) methodAttribute(at *place, a attribute, m *Method, slots int) {
 			p.fail("Invalid MethodParameters method attribute length %d in class file", a.length)
 		}
 	case "RuntimeVisibleParameterAnnotations", "RuntimeInvisibleParameterAnnotations", "AnnotationDefault":
-		if p.file.Major >= Java5 && p.Release > 8 {
+		if p.file.Major >= Java5 && p.Release.RefusesRepeatedAttributes() {
 			p.once(at, a, at.suffix)
 		}
 	default:

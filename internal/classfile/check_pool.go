@@ -75,7 +75,7 @@ func (p *parser) checkConstant(i Index) {
 		p.checkFieldSignature(pool.halves(i))
 	case TagMethodref, TagInterfaceMethodref, TagInvokeDynamic:
 		name, descriptor := pool.halves(i)
-		if p.Release == 8 { // Later releases check it with the NameAndType.
+		if !p.Release.ChecksNameAndTypeAlone() {
 			p.checkMethodName(name)
 		}
 		if text := pool.Utf8(name); tag == TagMethodref && strings.HasPrefix(text, "<") && text != InstanceInit {
@@ -99,7 +99,8 @@ func (p *parser) checkConstant(i Index) {
 // checkNameAndType checks an entry whether or not anything uses it, as far as the release does.
 func (p *parser) checkNameAndType(name, descriptor Index) {
 	isMethod := strings.HasPrefix(p.pool.Utf8(descriptor), "(")
-	if p.Release > 8 {
+	checksName := p.Release.ChecksNameAndTypeAlone()
+	if checksName {
 		for _, i := range [...]Index{descriptor, name} {
 			if p.pool.Utf8(i) == "" {
 				p.fail("Illegal zero length constant pool entry at %d in class %s", i, p.Name)
@@ -107,15 +108,15 @@ func (p *parser) checkNameAndType(name, descriptor Index) {
 		}
 	}
 	switch {
-	case p.Release == 8 && p.file.Major < Java7:
-	case isMethod && p.Release > 8:
+	case !checksName && p.file.Major < Java7:
+	case isMethod && checksName:
 		p.checkMethodName(name)
 		if !p.texts.valid(descriptor, asMethodDescriptor) {
 			p.illegalSignature("Method", p.pool.Utf8(name), descriptor)
 		}
 	case isMethod:
 		p.checkMethodDescriptor(p.pool.Utf8(name), descriptor)
-	case p.Release > 8:
+	case checksName:
 		p.checkFieldSignature(name, descriptor)
 	default:
 		p.checkFieldDescriptor(name, descriptor)
@@ -168,7 +169,7 @@ func (p *parser) checkMethodDescriptor(name string, descriptor Index) (slots int
 	}
 	if !p.texts.valid(descriptor, asMethodDescriptor) ||
 		strings.HasPrefix(name, "<") && !p.texts.facts[descriptor].void ||
-		name == ClassInit && p.Release > 8 && p.file.Major >= Java7 && p.pool.Utf8(descriptor) != "()V" {
+		name == ClassInit && p.Release.ChecksInitMethods() && p.file.Major >= Java7 && p.pool.Utf8(descriptor) != "()V" {
 		p.illegalSignature("Method", name, descriptor)
 		return 0
 	}
@@ -183,9 +184,9 @@ func (p *parser) illegalSignature(kind, name string, descriptor Index) {
 		name, closed := strings.CutSuffix(name, ";")
 		switch {
 		case !isClass || !closed || p.file.Major < Java5:
-		case p.Release == 8 && strings.Contains(name, "."):
+		case p.Release.AllowsEmptyNameParts() && strings.Contains(name, "."):
 			p.malformed("Class name contains illegal character '.' in descriptor")
-		case p.Release > 8 && !p.texts.grammar.internalName(name):
+		case !p.Release.AllowsEmptyNameParts() && !p.texts.grammar.internalName(name):
 			p.malformed("Class name is empty or contains illegal character in descriptor")
 		}
 	}

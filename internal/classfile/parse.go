@@ -82,7 +82,7 @@ func (p *parser) parseHead(data []byte) *File {
 	}
 	f.Minor, f.Major = p.u2(), p.u2()
 	p.checkVersion(named)
-	f.Pool.narrowCode = f.Major == Java1 && f.Minor <= 2 && p.Release < 14
+	f.Pool.narrowCode = f.Major == Java1 && f.Minor <= 2 && p.Release.ReadsNarrowCode()
 	p.parsePool()
 	p.parseHierarchy()
 	return f
@@ -123,19 +123,19 @@ func (p *parser) checkVersion(named bool) {
 		subject      = "%s (class file version %d.%d) was compiled with "
 		onlyUpTo     = "this version of the Java Runtime only recognizes class file versions up to %d.0"
 	)
-	major, minor, newest := int(p.file.Major), p.file.Minor, int(p.Release)+Java1-1
+	major, minor, newest := int(p.file.Major), p.file.Minor, p.Release.ClassVersion()
 	refuse := func(format string, more ...any) {
 		p.refuse(throw.UnsupportedClassVersionError, format, append([]any{p.Name, major, minor}, more...)...)
 	}
-	unsupported := major > newest || p.Release == 8 && (major < Java1 || major == newest && minor > 0)
+	unsupported := major > newest || p.Release.HasOneVersionCheck() && (major < Java1 || major == newest && minor > 0)
 	switch {
-	case unsupported && p.Release == 8 && !named:
+	case unsupported && p.Release.HasOneVersionCheck() && !named:
 		refuse("Unsupported class file version %[2]d.%d, "+onlyUpTo, newest)
 	case unsupported:
 		refuse("%s has been compiled by a more recent version of the Java Runtime (class file version %d.%d), "+onlyUpTo, newest)
 	case major < Java1:
 		refuse(subject + "an invalid major version")
-	case minor == 0, major == Java1, major < Java12 && p.Release != 11:
+	case minor == 0, major == Java1, major < Java12 && !p.Release.ChecksOldMinorVersions():
 	case minor != previewMinor:
 		refuse(subject + "an invalid non-zero minor version")
 	case major != newest:
@@ -215,7 +215,7 @@ func (p *parser) rareConstantLength(tag Tag, i int) int {
 		length = 4
 	case tag == TagInvokeDynamic:
 		length = 5
-	case tag == TagDynamic && p.Release > 8:
+	case tag == TagDynamic && p.Release.KnowsDynamicConstants():
 		since, length = Java11, 5
 	case (tag == TagModule || tag == TagPackage) && p.file.Major >= Java9:
 		p.moduleTag = cmp.Or(p.moduleTag, tag)

@@ -37,7 +37,7 @@ type textFacts struct {
 const maxParameterSlots = 255
 
 func newTexts(pool *Pool, major uint16, release jdk.Release) *texts {
-	g := grammar{identifiers: major < Java5, emptyParts: release == 8}
+	g := grammar{identifiers: major < Java5, emptyParts: release.AllowsEmptyNameParts()}
 	return &texts{pool, g, make([]textFacts, pool.Len()), map[string]Index{}}
 }
 

@@ -5,7 +5,8 @@ import "strconv"
 // A Release is a feature release of the JDK, such as 8 or 17.
 //
 // Other packages do not compare releases. They ask for a trait, a method that names one way in which
-// releases differ, or they look a message up in a [Wording]. Adding a release starts with reading these.
+// releases differ, or they look a message up in a [Wording] or a [Text]. The traits are in the files
+// traits*.go, by topic; this one has those of loading and linking. Adding a release starts with reading them.
 type Release int
 
 // String returns the number, such as "17".

@@ -24,3 +24,12 @@ func TestWording(t *testing.T) {
 		}
 	}
 }
+
+func TestText(t *testing.T) {
+	text := Text{{Since: 21, Text: "new"}, {Since: Oldest, Text: "old"}}
+	for release, want := range map[Release]string{8: "old", 20: "old", 21: "new", 25: "new"} {
+		if got := text.On(release); got != want {
+			t.Errorf("on %d: %q, want %q", release, got, want)
+		}
+	}
+}

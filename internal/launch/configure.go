@@ -102,7 +102,7 @@ func checkJar(path string) error {
 
 // chooseMode tells a source file from a main class.
 func (l *Line) chooseMode(j jdk.JDK) {
-	if l.Mode != config.ModeClass || j.Release < 11 {
+	if l.Mode != config.ModeClass || !j.Release.LaunchesSourceFiles() {
 		return
 	}
 	if !l.source && strings.HasSuffix(l.Main, ".java") {
@@ -211,7 +211,8 @@ type builder struct {
 // build applies options for a JDK, or for the one that they put on the boot path.
 func build(j jdk.JDK, options []option) (*builder, error) {
 	b := &builder{positions: map[string]int{}, counts: map[string]int{}}
-	b.JDK, b.HelpfulNullMessages = j, j.Release >= 15
+	b.JDK = j
+	b.HelpfulNullMessages = j.Release.HasHelpfulNullMessages()
 	b.Flags = flags.Values{}
 	b.set(classPathProperty, "")
 	if err := b.applyAll(options); err != nil {
@@ -249,10 +250,8 @@ func (b *builder) finish() error {
 func (b *builder) setProgram(l *Line) {
 	b.Mode, b.Main, b.Args = l.Mode, l.Main, l.Args
 	if l.Mode == config.ModeSource {
-		b.Main, b.Args = "jdk.compiler/com.sun.tools.javac.launcher.Main", slices.Concat([]string{l.Main}, l.Args)
-		if b.JDK.Release >= 22 {
-			b.Main = "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher"
-		}
+		b.Main = b.JDK.Release.SourceLauncher()
+		b.Args = slices.Concat([]string{l.Main}, l.Args)
 	}
 	b.set("sun.java.command", strings.Join(slices.Concat([]string{b.Main}, b.Args), " "))
 	b.set("sun.java.launcher", "SUN_STANDARD")

@@ -97,7 +97,7 @@ func (b *builder) findFlag(o flagOption) (flags.Flag, error) {
 		if b.JDK.Modular() {
 			message += fmt.Sprintf("\nError: The unlock option must precede '%s'.", f.Name)
 		}
-		if b.JDK.Release >= 25 {
+		if b.JDK.Release.CallsLockedFlagsImproper() {
 			message += fmt.Sprintf("\nImproperly specified VM option '%s'", o.unsigned)
 		}
 		return f, optionError("%s", message)

@@ -56,7 +56,7 @@ func (b *builder) moduleOption(text string) error {
 	switch values := options[i].values; {
 	case values != "" && !listed(values, value):
 		return optionError("Value specified to %s not recognized: '%s'", flag, value)
-	case flag == "--illegal-access" && b.JDK.Release >= 17:
+	case flag == "--illegal-access" && b.JDK.Release.IgnoresIllegalAccess():
 		b.warn("Ignoring option %s; support was removed in 17.0", text)
 		return nil
 	case flag == "--patch-module":

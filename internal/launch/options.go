@@ -123,7 +123,7 @@ func (b *builder) switchOption(text string) error {
 		b.ReduceSignalUsage = true
 		b.Flags["ReduceSignalUsage"] = "true"
 	case "--enable-preview":
-		if b.JDK.Release < 11 {
+		if !b.JDK.Release.HasPreviewFeatures() {
 			return errUnrecognized
 		}
 		b.Preview = true
@@ -139,7 +139,7 @@ func (b *builder) switchOption(text string) error {
 func (b *builder) finalizationOption(text string) error {
 	value, ok := strings.CutPrefix(text, "--finalization=")
 	switch {
-	case !ok || b.JDK.Release < 18:
+	case !ok || !b.JDK.Release.CanDisableFinalization():
 		return errUnrecognized
 	case value != "enabled" && value != "disabled":
 		return optionError("Invalid finalization value '%s', must be 'disabled' or 'enabled'.", value)

@@ -98,7 +98,7 @@ func (m *method) checkFieldOperand() {
 		return
 	}
 	owner := m.pool.Member(m.index()).ClassIndex
-	if m.classAt(owner).isArray() && (m.op >= classfile.OpGetfield || m.release == 8) {
+	if m.classAt(owner).isArray() && (m.op >= classfile.OpGetfield || m.release.ChecksStaticFieldOwners()) {
 		m.rejectf(detail{reason: "Invalid type: " + m.memberOwner(m.classAt(owner))},
 			"Expecting reference to class in class %s at constant pool index %d", classfile.BinaryName(m.self.Name()), m.index())
 	}
@@ -112,11 +112,12 @@ func (m *method) checkClassOperand(class vtype) {
 				m.worded("Illegal new instruction", "Illegal creation of multi-dimensional array"))
 		}
 	case classfile.OpAnewarray:
-		if class.dims >= classfile.MaxDimensions && (m.release > 8 || m.inferring) {
+		if class.dims >= classfile.MaxDimensions && (m.release.ChecksNewArrayDimensions() || m.inferring) {
 			m.badCode("Illegal anewarray instruction, array has more than 255 dimensions", "Array with too many dimensions")
 		}
 	case classfile.OpMultianewarray:
-		if dims := m.u1(3); !class.isArray() && !m.inferring {
+		dims := m.u1(3)
+		if !class.isArray() && !m.inferring {
 			m.rejectf(detail{reason: "Invalid type: " + m.constantAt(m.index())},
 				"Illegal constant pool index %d in multianewarray instruction", m.index())
 		} else if dims == 0 || dims > int(class.dims) {
@@ -200,9 +201,7 @@ func (m *method) checkSpecialOwner(owner vtype) {
 	case !m.assignable(m.this, owner):
 		m.badCode(prefix+"current class isn't assignable to reference class.", "")
 	case m.pool.Tag(m.index()) != classfile.TagInterfaceMethodref:
-	case m.release < 25:
-		m.badCode(prefix+"interface method reference is in an indirect superinterface.", "")
 	default:
-		m.badCode(prefix+"interface method to invoke is not in a direct superinterface.", "")
+		m.badCode(prefix+indirectInterface.On(m.release), "")
 	}
 }

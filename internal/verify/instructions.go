@@ -154,10 +154,8 @@ func (m *method) returnValue(k classfile.Kind) {
 		return
 	}
 	switch got := m.popKind(k); {
-	case m.result == top && m.release <= 11:
-		m.wrongOperand(got, "top (from method signature)", expected, wrongType)
 	case m.result == top:
-		m.wrongOperand(got, "top (from method signature)", "Method does not expect a return value", wrongType)
+		m.wrongOperand(got, "top (from method signature)", unexpectedResult.On(m.release), wrongType)
 	case !m.assignable(got, m.result):
 		m.wrongOperand(got, m.typeName(m.result)+" (from method signature)", "Bad return type", wrongType)
 	}

@@ -9,10 +9,8 @@ import (
 // listCode writes the method's bytes and handlers, for the end of a VerifyError's message.
 func (m *method) listCode(b *strings.Builder) {
 	const lineLength = 16
-	code, label := m.code.Bytes, "    %07x:%-40s\n"
-	if m.release == 8 {
-		label = "    0x%07x:%-40s\n"
-	}
+	code := m.code.Bytes
+	label := bytecodeLine.On(m.release)
 	b.WriteString("  Bytecode:\n")
 	for at := 0; at <= len(code); at += lineLength {
 		var hex []byte

@@ -56,7 +56,7 @@ func (m *method) checkProtected(ref classfile.MemberRef, receiver vtype) {
 		return
 	}
 	op := m.op
-	if op == classfile.OpPutfield && m.release == 8 {
+	if op == classfile.OpPutfield && m.release.BlamesGetfieldForPutfield() {
 		op = classfile.OpGetfield
 	}
 	m.wrongOperand(receiver, m.typeName(m.this), protectedData+" in "+op.String(), protectedData)
@@ -108,10 +108,7 @@ func (m *method) popReceiver(ref classfile.MemberRef) {
 // construct calls a constructor, which initializes every copy of its receiver.
 func (m *method) construct(ref classfile.MemberRef) {
 	const wrongInit = "Call to wrong initialization method"
-	initialized := "Expecting to find uninitialized object on stack"
-	if m.release < 21 {
-		initialized = "Expecting to find unitialized object on stack" //nolint:misspell // HotSpot's spelling.
-	}
+	initialized := alreadyInitialized.On(m.release)
 	owner, receiver := m.classAt(ref.ClassIndex), m.popSlot()
 	class := m.this
 	switch {
@@ -129,7 +126,7 @@ func (m *method) construct(ref classfile.MemberRef) {
 			m.reject(detail{reason: m.mismatch(m.constantAt(created), m.memberOwner(owner))},
 				m.worded("Call to wrong <init> method", wrongInit))
 		}
-		if (m.release > 8 || !m.inferring) && !m.mayUse(ref, class) {
+		if (m.release.InfersProtectedConstructorAccess() || !m.inferring) && !m.mayUse(ref, class) {
 			m.reject(detail{reason: m.mismatch(m.constantAt(created), m.typeName(m.this))}, m.worded("Bad access to protected <init> method", protectedData))
 		}
 	case receiver.isReference():

@@ -76,7 +76,7 @@ func (m *method) malformed(inferring, checking string, arg any) {
 
 func (m *method) externalName() string {
 	name := classfile.BinaryName(m.self.Name()) + "." + m.Name
-	if m.release == 8 {
+	if !m.release.HasDetailedLinkageErrors() {
 		return name + m.Descriptor
 	}
 	var parameters []string

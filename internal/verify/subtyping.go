@@ -52,7 +52,7 @@ func (v *verifier) assignable(from, to vtype) bool {
 	case v.inferring && from.isArray():
 		return to.holdsArrays() || !from.holdsReferences() && v.isInterface(to)
 	case v.isInterface(to):
-		return !from.isArray() || to.holdsArrays() || v.release == 8
+		return !from.isArray() || to.holdsArrays() || v.release.AssignsArraysToAnyInterface()
 	default:
 		return !from.isArray() && v.extends(v.load(from), v.load(to))
 	}

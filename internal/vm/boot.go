@@ -116,7 +116,7 @@ func (vm *VM) initializeModules(t *java.Env) error {
 	if !vm.config.JDK.Modular() {
 		return nil
 	}
-	if vm.config.JDK.Release >= 21 { // Reflection runs on method handles, and refuses fields until this is done.
+	if vm.config.JDK.Release.ReflectsByMethodHandles() { // Reflection refuses fields until this is done.
 		if err := initialize(t, "java/lang/invoke/MethodHandleNatives"); err != nil {
 			return err
 		}

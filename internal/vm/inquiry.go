@@ -31,7 +31,7 @@ func (vm *VM) showSettings(t *java.Env) error {
 		return err
 	}
 	toStderr, stack := heap.Bool(true), c.StackSize
-	if c.JDK.Release >= 21 && stack == 0 {
+	if c.JDK.Release.ShowsDefaultStackSize() && stack == 0 {
 		stack = defaultStackSize
 	}
 	method := "showSettings(ZLjava/lang/String;JJJ)V"

@@ -13,13 +13,6 @@ import (
 	"gojava/internal/jdk"
 )
 
-func specificationVersion(release jdk.Release) string {
-	if release == 8 {
-		return "1.8"
-	}
-	return release.String()
-}
-
 // vmProperties returns the properties that describe the VM and the JDK, then the command line's.
 func vmProperties(c *config.Config) config.Properties {
 	all := config.Properties{
@@ -30,7 +23,7 @@ func vmProperties(c *config.Config) config.Properties {
 		{Name: "java.vm.info", Value: c.Execution.String()},
 		{Name: "java.vm.specification.name", Value: "Java Virtual Machine Specification"},
 		{Name: "java.vm.specification.vendor", Value: "Oracle Corporation"},
-		{Name: "java.vm.specification.version", Value: specificationVersion(c.JDK.Release)},
+		{Name: "java.vm.specification.version", Value: c.JDK.Release.SpecificationVersion()},
 		{Name: "gojava.version", Value: config.Version},
 		{Name: "sun.boot.library.path", Value: c.JDK.LibDir()},
 		{Name: "java.library.path", Value: libraryPath(c.JDK.Release)},
@@ -64,12 +57,12 @@ func isReadOnly(name string, release jdk.Release) bool {
 		"java.vm.specification.name", "java.vm.specification.vendor", "java.vm.specification.version":
 		return true
 	}
-	return name == "jdk.debug" && release > 8
+	return name == "jdk.debug" && release.HasDebugProperty()
 }
 
 func libraryPath(release jdk.Release) string {
 	path := "/usr/java/packages/lib"
-	if release == 8 {
+	if release.HasLibraryFolderPerArchitecture() {
 		path += "/" + architecture()
 	}
 	return strings.TrimPrefix(os.Getenv("LD_LIBRARY_PATH")+":"+path+":/usr/lib64:/lib64:/lib:/usr/lib", ":")
@@ -80,7 +73,7 @@ func architecture() string { return strings.Replace(runtime.GOARCH, "arm64", "aa
 // platformProperties returns those that the JDK's C code would: of the system, the user and the locale.
 func platformProperties(c *config.Config, l locale, folder string) config.Properties {
 	name, home := currentUser()
-	if c.JDK.Release >= 19 && len(home) < 2 {
+	if c.JDK.Release.FallsBackOnHomeVariable() && len(home) < 2 {
 		home = cmp.Or(os.Getenv("HOME"), home)
 	}
 	all := config.Properties{
@@ -101,11 +94,11 @@ func platformProperties(c *config.Config, l locale, folder string) config.Proper
 		{Name: "sun.jnu.encoding", Value: string(l.encoding)},
 	}
 	for fd, stream := range [...]string{1: "stdout", 2: "stderr"} {
-		if stream != "" && c.JDK.Release >= 17 && isTerminal(fd) {
+		if stream != "" && c.JDK.Release.HasTerminalEncodings() && isTerminal(fd) {
 			all.Set("sun."+stream+".encoding", string(l.encoding))
 		}
 	}
-	if c.JDK.Release < 12 {
+	if !c.JDK.Release.SetsPropertiesInJava() {
 		return slices.Concat(all, olderProperties(c, l))
 	}
 	// From here on they are not properties yet, but the inputs of jdk.internal.util.SystemProps.
@@ -124,8 +117,8 @@ func olderProperties(c *config.Config, l locale) config.Properties {
 	all := config.Properties{
 		{Name: "java.specification.name", Value: "Java Platform API Specification"},
 		{Name: "java.specification.vendor", Value: "Oracle Corporation"},
-		{Name: "java.specification.version", Value: specificationVersion(c.JDK.Release)},
-		{Name: "java.class.version", Value: fmt.Sprintf("%d.0", 44+c.JDK.Release)},
+		{Name: "java.specification.version", Value: c.JDK.Release.SpecificationVersion()},
+		{Name: "java.class.version", Value: fmt.Sprintf("%d.0", c.JDK.Release.ClassVersion())},
 		{Name: "java.vendor", Value: cmp.Or(c.JDK.Vendor(), "Oracle Corporation")},
 		{Name: "java.vendor.url", Value: "https://openjdk.org/"},
 		{Name: "java.vendor.url.bug", Value: "https://bugreport.java.com/bugreport/"},
@@ -136,7 +129,7 @@ func olderProperties(c *config.Config, l locale) config.Properties {
 		{Name: "sun.os.patch.level", Value: "unknown"},
 		{Name: "user.timezone", Value: ""},
 	}
-	if c.JDK.Release == 8 {
+	if c.JDK.Release.HasEncodingPackageProperty() {
 		all.Set("file.encoding.pkg", "sun.io")
 	}
 	display := l.display.forJava()

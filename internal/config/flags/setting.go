@@ -52,10 +52,10 @@ func (s Setting) Row(release jdk.Release) string {
 		switch {
 		case i > 0:
 			sign = "+="
-		case release == 8 && s.Origin != Default:
+		case !release.ShowsFlagOrigins() && s.Origin != Default:
 			sign = ":="
 		}
-		if release == 8 {
+		if !release.ShowsFlagOrigins() {
 			fmt.Fprintf(&row, "%9s %-40s %2s %-35s %s\n", s.Type, s.Name, sign, value, kind)
 		} else {
 			fmt.Fprintf(&row, "%9s %-39s %2s %-30s %20s {%s}\n", s.Type, s.Name, sign, value, kind, s.Origin)
