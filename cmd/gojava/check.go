@@ -131,7 +131,8 @@ func (in *inspection) ignored() (patterns []check.Pattern, _ error) {
 		return nil, err
 	}
 	for text := range strings.SplitSeq(in.settings.list(ignoreSetting, ","), ",") {
-		if text = strings.TrimSpace(text); text == "" {
+		text = strings.TrimSpace(text)
+		if text == "" {
 			continue
 		}
 		pattern, err := check.ParsePattern(text)

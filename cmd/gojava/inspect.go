@@ -125,7 +125,8 @@ func completeClass(cmd *cobra.Command, args []string, prefix string) ([]cobra.Co
 			class, ok := search.ClassOf(file)
 			if rest, matches := strings.CutPrefix(class, prefix); ok && matches && !strings.Contains(rest, "$") && class == trace.Printable(class) {
 				if dot := strings.IndexByte(rest, '.'); dot >= 0 {
-					class, directive = prefix+rest[:dot+1], directive|cobra.ShellCompDirectiveNoSpace
+					class = prefix + rest[:dot+1]
+					directive |= cobra.ShellCompDirectiveNoSpace
 				}
 				found[class] = true
 			}

@@ -58,7 +58,8 @@ func (s settings) watchOptions(flags *pflag.FlagSet, outputs *output.Set, stderr
 		}
 	}
 	for name := range strings.SplitSeq(s.list(whySetting, ","), ",") {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			o.Why = append(o.Why, name)
 		}
 	}

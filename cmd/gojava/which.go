@@ -40,7 +40,8 @@ func which(in *inspection) error {
 	if err := in.deploy(archive, ""); err != nil {
 		return err
 	}
-	answer, out := in.path.Which(in.operands[0]), in.cmd.OutOrStdout()
+	answer := in.path.Which(in.operands[0])
+	out := in.cmd.OutOrStdout()
 	switch adviser := (advice.Adviser{Path: in.path}); {
 	case in.wantsJSON():
 		if err := in.printJSON(answer); err != nil {

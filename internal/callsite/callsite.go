@@ -80,10 +80,12 @@ func (l *Linker) Link(t *java.Env, caller *class.Class, i classfile.Index) (*cla
 	}
 	// Only the bootstrap loader can define a class of java.base, but another can fail to find it.
 	if !caller.Loader.IsBoot() {
-		s.class(ref.ClassIndex)
+		s.resolveClass(ref.ClassIndex)
 		s.signature(ref.Descriptor)
 	}
-	s.name, s.typ, s.arguments = name, s.signature(descriptor), arguments
+	s.name = name
+	s.typ = s.signature(descriptor)
+	s.arguments = arguments
 	if s.stopped() {
 		return nil, s.err
 	}
@@ -141,7 +143,7 @@ func (s *site) takeSignature() loader.Signature {
 	return s.signature(s.pool.MethodType(s.take(classfile.TagMethodType)))
 }
 
-func (s *site) class(i classfile.Index) (c *class.Class) {
+func (s *site) resolveClass(i classfile.Index) (c *class.Class) {
 	if !s.stopped() {
 		c, s.err = s.t.ResolveClass(s.caller, i, trace.MethodHandle)
 	}

@@ -78,7 +78,8 @@ func (s *site) takeRecipe() []string {
 // linkShortConcatenation uses the methods that the library has for one or two pieces, where that
 // can be told: in the stack trace of a toString, or by the identity of the result.
 func (s *site) linkShortConcatenation(literals []string) (*class.CallSite, error) {
-	types, literal := s.typ.Parameters, strings.Join(literals, "")
+	types := s.typ.Parameters
+	literal := strings.Join(literals, "")
 	isOpaque := func(c *class.Class) bool {
 		return s.operandOf(c) == classfile.Reference && c.Unwrapped() == classfile.Reference
 	}
@@ -138,7 +139,8 @@ func (s *site) concatenation(operands []operand, literals []string) (*class.Meth
 	}
 	joined := make(joiner, len(operands))
 	for n, o := range operands {
-		if joined[n] = o; s.stringifier(o) != (classfile.MemberRef{}) {
+		joined[n] = o
+		if s.stringifier(o) != (classfile.MemberRef{}) {
 			joined[n] = text
 		}
 	}
@@ -151,11 +153,13 @@ func (s *site) writeConcatenation(c *writer.Class, operands, joined []operand) {
 	outer, inner := concatDescriptor(operands), concatDescriptor(joined)
 	if string(operands) != string(joined) {
 		slots := classfile.ParameterSlots(outer)
-		code, slot := c.Method(public, "concat", outer).Code(slots+1, slots), 0
+		code := c.Method(public, "concat", outer).Code(slots+1, slots)
+		slot := 0
 		for n, o := range operands {
 			kind := classfile.KindOf(operandType(o))
 			code.Load(kind, slot)
-			if slot += kind.Slots(); o != joined[n] {
+			slot += kind.Slots()
+			if o != joined[n] {
 				call := s.stringifier(o)
 				code.Invoke(classfile.OpInvokestatic, call.Class, call.Name, call.Descriptor)
 			}

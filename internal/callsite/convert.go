@@ -84,12 +84,14 @@ func box(code *writer.Code, kind classfile.Kind) {
 }
 
 func unbox(code *writer.Code, from, to *class.Class) {
-	c, kind := from.Name, to.Kind
+	c := from.Name
+	kind := to.Kind
 	switch from.Unwrapped() {
 	case classfile.Char:
 		kind = classfile.Char
 	case classfile.Reference:
-		if c = class.Wrapper(kind); rank(kind) >= 0 {
+		c = class.Wrapper(kind)
+		if rank(kind) >= 0 {
 			c = "java/lang/Number"
 		}
 		code.Type(classfile.OpCheckcast, c)

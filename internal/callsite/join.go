@@ -81,7 +81,8 @@ func appendLatin1(b []byte, o operand, v heap.Value) []byte {
 }
 
 func assemble(t *java.Env, pieces []piece, scratch []byte) (heap.Value, error) {
-	length, isWide := len(scratch), false
+	length := len(scratch)
+	isWide := false
 	for i := range pieces {
 		length += len(pieces[i].bytes) + len(pieces[i].chars)
 		isWide = isWide || len(pieces[i].chars) > 0

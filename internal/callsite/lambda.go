@@ -80,7 +80,7 @@ func (s *site) takeTarget() target {
 	kind, member := s.pool.MethodHandle(s.take(classfile.TagMethodHandle))
 	s.require(kind >= classfile.RefInvokeVirtual)
 	ref := s.pool.Member(member)
-	named := s.class(ref.ClassIndex)
+	named := s.resolveClass(ref.ClassIndex)
 	signature := s.signature(ref.Descriptor)
 	if s.stopped() || !s.require(named.File != nil && named.IsInterface() == (s.pool.Tag(member) == classfile.TagInterfaceMethodref)) {
 		return target{}
@@ -127,7 +127,7 @@ func (l *lambda) takeOptions() {
 		}
 	}
 	list(markers, func() {
-		if marker := l.class(l.take(classfile.TagClass)); !slices.Contains(l.interfaces, marker) {
+		if marker := l.resolveClass(l.take(classfile.TagClass)); !slices.Contains(l.interfaces, marker) {
 			l.interfaces = append(l.interfaces, marker)
 		}
 	})
@@ -136,7 +136,8 @@ func (l *lambda) takeOptions() {
 		l.require(!slices.ContainsFunc(l.methods, func(m loader.Signature) bool { return m.Descriptor == bridge.Descriptor }))
 		l.methods = append(l.methods, bridge)
 	})
-	if l.serializable = flags&serializable != 0; l.serializable && !l.stopped() {
+	l.serializable = flags&serializable != 0
+	if l.serializable && !l.stopped() {
 		// The serial form names the declaring class, in a way that depends on the release if it inherits.
 		l.require(l.target.method.Class == l.target.named)
 		if !l.extendsSerializable() {

@@ -88,7 +88,8 @@ func (c lambdaClass) writeForwarder(m loader.Signature, isBridge bool) {
 	for n := range c.typ.Parameters {
 		c.loadCaptured(code, n)
 	}
-	slot, wanted := 1, c.target.parameters[len(c.typ.Parameters):]
+	slot := 1
+	wanted := c.target.parameters[len(c.typ.Parameters):]
 	for n, parameter := range m.Parameters {
 		code.Load(parameter.Kind, slot)
 		slot += parameter.Kind.Slots()
@@ -101,7 +102,8 @@ func (c lambdaClass) writeForwarder(m loader.Signature, isBridge bool) {
 }
 
 func (c lambdaClass) callTarget(code *writer.Code) {
-	owner, m, op := c.target.named, c.target.method, classfile.OpInvokevirtual
+	m := c.target.method
+	op, owner := classfile.OpInvokevirtual, c.target.named
 	switch {
 	case c.target.kind == classfile.RefInvokeStatic:
 		op, owner = classfile.OpInvokestatic, m.Class
@@ -125,7 +127,8 @@ func (c lambdaClass) writeSerialForm() {
 		names       = stringType + stringType + stringType
 		constructor = "(Ljava/lang/Class;" + names + "I" + names + stringType + "[" + objectType + ")V"
 	)
-	pool, m := &c.file.Pool, c.target.method
+	pool := &c.file.Pool
+	m := c.target.method
 	code := c.file.Method(classfile.Private|classfile.Final, "writeReplace", "()"+objectType).Code(16, 1)
 	code.Type(classfile.OpNew, class).Op(classfile.OpDup)
 	for _, constant := range [...]classfile.Index{

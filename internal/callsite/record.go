@@ -27,7 +27,7 @@ type record struct {
 // linkRecordMethod links a record's equals, hashCode or toString.
 func (s *site) linkRecordMethod() (*class.CallSite, error) {
 	r := &record{site: s, file: writer.New(s.caller.Name+"$$Record", classfile.ObjectClass)}
-	s.require(!s.caller.Hidden && s.class(s.take(classfile.TagClass)) == s.caller)
+	s.require(!s.caller.Hidden && s.resolveClass(s.take(classfile.TagClass)) == s.caller)
 	names := s.takeString()
 	for len(s.arguments) > 0 && !s.stopped() {
 		r.takeGetter()
@@ -138,7 +138,8 @@ func (r *record) writeHashCode(code *writer.Code) {
 func (r *record) writeToString(code *writer.Code, names string) {
 	operands := make([]operand, len(r.fields))
 	for n, f := range r.fields {
-		if operands[n] = r.operandOf(r.types[n]); operands[n] == classfile.Reference && !r.release.ConcatenatesRecordComponents() {
+		operands[n] = r.operandOf(r.types[n])
+		if operands[n] == classfile.Reference && !r.release.ConcatenatesRecordComponents() {
 			operands[n] = component
 		}
 		r.load(code, 0, f)
@@ -148,7 +149,8 @@ func (r *record) writeToString(code *writer.Code, names string) {
 		return
 	}
 	m, array, err := r.concatenation(operands, literals)
-	if r.err = err; err == nil {
+	r.err = err
+	if err == nil {
 		r.callIn(code.Ldc(r.patch(r.file.Pool.String("literals"), array)), m.Class, m.Name, m.Descriptor)
 		code.Return(classfile.Reference)
 	}
@@ -157,7 +159,8 @@ func (r *record) writeToString(code *writer.Code, names string) {
 // labels returns the texts around the components in "Point[x=1, y=2]".
 func (r *record) labels(names string) []string {
 	simpleName, err := r.t.CallVirtual(r.caller.Mirror, "getSimpleName()"+stringType)
-	if r.err = err; err != nil {
+	r.err = err
+	if err != nil {
 		return nil
 	}
 	opening := r.t.ModifiedString(simpleName.Ref()) + "["
@@ -166,7 +169,8 @@ func (r *record) labels(names string) []string {
 	}
 	var labels []string
 	for name := range strings.SplitSeq(names, ";") {
-		labels, opening = append(labels, opening+name+"="), ", "
+		labels = append(labels, opening+name+"=")
+		opening = ", "
 	}
 	return append(labels, "]")
 }

@@ -23,7 +23,8 @@ func (p *parser) classAttribute(at *place, a attribute) {
 	}
 	switch major := p.file.Major; {
 	case a.name == "SourceFile":
-		if p.once(at, a, ""); a.length != 2 {
+		p.once(at, a, "")
+		if a.length != 2 {
 			p.malformed("Wrong SourceFile attribute length")
 		}
 		p.expect(p.index(), TagUtf8, "Invalid SourceFile attribute at constant pool index %d")
@@ -45,7 +46,8 @@ func (p *parser) classAttribute(at *place, a attribute) {
 		p.once(at, a, "")
 		p.checkRecord(a)
 	case a.name == "PermittedSubclasses" && major >= Java17:
-		if p.once(at, a, ""); p.file.Flags.Has(Final) {
+		p.once(at, a, "")
+		if p.file.Flags.Has(Final) {
 			p.fail("PermittedSubclasses attribute in final class file %s", p.Name)
 		}
 		p.classList("Permitted subclass class_info_index %d has bad constant type")
@@ -77,7 +79,8 @@ func (p *parser) checkInnerClasses(a attribute) {
 		if c.Inner == c.Outer {
 			p.malformed("Class is both outer and inner class")
 		}
-		if c.Flags = p.classFlags(innerFlags); seen[c] && p.file.Major >= Java5 {
+		c.Flags = p.classFlags(innerFlags)
+		if seen[c] && p.file.Major >= Java5 {
 			p.malformed("Duplicate entry in InnerClasses attribute")
 		}
 		seen[c] = true

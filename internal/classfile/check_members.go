@@ -15,7 +15,8 @@ func (p *parser) attributeTable(complaint string, check func(a attribute)) Attri
 	n := p.u2()
 	start := p.rest
 	for ; n > 0 && !p.short; n-- {
-		name, length := p.index(), int(p.u4())
+		name := p.index()
+		length := int(p.u4())
 		a := attribute{p.pool.Utf8(p.expect(name, TagUtf8, complaint)), length, len(p.rest) - length}
 		check(a)
 		if len(p.rest) < a.end {
@@ -103,7 +104,8 @@ func (p *parser) checkField(field *Field, name, descriptor Index) {
 	}
 	p.checkFieldName(p.expect(name, TagUtf8, invalidIndex+" for field name"))
 	p.checkFieldDescriptor(name, p.expect(descriptor, TagUtf8, invalidIndex+" for field signature"))
-	at, hasValue := place{noun: "field", suffix: " for field"}, false
+	at := place{noun: "field", suffix: " for field"}
+	hasValue := false
 	field.Attributes = p.attributeTable("Invalid field attribute index %d", func(a attribute) {
 		if a.name != "ConstantValue" || !field.Flags.Has(Static) {
 			p.commonAttribute(&at, a, &field.Flags)
@@ -112,7 +114,8 @@ func (p *parser) checkField(field *Field, name, descriptor Index) {
 		if hasValue {
 			p.malformed("Duplicate ConstantValue attribute")
 		}
-		if hasValue = true; a.length != 2 {
+		hasValue = true
+		if a.length != 2 {
 			p.malformed("Invalid ConstantValue field attribute length %d", a.length)
 		}
 		p.checkConstantValue(field.Descriptor, p.index())

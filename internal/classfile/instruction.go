@@ -58,7 +58,8 @@ func (c Code) Uses() iter.Seq[Use] {
 	return func(yield func(Use) bool) {
 		var length int
 		for bci := 0; ; bci += length {
-			if length = InstructionLength(c.Bytes, bci); length == 0 {
+			length = InstructionLength(c.Bytes, bci)
+			if length == 0 {
 				return
 			}
 			use := Use{Op: Opcode(c.Bytes[bci]), BCI: bci}

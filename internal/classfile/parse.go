@@ -72,8 +72,12 @@ func Salvage(data []byte, o Options) *File {
 
 // parseHead reads all that comes before the fields.
 func (p *parser) parseHead(data []byte) *File {
-	f, named := &File{Pool: Pool{data: data}}, p.Name != ""
-	p.rest, p.file, p.pool, p.Name = data, f, &f.Pool, cmp.Or(p.Name, "<Unknown>")
+	f := &File{Pool: Pool{data: data}}
+	named := p.Name != ""
+	p.rest = data
+	p.file = f
+	p.pool = &f.Pool
+	p.Name = cmp.Or(p.Name, "<Unknown>")
 	if len(data) > MaxFileSize {
 		p.malformed("More than the limit of %d bytes", MaxFileSize)
 	}
@@ -123,7 +127,8 @@ func (p *parser) checkVersion(named bool) {
 		subject      = "%s (class file version %d.%d) was compiled with "
 		onlyUpTo     = "this version of the Java Runtime only recognizes class file versions up to %d.0"
 	)
-	major, minor, newest := int(p.file.Major), p.file.Minor, p.Release.ClassVersion()
+	major, minor := int(p.file.Major), p.file.Minor
+	newest := p.Release.ClassVersion()
 	refuse := func(format string, more ...any) {
 		p.refuse(throw.UnsupportedClassVersionError, format, append([]any{p.Name, major, minor}, more...)...)
 	}
@@ -176,13 +181,16 @@ func (p *parser) scanPool() int {
 		if at+3 > len(data) {
 			return len(data)
 		}
-		tag, entry := Tag(data[at]), i
-		length, text := int(commonLengths[tag]), int(binary.BigEndian.Uint16(data[at+1:]))
+		tag := Tag(data[at])
+		entry := i
+		length := int(commonLengths[tag])
+		text := int(binary.BigEndian.Uint16(data[at+1:]))
 		if tag != TagUtf8 {
 			text = 0
 		}
 		if length == 0 {
-			if length = p.rareConstantLength(tag, i); p.short {
+			length = p.rareConstantLength(tag, i)
+			if p.short {
 				return 0
 			}
 			if tag == TagLong || tag == TagDouble {
@@ -250,7 +258,8 @@ func (p *parser) parseHierarchy() {
 		if name == "" {
 			break
 		}
-		if f.Interfaces = append(f.Interfaces, name); !p.Trusted {
+		f.Interfaces = append(f.Interfaces, name)
+		if !p.Trusted {
 			seen = seen.with(p.texts, p.pool.operand(class, 0), 0)
 		}
 	}
@@ -284,8 +293,11 @@ func (p *parser) parseFields() {
 		field.Name, field.Descriptor = p.pool.Utf8(name), p.pool.Utf8(descriptor)
 		if p.Trusted {
 			field.Attributes = p.attributes(p.pool)
-		} else if p.checkField(field, name, descriptor); !p.short {
-			seen = seen.with(p.texts, name, descriptor)
+		} else {
+			p.checkField(field, name, descriptor)
+			if !p.short {
+				seen = seen.with(p.texts, name, descriptor)
+			}
 		}
 		if field.Flags.Has(Static) {
 			r, _ := field.Attributes.open("ConstantValue")
@@ -310,8 +322,11 @@ func (p *parser) parseMethods() {
 		}
 		if p.Trusted {
 			method.Attributes = p.attributes(p.pool)
-		} else if p.checkMethod(method, name, descriptor); !p.short {
-			seen = seen.with(p.texts, name, descriptor)
+		} else {
+			p.checkMethod(method, name, descriptor)
+			if !p.short {
+				seen = seen.with(p.texts, name, descriptor)
+			}
 		}
 		method.Flags &= methodFlags
 	}

@@ -61,7 +61,9 @@ func (r *reader) indexes() []Index {
 // attributes steps over a table of attributes and returns a view of it.
 func (r *reader) attributes(pool *Pool) Attributes {
 	const head = 6 // A name and a length.
-	n, data, end := r.u2(), r.rest, 0
+	n := r.u2()
+	data := r.rest
+	end := 0
 	for ; n > 0 && end+head <= len(data); n-- {
 		end += head + int(binary.BigEndian.Uint32(data[end+2:]))
 	}

@@ -79,8 +79,10 @@ func (t *texts) canonical(i Index) Index {
 	facts := &t.facts[i]
 	if facts.first == 0 {
 		text := t.pool.Utf8(i)
-		if facts.first = t.first[text]; facts.first == 0 {
-			facts.first, t.first[text] = i, i
+		facts.first = t.first[text]
+		if facts.first == 0 {
+			facts.first = i
+			t.first[text] = i
 		}
 	}
 	return facts.first

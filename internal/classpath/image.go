@@ -124,7 +124,8 @@ func (i *Image) All() iter.Seq2[string, string] {
 			if module == "" || module == "modules" || module == "packages" {
 				continue // The folders of the jrt file system.
 			}
-			if name = i.appendName(name[:0], &at); !yield(module, string(name)) {
+			name = i.appendName(name[:0], &at)
+			if !yield(module, string(name)) {
 				return
 			}
 		}
@@ -205,7 +206,8 @@ func (i *Image) appendName(name []byte, at *location) []byte {
 }
 
 func (i *Image) content(at *location) ([]byte, error) {
-	size, packed := at[attrSize], at[attrPackedSize] != 0
+	size := at[attrSize]
+	packed := at[attrPackedSize] != 0
 	if packed {
 		size = at[attrPackedSize]
 	}

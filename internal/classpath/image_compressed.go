@@ -23,7 +23,9 @@ func (i *Image) decompress(data []byte) ([]byte, error) {
 		if len(data) < compressedHeaderSize || u32(data, 0) != compressedMagic {
 			return data, nil
 		}
-		size, compressor, packed := u64(data, 12), i.stringAt(uint64(u32(data, 20))), data[compressedHeaderSize:]
+		size := u64(data, 12)
+		compressor := i.stringAt(uint64(u32(data, 20)))
+		packed := data[compressedHeaderSize:]
 		if size > MaxFileSize {
 			return nil, ErrTooLarge
 		}
@@ -135,7 +137,8 @@ func (u *unsharer) sharedDescriptor() []byte {
 	names := unsharer{image: u.image, in: u.take(int(u.number()))}
 	var text []byte
 	for _, c := range skeleton {
-		if text = append(text, c); len(text) > math.MaxUint16 {
+		text = append(text, c)
+		if len(text) > math.MaxUint16 {
 			break
 		}
 		if c == 'L' {

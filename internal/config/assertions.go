@@ -30,7 +30,8 @@ func (a *Assertions) Enabled(class string, system bool) bool {
 		if enabled, ok := lastRule(a.Packages, pkg); ok {
 			return enabled
 		}
-		if pkg = classfile.PackageOfBinary(pkg); pkg == "" {
+		pkg = classfile.PackageOfBinary(pkg)
+		if pkg == "" {
 			break
 		}
 	}

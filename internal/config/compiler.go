@@ -43,7 +43,8 @@ func ParseCompileCommand(text string) (CompileCommand, error) {
 	}
 	pattern := text[end:]
 	if open := strings.IndexByte(pattern, '('); open >= 0 {
-		pattern, c.Descriptor = pattern[:open], strings.ReplaceAll(pattern[open:], ".", "/")
+		c.Descriptor = strings.ReplaceAll(pattern[open:], ".", "/")
+		pattern = pattern[:open]
 	}
 	pattern = strings.Trim(pattern, separators)
 	className, method, found := strings.Cut(pattern, "::")

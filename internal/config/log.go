@@ -87,7 +87,9 @@ func (c *Config) Log(output Output) *Log {
 	}
 	log := Log{Output: output}
 	if c.JDK.Modular() { // JDK 8's lines are bare, and its files grow for ever.
-		log.Decorators, log.FileCount, log.FileSize = DefaultDecorators, 5, 20<<20
+		log.Decorators = DefaultDecorators
+		log.FileCount = 5
+		log.FileSize = 20 << 20
 	}
 	c.Logs = append(c.Logs, log)
 	return &c.Logs[len(c.Logs)-1]

@@ -102,7 +102,8 @@ func (a *Allocator) Release() {
 	if !a.active {
 		return
 	}
-	a.active, a.taken = false, a.Allocated()
+	a.taken = a.Allocated()
+	a.active = false
 	a.Spans = [NumSizeClasses]Span{}
 	for i := range a.claims {
 		c := &a.claims[i]
@@ -159,7 +160,8 @@ func (a *Allocator) allocateShared(id ShapeID, size int64) (Ref, error) {
 	h := a.heap
 	a.shape = id
 	a.mutator.Poll() // Threads run out together, and one collection serves them all.
-	ref, stressed := Null, h.stress.due()
+	ref := Null
+	stressed := h.stress.due()
 	if !stressed && !h.budget.externalDue() {
 		ref = a.take(size)
 	}

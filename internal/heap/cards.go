@@ -40,7 +40,8 @@ func (h *Heap) takeDirty(from, to Ref) (start, end Ref) {
 func (m *marker) scanCards() {
 	h := m.heap
 	for id, b := range h.small.blocks {
-		if start := blockID(id).start(); b.live == 0 {
+		start := blockID(id).start()
+		if b.live == 0 {
 			h.cleanCards(start, start+blockUnits)
 		} else {
 			m.scanBlockCards(start, cellUnitsOf(b.class))

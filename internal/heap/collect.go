@@ -70,7 +70,8 @@ func (h *Heap) live() int64 { return h.small.live + h.large.live }
 
 // collect runs one collection. The world is stopped.
 func (h *Heap) collect(r request) {
-	start, before := time.Now(), h.budget.used.Load()
+	start := time.Now()
+	before := h.budget.used.Load()
 	m := &h.marker
 	m.begin(r.full, r.cause == LastResort)
 	if r.full {

@@ -18,10 +18,12 @@ func TestOnlyAFullCollectionFreesOldObjects(t *testing.T) {
 	f.minor()
 	f.unroot(old)
 	young := f.newNode()
-	if f.minor(); !f.survived(old) || f.survived(young) {
+	f.minor()
+	if !f.survived(old) || f.survived(young) {
 		t.Errorf("after a minor collection, old lives: %v, young lives: %v", f.survived(old), f.survived(young))
 	}
-	if f.full(); f.survived(old) || f.Stats().Used != 0 {
+	f.full()
+	if f.survived(old) || f.Stats().Used != 0 {
 		t.Errorf("a full collection left %d bytes", f.Stats().Used)
 	}
 }
@@ -48,7 +50,8 @@ func TestEveryStoreHasABarrier(t *testing.T) {
 				f.minor()
 				young := f.newNode()
 				store(old, i, young)
-				if f.minor(); !f.survived(young) {
+				f.minor()
+				if !f.survived(young) {
 					t.Errorf("%s at %d of %d: the young object was freed", name, i, length)
 				}
 			}
@@ -66,11 +69,13 @@ func TestAnObjectKeepsItsShapesOwner(t *testing.T) {
 				f.RemoveShape(id)
 			}
 		}
-		if collect(); !f.survived(mirror) {
+		collect()
+		if !f.survived(mirror) {
 			t.Fatal("the owner was freed")
 		}
 		f.unroot(array)
-		if f.full(); f.shape(Shape{Size: 8}) != id {
+		f.full()
+		if f.shape(Shape{Size: 8}) != id {
 			t.Error("the shape was not unloaded, or its id not reused")
 		}
 	})
@@ -113,7 +118,8 @@ func TestDeepAndWideGraphs(t *testing.T) {
 		f.Store(head, left, f.roots[1])
 		f.roots[1] = head
 	}
-	if f.full(); f.Stats().Used != 2*n*int64(nodeSize)+cellSize(f.SizeOf(wide)) {
+	f.full()
+	if f.Stats().Used != 2*n*int64(nodeSize)+cellSize(f.SizeOf(wide)) {
 		t.Errorf("%d bytes survived", f.Stats().Used)
 	}
 }
@@ -207,21 +213,25 @@ func TestMemoryFollowsLiveData(t *testing.T) {
 		allocate := func(total int, keep bool) {
 			for range total / size {
 				array := f.newBytes(size)
-				if clear(f.Bytes(array)); keep {
+				clear(f.Bytes(array))
+				if keep {
 					f.root(array)
 				}
 			}
 		}
-		if allocate(3<<20, true); len(f.log) != 0 {
+		allocate(3<<20, true)
+		if len(f.log) != 0 {
 			t.Errorf("size %d: a boot's worth of allocation collected", size)
 		}
-		if allocate(100<<20, false); f.resident() > 18<<20 {
+		allocate(100<<20, false)
+		if f.resident() > 18<<20 {
 			t.Errorf("size %d: garbage grew the heap to %d MB", size, f.resident()>>20)
 		}
 		allocate(80<<20, true)
 		grown := f.resident()
 		f.roots = nil
-		if f.full(); grown < 80<<20 || f.resident() > 16<<20 {
+		f.full()
+		if grown < 80<<20 || f.resident() > 16<<20 {
 			t.Errorf("size %d: the heap went from %d MB to %d MB", size, grown>>20, f.resident()>>20)
 		}
 	}

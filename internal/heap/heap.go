@@ -95,7 +95,8 @@ const (
 
 // New reserves the address space of a heap, and touches next to none of it.
 func New(options Options) (*Heap, error) {
-	wanted, left := options.Max, sys.AddressSpaceLeft()
+	wanted := options.Max
+	left := sys.AddressSpaceLeft()
 	if options.Max == 0 {
 		options.Max = max(min(MachineMemory(), left)/4, options.Initial)
 	}

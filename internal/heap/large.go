@@ -104,7 +104,8 @@ func (l *largeSpace) touchedRuns(e extent, runs []extent) []extent {
 	}
 	for e.low = find(1); e.low < e.high; e.low = find(1) {
 		run := extent{e.low, find(0)}
-		runs, e.low = append(runs, run), run.high
+		runs = append(runs, run)
+		e.low = run.high
 	}
 	return runs
 }
@@ -120,7 +121,9 @@ func (h *Heap) sweepLarge() {
 		return dead
 	})
 	slices.SortFunc(l.objects, func(a, b extent) int { return cmp.Compare(b.low, a.low) })
-	l.gaps, l.bottom, l.live = l.gaps[:0], pageID(len(l.touched)), 0
+	l.gaps = l.gaps[:0]
+	l.bottom = pageID(len(l.touched))
+	l.live = 0
 	clear(l.firstFit[:])
 	for _, e := range l.objects {
 		if e.high < l.bottom {

@@ -49,7 +49,8 @@ func TestCopyRefsAgreesWithCopy(t *testing.T) {
 					got[i], want[i] = Ref(i+1), Ref(i+1)
 				}
 				copy(want[to:], want[from:from+n])
-				if f.CopyRefs(array, to, array, from, n); !slices.Equal(got, want) {
+				f.CopyRefs(array, to, array, from, n)
+				if !slices.Equal(got, want) {
 					t.Fatalf("copying %d from %d to %d gave %v", n, from, to, got)
 				}
 			}

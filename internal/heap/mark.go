@@ -21,7 +21,8 @@ type marker struct {
 const keptStack = 64 << 10
 
 func (m *marker) init(h *Heap, stack unsafe.Pointer, size uintptr) {
-	m.heap, m.stack = h, unsafe.Slice((*Ref)(stack), size/RefSize)
+	m.heap = h
+	m.stack = unsafe.Slice((*Ref)(stack), size/RefSize)
 }
 
 func (m *marker) begin(full, clearSoft bool) {

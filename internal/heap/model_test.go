@@ -155,7 +155,8 @@ func TestRandomGraphs(t *testing.T) {
 			}
 			for range 4 {
 				for i := range tt.steps / 4 {
-					if m.step(); i%1000 == 0 {
+					m.step()
+					if i%1000 == 0 {
 						m.minor()
 						m.check()
 					}

@@ -42,7 +42,8 @@ func TestReferences(t *testing.T) {
 				ref := f.reference(tt.strength, Null)
 				collect()
 				object := f.newNode()
-				if f.Store(ref, referent, object); tt.held {
+				f.Store(ref, referent, object)
+				if tt.held {
 					f.root(object)
 				}
 				collect()
@@ -72,13 +73,15 @@ func TestFinalizationOrder(t *testing.T) {
 		collect()
 		f.expectPending(weak, first, second)
 		f.full()
-		if f.expectPending(); !f.survived(part) {
+		f.expectPending()
+		if !f.survived(part) {
 			t.Error("an object was freed before its finalizer ran")
 		}
 		f.unroot(first)
 		f.unroot(second)
 		f.full()
-		if f.expectPending(phantom); len(f.marker.reported) != 0 {
+		f.expectPending(phantom)
+		if len(f.marker.reported) != 0 {
 			t.Error("dead Final references are remembered, so their cells' next users would be inactive")
 		}
 	})

@@ -47,7 +47,8 @@ type sizeClass struct {
 func (h *Heap) claimCells(class uint8, cells Ref) (claimed Span, zeroed bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	c, units := &h.small.classes[class], cellUnitsOf(class)
+	c := &h.small.classes[class]
+	units := cellUnitsOf(class)
 	size := int64(units) << RefShift
 	cells = Ref(min(int64(cells), max(h.budget.room(), 0)/size))
 	for cells > 0 && (c.open.Next < c.open.End || h.openBlock(class)) {
@@ -122,7 +123,8 @@ func (h *Heap) sweepBlocks(full, scarce bool) {
 func (h *Heap) sweepBlock(id blockID, scarce bool) {
 	s := &h.small
 	b := &s.blocks[id]
-	c, units := &s.classes[b.class], cellUnitsOf(b.class)
+	c := &s.classes[b.class]
+	units := cellUnitsOf(b.class)
 	cells := id.cells(units)
 	live := h.marks.count(cells.Next, cells.End)
 	s.live += int64(live-int(b.live)) * int64(units) << RefShift

@@ -100,10 +100,12 @@ func splitArgFile(text string) []string {
 		switch mark {
 		case '#':
 			// A comment swallows the unquoted text that it touches, and does not end the word.
-			if end = strings.IndexAny(rest, "\r\n"); end < 0 {
+			end = strings.IndexAny(rest, "\r\n")
+			if end < 0 {
 				return all
 			}
-			if text = strings.TrimLeft(rest[end:], argFileSpace); text == "" {
+			text = strings.TrimLeft(rest[end:], argFileSpace)
+			if text == "" {
 				return all
 			}
 		case '"', '\'':
@@ -113,7 +115,8 @@ func splitArgFile(text string) []string {
 			}
 		default:
 			all = append(all, string(append(word, plain...)))
-			word, text = word[:0], strings.TrimLeft(rest, argFileSpace)
+			word = word[:0]
+			text = strings.TrimLeft(rest, argFileSpace)
 		}
 	}
 	if len(word) > 0 {
@@ -136,11 +139,13 @@ func appendQuoted(word []byte, text string, quote byte) ([]byte, string, bool) {
 		case text == "":
 			return nil, "", false
 		case text[0] == '\n' || text[0] == '\r':
-			if text = strings.TrimLeft(text, argFileSpace); text == "" {
+			text = strings.TrimLeft(text, argFileSpace)
+			if text == "" {
 				return nil, "", false
 			}
 		default:
-			if c, text = text[0], text[1:]; strings.IndexByte("nrtf", c) >= 0 {
+			c, text = text[0], text[1:]
+			if strings.IndexByte("nrtf", c) >= 0 {
 				c = "\n\r\t\f"[strings.IndexByte("nrtf", c)]
 			}
 			word = append(word, c)

@@ -15,7 +15,9 @@ import (
 func (b *builder) bootPathOption(text string) error {
 	switch flag, path, ok := strings.Cut(text, ":"); {
 	case ok && flag == "-Xbootclasspath":
-		b.BootPrepend, b.BootPath, b.BootAppend = nil, splitPath(path), nil
+		b.BootPrepend = nil
+		b.BootPath = splitPath(path)
+		b.BootAppend = nil
 	case ok && flag == "-Xbootclasspath/a":
 		b.BootAppend = append(b.BootAppend, splitPath(path)...)
 	case ok && flag == "-Xbootclasspath/p":

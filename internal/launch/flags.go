@@ -152,7 +152,8 @@ func (b *builder) setFlag(f flags.Flag, o flagOption) error {
 	case f.Type == flags.Bool && o.sign == "":
 		return optionError("Missing +/- setting for VM option '%s'", o.unsigned)
 	case f.Type == flags.Bool:
-		value, ok = strconv.FormatBool(o.sign == "+"), !o.hasValue
+		value = strconv.FormatBool(o.sign == "+")
+		ok = !o.hasValue
 	case o.sign != "":
 		return optionError("Unexpected +/- setting in VM option '%s'", o.unsigned)
 	case !ok && f.Name == "MaxDirectMemorySize" && !b.JDK.Modular():

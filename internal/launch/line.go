@@ -153,7 +153,8 @@ func (s *splitter) setMain(word string) error {
 	if s.variable != "" {
 		return launcherError("Cannot specify main class in environment variable %s", s.variable)
 	}
-	if s.Main = word; s.Mode == 0 {
+	s.Main = word
+	if s.Mode == 0 {
 		s.Mode = config.ModeClass
 	}
 	return nil

@@ -65,7 +65,9 @@ func (b *builder) logOption(text string) error {
 	case rest == "help":
 		b.Inquiry.Help = logHelp
 	case rest == "disable":
-		b.Logs, b.LogWarnings, b.noLogWarnings = nil, nil, true
+		b.Logs = nil
+		b.LogWarnings = nil
+		b.noLogWarnings = true
 	case listed("async async: async:drop async:stall", rest): // It changes when lines are written, not which.
 	default:
 		if err := b.configureLog(text, splitUnquoted(rest)); err != nil {
@@ -84,7 +86,9 @@ func (e logError) Error() string { return string(e) }
 
 // splitUnquoted returns the selections, the output, the decorators and the output's options.
 func splitUnquoted(text string) (parts [4]string) {
-	quoted, start, n := false, 0, 0
+	quoted := false
+	start := 0
+	n := 0
 	for i, c := range []byte(text + ":") {
 		switch {
 		case c == '"':

@@ -81,7 +81,8 @@ func splitSettings(line string) (all []string) {
 		case strings.IndexByte(argFileSpace, c) < 0:
 			word = append(word, c)
 		case word != nil:
-			all, word = append(all, string(word)), nil
+			all = append(all, string(word))
+			word = nil
 		}
 	}
 	if word != nil {

@@ -32,12 +32,14 @@ func (b *builder) sizeOption(text string) error {
 	size, ok := ParseSize(text[4:])
 	switch text[:4] {
 	case "-Xmx":
-		if b.MaxHeap = size; !ok || size == 0 {
+		b.MaxHeap = size
+		if !ok || size == 0 {
 			return optionError("Invalid maximum heap size: %s", text)
 		}
 		b.recordSize("MaxHeapSize", size)
 	case "-Xms":
-		if b.InitialHeap = size; !ok {
+		b.InitialHeap = size
+		if !ok {
 			return optionError("Invalid initial heap size: %s", text)
 		}
 		b.recordSize("InitialHeapSize", size)
@@ -46,7 +48,8 @@ func (b *builder) sizeOption(text string) error {
 			return optionError("Invalid initial young generation size: %s", text)
 		}
 	case "-Xss":
-		if b.StackSize = size; !ok {
+		b.StackSize = size
+		if !ok {
 			return optionError("Invalid thread stack size: %s", text)
 		}
 		if size > maxStack {

@@ -70,7 +70,8 @@ func (a *cpuAccount) unpin() {
 
 // estimate returns the share of the process's time that falls to a thread.
 func (r *Registry) estimate(t *Thread) CPUTime {
-	age, process := r.age(), ProcessCPUTime()
+	age := r.age()
+	process := ProcessCPUTime()
 	all := time.Duration(r.busyOfExited.Load())
 	for _, each := range r.All() {
 		all += each.cpu.busyTime(age)

@@ -47,7 +47,8 @@ func newFixture(tb testing.TB) *fixture {
 }
 
 func (f *fixture) check(err error) {
-	if f.tb.Helper(); err != nil {
+	f.tb.Helper()
+	if err != nil {
 		f.tb.Error(err)
 	}
 }

@@ -59,7 +59,8 @@ func (t *Thread) Lock(ref heap.Ref) {
 // TryLock enters a monitor that is inflated, as when a thread waits on it, unless another owns it.
 // It is no safepoint.
 func (t *Thread) TryLock(ref heap.Ref) bool {
-	word, table := t.registry.lockWord(ref), &t.registry.monitors
+	word := t.registry.lockWord(ref)
+	table := &t.registry.monitors
 	w := atomic.LoadUint32(word)
 	if w&inflated == 0 {
 		return false
@@ -94,7 +95,8 @@ func (t *Thread) Unlock(ref heap.Ref) error {
 	if m == nil {
 		return ErrNotOwner
 	}
-	if m.count--; m.count == 0 {
+	m.count--
+	if m.count == 0 {
 		m.release()
 		if m.entering.first == nil && m.waiting.first == nil {
 			atomic.StoreUint32(word, 0)

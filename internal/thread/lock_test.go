@@ -72,13 +72,15 @@ func TestMutualExclusion(test *testing.T) {
 					t.Allocator.Collect(heap.Explicit)
 				}
 				counts[i%2] = before + 1
-				if t.RaceRelease(lock); !atomic.CompareAndSwapUint32(word, t.LockID, 0) {
+				t.RaceRelease(lock)
+				if !atomic.CompareAndSwapUint32(word, t.LockID, 0) {
 					f.check(t.Unlock(lock))
 				}
 			}
 		})
 	}
-	if f.join(); counts[0]+counts[1] != threads*rounds || *f.lockWord(locks[0]) != 0 {
+	f.join()
+	if counts[0]+counts[1] != threads*rounds || *f.lockWord(locks[0]) != 0 {
 		test.Errorf("counts %v, word %#x", counts, *f.lockWord(locks[0]))
 	}
 }
@@ -100,7 +102,8 @@ func TestNoNotificationIsLost(test *testing.T) {
 			}
 		})
 	}
-	if f.join(); turn != threads*rounds {
+	f.join()
+	if turn != threads*rounds {
 		test.Errorf("%d turns", turn)
 	}
 }
@@ -121,13 +124,15 @@ func TestNotifyWakesTheLongestWaiter(test *testing.T) {
 	}
 	for _, waiter := range waiters {
 		f.synchronized(f.main, lock, func() {
-			if f.check(f.main.Notify(lock)); waiter.State() != Blocked {
+			f.check(f.main.Notify(lock))
+			if waiter.State() != Blocked {
 				test.Errorf("a notified thread is %v", waiter.State())
 			}
 		})
 		f.awaitState(waiter, Terminated)
 	}
-	if f.join(); !slices.Equal(order, []int{0, 1, 2, 3}) {
+	f.join()
+	if !slices.Equal(order, []int{0, 1, 2, 3}) {
 		test.Errorf("order %v", order)
 	}
 }

@@ -62,12 +62,14 @@ func (t *Thread) enter(m *monitor, count int) {
 // inflate returns the monitor of an object whose lock word was w, which is not zero, with its mutex
 // locked. It returns nil if the word has changed.
 func (t *Thread) inflate(ref heap.Ref, w uint32) *monitor {
-	table, word := &t.registry.monitors, t.registry.lockWord(ref)
+	table := &t.registry.monitors
+	word := t.registry.lockWord(ref)
 	if w&inflated != 0 {
 		return table.lock(word, w)
 	}
 	m := t.spare
-	if t.spare = nil; m == nil {
+	t.spare = nil
+	if m == nil {
 		m = table.get()
 	}
 	m.mu.Lock()

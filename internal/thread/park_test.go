@@ -38,7 +38,8 @@ func TestInterruptEndsEveryWait(test *testing.T) {
 		for _, flagInHeap := range []bool{false, true} {
 			*flag = 0xff00ffff // The flag is the third byte.
 			waiter := f.start(func(t *Thread) {
-				if t.UseStatusField(status); flagInHeap {
+				t.UseStatusField(status)
+				if flagInHeap {
 					t.UseInterruptFlag(f.heap.Pointer(object, 18))
 				}
 				// The exception clears the flag; parking leaves it.
@@ -57,7 +58,8 @@ func TestInterruptEndsEveryWait(test *testing.T) {
 				atomic.OrUint32(flag, 1<<16)
 			}
 			waiter.Interrupt()
-			if f.join(); *status != int32(Terminated) || *flag != 0xff00ffff {
+			f.join()
+			if *status != int32(Terminated) || *flag != 0xff00ffff {
 				test.Errorf("%v: ends with status %#x and flags %#x", tt.state, *status, *flag)
 			}
 		}
@@ -70,7 +72,8 @@ func TestAnEarlyInterruptOrPermitIsKept(test *testing.T) {
 	t.Unpark()
 	t.Unpark()
 	t.Park(0)
-	if t.Park(time.Microsecond); t.WaitedCount() != 1 {
+	t.Park(time.Microsecond)
+	if t.WaitedCount() != 1 {
 		test.Errorf("two permits made %d of two parks block", t.WaitedCount())
 	}
 	t.Lock(lock)
@@ -92,7 +95,8 @@ func TestUnparkDoesNotEndASleep(test *testing.T) {
 	f := newFixture(test)
 	f.main.Unpark()
 	start := time.Now()
-	if f.check(f.main.Sleep(5 * time.Millisecond)); time.Since(start) < 5*time.Millisecond {
+	f.check(f.main.Sleep(5 * time.Millisecond))
+	if time.Since(start) < 5*time.Millisecond {
 		test.Error("woke early")
 	}
 	f.main.Park(0) // The permit is still there.

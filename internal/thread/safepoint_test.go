@@ -35,7 +35,8 @@ func TestNothingRunsWhileTheWorldIsStopped(test *testing.T) {
 		for range 300 {
 			f.StopTheWorld(func() {
 				before := steps
-				if f.main.Yield(); steps != before {
+				f.main.Yield()
+				if steps != before {
 					test.Errorf("steps went from %v to %v", before, steps)
 				}
 			})
@@ -48,7 +49,8 @@ func TestNothingRunsWhileTheWorldIsStopped(test *testing.T) {
 func (f *fixture) keepList(t *Thread, head *heap.Ref, length, garbage int32) {
 	for i := range length * garbage {
 		mark, node := t.Mark(), f.object(t)
-		if *heap.Field[int32](f.heap, node, value) = i; i%garbage == 0 {
+		*heap.Field[int32](f.heap, node, value) = i
+		if i%garbage == 0 {
 			f.heap.Store(node, next, *head)
 			*head = node
 		}

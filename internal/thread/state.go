@@ -80,7 +80,10 @@ func (t *Thread) Delays() Delays {
 }
 
 // ResetDelays counts the delays afresh. Others may call it while the world is stopped.
-func (t *Thread) ResetDelays() { t.delays, t.since = Delays{}, time.Now() }
+func (t *Thread) ResetDelays() {
+	t.delays = Delays{}
+	t.since = time.Now()
+}
 
 // UseStatusField stores the thread's state at p, now and at every change, until Terminate or Exit.
 // The object that holds p must stay reachable so long. The thread's creator may call it too.
@@ -103,7 +106,8 @@ func (t *Thread) setState(s State) {
 	if old := t.State(); old == s || old == Terminated {
 		return
 	}
-	if t.delays = t.Delays(); s != Runnable {
+	t.delays = t.Delays()
+	if s != Runnable {
 		t.since = time.Now()
 	}
 	if s == Blocked {

@@ -18,11 +18,13 @@ func (m *method) check() {
 		} else if !reachable {
 			m.badCode("Expecting a stack map frame", "")
 		}
-		if m.checkOperands(); m.err != nil {
+		m.checkOperands()
+		if m.err != nil {
 			return
 		}
 		m.checkInstruction()
-		bci, reachable = next, fallsThrough(m.op)
+		bci = next
+		reachable = fallsThrough(m.op)
 	}
 	if reachable {
 		m.bci = len(m.code.Bytes)
@@ -38,7 +40,8 @@ func (m *method) checkInstruction() {
 	}
 	m.execute()
 	for target := range m.targets {
-		if m.matchFrame(&m.frame, target, "Inconsistent stackmap frames at branch target %d"); m.err != nil {
+		m.matchFrame(&m.frame, target, "Inconsistent stackmap frames at branch target %d")
+		if m.err != nil {
 			return
 		}
 	}

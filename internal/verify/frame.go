@@ -25,7 +25,8 @@ func (f *frame) local(slot int) vtype {
 func (m *method) adopt(f *frame) {
 	m.spend(len(f.locals) + len(f.stack))
 	m.frame = frame{append(m.locals[:0], f.locals...), append(m.stack[:0], f.stack...), f.thisUninitialized, m.copyCalls(f.calls)}
-	m.height, m.localsChanged = len(m.stack), true
+	m.height = len(m.stack)
+	m.localsChanged = true
 }
 
 func (m *method) push(t vtype) {
@@ -174,7 +175,8 @@ func (m *method) badSlot(slot int, complaint string) {
 }
 
 func (m *method) wrongLocal(slot, culprit int, k classfile.Kind, want string) {
-	got, unset := m.local(culprit), slot+k.Slots() > len(m.locals)
+	got := m.local(culprit)
+	unset := slot+k.Slots() > len(m.locals)
 	switch d := m.because(m.mismatch(m.slotName(got, "current frame, locals", culprit), want)); {
 	case !m.inferring:
 		m.reject(d, "Bad local variable type")

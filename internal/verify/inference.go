@@ -144,7 +144,8 @@ func (m *method) mergeFrame(f, known *frame) (changed bool) {
 		}
 	}
 	if f.thisUninitialized && !known.thisUninitialized {
-		known.thisUninitialized, changed = true, true
+		known.thisUninitialized = true
+		changed = true
 	}
 	return m.mergeCalls(f.calls, known) || changed
 }
@@ -155,7 +156,8 @@ func (m *method) mergeStack(stack, known []vtype) (changed bool) {
 		if merged == top {
 			m.reject(detail{reason: m.mismatch(m.typeName(t), m.typeName(known[i]))}, "Mismatched stack types")
 		}
-		known[i], changed = merged, changed || merged != known[i]
+		changed = changed || merged != known[i]
+		known[i] = merged
 	}
 	return changed
 }
@@ -165,7 +167,8 @@ func (m *method) mergeLocals(f, known *frame, first int) (changed bool) {
 	locals := known.locals
 	for i := first; i < len(locals); i++ {
 		merged := m.merge(f.local(i), locals[i])
-		locals[i], changed = merged, changed || merged != locals[i]
+		changed = changed || merged != locals[i]
+		locals[i] = merged
 	}
 	for len(locals) > 0 && locals[len(locals)-1] == top {
 		locals = locals[:len(locals)-1]

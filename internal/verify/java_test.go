@@ -71,7 +71,8 @@ func (w *world) outcome(data []byte) outcome {
 	var asked []string
 	for _, name := range w.asked {
 		for !strings.Contains(name, "/") && !slices.Contains(asked, name) {
-			if asked = append(asked, name); w.classes[name] != nil {
+			asked = append(asked, name)
+			if w.classes[name] != nil {
 				name = w.classes[name].Super
 			}
 		}

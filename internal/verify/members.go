@@ -14,7 +14,8 @@ const (
 
 func (m *method) accessField() {
 	ref := m.pool.Member(m.index())
-	owner, field := m.classAt(ref.ClassIndex), m.signatureAt(m.index(), ref.Descriptor).result
+	owner := m.classAt(ref.ClassIndex)
+	field := m.signatureAt(m.index(), ref.Descriptor).result
 	switch m.op {
 	case classfile.OpGetstatic:
 		m.push(field)
@@ -109,7 +110,8 @@ func (m *method) popReceiver(ref classfile.MemberRef) {
 func (m *method) construct(ref classfile.MemberRef) {
 	const wrongInit = "Call to wrong initialization method"
 	initialized := alreadyInitialized.On(m.release)
-	owner, receiver := m.classAt(ref.ClassIndex), m.popSlot()
+	owner := m.classAt(ref.ClassIndex)
+	receiver := m.popSlot()
 	class := m.this
 	switch {
 	case receiver == uninitializedThis:
@@ -122,7 +124,8 @@ func (m *method) construct(ref classfile.MemberRef) {
 			m.badConstant("Illegal type at constant pool entry %d in class %s", created, classfile.BinaryName(m.self.Name()))
 			return
 		}
-		if class = m.classAt(created); class != owner {
+		class = m.classAt(created)
+		if class != owner {
 			m.reject(detail{reason: m.mismatch(m.constantAt(created), m.memberOwner(owner))},
 				m.worded("Call to wrong <init> method", wrongInit))
 		}

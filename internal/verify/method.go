@@ -41,7 +41,10 @@ func (m *method) start(declared *classfile.Method, code classfile.Code) {
 	m.Method, m.code = declared, code
 	m.marks = zeroed(m.marks, len(code.Bytes))
 	m.frames = zeroed(m.frames, len(code.Bytes))
-	m.kept, m.bci, m.height, m.subroutines = 0, 0, 0, nil
+	m.kept = 0
+	m.bci = 0
+	m.height = 0
+	m.subroutines = nil
 	m.frame = frame{locals: m.locals[:0], stack: m.stack[:0]}
 	if !m.Flags.Has(classfile.Static) {
 		m.thisUninitialized = m.Name == classfile.InstanceInit && m.this != object
@@ -55,7 +58,8 @@ func (m *method) start(declared *classfile.Method, code classfile.Code) {
 	for _, t := range s.parameters {
 		m.locals = appendType(m.locals, t)
 	}
-	m.result, m.localsChanged = s.result, true
+	m.result = s.result
+	m.localsChanged = true
 	m.markInstructions()
 }
 
@@ -96,8 +100,10 @@ func (m *method) isBoundary(bci int) bool { return bci == len(m.marks) || m.isIn
 
 // moveTo makes the instruction at bci the current one, and returns the offset of the next.
 func (m *method) moveTo(bci int) (next int) {
-	m.bci, m.height = bci, len(m.stack)
-	if m.op = classfile.Opcode(m.u1(0)); m.op == classfile.OpWide {
+	m.bci = bci
+	m.height = len(m.stack)
+	m.op = classfile.Opcode(m.u1(0))
+	if m.op == classfile.OpWide {
 		m.op = classfile.Opcode(m.u1(1))
 	}
 	return bci + classfile.InstructionLength(m.code.Bytes, bci)
@@ -161,7 +167,8 @@ func (m *method) targets(yield func(int) bool) {
 	case op == classfile.OpGotoW, op == classfile.OpJsrW:
 		yield(m.bci + m.s4(1))
 	case isSwitch(op):
-		table, stride := m.switchTable(), 4
+		table := m.switchTable()
+		stride := 4
 		if op == classfile.OpLookupswitch {
 			stride = 8
 		}
@@ -175,7 +182,8 @@ func (m *method) targets(yield func(int) bool) {
 // keep accounts for slots that stay in memory until the method is verified.
 func (m *method) keep(slots int) {
 	m.spend(slots)
-	if m.kept += slots; m.kept > MaxFrameSlots {
+	m.kept += slots
+	if m.kept > MaxFrameSlots {
 		m.tooComplex(MaxFrameSlots, "frame slots in a method")
 	}
 }

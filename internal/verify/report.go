@@ -31,7 +31,8 @@ type detail struct {
 func (m *method) fail(class throw.Class, message, reason string) {
 	err := throw.New(class, classfile.ToUTF8(message))
 	err.Detail = &Flaw{m.self.Name(), m.Name, m.Descriptor, m.bci, reason}
-	m.err, m.retry = err, !m.inferring
+	m.err = err
+	m.retry = !m.inferring
 }
 
 // reject fails with a VerifyError at the current instruction.

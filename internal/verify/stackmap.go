@@ -42,7 +42,8 @@ func (c *cursor) nextPair() int { return c.next()<<8 | c.next() }
 
 // frameHead reads a frame's type and offset delta.
 func (c *cursor) frameHead() (form, delta int) {
-	if form = c.next(); form < frameReserved {
+	form = c.next()
+	if form < frameReserved {
 		return form, form % frameOneItem
 	}
 	return form, c.nextPair()
@@ -85,7 +86,8 @@ func (m *method) readStackMap() {
 	for i := range frames {
 		f := &frames[i]
 		*f = frame{locals: previous.locals, thisUninitialized: previous.thisUninitialized}
-		if offset += r.readFrame(f) + 1; r.short {
+		offset += r.readFrame(f) + 1
+		if r.short {
 			r.formatError("")
 		} else if !m.isInstruction(offset) {
 			m.bci = 0
@@ -94,7 +96,8 @@ func (m *method) readStackMap() {
 		if m.err != nil {
 			return
 		}
-		m.frames[offset], previous = f, f
+		m.frames[offset] = f
+		previous = f
 	}
 	if len(r.rest) > 0 || r.short {
 		r.formatError("wrong attribute size")
@@ -147,7 +150,8 @@ func (r *stackMapReader) readTypes(f *frame, known []vtype, count int, limit uin
 		f.thisUninitialized = f.thisUninitialized || t == uninitializedThis
 		types = appendType(types, t)
 	}
-	if r.keep(len(types)); len(types) > int(limit) {
+	r.keep(len(types))
+	if len(types) > int(limit) {
 		r.badFrame("bad type array size")
 	}
 	return types

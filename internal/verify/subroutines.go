@@ -73,7 +73,8 @@ func (m *method) mergeCalls(calls []call, known *frame) (changed bool) {
 			changed = changed || bits&^c.used[word] != 0
 			c.used[word] |= bits
 		}
-		common, calls = append(common, c), calls[i+1:]
+		common = append(common, c)
+		calls = calls[i+1:]
 	}
 	known.calls = common
 	return changed
@@ -125,7 +126,8 @@ func (m *method) leaveSubroutine() {
 		return
 	}
 	m.touch(slot, 1)
-	s, depth := m.subroutines[int(address.id)], findCall(m.calls, int(address.id))
+	s := m.subroutines[int(address.id)]
+	depth := findCall(m.calls, int(address.id))
 	if s.ret != 0 && s.ret != m.bci {
 		m.reject(detail{}, "Multiple returns to single jsr")
 	} else if depth < 0 {

@@ -99,7 +99,8 @@ func (v *verifier) commonSuperclass(a, b vtype) vtype {
 		v.spend(stepsPerEntry)
 	}
 	for c := v.load(b); c != nil && v.err == nil; c = c.Superclass() {
-		switch v.spend(stepsPerEntry); {
+		v.spend(stepsPerEntry)
+		switch {
 		case !ancestors[c]:
 		case c == v.load(a):
 			return a

@@ -38,7 +38,8 @@ func checkBody(body *ir.Body, mayHaveSubroutines bool) (fault string) {
 				fault = fmt.Sprintf("uses register %d of %d in instruction %d", r, body.Registers, i)
 			}
 		}
-		if body.Successors(i, inCode); fault != "" {
+		body.Successors(i, inCode)
+		if fault != "" {
 			return fault
 		}
 		body.Catchers(i, inCode)

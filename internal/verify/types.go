@@ -185,7 +185,8 @@ func (v *verifier) classAt(i classfile.Index) vtype {
 	c := &v.constants[i]
 	if c.class == top {
 		name := v.pool.ClassName(i)
-		if v.spendOn(name); strings.HasPrefix(name, "[") {
+		v.spendOn(name)
+		if strings.HasPrefix(name, "[") {
 			c.class = v.described(name)
 		} else {
 			c.class = v.named(name)

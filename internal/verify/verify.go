@@ -76,7 +76,8 @@ func Verify(file *classfile.File, self Class, classes Classes, release jdk.Relea
 	v.verifyMethods()
 	if v.retry && file.Major == classfile.Java6 { // JVMS §4.10
 		first, _ := errors.AsType[*throw.Exception](v.err)
-		v.err, v.inferring = nil, true
+		v.err = nil
+		v.inferring = true
 		v.verifyMethods()
 		if second, ok := errors.AsType[*throw.Exception](v.err); ok && first != nil && isFlaw(second) {
 			second.Message, second.Detail = first.Message, first.Detail // As in HotSpot.
@@ -127,7 +128,8 @@ func (v *verifier) verifyMethods() {
 
 // spend counts steps towards MaxSteps.
 func (v *verifier) spend(steps int) {
-	if v.steps += steps; v.steps > MaxSteps {
+	v.steps += steps
+	if v.steps > MaxSteps {
 		v.tooComplex(MaxSteps, "steps")
 	}
 }

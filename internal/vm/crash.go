@@ -45,7 +45,8 @@ func (vm *VM) Exhausted(t *java.Env, message string) {
 	if message == loader.MetaspaceMessage && vm.observer != nil && !vm.ranOutOfMetaspace.Swap(true) {
 		t.StopTheWorld(func() { vm.observer.MetaspaceFull(vm.stoppedHeap()) })
 	}
-	failure, problem := &vm.config.Failure, "java.lang.OutOfMemoryError: "+message
+	failure := &vm.config.Failure
+	problem := "java.lang.OutOfMemoryError: " + message
 	runs := failure.OnOutOfMemory != "" && !vm.ranOutOfMemory.Swap(true)
 	if !runs && !failure.CrashOnOutOfMemory && !failure.ExitOnOutOfMemory {
 		return

@@ -30,7 +30,8 @@ func (vm *VM) showSettings(t *java.Env) error {
 	if err != nil {
 		return err
 	}
-	toStderr, stack := heap.Bool(true), c.StackSize
+	toStderr := heap.Bool(true)
+	stack := c.StackSize
 	if c.JDK.Release.ShowsDefaultStackSize() && stack == 0 {
 		stack = defaultStackSize
 	}

@@ -106,7 +106,8 @@ func (s localeStore) inArchive(n localeName) string {
 		}
 		table := f.bytes(f.word(tableAt), rowSize*min(f.word(rowsAt), mostRows))
 		firstName := f.word(namesAt)
-		names, want := string(f.bytes(firstName, min(f.word(nameBytesAt), mostNameBytes))), n.String()+"\x00"
+		names := string(f.bytes(firstName, min(f.word(nameBytesAt), mostNameBytes)))
+		want := n.String() + "\x00"
 		for ; len(table) >= rowSize; table = table[rowSize:] {
 			name, record := int64(binary.NativeEndian.Uint32(table[4:]))-firstName, int64(binary.NativeEndian.Uint32(table[8:]))
 			if record != 0 && name >= 0 && name < int64(len(names)) && strings.HasPrefix(names[name:], want) {

@@ -23,7 +23,8 @@ func (vm *VM) output() io.Writer {
 }
 
 func (vm *VM) openLogs() (err error) {
-	c, stdout := &vm.config, io.Writer(os.Stdout)
+	c := &vm.config
+	stdout := io.Writer(os.Stdout)
 	if !c.JDK.Modular() {
 		stdout = vm.output()
 	}

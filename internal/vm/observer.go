@@ -65,7 +65,8 @@ func (vm *VM) observe() []native.Table {
 		observer.Halt(vm.status)
 	})
 	show := func(t *java.Env, a java.Args) (heap.Value, bool, error) {
-		if throwable := a[0].Ref(); tracker.IsLogging(t) {
+		throwable := a[0].Ref()
+		if tracker.IsLogging(t) {
 			observer.Logged(tracker.Describe(t, throwable))
 		}
 		return heap.Void, false, nil

@@ -58,7 +58,8 @@ type VM struct {
 func Run(c config.Config, observer Observer, signals *sys.Signals) int {
 	vm := &VM{config: c, observer: observer, halted: make(chan int, 1)}
 	vm.host.Started = time.Now()
-	vm.host.Signals, vm.host.ReduceSignalUsage = signals, c.ReduceSignalUsage
+	vm.host.Signals = signals
+	vm.host.ReduceSignalUsage = c.ReduceSignalUsage
 	main, err := vm.assemble()
 	if err == nil {
 		err = vm.printFlags()
@@ -147,15 +148,22 @@ func (vm *VM) describeHost(boot *BootSource) error {
 	if err != nil {
 		return err
 	}
-	c, h := &vm.config, &vm.host
-	h.VM, h.Classes = vm, vm.loading.Classes
-	h.Release, h.JavaHome, h.Image = c.JDK.Release, c.JDK.JavaHome, boot.Image
-	h.VMOptions, h.HelpfulNullMessages, h.DisableExplicitGC = c.VMOptions, c.HelpfulNullMessages, c.DisableExplicitGC
+	c := &vm.config
+	h := &vm.host
+	h.VM = vm
+	h.Classes = vm.loading.Classes
+	h.Release = c.JDK.Release
+	h.JavaHome = c.JDK.JavaHome
+	h.Image = boot.Image
+	h.VMOptions = c.VMOptions
+	h.HelpfulNullMessages = c.HelpfulNullMessages
+	h.DisableExplicitGC = c.DisableExplicitGC
 	h.Processors = cmp.Or(c.ActiveProcessors, sys.Processors())
 	h.Arena = malloc.New()
 	h.Assertions = c.Assertions
 	locale := currentLocale(os.Getenv, os.DirFS("/"))
-	h.Encoding, h.Platform = locale.encoding, platformProperties(c, locale, folder)
+	h.Encoding = locale.encoding
+	h.Platform = platformProperties(c, locale, folder)
 	return nil
 }
 

@@ -207,10 +207,12 @@ func (c *Code) encode() ([]byte, error) {
 // stackMap writes every frame in full (JVMS §4.7.4).
 func (c *Code) stackMap() []byte {
 	const fullFrame = 255
-	b, previous := U2(len(c.frames)), -1
+	b := U2(len(c.frames))
+	previous := -1
 	for _, f := range c.frames {
 		b = append(append(b, fullFrame), U2(f.at-previous-1)...)
-		b, previous = c.appendTypes(c.appendTypes(b, f.locals), f.stack), f.at
+		b = c.appendTypes(c.appendTypes(b, f.locals), f.stack)
+		previous = f.at
 	}
 	return b
 }

@@ -30,7 +30,8 @@ func (p *Pool) Raw(tag classfile.Tag, contents []byte) classfile.Index {
 	if tag == classfile.TagLong || tag == classfile.TagDouble {
 		p.used++
 	}
-	p.indexes[string(entry)], p.data = i, append(p.data, entry...)
+	p.indexes[string(entry)] = i
+	p.data = append(p.data, entry...)
 	return i
 }
 

@@ -34,7 +34,8 @@ func (t Type) Parse(text string) (value string, ok bool) {
 	}
 	digits, negative := strings.CutPrefix(text, "-")
 	number, ok := ParseNumber(digits)
-	signed, limit := t == "int" || t == "intx", uint64(math.MaxUint64)
+	signed := t == "int" || t == "intx"
+	limit := uint64(math.MaxUint64)
 	if t == "int" || t == "uint" {
 		limit = math.MaxUint32
 	}
@@ -51,10 +52,12 @@ func (t Type) Parse(text string) (value string, ok bool) {
 // ParseNumber reads a decimal or 0x number, then perhaps k, m, g or t.
 func ParseNumber(text string) (uint64, bool) {
 	text = strings.ToLower(text)
-	shift, base := 0, 10
+	shift := 0
+	base := 10
 	if last := len(text) - 1; last > 0 {
 		if unit := strings.IndexByte("kmgt", text[last]); unit >= 0 {
-			text, shift = text[:last], 10*(unit+1)
+			text = text[:last]
+			shift = 10 * (unit + 1)
 		}
 	}
 	if hex, ok := strings.CutPrefix(text, "0x"); ok {

@@ -70,7 +70,9 @@ func Threads(threads *exec.Threads) []*Thread {
 	byThread, byObject := map[*thread.Thread]*Thread{}, map[heap.Ref]*Thread{}
 	for _, source := range threads.All() {
 		t := Describe(source)
-		all, byThread[source.Env.Thread], byObject[t.Object] = append(all, t), t, t
+		all = append(all, t)
+		byThread[source.Env.Thread] = t
+		byObject[t.Object] = t
 	}
 	for _, t := range all {
 		switch t.Wait {
@@ -185,7 +187,8 @@ func Deadlocks(threads []*Thread, ways ...Wait) (cycles [][]*Thread) {
 	for _, t := range threads {
 		var path []*Thread
 		for ; t != nil && !seen[t] && slices.Contains(ways, t.Wait); t = t.Holder {
-			seen[t], path = true, append(path, t)
+			seen[t] = true
+			path = append(path, t)
 		}
 		if start := slices.Index(path, t); start >= 0 {
 			cycles = append(cycles, path[start:])

@@ -82,7 +82,8 @@ func (l *Logs) Printf(topic config.Topics, format string, args ...any) {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	tags, text := strings.Join(topic.Tags(), ","), fmt.Sprintf(format, args...)
+	tags := strings.Join(topic.Tags(), ",")
+	text := fmt.Sprintf(format, args...)
 	for _, o := range l.outputs {
 		if o.Topics&topic != 0 {
 			l.write(o, "info", tags, text)

@@ -78,7 +78,8 @@ func (p *Profile) Write(w io.Writer, duration time.Duration) error {
 	indexes := map[string]uint64{}
 	text := func(s string) uint64 {
 		if _, ok := indexes[s]; !ok {
-			indexes[s], out = uint64(len(indexes)), out.bytes(stringField, []byte(s))
+			indexes[s] = uint64(len(indexes))
+			out = out.bytes(stringField, []byte(s))
 		}
 		return indexes[s]
 	}
