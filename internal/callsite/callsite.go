@@ -1,9 +1,3 @@
-// Package callsite links the call sites that javac emits without running their bootstrap methods.
-//
-// The library's way to a first lambda or concatenation loads some hundreds of classes. Here each
-// becomes a little ordinary bytecode that behaves the same. A site that is unusual in any way, or
-// that the library would refuse, is left to the library, so errors are always its own. Classes are
-// resolved in the order that JVMS §5.4.3.6 gives, so loaders see no difference either.
 package callsite
 
 import (
@@ -59,7 +53,7 @@ type site struct {
 	typ       loader.Signature
 	arguments []classfile.Index // The static ones that have not been taken yet.
 
-	// Once either is set, taking arguments does nothing.
+	// Once the site is unusual or has failed, taking arguments does nothing.
 	unusual bool
 	err     error
 }

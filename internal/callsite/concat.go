@@ -75,8 +75,8 @@ func (s *site) takeRecipe() []string {
 	return literals
 }
 
-// linkShortConcatenation uses the methods that the library has for one or two pieces, where that
-// can be told: in the stack trace of a toString, or by the identity of the result.
+// linkShortConcatenation calls the library's own methods for one or two pieces, where a program could
+// tell the difference: in the stack trace of a toString, or by the identity of the result.
 func (s *site) linkShortConcatenation(literals []string) (*class.CallSite, error) {
 	types := s.typ.Parameters
 	literal := strings.Join(literals, "")
@@ -122,7 +122,7 @@ func (s *site) callingLibrary(className, method string, appendix heap.Ref) (*cla
 	return s.calling(m, appendix)
 }
 
-// concatenation returns a method that takes some operands and then the array of literals, also returned.
+// concatenation returns a method that takes the operands and then an array of the literals, and that array.
 // There is one such method for each list of operands. It turns objects and floating-point numbers
 // into strings, from left to right, and leaves the rest to a native method.
 func (s *site) concatenation(operands []operand, literals []string) (*class.Method, heap.Ref, error) {

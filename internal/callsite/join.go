@@ -13,7 +13,7 @@ import (
 // A joiner makes one String of strings, integers, chars and booleans, with a literal around each.
 type joiner []operand
 
-// A piece is Latin-1 or UTF-16 text. The latter has a character that the former cannot hold.
+// A piece is text in Latin-1 or, only if it has a character beyond Latin-1, in UTF-16.
 type piece struct {
 	bytes []byte
 	chars []uint16

@@ -37,7 +37,8 @@ func (l *lambda) write() *writer.Class {
 	return c.file
 }
 
-// factoryName names the method that a capturing site calls. Where java has none, reflection must not see it.
+// factoryName names the method that a capturing site calls. The library's hidden classes have no
+// such method, so there it gets a name that reflection does not show.
 func (l *lambda) factoryName() string {
 	if !l.release.HasHiddenClasses() {
 		return "get$Lambda"

@@ -1,9 +1,3 @@
-// Package classfile turns the bytes of a class file into a checked structure (JVMS §4.1 to §4.8).
-//
-// A File is a view of its bytes. Strings point into them and stay in modified UTF-8, and attributes
-// are decoded only when asked for, so parsing a class takes a handful of allocations. No accessor
-// panics, whatever the bytes: an index that names the wrong kind of constant gives a zero value.
-// A File is never changed after Parse, so threads may share it.
 package classfile
 
 // Major versions at which the format changed.

@@ -2,7 +2,6 @@ package classfile
 
 import (
 	"cmp"
-	"encoding/binary"
 
 	"gojava/internal/jdk"
 	"gojava/internal/throw"
@@ -120,120 +119,10 @@ func (p *parser) expect(i Index, tag Tag, complaint string) Index {
 	return i
 }
 
-// checkVersion follows JVMS §4.1, as each release has read it.
-func (p *parser) checkVersion(named bool) {
-	const (
-		previewMinor = 0xFFFF
-		subject      = "%s (class file version %d.%d) was compiled with "
-		onlyUpTo     = "this version of the Java Runtime only recognizes class file versions up to %d.0"
-	)
-	major, minor := int(p.file.Major), p.file.Minor
-	newest := p.Release.ClassVersion()
-	refuse := func(format string, more ...any) {
-		p.refuse(throw.UnsupportedClassVersionError, format, append([]any{p.Name, major, minor}, more...)...)
-	}
-	unsupported := major > newest || p.Release.HasOneVersionCheck() && (major < Java1 || major == newest && minor > 0)
-	switch {
-	case unsupported && p.Release.HasOneVersionCheck() && !named:
-		refuse("Unsupported class file version %[2]d.%d, "+onlyUpTo, newest)
-	case unsupported:
-		refuse("%s has been compiled by a more recent version of the Java Runtime (class file version %d.%d), "+onlyUpTo, newest)
-	case major < Java1:
-		refuse(subject + "an invalid major version")
-	case minor == 0, major == Java1, major < Java12 && !p.Release.ChecksOldMinorVersions():
-	case minor != previewMinor:
-		refuse(subject + "an invalid non-zero minor version")
-	case major != newest:
-		refuse(subject+"preview features that are unsupported. This version of the Java Runtime only "+
-			"recognizes preview features for class file version %d.%d", newest, previewMinor)
-	case !p.Preview:
-		refuse("Preview features are not enabled for %s (class file version %d.%d). Try running with '--enable-preview'")
-	}
-}
-
-// parsePool finds where each constant starts. The pool gets only those that lie wholly within the file.
-func (p *parser) parsePool() {
-	size := p.u2()
-	if size == 0 {
-		p.malformed("Illegal constant pool size %d", size)
-	}
-	p.pool.offsets = make([]uint32, min(int(size), len(p.rest)))
-	p.bytes(p.scanPool())
-	if !p.Trusted {
-		p.texts = newTexts(p.pool, p.file.Major, p.Release)
-		p.checkPool()
-	}
-}
-
 // commonLengths gives the length of the usual constants, by tag, without a Utf8 entry's text.
 var commonLengths = [256]uint8{
 	TagUtf8: 3, TagClass: 3, TagString: 3, TagInteger: 5, TagFloat: 5,
 	TagFieldref: 5, TagMethodref: 5, TagInterfaceMethodref: 5, TagNameAndType: 5,
-}
-
-// scanPool returns the length of the pool, which is more than the file has left if it is truncated.
-// Most of the time of parsing a trusted class is spent here.
-func (p *parser) scanPool() int {
-	data, offsets := p.pool.data, p.pool.offsets
-	start := len(data) - len(p.rest)
-	at := start
-	for i := 1; i < len(offsets); i++ {
-		if at+3 > len(data) {
-			return len(data)
-		}
-		tag := Tag(data[at])
-		entry := i
-		length := int(commonLengths[tag])
-		text := int(binary.BigEndian.Uint16(data[at+1:]))
-		if tag != TagUtf8 {
-			text = 0
-		}
-		if length == 0 {
-			length = p.rareConstantLength(tag, i)
-			if p.short {
-				return 0
-			}
-			if tag == TagLong || tag == TagDouble {
-				i++
-			}
-		}
-		if at+length+text > len(data) {
-			return len(data)
-		}
-		offsets[entry] = uint32(at)
-		at += length + text
-		if !p.Trusted && text > 0 && !validModifiedUTF8(p.pool.Utf8(Index(i)), p.file.Major < Java4) {
-			p.malformed("Illegal UTF8 string in constant pool")
-			return 0
-		}
-	}
-	return at - start
-}
-
-func (p *parser) rareConstantLength(tag Tag, i int) int {
-	since, length := uint16(Java7), 3
-	switch {
-	case tag == TagLong, tag == TagDouble:
-		if i+1 == p.pool.Len() {
-			p.malformed("Invalid constant pool entry %d", i)
-		}
-		return 9
-	case tag == TagMethodType:
-	case tag == TagMethodHandle:
-		length = 4
-	case tag == TagInvokeDynamic:
-		length = 5
-	case tag == TagDynamic && p.Release.KnowsDynamicConstants():
-		since, length = Java11, 5
-	case (tag == TagModule || tag == TagPackage) && p.file.Major >= Java9:
-		p.moduleTag = cmp.Or(p.moduleTag, tag)
-	default:
-		p.malformed("Unknown constant tag %d", tag)
-	}
-	if p.file.Major < since {
-		p.malformed("Class file version does not support constant tag %d", tag)
-	}
-	return length
 }
 
 // parseHierarchy reads the flags, the name and the direct supertypes.

@@ -68,7 +68,7 @@ func Settings(u *class.Universe, ref heap.Ref) (holder heap.Ref, fields object.F
 }
 
 // Attach gives a thread that Go started a Thread object. The constructor asks for the current
-// thread and its priority, so the object is that before it is constructed.
+// thread and its priority, so the object becomes the current thread before its constructor runs.
 func (t *JavaThread) Attach(group heap.Ref, name string, daemon bool) error {
 	const normalPriority = 5
 	c, err := t.InitializedClass(object.ThreadClass)

@@ -124,7 +124,7 @@ func (ts *Threads) count(t *JavaThread, change int) {
 	}
 }
 
-// AwaitDaemons blocks until no more than some number of threads are not daemons.
+// AwaitDaemons blocks until the number of non-daemon threads has fallen to the given one.
 func (ts *Threads) AwaitDaemons(t *java.Env, others int) {
 	t.Blocking(func() {
 		ts.mu.Lock()

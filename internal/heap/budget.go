@@ -68,7 +68,7 @@ func (b *budget) allow(need int64) {
 // fits reports whether need more bytes may be live, just after a collection.
 func (b *budget) fits(need int64) bool { return b.used.Load()+need <= b.ceiling }
 
-// comfortable reports whether need more bytes would leave room enough to go on for a while.
+// comfortable reports whether need more bytes fit with headroom, so that the next collection is not at once.
 func (b *budget) comfortable(need int64) bool { return b.fits(need + min(b.young/2, b.max/16)) }
 
 func (b *budget) openReserve() {

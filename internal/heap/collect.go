@@ -75,7 +75,7 @@ func (h *Heap) collect(r request) {
 	m := &h.marker
 	m.begin(r.full, r.cause == LastResort)
 	if r.full {
-		h.forgetAges()
+		h.clearMarks()
 	} else {
 		m.scanCards()
 	}
@@ -96,8 +96,8 @@ func (h *Heap) collect(r request) {
 	h.record(Collection{Cause: r.cause, Full: r.full, Before: before, Pause: time.Since(start)})
 }
 
-// forgetAges makes every object young.
-func (h *Heap) forgetAges() {
+// clearMarks makes every object young, for a full collection.
+func (h *Heap) clearMarks() {
 	if end := h.small.end(); end > blockUnits {
 		clear(h.marks.words(blockUnits, end))
 		h.cleanCards(blockUnits, end)

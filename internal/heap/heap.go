@@ -1,26 +1,12 @@
-// Package heap holds Java's objects, in one mapped region outside Go's heap, and collects them.
-// It knows shapes, not classes.
-//
-// Objects never move. Small ones lie in blocks of one size class, which fill the region from the
-// bottom; large ones take whole pages from the top. A bitmap beside the region has a mark bit for
-// every possible Ref, and the marks stay set between collections. So a marked object is old, and a
-// cell that is neither marked nor handed out since the last collection is free: there is no sweep
-// of cells. A minor collection marks from the roots and from old objects on dirty cards, and stops
-// at anything old. A full collection clears the marks first.
-//
-// A collection runs with the world stopped. Only a thread in Java state may touch objects or
-// allocate, and any Ref that it holds across an allocation or a safepoint must be a root.
 package heap
 
 import (
 	"fmt"
 	"sync"
-	"sync/atomic"
 	"time"
 	"unsafe"
 
 	"gojava/internal/sys"
-	"gojava/internal/sys/pages"
 )
 
 // Hooks are how the collector reaches the VM. All are called with the world stopped, and must not
@@ -85,14 +71,6 @@ type Stats struct {
 	MinorTime, FullTime   time.Duration
 }
 
-const (
-	minRegion = 32 << 20
-	minMax    = 1 << 20
-	hugePage  = 2 << 20
-	// plainEnds of the region keep small pages, so that a short program touches little memory.
-	plainEnds = 2 * hugePage
-)
-
 // New reserves the address space of a heap, and touches next to none of it.
 func New(options Options) (*Heap, error) {
 	wanted := options.Max
@@ -116,59 +94,6 @@ func New(options Options) (*Heap, error) {
 	}
 }
 
-// regionFor returns the size of region to ask for, given the address space that is left. Objects
-// never move, so survivors that are scattered over many blocks need several times their own size.
-// Under a limit on address space, most of that is better left to thread stacks.
-func regionFor(maxBytes, left int64) int64 {
-	const roomy, tight = 32, 2
-	maxBytes = min(maxBytes, maxRegion)
-	return regionHolding(max(min(roomy*maxBytes, left/16), min(tight*maxBytes, left/2), maxBytes))
-}
-
-// regionHolding returns the smallest region of which some bytes are at most 15/16, or else the largest.
-func regionHolding(bytes int64) int64 {
-	bytes = min(bytes, maxRegion)
-	return min(max((bytes+bytes/15+hugePage)&^(hugePage-1), minRegion), maxRegion)
-}
-
-// reserve maps the region and, below it, the tables that describe it.
-func (h *Heap) reserve(region uintptr) error {
-	const shapesSize = unsafe.Sizeof(*h.shapes.infos)
-	marksSize := region >> RefShift / 8
-	pagesSize := region / pageSize
-	// An object is pushed once at most, and Max bounds the number of objects.
-	stackSize := uintptr(h.options.Max)/HeaderSize*RefSize&^(hugePage-1) + hugePage
-	tables := shapesSize + marksSize + stackSize + pagesSize + maxRegion>>CardShift
-	size := tables + hugePage + region
-	p, err := pages.Reserve(size)
-	if err != nil {
-		return err
-	}
-	h.mapping = pages.Bytes(p, size)
-	h.base = unsafe.Add(p, tables+-(uintptr(p)+tables)&(hugePage-1))
-	// The first block holds no object, so that following null faults.
-	if err := pages.Forbid(h.base, blockSize); err != nil {
-		_ = h.Close() // The first error says more.
-		return err
-	}
-	pages.AdviseHuge(p, size, false)
-	pages.AdviseHuge(unsafe.Add(h.base, plainEnds), region-2*plainEnds, true)
-
-	h.shapes.infos = (*[MaxShapes]shapeInfo)(p)
-	h.marks = bitmap{unsafe.Add(p, shapesSize)}
-	h.marks.set(Null) // Spares the marker a test.
-	h.marker.init(h, unsafe.Add(p, shapesSize+marksSize), stackSize)
-	h.small.blocks = make([]block, 1, 128)
-	// The last page is left out, so that the end of every object is a valid Ref.
-	h.large.init(pages.Bytes(unsafe.Add(p, shapesSize+marksSize+stackSize), pagesSize-1))
-	return nil
-}
-
-// Close unmaps the heap. No thread may use it any more.
-func (h *Heap) Close() error {
-	return pages.Unmap(unsafe.Pointer(unsafe.SliceData(h.mapping)), uintptr(len(h.mapping)))
-}
-
 // Stats returns the heap's figures. Any goroutine may call it, at any time.
 func (h *Heap) Stats() Stats {
 	h.statsMu.Lock()
@@ -182,38 +107,3 @@ func (h *Heap) Stats() Stats {
 // NoteExternal records memory on Go's heap that only a full collection can release, such as the
 // metadata of a class that may be unloaded. Enough of it makes a later allocation collect.
 func (h *Heap) NoteExternal(bytes int64) { h.budget.external.Add(bytes) }
-
-// stress is the state of the setting that finds missing roots and barriers.
-type stress struct {
-	every       atomic.Int64
-	allocations atomic.Int64
-	collections int
-}
-
-const (
-	poison          = 0xdbdbdbdb_dbdbdbdb // Neither half is a shape.
-	stressFullEvery = 8
-)
-
-// SetStress makes the heap collect every n allocations and poison what it frees. Zero ends that.
-func (h *Heap) SetStress(n int) { h.stress.every.Store(int64(n)) }
-
-func (s *stress) on() bool { return s.every.Load() > 0 }
-
-// due counts an allocation, and reports whether a collection must precede it.
-func (s *stress) due() bool {
-	every := s.every.Load()
-	return every > 0 && s.allocations.Add(1)%every == 0
-}
-
-// words returns the memory from one Ref up to another.
-func (h *Heap) words(from, to Ref) []uint64 {
-	return unsafe.Slice((*uint64)(h.Pointer(from, 0)), to-from)
-}
-
-func (h *Heap) poison(from, to Ref) {
-	words := h.words(from, to)
-	for i := range words {
-		words[i] = poison
-	}
-}

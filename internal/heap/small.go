@@ -42,8 +42,8 @@ type sizeClass struct {
 	partial []blockID
 }
 
-// claimCells charges for the free ones among the next few cells of a class, and returns their
-// range. That is empty if the budget or the region is used up, and otherwise has a free cell.
+// claimCells gives a thread the next cells of a size class, and charges the budget for those that are
+// free. The range is empty if the budget or the region is used up, and otherwise has a free cell.
 func (h *Heap) claimCells(class uint8, cells Ref) (claimed Span, zeroed bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -62,7 +62,7 @@ func (h *Heap) claimCells(class uint8, cells Ref) (claimed Span, zeroed bool) {
 	return Span{}, false
 }
 
-// openBlock finds a class another block, preferring those that cost no more memory.
+// openBlock gives a size class another block to allocate from, preferring those that cost no more memory.
 func (h *Heap) openBlock(class uint8) bool {
 	s := &h.small
 	c := &s.classes[class]
@@ -96,7 +96,7 @@ func pop[T any](list *[]T) T {
 }
 
 // sweepBlocks counts the survivors in the blocks whose marks may have changed, and files each
-// block by how full it is. Scarce makes every free cell available.
+// block by how full it is. If memory is scarce, even nearly full blocks are reused.
 func (h *Heap) sweepBlocks(full, scarce bool) {
 	s := &h.small
 	changed := s.young

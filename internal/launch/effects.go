@@ -171,7 +171,7 @@ func (b *builder) setExecution(mode config.Execution, on bool) {
 	}
 }
 
-// setVerify is as setExecution.
+// setVerify selects what is verified, or goes back to the default, as setExecution does for a mode.
 func (b *builder) setVerify(mode config.Verify, on bool) {
 	if on {
 		b.Verify = mode
@@ -180,7 +180,7 @@ func (b *builder) setVerify(mode config.Verify, on bool) {
 	}
 }
 
-// setErrorStream is as setExecution.
+// setErrorStream selects a stream, or goes back to the default, as setExecution does for a mode.
 func (b *builder) setErrorStream(stream config.Output, on bool) {
 	if on {
 		b.Failure.ErrorStream = stream
@@ -217,7 +217,8 @@ func (b *builder) setCompileCommands(value string) error {
 	return nil
 }
 
-// aotMode does without a start-up cache. To create one, java would not run the program.
+// aotMode takes the values of -XX:AOTMode that run the program, and keeps no start-up cache. It refuses
+// "create", with which java would only write one.
 func aotMode(value string) error {
 	if !listed("auto off on record", value) {
 		return errOutOfRange

@@ -1,8 +1,3 @@
-// Package launch turns a java command line into a config.Config.
-//
-// It works in two steps, as java does. Split does the launcher's part: it expands argument files
-// and finds where the options end, which needs no JDK. Configure does the VM's part: it gives
-// each option its meaning on the release in use.
 package launch
 
 import "fmt"

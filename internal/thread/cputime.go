@@ -28,7 +28,7 @@ type cpuClock struct {
 	pinned kernelThread // Zero until the thread has noticed the question.
 }
 
-// age is above zero, and above any thread's busy time.
+// age returns the time since the registry was made. It is above zero, and above any thread's busy time.
 func (r *Registry) age() time.Duration { return time.Since(r.created) + 1 }
 
 func (a *cpuAccount) pause(age time.Duration) { a.busy.Add(int64(age)) }
@@ -46,7 +46,8 @@ func (a *cpuAccount) busyTime(age time.Duration) time.Duration {
 	return busy
 }
 
-// pinIfAsked is for the account's own thread, each time that it returns to work.
+// pinIfAsked pins the goroutine to its kernel thread if its CPU time has been asked for. The account's
+// own thread calls it whenever it returns to work.
 func (a *cpuAccount) pinIfAsked() {
 	if clock := a.clock.Load(); clock != nil && clock.pinned == 0 {
 		a.pin(clock.offset)

@@ -1,12 +1,3 @@
-// Package thread holds what Java's threads need apart from frames: safepoints, stacks, monitors,
-// parking and interrupts. Each Java thread is one goroutine.
-//
-// A thread is in Java state, where it may touch the heap and must poll, or outside it, where the
-// collector need not wait for it. Every method that can block leaves Java state while it does, so
-// the caller's references must be roots. A thread's state and the monitors change only in Java
-// state, so they hold still while the world is stopped.
-//
-// Unless its comment says otherwise, a method of Thread is for that thread's own goroutine.
 package thread
 
 import (

@@ -138,7 +138,7 @@ func (m *method) checkSwitch() {
 	}
 }
 
-// callee returns what an invoke instruction calls. That of invokedynamic has no class.
+// callee returns the method that an invoke instruction names. For invokedynamic it has no class.
 func (m *method) callee() (classfile.MemberRef, *signature) {
 	ref := m.pool.Member(m.index())
 	if m.op == classfile.OpInvokedynamic {

@@ -89,7 +89,7 @@ func (m *method) popExactly(slot, value vtype) {
 	}
 }
 
-// require completes pop's check.
+// require makes the check of a class that pop leaves out during inference.
 func (m *method) require(got, want vtype, complaint string) {
 	if m.inferring && !m.assignable(got, want) {
 		m.reject(detail{reason: m.mismatch(m.typeName(got), m.typeName(want))}, complaint)
@@ -193,7 +193,7 @@ func (m *method) wrongLocal(slot, culprit int, k classfile.Kind, want string) {
 	}
 }
 
-// storeLocal sets a local variable, and spoils any long or double that it overwrites half of.
+// storeLocal sets a local variable, and makes unusable any long or double of which it overwrites one slot.
 func (m *method) storeLocal(slot int, t vtype) {
 	end := slot + t.slots()
 	if end > int(m.code.MaxLocals) {

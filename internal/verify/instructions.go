@@ -79,7 +79,7 @@ func (m *method) popArray(k classfile.Kind) vtype {
 	return array
 }
 
-// popAnyArray pops what should be an array. Inference has one complaint for all else, the caller's.
+// popAnyArray pops what should be an array. During inference, the caller reports any other type.
 func (m *method) popAnyArray() vtype {
 	if m.inferring {
 		return m.popSlot()
@@ -121,7 +121,7 @@ func (m *method) storeElement(k classfile.Kind) {
 	m.popArray(k)
 }
 
-// shuffle is pop, dup, swap and their kin.
+// shuffle applies the instructions that only rearrange the stack: pop, dup, swap and their variants.
 func (m *method) shuffle() {
 	switch m.op {
 	case classfile.OpPop, classfile.OpPop2:

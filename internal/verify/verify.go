@@ -1,15 +1,3 @@
-// Package verify proves that a class's code is type-safe (JVMS §4.9, §4.10).
-//
-// Two drivers share one model of the instructions. The type checker (checker.go) makes a single
-// pass, and compares what it computes with the frames that the StackMapTable declares. Type
-// inference (inference.go), for class files older than version 51, merges frames until none changes.
-//
-// Verification loads classes, which Java code can observe. So, like HotSpot, it compares names
-// first, and asks for a class only when they do not settle the question.
-//
-// What passes is safe to run, provided that the VM checks three things that the specification
-// leaves to run time: that a value of an interface type implements it, the element type in
-// aastore, and loader constraints. Inference does not type-check unreachable code.
 package verify
 
 import (

@@ -68,7 +68,7 @@ func (vm *VM) createMainThread(main *exec.JavaThread) (err error) {
 		return err
 	}
 	descriptor, args := "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", []heap.Value{vm.threads.SystemGroup.Value(), name.Value()}
-	// While there was a SecurityManager, that constructor asked it. This one does not.
+	// On releases with a SecurityManager the usual constructor consults it, so use the one that does not.
 	if unchecked := "(Ljava/lang/Void;" + descriptor[1:]; t.Classes.Boot.Loaded(group).DeclaredMethod("<init>", unchecked) != nil {
 		descriptor, args = unchecked, append([]heap.Value{heap.Null.Value()}, args...)
 	}
@@ -140,7 +140,7 @@ func (vm *VM) createLoaders(t *java.Env) error {
 	return err
 }
 
-// feedPlatformLoader makes the platform loader the extension tier, by giving it a class path.
+// feedPlatformLoader gives the platform loader a class path, so that it does the job of JDK 8's extension loader.
 func (vm *VM) feedPlatformLoader(t *java.Env) error {
 	entries := vm.config.ExtensionPath()
 	if len(entries) == 0 {

@@ -20,7 +20,8 @@ func ExecutionInThisBuild(e config.Execution) config.Execution {
 	return e
 }
 
-// startCompiler returns nil if all is to be interpreted. It falls back on that, which runs the same programs.
+// startCompiler returns nil if all is to be interpreted. It does so too if the compiler cannot start,
+// as the interpreter runs the same programs.
 func (vm *VM) startCompiler(registry *thread.Registry, intrinsics *intrinsic.Table) interp.Compiler {
 	c := &vm.config
 	if c.Execution == config.Interpreted {

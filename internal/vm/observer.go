@@ -15,9 +15,9 @@ import (
 
 // An Observer follows a run from outside. It must not run Java code, and Java code cannot tell that it is there.
 type Observer interface {
-	// Unheard returns the events that it can do without.
+	// Unheard returns the kinds of event that the observer does not need.
 	Unheard() trace.Kinds
-	// Event is its [trace.Listener].
+	// Event is the observer's [trace.Listener].
 	Event(e *trace.Event)
 	// Start is called before any Java code runs. The other methods, but for Deadlock, may call loaded.
 	Start(loaded func() []trace.Party)
@@ -29,7 +29,7 @@ type Observer interface {
 	Rethrown(cause *trace.Thrown, as throw.Class)
 	// Deadlock gets threads that wait for class initialisation, perhaps on a goroutine that is no Java thread.
 	Deadlock(d trace.Deadlock)
-	// MetaspaceFull is called before the first OutOfMemoryError for want of it, with every thread stopped.
+	// MetaspaceFull is called before the first OutOfMemoryError for want of metaspace, with every thread stopped.
 	MetaspaceFull(h *inspect.Heap)
 	// Exiting is called once before Halt, with every thread stopped. It comes before the shutdown hooks
 	// take the program apart, and before the main thread drops its thread-locals if that is the last.
@@ -99,7 +99,7 @@ func (vm *VM) observe() []native.Table {
 	}
 }
 
-// announceExit tells the observer, the first time. The world is stopped.
+// announceExit calls the observer's Exiting, unless that has been done. The world is stopped.
 func (vm *VM) announceExit() {
 	if !vm.announcedExit {
 		vm.announcedExit = true
@@ -107,7 +107,7 @@ func (vm *VM) announceExit() {
 	}
 }
 
-// endMain ends the main thread, which ends the program unless another thread is no daemon either.
+// endMain ends the main thread, and with it the program if all other threads are daemons.
 func (vm *VM) endMain(main *exec.JavaThread, uncaught error) {
 	if counts := vm.threads.Counts(); vm.observer != nil && counts.Live-counts.Daemons == 1 {
 		main.StopTheWorld(vm.announceExit)

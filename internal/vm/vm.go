@@ -2,33 +2,24 @@
 package vm
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"sync/atomic"
 	"syscall"
 	"time"
 
-	"gojava/internal/callsite"
-	"gojava/internal/class"
 	"gojava/internal/config"
 	"gojava/internal/exec"
 	"gojava/internal/heap"
-	"gojava/internal/heap/malloc"
 	"gojava/internal/interp"
-	"gojava/internal/intrinsic"
 	"gojava/internal/java"
 	"gojava/internal/jit"
 	"gojava/internal/loader"
-	"gojava/internal/natives"
 	"gojava/internal/natives/native"
 	"gojava/internal/sys"
-	"gojava/internal/thread"
 	"gojava/internal/tracker"
 	"gojava/internal/vm/logging"
 )
-
-const defaultStackSize = 1 << 20
 
 // A VM is one Java virtual machine.
 type VM struct {
@@ -81,92 +72,6 @@ func Run(c config.Config, observer Observer, signals *sys.Signals) int {
 	return <-vm.halted
 }
 
-// assemble builds the parts, from the heap up, and returns the main thread.
-func (vm *VM) assemble() (*exec.JavaThread, error) {
-	c := &vm.config
-	if err := vm.openLogs(); err != nil {
-		return nil, err
-	}
-	boot, err := NewBootSource(c)
-	if err != nil {
-		return nil, err
-	}
-	registry := thread.NewRegistry()
-	h, err := heap.New(heap.Options{
-		Max: int64(c.MaxHeap), Initial: int64(c.InitialHeap), Hooks: collectorHooks{vm}, World: registry, Log: vm.collected,
-	})
-	if err != nil {
-		return nil, err
-	}
-	vm.initialHeap = cmp.Or(int64(c.InitialHeap), h.Stats().Total)
-	registry.Attach(h)
-	vm.loading, err = loader.New(h, boot, loader.Options{
-		Options:    class.Options{Release: c.JDK.Release, Preview: c.Preview, NoFinalization: c.NoFinalization},
-		VerifyBoot: c.Verify == config.VerifyAll, VerifyRest: c.Verify != config.VerifyNone,
-		MaxMetaspace: int64(c.MaxMetaspace),
-	})
-	if err != nil {
-		return nil, err
-	}
-	vm.listen()
-	if err := vm.describeHost(boot); err != nil {
-		return nil, err
-	}
-	isPatched := len(c.BootPrepend)+len(c.BootPath)+len(c.Patches) > 0
-	intrinsics := intrinsic.NewTable(vm.loading.Classes.Release, isPatched)
-	vm.machine = interp.NewMachine(interp.Options{
-		Loading: vm.loading, Registry: registry, Tracker: &vm.tracker, Exhaustion: vm, Linker: vm.linker(),
-		Binder:     natives.NewBinder(append(natives.Tables(&vm.host), vm.observe()...)),
-		Intrinsics: intrinsics, Compiler: vm.startCompiler(registry, intrinsics), WatchLoadClass: vm.observer != nil,
-		TraceDepth: cmp.Or(c.TraceDepth, interp.MaxTraceDepth), ShowHiddenFrames: c.ShowHiddenFrames, NoStackTraces: c.NoStackTraces,
-	})
-	vm.threads = exec.NewThreads(vm.machine, vm, vm.stackSize())
-	vm.host.Threads = vm.threads
-	vm.host.Properties = vmProperties(c) // They tell whether there is a compiler.
-	if c.CPUProfile != nil {
-		vm.startSampling(c.CPUProfile)
-	}
-	main, err := vm.threads.New(0)
-	if err != nil {
-		return nil, err
-	}
-	return main, main.ReserveKernelThread()
-}
-
-func (vm *VM) stackSize() int64 { return cmp.Or(int64(vm.config.StackSize), defaultStackSize) }
-
-// linker returns nil if all call sites are left to the library.
-func (vm *VM) linker() interp.Linker {
-	if callsite.IsTuned(vm.config.Properties) {
-		return nil
-	}
-	return callsite.NewLinker(vm.config.JDK.Release)
-}
-
-func (vm *VM) describeHost(boot *BootSource) error {
-	folder, err := workingFolder()
-	if err != nil {
-		return err
-	}
-	c := &vm.config
-	h := &vm.host
-	h.VM = vm
-	h.Classes = vm.loading.Classes
-	h.Release = c.JDK.Release
-	h.JavaHome = c.JDK.JavaHome
-	h.Image = boot.Image
-	h.VMOptions = c.VMOptions
-	h.HelpfulNullMessages = c.HelpfulNullMessages
-	h.DisableExplicitGC = c.DisableExplicitGC
-	h.Processors = cmp.Or(c.ActiveProcessors, sys.Processors())
-	h.Arena = malloc.New()
-	h.Assertions = c.Assertions
-	locale := currentLocale(os.Getenv, os.DirFS("/"))
-	h.Encoding = locale.encoding
-	h.Platform = platformProperties(c, locale, folder)
-	return nil
-}
-
 // Halt is the one way out: the end of main, System.exit and signals all come here.
 func (vm *VM) Halt(t *java.Env, status int) {
 	t.StopTheWorld(func() {
@@ -177,30 +82,9 @@ func (vm *VM) Halt(t *java.Env, status int) {
 	})
 }
 
-// finish needs every thread to be stopped.
+// finish runs what is to be done at the halt. The world is stopped.
 func (vm *VM) finish() {
 	for _, finish := range vm.atHalt {
 		finish()
 	}
 }
-
-// collectorHooks are the VM as the collector sees it.
-type collectorHooks struct{ vm *VM }
-
-func (h collectorHooks) Roots(visit func(heap.Ref)) {
-	h.vm.loading.Classes.Roots(visit)
-	h.vm.threads.Roots(visit)
-	h.vm.host.Pending.Roots(visit)
-}
-
-func (h collectorHooks) Sweep(live func(heap.Ref) bool, full bool) {
-	unloaded := h.vm.loading.Sweep(live, full)
-	if h.vm.compiler != nil {
-		h.vm.compiler.Sweep(live, full, unloaded)
-	}
-	for _, c := range unloaded {
-		h.vm.tracker.Unloaded(c)
-	}
-}
-
-func (h collectorHooks) Pending(references []heap.Ref) { h.vm.host.Pending.Add(references) }

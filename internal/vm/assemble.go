@@ -1,0 +1,107 @@
+package vm
+
+import (
+	"cmp"
+	"os"
+
+	"gojava/internal/callsite"
+	"gojava/internal/class"
+	"gojava/internal/config"
+	"gojava/internal/exec"
+	"gojava/internal/heap"
+	"gojava/internal/heap/malloc"
+	"gojava/internal/interp"
+	"gojava/internal/intrinsic"
+	"gojava/internal/loader"
+	"gojava/internal/natives"
+	"gojava/internal/sys"
+	"gojava/internal/thread"
+)
+
+const defaultStackSize = 1 << 20
+
+// assemble builds the parts, from the heap up, and returns the main thread.
+func (vm *VM) assemble() (*exec.JavaThread, error) {
+	c := &vm.config
+	if err := vm.openLogs(); err != nil {
+		return nil, err
+	}
+	boot, err := NewBootSource(c)
+	if err != nil {
+		return nil, err
+	}
+	registry := thread.NewRegistry()
+	h, err := heap.New(heap.Options{
+		Max: int64(c.MaxHeap), Initial: int64(c.InitialHeap), Hooks: collectorHooks{vm}, World: registry, Log: vm.collected,
+	})
+	if err != nil {
+		return nil, err
+	}
+	vm.initialHeap = cmp.Or(int64(c.InitialHeap), h.Stats().Total)
+	registry.Attach(h)
+	vm.loading, err = loader.New(h, boot, loader.Options{
+		Options:    class.Options{Release: c.JDK.Release, Preview: c.Preview, NoFinalization: c.NoFinalization},
+		VerifyBoot: c.Verify == config.VerifyAll, VerifyRest: c.Verify != config.VerifyNone,
+		MaxMetaspace: int64(c.MaxMetaspace),
+	})
+	if err != nil {
+		return nil, err
+	}
+	vm.listen()
+	if err := vm.describeHost(boot); err != nil {
+		return nil, err
+	}
+	isPatched := len(c.BootPrepend)+len(c.BootPath)+len(c.Patches) > 0
+	intrinsics := intrinsic.NewTable(vm.loading.Classes.Release, isPatched)
+	vm.machine = interp.NewMachine(interp.Options{
+		Loading: vm.loading, Registry: registry, Tracker: &vm.tracker, Exhaustion: vm, Linker: vm.linker(),
+		Binder:     natives.NewBinder(append(natives.Tables(&vm.host), vm.observe()...)),
+		Intrinsics: intrinsics, Compiler: vm.startCompiler(registry, intrinsics), WatchLoadClass: vm.observer != nil,
+		TraceDepth: cmp.Or(c.TraceDepth, interp.MaxTraceDepth), ShowHiddenFrames: c.ShowHiddenFrames, NoStackTraces: c.NoStackTraces,
+	})
+	vm.threads = exec.NewThreads(vm.machine, vm, vm.stackSize())
+	vm.host.Threads = vm.threads
+	vm.host.Properties = vmProperties(c) // They tell whether there is a compiler.
+	if c.CPUProfile != nil {
+		vm.startSampling(c.CPUProfile)
+	}
+	main, err := vm.threads.New(0)
+	if err != nil {
+		return nil, err
+	}
+	return main, main.ReserveKernelThread()
+}
+
+func (vm *VM) stackSize() int64 { return cmp.Or(int64(vm.config.StackSize), defaultStackSize) }
+
+// linker returns nil if all call sites are left to the library.
+func (vm *VM) linker() interp.Linker {
+	if callsite.IsTuned(vm.config.Properties) {
+		return nil
+	}
+	return callsite.NewLinker(vm.config.JDK.Release)
+}
+
+func (vm *VM) describeHost(boot *BootSource) error {
+	folder, err := workingFolder()
+	if err != nil {
+		return err
+	}
+	c := &vm.config
+	h := &vm.host
+	h.VM = vm
+	h.Classes = vm.loading.Classes
+	h.Release = c.JDK.Release
+	h.JavaHome = c.JDK.JavaHome
+	h.Image = boot.Image
+	h.VMOptions = c.VMOptions
+	h.HelpfulNullMessages = c.HelpfulNullMessages
+	h.DisableExplicitGC = c.DisableExplicitGC
+	h.Processors = cmp.Or(c.ActiveProcessors, sys.Processors())
+	h.Arena = malloc.New()
+	h.Assertions = c.Assertions
+	locale := currentLocale(os.Getenv, os.DirFS("/"))
+	h.Encoding = locale.encoding
+	h.Platform = platformProperties(c, locale, folder)
+	return nil
+}

@@ -1,0 +1,24 @@
+package vm
+
+import "gojava/internal/heap"
+
+// collectorHooks are the VM as the collector sees it.
+type collectorHooks struct{ vm *VM }
+
+func (h collectorHooks) Roots(visit func(heap.Ref)) {
+	h.vm.loading.Classes.Roots(visit)
+	h.vm.threads.Roots(visit)
+	h.vm.host.Pending.Roots(visit)
+}
+
+func (h collectorHooks) Sweep(live func(heap.Ref) bool, full bool) {
+	unloaded := h.vm.loading.Sweep(live, full)
+	if h.vm.compiler != nil {
+		h.vm.compiler.Sweep(live, full, unloaded)
+	}
+	for _, c := range unloaded {
+		h.vm.tracker.Unloaded(c)
+	}
+}
+
+func (h collectorHooks) Pending(references []heap.Ref) { h.vm.host.Pending.Add(references) }
