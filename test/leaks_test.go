@@ -84,7 +84,11 @@ func testFullMetaspace(s shell) {
 	s.contains(got.stderr, heading, "web.jar", "the ThreadLocal web.App.BUFFER", "That frees all")
 	s.lacks(got.stderr, "refused it", "raise -XX:MaxMetaspaceSize")
 	s.lacks(s.exits(run("--explain=all", "-Dfixed=true", "host.Host", "500", "threadlocal"), 0).stderr, heading)
-	s.lacks(s.exits(run("host.Host", "500", "threadlocal"), 1).stderr, heading)
+	page := filepath.Join(s.TempDir(), "run.html")
+	s.lacks(s.exits(run("--report", page, "host.Host", "500", "threadlocal"), 1).stderr, heading)
+	data, err := os.ReadFile(page)
+	s.must(err)
+	s.contains(string(data), `"title":"OutOfMemoryError: Metaspace"`, "the ThreadLocal web.App.BUFFER", `"metaspaceFull":true`)
 	s.contains(s.exits(run("--explain", "host.Host", "0", "proxies"), 1).stderr,
 		heading, noLeak, "The loader java.net.URLClassLoader#1 has", "$Proxy", "raise -XX:MaxMetaspaceSize")
 }

@@ -58,6 +58,7 @@ func TestExplaining(t *testing.T) {
 				run("commands", testCommands)
 				run("formats", testFormats)
 				run("report", testReport)
+				run("container report", testReportOfContainer)
 			}
 		})
 	}

@@ -12,6 +12,7 @@ import (
 
 	"gojava/internal/explain/advice"
 	"gojava/internal/explain/search"
+	"gojava/internal/inspect/leak"
 )
 
 var (
@@ -36,21 +37,38 @@ type Page struct {
 	Classes  []Class   `json:"classes"` // In the order of loading.
 	Omitted  int       `json:"omitted"` // How many more were loaded.
 	Hidden   []Hidden  `json:"hidden"`
-	Failures []Failure `json:"failures"`
+	Failures []Failure `json:"failures"` // Those that matter most come first.
+	Status   int       `json:"status"`
+
+	Leaks         *leak.Report `json:"leaks,omitempty"`
+	MetaspaceFull bool         `json:"metaspaceFull,omitempty"` // Whether Leaks are from that moment, and not from the exit.
 }
 
 // A Loader is a class loader.
 type Loader struct {
 	Name   string `json:"name"`
 	Parent int    `json:"parent"` // An index of Page.Loaders, or -1.
+	Serves string `json:"serves"` // A phrase such as "the web application shop.war".
+	Role   Role   `json:"role,omitempty"`
+	Opaque bool   `json:"opaque,omitempty"` // Whether it may search places that are not known.
 }
+
+// A Role sets some loaders apart.
+type Role string
+
+// The roles.
+const (
+	Application Role = "application" // It serves what was deployed, and so comes first.
+	Reflection  Role = "reflection"  // The JDK made it for reflective calls.
+)
 
 // A Source is a JAR, folder or module that classes came from, or could have.
 type Source struct {
-	Name  string `json:"name"`
-	InJDK bool   `json:"jdk,omitempty"`
-	Total int    `json:"total"`          // How many classes it has, or -1 if that is not known.
-	Dead  string `json:"dead,omitempty"` // Why searches skip it.
+	Name   string `json:"name"`
+	InJDK  bool   `json:"jdk,omitempty"`
+	Loader int    `json:"loader"`         // The first that searches it, or -1.
+	Total  int    `json:"total"`          // How many classes it has, or -1 if that is not known.
+	Dead   string `json:"dead,omitempty"` // Why searches skip it.
 }
 
 // A Class is a class that was loaded.
@@ -68,11 +86,22 @@ type Class struct {
 
 // Init is the run of a class's initialiser.
 type Init struct {
-	At    Micros `json:"at"`
-	Total Micros `json:"total"`
-	Own   Micros `json:"own"` // Without the initialisers that it set off.
-	Cause string `json:"cause"`
+	At      Micros  `json:"at"`
+	Total   Micros  `json:"total"`
+	Own     Micros  `json:"own"` // Without the initialisers that it set off.
+	Cause   string  `json:"cause"`
+	Outcome Outcome `json:"outcome,omitempty"`
 }
+
+// An Outcome is how an initialiser ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Completed Outcome = ""
+	Threw     Outcome = "threw"
+	Running   Outcome = "running" // Still, when the program ended.
+)
 
 // Hidden is a loaded class that has other copies.
 type Hidden struct {
@@ -82,13 +111,37 @@ type Hidden struct {
 
 // A Failure is an error of class loading.
 type Failure struct {
-	Class    string `json:"class"`
-	Title    string `json:"title"`
-	At       Micros `json:"at"`
-	Count    int    `json:"count"`
-	InJDK    bool   `json:"jdk,omitempty"`
-	Uncaught bool   `json:"uncaught,omitempty"`
+	Class   string `json:"class"`
+	Title   string `json:"title"`
+	At      Micros `json:"at"`
+	Count   int    `json:"count"`
+	InJDK   bool   `json:"jdk,omitempty"`
+	Loader  int    `json:"loader"` // An index of Page.Loaders, or -1.
+	Asker   string `json:"asker,omitempty"`
+	Fate    Fate   `json:"fate"`
+	Purpose string `json:"purpose,omitempty"` // Of a Probe.
 	advice.Advice
+}
+
+// A Fate is what became of a failure.
+type Fate string
+
+// The fates.
+const (
+	Uncaught  Fate = "uncaught"
+	Exhausted Fate = "out of memory"
+	Stuck     Fate = "stuck" // Threads wait for an initialiser.
+	Logged    Fate = "logged"
+	Rethrown  Fate = "rethrown"
+	Suspected Fate = "suspected" // It is no failure, but may have led to one.
+	Caught    Fate = "caught"
+	ByName    Fate = "by name" // It was caught, and was only a look-up by name, which is most often optional.
+	Probe     Fate = "probe"   // The program expected it, so it has no advice.
+)
+
+// Fates returns them all, from the one that matters most.
+func Fates() []Fate {
+	return []Fate{Exhausted, Uncaught, Stuck, Logged, Rethrown, Suspected, Caught, ByName, Probe}
 }
 
 // Write writes the page.

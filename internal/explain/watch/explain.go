@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"gojava/internal/explain/advice"
+	"gojava/internal/explain/report"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
@@ -61,15 +62,8 @@ func (w *Watch) seen(thrown *trace.Thrown, how fate) {
 		f.logged, f.uncaught = true, f.uncaught || how == uncaught
 		w.release(f)
 	}
-	if w.options.Explain == Never || how == logged && (w.options.Explain < Logged || f != nil && f.told || f == nil && !w.isNews(thrown)) {
+	if !w.needsAdvice(how) || how == logged && (f != nil && f.told || f == nil && !w.isNews(thrown)) {
 		return
-	}
-	name, tell := "%s", func(_ *failure, heading string, a advice.Advice) {
-		w.flush()
-		w.block(w.stderr, heading, a)
-	}
-	if how == logged {
-		name, tell = "the logged %s", w.hold
 	}
 	explained, link := w.explainChain(thrown)
 	switch {
@@ -83,7 +77,7 @@ func (w *Watch) seen(thrown *trace.Thrown, how fate) {
 		class = link.Class
 	default:
 		for _, s := range w.suspect(thrown) {
-			tell(nil, "a possible cause of "+fmt.Sprintf(name, simple(class)), s.Advice)
+			w.announce(how, "a possible cause of %s", class, s.Advice)
 		}
 		return
 	}
@@ -91,7 +85,28 @@ func (w *Watch) seen(thrown *trace.Thrown, how fate) {
 	if f != nil {
 		f.told = true
 	}
-	tell(nil, "why "+fmt.Sprintf(name, simple(class))+" was thrown", explained)
+	w.recorder.keepAdvice(f, simple(class), how, explained)
+	w.announce(how, "why %s was thrown", class, explained)
+}
+
+// prints reports whether --explain tells of an exception that is logged, or uncaught.
+func (w *Watch) prints(how fate) bool {
+	return w.options.Explain >= Logged || w.options.Explain == Uncaught && how == uncaught
+}
+
+// needsAdvice reports whether --explain or the report does.
+func (w *Watch) needsAdvice(how fate) bool { return w.prints(how) || w.recorder != nil }
+
+// announce prints advice, if --explain asks for it. The heading has a %s for the exception.
+func (w *Watch) announce(how fate, heading string, class throw.Class, a advice.Advice) {
+	switch {
+	case !w.prints(how):
+	case how == logged:
+		w.hold(nil, fmt.Sprintf(heading, "the logged "+simple(class)), a)
+	default:
+		w.flush()
+		w.block(w.stderr, fmt.Sprintf(heading, simple(class)), a)
+	}
 }
 
 const serviceError = "java/util/ServiceConfigurationError"
@@ -154,6 +169,7 @@ func (w *Watch) suspect(thrown *trace.Thrown) []advice.Suspicion {
 	found := w.advise().Suspect(thrown, w.suspected)
 	for _, s := range found {
 		w.suspected[s.Resource] = true
+		w.recorder.tell("A look-up of "+s.Resource, report.Suspected, s.Advice)
 	}
 	return found
 }
@@ -161,8 +177,7 @@ func (w *Watch) suspect(thrown *trace.Thrown) []advice.Suspicion {
 // explainExit looks for a cause when the program has failed and nothing has been explained, as happens with
 // a tool that prints only an exception's message. With --explain=all it looks in any case.
 func (w *Watch) explainExit(status int) {
-	const firstSignalStatus = 128
-	hasFailed := status != 0 && status < firstSignalStatus && !w.explained && len(w.suspected) == 0 && !w.hadUncaught
+	hasFailed := w.failedUnexplained(status)
 	heading := "a look-up that may not have got what was meant"
 	if hasFailed {
 		heading = fmt.Sprint("a possible cause of exit status ", status)
@@ -176,6 +191,11 @@ func (w *Watch) explainExit(status int) {
 			w.block(w.stderr, heading, s.Advice)
 		}
 	}
+}
+
+func (w *Watch) failedUnexplained(status int) bool {
+	const firstSignalStatus = 128
+	return status != 0 && status < firstSignalStatus && !w.explained && len(w.suspected) == 0 && !w.hadUncaught
 }
 
 // logDelay is how long the explanation of a logged exception is held back, so that it follows the log's
@@ -229,13 +249,17 @@ func (w *Watch) block(out io.Writer, heading string, a advice.Advice) {
 func (w *Watch) Deadlock(d trace.Deadlock) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.options.Explain == Never {
+	if !w.needsAdvice(uncaught) {
 		return
 	}
 	heading := "class initialisation is stuck"
 	if d.Cycle {
 		heading = "class initialisation has deadlocked"
 	}
-	w.flush()
-	w.block(w.stderr, heading, w.advise().Deadlock(d))
+	explained := w.advise().Deadlock(d)
+	w.recorder.tell("C"+heading[1:], report.Stuck, explained)
+	if w.prints(uncaught) {
+		w.flush()
+		w.block(w.stderr, heading, explained)
+	}
 }

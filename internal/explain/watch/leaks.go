@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 
+	"gojava/internal/explain/advice"
+	"gojava/internal/explain/report"
 	"gojava/internal/inspect"
 	"gojava/internal/inspect/leak"
 )
@@ -16,6 +18,7 @@ func (w *Watch) MetaspaceFull(h *inspect.Heap) {
 	if printed || w.recorder != nil {
 		w.leaksWhenFull = w.findLeaks(h, true)
 	}
+	w.recorder.tell("OutOfMemoryError: Metaspace", report.Exhausted, advice.Advice{Reason: "There was no room for another class. The section on loader leaks says what took it."})
 	if printed {
 		w.flush()
 		w.printLeaks("why OutOfMemoryError: Metaspace is thrown", w.leaksWhenFull)

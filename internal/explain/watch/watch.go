@@ -218,13 +218,13 @@ func (w *Watch) Halt(status int) {
 		w.printLeaks("loader leaks at exit", w.leaksAtExit)
 	}
 	if w.recorder != nil {
-		w.complain(w.writeReport())
+		w.complain(w.writeReport(status))
 	}
 }
 
-func (w *Watch) writeReport() error {
+func (w *Watch) writeReport(status int) error {
 	var page bytes.Buffer
-	if err := w.page().Write(&page); err != nil {
+	if err := w.page(status).Write(&page); err != nil {
 		return fmt.Errorf("--report: %w", err)
 	}
 	return w.options.Report.Replace(page.Bytes())

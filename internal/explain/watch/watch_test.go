@@ -122,5 +122,5 @@ func TestReport(t *testing.T) {
 	r.event(trace.InitDone, "a.B", 9)
 	et.Contains(t, readOut(t), "earlier")
 	r.Halt(0)
-	et.Contains(t, readOut(t), `"total":8000,"own":5000`, `"hidden":[{"class":"a.B"`, `{"name":"two.jar","total":1}`)
+	et.Contains(t, readOut(t), `"total":8000,"own":5000`, `"hidden":[{"class":"a.B"`, `{"name":"two.jar","loader":0,"total":1}`)
 }
