@@ -71,7 +71,7 @@ func Threads(threads *exec.Threads) []*Thread {
 	for _, source := range threads.All() {
 		t := Describe(source)
 		all = append(all, t)
-		byThread[source.Env.Thread] = t
+		byThread[source.Thread] = t
 		byObject[t.Object] = t
 	}
 	for _, t := range all {
@@ -155,7 +155,7 @@ func (t *Thread) ReadStack(depth int) {
 			break
 		}
 		for _, ref := range objects {
-			owned := registry.Owner(ref) == t.source.Env.Thread
+			owned := registry.Owner(ref) == t.source.Thread
 			if owned || ref == t.On && (t.Wait == Notification || t.Wait == Join) {
 				t.Locks = append(t.Locks, Lock{ref, len(t.Frames), !owned})
 			}
