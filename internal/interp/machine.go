@@ -1,8 +1,16 @@
-// Package interp runs the register form of methods: the dispatch loop, calls, exceptions and stacks.
+// Package interp runs the register form of methods: the dispatch loop, calls and exceptions.
 //
 // The loop makes no Go calls, so that Go keeps its state in machine registers. It runs the common
 // case of each instruction and, on anything else, returns to the driver with nothing done. The
 // driver then runs that one instruction in full: it resolves, initialises, allocates or throws.
+//
+// Take "r2 = GetField r0, P.x". The loop does not know that op, and leaves. The driver resolves P.x,
+// reads the field, and rewrites the instruction to a GetI with the field's offset, which the loop runs
+// alone from then on. If r0 is ever null, the loop leaves again, and the driver starts over from the
+// op that the translator emitted, and throws.
+//
+// Package frame describes the stack. Hot frames go to a [Compiler], if there is one, which comes back
+// here for whatever it finds rare.
 //
 // A thread is at a safepoint whenever it is out of the loop. The loop leaves after a fixed number
 // of branches and calls, which is how a thread polls, and how the VM samples what is hot.

@@ -44,7 +44,8 @@ type unsafeType struct {
 
 func (u unsafeType) row(name string, op AccessOp, id ID) Row {
 	const location = "(Ljava/lang/Object;J"
-	method, d := "", u.descriptor
+	var method string
+	d := u.descriptor
 	switch op {
 	case Get:
 		method = name + location + ")" + d

@@ -86,7 +86,8 @@ func Log1p(x float64) float64 {
 	}
 	sum, lost := x, 0.0
 	if x < 0x1p53 {
-		if sum = 1 + x; sum >= 2 {
+		sum = 1 + x
+		if sum >= 2 {
 			lost = (1 - (sum - x)) / sum
 		} else {
 			lost = (x - (sum - 1)) / sum

@@ -81,7 +81,8 @@ func shortPower(x, y float64) (power float64, ok bool) {
 	odd, product := (word&(1<<52-1)|1<<52)>>zeros, uint64(1)
 	for range int(y) {
 		var overflow uint64
-		if overflow, product = bits.Mul64(product, odd); overflow != 0 {
+		overflow, product = bits.Mul64(product, odd)
+		if overflow != 0 {
 			return 0, false
 		}
 	}

@@ -52,7 +52,8 @@ func canonical(arg x86asm.Arg) x86asm.Arg {
 	if !ok {
 		return arg
 	}
-	if m.Disp = int64(int32(m.Disp)); m.Index == 0 {
+	m.Disp = int64(int32(m.Disp))
+	if m.Index == 0 {
 		m.Scale = 0
 	}
 	return m

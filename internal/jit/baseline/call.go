@@ -135,10 +135,10 @@ func (c *compilation) call(done x.Label) {
 	window := c.Base + c.in.B
 	c.forgetRegisters()
 	c.resize(int(window), len(c.slots))
-	c.Imm(x.Add, x.W64, x.R(x.FrameReg), int32(window)*8)
+	c.Imm(x.Add, x.W64, x.R(x.FrameReg), int32(window)*frame.RegisterSize)
 	c.Unary(x.Call, x.W32, x.At(x.AX, abi.CodeCompiled))
 	c.mark(frame.Call, frame.NoTrap, window)
-	c.Imm(x.Sub, x.W64, x.R(x.FrameReg), int32(window)*8)
+	c.Imm(x.Sub, x.W64, x.R(x.FrameReg), int32(window)*frame.RegisterSize)
 	c.Bind(done)
 	c.resultFrom(x.AX)
 }

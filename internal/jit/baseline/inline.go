@@ -14,7 +14,7 @@ const (
 	trivialSize   = 6  // No larger than the call.
 	inlineSize    = 24 // Outside loops.
 	loopSize      = 64
-	inlinedBudget = 600 // For one unit.
+	inlinedBudget = 600 // For one compilation.
 
 	deepestInlining = 8
 )
@@ -36,8 +36,8 @@ func (c *compilation) shouldInline(code *class.Code) bool {
 	case c.loop.scope != nil, code.Method.IsCallerSensitive():
 		limit = loopSize
 	}
-	return size <= limit && depth <= deepest && recursions < 2 && c.inlined < 2*inlinedBudget &&
-		c.at(c.in.B)+code.Registers <= mostRegisters && !code.Method.IsNative() && code.Info[0].Op != ir.Hook && c.MayInline(code.Method)
+	fits := size <= limit && depth <= deepest && recursions < 2 && c.inlined < 2*inlinedBudget && c.at(c.in.B)+code.Registers <= mostRegisters
+	return fits && !code.Method.IsNative() && code.Info[0].Op != ir.Hook && c.MayInline(code.Method)
 }
 
 func (c *compilation) hasConstantArgument() bool {

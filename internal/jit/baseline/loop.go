@@ -12,13 +12,13 @@ import (
 type loop struct {
 	scope      *frame.Scope
 	start, end int
-	top        x.Label
+	header     x.Label
 	state      []slot
 	pinned     x.RegSet
 	outer      *loop
 }
 
-// regOf returns the machine register that a register of the frame is in at the top, or noReg.
+// regOf returns the machine register that a register of the frame is in at the header, or noReg.
 func (l *loop) regOf(r int) x.Reg {
 	if r < len(l.state) {
 		return l.state[r].reg
@@ -52,7 +52,8 @@ type usage struct {
 
 // startLoop begins the loop at the current instruction.
 func (c *compilation) startLoop(end int) {
-	// A jump into the middle, as from an OSR entry, makes the loop irreducible. It brings values of which nothing is known at the top.
+	// A jump into the middle, as from an OSR entry, makes the loop irreducible. It brings
+	// values of which nothing is known at the header.
 	inside := slices.IndexFunc(c.incoming[c.index+1:end], func(e int32) bool { return e != 0 })
 	if !c.reachable && inside < 0 {
 		return
@@ -70,7 +71,7 @@ func (c *compilation) startLoop(end int) {
 	}
 	c.become(l.state)
 	c.Align()
-	l.top, c.loop, c.reachable = c.Here(), l, true
+	l.header, c.loop, c.reachable = c.Here(), l, true
 
 	poll, done := c.detour(frame.Poll, frame.NoTrap)
 	c.Unary(x.Dec, x.W64, x.R(x.BudgetReg))
@@ -78,7 +79,7 @@ func (c *compilation) startLoop(end int) {
 	c.Bind(done)
 }
 
-// planLoop turns the state before a loop into the one at its top.
+// planLoop turns the state before a loop into the one at its header.
 func (c *compilation) planLoop(l *loop, irreducible bool) {
 	usages, calls := c.scanLoop(l)
 	live := c.Liveness.At(l.start)

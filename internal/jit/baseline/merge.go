@@ -34,7 +34,7 @@ func (c *compilation) forward(target int, gap x.Gap) x.Label {
 func (c *compilation) goTo(target int) {
 	if l := c.loopAt(target); l != nil {
 		c.adapt(l.state, target)
-		c.Jump(l.top)
+		c.Jump(l.header)
 	} else {
 		c.Jump(c.forward(target, c.Gap()))
 	}
@@ -47,7 +47,7 @@ func (c *compilation) goToIf(cond x.Cond, target int) {
 		stay := c.NewLabel()
 		c.JumpIf(cond.Not(), stay)
 		c.adapt(l.state, target)
-		c.Jump(l.top)
+		c.Jump(l.header)
 		c.Bind(stay)
 		return
 	}
@@ -57,7 +57,7 @@ func (c *compilation) goToIf(cond x.Cond, target int) {
 // labelOf returns a label that leads from the current state to an instruction.
 func (c *compilation) labelOf(target int) x.Label {
 	if l := c.loopAt(target); l != nil {
-		return c.via(c.NewLabel(), l.state, target, l.top)
+		return c.via(c.NewLabel(), l.state, target, l.header)
 	}
 	return c.forward(target, 0)
 }

@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"gojava/internal/classfile"
+	"gojava/internal/frame"
 	"gojava/internal/heap"
 	"gojava/internal/ir"
 	x "gojava/internal/jit/amd64"
@@ -56,7 +57,7 @@ type cache struct {
 	young   int64 // The number of an object allocated since the last safepoint.
 }
 
-func home(r int) x.Operand { return x.At(x.FrameReg, int32(r)*8) }
+func home(r int) x.Operand { return x.At(x.FrameReg, int32(r)*frame.RegisterSize) }
 
 // at returns the index in slots of a register of the current scope.
 func (c *compilation) at(r ir.Reg) int { return int(c.Base + r) }
@@ -179,7 +180,7 @@ func (c *compilation) fetch(to x.Reg, r int) {
 }
 
 // allocate returns a free machine register for a register of the frame, making room if it must.
-// It prefers the one that the loop has it in at its top, and then the hint.
+// It prefers the one that the loop has it in at its header, and then the hint.
 func (c *compilation) allocate(bank x.RegSet, r int, hint x.Reg) x.Reg {
 	free := bank &^ c.taken
 	switch pinned := c.loop.regOf(r); {
@@ -314,8 +315,8 @@ func (c *compilation) shared(r int) slot {
 	return s
 }
 
-// isRoot reports whether a register must be kept for the collector's sake. A local of the unit's
-// own method keeps its object alive as long as it would in the interpreter.
+// isRoot reports whether a register must be kept for the collector's sake. A local of the
+// outermost scope keeps its object alive as long as it would in the interpreter.
 func (c *compilation) isRoot(index int, r ir.Reg) bool {
 	return c.Caller == nil && r < c.Code.Locals && c.Code.Roots(index).Has(r)
 }

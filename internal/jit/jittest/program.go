@@ -152,7 +152,8 @@ func (g *generator) statement(depth int) {
 	switch g.IntN(10) {
 	case 0, 1, 2:
 		g.line("if (%s)", g.expression(boolean, 2))
-		if g.block(depth); g.oneIn(2) {
+		g.block(depth)
+		if g.oneIn(2) {
 			g.line("else")
 			g.block(depth)
 		}
@@ -227,7 +228,8 @@ func (g *generator) switchStatement(depth int) {
 	step, first := pick(g, 1, 1, 1000), g.IntN(5)-2
 	g.line("switch (%s %% 9 * %d) {", g.expression(intT, 1), step)
 	for key := range 2 + g.IntN(8) {
-		if g.line("case %d:", (first+key)*step); !g.oneIn(4) {
+		g.line("case %d:", (first+key)*step)
+		if !g.oneIn(4) {
 			g.block(depth - 1)
 		}
 		if !g.oneIn(4) {
