@@ -7,6 +7,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	"gojava/internal/interp/interptest"
+	"gojava/internal/java"
 	"gojava/internal/loader"
 	"gojava/internal/loader/loadertest"
 	"gojava/internal/object"
@@ -61,5 +62,19 @@ func TestAFailedInitializerIsWrappedAndSummarized(t *testing.T) {
 	const want = `java.lang.ExceptionInInitializerError: Exception java.lang.ArithmeticException: / by zero [in thread "main"]`
 	if summary := errors.Unwrap(vm.Initialize(vm.Class("A"), loader.Why{})); summary == nil || summary.Error() != want {
 		t.Errorf("the second failure is because of %v", summary)
+	}
+}
+
+func TestASummaryNamesTheExceptionAsJavaDoes(t *testing.T) {
+	const name = "p/\xed\xa0\x81\xed\xb0\x80" // U+10400, in modified UTF-8.
+	vm := interptest.New(t, "class "+name+" extends java/lang/Error", "class A | static native fail ()V | static <clinit> ()V = invokestatic A fail ()V, return")
+	thrown, err := vm.Allocate(vm.Class(name))
+	loadertest.Must(t, err)
+	vm.Natives["fail"] = func(*java.Env, java.Args) (heap.Value, error) { return heap.Void, vm.Raise(thrown) }
+	for range 2 {
+		err = vm.Initialize(vm.Class("A"), loader.Why{})
+	}
+	if got, want := object.AsThrown(errors.Unwrap(err)).Message(), "Exception p.\U00010400 [in thread \"main\"]"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

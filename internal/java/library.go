@@ -54,7 +54,11 @@ func (t library) Wrap(wrapper throw.Class, cause *object.Thrown) error {
 }
 
 func (t library) Summarize(thrown *object.Thrown) (heap.Ref, error) {
-	message, err := t.NewString(fmt.Sprintf(`Exception %v [in thread "%s"]`, thrown, t.Name()))
+	description := thrown.Class.String()
+	if detail := thrown.Message(); detail != "" {
+		description += ": " + detail
+	}
+	message, err := t.NewString(fmt.Sprintf(`Exception %s [in thread "%s"]`, description, t.Name()))
 	if err != nil {
 		return heap.Null, err
 	}
