@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"gojava/internal/jdk/jdktest"
 )
@@ -220,7 +219,7 @@ func testOtherLoaders(w workshop) {
 // until runs a program that reads its input last, and ends that once a line of standard error has a text.
 func (w workshop) until(text string, args ...string) string {
 	w.Helper()
-	ctx, cancel := context.WithTimeout(w.Context(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(w.Context(), hangLimit)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, w.link("gojava"), args...)
 	cmd.Dir, cmd.Env = w.dir, w.env

@@ -1,20 +1,19 @@
 package thread
 
 import (
-	"runtime"
 	"slices"
 	"testing"
 	"time"
 )
 
-func TestThreadsBeginInTheOrderOfStarting(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // No two may begin at once.
-	r, begun := NewRegistry(), make(chan int, 4)
-	for i := range cap(begun) {
-		r.Start(func() { begun <- i })
-	}
-	if order := []int{<-begun, <-begun, <-begun, <-begun}; !slices.IsSorted(order) {
-		t.Errorf("they began in the order %v", order)
+func TestANewGoroutineTakesTheOldestBody(t *testing.T) {
+	r, begun := NewRegistry(), make(chan int)
+	r.starting.push(func() { begun <- 0 }) // As if Go had not yet run its goroutine.
+	for want := range 4 {
+		r.Start(func() { begun <- want + 1 })
+		if got := <-begun; got != want {
+			t.Errorf("body %d began, want %d", got, want)
+		}
 	}
 }
 
