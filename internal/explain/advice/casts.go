@@ -23,7 +23,7 @@ func (a *Adviser) badCast(message string) (Advice, bool) {
 	if !hasActual || !hasWanted {
 		return Advice{}, false
 	}
-	advice := Advice{Reason: fmt.Sprintf("The object is a %s, and not a %s.", a.from(actual), a.from(wanted))}
+	advice := Advice{Reason: fmt.Sprintf("The object is of the class %s, which is no subtype of %s.", a.from(actual), a.from(wanted))}
 	a.wrongProvider(&advice, actual, wanted)
 	if advice.Fix == "" {
 		a.wrongCopy(&advice, actual, wanted)
@@ -120,7 +120,7 @@ func (a *Adviser) wrongCopy(advice *Advice, actual, wanted trace.Party) {
 		if i := slices.IndexFunc(copies, func(other search.Copy) bool { return refersTo(other, wanted.Name) }); i >= 0 {
 			merit := "uses " + wanted.Name
 			if c.Name == actual.Name {
-				merit = "is a " + wanted.Name
+				merit = "is a subtype of " + wanted.Name
 			}
 			a.hidden(advice, visible, c.Name, merit, copies[used], copies[i])
 			return

@@ -185,6 +185,14 @@ func searched(path *search.Path, opaque []string, order trace.Order) []string {
 	return notes
 }
 
+// SearchedNotes returns how many notes at the start of some advice list where a loader has searched.
+func SearchedNotes(notes []string) (n int) {
+	for n < len(notes) && (strings.HasPrefix(notes[n], "Searched: ") || strings.HasPrefix(notes[n], "    then: ")) {
+		n++
+	}
+	return n
+}
+
 // longestList is the length of a list of places, in bytes, from which JARs are counted by folder instead.
 const longestList = 120
 

@@ -97,7 +97,8 @@ func (a *Adviser) unlistedProvider(l *Lookup, service string, in incident) (Advi
 	_, isXML := jdkDefault(service)
 	providers := a.providers(l.Loader, service)
 	isNear := in.passed(l.Cause.Class) || in.mentions(simpleName(service)) || a.threwIn(in, l.Callers)
-	if isXML || !isNear && (in.chain != nil || len(providers) > 0 || a.isInJDK(l.Asker)) {
+	// Code that reads only the first file has a default. Without an exception, only an empty result is suspect.
+	if isXML || !l.Cause.Reason.WantsEveryCopy() && !in.mentions(simpleName(service)) || !isNear && (in.chain != nil || len(providers) > 0 || a.isInJDK(l.Asker)) {
 		return Advice{}, false
 	}
 	var names []string
@@ -115,13 +116,18 @@ func (a *Adviser) unlistedProvider(l *Lookup, service string, in incident) (Advi
 		// What the asker's own library implements is its default, unless that library has been merged with others.
 		asker := a.placeOf(l.Asker)
 		a.suggestListing(&advice, service, slices.DeleteFunc(a.unlisted(l.Loader, service), func(c implementation) bool {
-			return asker != nil && c.place.Real == asker.Real && (!isNear || !a.isMerged(asker))
+			isOwn := asker != nil && c.place.Real == asker.Real
+			return isOwn && !isNear || (isOwn || !isNear) && !a.isMerged(c.place)
 		}))
 	}
 	if holders := a.holding(l.Resource); advice.Fix == "" && len(names) == 0 && len(holders) > 0 && in.passed(l.Cause.Class) {
 		visible, _ := a.through(l.Loader)
 		advice.note("Outside the path, %s has a provider.", holders[0].Name)
 		advice.suggest("add %s to %s.", holders[0].Name, a.pathName(visible, l.Loader))
+	}
+	if release, library := removedPart("jdk.nashorn."); service == "javax.script.ScriptEngineFactory" && len(names) == 0 && a.Path.JDK.Release >= release && in.isAboutNull() {
+		advice.note("The JDK has had no script engine of its own since release %d.", release)
+		advice.suggest("add %s, to %s.", library, a.homeOf(l.Loader).library())
 	}
 	return advice, advice.Fix != ""
 }

@@ -206,11 +206,11 @@ func (a *Adviser) likeSupertype(p trace.Party, wanted string) string {
 // unrelated explains a class whose supertype only looks like the wanted one.
 func unrelated(advice *Advice, class, supertype, wanted string) {
 	if twinOf(supertype) == wanted {
-		advice.note("%s is a %s. Jakarta EE 9 renamed javax.* to jakarta.*, and neither stands in for the other.", class, supertype)
+		advice.note("%s is a subtype of %s. Jakarta EE 9 renamed javax.* to jakarta.*, and neither stands in for the other.", class, supertype)
 		advice.suggest("use a version of %s for %s, or run it with libraries for %s.", class, namespace(wanted), namespace(supertype))
 		return
 	}
-	advice.note("%s is a %s, which only has the same simple name, as happens when one side is relocated by shading.", class, supertype)
+	advice.note("%s is a subtype of %s, which only has the same simple name, as happens when one side is relocated by shading.", class, supertype)
 	advice.suggest("build both against the same %s. In a shaded JAR, use %s.", simpleName(wanted), mergeServices)
 }
 

@@ -86,6 +86,9 @@ func (w *Watch) seen(thrown *trace.Thrown, how fate) {
 		f.told = true
 	}
 	w.recorder.keepAdvice(f, simple(class), how, explained)
+	if how == logged && f != nil && f.is(trace.NotFound) {
+		w.dropRepeats(&explained)
+	}
 	w.announce(how, "why %s was thrown", class, explained)
 }
 
@@ -106,6 +109,17 @@ func (w *Watch) announce(how fate, heading string, class throw.Class, a advice.A
 	default:
 		w.flush()
 		w.block(w.stderr, fmt.Sprintf(heading, simple(class)), a)
+	}
+}
+
+// dropRepeats leaves out where a class was searched for, if the last logged one was searched for there too.
+// One absent JAR makes many classes fail.
+func (w *Watch) dropRepeats(explained *advice.Advice) {
+	notes := explained.Notes
+	if n := advice.SearchedNotes(notes); n > 0 && slices.Equal(notes[:n], w.lastSearched) {
+		explained.Notes = notes[n:]
+	} else {
+		w.lastSearched = notes[:n]
 	}
 }
 

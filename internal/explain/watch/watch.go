@@ -74,6 +74,7 @@ type Watch struct {
 
 	// What --explain has been through.
 	explained, hadUncaught bool
+	lastSearched           []string
 	rethrows               int
 	suspected              map[string]bool // By resource.
 	loggedFrom             map[string]bool
