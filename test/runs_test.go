@@ -212,8 +212,11 @@ func testOtherLoaders(w workshop) {
 	w.works("-cp host:api.jar app.Host shop/WEB-INF/lib/app.jar host api.Codec")
 	w.lacks(w.fails(line+"count", "was not found by the web application shop", "then: WEB-INF/lib/app.jar, WEB-INF/lib/api.jar (in shop)", "to WEB-INF/lib of shop"), "URLClassLoader")
 
+	w.pack("odd.jar", "main/odd")
+	w.fails("-cp app.jar:odd.jar app.Run reflect odd.Codecs$Holder", "odd.Codecs$Holder (from odd.jar) needs it")
+
 	w.pack("tally-3.jar", "main/jakarta")
-	w.fails("-cp app.jar:tally-3.jar app.Run count", "tally-3.jar has jakarta.tally.Counter", "Fix: use a version of app.jar for jakarta.*")
+	w.fails("-cp app.jar:tally-3.jar app.Run count", "tally-3.jar has jakarta.tally.Counter", "Fix: port the application to jakarta.*")
 }
 
 // until runs a program that reads its input last, and ends that once a line of standard error has a text.
@@ -260,6 +263,7 @@ func testInitialiserDeadlock(w workshop) {
 	got := w.until("Fix:", "--explain", "-cp", "app.jar", "app.Run", "deadlock")
 	w.contains(got, "class initialisation has deadlocked", `"one" needs app.Run$Right (from app.jar), which "two" is initialising <- new at app.Run$Left.<clinit>`)
 	w.contains(got, `"two" needs app.Run$Left`)
+	w.contains(w.until("Fix:", "--explain", "-cp", "app.jar", "app.Run", "stall"), "class initialisation is stuck", `"helper" needs app.Run$Joiner`)
 }
 
 func testResourceLookups(w workshop) {

@@ -2,11 +2,15 @@ package advice
 
 import (
 	"fmt"
+	"strings"
 
 	"gojava/internal/explain/search"
 )
 
 // This file words the fix for a copy that hides a better one. A fix must not break what works.
+
+// Untried opens the answer of [Adviser.Breaks] for a change that it could not try.
+const Untried = "that was not tried"
 
 // hidden explains a copy of a class that would do, but that another comes before.
 func (a *Adviser) hidden(advice *Advice, path *search.Path, class, merit string, winner, loser search.Copy) {
@@ -66,6 +70,9 @@ func (a *Adviser) prefer(advice *Advice, path *search.Path, winner, loser *searc
 		advice.suggest("%s %s in %s.", move, h.short(winner), h.library())
 	case movable:
 		advice.suggest("%s %s.", move, winner.Name)
+	case strings.HasPrefix(broken, Untried):
+		advice.note("No removal or order is offered: %s.", broken)
+		advice.suggest("find out which of the two the program needs, and keep only that.")
 	case broken != "":
 		advice.note("With %s in its place something else would fail: %s.", loser.Name, broken)
 		advice.suggest("use versions of these libraries that agree, as no removal or order suits them all.")
@@ -88,24 +95,11 @@ func (a *Adviser) replace(advice *Advice, path *search.Path, used, better *searc
 	if a.Breaks != nil {
 		broken = a.Breaks(path, change)
 	}
-	if broken != "" {
+	if broken == "" {
+		advice.suggest(fix, better.Name, used.Name)
+	} else if !strings.HasPrefix(broken, Untried) {
 		advice.note("With that copy something else would fail: %s.", broken)
-		return
 	}
-	advice.suggest(fix, better.Name, used.Name)
-}
-
-// Loses is a quick stand-in for a trial. It names a class that a change takes off the path, or returns "".
-func (a *Adviser) Loses(path *search.Path, change search.Change) string {
-	if change.Remove == nil {
-		return ""
-	}
-	for _, class := range a.classesOf(change.Remove).names {
-		if file := search.ClassFile(class); path.Count(file) == 1 && (change.Insert == nil || !change.Insert.Has(file)) {
-			return "only " + change.Remove.Name + " has " + class
-		}
-	}
-	return ""
 }
 
 // standsIn reports whether one place can take over from another: it is the same artifact, or has all its

@@ -280,6 +280,11 @@ func (a *Adviser) inOtherLoader(advice *Advice, f *trace.Fault, file string) {
 	other, source := a.otherLoader(asked, file, user, f.Context)
 	isContext := f.Context != nil && f.Context.Name == asked.Name
 	userSees := other != nil && descends(user, other)
+	if other != nil && source != "" && !userSees && a.homeOf(other).root != "" && a.homeOf(asked).root != "" && a.homeOf(other).root != a.homeOf(asked).root {
+		advice.note("%s has it, but one application cannot see another's libraries.", source)
+		advice.suggest("add %s to %s too.", source, a.homeOf(asked).library())
+		return
+	}
 	if other != nil && source != "" {
 		advice.note("%s has it, but belongs to %s, which %s does not ask.", source, a.identify(other), a.LoaderName(asked))
 	} else if other != nil {

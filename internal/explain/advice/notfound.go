@@ -35,7 +35,8 @@ func (a *Adviser) notFound(f *trace.Fault) Advice {
 	}
 	asked := f.Class.Loader
 	a.unseen(&advice, path, f)
-	if advice.Fix == "" {
+	// A container's API in the other namespace rules out borrowing the class from elsewhere.
+	if advice.Fix == "" && (twinOf(class) == "" || path.Count(search.ClassFile(twinOf(class))) == 0) {
 		a.inOtherLoader(&advice, f, file)
 	}
 	hasDead := !a.Brief && a.deadEntries(&advice, path, file, asked)

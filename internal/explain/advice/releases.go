@@ -107,7 +107,7 @@ func (a *Adviser) otherRelease(advice *Advice, f *trace.Fault) {
 	for release := min(current-1, h.newest); release >= jdk.Oldest; release-- {
 		if h.has(release, f.Class.Name, f.Name, f.Descriptor) {
 			advice.note("It left the JDK after release %d.", release)
-			advice.suggest("use a version of %s that is meant for Java %d, or run on JDK %d or earlier.", user, current, release)
+			advice.suggest("%s, or run on JDK %d or earlier.", a.port(f.User, fmt.Sprint("Java ", current)), release)
 			return
 		}
 	}
@@ -147,6 +147,14 @@ func (a *Adviser) removed(advice *Advice, f *trace.Fault, library string) {
 	}
 }
 
+// port words the change that makes a class's code fit a platform. The user edits the application, and upgrades a library.
+func (a *Adviser) port(user trace.Party, platform string) string {
+	if place := a.placeOf(user); place != nil && a.isApplications(place) {
+		return "port the application to " + platform
+	}
+	return fmt.Sprintf("use a version of %s for %s", cmp.Or(a.Source(user), "the code that needs it"), platform)
+}
+
 // twinOf returns a name as the other side of Jakarta EE 9's renaming has it, or "" if it is on neither.
 func twinOf(name string) string {
 	if rest, ok := strings.CutPrefix(name, "javax."); ok {
@@ -171,7 +179,7 @@ func (a *Adviser) twin(advice *Advice, path *search.Path, f *trace.Fault) {
 	if len(copies) == 0 {
 		return
 	}
-	found, user := copies[0], cmp.Or(a.Source(f.User), "the code that needs it")
+	found, port := copies[0], a.port(f.User, namespace(twin))
 	advice.note("%s has %s. Jakarta EE 9 renamed javax.* to jakarta.*, and neither stands in for the other.", found.Source, twin)
 	wanted := "the " + namespace(class) + " version of that API"
 	if _, library := removedPart(class); library != "" {
@@ -179,11 +187,11 @@ func (a *Adviser) twin(advice *Advice, path *search.Path, f *trace.Fault) {
 	}
 	switch h := homeOf(path, found.Loader); {
 	case h.layout == tomcatCommon: // A second API in the application would be one that the container does not implement.
-		advice.suggest("use a version of %s for %s, or a container for %s: Tomcat has javax.* up to 9, and jakarta.* from 10.", user, namespace(twin), namespace(class))
+		advice.suggest("%s, or run it in a container for %s: Tomcat has javax.* up to 9, and jakarta.* from 10.", port, namespace(class))
 	case strings.Contains(class, ".servlet."):
-		advice.suggest("use a version of %s for %s, or a container for %s.", user, namespace(twin), namespace(class))
+		advice.suggest("%s, or run it in a container for %s.", port, namespace(class))
 	default:
-		advice.suggest("use a version of %s for %s, or add %s to %s.", user, namespace(twin), wanted, h.library())
+		advice.suggest("%s, or add %s to %s.", port, wanted, h.library())
 	}
 }
 

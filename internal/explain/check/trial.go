@@ -10,6 +10,7 @@ import (
 	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/config"
+	"gojava/internal/explain/advice"
 	"gojava/internal/explain/search"
 )
 
@@ -63,7 +64,7 @@ func (t *Trial) Breaks(path *search.Path, change search.Change) string {
 	return t.verdictOn(path, change).breaks
 }
 
-const notTried = "that was not tried, as the path has too many conflicts"
+const notTried = advice.Untried + ", as the path has too many conflicts"
 
 func (t *Trial) verdictOn(path *search.Path, change search.Change) verdict {
 	key := trialKey{path, change}
@@ -71,7 +72,7 @@ func (t *Trial) verdictOn(path *search.Path, change search.Change) verdict {
 	if !known {
 		var err error
 		if v, err = t.try(path, change); err != nil {
-			v.breaks = "that could not be tried: " + err.Error()
+			v.breaks = advice.Untried + ": " + err.Error()
 		}
 		t.verdicts[key] = v
 	}

@@ -41,14 +41,18 @@ func (w *Watch) explainCaught() {
 	}
 	unseen := slices.Concat(errors, byName)
 	for _, f := range unseen[:full] {
-		w.block(w.stderr, "caught "+f.title(), w.explain(f))
+		explained := w.explain(f)
+		if f.is(trace.NotFound) && !strings.HasPrefix(explained.Fix, "if ") {
+			explained.Fix = "if the program needs it, " + explained.Fix
+		}
+		w.block(w.stderr, "caught "+f.title(), explained)
 	}
 	w.fold(unseen[full:], probes)
 }
 
 // isByName reports whether the failure is only that Class.forName or loadClass found nothing.
 func (f *failure) isByName() bool {
-	return f.is(trace.NotFound) && (f.cause.Reason == trace.Reflection || f.cause.Reason == trace.LoadClass) && f.step == ""
+	return f.is(trace.NotFound) && (f.cause.Reason == trace.Reflection || f.cause.Reason == trace.LoadClass) && f.fault.User.Name == ""
 }
 
 // fold prints a line for each class that caught failures, and one for all the probes.

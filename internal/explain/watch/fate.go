@@ -49,6 +49,9 @@ func probeOf(e *trace.Event) string {
 		if frame.Method == classfile.ClassInit {
 			break // The frames below only set off the initialiser.
 		}
+		if strings.HasPrefix(frame.Class, "java.util.ServiceLoader") {
+			break // A listed provider is meant to be there, whoever asks for it.
+		}
 		if purpose := proberOf(frame); purpose != "" {
 			return purpose
 		}
@@ -69,6 +72,7 @@ func proberOf(frame trace.Site) string {
 	for _, prober := range [...]struct{ purpose, prefixes string }{
 		{"resource bundles", "java.util.ResourceBundle sun.util."},
 		{beanProbe, "java.beans. com.sun.beans. com.sun.jmx.mbeanserver.Introspector"},
+		{"drivers of other loaders", "java.sql.DriverManager"},
 		{"URL handlers", "java.net.URL"},
 		{"names that a compiler tried", "org.eclipse.jdt. org.apache.jasper.compiler. org.codehaus.janino. org.codehaus.groovy.control. groovy.lang.MetaClassRegistry " +
 			"javax.el.ImportHandler jakarta.el.ImportHandler org.mozilla.javascript. jdk.nashorn. org.openjdk.nashorn. bsh. clojure.lang.Compiler org.python.core."},

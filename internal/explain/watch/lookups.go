@@ -126,6 +126,9 @@ func (w *Watch) locate(e *trace.Event) (sources []string, certain bool) {
 	return sources, certain
 }
 
+// shownCallers is how many of the calls that led to a look-up are told of.
+const shownCallers = 5
+
 // tellResource is the part of --why that is about look-ups of a resource.
 func (t teller) tellResource(s *story) {
 	a := t.advise()
@@ -133,8 +136,8 @@ func (t teller) tellResource(s *story) {
 		if i > 0 {
 			t.blank()
 		}
-		t.step("requested", *l.Event, trail{frames: l.Callers})
-		t.line("loader", "%s", l.Loader.Name)
+		t.step("requested", *l.Event, trail{frames: l.Callers[max(0, len(l.Callers)-shownCallers):]})
+		t.line("loader", "%s", a.LoaderName(l.Loader))
 		if l.Count > 1 {
 			t.line("repeated", "%d times in all", l.Count)
 		}

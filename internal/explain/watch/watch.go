@@ -59,7 +59,6 @@ type Watch struct {
 
 	mu        sync.Mutex // Guards the rest.
 	adviser   *advice.Adviser
-	trial     *check.Trial
 	sources   map[string]source
 	tracer    *trace.Writer
 	traceFile *output.Stream
@@ -121,30 +120,9 @@ func (w *Watch) advise() *advice.Adviser {
 		if err != nil {
 			fmt.Fprintln(w.stderr, "gojava:", err)
 		}
-		w.adviser = &advice.Adviser{Path: path, Run: &w.snapshot, Breaks: w.breaks}
+		w.adviser = &advice.Adviser{Path: path, Run: &w.snapshot, Breaks: check.NewTrial(w.config).Breaks}
 	}
 	return w.adviser
-}
-
-// mostTried is the size of a path, in classes, up to which a fix is tried before it is offered. A trial links
-// them all, while the program waits.
-const mostTried = 20_000
-
-// breaks is the adviser's trial. On a path that is too large for one, it only compares the lists of classes.
-func (w *Watch) breaks(path *search.Path, change search.Change) string {
-	classes := 0
-	for _, place := range path.Places {
-		if !place.InJDK {
-			classes += max(0, w.adviser.ClassCount(place))
-		}
-	}
-	if classes > mostTried {
-		return w.adviser.Loses(path, change)
-	}
-	if w.trial == nil {
-		w.trial = check.NewTrial(w.config)
-	}
-	return w.trial.Breaks(path, change)
 }
 
 // enter begins a call from the VM that may ask what is loaded, and returns the function that ends it.

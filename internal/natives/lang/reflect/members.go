@@ -8,8 +8,10 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	"gojava/internal/java"
+	"gojava/internal/loader"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
+	"gojava/internal/trace"
 )
 
 const (
@@ -72,7 +74,7 @@ func (b *builder) setType(descriptor string) {
 }
 
 func (b *builder) resolveType(descriptor string) (heap.Ref, error) {
-	mirror, err := native.Mirror(b.t.RequireType(b.owner.Loader, descriptor, reflecting()))
+	mirror, err := native.Mirror(b.t.RequireType(b.owner.Loader, descriptor, loader.Why{Reason: trace.Reflection, For: b.owner}))
 	return mirror.Ref(), err
 }
 

@@ -25,13 +25,15 @@ public class Run {
             case "loader": configure(Run.class.getClassLoader().getResourceAsStream(name)); break;
             case "bundle": ResourceBundle.getBundle(name); break;
             case "count": new javax.tally.Counter(); break;
+            case "reflect": Class.forName(name).getDeclaredFields(); break;
             case "host": Host.create(name); break;
             case "pool": onForeignThread(name); break;
             case "probe": probe(); break;
             case "log": log(); break;
             case "rethrow": rethrow(name); break;
             case "forget": forget(name); break;
-            case "deadlock": deadlock(); break;
+            case "deadlock": start(new Thread(() -> new Left(), "one"), new Thread(() -> new Right(), "two")); break;
+            case "stall": start(new Thread(() -> new Joiner(), "one")); break;
             default: throw new IllegalArgumentException(args[0]);
         }
     }
@@ -121,8 +123,20 @@ public class Run {
         static { meet(); new Left(); }
     }
 
-    static void deadlock() throws Exception {
-        for (Thread thread : new Thread[] {new Thread(() -> new Left(), "one"), new Thread(() -> new Right(), "two")}) {
+    static class Joiner {
+        static {
+            Thread helper = new Thread(() -> {}, "helper"); // The lambda is a method of Joiner.
+            helper.start();
+            try {
+                helper.join();
+            } catch (InterruptedException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+
+    static void start(Thread... threads) throws Exception {
+        for (Thread thread : threads) {
             thread.setDaemon(true);
             thread.start();
         }

@@ -4,6 +4,10 @@ package odd;
 public class Codecs {
     public static class Stranger {}
 
+    public static class Holder {
+        javax.tally.Counter counter;
+    }
+
     public static class Picky extends plain.PlainCodec {
         public Picky(int level) {}
     }
