@@ -112,6 +112,7 @@ func testServices(w workshop) {
 
 	w.pack("all.jar", "main/app", "main/api", "main/plain", "main/packed", codecs+"plain.PlainCodec")
 	w.fails("-cp all.jar app.Run find packed", "lists only plain.PlainCodec", "not listed: packed.PackedCodec in all.jar", "ServicesResourceTransformer")
+	w.fails("-cp app.jar:api.jar app.Run foreign all.jar", "which is no api.Codec", "one from api.jar", "one from all.jar", "Fix: pass ServiceLoader.load the loader of Codec")
 
 	// The program prints no exception, and the JAR that is to blame has no class.
 	w.pack("plain.jar", "main/plain")

@@ -241,9 +241,14 @@ func (a *Adviser) replacedDefault(l *Lookup, service string, in incident) (Advic
 	}
 	p := providers[0]
 	provider, isUsed := a.loaded(p.Class)
-	ran := slices.ContainsFunc(in.frames, func(f trace.Frame) bool { return f.Source == provider.Source })
-	switch {
-	case !isUsed, isXML && !(ran && in.isRefusal()), !isXML && in.chain != nil && !ran && !slices.ContainsFunc(in.frames, func(f trace.Frame) bool { return f.Source == l.Asker.Source }):
+	ran := func(source string) bool {
+		return slices.ContainsFunc(in.frames, func(f trace.Frame) bool { return f.Source == source })
+	}
+	isInvolved := in.chain == nil || ran(provider.Source) || ran(l.Asker.Source)
+	if isXML {
+		isInvolved = ran(provider.Source) && in.isRefusal()
+	}
+	if !isUsed || !isInvolved {
 		return Advice{}, false
 	}
 	user := l.Asker.Name

@@ -1,7 +1,10 @@
 package app;
 
 import java.beans.Introspector;
+import java.io.File;
 import java.io.InputStream;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.sql.DriverManager;
 import java.util.Properties;
 import java.util.ResourceBundle;
@@ -17,6 +20,7 @@ public class Run {
         String name = args.length > 1 ? args[1] : "";
         switch (args[0]) {
             case "find": find(name); break;
+            case "foreign": findThrough(name); break;
             case "first": System.out.println((packed.PackedCodec) (Object) ServiceLoader.load(api.Codec.class).iterator().next()); break;
             case "bind": System.out.println((packed.PackedCodec) (Object) api.Binder.bind()); break;
             case "parse": System.exit(api.Parser.format().equals("default") ? 0 : 1); break;
@@ -45,6 +49,11 @@ public class Run {
             }
         }
         throw new IllegalStateException("no codec");
+    }
+
+    static void findThrough(String jar) throws Exception {
+        Thread.currentThread().setContextClassLoader(new URLClassLoader(new URL[] {new File(jar).toURI().toURL()}, null));
+        find("packed");
     }
 
     static void configure(InputStream in) throws Exception {
