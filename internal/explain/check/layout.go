@@ -17,7 +17,7 @@ import (
 func (c *checker) checkLayout(names []string) {
 	adviser := c.adviser()
 	for _, place := range c.path.Places {
-		if place.Dead != "" && !place.IsPastLimit() {
+		if place.Dead != "" && !place.IsPastLimit() && (!place.Provided || place.Via == nil) { // The container's manifests are not the application's business.
 			group := place
 			if place.Via != nil {
 				group = place.Via

@@ -118,12 +118,19 @@ func (a Answer) Print(w io.Writer, style trace.Style) {
 		verdict, color, remark := "hidden", trace.Yellow, trace.Dim
 		if l.Wins {
 			verdict, color = "wins  ", trace.Green
+		} else if isMerged(a.File) && l.Unresolved == "" {
+			verdict, color = "also  ", trace.Green
 		} else if l.Differs {
 			remark = trace.Red
 		}
 		where := fmt.Sprintf("%-*s  %-*s", loaders, l.Loader, sources, l.Source)
 		fmt.Fprintf(w, "  %s  %s  %s\n", style.Paint(color, verdict), style.Paint(trace.Plain, where), style.Paint(remark, l.Remarks()))
 	}
+}
+
+// isMerged reports whether every copy of a file is read, and not only the first.
+func isMerged(file string) bool {
+	return strings.HasPrefix(file, ServicesFolder) || strings.HasPrefix(file, "META-INF/spring") || file == "reference.conf"
 }
 
 // Remarks says how the copy compares with the winner, and whatever else is unusual about it.
