@@ -157,6 +157,8 @@ func (in *inspection) check() (*check.Result, error) {
 		in.cmd.PrintErr("gojava check: ")
 		(&advice.Adviser{Path: in.path}).Absent(options.Main).Print(stderr, trace.StyleOf(stderr), "")
 		return nil, statusBroken
+	case err == nil && len(result.Findings) == 0 && result.Packed > result.Classes && in.path.Jar != "" && in.path.IsApplication(in.path.Jar):
+		return nil, fmt.Errorf("%s only launches a web application; name that without -jar: gojava check %s", result.Main, in.path.Jar)
 	case err == nil && len(result.Findings) == 0 && result.Packed > result.Classes:
 		return nil, fmt.Errorf("%s only launches the %d classes of the archives in it, in a way that check does not know; unpack those, and name them with -cp", result.Main, result.Packed)
 	case err != nil || result.Classes > 0 || len(result.Findings) > 0:

@@ -106,7 +106,7 @@ func (r *reach) enterServlets(app *search.Application) {
 func (c *checker) isConditional(entry search.Entry) bool {
 	name := strings.ReplaceAll(entry.Class, ".", "/")
 	found, _ := c.path.CopyIn(c.placesOf(name)[0], name+".class")
-	return bytes.Contains(found.Data, []byte("/Conditional"))
+	return bytes.Contains(found.Data, []byte("/ConditionalOn")) || bytes.Contains(found.Data, []byte("/annotation/Conditional;"))
 }
 
 // enterClass follows every method of a class, and those that it inherits. An optional one may fail to load.

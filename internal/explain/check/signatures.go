@@ -21,6 +21,8 @@ func (c *checker) checkSignatures(used map[*search.Place][]string) {
 		for _, signature := range place.Signatures() {
 			if signature = place.Verify(signature); signature.IsBroken() {
 				c.brokenSignature(place, signature, used[place])
+			} else if !signature.Weak && !place.IsNested() {
+				c.checkAdded(place, signature, used[place])
 			}
 		}
 	}
@@ -40,10 +42,29 @@ func (c *checker) brokenSignature(place *search.Place, s search.Signature, used 
 	if s.Weak {
 		f.Notes = append(f.Notes, "It uses only SHA-1, which a recent JDK ignores.")
 	}
-	if fails && !s.Weak && !place.IsNested() { // Whether a nested JAR is verified is up to its launcher or container.
-		c.report(f)
-	} else {
-		c.warn(f)
+	c.judge(fails && !s.Weak && !place.IsNested(), f) // Whether a nested JAR is verified is up to its launcher or container.
+}
+
+// checkAdded finds a class that was added to one of a JAR's packages after it was signed.
+func (c *checker) checkAdded(place *search.Place, s search.Signature, used []string) {
+	signed, packages := place.Signed(s), map[string]bool{}
+	for _, name := range used {
+		if signed[name+".class"] {
+			packages[classfile.PackageOf(name)] = true
+		}
+	}
+	for _, name := range used {
+		if signed[name+".class"] || !packages[classfile.PackageOf(name)] {
+			continue
+		}
+		if added, _ := c.path.CopyIn(place, name+".class"); !signed[added.File] { // It may be a version for this release.
+			c.judge(c.reach != nil, &Finding{
+				Kind: BrokenSignature, Source: place.Name, Subject: classfile.BinaryName(name), Error: throw.SecurityException.String(), Advice: advice.Advice{
+					Reason: fmt.Sprintf("%s was added after %s was signed, and a loader refuses a package that is only partly signed.", classfile.BinaryName(name), place.Name),
+					Fix:    fmt.Sprintf("sign it again, or delete %s and %s from it.", s.File, s.Block),
+				},
+			})
+		}
 	}
 }
 
@@ -80,11 +101,7 @@ func (c *checker) checkSigners(pkg string, places []*search.Place) {
 				Reason: fmt.Sprintf("The package %s has signed classes in %s and unsigned ones in %s, and one loader refuses to mix them.", name, signed.Name, other.Name),
 				Fix:    fmt.Sprintf("keep the package in one of them, or delete %s and %s from %s.", signatures[0].File, signatures[0].Block, signed.Name),
 			}}
-			if c.reach != nil {
-				c.report(f)
-			} else { // The program may never load classes of both.
-				c.warn(f)
-			}
+			c.judge(c.reach != nil, f) // Without a main class, it is not known that classes of both are loaded.
 			return
 		}
 	}

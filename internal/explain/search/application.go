@@ -45,7 +45,8 @@ func (a *Application) IsWeb() bool { return a.Launcher == "" }
 func (p *Path) application(root *Place, launched bool) *Application {
 	manifest := root.Manifest()
 	app := &Application{Root: root, Launcher: manifest.MainClass()}
-	hasWeb := p.Inside(root, "WEB-INF").Dead == ""
+	// A library or a build's output may have a WEB-INF too, for its pages.
+	hasWeb := p.Inside(root, "WEB-INF/classes").Dead == "" || p.Inside(root, "WEB-INF/lib").Dead == "" || strings.HasSuffix(root.Name, ".war") && root.Has("WEB-INF/web.xml")
 	switch {
 	case root.Dead != "":
 		return nil
@@ -69,6 +70,9 @@ func (p *Path) application(root *Place, launched bool) *Application {
 		app.Start = cmp.Or(manifest.Get("One-Jar-Main-Class"), p.Inside(root, "main/main.jar").Manifest().MainClass())
 	default:
 		return nil
+	}
+	if len(app.Places) == 0 && !app.IsWeb() && !strings.HasSuffix(app.Launcher, propertiesLauncher) {
+		return nil // A merged JAR may keep the attributes of a launcher.
 	}
 	for _, place := range app.Places {
 		place.Loader = LauncherLoader
@@ -102,8 +106,10 @@ func (p *Path) springBoot(app *Application, isWAR bool) {
 	app.Places = slices.Concat(p.existing(root, cmp.Or(manifest.Get("Spring-Boot-Classes"), home+"/classes")), libraries)
 }
 
-// springLoader opens the names of Spring Boot's launchers.
-const springLoader = "org.springframework.boot.loader."
+const (
+	springLoader       = "org.springframework.boot.loader." // It opens the names of Spring Boot's launchers.
+	propertiesLauncher = ".PropertiesLauncher"              // It ends that of the one which takes settings.
+)
 
 // sortByIndex orders JARs by a classpath.idx, whose lines are like `- "BOOT-INF/lib/a.jar"`. Those that it lacks go first.
 func sortByIndex(jars []*Place, index []byte) {
@@ -242,7 +248,7 @@ func (p *Path) Launch(cfg *config.Config, main string) {
 	case strings.HasPrefix(main, springLoader):
 		app.Launcher = main
 	}
-	if strings.HasSuffix(app.Launcher, ".PropertiesLauncher") {
+	if strings.HasSuffix(app.Launcher, propertiesLauncher) {
 		p.addLoaderPath(app, cfg)
 	}
 	root.admits = func(file string) bool {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"path"
@@ -12,6 +11,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // This file finds the classes that descriptors name, which a container or Spring makes by reflection.
@@ -107,7 +108,8 @@ func entriesInXML(data []byte, template Entry) (entries []Entry, err error) {
 			entries = append(entries, template)
 		}
 	}
-	decoder := xml.NewDecoder(bytes.NewReader(data))
+	data = bytes.Replace(data, []byte(`<?xml version="1.1"`), []byte(`<?xml version="1.0"`), 1) // The decoder refuses the former.
+	decoder := xml.NewDecoder(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop)))
 	decoder.Strict = false // Entities of a DTD are not known.
 	// The names of classes are nearly always ASCII, so any encoding of single bytes will do.
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return charmap.ISO8859_1.NewDecoder().Reader(r), nil }
@@ -117,7 +119,7 @@ func entriesInXML(data []byte, template Entry) (entries []Entry, err error) {
 		if errors.Is(err, io.EOF) || err != nil && !isDeployment {
 			return entries, nil
 		} else if err != nil {
-			return entries, fmt.Errorf("it does not parse: %w", err)
+			return entries, err
 		}
 		switch token := token.(type) {
 		case xml.StartElement:

@@ -35,7 +35,8 @@ type Place struct {
 	versions []jdk.Release          // The releases that a JAR has files for. Nil until needed.
 	sealed   map[string]string      // The manifest's Sealed attributes, by section; the main one is "". Nil until needed.
 
-	artifacts []Coordinates // Nil until needed.
+	artifacts  []Coordinates // Nil until needed.
+	signatures []Signature   // Nil until needed.
 }
 
 // Open returns a place that is on no path. It takes the name of a nested one, too.

@@ -7,7 +7,6 @@ import (
 	_ "crypto/sha256"
 	_ "crypto/sha512"
 	"encoding/base64"
-	"path"
 	"slices"
 	"strings"
 
@@ -35,14 +34,19 @@ type Signature struct {
 func (s Signature) IsBroken() bool { return s.ManifestDiffers || len(s.Changed) > 0 }
 
 // Signatures returns the place's, with their files only. [Place.Verify] fills the rest in.
-func (p *Place) Signatures() (all []Signature) {
-	jar := p.listable()
-	if jar == nil {
-		return nil
+// It is for one goroutine at a time.
+func (p *Place) Signatures() []Signature {
+	if jar := p.listable(); jar != nil && p.signatures == nil {
+		p.signatures = signaturesIn(jar)
 	}
+	return p.signatures
+}
+
+func signaturesIn(jar *classpath.Jar) []Signature {
+	all := []Signature{}
 	var files []string
 	for name := range jar.Names() {
-		if strings.EqualFold(path.Dir(name), "META-INF") {
+		if folder, file, _ := strings.Cut(name, "/"); strings.EqualFold(folder, "META-INF") && !strings.Contains(file, "/") {
 			files = append(files, name)
 		}
 	}
