@@ -67,8 +67,15 @@ func (c *checker) checkServices() {
 			}
 		}
 	}
+	var unlisted []candidate
 	for _, service := range slices.Sorted(maps.Keys(c.lookups.services)) {
-		s.findUnlisted(service, c.lookups.services[service])
+		unlisted = append(unlisted, s.findUnlisted(service)...)
+	}
+	namers := s.namers(unlisted)
+	for _, p := range unlisted {
+		if !slices.ContainsFunc(namers[p.name], p.isStranger) {
+			c.warn(p.warning())
+		}
 	}
 }
 
@@ -195,10 +202,10 @@ func headerOf(place *search.Place, file *classfile.File) *header {
 	return h
 }
 
-// mentions reports whether a class's constant pool has one of some texts.
-func mentions(file *classfile.File, texts ...string) bool {
+// mentions reports whether a class's constant pool has a text.
+func mentions(file *classfile.File, text string) bool {
 	for i := range classfile.Index(file.Pool.Len()) {
-		if file.Pool.Tag(i) == classfile.TagUtf8 && slices.Contains(texts, file.Pool.Utf8(i)) {
+		if file.Pool.Utf8(i) == text {
 			return true
 		}
 	}
@@ -236,8 +243,14 @@ func (s *serviceCheck) mayImplement(h *header, service string, seen map[*header]
 // those are whose names end as the service's does, as PackedCodec's does for StreamCodec.
 const mostScanned = 20_000
 
-// findUnlisted warns of the classes that look like providers of a service, and that nothing lists or names.
-func (s *serviceCheck) findUnlisted(service string, asker trace.Cause) {
+// A candidate is a class that could provide a service, and that nothing lists.
+type candidate struct {
+	name, service string // The class's is an internal name, and the service's a binary one.
+	place         *search.Place
+	asker         trace.Cause
+}
+
+func (s *serviceCheck) findUnlisted(service string) (found []candidate) {
 	listed := map[string]bool{} // With their supertypes.
 	for _, provider := range s.path.Providers(service) {
 		name := internalName(provider.Class)
@@ -247,19 +260,26 @@ func (s *serviceCheck) findUnlisted(service string, asker trace.Cause) {
 			listed[internalName(moved)] = true
 		}
 	}
+	home := s.home()
 	lastWord := service[max(0, strings.LastIndexFunc(service, unicode.IsUpper)):]
 	for _, name := range s.names {
-		if listed[name] || len(s.names) > mostScanned && !strings.HasSuffix(name, lastWord) {
+		if listed[name] || len(s.names) > mostScanned && (!strings.HasSuffix(name, lastWord) || strings.Contains(name, "$")) {
 			continue
 		}
 		h := s.header(name)
 		if h == nil || !h.makeable || service == driverService && !h.registers {
 			continue
 		}
-		if s.ancestors(name, map[string]bool{})[internalName(service)] && !s.isNamed(name, h.place, service, asker) {
-			s.warn(s.unlisted(classfile.BinaryName(name), h.place, service, asker))
+		// Libraries often publish implementations that are only for choosing by name.
+		isLibrary := h.place != home && (len(h.place.Artifacts()) == 1 || len(s.names) > mostScanned)
+		if isLibrary && len(listed) > 0 && service != driverService {
+			continue
+		}
+		if s.ancestors(name, map[string]bool{})[internalName(service)] {
+			found = append(found, candidate{name, service, h.place, s.lookups.services[service]})
 		}
 	}
+	return found
 }
 
 func (s *serviceCheck) relocatedIfAbsent(provider search.Provider) string {
@@ -271,23 +291,37 @@ func (s *serviceCheck) relocatedIfAbsent(provider search.Provider) string {
 	return s.relocated(provider.Place, provider.Class)
 }
 
-// isNamed reports whether other code makes a class or names it in a string, and so needs no ServiceLoader for it.
-// The other classes of a JDBC driver's library do not count, as they nearly always do.
-func (s *serviceCheck) isNamed(name string, place *search.Place, service string, asker trace.Cause) bool {
-	places := []*search.Place{place}
-	if h := s.header(internalName(asker.Class)); h != nil && h.place != place {
-		places = append(places, h.place)
+// namers returns, for each candidate, the classes that refer to it or have its name in a string. Code that does
+// so needs no ServiceLoader for it. Only the places of the candidates and of their askers are read.
+func (s *serviceCheck) namers(candidates []candidate) map[string][]string {
+	spellings, places := map[string]string{}, map[*search.Place]bool{}
+	for _, p := range candidates {
+		spellings[p.name], spellings[classfile.BinaryName(p.name)] = p.name, p.name
+		places[p.place] = true
+		if h := s.header(internalName(p.asker.Class)); h != nil {
+			places[h.place] = true
+		}
 	}
-	for _, place := range places {
+	namers := map[string][]string{}
+	for place := range places {
 		for other, file := range s.path.Classes(place) {
-			isKin := other == name || strings.HasPrefix(other, name+"$") || strings.HasPrefix(name, other+"$") ||
-				service == driverService && vendorOf(other) == vendorOf(name) && other != internalName(asker.Class)
-			if !isKin && mentions(file, name, classfile.BinaryName(name)) {
-				return true
+			for i := range classfile.Index(file.Pool.Len()) {
+				if name, ok := spellings[file.Pool.Utf8(i)]; ok {
+					namers[name] = append(namers[name], other)
+				}
 			}
 		}
 	}
-	return false
+	return namers
+}
+
+// isStranger reports whether it means anything that a class names the candidate. Its own nested classes
+// always do, and the library of a JDBC driver nearly always.
+func (p candidate) isStranger(other string) bool {
+	if p.service == driverService && vendorOf(other) == vendorOf(p.name) {
+		return other == internalName(p.asker.Class)
+	}
+	return other != p.name && !strings.HasPrefix(other, p.name+"$") && !strings.HasPrefix(p.name, other+"$")
 }
 
 // vendorOf returns the first two parts of a class's package, such as org/h2.
@@ -296,9 +330,10 @@ func vendorOf(name string) string {
 	return strings.Join(parts[:min(2, len(parts))], "/")
 }
 
-func (s *serviceCheck) unlisted(class string, place *search.Place, service string, asker trace.Cause) *Finding {
+func (p candidate) warning() *Finding {
+	class, place, service := classfile.BinaryName(p.name), p.place, p.service
 	file := search.ServicesFolder + service
-	f := &Finding{Kind: UnlistedProvider, Source: place.Name, Subject: class, Users: []trace.Cause{asker}}
+	f := &Finding{Kind: UnlistedProvider, Source: place.Name, Subject: class, Users: []trace.Cause{p.asker}}
 	f.Reason = fmt.Sprintf("%s could provide %s, but no %s lists it, so it is never found.", class, service, file)
 	f.Fix = fmt.Sprintf("if it is meant to be found, list it in %s of %s.", file, place.Name)
 	switch {
