@@ -35,6 +35,19 @@ func Describe(t *java.Env, throwable heap.Ref) *trace.Thrown {
 	return described
 }
 
+// DescribeNew is [Describe] for an exception that the thread is still constructing.
+func DescribeNew(t *java.Env, err *throw.Exception) *trace.Thrown {
+	return &trace.Thrown{Chain: []*throw.Exception{err}, Thread: t.Name(), Frames: func() (frames []trace.Frame) {
+		for frame := range t.Frames() {
+			if len(frames) == mostFrames {
+				break
+			}
+			frames = append(frames, trace.Frame{Site: siteOf(frame), Source: frame.Method.Class.Source})
+		}
+		return frames
+	}}
+}
+
 // IsLogging reports whether the innermost frame, which is Throwable's printStackTrace or getStackTrace,
 // is at work for the program's log. The report of an uncaught exception does not count.
 //

@@ -27,6 +27,8 @@ type Observer interface {
 	Logged(thrown *trace.Thrown)
 	// Rethrown gets an error of class loading that is becoming the cause of an exception of another class.
 	Rethrown(cause *trace.Thrown, as throw.Class)
+	// Refused gets an InaccessibleObjectException as it is made. The program may yet catch it.
+	Refused(thrown *trace.Thrown)
 	// Deadlock gets threads that wait for class initialisation, perhaps on a goroutine that is no Java thread.
 	Deadlock(d trace.Deadlock)
 	// MetaspaceFull is called before the first OutOfMemoryError for want of metaspace, with every thread stopped.
@@ -37,6 +39,8 @@ type Observer interface {
 	// Halt is called when the VM ends, with every thread stopped.
 	Halt(status int)
 }
+
+const inaccessibleObject = "java/lang/reflect/InaccessibleObjectException"
 
 // observe connects the observer, and returns the hooks that it needs.
 func (vm *VM) observe() []native.Table {
@@ -84,7 +88,15 @@ func (vm *VM) observe() []native.Table {
 		}
 		return heap.Void, false, nil
 	}
+	refuse := func(t *java.Env, a java.Args) (heap.Value, bool, error) {
+		message := a[1].Ref()
+		if message != heap.Null {
+			observer.Refused(tracker.DescribeNew(t, throw.New(inaccessibleObject, t.GoString(message))))
+		}
+		return heap.Void, false, nil
+	}
 	return []native.Table{
+		{Class: inaccessibleObject, Hooks: []native.Hook{{Method: "<init>(Ljava/lang/String;)V", Func: refuse}}},
 		{Class: "java/lang/Shutdown", Hooks: []native.Hook{{Method: "runHooks()V", Func: runHooks}}},
 		{Class: systemClass, Hooks: []native.Hook{{Method: "logInitException(ZZLjava/lang/String;Ljava/lang/Throwable;)V", Func: failBoot}}},
 		{Class: launcherHelper, Hooks: []native.Hook{{Method: "abort(Ljava/lang/Throwable;Ljava/lang/String;[Ljava/lang/Object;)V", Func: abort}}},

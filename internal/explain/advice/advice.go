@@ -62,6 +62,7 @@ type Adviser struct {
 
 	// What has been read from the files. Each is nil until needed.
 	nearby     *search.Index       // The places near the path and not on it.
+	packed     *search.Index       // The places inside the applications on the path.
 	ignored    *search.Index       // The places that -jar overrides.
 	classes    map[string]*classes // By the real path of a place.
 	suffixes   map[*search.Path]*suffixIndex

@@ -33,6 +33,9 @@ func (a *Adviser) notFound(f *trace.Fault) Advice {
 		unresolved.Reason = advice.Reason
 		return unresolved
 	}
+	if a.ofContainer(&advice, f) {
+		return advice
+	}
 	asked := f.Class.Loader
 	a.unseen(&advice, path, f)
 	// A container's API in the other namespace rules out borrowing the class from elsewhere.
@@ -44,6 +47,9 @@ func (a *Adviser) notFound(f *trace.Fault) Advice {
 	var history Advice // Its fix is the last resort.
 	a.removed(&history, f, a.pathName(path, asked))
 	advice.Notes = append(advice.Notes, history.Notes...)
+	if advice.Fix == "" {
+		a.inArchive(&advice, file)
+	}
 	if advice.Fix == "" {
 		namesakes = a.misplaced(&advice, path, class)
 		a.twin(&advice, path, f)
@@ -110,7 +116,14 @@ func (a *Adviser) AbsentResource(file string) Advice {
 	advice := Advice{Reason: "There is no " + file + " on any path.", Notes: searched(a.Path, nil, trace.ParentFirst)}
 	app := &trace.Loader{Name: trace.AppLoader}
 	a.deadEntries(&advice, a.Path, file, app)
-	a.elsewhere(&advice, a.Path, file, app)
+	a.outsideClasses(&advice, file)
+	a.inArchive(&advice, file)
+	if advice.Fix == "" {
+		a.elsewhere(&advice, a.Path, file, app)
+	}
+	if advice.Fix == "" {
+		a.resourceElsewhere(&advice, a.Path, &Lookup{Event: &trace.Event{Loader: app}}, file)
+	}
 	return advice
 }
 

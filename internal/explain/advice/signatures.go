@@ -46,15 +46,15 @@ func (a *Adviser) Signature(message, class string, l *trace.Loader) (Advice, boo
 	for _, place := range slices.Concat(holders, visible.Places) {
 		for _, s := range place.Signatures() {
 			if s = place.Verify(s); s.IsBroken() || strings.Contains(message, strings.TrimSuffix(s.File, ".SF")) {
-				return brokenSignature(place, s), true
+				return BrokenSignature(place, s), true
 			}
 		}
 	}
 	return Advice{}, false
 }
 
-// brokenSignature explains a signature that does not verify.
-func brokenSignature(place *search.Place, s search.Signature) Advice {
+// BrokenSignature explains a signature that does not verify.
+func BrokenSignature(place *search.Place, s search.Signature) Advice {
 	unsign := fmt.Sprintf("delete %s and %s from it", s.File, s.Block)
 	switch {
 	case s.ManifestDiffers:

@@ -30,15 +30,8 @@ func (c *checker) checkSignatures(used map[*search.Place][]string) {
 
 func (c *checker) brokenSignature(place *search.Place, s search.Signature, used []string) {
 	f := &Finding{Kind: BrokenSignature, Source: place.Name, Subject: s.File, Error: throw.SecurityException.String()}
-	fails := len(used) > 0
-	if s.ManifestDiffers {
-		f.Reason = fmt.Sprintf("%s has the signature %s, which was made for another manifest, so none of its classes can be loaded.", place.Name, s.File)
-		f.Notes = []string{"That happens when a signed JAR is merged into another, or its manifest is edited."}
-	} else {
-		f.Reason = fmt.Sprintf("%s has changed since it was signed by %s: %s.", place.Name, s.File, firstFew(s.Changed))
-		fails = intersects(s.Changed, used)
-	}
-	f.Fix = fmt.Sprintf("leave %s and %s out of the JAR (in a build, exclude META-INF/*.SF, *.RSA, *.DSA and *.EC), or sign it again.", s.File, s.Block)
+	f.Advice = advice.BrokenSignature(place, s)
+	fails := s.ManifestDiffers && len(used) > 0 || intersects(s.Changed, used)
 	if s.Weak {
 		f.Notes = append(f.Notes, "It uses only SHA-1, which a recent JDK ignores.")
 	}

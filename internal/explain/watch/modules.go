@@ -2,6 +2,7 @@ package watch
 
 import (
 	"slices"
+	"strings"
 
 	"gojava/internal/explain/advice"
 	"gojava/internal/trace"
@@ -23,4 +24,26 @@ func (w *Watch) explainModular(thrown *trace.Thrown, f fate) bool {
 		w.announce(f, "why %s was thrown", class, explained)
 	}
 	return ok
+}
+
+// Refused implements [vm.Observer]. It keeps the first refusal of each package, for --explain=all.
+func (w *Watch) Refused(thrown *trace.Thrown) {
+	defer w.enter()()
+	_, barrier, _ := strings.Cut(thrown.Chain[0].Message, " accessible: ")
+	isKnown := func(known *trace.Thrown) bool { return strings.HasSuffix(known.Chain[0].Message, barrier) }
+	if w.options.Explain == All && len(w.refused) < mostCaught && !slices.ContainsFunc(w.refused, isKnown) {
+		frames := thrown.Frames()
+		thrown.Frames = func() []trace.Frame { return frames }
+		w.refused = append(w.refused, thrown)
+	}
+}
+
+// explainRefused tells of the refusals that the program has kept to itself.
+func (w *Watch) explainRefused() {
+	for _, thrown := range w.refused {
+		if explained, class, ok := w.advise().Modular(thrown); ok && !slices.Contains(w.refusals, explained.Fix) {
+			explained.Fix = "if the program needs it, " + explained.Fix
+			w.block(w.stderr, "caught "+simple(class), explained)
+		}
+	}
 }

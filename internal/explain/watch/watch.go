@@ -63,7 +63,8 @@ type Watch struct {
 	tracer    *trace.Writer
 	traceFile *output.Stream
 	failures  failures
-	refusals  []string // The fixes of those of the module system that have been explained.
+	refused   []*trace.Thrown // The first few InaccessibleObjectExceptions.
+	refusals  []string        // The fixes of those of the module system that have been explained.
 	held      []*heldBlock
 	lookups   lookups
 	snapshot  snapshot
@@ -188,6 +189,7 @@ func (w *Watch) Halt(status int) {
 		w.explainExit(status)
 	}
 	if w.options.Explain == All {
+		w.explainRefused()
 		w.explainCaught()
 	}
 	for _, s := range w.stories {
