@@ -1,7 +1,6 @@
 package classpath
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -11,9 +10,8 @@ import (
 	"iter"
 	"math/bits"
 	"os"
+	"slices"
 	"sync"
-
-	"github.com/klauspost/compress/flate"
 )
 
 // A Jar is a JAR or ZIP file. As in java, the last of several files with one name wins, and
@@ -153,20 +151,52 @@ func (j *Jar) unpack(h header) ([]byte, error) {
 	if h.method() == stored {
 		return j.readStored(h, offset, int64(size))
 	}
-	at, err := j.packedData(offset, packed)
+	return j.readDeflated(h, offset, packed, size)
+}
+
+// readDeflated takes the local header and the packed bytes in one read, as readStored does.
+func (j *Jar) readDeflated(h header, offset, packed, size uint64) ([]byte, error) {
+	at, err := j.localAt(offset)
 	if err != nil {
 		return nil, err
 	}
 	z, ok := j.inflaters.Get().(*inflater)
 	if !ok {
-		z = &inflater{packed: bufio.NewReaderSize(nil, 16<<10), stream: flate.NewReader(nil)}
+		z = new(inflater)
 	}
 	defer j.inflaters.Put(z)
-	z.packed.Reset(io.NewSectionReader(j.archive, at, int64(packed)))
-	if err := z.stream.(flate.Resetter).Reset(z.packed, nil); err != nil {
+	const slack = 64 // A local header's extra fields may be longer than the central ones.
+	wanted := min(packed, 2*MaxFileSize)
+	head := int64(localSize + len(h.name()) + len(h.extra()) + slack)
+	both, err := z.read(j.archive, at, min(head+int64(wanted), j.size-at))
+	if err != nil {
 		return nil, err
 	}
-	return inflate(z.stream, int(packed), size)
+	dataAt, err := j.dataAfter(both, at, packed)
+	if err != nil {
+		return nil, err
+	}
+	if size > packed*maxDeflateRatio {
+		return nil, fmt.Errorf("%d deflated bytes cannot hold %d", packed, size)
+	}
+	padded, ok := span(both, uint64(dataAt-at), wanted+inputPadding)
+	if !ok {
+		if padded, err = z.read(j.archive, dataAt, int64(wanted)); err != nil {
+			return nil, err
+		}
+	}
+	content := make([]byte, size)
+	if err := z.inflate(content, padded); err != nil {
+		return nil, fmt.Errorf("inflating: %w", err)
+	}
+	return content, nil
+}
+
+// read returns some bytes of a file and inputPadding more, which are valid until the next call.
+func (z *inflater) read(file io.ReaderAt, at, size int64) ([]byte, error) {
+	z.buffer = slices.Grow(z.buffer[:0], int(size)+inputPadding)
+	_, err := file.ReadAt(z.buffer[:size], at)
+	return z.buffer[:size+inputPadding], err
 }
 
 // readStored takes the local header and the content in one read, if that header is no longer than
@@ -188,11 +218,6 @@ func (j *Jar) readStored(h header, offset uint64, size int64) ([]byte, error) {
 		return content, nil
 	}
 	return j.bytesAt(dataAt, size)
-}
-
-type inflater struct {
-	packed *bufio.Reader
-	stream io.Reader
 }
 
 // peek reads the first file of this name in an archive, without indexing that.
