@@ -16,7 +16,7 @@ func (p *parser) checkCode(parameterSlots int) {
 	p.bytes(length)
 	p.checkHandlers(length)
 	var at place
-	var variables, generic []localVariable
+	variables, generic := p.variables[:0], p.generic[:0]
 	p.attributeTable("Invalid code attribute name index %d", func(a attribute) {
 		switch {
 		case a.name == "LineNumberTable":
@@ -29,6 +29,7 @@ func (p *parser) checkCode(parameterSlots int) {
 			p.once(&at, a, "")
 		}
 	})
+	p.variables, p.generic = variables, generic
 	if len(variables) > 0 && p.file.Major >= Java5 {
 		p.matchLocalVariables(variables, generic)
 	}
@@ -94,6 +95,9 @@ func (p *parser) localVariables(list []localVariable, a attribute, codeLength, m
 
 // matchLocalVariables checks that no variable is listed twice, and that each generic one is listed plainly too.
 func (p *parser) matchLocalVariables(variables, generic []localVariable) {
+	if len(generic) == 0 && isAscending(variables) {
+		return
+	}
 	isGeneric := make(map[localVariable]bool, len(variables))
 	for _, v := range variables {
 		if _, listed := isGeneric[v]; listed {
@@ -109,4 +113,14 @@ func (p *parser) matchLocalVariables(variables, generic []localVariable) {
 		}
 		isGeneric[v] = true
 	}
+}
+
+// isAscending reports whether each variable has a later slot than the one before, so that no two are the same.
+func isAscending(variables []localVariable) bool {
+	for i := 1; i < len(variables); i++ {
+		if variables[i].slot <= variables[i-1].slot {
+			return false
+		}
+	}
+	return true
 }

@@ -41,15 +41,23 @@ func (p *parser) finish(a attribute, complaint string) {
 type place struct {
 	noun   string // As in "Invalid Synthetic field attribute".
 	suffix string // As in "Multiple Signature attributes for field".
-	seen   []string
+	seen   [mostOnce]string
+	count  int
 }
+
+// mostOnce is more than the kinds of attribute that may appear only once in one place.
+const mostOnce = 20
+
+func (at *place) has(name string) bool { return slices.Contains(at.seen[:at.count], name) }
 
 // once refuses the second attribute of a name.
 func (p *parser) once(at *place, a attribute, suffix string) {
-	if slices.Contains(at.seen, a.name) {
+	if at.has(a.name) {
 		p.malformed("Multiple %s attributes%s", a.name, suffix)
+		return
 	}
-	at.seen = append(at.seen, a.name)
+	at.seen[at.count] = a.name
+	at.count++
 }
 
 // commonAttribute checks what classes, fields, methods and record components may all have. A record
@@ -171,7 +179,7 @@ func (p *parser) checkMethod(m *Method, name, descriptor Index) {
 	m.Attributes = p.attributeTable("Invalid method attribute name index %d", func(a attribute) {
 		p.methodAttribute(&at, a, m, slots)
 	})
-	if !m.Flags.Has(Native|Abstract) && !slices.Contains(at.seen, "Code") {
+	if !m.Flags.Has(Native|Abstract) && !at.has("Code") {
 		p.malformed("Absent Code attribute in method that is not native or abstract")
 	}
 }

@@ -18,11 +18,20 @@ func (g grammar) fieldName(s string) bool {
 	if g.identifiers {
 		return isIdentifier(s, false)
 	}
-	return s != "" && !strings.ContainsAny(s, ".;[/")
+	return s != "" && !has(s, 1<<'.'|1<<';'|1<<'/') && strings.IndexByte(s, '[') < 0
+}
+
+// has reports whether a name has one of a set of the characters below 64. It is much quicker than strings.ContainsAny.
+func has(s string, set uint64) bool {
+	var found uint64
+	for i := range len(s) {
+		found |= set >> s[i]
+	}
+	return found&1 != 0
 }
 
 func (g grammar) methodName(s string) bool {
-	return s == InstanceInit || s == ClassInit || g.fieldName(s) && !strings.ContainsAny(s, "<>")
+	return s == InstanceInit || s == ClassInit || g.fieldName(s) && !has(s, 1<<'<'|1<<'>')
 }
 
 func (g grammar) className(s string) bool {
@@ -39,12 +48,7 @@ func (g grammar) internalName(s string) bool {
 	if g.identifiers {
 		return isIdentifier(s, true)
 	}
-	for i := range len(s) {
-		if c := s[i]; c == '.' || c == ';' || c == '[' || c == '/' && i > 0 && s[i-1] == '/' && !g.emptyParts {
-			return false
-		}
-	}
-	return true
+	return strings.IndexByte(s, '.') < 0 && strings.IndexByte(s, ';') < 0 && strings.IndexByte(s, '[') < 0 && (g.emptyParts || !strings.Contains(s, "//"))
 }
 
 func (g grammar) fieldDescriptor(s string) bool {
@@ -76,7 +80,7 @@ func (g grammar) methodDescriptor(s string) bool {
 func isIdentifier(s string, slashes bool) bool {
 	for i, r := range ToUTF8(s) {
 		switch {
-		case unicode.In(r, unicode.L, unicode.Nl, unicode.Sc, unicode.Pc):
+		case 'a' <= r && r <= 'z', unicode.In(r, unicode.L, unicode.Nl, unicode.Sc, unicode.Pc):
 		case r == '/' && slashes:
 		case i > 0 && unicode.In(r, unicode.Nd, unicode.Mn, unicode.Mc, unicode.Cf):
 		case i > 0 && (r == 0 || 0x80 <= r && r <= 0x9F): // Controls that an identifier ignores.

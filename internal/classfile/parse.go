@@ -30,6 +30,8 @@ type parser struct {
 	err   *throw.Exception
 	texts *texts // Nil for a trusted class.
 
+	variables, generic []localVariable // Those of the method being read.
+
 	moduleTag  Tag // A tag that only module-info.class may have, if one was seen.
 	bootstraps int // How many bootstrap methods the pool needs.
 }
@@ -140,7 +142,7 @@ func (p *parser) parseHierarchy() {
 	}
 	count := p.count(2)
 	f.Interfaces = make([]string, 0, count)
-	var seen memberSet
+	seen := make(memberSet, 0, 64)
 	for range count {
 		class := p.expect(p.index(), TagClass, "Interface name has bad constant pool index %d")
 		name := p.className(class, "interface")
@@ -149,13 +151,13 @@ func (p *parser) parseHierarchy() {
 		}
 		f.Interfaces = append(f.Interfaces, name)
 		if !p.Trusted {
-			seen = seen.with(p.texts, p.pool.operand(class, 0), 0)
+			seen = append(seen, [2]Index{p.pool.operand(class, 0)})
 		}
 	}
 	if f.Name == ObjectClass && len(f.Interfaces) > 0 {
 		p.malformed("java.lang.Object cannot implement an interface")
 	}
-	if name, _, found := seen.duplicate(p.pool); found {
+	if name, _, found := seen.duplicate(p.texts); found {
 		p.malformed(`Duplicate interface name "%s"`, name)
 	}
 }
@@ -174,7 +176,7 @@ func (p *parser) className(class Index, role string) string {
 
 func (p *parser) parseFields() {
 	p.file.Fields = make([]Field, p.count(8))
-	var seen memberSet
+	seen := make(memberSet, 0, 64)
 	for i := range p.file.Fields {
 		field := &p.file.Fields[i]
 		field.Flags = Flags(p.u2()) & fieldFlags
@@ -185,7 +187,7 @@ func (p *parser) parseFields() {
 		} else {
 			p.checkField(field, name, descriptor)
 			if !p.short {
-				seen = seen.with(p.texts, name, descriptor)
+				seen = append(seen, [2]Index{name, descriptor})
 			}
 		}
 		if field.Flags.Has(Static) {
@@ -193,14 +195,14 @@ func (p *parser) parseFields() {
 			field.ConstantValue = r.index()
 		}
 	}
-	if name, descriptor, found := seen.duplicate(p.pool); found {
+	if name, descriptor, found := seen.duplicate(p.texts); found {
 		p.duplicateMember("field", name, descriptor)
 	}
 }
 
 func (p *parser) parseMethods() {
 	p.file.Methods = make([]Method, p.count(8))
-	var seen memberSet
+	seen := make(memberSet, 0, 64)
 	for i := range p.file.Methods {
 		method := &p.file.Methods[i]
 		method.Flags = Flags(p.u2())
@@ -214,12 +216,12 @@ func (p *parser) parseMethods() {
 		} else {
 			p.checkMethod(method, name, descriptor)
 			if !p.short {
-				seen = seen.with(p.texts, name, descriptor)
+				seen = append(seen, [2]Index{name, descriptor})
 			}
 		}
 		method.Flags &= methodFlags
 	}
-	if name, descriptor, found := seen.duplicate(p.pool); found {
+	if name, descriptor, found := seen.duplicate(p.texts); found {
 		p.duplicateMember("method", name, descriptor)
 	}
 }

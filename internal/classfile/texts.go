@@ -1,6 +1,7 @@
 package classfile
 
 import (
+	"hash/maphash"
 	"slices"
 
 	"gojava/internal/jdk"
@@ -23,7 +24,8 @@ type texts struct {
 	pool    *Pool
 	grammar grammar
 	facts   []textFacts
-	first   map[string]Index
+	first   map[string]Index // Nil until needed.
+	seed    maphash.Seed
 }
 
 type textFacts struct {
@@ -31,6 +33,7 @@ type textFacts struct {
 	void  bool   // Of a method descriptor: whether it returns nothing.
 	slots uint16 // Of a method descriptor: the size of the parameters, or 256 if it is more.
 	first Index  // The first entry asked about that has the same text.
+	hash  uint32 // Zero until needed.
 }
 
 // maxParameterSlots is the most slots that a method's parameters and receiver may take (JVMS §4.3.3).
@@ -38,7 +41,7 @@ const maxParameterSlots = 255
 
 func newTexts(pool *Pool, major uint16, release jdk.Release) *texts {
 	g := grammar{identifiers: major < Java5, emptyParts: release.AllowsEmptyNameParts()}
-	return &texts{pool, g, make([]textFacts, pool.Len()), map[string]Index{}}
+	return &texts{pool, g, make([]textFacts, pool.Len()), nil, maphash.MakeSeed()}
 }
 
 // valid reports whether entry i is fit for the role.
@@ -77,6 +80,9 @@ func (t *texts) canonical(i Index) Index {
 		return 0
 	}
 	facts := &t.facts[i]
+	if t.first == nil {
+		t.first = map[string]Index{}
+	}
 	if facts.first == 0 {
 		text := t.pool.Utf8(i)
 		facts.first = t.first[text]
@@ -88,19 +94,42 @@ func (t *texts) canonical(i Index) Index {
 	return facts.first
 }
 
-// A memberSet holds pairs of a name and a descriptor, to find one that is declared twice.
-type memberSet []uint32
-
-func (s memberSet) with(t *texts, name, descriptor Index) memberSet {
-	return append(s, uint32(t.canonical(name))<<16|uint32(t.canonical(descriptor)))
+// hash returns the same number for all entries with the same text.
+func (t *texts) hash(i Index) uint32 {
+	if t.pool.Tag(i) != TagUtf8 {
+		return 0
+	}
+	facts := &t.facts[i]
+	if facts.hash == 0 {
+		facts.hash = uint32(maphash.String(t.seed, t.pool.Utf8(i))) | 1
+	}
+	return facts.hash
 }
 
-func (s memberSet) duplicate(pool *Pool) (name, descriptor string, found bool) {
-	slices.Sort(s)
-	for i := 1; i < len(s); i++ {
-		if s[i] == s[i-1] {
-			return pool.Utf8(Index(s[i] >> 16)), pool.Utf8(Index(s[i])), true
-		}
+// A memberSet holds pairs of a name and a descriptor, to find one that is declared twice.
+type memberSet [][2]Index
+
+// duplicate compares hashes first, as nearly no class has one.
+func (s memberSet) duplicate(t *texts) (name, descriptor string, found bool) {
+	if len(s) < 2 {
+		return "", "", false
 	}
-	return "", "", false
+	keys := make([]uint64, len(s))
+	repeated := func(key func(Index) uint32) (uint64, bool) {
+		for i, member := range s {
+			keys[i] = uint64(key(member[0]))<<32 | uint64(key(member[1]))
+		}
+		slices.Sort(keys)
+		for i := 1; i < len(keys); i++ {
+			if keys[i] == keys[i-1] {
+				return keys[i], true
+			}
+		}
+		return 0, false
+	}
+	if _, found = repeated(t.hash); !found {
+		return "", "", false
+	}
+	key, found := repeated(func(i Index) uint32 { return uint32(t.canonical(i)) })
+	return t.pool.Utf8(Index(key >> 32)), t.pool.Utf8(Index(key)), found
 }

@@ -1,6 +1,7 @@
 package classfile
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -77,6 +78,14 @@ func FromUTF8(s string) string {
 
 // validModifiedUTF8 reports whether s is well formed. Old compilers wrote overlong forms.
 func validModifiedUTF8(s string, allowOverlong bool) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for len(s) >= 8 {
+		word := binary.LittleEndian.Uint64([]byte(s[:8]))
+		if (word|(word-ones))&highs != 0 { // A byte is zero, or is not ASCII.
+			break
+		}
+		s = s[8:]
+	}
 	for i := 0; i < len(s); {
 		if s[i]-1 < 0x7F {
 			i++

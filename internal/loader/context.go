@@ -10,6 +10,7 @@ import (
 	"gojava/internal/thread"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
+	"gojava/internal/verify"
 )
 
 // A Context is what one thread loads, links and initialises classes with.
@@ -22,9 +23,10 @@ type Context struct {
 	system    *System
 	runtime   Runtime
 	observer  Observer
-	deriving  []derivation // The classes whose supertypes are being loaded, outermost first.
-	asking    []request    // The calls of loadClass that are open on loaders that are not parallel capable.
-	constants int          // The depth of dynamic constants being resolved.
+	workspace *verify.Workspace // Nil until needed.
+	deriving  []derivation      // The classes whose supertypes are being loaded, outermost first.
+	asking    []request         // The calls of loadClass that are open on loaders that are not parallel capable.
+	constants int               // The depth of dynamic constants being resolved.
 }
 
 // NewContext returns the context of a thread. The observer may be nil. So may the runtime, if every

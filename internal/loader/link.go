@@ -51,7 +51,10 @@ func (t *Context) verify(c *class.Class) error {
 	if c.Trusted {
 		return nil
 	}
-	if err := verify.Verify(c.File, verified{c}, verifier{t, c}, c.Release()); err != nil {
+	if t.workspace == nil {
+		t.workspace = new(verify.Workspace)
+	}
+	if err := t.workspace.Verify(c.File, verified{c}, verifier{t, c}, c.Release()); err != nil {
 		return fault.Unverifiable(c, err)
 	}
 	return nil

@@ -77,8 +77,12 @@ func (t *Context) searchSource(l *class.Loader, name string, why Why) (*class.Cl
 	if err != nil {
 		return nil, throw.Newf(throw.LinkageError, "%s: %v", classfile.ToUTF8(name), err)
 	}
-	return t.Define(l, Definition{Name: name, Data: data, Source: source, shared: true})
+	voucher, vouches := l.Source.(Voucher)
+	return t.Define(l, Definition{Name: name, Data: data, Source: source, Trusted: vouches && voucher.Vouches(name), shared: true})
 }
+
+// A Voucher is a [class.Source] that knows some of its files to have passed checking and verification.
+type Voucher interface{ Vouches(name string) bool }
 
 // A request is a name that a loader is being asked for.
 type request struct {

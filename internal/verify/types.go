@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -108,6 +109,8 @@ type symbols struct {
 	signatures map[string]*signature
 	supers     map[vtype]bool // The superclasses of this class, by name. Nil until needed.
 	interfaces map[vtype]bool // Likewise its direct superinterfaces.
+	parameters []vtype        // Those of all signatures.
+	spare      []signature    // Memory for more of them.
 	this       vtype
 	super      vtype
 }
@@ -130,9 +133,10 @@ type signature struct {
 }
 
 func (v *verifier) initSymbols() {
-	v.constants = make([]constant, v.pool.Len())
-	v.byName = make(map[string]vtype, min(v.pool.Len()/8, 512))
-	v.signatures = make(map[string]*signature, min(v.pool.Len()/4, 512))
+	v.constants = zeroed(v.constants, v.pool.Len())
+	if v.byName == nil {
+		v.byName, v.signatures = map[string]vtype{}, map[string]*signature{}
+	}
 	for _, name := range [...]string{classfile.ObjectClass, "java/lang/Throwable", "java/lang/Cloneable", "java/io/Serializable"} {
 		v.named(name) // In the order of their ids.
 	}
@@ -209,14 +213,20 @@ func (v *verifier) signatureOf(descriptor string) *signature {
 	if s := v.signatures[descriptor]; s != nil {
 		return s
 	}
-	s := &signature{}
+	if len(v.spare) == 0 {
+		v.spare = make([]signature, 64)
+	}
+	s := &v.spare[0]
+	v.spare = v.spare[1:]
 	v.signatures[descriptor] = s
 	if strings.HasPrefix(descriptor, "(") {
+		start := len(v.parameters)
 		for parameter := range classfile.Parameters(descriptor) {
 			t := v.described(parameter)
-			s.parameters = append(s.parameters, t)
+			v.parameters = append(v.parameters, t)
 			s.slots += t.slots()
 		}
+		s.parameters = slices.Clip(v.parameters[start:])
 		v.spend(stepsPerEntry * len(s.parameters))
 		descriptor = classfile.ReturnType(descriptor)
 	}

@@ -58,7 +58,32 @@ type verifier struct {
 // that of the JDK in use. A fault is a *throw.Exception, of class VerifyError or ClassFormatError,
 // with a *Flaw as its Detail.
 func Verify(file *classfile.File, self Class, classes Classes, release jdk.Release) error {
-	v := &verifier{file: file, pool: &file.Pool, self: self, classes: classes, release: release}
+	return new(Workspace).Verify(file, self, classes, release)
+}
+
+// A Workspace keeps the tables of one verification for the next. It is for one thread, which may be
+// asked to verify another class while it loads one.
+type Workspace struct{ empty symbols }
+
+// mostKept is the size of the largest tables that are worth clearing.
+const mostKept = 400
+
+// keep takes a verifier's tables, emptied so that they keep no class alive.
+func (w *Workspace) keep(s *symbols) {
+	if len(s.byName) > mostKept || len(s.signatures) > mostKept {
+		return
+	}
+	clear(s.names)
+	clear(s.byName)
+	clear(s.signatures)
+	w.empty = symbols{names: s.names[:0], byName: s.byName, constants: s.constants, signatures: s.signatures, parameters: s.parameters[:0], spare: s.spare}
+}
+
+// Verify is [Verify], with less to allocate.
+func (w *Workspace) Verify(file *classfile.File, self Class, classes Classes, release jdk.Release) error {
+	v := &verifier{file: file, pool: &file.Pool, self: self, classes: classes, release: release, symbols: w.empty}
+	w.empty = symbols{}
+	defer w.keep(&v.symbols)
 	v.initSymbols()
 	v.inferring = file.Major < classfile.Java6
 	v.verifyMethods()
