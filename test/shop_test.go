@@ -55,6 +55,8 @@ func TestExplaining(t *testing.T) {
 				run("reach", testReach)
 				run("layout", testLayout)
 				run("baseline", testBaseline)
+				run("ignore", testIgnore)
+				run("sarif", testSARIF)
 				run("commands", testCommands)
 				run("formats", testFormats)
 				run("report", testReport)

@@ -16,7 +16,7 @@ var errCorrupt = errors.New("the deflated data is corrupt")
 
 const (
 	longestCode = 15
-	tableBits   = 9
+	tableBits   = 10
 	endOfBlock  = 256
 	maxLiterals = 286
 	maxDistance = 30

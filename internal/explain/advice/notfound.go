@@ -250,8 +250,9 @@ func (a *Adviser) elsewhere(advice *Advice, path *search.Path, file string, aske
 	if len(holders) == 0 {
 		return
 	}
-	for _, place := range path.Candidates(file) { // Every folder is one.
-		if !place.IsFolder() || place.Loader != trace.AppLoader || place.Via != nil || place.Name == "." {
+	for _, holder := range holders {
+		place := path.PlaceOf(search.RealPath(filepath.Dir(holder.Name)))
+		if place == nil || !place.IsFolder() || place.Loader != trace.AppLoader || place.Via != nil || place.Name == "." {
 			continue
 		}
 		if jar := jarIn(place.Real, holders); jar != nil {

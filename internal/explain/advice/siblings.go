@@ -60,13 +60,21 @@ func withoutVersion(name string) string {
 	}, name)
 }
 
+// mostCloseLooks is how many missing entries of one folder may be two edits from what was meant. Among many
+// near names that search costs a hundred times what one edit does, and so many entries are no slips of typing.
+const mostCloseLooks = 100
+
 // likeliest returns the file that a missing entry is a misspelling or another version of, or "".
 func (a *Adviser) likeliest(place *search.Place) string {
 	folder, name := filepath.Split(place.Name)
 	l := a.listingOf(folder)
 	meant, known := l.meant[name]
 	if _, exists := slices.BinarySearch(l.names, name); !known && !exists {
-		meant, _ = l.spellings.nearest(name, allowedEdits(name))
+		edits := allowedEdits(name)
+		if len(l.meant) >= mostCloseLooks {
+			edits = 1
+		}
+		meant, _ = l.spellings.nearest(name, edits)
 		if meant == "" {
 			meant = l.versions[withoutVersion(name)]
 		}

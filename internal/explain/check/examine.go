@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/explain/check/guard"
 	"gojava/internal/ir"
@@ -16,7 +17,36 @@ type examiner struct {
 	*checker
 	*loader.Context
 	guards    *guard.Analysis
-	following *reach // Nil unless what the code uses is to be examined too.
+	following *reach   // Nil unless what the code uses is to be examined too.
+	settled   *settled // Nil unless a whole class is being examined.
+}
+
+// settled has the instructions of a class that need no second look, as most appear many times.
+type settled struct {
+	ops     []classfile.Opcode // By constant.
+	notable bool               // The current instruction has failed, or looks something up.
+}
+
+func (s *settled) has(use classfile.Use) bool {
+	return s != nil && int(use.Index) < len(s.ops) && s.ops[use.Index] == use.Op
+}
+
+// add keeps an instruction, unless it was notable or its outcome depends on the method that it is in.
+func (s *settled) add(use classfile.Use, in *class.Method) {
+	if s == nil {
+		return
+	}
+	writes := use.Op == classfile.OpPutfield || use.Op == classfile.OpPutstatic
+	if !s.notable && !writes && !in.Flags.Has(classfile.Bridge) && int(use.Index) < len(s.ops) {
+		s.ops[use.Index] = use.Op
+	}
+	s.notable = false
+}
+
+func (s *settled) note() {
+	if s != nil {
+		s.notable = true
+	}
 }
 
 // A point is where and why something is needed: an instruction, or a class as a whole.
@@ -65,13 +95,13 @@ func (e examiner) wholeClass(name string) {
 		return // The JDK hides it.
 	}
 	e.count()
-	if e.graph != nil {
-		e.graph.add(name, e.fileOf(classfile.FromUTF8(name)))
-	}
+	e.graph.add(name, e.fileOf(classfile.FromUTF8(name)))
 	if e.failed(err, name, point{}) {
 		return
 	}
 	e.link(c, nil)
+	e.graph.linked[e.graph.numbers[name]].Store(c.State() == class.Linked)
+	e.settled = &settled{ops: make([]classfile.Opcode, c.File.Pool.Len())}
 	for i := range c.Methods {
 		e.code(&c.Methods[i], nil)
 	}
@@ -110,6 +140,10 @@ func (e examiner) code(m *loader.Method, from *point) {
 	}
 	var previous classfile.Use
 	for use := range code.Uses() {
+		if e.settled.has(use) {
+			previous = use
+			continue
+		}
 		at := start
 		at.bci = use.BCI
 		switch {
@@ -119,7 +153,7 @@ func (e examiner) code(m *loader.Method, from *point) {
 			at.skipped = true
 			e.alone().instruction(at, use)
 		case guard.MayCatch(&m.Class.File.Pool, code, use.BCI):
-			e.following.postpone(at, func(at point) { e.instruction(at, use) })
+			e.postponeInstruction(at, use)
 		default:
 			e.instruction(at, use)
 		}
@@ -127,6 +161,7 @@ func (e examiner) code(m *loader.Method, from *point) {
 		if isUsed && (use.Op == classfile.OpInvokestatic || use.Op == classfile.OpInvokevirtual) {
 			e.noteLookup(at, use, previous)
 		}
+		e.settled.add(use, m)
 		previous = use
 	}
 	for _, handler := range code.Handlers {
@@ -137,6 +172,11 @@ func (e examiner) code(m *loader.Method, from *point) {
 			e.class(at.as(trace.Catch), handler.CatchType)
 		}
 	}
+}
+
+// postponeInstruction is a function of its own so that its closure does not move the caller's variables to the heap.
+func (e examiner) postponeInstruction(at point, use classfile.Use) {
+	e.following.postpone(at, func(at point) { e.instruction(at, use) })
 }
 
 // alone returns an examiner that follows nothing.

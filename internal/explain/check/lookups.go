@@ -40,6 +40,9 @@ func (e examiner) noteLookup(at point, call, previous classfile.Use) {
 			e.lookups.add(&e.lookups.resources, classfile.ToUTF8(name), trace.Cause{Reason: reason, Site: at.site()})
 		}
 	}
+	if callee.Name == "load" || strings.HasPrefix(callee.Name, "get") {
+		e.settled.note()
+	}
 	switch callee.Name {
 	case "load":
 		if callee.Class == "java/util/ServiceLoader" {

@@ -27,7 +27,7 @@ type reach struct {
 	methods map[*loader.Method]bool
 }
 
-const maxHurdles = 3
+const maxHurdles = 8
 
 // A usage is what reachable code does with a class.
 type usage struct {

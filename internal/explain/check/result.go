@@ -151,6 +151,12 @@ func (c *checker) advise(all []*Finding) {
 	trial := c.newTrial()
 	adviser := c.adviser()
 	adviser.Breaks = trial.Breaks
+	broken := map[string]bool{} // The sources of the classes that are at fault for certain, and "" if one is missing.
+	for _, f := range all {
+		if f.fault != nil && f.Doubt == Certain {
+			broken[f.fault.Class.Source] = true
+		}
+	}
 	explained := map[string]*Finding{} // The first of each circle.
 	for _, f := range all {
 		circle, circular := "", f.fault != nil && f.fault.Problem == trace.Circular
@@ -165,10 +171,37 @@ func (c *checker) advise(all []*Finding) {
 		case f.Kind == Duplicate:
 			trial.vetDuplicate(f, c.path)
 		}
+		if f.Doubt == Certain && c.reach != nil && c.isHarmless(f, trial, broken) {
+			f.Doubt = Suspected
+		}
 		if circle != "" && explained[circle] == nil {
 			explained[circle] = f
 		}
 	}
+}
+
+// isHarmless reports whether a fault of layout is seen to break nothing that the entry points reach, and
+// is not the user's own to mend.
+func (c *checker) isHarmless(f *Finding, trial *Trial, broken map[string]bool) bool {
+	switch {
+	case f.Kind == DeadEntry: // In a library's manifest.
+		return f.Source != f.Subject && f.Source != c.path.Jar && !broken[""]
+	case f.Kind != Duplicate || c.path.Application == nil || broken[f.Winner]:
+		return false
+	case !c.path.Application.IsWeb():
+		return true
+	}
+	// The container may take the JARs in any order.
+	loser, winner := c.path.PlaceOf(f.Source), c.path.PlaceOf(f.Winner)
+	if loser == nil || winner == nil || !strings.HasSuffix(winner.Member, ".jar") {
+		return true
+	}
+	breaks := trial.Breaks(c.path, search.Change{Insert: loser, Before: winner})
+	if breaks != "" && breaks != notTried {
+		f.Notes = append(slices.Clip(f.Notes), fmt.Sprintf("If it does, the program fails: %s.", breaks))
+		return false
+	}
+	return true
 }
 
 // isPacked reports whether a finding is only a class that an archive keeps for a loader of its own.

@@ -303,6 +303,17 @@ func (s *serviceCheck) namers(candidates []candidate) map[string][]string {
 		}
 	}
 	namers := map[string][]string{}
+	if s.graph != nil { // The check has read them.
+		for _, p := range candidates {
+			users, _ := s.graph.usersOf(p.name)
+			for _, n := range users {
+				if places[s.holders[s.names[n]][0]] {
+					namers[p.name] = append(namers[p.name], s.names[n])
+				}
+			}
+		}
+		return namers
+	}
 	for place := range places {
 		for other, file := range s.path.Classes(place) {
 			for i := range classfile.Index(file.Pool.Len()) {

@@ -89,6 +89,9 @@ func (t tier) Find(name, _ string) ([]byte, string, error) {
 	return nil, "", fs.ErrNotExist
 }
 
+// Vouches implements [loader.Voucher], for the classes that have linked in an earlier world.
+func (t tier) Vouches(name string) bool { return t.graph.hasLinked(classfile.ToUTF8(name)) }
+
 // winner returns the copy of a class that is used, or nil. It is read only once, although each
 // loader asks.
 func (w *world) winner(name string) *search.Copy {

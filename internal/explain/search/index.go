@@ -11,10 +11,11 @@ import (
 // path do not each ask every JAR. It is for one goroutine at a time.
 //
 // It lists the JARs only when asking each has cost as much as listing would, so one look-up stays
-// cheap. Folders are never listed: they may be huge, and change while a program runs.
+// cheap. Folders may be huge, and change while a program runs, so they are listed only after [Path.ListFolders].
 type Index struct {
-	places []*Place // The usable ones.
-	credit int      // How many more places may be asked before the JARs are listed.
+	places       []*Place // The usable ones.
+	listsFolders bool
+	credit       int // How many more places may be asked before the JARs are listed.
 
 	// These hold positions in places, in order. They are nil until the JARs are listed.
 	listed   map[string][]int // By file, without a prefix under META-INF/versions.
@@ -71,12 +72,11 @@ func (x *Index) Candidates(file string) []*Place {
 func (x *Index) list() {
 	x.listed = map[string][]int{}
 	for i, place := range x.places {
-		jar := place.listable()
-		if jar == nil {
+		if place.InJDK || place.entry == nil || place.IsFolder() && !x.listsFolders {
 			x.unlisted = append(x.unlisted, i)
 			continue
 		}
-		for member := range jar.Names() {
+		for member := range place.entry.Names() {
 			_, file := splitVersion(member)
 			x.listed[file] = append(x.listed[file], i)
 		}
@@ -99,11 +99,18 @@ func (p *Path) index() *pathIndex {
 		own = own[len(p.parent.Places):]
 	}
 	p.indexed = &pathIndex{files: NewIndex(own), byName: map[string]*Place{}, byReal: map[string]*Place{}}
+	p.indexed.files.listsFolders = p.listsFolders
 	for _, place := range slices.Backward(p.indexed.files.places) {
 		p.indexed.byName[place.Name] = place
 		p.indexed.byReal[place.Real] = place
 	}
 	return p.indexed
+}
+
+// ListFolders says that the folders on the path do not change, so that its index may list them too.
+func (p *Path) ListFolders() {
+	p.listsFolders = true
+	p.indexed = nil
 }
 
 // Candidates is [Index.Candidates] for the places of the path.

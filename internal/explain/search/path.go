@@ -38,6 +38,8 @@ type Path struct {
 	parent  *Path            // Of a program's own loader. Its places come first in Places.
 	tiers   map[string]*Path // The paths of the built-in loaders, as far as they were asked for.
 	indexed *pathIndex       // Nil until needed.
+
+	listsFolders bool
 }
 
 // New opens the places that a configuration names. If it fails, the path is usable but empty.

@@ -70,14 +70,15 @@ type evaluation struct {
 	*Analysis
 	invocation
 	outcome
-	code   classfile.Code
-	pool   *classfile.Pool
-	frames map[int][]value // Where control flow joins.
-	joins  []bool
-	work   []int
-	frame  []value
-	spent  int
-	broken bool // The code is unverifiable, too large, or has subroutines.
+	code        classfile.Code
+	pool        *classfile.Pool
+	frames      map[int][]value // Where control flow joins.
+	joins       []bool
+	work        []int
+	frame       []value
+	thrownFrame []value // A buffer.
+	spent       int
+	broken      bool // The code is unverifiable, too large, or has subroutines.
 }
 
 func (a *Analysis) evaluate(in invocation) *outcome {
@@ -86,7 +87,7 @@ func (a *Analysis) evaluate(in invocation) *outcome {
 	}
 	e := &evaluation{Analysis: a, invocation: in, pool: &in.method.Class.File.Pool}
 	e.code, _ = in.method.Code()
-	if len(e.code.Bytes) > 0 && in.depth <= maxDepth {
+	if in.depth <= maxDepth && e.mayTest() {
 		e.run()
 	}
 	o := new(outcome)
@@ -95,6 +96,20 @@ func (a *Analysis) evaluate(in invocation) *outcome {
 	}
 	a.outcomes[in] = o
 	return o
+}
+
+// mayTest reports whether the method has any instruction that can bring in the outcome of a test.
+func (e *evaluation) mayTest() bool {
+	if e.text != "" || len(e.code.Handlers) > 0 {
+		return len(e.code.Bytes) > 0
+	}
+	for use := range e.code.Uses() {
+		descriptor := e.pool.Member(use.Index).Descriptor
+		if holdsTests(descriptor[strings.LastIndexByte(descriptor, ')')+1:]) || isClassName(e.pool.String(use.Index)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (e *evaluation) run() {
@@ -162,8 +177,8 @@ func (e *evaluation) flowTo(bci int, frame []value) {
 }
 
 func (e *evaluation) flowToHandler(h classfile.Handler) {
-	locals := int(e.code.MaxLocals)
-	e.flowTo(int(h.Target), append(e.frame[:locals:locals], value{truth: nonzero}))
+	e.thrownFrame = append(append(e.thrownFrame[:0], e.frame[:e.code.MaxLocals]...), value{truth: nonzero})
+	e.flowTo(int(h.Target), e.thrownFrame)
 }
 
 // pop returns the top slots. They are valid until the next push.
@@ -189,16 +204,20 @@ func (e *evaluation) step(bci int) []int {
 	bytes := e.code.Bytes
 	op := classfile.Opcode(bytes[bci])
 	next := successors(bytes, bci)
-	e.spend(len(e.code.Handlers))
+	access, isLocal := localAccessAt(bytes, bci)
+	canThrow := !isLocal && (op > classfile.OpSwap || op < classfile.OpPop && op > classfile.OpSipush)
+	if canThrow {
+		e.spend(len(e.code.Handlers))
+	}
 	for _, h := range e.code.Handlers {
-		if covers(h, bci) && e.pool.ClassName(h.CatchType) != string(throw.ClassNotFoundException) {
+		if canThrow && covers(h, bci) && e.pool.ClassName(h.CatchType) != string(throw.ClassNotFoundException) {
 			e.flowToHandler(h)
 		}
 	}
 	if e.namesAbsentClass(op, bci) && e.throws(bci, throw.NoClassDefFoundError) {
 		return nil
 	}
-	switch access, isLocal := localAccessAt(bytes, bci); {
+	switch {
 	case isLocal:
 		e.local(access)
 	case op == classfile.OpAconstNull, op == classfile.OpIconst0:
