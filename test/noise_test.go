@@ -101,7 +101,7 @@ func testSARIF(s shell) {
 	}
 	s.contains(results[0].Message.Text, "from lib/lib-1.jar", "shop.Checkout.pay:18 (from out)", "Fix: ")
 	s.contains(results[1].Message.Text+results[1].Locations[0].PhysicalLocation.ArtifactLocation.URI, "no {{such}}.jar", "no%20%7Bsuch%7D.jar")
-	s.contains(s.exits(s.command("check", "--format=sarif", "-cp", goodPath), 0).stdout, `"results": []`)
+	s.contains(s.exits(s.command("check", "--format=sarif", "-cp", goodPath, "--main", "shop.Main"), 0).stdout, `"results": []`)
 	s.contains(s.exits(s.command("check", "--format", "xml"), 2).stderr, "none of text, json and sarif")
 	s.contains(s.exits(s.command("check", "--format", "sarif", "--json"), 2).stderr, "contradict")
 }

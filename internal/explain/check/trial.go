@@ -251,6 +251,6 @@ func (t *Trial) vetDuplicate(f *Finding, path *search.Path) {
 	case withoutLoser.breaks == notTried || withoutWinner.breaks == notTried:
 		f.Fix = "use versions of the two that have no class in common."
 	default:
-		f.Fix = fmt.Sprintf("use versions of the two that have no class in common. Neither can go: %s, and %s.", withoutLoser.breaks, withoutWinner.breaks)
+		f.Fix = fmt.Sprintf("use versions of the two that have no class in common. Neither is safe to remove: %s, and %s.", withoutLoser.breaks, withoutWinner.breaks)
 	}
 }

@@ -55,7 +55,7 @@ func TestTrial(t *testing.T) {
 		if len(fixes) != 2 || fixes[0] != "keep one version: remove new.jar." {
 			t.Fatalf("with the main class %q the fixes are %q", main, fixes)
 		}
-		et.Contains(t, fixes[1], "Neither can go: only bundle.jar has db.Driver")
+		et.Contains(t, fixes[1], "Neither is safe to remove: only bundle.jar has db.Driver")
 	}
 }
 
@@ -122,7 +122,7 @@ func TestLibraryCodeThatNothingReachesIsAWarning(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	DEPLOY
+	path.Deploy("shop.war", false)
 	result, err := Run(path, cfg, Options{})
 	if err != nil {
 		t.Fatal(err)

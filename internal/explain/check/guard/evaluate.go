@@ -31,6 +31,8 @@ type value struct {
 	truth truth
 	text  string       // Of a string literal.
 	class *class.Class // Of a Class object.
+	// absent marks the null that stands for a class which a test did not find. No class in use equals it.
+	absent bool
 }
 
 func (v value) join(other value) value {
@@ -234,6 +236,10 @@ func (e *evaluation) step(bci int) []int {
 		return taken(next, e.pop(1)[0].truth, zero)
 	case op == classfile.OpIfne, op == classfile.OpIfnonnull:
 		return taken(next, e.pop(1)[0].truth, nonzero)
+	case op == classfile.OpIfAcmpeq:
+		return taken(next, sameness(e.pop(2)), nonzero)
+	case op == classfile.OpIfAcmpne:
+		return taken(next, sameness(e.pop(2)), zero)
 	case op == classfile.OpIreturn, op == classfile.OpAreturn:
 		e.result.add(e.pop(1)[0])
 	case isReturn(op):
@@ -266,6 +272,14 @@ func taken(next []int, condition, jumpsIf truth) []int {
 	default:
 		return next[1:]
 	}
+}
+
+// sameness returns whether two references are the same.
+func sameness(pair []value) truth {
+	if (pair[0].absent || pair[1].absent) && pair[0].truth != pair[1].truth {
+		return zero
+	}
+	return unknown
 }
 
 func (e *evaluation) local(access localAccess) {
@@ -380,6 +394,7 @@ func (e *evaluation) field(op classfile.Opcode, i classfile.Index) {
 	if f != nil && e.isOwn(f.Class) && e.depth < maxDepth {
 		v = e.read(fieldRead{f, e.depth + 1})
 	}
+	v.absent = v.truth == zero && descriptor == "Ljava/lang/Class;"
 	e.tested = e.tested || v.truth != unknown
 	e.push(v, size)
 }
@@ -488,6 +503,8 @@ func (e *evaluation) call(callee *class.Method, args []value) outcome {
 			return returns(value{truth: nonzero, class: c})
 		}
 		return outcome{tested: true, thrown: throw.ClassNotFoundException}
+	case callee.Name == "equals" && len(args) == 2 && args[1].absent:
+		return returns(value{truth: zero})
 	case callee.Class.Name == class.ClassClass && (callee.Name == "getMethod" || callee.Name == "getDeclaredMethod") && len(args) == 3:
 		if args[0].class != nil && args[1].text != "" && !hasMethod(args[0].class, args[1].text) {
 			return outcome{tested: true, thrown: "java/lang/NoSuchMethodException"}

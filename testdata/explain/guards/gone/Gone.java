@@ -14,6 +14,7 @@ public class Gone {
     public static class OptionalByAnnotation extends Part {}
     public static class OptionalByCaller extends Part {}
     public static class OptionalByCatch extends Part {}
+    public static class OptionalByComparison extends Part {}
     public static class OptionalByFlag extends Part {}
     public static class OptionalByInstanceField extends Part {}
     public static class OptionalByMethod extends Part {}
