@@ -39,7 +39,7 @@ func TestGuards(t *testing.T) {
 				got = append(got, strings.TrimPrefix(f.Subject, "gone.Gone$"))
 			}
 			want := slices.Sorted(slices.Values(regexp.MustCompile(`\b`+verdict+`[A-Z]\w+`).FindAllString(string(source), -1)))
-			want = slices.DeleteFunc(want, func(name string) bool { return scope != nil && slices.Contains(unfollowed, name) })
+			want = slices.DeleteFunc(slices.Compact(want), func(name string) bool { return scope != nil && slices.Contains(unfollowed, name) })
 			if !slices.Equal(got, want) {
 				t.Errorf("with %q got %q, want %q", scope, got, want)
 			}

@@ -33,6 +33,9 @@ func (e examiner) doubtAt(at point, thrown throw.Class) Doubt {
 	if at.skipped || e.following == nil && at.method != nil && e.isSkipped(at) {
 		return Guarded
 	}
+	if at.method != nil && e.guards.Remembers(at.method, at.bci, thrown) {
+		return Guarded
+	}
 	doubt := Certain
 	if e.following == nil && e.reach != nil {
 		doubt = Unreached

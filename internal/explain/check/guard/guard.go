@@ -16,6 +16,7 @@
 package guard
 
 import (
+	"slices"
 	"strings"
 
 	"gojava/internal/class"
@@ -153,6 +154,39 @@ func recovers(pool *classfile.Pool, code classfile.Code, start int) bool {
 			}
 		}
 		work = append(work, successors(code.Bytes, bci)...)
+	}
+	return false
+}
+
+// Remembers reports whether a method decides on a static field before it uses a class, and that field is
+// assigned by a method of its class that tries the same class and catches the error. SLF4J keeps the
+// state of its binding so, in an int.
+func (a *Analysis) Remembers(m *class.Method, bci int, thrown throw.Class) bool {
+	pool := &m.Class.File.Pool
+	code, _ := m.Code()
+	var used classfile.Index
+	var read []classfile.Index
+	for use := range code.Uses() {
+		if use.BCI == bci {
+			used = pool.Member(use.Index).ClassIndex
+		} else if use.BCI < bci && use.Op == classfile.OpGetstatic && classfile.KindOf(pool.Member(use.Index).Descriptor) != classfile.Reference {
+			read = append(read, use.Index)
+		}
+	}
+	for i := 0; i < len(m.Class.Methods) && used != 0 && len(read) > 0; i++ {
+		other := &m.Class.Methods[i]
+		code, _ = other.Code()
+		if len(code.Handlers) == 0 {
+			continue
+		}
+		tries, assigns := false, false
+		for use := range code.Uses() {
+			tries = tries || pool.Member(use.Index).ClassIndex == used && a.Catches(other, use.BCI, thrown) == Deliberate
+			assigns = assigns || use.Op == classfile.OpPutstatic && slices.Contains(read, use.Index)
+		}
+		if tries && assigns {
+			return true
+		}
 	}
 	return false
 }

@@ -20,6 +20,7 @@ public class Gone {
     public static class OptionalByMethod extends Part {}
     public static class OptionalByNegation extends Part {}
     public static class OptionalByResource extends Part {}
+    public static class OptionalByState extends Part {}
     public static class OptionalInHelper extends Part {}
     public static class OptionalInLambda extends Part {}
     public static class OptionalInPrivateMethod extends Part {}
