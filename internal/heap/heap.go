@@ -33,7 +33,7 @@ type World interface {
 
 // Options configure a Heap. Hooks and World are required.
 type Options struct {
-	Max     int64 // -Xmx. Zero means a quarter of MachineMemory.
+	Max     int64 // -Xmx. Zero means a quarter of sys.MachineMemory.
 	Initial int64 // -Xms, which makes collections rarer while the heap is below it.
 	Hooks   Hooks
 	World   World
@@ -76,7 +76,7 @@ func New(options Options) (*Heap, error) {
 	wanted := options.Max
 	left := sys.AddressSpaceLeft()
 	if options.Max == 0 {
-		options.Max = max(min(MachineMemory(), left)/4, options.Initial)
+		options.Max = max(min(sys.MachineMemory(), left)/4, options.Initial)
 	}
 	smallest := regionHolding(max(wanted, options.Initial))
 	for region := regionFor(options.Max, left); ; region = max(region/2&^(hugePage-1), smallest) {

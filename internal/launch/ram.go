@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"gojava/internal/config"
-	"gojava/internal/heap"
+	"gojava/internal/sys"
 )
 
 // ramFlags size the heap by the machine's memory, as is usual in containers.
@@ -20,7 +20,7 @@ func (b *builder) sizeHeap() {
 	}
 	total := b.sizeFlag("MaxRAM")
 	if total == 0 {
-		total = config.Bytes(heap.MachineMemory())
+		total = config.Bytes(sys.MachineMemory())
 	}
 	share := func(kind string, percent float64) config.Bytes {
 		if given, ok := b.Flags.Number(kind + "RAMPercentage"); ok {

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"gojava/internal/class"
+	"gojava/internal/heap"
 	"gojava/internal/java"
+	"gojava/internal/jdk"
 	"gojava/internal/natives/desktop"
 	"gojava/internal/natives/io"
 	"gojava/internal/natives/lang"
@@ -55,14 +57,18 @@ func Tables(host *native.Host) []native.Table {
 }
 
 // A Binder finds the Go code behind a method by its class, name and descriptor.
-type Binder struct{ byClass map[string]native.Table }
+type Binder struct {
+	release jdk.Release
+	byClass map[string]native.Table
+}
 
 // NewBinder returns a Binder over some tables, several of which may be for one class.
-func NewBinder(tables []native.Table) *Binder {
-	b := &Binder{make(map[string]native.Table, len(tables))}
+func NewBinder(release jdk.Release, tables []native.Table) *Binder {
+	b := &Binder{release, make(map[string]native.Table, len(tables))}
 	for _, table := range tables {
 		if earlier, ok := b.byClass[table.Class]; ok {
-			table.Methods, table.Hooks = slices.Concat(earlier.Methods, table.Methods), slices.Concat(earlier.Hooks, table.Hooks)
+			table.Methods = slices.Concat(earlier.Methods, table.Methods)
+			table.Hooks = slices.Concat(earlier.Hooks, table.Hooks)
 		}
 		b.byClass[table.Class] = table
 	}
@@ -84,15 +90,28 @@ func (b *Binder) Native(m *class.Method) java.Native {
 		return nil
 	}
 	table, known := b.byClass[m.Class.Name]
-	for _, row := range table.Methods {
-		if names(row.Method, m) {
-			return row.Func
+	if row := b.row(table, m); row != nil {
+		if row.NoReceiver && !m.IsStatic() {
+			return func(t *java.Env, a java.Args) (heap.Value, error) { return row.Func(t, a[1:]) }
 		}
+		return row.Func
 	}
 	if (known || m.Class.Loader.IsBoot()) && IsSetUp(m.Name+m.Descriptor) {
 		return native.Nothing
 	}
 	return desktop.Refusal(m)
+}
+
+// row returns the row of a method, or nil. Ranges only choose among several rows: an update of
+// a JDK may bring back a method of a later release, and releases between the tested ones must run too.
+func (b *Binder) row(table native.Table, m *class.Method) *native.Method {
+	var found *native.Method
+	for i := range table.Methods {
+		if row := &table.Methods[i]; names(row.Method, m) && (found == nil || row.Since <= b.release) {
+			found = row
+		}
+	}
+	return found
 }
 
 // Hook implements [interp.Binder].

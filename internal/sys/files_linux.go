@@ -4,6 +4,7 @@ import (
 	"errors"
 	"path/filepath"
 	"strings"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -98,3 +99,28 @@ func WriteAll(fd int, data []byte) error {
 	}
 	return nil
 }
+
+// Unlink is unlink(2).
+func Unlink(path string) error { return unix.Unlink(path) }
+
+// A FileVersion identifies a file and its content. It changes when the file is written or replaced.
+type FileVersion struct {
+	device, inode uint64
+	size          int64
+	modified      unix.Timespec
+}
+
+// VersionOf returns the version of a file. A directory has none.
+func VersionOf(path string) (FileVersion, error) {
+	var info unix.Stat_t
+	if err := unix.Stat(path, &info); err != nil {
+		return FileVersion{}, err
+	}
+	if info.Mode&unix.S_IFMT == unix.S_IFDIR {
+		return FileVersion{}, unix.EISDIR
+	}
+	return FileVersion{info.Dev, info.Ino, info.Size, info.Mtim}, nil
+}
+
+// CString returns a copy of NUL-terminated text.
+func CString(p unsafe.Pointer) string { return unix.BytePtrToString((*byte)(p)) }

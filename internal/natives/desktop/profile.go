@@ -32,30 +32,29 @@ type profiles struct {
 func (p *profiles) table() native.Table {
 	return native.Table{Class: "sun/java2d/cmm/lcms/LCMS", Methods: []native.Method{
 		{Method: "initLCMS(Ljava/lang/Class;Ljava/lang/Class;Ljava/lang/Class;)V", Func: native.Nothing},
-		{Method: "loadProfileNative([BLjava/lang/Object;)J", Func: p.load},
+		{Method: "loadProfileNative([BLjava/lang/Object;)J", Func: p.load, NoReceiver: true},
 		{Method: "getProfileSizeNative(J)I", Func: func(_ *java.Env, a java.Args) (heap.Value, error) {
-			return heap.Int(int32(len(p.get(a[1])))), nil
+			return heap.Int(int32(len(p.get(a[1].Long())))), nil
 		}},
 		{Method: "getProfileDataNative(J[B)V", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
-			copy(t.Heap.Bytes(a[2].Ref()), p.get(a[1]))
+			copy(t.Heap.Bytes(a[2].Ref()), p.get(a[1].Long()))
 			return heap.Void, nil
 		}},
 		{Method: "getProfileDataNative(J)[B", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
-			return native.Object(t.NewBytes(p.get(a[0])))
+			return native.Object(t.NewBytes(p.get(a[0].Long())))
 		}},
 		{Method: "getTagNative(JI)[B", Func: p.tag},
 	}}
 }
 
-func (p *profiles) get(handle heap.Value) []byte {
+func (p *profiles) get(handle int64) []byte {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return []byte(p.all[handle.Long()-1])
+	return []byte(p.all[handle-1])
 }
 
-// load has a receiver in some releases only.
 func (p *profiles) load(t *java.Env, a java.Args) (heap.Value, error) {
-	data := string(t.Heap.Bytes(a[len(a)-2].Ref()))
+	data := string(t.Heap.Bytes(a[0].Ref()))
 	if len(data) < tableOffset || data[magicOffset:][:4] != "acsp" {
 		return heap.Void, throw.New(throw.IllegalArgumentException, "Invalid profile data")
 	}
@@ -68,7 +67,7 @@ func (p *profiles) load(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (p *profiles) tag(t *java.Env, a java.Args) (heap.Value, error) {
-	data, wanted := p.get(a[0]), int(uint32(a[1].Int()))
+	data, wanted := p.get(a[0].Long()), int(uint32(a[1].Int()))
 	if wanted == headerTag {
 		return native.Object(t.NewBytes(data[:headerSize]))
 	}

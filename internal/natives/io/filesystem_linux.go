@@ -48,17 +48,17 @@ func fileSystemTable(host *native.Host) native.Table {
 }
 
 // path returns the name of a java.io.File.
-func (f fileSystem) path(t *java.Env, file heap.Value) (string, error) {
-	if file.Ref() == heap.Null {
+func (f fileSystem) path(t *java.Env, file heap.Ref) (string, error) {
+	if file == heap.Null {
 		return "", native.NullPointer()
 	}
-	return f.host.PathBytes(t, t.Object(file.Ref(), "java/io/File").Ref("path"))
+	return f.host.PathBytes(t, t.Object(file, "java/io/File").Ref("path"))
 }
 
 // query makes a native that asks about a File, and answers zero or false if the system call fails.
 func (f fileSystem) query(ask func(path string, a java.Args) (heap.Value, error)) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		name, err := f.path(t, a[1])
+		name, err := f.path(t, a[1].Ref())
 		if err != nil {
 			return heap.Void, err
 		}
@@ -116,7 +116,9 @@ func space(path string, a java.Args) (heap.Value, error) {
 
 // Java numbers read, write and execute access as Unix does.
 
-func checkAccess(path string, a java.Args) error { return unix.Access(path, uint32(a[2].Int())) }
+func checkAccess(path string, a java.Args) error {
+	return unix.Access(path, uint32(a[2].Int()))
+}
 
 func setPermission(path string, a java.Args) error {
 	access, enable, ownerOnly := uint32(a[2].Int()), a[3].Bool(), a[4].Bool()
@@ -150,7 +152,7 @@ func remove(path string, _ java.Args) error {
 }
 
 func (f fileSystem) rename(t *java.Env, a java.Args) (heap.Value, error) {
-	to, err := f.path(t, a[2])
+	to, err := f.path(t, a[2].Ref())
 	if err != nil {
 		return heap.Void, err
 	}
@@ -176,7 +178,7 @@ func (f fileSystem) createFile(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (f fileSystem) list(t *java.Env, a java.Args) (heap.Value, error) {
-	folder, err := f.path(t, a[1])
+	folder, err := f.path(t, a[1].Ref())
 	if err != nil {
 		return heap.Void, err
 	}

@@ -7,6 +7,7 @@ package io
 import (
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
+	"gojava/internal/sys"
 	"gojava/internal/throw"
 )
 
@@ -19,7 +20,7 @@ func Tables(host *native.Host) []native.Table {
 
 // blocking makes system calls outside Java state, and again if they are interrupted.
 func blocking(t *java.Env, call func() error) (err error) {
-	t.Blocking(func() { err = native.Retry(call) })
+	t.Blocking(func() { err = sys.Retry(call) })
 	return err
 }
 
@@ -28,5 +29,5 @@ func ioException(errno error) error {
 	if errno == nil {
 		return nil
 	}
-	return throw.New(throw.IOException, native.Strerror(errno))
+	return throw.New(throw.IOException, sys.Strerror(errno))
 }

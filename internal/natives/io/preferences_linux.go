@@ -53,9 +53,11 @@ func (p preferences) lock(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func lockFile(path string, mode uint32, shared bool) (int, error) {
-	flags, lock := unix.O_WRONLY|unix.O_CREAT, unix.Flock_t{Type: unix.F_WRLCK}
+	flags := unix.O_WRONLY | unix.O_CREAT
+	lock := unix.Flock_t{Type: unix.F_WRLCK}
 	if shared {
-		flags, lock.Type = unix.O_RDONLY, unix.F_RDLCK
+		flags = unix.O_RDONLY
+		lock.Type = unix.F_RDLCK
 	}
 	fd, err := unix.Open(path, flags|unix.O_CLOEXEC, mode)
 	if err != nil {

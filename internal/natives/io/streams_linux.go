@@ -96,7 +96,8 @@ func randomAccessFlags(a java.Args) int {
 
 func (s stream) open(host *native.Host, flagsOf func(java.Args) int) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		name, flags := a[1].Ref(), flagsOf(a)
+		name := a[1].Ref()
+		flags := flagsOf(a)
 		if name == heap.Null {
 			return heap.Void, native.NullPointer()
 		}
@@ -106,9 +107,9 @@ func (s stream) open(host *native.Host, flagsOf func(java.Args) int) java.Native
 		}
 		var fd int
 		if err := blocking(t, func() (err error) { fd, err = openFile(path, flags); return err }); err != nil {
-			return heap.Void, throw.Newf(throw.FileNotFoundException, "%s (%s)", t.GoString(name), native.Strerror(err))
+			return heap.Void, throw.Newf(throw.FileNotFoundException, "%s (%s)", t.GoString(name), sys.Strerror(err))
 		}
-		descriptor := t.Object(s.descriptor(t, a), descriptorClass)
+		descriptor := t.Object(s.descriptor(t, a[0].Ref()), descriptorClass)
 		descriptor.SetInt("fd", int32(fd))
 		if descriptor.Has("append") {
 			descriptor.SetBool("append", flags&unix.O_APPEND != 0)
@@ -142,8 +143,8 @@ func kind(fd int) uint32 {
 	return stat.Mode & unix.S_IFMT
 }
 
-func (s stream) descriptor(t *java.Env, a java.Args) heap.Ref {
-	return t.Object(a[0].Ref(), string(s)).Ref("fd")
+func (s stream) descriptor(t *java.Env, this heap.Ref) heap.Ref {
+	return t.Object(this, string(s)).Ref("fd")
 }
 
 // number returns the descriptor that a FileDescriptor holds, which is -1 once it is closed.
@@ -162,7 +163,7 @@ func (s stream) call(op operation) java.Native {
 }
 
 func (s stream) do(t *java.Env, a java.Args, op operation) (result heap.Value, err error) {
-	fd := number(t, s.descriptor(t, a))
+	fd := number(t, s.descriptor(t, a[0].Ref()))
 	if fd == -1 {
 		return heap.Void, throw.New(throw.IOException, "Stream Closed")
 	}
@@ -306,7 +307,7 @@ func syncDescriptor(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (s stream) close(t *java.Env, a java.Args) (heap.Value, error) {
-	return closeDescriptor(t, java.Args{s.descriptor(t, a).Value()})
+	return closeDescriptor(t, java.Args{s.descriptor(t, a[0].Ref()).Value()})
 }
 
 func closeDescriptor(t *java.Env, a java.Args) (heap.Value, error) {

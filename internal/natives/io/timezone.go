@@ -42,7 +42,7 @@ const (
 // zoneID returns the name of the machine's time zone, or "" if it has none.
 func zoneID(variable string, root fs.FS, release jdk.Release) string {
 	id := variable
-	if id == "" && release < 25 { // Later releases no longer read Debian's file.
+	if id == "" && release.ReadsDebianTimeZone() {
 		text, _ := fs.ReadFile(root, "etc/timezone")
 		id, _, _ = strings.Cut(string(text), "\n")
 	}
@@ -132,10 +132,9 @@ func ruleAsZoneFile(rule string) []byte {
 }
 
 // offsetID names the offset from GMT, which Java falls back on when it does not know the zone.
-// JDK 8 takes the standard offset, and later releases the present one.
 func offsetID(now time.Time, release jdk.Release) string {
 	const monthsToSearch = 12
-	for months := 0; release == 8 && now.IsDST() && months < monthsToSearch; months++ {
+	for months := 0; release.FallsBackOnStandardOffset() && now.IsDST() && months < monthsToSearch; months++ {
 		now = now.AddDate(0, -1, 0)
 	}
 	return "GMT" + strings.TrimPrefix(now.Format("Z07:00"), "Z")

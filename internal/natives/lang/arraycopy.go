@@ -7,6 +7,7 @@ import (
 	"gojava/internal/class"
 	"gojava/internal/heap"
 	"gojava/internal/java"
+	"gojava/internal/jdk"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -16,13 +17,14 @@ func arraycopy(t *java.Env, a java.Args) (heap.Value, error) {
 	if src == heap.Null || dst == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	h, from, to := t.Heap, t.Classes.ClassOf(src), t.Classes.ClassOf(dst)
+	h := t.Heap
+	from, to := t.Classes.ClassOf(src), t.Classes.ClassOf(dst)
 	if !from.IsArray() || !to.IsArray() || from.Component.Kind != to.Component.Kind {
-		return heap.Void, copyError(t, throw.ArrayStoreException, mismatch(from, to))
+		return heap.Void, copyError(t, badCopyType, mismatch(from, to))
 	}
 	if srcPos|dstPos|n < 0 || srcPos+n > int(h.Length(src)) || dstPos+n > int(h.Length(dst)) {
 		problem := badRange(elementName(from), srcPos, dstPos, n, h.Length(src), h.Length(dst))
-		return heap.Void, copyError(t, throw.ArrayIndexOutOfBoundsException, problem)
+		return heap.Void, copyError(t, badCopyRange, problem)
 	}
 	switch shape := from.Shape(); {
 	case !shape.ElementRefs:
@@ -36,7 +38,7 @@ func arraycopy(t *java.Env, a java.Args) (heap.Value, error) {
 		for i := range n {
 			element := h.Element(src, srcPos+i)
 			if element != heap.Null && !to.Component.IsInstance(element) {
-				return heap.Void, copyError(t, throw.ArrayStoreException, elementMismatch(from.Component, to.Component))
+				return heap.Void, copyError(t, badCopyType, elementMismatch(from.Component, to.Component))
 			}
 			h.SetElement(dst, dstPos+i, element)
 		}
@@ -44,11 +46,19 @@ func arraycopy(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Void, nil
 }
 
-func copyError(t *java.Env, c throw.Class, problem string) error {
-	if t.Classes.Release == 8 {
-		return throw.New(c, "")
+var (
+	badCopyType = jdk.Wording{
+		{Since: 9, Class: throw.ArrayStoreException, Text: "arraycopy: ${problem}"},
+		{Since: jdk.Oldest, Class: throw.ArrayStoreException},
 	}
-	return throw.New(c, "arraycopy: "+problem)
+	badCopyRange = jdk.Wording{
+		{Since: 9, Class: throw.ArrayIndexOutOfBoundsException, Text: "arraycopy: ${problem}"},
+		{Since: jdk.Oldest, Class: throw.ArrayIndexOutOfBoundsException},
+	}
+)
+
+func copyError(t *java.Env, wording jdk.Wording, problem string) error {
+	return wording.New(t.Classes.Release, jdk.Parts{"problem": problem})
 }
 
 func elementName(array *class.Class) string {

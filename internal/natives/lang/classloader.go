@@ -5,15 +5,17 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
-	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/config"
 	"gojava/internal/heap"
 	"gojava/internal/java"
+	"gojava/internal/jdk"
 	"gojava/internal/loader"
 	"gojava/internal/natives/native"
+	"gojava/internal/object"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
@@ -25,13 +27,13 @@ func (l *lang) loaderTables() []native.Table {
 	return []native.Table{
 		{Class: classLoaderClass, Methods: []native.Method{
 			// The loader is the receiver on JDK 8 and the first parameter later, which comes to the same.
-			{Method: "defineClass0(Ljava/lang/String;[BIILjava/security/ProtectionDomain;)Ljava/lang/Class;", Func: defineFromArray},
+			{Method: "defineClass0(Ljava/lang/String;[BIILjava/security/ProtectionDomain;)Ljava/lang/Class;", Func: defineWithoutSource},
 			{Method: "defineClass1(Ljava/lang/String;[B" + rest, Func: defineFromArray},
 			{Method: "defineClass2(Ljava/lang/String;Ljava/nio/ByteBuffer;" + rest, Func: defineFromBuffer},
 			{Method: "defineClass1(Ljava/lang/ClassLoader;Ljava/lang/String;[B" + rest, Func: defineFromArray},
 			{Method: "defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;" + rest, Func: defineFromBuffer},
 			{Method: "defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;", Func: defineForLookup},
-			{Method: "findBootstrapClass(Ljava/lang/String;)Ljava/lang/Class;", Func: findBootstrapClass},
+			{Method: "findBootstrapClass(Ljava/lang/String;)Ljava/lang/Class;", Func: findBootstrapClass, NoReceiver: true},
 			{Method: "findLoadedClass0(Ljava/lang/String;)Ljava/lang/Class;", Func: findLoadedClass},
 			{Method: "resolveClass0(Ljava/lang/Class;)V", Func: resolveClass},
 			{Method: "retrieveDirectives()Ljava/lang/AssertionStatusDirectives;", Func: l.assertionDirectives},
@@ -57,6 +59,11 @@ func (l *lang) loaderTables() []native.Table {
 	}
 }
 
+var badRegion = jdk.Wording{
+	{Since: 9, Class: throw.ArrayIndexOutOfBoundsException, Text: "Array region ${start}..${end} out of bounds for length ${length}"},
+	{Since: jdk.Oldest, Class: throw.ArrayIndexOutOfBoundsException},
+}
+
 // copyOfRange returns a private copy of part of a byte[], which a class can keep.
 func copyOfRange(t *java.Env, array heap.Ref, offset, length int32) ([]byte, error) {
 	if array == heap.Null {
@@ -66,43 +73,49 @@ func copyOfRange(t *java.Env, array heap.Ref, offset, length int32) ([]byte, err
 	switch end := int(offset) + int(length); {
 	case offset >= 0 && length >= 0 && end <= len(data):
 		return bytes.Clone(data[offset:end]), nil
-	case length >= 0 && t.Classes.Release > 8:
-		return nil, throw.Newf(throw.ArrayIndexOutOfBoundsException, "Array region %d..%d out of bounds for length %d", offset, end, len(data))
+	case length >= 0:
+		return nil, badRegion.New(t.Classes.Release, jdk.Parts{
+			"start": strconv.Itoa(int(offset)), "end": strconv.Itoa(end), "length": strconv.Itoa(len(data)),
+		})
 	}
 	return nil, throw.New(throw.ArrayIndexOutOfBoundsException, "")
 }
 
 func defineFromArray(t *java.Env, a java.Args) (heap.Value, error) {
-	data, err := copyOfRange(t, a[2].Ref(), a[3].Int(), a[4].Int())
+	classLoader, name, array, offset, length := a[0].Ref(), a[1].Ref(), a[2].Ref(), a[3].Int(), a[4].Int()
+	domain, source := a[5].Ref(), a[6].Ref()
+	data, err := copyOfRange(t, array, offset, length)
 	if err != nil {
 		return heap.Void, err
 	}
-	return define(t, a, data)
+	return define(t, classLoader, name, data, domain, source)
+}
+
+func defineWithoutSource(t *java.Env, a java.Args) (heap.Value, error) {
+	classLoader, name, array, offset, length, domain := a[0].Ref(), a[1].Ref(), a[2].Ref(), a[3].Int(), a[4].Int(), a[5].Ref()
+	data, err := copyOfRange(t, array, offset, length)
+	if err != nil {
+		return heap.Void, err
+	}
+	return define(t, classLoader, name, data, domain, heap.Null)
 }
 
 func defineFromBuffer(t *java.Env, a java.Args) (heap.Value, error) {
-	address := t.Object(a[2].Ref(), "java/nio/Buffer").Long("address")
-	return define(t, a, bytes.Clone(native.Memory(address+int64(a[3].Int()), int(a[4].Int()))))
+	classLoader, name, buffer, offset, length := a[0].Ref(), a[1].Ref(), a[2].Ref(), a[3].Int(), a[4].Int()
+	domain, source := a[5].Ref(), a[6].Ref()
+	address := t.Object(buffer, "java/nio/Buffer").Long("address")
+	data := bytes.Clone(native.Memory(address+int64(offset), int(length)))
+	return define(t, classLoader, name, data, domain, source)
 }
 
-// define takes the loader, name, domain and source from the arguments of defineClass1 or its like.
-func define(t *java.Env, a java.Args, data []byte) (heap.Value, error) {
-	d := loader.Definition{Data: data, Domain: a[5].Ref(), Source: "__JVM_DefineClass__"}
-	if name := a[1].Ref(); name != heap.Null {
+// define is ClassLoader.defineClass. The name, domain and source may be null.
+func define(t *java.Env, classLoader, name heap.Ref, data []byte, domain, source heap.Ref) (heap.Value, error) {
+	d := loader.Definition{Data: data, Domain: domain, Source: cmp.Or(t.GoString(source), "__JVM_DefineClass__")}
+	if name != heap.Null {
 		d.Name = t.InternalName(name)
 		d.Blank = d.Name == ""
 	}
-	if len(a) > 6 {
-		d.Source = cmp.Or(t.GoString(a[6].Ref()), d.Source)
-	}
-	return mirror(t.Define(t.Classes.LoaderOf(a[0].Ref()), d))
-}
-
-func mirror(c *class.Class, err error) (heap.Value, error) {
-	if c == nil || err != nil {
-		return heap.Null.Value(), err
-	}
-	return c.Mirror.Value(), nil
+	return native.Mirror(t.Define(t.Classes.LoaderOf(classLoader), d))
 }
 
 // defineForLookup is behind Lookup.defineClass and defineHiddenClass.
@@ -126,19 +139,19 @@ func defineForLookup(t *java.Env, a java.Args) (heap.Value, error) {
 		}
 	}
 	c, err := t.Define(t.Classes.LoaderOf(a[0].Ref()), d)
-	switch why := (loader.Why{Reason: trace.Reflection}); {
+	why := loader.Why{Reason: trace.Reflection}
+	switch {
 	case err != nil:
 		return heap.Void, err
 	case a[7].Bool():
-		return mirror(c, t.Initialize(c, why))
+		return native.Mirror(c, t.Initialize(c, why))
 	default:
-		return mirror(c, t.Link(c, why))
+		return native.Mirror(c, t.Link(c, why))
 	}
 }
 
-// findBootstrapClass is an instance method up to JDK 11, so its argument is the last.
 func findBootstrapClass(t *java.Env, a java.Args) (heap.Value, error) {
-	text := a[len(a)-1].Ref()
+	text := a[0].Ref()
 	if text == heap.Null {
 		return heap.Null.Value(), nil
 	}
@@ -146,14 +159,14 @@ func findBootstrapClass(t *java.Env, a java.Args) (heap.Value, error) {
 	if !classfile.ValidClassName(name) {
 		return heap.Null.Value(), nil
 	}
-	return mirror(t.Load(t.Classes.Boot, name, loader.Why{Reason: trace.LoadClass}))
+	return native.Mirror(t.Load(t.Classes.Boot, name, loader.Why{Reason: trace.LoadClass}))
 }
 
 func findLoadedClass(t *java.Env, a java.Args) (heap.Value, error) {
 	if a[1].Ref() == heap.Null {
 		return heap.Null.Value(), nil
 	}
-	return mirror(t.Classes.LoaderOf(a[0].Ref()).Loaded(t.InternalName(a[1].Ref())), nil)
+	return native.Mirror(t.Classes.LoaderOf(a[0].Ref()).Loaded(t.InternalName(a[1].Ref())), nil)
 }
 
 // resolveClass links nothing, as in HotSpot: linking waits until the class is used.
@@ -178,14 +191,15 @@ func (l *lang) assertionDirectives(t *java.Env, _ java.Args) (heap.Value, error)
 	return directives.Value(), setRules(t, fields, "packages", "packageEnabled", l.Assertions.Packages)
 }
 
-func setRules(t *java.Env, directives loader.Object, namesField, flagsField string, rules []config.AssertionRule) error {
+func setRules(t *java.Env, directives object.Fields, namesField, flagsField string, rules []config.AssertionRule) error {
 	flags, err := t.NewArray("[Z", len(rules))
 	if err != nil {
 		return err
 	}
 	texts := make([]string, len(rules))
 	for i, rule := range rules {
-		texts[i], heap.Elements[bool](t.Heap, flags)[i] = rule.Name, rule.Enabled
+		texts[i] = rule.Name
+		heap.Elements[bool](t.Heap, flags)[i] = rule.Enabled
 	}
 	names, err := t.NewStrings(texts)
 	directives.SetRef(namesField, names)
@@ -224,9 +238,5 @@ func (l *lang) imageBuffer(t *java.Env, a java.Args) (heap.Value, error) {
 		return heap.Null.Value(), err
 	}
 	data := l.Image.Bytes()
-	descriptor := "(JI)V"
-	if l.Release >= 21 {
-		descriptor = "(JJ)V"
-	}
-	return native.Object(t.New("java/nio/DirectByteBuffer", descriptor, heap.Long(native.Address(data)), heap.Long(int64(len(data)))))
+	return native.Object(native.NewDirectBuffer(t, native.Address(data), int64(len(data))))
 }

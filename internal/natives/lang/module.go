@@ -16,7 +16,7 @@ func moduleTables() []native.Table {
 		{Method: "defineModule0(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V", Func: defineModule},
 		{Method: "addReads0(Ljava/lang/Module;Ljava/lang/Module;)V", Func: addReads},
 		{Method: "addExports0(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V", Func: addExports},
-		{Method: "addExportsToAll0(Ljava/lang/Module;Ljava/lang/String;)V", Func: addExports},
+		{Method: "addExportsToAll0(Ljava/lang/Module;Ljava/lang/String;)V", Func: addExportsToAll},
 		{Method: "addExportsToAllUnnamed0(Ljava/lang/Module;Ljava/lang/String;)V", Func: addExportsToUnnamed},
 	}}}
 }
@@ -37,9 +37,10 @@ func defineModule(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Void, t.DefineModule(m, packages)
 }
 
-// modules returns the modules of a first object and of a second, which may be null.
+// modules returns the modules that two Module objects stand for. The second may be null.
 func modules(t *java.Env, first, second heap.Ref) (from, to *class.Module, err error) {
-	if from = t.Classes.ModuleOf(first); second != heap.Null {
+	from = t.Classes.ModuleOf(first)
+	if second != heap.Null {
 		to = t.Classes.ModuleOf(second)
 	}
 	if from == nil || to == nil && second != heap.Null {
@@ -57,15 +58,22 @@ func addReads(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func addExports(t *java.Env, a java.Args) (heap.Value, error) {
-	target := heap.Null
-	if len(a) > 2 {
-		target = a[2].Ref()
-	}
-	from, to, err := modules(t, a[0].Ref(), target)
+	from, packageName, to := a[0].Ref(), a[1].Ref(), a[2].Ref()
+	return heap.Void, export(t, from, packageName, to)
+}
+
+func addExportsToAll(t *java.Env, a java.Args) (heap.Value, error) {
+	from, packageName := a[0].Ref(), a[1].Ref()
+	return heap.Void, export(t, from, packageName, heap.Null)
+}
+
+// export exports a package to one module, or to all if the target is null.
+func export(t *java.Env, module, packageName, target heap.Ref) error {
+	from, to, err := modules(t, module, target)
 	if err != nil {
-		return heap.Void, err
+		return err
 	}
-	return heap.Void, from.Export(t.InternalName(a[1].Ref()), to)
+	return from.Export(t.InternalName(packageName), to)
 }
 
 func addExportsToUnnamed(t *java.Env, a java.Args) (heap.Value, error) {

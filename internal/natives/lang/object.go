@@ -7,6 +7,7 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/java"
+	"gojava/internal/jdk"
 	"gojava/internal/natives/native"
 	"gojava/internal/thread"
 	"gojava/internal/throw"
@@ -57,9 +58,9 @@ func intern(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func clone(t *java.Env, a java.Args) (heap.Value, error) {
-	class := t.Classes.ClassOf(a[0].Ref())
-	if !class.IsSubtypeOf(t.Classes.Known.Cloneable) || class.Shape().Strength != heap.Strong {
-		return heap.Void, throw.New(throw.CloneNotSupportedException, class.String())
+	c := t.Classes.ClassOf(a[0].Ref())
+	if !c.IsSubtypeOf(t.Classes.Known.Cloneable) || c.Shape().Strength != heap.Strong {
+		return heap.Void, throw.New(throw.CloneNotSupportedException, c.String())
 	}
 	twin, err := t.Clone(a[0].Ref())
 	if err != nil {
@@ -101,9 +102,14 @@ func negativeTimeout() error {
 	return throw.New(throw.IllegalArgumentException, "timeout value is negative")
 }
 
-// milliseconds saturates: a Duration ends at 292 years.
+// milliseconds converts a timeout, and caps it at the 292 years that a Duration can hold.
 func milliseconds(n int64) time.Duration {
 	return time.Duration(min(n, math.MaxInt64/int64(time.Millisecond))) * time.Millisecond
+}
+
+var notOwner = jdk.Wording{
+	{Since: 17, Class: throw.IllegalMonitorStateException, Text: "current thread is not owner"},
+	{Since: jdk.Oldest, Class: throw.IllegalMonitorStateException},
 }
 
 func monitorError(t *java.Env, err error) error {
@@ -112,8 +118,6 @@ func monitorError(t *java.Env, err error) error {
 		return nil
 	case errors.Is(err, thread.ErrInterrupted):
 		return throw.New(throw.InterruptedException, "")
-	case t.Classes.Release < 17:
-		return throw.New(throw.IllegalMonitorStateException, "")
 	}
-	return throw.New(throw.IllegalMonitorStateException, "current thread is not owner")
+	return notOwner.New(t.Classes.Release, nil)
 }

@@ -72,7 +72,7 @@ func (l *lang) takePending(t *java.Env, _ java.Args) (heap.Value, error) {
 }
 
 // offerPending serves JDK 8, which expects the collector to take a Java lock and fill a static
-// field. Instead, whoever comes to look is handed one reference, and any waiting is done here.
+// field. Instead, each call of tryHandlePending first waits here, and then finds one reference in that field.
 func (l *lang) offerPending(t *java.Env, a java.Args) (heap.Value, bool, error) {
 	statics, err := t.Statics(referenceClass)
 	if err != nil {
@@ -81,7 +81,7 @@ func (l *lang) offerPending(t *java.Env, a java.Args) (heap.Value, bool, error) 
 	if a[0].Bool() && statics.Ref("pending") == heap.Null {
 		t.Blocking(l.Pending.Await)
 	}
-	a[0] = heap.Bool(false)
+	a[0] = heap.Bool(false) // The Java code must not wait as well.
 	lock := statics.Ref("lock")
 	t.Lock(lock)
 	if statics.Ref("pending") == heap.Null {

@@ -61,17 +61,21 @@ func stackContext(t *java.Env, _ java.Args) (heap.Value, error) {
 			domains = append(domains, d)
 		}
 	}
-	privileged, inner, depth := false, heap.Null, 0
+	privileged := false
+	inner := heap.Null // The context that doPrivileged was given.
+	depth := 0
 	for frame := range t.Frames() {
 		m := frame.Method
-		if add(m.Class); privileged && m.Class.Name != controllerClass {
+		add(m.Class)
+		if privileged && m.Class.Name != controllerClass {
 			break
 		}
 		if !privileged && isPrivilegedCall(m) {
 			refs := t.ReferencesAt(depth)
-			privileged, inner = true, instanceAmong(t, refs, contextClass)
-			if caller := instanceAmong(t, refs, "java/lang/Class"); !m.IsNative() {
-				if caller != heap.Null {
+			privileged = true
+			inner = instanceAmong(t, refs, contextClass)
+			if !m.IsNative() {
+				if caller := instanceAmong(t, refs, "java/lang/Class"); caller != heap.Null {
 					add(t.Classes.Mirrored(caller))
 				}
 				break

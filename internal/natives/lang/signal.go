@@ -30,12 +30,12 @@ type signals struct {
 }
 
 func (l *lang) signalTables() []native.Table {
-	methods := func(class, find string) native.Table {
-		return native.Table{Class: class, Methods: []native.Method{
+	methods := func(className, find string) native.Table {
+		return native.Table{Class: className, Methods: []native.Method{
 			{Method: find + "(Ljava/lang/String;)I", Func: findSignal},
 			{Method: "handle0(IJ)J", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
 				sig, h := sys.Signal(a[0].Int()), handler(a[1].Long())
-				return heap.Long(int64(l.handleSignal(class, sig, h))), nil
+				return heap.Long(int64(l.handleSignal(className, sig, h))), nil
 			}},
 			{Method: "raise0(I)V", Func: raiseSignal},
 		}}
@@ -62,7 +62,7 @@ func findSignal(t *java.Env, a java.Args) (heap.Value, error) {
 func raiseSignal(_ *java.Env, a java.Args) (heap.Value, error) {
 	sig := sys.Signal(a[0].Int())
 	if err := sys.Raise(sig); err != nil {
-		return heap.Void, throw.New(throw.IllegalArgumentException, native.Strerror(err))
+		return heap.Void, throw.New(throw.IllegalArgumentException, sys.Strerror(err))
 	}
 	return heap.Void, nil
 }
@@ -73,7 +73,7 @@ func (l *lang) isReserved(sig sys.Signal) bool {
 	case syscall.SIGFPE, syscall.SIGILL, syscall.SIGSEGV, syscall.SIGQUIT, syscall.SIGKILL, syscall.SIGSTOP:
 		return true
 	case syscall.SIGUSR1:
-		return l.Release == 8
+		return l.Release.ReservesSIGUSR1()
 	}
 	return isShutdownSignal(sig) && l.ReduceSignalUsage
 }
@@ -83,7 +83,7 @@ func isShutdownSignal(sig sys.Signal) bool {
 }
 
 // handleSignal sets what a signal does, and returns what it did.
-func (l *lang) handleSignal(class string, sig sys.Signal, h handler) handler {
+func (l *lang) handleSignal(className string, sig sys.Signal, h handler) handler {
 	if l.isReserved(sig) {
 		return refused
 	}
@@ -91,15 +91,18 @@ func (l *lang) handleSignal(class string, sig sys.Signal, h handler) handler {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.handlers == nil {
-		s.handlers, s.original, s.arrived = map[sys.Signal]handler{}, map[sys.Signal]sys.Action{}, make(chan sys.Signal)
-		go l.dispatchSignals(class)
+		s.handlers = map[sys.Signal]handler{}
+		s.original = map[sys.Signal]sys.Action{}
+		s.arrived = make(chan sys.Signal)
+		go l.dispatchSignals(className)
 	}
 	current := l.Signals.Action(sig)
 	if current.Ignored && isShutdownSignal(sig) {
 		return ignored // As under nohup: the program must stay deaf to it.
 	}
 	if _, changed := s.handlers[sig]; !changed {
-		s.original[sig], s.handlers[sig] = current, vmHandler
+		s.original[sig] = current
+		s.handlers[sig] = vmHandler
 	}
 	previous := s.handlers[sig]
 	if current.Ignored {
@@ -134,7 +137,7 @@ func (l *lang) callOriginalHandler(_ *java.Env, a java.Args) (heap.Value, error)
 }
 
 // dispatchSignals hands signals to the library, on a thread that is made when the first arrives.
-func (l *lang) dispatchSignals(class string) {
+func (l *lang) dispatchSignals(className string) {
 	sig := <-l.signals.arrived
 	t, err := l.Threads.New(0)
 	for err != nil {
@@ -147,12 +150,13 @@ func (l *lang) dispatchSignals(class string) {
 		err := t.Attach(l.Threads.SystemGroup, "Signal Dispatcher", true)
 		for mark := t.Mark(); ; t.ReleaseTo(mark) {
 			if err == nil {
-				_, err = t.CallStatic(class, "dispatch(I)V", heap.Int(int32(sig)))
+				_, err = t.CallStatic(className, "dispatch(I)V", heap.Int(int32(sig)))
 			}
 			if err != nil {
 				l.warnUndelivered(sig, err)
 			}
-			t.Blocking(func() { sig, err = <-l.signals.arrived, nil })
+			t.Blocking(func() { sig = <-l.signals.arrived })
+			err = nil
 		}
 	})
 }

@@ -95,8 +95,8 @@ func sleep(unit func(int64) time.Duration) java.Native {
 	}
 }
 
-// awaitUnmounted waits for virtual threads that gave up their carriers at a monitor. None ever does, but
-// the thread that asks is started by VirtualThread's initialiser, which a stack walk can set off.
+// awaitUnmounted never returns. It waits for virtual threads that gave up their carriers at a monitor,
+// and without continuations none does. VirtualThread's initialiser starts the thread that calls it all the same.
 func awaitUnmounted(t *java.Env, _ java.Args) (heap.Value, error) {
 	t.Blocking(func() { select {} })
 	return heap.Null.Value(), nil
@@ -199,7 +199,8 @@ func (l *lang) stackTrace(t *java.Env, a java.Args) (heap.Value, error) {
 func (l *lang) threadIDAddress(*java.Env, java.Args) (heap.Value, error) {
 	const firstFreeID = 4 // Lower ones are the main thread's, depending on the release.
 	if l.threadIDs == 0 {
-		if l.threadIDs = l.Malloc(8); l.threadIDs == 0 {
+		l.threadIDs = l.Malloc(8)
+		if l.threadIDs == 0 {
 			return heap.Void, throw.New(throw.OutOfMemoryError, "")
 		}
 		*(*int64)(native.Pointer(l.threadIDs)) = firstFreeID

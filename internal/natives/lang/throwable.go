@@ -7,6 +7,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
+	"gojava/internal/object"
 	"gojava/internal/throw"
 )
 
@@ -31,7 +32,7 @@ func throwableTables() []native.Table {
 
 func fillInStackTrace(t *java.Env, a java.Args) (heap.Value, error) {
 	_ = t.FillInStackTrace(a[0].Ref()) // With no memory for a trace, the exception goes without.
-	return a[0], nil
+	return a[0].Ref().Value(), nil
 }
 
 func backtraceOf(t *java.Env, throwable heap.Ref) heap.Ref {
@@ -51,11 +52,16 @@ func stackTraceElement(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func initElementsOfThrowable(t *java.Env, a java.Args) (heap.Value, error) {
-	return initElements(t, java.Args{a[0], backtraceOf(t, a[1].Ref()).Value()})
+	elements, throwable := a[0].Ref(), a[1].Ref()
+	return fillElements(t, elements, t.Backtrace(backtraceOf(t, throwable)))
 }
 
 func initElements(t *java.Env, a java.Args) (heap.Value, error) {
 	elements, backtrace := a[0].Ref(), t.Backtrace(a[1].Ref())
+	return fillElements(t, elements, backtrace)
+}
+
+func fillElements(t *java.Env, elements heap.Ref, backtrace object.Backtrace) (heap.Value, error) {
 	if int(t.Heap.Length(elements)) != backtrace.Len() {
 		return heap.Void, throw.New(throw.IndexOutOfBoundsException, "")
 	}
@@ -97,7 +103,8 @@ func newElement(t *java.Env, frame class.Frame) (heap.Ref, error) {
 
 // FillStackTraceElement makes a StackTraceElement describe a frame.
 func FillStackTraceElement(t *java.Env, element heap.Ref, frame class.Frame) (err error) {
-	c, fields := frame.Method.Class, t.Object(element, elementClass)
+	c := frame.Method.Class
+	fields := t.Object(element, elementClass)
 	set := func(field, text string) {
 		if err == nil && text != "" {
 			var s heap.Ref

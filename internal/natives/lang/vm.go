@@ -12,7 +12,7 @@ import (
 
 // vmTables has the JDK's internal questions to the VM.
 func (l *lang) vmTables() []native.Table {
-	const class = "(Ljava/lang/Class;)V"
+
 	latest := native.Method{Method: "latestUserDefinedLoader0()Ljava/lang/ClassLoader;", Func: latestUserLoader}
 	initialize := native.Method{Method: "initialize()V", Func: native.Nothing}
 	support := []native.Method{
@@ -23,7 +23,7 @@ func (l *lang) vmTables() []native.Table {
 		{Class: "sun/misc/VM", Methods: []native.Method{latest, initialize}},
 		{Class: "jdk/internal/misc/VM", Methods: []native.Method{
 			latest, initialize,
-			{Method: "initializeFromArchive" + class, Func: native.Nothing},
+			{Method: "initializeFromArchive(Ljava/lang/Class;)V", Func: native.Nothing},
 			{Method: "getNanoTimeAdjustment(J)J", Func: nanoTimeAdjustment},
 			{Method: "getRuntimeArguments()[Ljava/lang/String;", Func: l.runtimeArguments},
 			{Method: "getuid()J", Func: processID(os.Getuid)},
@@ -33,7 +33,7 @@ func (l *lang) vmTables() []native.Table {
 		}},
 		// There is no class-data archive to read or write.
 		{Class: "jdk/internal/misc/CDS", Methods: []native.Method{
-			{Method: "initializeFromArchive" + class, Func: native.Nothing},
+			{Method: "initializeFromArchive(Ljava/lang/Class;)V", Func: native.Nothing},
 			{Method: "isDumpingArchive0()Z", Func: never()},
 			{Method: "isDumpingClassList0()Z", Func: never()},
 			{Method: "isSharingEnabled0()Z", Func: never()},
@@ -75,7 +75,7 @@ func processID(get func() int) java.Native {
 
 func writeTo(file *os.File) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		_, _ = file.WriteString(t.GoString(a[0].Ref())) // The method is for when nothing else works.
+		_, _ = file.WriteString(t.GoString(a[0].Ref())) // The library calls this as a last resort, so there is nobody to tell of a failure.
 		return heap.Void, nil
 	}
 }

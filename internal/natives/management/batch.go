@@ -12,27 +12,27 @@ type batch struct {
 }
 
 // ref takes the result of making one argument.
-func (b *batch) ref(object heap.Ref, err error) heap.Value {
+func (b *batch) ref(made heap.Ref, err error) heap.Value {
 	if b.err == nil {
 		b.err = err
 	}
-	return object.Value()
+	return made.Value()
 }
 
 // array returns an array of a class of the bootstrap loader.
 func (b *batch) array(component string, elements ...heap.Ref) heap.Value {
-	class, err := b.t.BootClass(component)
+	c, err := b.t.BootClass(component)
 	if err != nil {
 		return b.ref(heap.Null, err)
 	}
-	return b.ref(b.t.NewArrayOf(class, elements...))
+	return b.ref(b.t.NewArrayOf(c, elements...))
 }
 
-func (b *batch) construct(class, descriptor string, args ...heap.Value) (heap.Ref, error) {
+func (b *batch) construct(className, descriptor string, args ...heap.Value) (heap.Ref, error) {
 	if b.err != nil {
 		return heap.Null, b.err
 	}
-	return b.t.New(class, descriptor, args...)
+	return b.t.New(className, descriptor, args...)
 }
 
 func (b *batch) call(receiver heap.Ref, method string, args ...heap.Value) error {

@@ -30,22 +30,22 @@ func (m *management) collectorTables() []native.Table {
 }
 
 // latest returns the last collection of a collector's bean.
-func (m *management) latest(t *java.Env, collector heap.Value) (native.Collection, error) {
+func (m *management) latest(t *java.Env, collector heap.Ref) (native.Collection, error) {
 	all, err := managers(t)
 	minor, full := m.Collections.Latest()
-	if err == nil && collector.Ref() == all[fullCollector] {
+	if err == nil && collector == all[fullCollector] {
 		return full, nil
 	}
 	return minor, err
 }
 
 func (m *management) collectionCount(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := m.latest(t, a[0])
+	c, err := m.latest(t, a[0].Ref())
 	return heap.Long(c.Ordinal), err
 }
 
 func (m *management) collectionTime(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := m.latest(t, a[0])
+	c, err := m.latest(t, a[0].Ref())
 	if c.Full {
 		return heap.Long(t.Heap.Stats().FullTime.Milliseconds()), err
 	}
@@ -56,23 +56,24 @@ func (m *management) collectionTime(t *java.Env, a java.Args) (heap.Value, error
 }
 
 func (m *management) lastCollection(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := m.latest(t, a[1])
+	c, err := m.latest(t, a[1].Ref())
 	if err != nil || c.Ordinal == 0 {
 		return heap.Null.Value(), err
 	}
-	return native.Object(m.newInfo(t, a[0], c))
+	return native.Object(m.newInfo(t, a[0].Ref(), c))
 }
 
 // newInfo returns the GcInfo of a collection.
-func (m *management) newInfo(t *java.Env, builder heap.Value, c native.Collection) (heap.Ref, error) {
-	b, end := &batch{t: t}, c.Ended.Sub(m.Started)
-	metadata := b.ref(m.usageOf(false).object(t)).Ref()
+func (m *management) newInfo(t *java.Env, builder heap.Ref, c native.Collection) (heap.Ref, error) {
+	b := &batch{t: t}
+	end := c.Ended.Sub(m.Started)
+	metadata := b.ref(m.usageOf(false).toJava(t)).Ref()
 	usages := func(used int64) heap.Value {
-		return b.array(usageClass, b.ref(m.heapUsage(c, used).object(t)).Ref(), metadata)
+		return b.array(usageClass, b.ref(m.heapUsage(c, used).toJava(t)).Ref(), metadata)
 	}
 	return b.construct("com/sun/management/GcInfo",
 		"(L"+m.extension("GcInfoBuilder")+";JJJ[L"+usageClass+";[L"+usageClass+";[Ljava/lang/Object;)V",
-		builder, heap.Long(c.Ordinal), heap.Long((end - c.Pause).Milliseconds()), heap.Long(end.Milliseconds()),
+		builder.Value(), heap.Long(c.Ordinal), heap.Long((end - c.Pause).Milliseconds()), heap.Long(end.Milliseconds()),
 		usages(c.Before), usages(c.After), b.array("java/lang/Object"))
 }
 
@@ -139,5 +140,5 @@ func (m *management) announce(t *java.Env, c native.Collection) error {
 	b := &batch{t: t}
 	return b.call(collector, "createGCNotification(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V",
 		heap.Long(time.Now().UnixMilli()), t.Object(collector, managerClass).Ref("name").Value(),
-		b.ref(t.NewString(action)), b.ref(t.NewString(string(c.Cause))), b.ref(m.newInfo(t, builder, c)))
+		b.ref(t.NewString(action)), b.ref(t.NewString(string(c.Cause))), b.ref(m.newInfo(t, builder.Ref(), c)))
 }

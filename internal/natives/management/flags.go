@@ -14,12 +14,12 @@ import (
 
 // flagTables serves HotSpotDiagnosticMXBean.getVMOption. No flag can be set in a running VM.
 func (m *management) flagTables() []native.Table {
-	class := m.extension("Flag")
-	return []native.Table{{Class: class, Methods: []native.Method{
+	flagClass := m.extension("Flag")
+	return []native.Table{{Class: flagClass, Methods: []native.Method{
 		{Method: "initialize()V", Func: native.Nothing},
 		{Method: "getInternalFlagCount()I", Func: number(func() int { return len(m.VM.Flags()) })},
 		{Method: "getAllFlagNames()[Ljava/lang/String;", Func: m.flagNames},
-		{Method: "getFlags([Ljava/lang/String;[L" + class + ";I)I", Func: m.findFlags},
+		{Method: "getFlags([Ljava/lang/String;[L" + flagClass + ";I)I", Func: m.findFlags},
 	}}}
 }
 
@@ -50,11 +50,11 @@ func (m *management) findFlags(t *java.Env, a java.Args) (heap.Value, error) {
 	}
 	settings = settings[:min(len(settings), int(t.Heap.Length(results)))]
 	for i, s := range settings {
-		object, err := m.newFlag(t, s)
+		flag, err := m.newFlag(t, s)
 		if err != nil {
 			return heap.Void, err
 		}
-		t.Heap.SetElement(results, i, object)
+		t.Heap.SetElement(results, i, flag)
 	}
 	return heap.Int(int32(len(settings))), nil
 }

@@ -34,10 +34,7 @@ func Tables(host *native.Host) []native.Table {
 
 // extension returns the name of a class that JDK 9 moved to jdk.management.
 func (m *management) extension(simpleName string) string {
-	if m.Release == 8 {
-		return "sun/management/" + simpleName
-	}
-	return "com/sun/management/internal/" + simpleName
+	return m.Release.ManagementExtensionPackage() + "/" + simpleName
 }
 
 // number makes the native for a getter of type int or long.
@@ -50,7 +47,8 @@ func unsupported(what string) java.Native {
 }
 
 func (m *management) vmTables() []native.Table {
-	yes, internal := native.Constant(heap.Bool(true)), unsupported("HotSpot's internal counters")
+	yes := native.Constant(heap.Bool(true))
+	internal := unsupported("HotSpot's internal counters")
 	threads := func() exec.Counts { return m.Threads.Counts() }
 	return []native.Table{
 		{Class: "sun/management/VMManagementImpl", Methods: []native.Method{
@@ -98,18 +96,8 @@ func (m *management) vmTables() []native.Table {
 	}
 }
 
-// version is that of the management interface that the JDK's library is written for.
 func (m *management) version(t *java.Env, _ java.Args) (heap.Value, error) {
-	version := "4.0"
-	switch m.Release {
-	case 8:
-		version = "1.2"
-	case 11:
-		version = "2.0"
-	case 17:
-		version = "3.0"
-	}
-	return native.Object(t.NewString(version))
+	return native.Object(t.NewString(m.Release.ManagementVersion()))
 }
 
 // declareSupport turns on the optional features. The library keeps callers from the natives of the rest.
@@ -130,7 +118,8 @@ func declareSupport(t *java.Env, _ java.Args) (heap.Value, error) {
 }
 
 func (m *management) arguments(t *java.Env, _ java.Args) (heap.Value, error) {
-	b, options := &batch{t: t}, make([]heap.Ref, len(m.VMOptions))
+	b := &batch{t: t}
+	options := make([]heap.Ref, len(m.VMOptions))
 	for i, option := range m.VMOptions {
 		options[i] = b.ref(m.PathString(t, option)).Ref()
 	}
@@ -144,7 +133,7 @@ func (m *management) isVerbose(log native.Log) java.Native {
 
 func (m *management) setVerbose(log native.Log) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		t.StopTheWorld(func() { m.VM.SetLogging(log, a[len(a)-1].Bool()) })
+		t.StopTheWorld(func() { m.VM.SetLogging(log, a[0].Bool()) })
 		return heap.Void, nil
 	}
 }

@@ -12,14 +12,28 @@ import (
 // There are two pools. The collectors manage the heap; Go's runtime manages the other, which holds
 // classes, translated code and the rest of the VM's own data. The library caches the beans in this order.
 const (
-	heapPool, metadataPool        = 0, 1
-	minorCollector, fullCollector = 0, 1
-	runtimeManager                = 2
-	poolBean, managerBean         = "java/lang/management/MemoryPoolMXBean", "java/lang/management/MemoryManagerMXBean"
-	memoryClass, poolClass        = "sun/management/MemoryImpl", "sun/management/MemoryPoolImpl"
-	managerClass, usageClass      = "sun/management/MemoryManagerImpl", "java/lang/management/MemoryUsage"
-	unknown                       = -1
+	heapPool = iota
+	metadataPool
 )
+
+// The memory managers, in the order of their beans.
+const (
+	minorCollector = iota
+	fullCollector
+	runtimeManager
+)
+
+const (
+	poolBean     = "java/lang/management/MemoryPoolMXBean"
+	managerBean  = "java/lang/management/MemoryManagerMXBean"
+	usageClass   = "java/lang/management/MemoryUsage"
+	memoryClass  = "sun/management/MemoryImpl"
+	poolClass    = "sun/management/MemoryPoolImpl"
+	managerClass = "sun/management/MemoryManagerImpl"
+)
+
+// unknown is what the beans report for a figure that cannot be had.
+const unknown = -1
 
 func (m *management) memoryTables() []native.Table {
 	const toUsage = ")L" + usageClass + ";"
@@ -28,7 +42,7 @@ func (m *management) memoryTables() []native.Table {
 			{Method: "getMemoryPools0()[L" + poolBean + ";", Func: newPools},
 			{Method: "getMemoryManagers0()[L" + managerBean + ";", Func: m.newManagers},
 			{Method: "getMemoryUsage0(Z" + toUsage, Func: m.totalUsage},
-			{Method: "setVerboseGC(Z)V", Func: m.setVerbose(native.GCLog)},
+			{Method: "setVerboseGC(Z)V", Func: m.setVerbose(native.GCLog), NoReceiver: true},
 		}},
 		{Class: managerClass, Methods: []native.Method{
 			{Method: "getMemoryPools0()[L" + poolBean + ";", Func: poolsOfManager},
@@ -60,8 +74,8 @@ func newPools(t *java.Env, _ java.Args) (heap.Value, error) {
 
 func (m *management) newManagers(t *java.Env, _ java.Args) (heap.Value, error) {
 	b := &batch{t: t}
-	manager := func(class, name string) heap.Ref {
-		return b.ref(b.construct(class, "(Ljava/lang/String;)V", b.ref(t.NewString(name)))).Ref()
+	manager := func(className, name string) heap.Ref {
+		return b.ref(b.construct(className, "(Ljava/lang/String;)V", b.ref(t.NewString(name)))).Ref()
 	}
 	collector := m.extension("GarbageCollectorExtImpl")
 	if _, err := t.BootClass(collector); err != nil { // On JDK 8, or without the module jdk.management.
@@ -87,8 +101,8 @@ func cachedBeans(t *java.Env, getter string) ([]heap.Ref, error) {
 	return slices.Clone(heap.Elements[heap.Ref](t.Heap, array.Ref())), nil
 }
 
-func isHeap(t *java.Env, pool heap.Value) bool {
-	return t.Object(pool.Ref(), poolClass).Bool("isHeap")
+func isHeap(t *java.Env, pool heap.Ref) bool {
+	return t.Object(pool, poolClass).Bool("isHeap")
 }
 
 func managersOfPool(t *java.Env, a java.Args) (heap.Value, error) {
@@ -96,8 +110,9 @@ func managersOfPool(t *java.Env, a java.Args) (heap.Value, error) {
 	if err != nil {
 		return heap.Void, err
 	}
-	b, chosen := &batch{t: t}, all[runtimeManager:]
-	if isHeap(t, a[0]) {
+	b := &batch{t: t}
+	chosen := all[runtimeManager:]
+	if isHeap(t, a[0].Ref()) {
 		chosen = all[:runtimeManager]
 	}
 	array := b.array(managerBean, chosen...)
@@ -109,7 +124,8 @@ func poolsOfManager(t *java.Env, a java.Args) (heap.Value, error) {
 	if err != nil {
 		return heap.Void, err
 	}
-	b, chosen := &batch{t: t}, all[metadataPool]
+	b := &batch{t: t}
+	chosen := all[metadataPool]
 	if t.Classes.ClassOf(a[0].Ref()).Ancestor(collectorClass) != nil {
 		chosen = all[heapPool]
 	}
@@ -120,7 +136,7 @@ func poolsOfManager(t *java.Env, a java.Args) (heap.Value, error) {
 // A usage is a MemoryUsage, in bytes.
 type usage struct{ initial, used, committed, max int64 }
 
-func (u usage) object(t *java.Env) (heap.Ref, error) {
+func (u usage) toJava(t *java.Env) (heap.Ref, error) {
 	committed := max(u.committed, u.used)
 	if u.max != unknown {
 		u.max = max(u.max, committed) // The reserve for an OutOfMemoryError lies beyond the limit.
@@ -150,25 +166,25 @@ func (m *management) heapUsage(c native.Collection, used int64) usage {
 }
 
 func (m *management) totalUsage(t *java.Env, a java.Args) (heap.Value, error) {
-	return native.Object(m.usageOf(a[1].Bool()).object(t))
+	return native.Object(m.usageOf(a[1].Bool()).toJava(t))
 }
 
 func (m *management) poolUsage(t *java.Env, a java.Args) (heap.Value, error) {
-	return native.Object(m.usageOf(isHeap(t, a[0])).object(t))
+	return native.Object(m.usageOf(isHeap(t, a[0].Ref())).toJava(t))
 }
 
 func (m *management) peakUsage(t *java.Env, a java.Args) (heap.Value, error) {
-	u := m.usageOf(isHeap(t, a[0]))
-	if isHeap(t, a[0]) {
+	u := m.usageOf(isHeap(t, a[0].Ref()))
+	if isHeap(t, a[0].Ref()) {
 		u.used = max(u.used, m.Collections.Peak(false))
 	} else {
 		u.used = m.metadataPeak.Load()
 	}
-	return native.Object(u.object(t))
+	return native.Object(u.toJava(t))
 }
 
 func (m *management) resetPeak(t *java.Env, a java.Args) (heap.Value, error) {
-	if isHeap(t, a[0]) {
+	if isHeap(t, a[0].Ref()) {
 		m.Collections.Peak(true)
 	} else {
 		m.metadataPeak.Store(0)
@@ -177,12 +193,12 @@ func (m *management) resetPeak(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (m *management) collectionUsage(t *java.Env, a java.Args) (heap.Value, error) {
-	if !isHeap(t, a[0]) {
+	if !isHeap(t, a[0].Ref()) {
 		return heap.Null.Value(), nil
 	}
 	last, full := m.Collections.Latest()
 	if full.Ended.After(last.Ended) {
 		last = full
 	}
-	return native.Object(m.heapUsage(last, last.After).object(t))
+	return native.Object(m.heapUsage(last, last.After).toJava(t))
 }

@@ -40,7 +40,9 @@ func (m *management) newSnapshot(t *java.Env, a java.Args) (heap.Value, error) {
 		fields.SetRef("obj", held.Object)
 		locks = append(locks, lock)
 	}
-	name, frames, lockArray := b.ref(t.NewString(s.Name)), b.ref(lang.NewStackTrace(t, s.Frames)), b.array(ownedLockClass, locks...)
+	name := b.ref(t.NewString(s.Name))
+	frames := b.ref(lang.NewStackTrace(t, s.Frames))
+	lockArray := b.array(ownedLockClass, locks...)
 	snapshot, err := b.construct(snapshotClass, "()V")
 	if err == nil { // This decides which loaders and versions the elements print.
 		_, err = t.CallStatic("java/lang/StackTraceElement", "of([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;", frames)

@@ -12,6 +12,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
+	"gojava/internal/sys"
 	"gojava/internal/thread"
 )
 
@@ -51,7 +52,7 @@ func (m *management) systemTables() []native.Table {
 		{Class: "jdk/internal/platform/CgroupMetrics", Methods: []native.Method{
 			{Method: "isUseContainerSupport()Z", Func: native.Constant(heap.Bool(true))},
 			{Method: "isContainerized0()Z", Func: func(*java.Env, java.Args) (heap.Value, error) {
-				return heap.Bool(heap.MachineMemory() < totalMemory()), nil
+				return heap.Bool(sys.MachineMemory() < totalMemory()), nil
 			}},
 			{Method: "getTotalMemorySize0()J", Func: number(totalMemory)},
 			{Method: "getTotalSwapSize0()J", Func: number(totalSwap)},
@@ -80,7 +81,7 @@ func virtualMemory() int64 {
 
 func openFiles() int {
 	entries, _ := os.ReadDir("/proc/self/fd")
-	return len(entries) - 1 // One was the folder's own. If it cannot be read, that makes unknown.
+	return len(entries) - 1 // One entry is the descriptor that read the folder. A failure gives -1, which is unknown.
 }
 
 func fileLimit() int64 {
@@ -118,7 +119,8 @@ func processorTimes() map[string]sample {
 		fields := strings.Fields(line)
 		for i, field := range fields[1:min(len(fields), 1+guest)] {
 			ticks, _ := strconv.ParseInt(field, 10, 64)
-			if s.total += ticks * nanosPerTick; i != idle && i != waiting {
+			s.total += ticks * nanosPerTick
+			if i != idle && i != waiting {
 				s.busy += ticks * nanosPerTick
 			}
 		}
@@ -143,7 +145,8 @@ func (l *loadMeter) load(name string, now sample) float64 {
 		l.last = map[string]sample{}
 	}
 	last := l.last[name]
-	if l.last[name] = now; now.total <= last.total {
+	l.last[name] = now
+	if now.total <= last.total {
 		return 0
 	}
 	return min(max(float64(now.busy-last.busy)/float64(now.total-last.total), 0), 1)

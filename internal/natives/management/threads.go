@@ -82,7 +82,7 @@ func (m *management) fillInfos(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (m *management) dumpThreads(t *java.Env, a java.Args) (heap.Value, error) {
-	infos, err := m.threadInfos(t, query{a[0].Ref(), a[3].Int(), a[1].Bool(), a[2].Bool(), m.showsDelays.Load()})
+	infos, err := m.threadInfos(t, query{ids: a[0].Ref(), depth: a[3].Int(), monitors: a[1].Bool(), synchronizers: a[2].Bool(), delays: m.showsDelays.Load()})
 	b := &batch{t, err}
 	array := b.array(infoClass, infos...)
 	return array, b.err
@@ -102,7 +102,8 @@ func (m *management) threadInfos(t *java.Env, q query) ([]heap.Ref, error) {
 		if q.synchronizers {
 			owned = ownedSynchronizers(t)
 		}
-		if chosen = m.platformThreads(); q.ids != heap.Null {
+		chosen = m.platformThreads()
+		if q.ids != heap.Null {
 			chosen = withIDs(chosen, heap.Elements[int64](t.Heap, q.ids))
 		}
 		for _, s := range chosen {
@@ -141,10 +142,10 @@ func withIDs(all []*dump.Thread, ids []int64) (chosen []*dump.Thread) {
 // java.util.concurrent that it holds. The keys are Thread objects.
 func ownedSynchronizers(t *java.Env) map[heap.Ref][]heap.Ref {
 	owned := map[heap.Ref][]heap.Ref{}
-	t.Allocator.Inspect(func(object heap.Ref) {
-		if owner := dump.SynchronizerOwner(t.Classes, object); owner != heap.Null {
-			t.Keep(object)
-			owned[owner] = append(owned[owner], object)
+	t.Allocator.Inspect(func(ref heap.Ref) {
+		if owner := dump.SynchronizerOwner(t.Classes, ref); owner != heap.Null {
+			t.Keep(ref)
+			owned[owner] = append(owned[owner], ref)
 		}
 	})
 	return owned
@@ -152,7 +153,8 @@ func ownedSynchronizers(t *java.Env) map[heap.Ref][]heap.Ref {
 
 func (q query) newInfo(t *java.Env, s *dump.Thread, synchronizers []heap.Ref) (heap.Ref, error) {
 	const suspended, inNative = 0x100000, 0x400000 // Flags of the library's, beside the state.
-	state, lock, owner := int32(s.State), s.On, heap.Null
+	state := int32(s.State)
+	lock, owner := s.On, heap.Null
 	if s.State == thread.Runnable && s.Object != t.Self && s.InNative {
 		state |= inNative
 	}

@@ -60,7 +60,7 @@ func (ts *thresholds) nextLook() <-chan time.Time {
 
 func (m *management) setUsageThreshold(t *java.Env, a java.Args) (heap.Value, error) {
 	pool, bytes := metadataPool, a[2].Long()
-	if isHeap(t, a[0]) {
+	if isHeap(t, a[0].Ref()) {
 		pool = heapPool
 	}
 	m.thresholds.set(&m.thresholds.usage[pool], bytes)
@@ -105,11 +105,12 @@ func sense(t *java.Env, pool int, kind sensorKind, u usage, threshold int64) err
 	if err != nil {
 		return err
 	}
-	b, sensor := &batch{t: t}, t.Object(all[pool], poolClass).Ref(string(kind))
+	b := &batch{t: t}
+	sensor := t.Object(all[pool], poolClass).Ref(string(kind))
 	on, above := t.Object(sensor, "sun/management/Sensor").Bool("on"), u.used >= threshold
 	switch {
 	case above && (!on || kind == collectionSensor):
-		return b.call(sensor, "trigger(IL"+usageClass+";)V", heap.Int(1), b.ref(u.object(t)))
+		return b.call(sensor, "trigger(IL"+usageClass+";)V", heap.Int(1), b.ref(u.toJava(t)))
 	case !above && on:
 		return b.call(sensor, "clear()V")
 	}

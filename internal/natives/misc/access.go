@@ -2,6 +2,7 @@ package misc
 
 import (
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -16,52 +17,66 @@ type scalar interface {
 	int8 | int16 | uint16 | uint32 | uint64
 }
 
-// accessors returns getInt, putInt, getIntVolatile, putIntVolatile and their like for every type.
-// The releases differ in their word for a reference.
-func accessors(referenceWords ...string) []native.Method {
-	rows := make([]native.Method, 0, 40)
-	add := func(word, descriptor string, get, put, getVolatile, putVolatile java.Native) {
-		const location = "(Ljava/lang/Object;J"
-		rows = append(rows,
-			native.Method{Method: "get" + word + location + ")" + descriptor, Func: get},
-			native.Method{Method: "put" + word + location + descriptor + ")V", Func: put},
-			native.Method{Method: "get" + word + "Volatile" + location + ")" + descriptor, Func: getVolatile},
-			native.Method{Method: "put" + word + "Volatile" + location + descriptor + ")V", Func: putVolatile},
-		)
+const location = "(Ljava/lang/Object;J"
+
+// accessors returns getInt, putInt, getIntVolatile, putIntVolatile and their like for every primitive type.
+func accessors() []native.Method {
+	return slices.Concat(
+		accessorsOf[int8]("Byte", "B"), accessorsOf[int16]("Short", "S"), accessorsOf[uint16]("Char", "C"),
+		accessorsOf[uint32]("Int", "I"), accessorsOf[uint32]("Float", "F"),
+		accessorsOf[uint64]("Long", "J"), accessorsOf[uint64]("Double", "D"),
+		[]native.Method{
+			{Method: "getBoolean" + location + ")Z", Func: asBoolean(get[int8])},
+			{Method: "putBoolean" + location + "Z)V", Func: put[int8]},
+			{Method: "getBooleanVolatile" + location + ")Z", Func: asBoolean(getVolatile[int8])},
+			{Method: "putBooleanVolatile" + location + "Z)V", Func: putVolatile[int8]},
+			{Method: "getObject" + location + ")Ljava/lang/Object;", Func: get[uint32]},
+			{Method: "putObject" + location + "Ljava/lang/Object;)V", Func: remembering(put[uint32])},
+			{Method: "getObjectVolatile" + location + ")Ljava/lang/Object;", Func: getVolatile[uint32]},
+			{Method: "putObjectVolatile" + location + "Ljava/lang/Object;)V", Func: remembering(putVolatile[uint32])},
+			{Method: "getReference" + location + ")Ljava/lang/Object;", Func: get[uint32]},
+			{Method: "putReference" + location + "Ljava/lang/Object;)V", Func: remembering(put[uint32])},
+			{Method: "getReferenceVolatile" + location + ")Ljava/lang/Object;", Func: getVolatile[uint32]},
+			{Method: "putReferenceVolatile" + location + "Ljava/lang/Object;)V", Func: remembering(putVolatile[uint32])},
+		})
+}
+
+func accessorsOf[T scalar](word, descriptor string) []native.Method {
+	return []native.Method{
+		{Method: "get" + word + location + ")" + descriptor, Func: get[T]},
+		{Method: "put" + word + location + descriptor + ")V", Func: put[T]},
+		{Method: "get" + word + "Volatile" + location + ")" + descriptor, Func: getVolatile[T]},
+		{Method: "put" + word + "Volatile" + location + descriptor + ")V", Func: putVolatile[T]},
 	}
-	add("Boolean", "Z", asBoolean(get[int8]), put[int8], asBoolean(getVolatile[int8]), putVolatile[int8])
-	add("Byte", "B", get[int8], put[int8], getVolatile[int8], putVolatile[int8])
-	add("Short", "S", get[int16], put[int16], getVolatile[int16], putVolatile[int16])
-	add("Char", "C", get[uint16], put[uint16], getVolatile[uint16], putVolatile[uint16])
-	add("Int", "I", get[uint32], put[uint32], getVolatile[uint32], putVolatile[uint32])
-	add("Float", "F", get[uint32], put[uint32], getVolatile[uint32], putVolatile[uint32])
-	add("Long", "J", get[uint64], put[uint64], getVolatile[uint64], putVolatile[uint64])
-	add("Double", "D", get[uint64], put[uint64], getVolatile[uint64], putVolatile[uint64])
-	for _, word := range referenceWords {
-		add(word, "Ljava/lang/Object;", get[uint32], remembering(put[uint32]), getVolatile[uint32], remembering(putVolatile[uint32]))
-	}
-	return rows
 }
 
 // addressAccessors returns JDK 8's accessors that take an address alone.
 func addressAccessors() []native.Method {
 	return []native.Method{
-		{Method: "getByte(J)B", Func: peek[int8]}, {Method: "putByte(JB)V", Func: poke[int8]},
-		{Method: "getShort(J)S", Func: peek[int16]}, {Method: "putShort(JS)V", Func: poke[int16]},
-		{Method: "getChar(J)C", Func: peek[uint16]}, {Method: "putChar(JC)V", Func: poke[uint16]},
-		{Method: "getInt(J)I", Func: peek[uint32]}, {Method: "putInt(JI)V", Func: poke[uint32]},
-		{Method: "getFloat(J)F", Func: peek[uint32]}, {Method: "putFloat(JF)V", Func: poke[uint32]},
-		{Method: "getLong(J)J", Func: peek[uint64]}, {Method: "putLong(JJ)V", Func: poke[uint64]},
-		{Method: "getDouble(J)D", Func: peek[uint64]}, {Method: "putDouble(JD)V", Func: poke[uint64]},
-		{Method: "getAddress(J)J", Func: peek[uint64]}, {Method: "putAddress(JJ)V", Func: poke[uint64]},
+		{Method: "getByte(J)B", Func: peek[int8]},
+		{Method: "putByte(JB)V", Func: poke[int8]},
+		{Method: "getShort(J)S", Func: peek[int16]},
+		{Method: "putShort(JS)V", Func: poke[int16]},
+		{Method: "getChar(J)C", Func: peek[uint16]},
+		{Method: "putChar(JC)V", Func: poke[uint16]},
+		{Method: "getInt(J)I", Func: peek[uint32]},
+		{Method: "putInt(JI)V", Func: poke[uint32]},
+		{Method: "getFloat(J)F", Func: peek[uint32]},
+		{Method: "putFloat(JF)V", Func: poke[uint32]},
+		{Method: "getLong(J)J", Func: peek[uint64]},
+		{Method: "putLong(JJ)V", Func: poke[uint64]},
+		{Method: "getDouble(J)D", Func: peek[uint64]},
+		{Method: "putDouble(JD)V", Func: poke[uint64]},
+		{Method: "getAddress(J)J", Func: peek[uint64]},
+		{Method: "putAddress(JJ)V", Func: poke[uint64]},
 	}
 }
 
-func locate(t *java.Env, base, offset heap.Value) unsafe.Pointer {
-	if base.Ref() == heap.Null {
-		return native.Pointer(offset.Long())
+func locate(t *java.Env, base heap.Ref, offset int64) unsafe.Pointer {
+	if base == heap.Null {
+		return native.Pointer(offset)
 	}
-	return unsafe.Add(t.Heap.Pointer(base.Ref(), 0), offset.Long())
+	return unsafe.Add(t.Heap.Pointer(base, 0), offset)
 }
 
 // surviveFault, when deferred, turns a memory fault into an InternalError. A correct program meets
@@ -81,7 +96,7 @@ func remembering(store java.Native) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		result, err := store(t, a)
 		if a[1].Ref() != heap.Null {
-			t.Heap.Remember(locate(t, a[1], a[2]))
+			t.Heap.Remember(locate(t, a[1].Ref(), a[2].Long()))
 		}
 		return result, err
 	}
@@ -97,12 +112,12 @@ func asBoolean(load java.Native) java.Native {
 
 func get[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
 	defer surviveFault(&err)
-	return heap.Value(*(*T)(locate(t, a[1], a[2]))), nil
+	return heap.Value(*(*T)(locate(t, a[1].Ref(), a[2].Long()))), nil
 }
 
 func put[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
 	defer surviveFault(&err)
-	*(*T)(locate(t, a[1], a[2])) = T(a[3])
+	*(*T)(locate(t, a[1].Ref(), a[2].Long())) = T(a[3])
 	return heap.Void, nil
 }
 
@@ -159,7 +174,7 @@ func swap[T uint32 | uint64](p *T, expected, v T) bool {
 
 func getVolatile[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
 	defer surviveFault(&err)
-	v := load((*T)(locate(t, a[1], a[2])))
+	v := load((*T)(locate(t, a[1].Ref(), a[2].Long())))
 	t.RaceAcquire(a[1].Ref())
 	return heap.Value(v), nil
 }
@@ -167,21 +182,22 @@ func getVolatile[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
 func putVolatile[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
 	defer surviveFault(&err)
 	t.RaceRelease(a[1].Ref())
-	store((*T)(locate(t, a[1], a[2])), T(a[3]))
+	store((*T)(locate(t, a[1].Ref(), a[2].Long())), T(a[3]))
 	return heap.Void, nil
 }
 
 func compareAndSet[T uint32 | uint64](t *java.Env, a java.Args) (_ heap.Value, err error) {
 	defer surviveFault(&err)
 	t.RaceRelease(a[1].Ref())
-	swapped := swap((*T)(locate(t, a[1], a[2])), T(a[3]), T(a[4]))
+	swapped := swap((*T)(locate(t, a[1].Ref(), a[2].Long())), T(a[3]), T(a[4]))
 	t.RaceAcquire(a[1].Ref())
 	return heap.Bool(swapped), nil
 }
 
 func compareAndExchange[T uint32 | uint64](t *java.Env, a java.Args) (_ heap.Value, err error) {
 	defer surviveFault(&err)
-	p, expected := (*T)(locate(t, a[1], a[2])), T(a[3])
+	expected := T(a[3])
+	p := (*T)(locate(t, a[1].Ref(), a[2].Long()))
 	t.RaceRelease(a[1].Ref())
 	found := load(p)
 	for found == expected && !swap(p, expected, T(a[4])) {

@@ -79,12 +79,12 @@ func staticFieldBase(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func shouldBeInitialized(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := native.Class(t, a[1])
+	c, err := native.Class(t, a[1].Ref())
 	return heap.Bool(err == nil && !c.IsInitialized()), err
 }
 
 func ensureClassInitialized(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := native.Class(t, a[1])
+	c, err := native.Class(t, a[1].Ref())
 	if err != nil {
 		return heap.Void, err
 	}
@@ -97,7 +97,7 @@ func arrayBaseOffset(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func arrayIndexScale(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := native.Class(t, a[1])
+	c, err := native.Class(t, a[1].Ref())
 	switch {
 	case err != nil:
 		return heap.Void, err
@@ -108,7 +108,7 @@ func arrayIndexScale(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func allocateInstance(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := native.Class(t, a[1])
+	c, err := native.Class(t, a[1].Ref())
 	switch {
 	case err != nil:
 		return heap.Void, err
@@ -126,7 +126,8 @@ func allocateInstance(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func defineClass(t *java.Env, a java.Args) (heap.Value, error) {
-	return defineNamed(t, a[1:5], a[5].Ref(), a[6].Ref())
+	classLoader, domain := a[5].Ref(), a[6].Ref()
+	return defineNamed(t, a[1:5], classLoader, domain)
 }
 
 func defineProxy(t *java.Env, a java.Args) (heap.Value, error) {

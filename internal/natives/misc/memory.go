@@ -44,14 +44,15 @@ func (m memory) resize(address, size int64) (heap.Value, error) {
 		m.host.Free(address)
 		return heap.Long(0), nil
 	}
-	if address = m.host.Realloc(address, size); address == 0 {
+	address = m.host.Realloc(address, size)
+	if address == 0 {
 		return heap.Void, throw.New(throw.OutOfMemoryError, "")
 	}
 	return heap.Long(address), nil
 }
 
-func region(t *java.Env, base, offset, size heap.Value) []byte {
-	return unsafe.Slice((*byte)(locate(t, base, offset)), size.Long())
+func region(t *java.Env, base heap.Ref, offset, size int64) []byte {
+	return unsafe.Slice((*byte)(locate(t, base, offset)), size)
 }
 
 func setMemory(t *java.Env, a java.Args) (_ heap.Value, err error) {
@@ -62,11 +63,12 @@ func setMemory(t *java.Env, a java.Args) (_ heap.Value, err error) {
 		return heap.Void, nil
 	}
 	defer surviveFault(&err)
-	bytes := region(t, a[1], a[2], a[3])
-	if bytes[0] = byte(a[4]); bytes[0] == 0 {
+	bytes := region(t, a[1].Ref(), a[2].Long(), a[3].Long())
+	if byte(a[4].Int()) == 0 {
 		clear(bytes)
 		return heap.Void, nil
 	}
+	bytes[0] = byte(a[4].Int())
 	for done := 1; done < len(bytes); done *= 2 {
 		copy(bytes[done:], bytes[:done])
 	}
@@ -82,19 +84,19 @@ func copyMemory(t *java.Env, a java.Args) (_ heap.Value, err error) {
 		return heap.Void, illegalArgument()
 	}
 	defer surviveFault(&err)
-	copy(region(t, a[3], a[4], a[5]), region(t, a[1], a[2], a[5]))
+	copy(region(t, a[3].Ref(), a[4].Long(), a[5].Long()), region(t, a[1].Ref(), a[2].Long(), a[5].Long()))
 	return heap.Void, nil
 }
 
-func isPrimitiveArray(t *java.Env, object heap.Ref) bool {
-	c := t.Classes.ClassOf(object)
+func isPrimitiveArray(t *java.Env, ref heap.Ref) bool {
+	c := t.Classes.ClassOf(ref)
 	return c.IsArray() && c.Component.IsPrimitive()
 }
 
 func copySwapMemory(t *java.Env, a java.Args) (_ heap.Value, err error) {
 	defer surviveFault(&err)
-	to, width := region(t, a[3], a[4], a[5]), int(a[6].Long())
-	copy(to, region(t, a[1], a[2], a[5]))
+	to, width := region(t, a[2].Ref(), a[3].Long(), a[4].Long()), int(a[5].Long())
+	copy(to, region(t, a[0].Ref(), a[1].Long(), a[4].Long()))
 	for element := range slices.Chunk(to, width) {
 		slices.Reverse(element)
 	}

@@ -36,7 +36,7 @@ func (p perf) counter(*java.Env, java.Args) (heap.Value, error) {
 }
 
 func (p perf) createLong(t *java.Env, a java.Args) (heap.Value, error) {
-	return p.create(t, a[1].Ref(), binary.NativeEndian.AppendUint64(nil, uint64(a[4])), 8)
+	return p.create(t, a[1].Ref(), binary.NativeEndian.AppendUint64(nil, uint64(a[4].Long())), 8)
 }
 
 func (p perf) createByteArray(t *java.Env, a java.Args) (heap.Value, error) {
@@ -60,9 +60,5 @@ func (p perf) create(t *java.Env, name heap.Ref, initial []byte, size int32) (he
 	}
 	contents := native.Memory(address, int(size))
 	clear(contents[copy(contents, initial):])
-	constructor := "(JI)V"
-	if p.host.Release >= 21 {
-		constructor = "(JJ)V"
-	}
-	return native.Object(t.New("java/nio/DirectByteBuffer", constructor, heap.Long(address), heap.Long(int64(size))))
+	return native.Object(native.NewDirectBuffer(t, address, int64(size)))
 }

@@ -26,8 +26,8 @@ func park(t *java.Env, a java.Args) (heap.Value, error) {
 	d := time.Duration(a[2].Long())
 	if a[1].Bool() {
 		d = passed
-		if deadline, now := a[2].Long(), time.Now().UnixMilli(); deadline > now {
-			d = time.Duration(min(deadline-now, longest)) * time.Millisecond
+		if now := time.Now().UnixMilli(); a[2].Long() > now {
+			d = time.Duration(min(a[2].Long()-now, longest)) * time.Millisecond
 		}
 	}
 	t.Park(d)
@@ -66,7 +66,8 @@ func (m memory) tryMonitorEnter(t *java.Env, a java.Args) (heap.Value, error) {
 		return heap.Void, native.NullPointer()
 	}
 	t.StopTheWorld(func() {
-		if free = t.HoldsLock(ref) || m.host.Threads.Registry.Owner(ref) == nil; free {
+		free = t.HoldsLock(ref) || m.host.Threads.Registry.Owner(ref) == nil
+		if free {
 			t.Lock(ref)
 		}
 	})

@@ -1,4 +1,5 @@
-// Package misc holds the natives of jdk.internal.misc and sun.misc: Unsafe, and others that hand raw memory to the library.
+// Package misc holds the natives of jdk.internal.misc and sun.misc: Unsafe, and others that hand raw
+// memory to the library.
 //
 // A location is an object and a byte offset in it, or null and an absolute address. The base of a
 // static field is its Class object. As in HotSpot, nothing checks that a location is what it is used as.
@@ -9,7 +10,6 @@ import (
 	"slices"
 
 	"gojava/internal/heap"
-	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -20,8 +20,8 @@ const addressSize = 8
 func Tables(host *native.Host) []native.Table {
 	m := memory{host}
 	return append(perfTables(host),
-		native.Table{Class: "sun/misc/Unsafe", Methods: slices.Concat(common(m), accessors("Object"), addressAccessors(), oldMethods(m))},
-		native.Table{Class: "jdk/internal/misc/Unsafe", Methods: slices.Concat(common(m), accessors("Object", "Reference"), newMethods(m))},
+		native.Table{Class: "sun/misc/Unsafe", Methods: slices.Concat(common(m), accessors(), addressAccessors(), oldMethods(m))},
+		native.Table{Class: "jdk/internal/misc/Unsafe", Methods: slices.Concat(common(m), accessors(), newMethods(m))},
 		native.Table{Class: "jdk/internal/misc/ScopedMemoryAccess", Methods: []native.Method{
 			{Method: "closeScope0(Ljdk/internal/misc/ScopedMemoryAccess$Scope;Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z", Func: m.closeScope},
 			{Method: "closeScope0(Ljdk/internal/foreign/MemorySessionImpl;)Z", Func: m.closeScope},
@@ -31,9 +31,7 @@ func Tables(host *native.Host) []native.Table {
 			{Method: "VMSupportsCS8()Z", Func: native.Constant(heap.Bool(true))},
 		}},
 		native.Table{Class: "java/nio/Bits", Methods: []native.Method{
-			{Method: "copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
-				return copySwapMemory(t, append(java.Args{heap.Null.Value()}, a...)) // Static here, so with no receiver.
-			}},
+			{Method: "copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V", Func: copySwapMemory},
 		}},
 		native.Table{Class: "java/lang/reflect/Proxy", Methods: []native.Method{
 			{Method: "defineClass0(Ljava/lang/ClassLoader;Ljava/lang/String;[BII)Ljava/lang/Class;", Func: defineProxy},
@@ -103,7 +101,7 @@ func newMethods(m memory) []native.Method {
 		{Method: "freeMemory0(J)V", Func: m.free},
 		{Method: "setMemory0(Ljava/lang/Object;JJB)V", Func: setMemory},
 		{Method: "copyMemory0(Ljava/lang/Object;JLjava/lang/Object;JJ)V", Func: copyMemory},
-		{Method: "copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V", Func: copySwapMemory},
+		{Method: "copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V", Func: copySwapMemory, NoReceiver: true},
 		{Method: "writeback0(J)V", Func: noWriteback},
 		{Method: "writebackPreSync0()V", Func: noWriteback},
 		{Method: "writebackPostSync0()V", Func: noWriteback},

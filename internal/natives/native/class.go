@@ -7,11 +7,11 @@ import (
 )
 
 // Class returns the class that an argument of type Class stands for, or a NullPointerException.
-func Class(t *java.Env, mirror heap.Value) (*class.Class, error) {
-	if mirror.Ref() == heap.Null {
+func Class(t *java.Env, mirror heap.Ref) (*class.Class, error) {
+	if mirror == heap.Null {
 		return nil, NullPointer()
 	}
-	return t.Classes.Mirrored(mirror.Ref()), nil
+	return t.Classes.Mirrored(mirror), nil
 }
 
 // Mirror adapts a result such as that of Loader.Define to a native's. No class is null.

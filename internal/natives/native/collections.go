@@ -33,7 +33,8 @@ func (cs *Collections) Record(c heap.Collection) {
 	if c.Full {
 		latest = &cs.full
 	}
-	*latest, cs.peak = Collection{c, latest.Ordinal + 1, time.Now()}, max(cs.peak, c.Before)
+	*latest = Collection{c, latest.Ordinal + 1, time.Now()}
+	cs.peak = max(cs.peak, c.Before)
 	select {
 	case cs.watcher <- *latest:
 	default:

@@ -11,14 +11,14 @@ type Handles[T any] struct {
 }
 
 // Add returns a new handle for the object.
-func (h *Handles[T]) Add(object *T) int64 {
+func (h *Handles[T]) Add(item *T) int64 {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.objects == nil {
 		h.objects = map[int64]*T{}
 	}
 	h.last++
-	h.objects[h.last] = object
+	h.objects[h.last] = item
 	return h.last
 }
 
@@ -33,7 +33,7 @@ func (h *Handles[T]) Get(handle int64) *T {
 func (h *Handles[T]) Remove(handle int64) *T {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	object := h.objects[handle]
+	item := h.objects[handle]
 	delete(h.objects, handle)
-	return object
+	return item
 }

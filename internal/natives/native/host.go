@@ -70,7 +70,7 @@ type VM interface {
 
 // PathBytes returns a String in the system's encoding.
 func (h *Host) PathBytes(t *java.Env, s heap.Ref) (string, error) {
-	if h.Encoding == Latin1 && h.Release > 8 && s != heap.Null { // JDK 8 leaves this one to the library too.
+	if h.Encoding == Latin1 && h.Release.EncodesLatin1Natively() && s != heap.Null {
 		return encodeLatin1(t.Chars(s)), nil
 	}
 	return h.Encoding.Encode(t, s)

@@ -4,26 +4,36 @@ package native
 import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
+	"gojava/internal/jdk"
 	"gojava/internal/throw"
 )
 
-// A Table holds the Go code behind the methods of one class of the JDK, in all its releases.
+// A Table holds the Go code behind the methods of one class of the JDK.
+//
+// Since and Until, here and in the rows, are the first and last of the tested releases that declare
+// the class or the method. Zero leaves that end open. A row's range lies within its table's.
 type Table struct {
-	Class   string
-	Methods []Method
-	Hooks   []Hook
+	Class        string
+	Since, Until jdk.Release
+	Methods      []Method
+	Hooks        []Hook
 }
 
-// A Method binds a native method, named with its descriptor as in "read0()I".
+// A Method binds a native method, named with its descriptor as in "read0()I". If the method's meaning
+// changed and its descriptor did not, it has a row for each meaning, the oldest first, and Since is exact.
 type Method struct {
-	Method string
-	Func   java.Native
+	Method       string
+	Func         java.Native
+	Since, Until jdk.Release
+	// NoReceiver keeps the receiver from Func, which can then serve static and instance methods alike.
+	NoReceiver bool
 }
 
 // A Hook puts Go code ahead of a Java method: to watch it, or to do the VM's part of it. Speed-ups are in package intrinsic.
 type Hook struct {
-	Method string
-	Func   java.Hook
+	Method       string
+	Func         java.Hook
+	Since, Until jdk.Release
 }
 
 // Nothing is the body of a void method for which doing nothing is right.

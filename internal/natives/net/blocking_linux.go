@@ -7,9 +7,9 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/java"
-	"gojava/internal/natives/native"
 	"gojava/internal/natives/net/inet"
 	"gojava/internal/object"
+	"gojava/internal/sys"
 	"gojava/internal/sys/socket"
 	"gojava/internal/throw"
 )
@@ -84,7 +84,7 @@ func (n *network) prepareToClose(t *java.Env, _ java.Args) (heap.Value, error) {
 func (n *network) disable(t *java.Env, fd int) {
 	t.Blocking(func() {
 		// If this fails the descriptor is not open, which is as good.
-		_ = native.Retry(func() error { return n.disabler.Disable(fd) })
+		_ = sys.Retry(func() error { return n.disabler.Disable(fd) })
 		n.calls.Wake(fd)
 	})
 }

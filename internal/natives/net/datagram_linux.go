@@ -7,8 +7,10 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/java"
+	"gojava/internal/jdk"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/net/inet"
+	"gojava/internal/sys"
 	"gojava/internal/sys/socket"
 	"gojava/internal/throw"
 )
@@ -88,6 +90,11 @@ func disconnect(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Void, nil
 }
 
+var sendFailed = jdk.Wording{
+	{Since: 9, Class: throw.IOException, Text: "${error}"},
+	{Since: jdk.Oldest, Class: throw.IOException, Text: "${error} (sendto failed)"},
+}
+
 func portUnreachable() error {
 	return throw.New(inet.PortUnreachableException, "ICMP Port Unreachable")
 }
@@ -102,16 +109,17 @@ func (n *network) send(t *java.Env, s plainSocket, a java.Args) (heap.Value, err
 	if err != nil {
 		return heap.Void, err
 	}
-	if err = n.block(t, s.fd, func() error {
+	err = n.block(t, s.fd, func() error {
 		_, err := socket.Send(s.fd, data, 0, to)
 		return err
-	}); errors.Is(err, unix.ECONNREFUSED) {
+	})
+	if errors.Is(err, unix.ECONNREFUSED) {
 		return heap.Void, portUnreachable()
 	}
-	if n.host.Release == 8 {
-		return heap.Void, inet.FailureIn(throw.IOException, err, "sendto failed")
+	if err != nil {
+		return heap.Void, sendFailed.New(n.host.Release, jdk.Parts{"error": sys.Strerror(err)})
 	}
-	return heap.Void, inet.Failure(throw.IOException, err)
+	return heap.Void, nil
 }
 
 func (n *network) receive(t *java.Env, s plainSocket, buffer []byte, flags int, verb string) (int, socket.Endpoint, error) {

@@ -111,7 +111,7 @@ func setDontFragment(_ *java.Env, a java.Args) (heap.Value, error) {
 		mode = unix.IP_PMTUDISC_DO
 	}
 	err := pathDiscovery(false).Set(fd, mode)
-	if ipv6 := a[2].Bool(); ipv6 && err == nil {
+	if a[2].Bool() && err == nil {
 		err = pathDiscovery(true).Set(fd, mode)
 	}
 	return heap.Void, extendedFailure(err)

@@ -50,7 +50,8 @@ func listInterfaces(withIPv6 bool) (interfaceList, error) {
 func group(bindings []binding) (all interfaceList) {
 	for _, b := range bindings {
 		name, _, isAlias := strings.Cut(b.label, ":")
-		if parent := all.add(name, b); isAlias {
+		parent := all.add(name, b)
+		if isAlias {
 			parent.aliases.add(b.label, b)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/net/inet"
+	"gojava/internal/object"
 	"gojava/internal/sys/socket"
 	"gojava/internal/throw"
 )
@@ -46,7 +47,8 @@ func (n *network) lookupTables() []native.Table {
 			{Method: "isReachable0([BI[BI)Z", Func: isReachable4},
 		})},
 		{Class: "java/net/Inet6AddressImpl", Methods: slices.Concat(common, []native.Method{
-			{Method: "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;", Func: n.addressesByPreference},
+			{Method: "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;", Func: addressesByPreference(booleanPreference), Until: 8},
+			{Method: "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;", Func: addressesByPreference(numberedPreference), Since: 9},
 			{Method: "lookupAllHostAddr(Ljava/lang/String;I)[Ljava/net/InetAddress;", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
 				return addressesOfName(t, a[1].Ref(), lookupPolicy(a[2].Int()))
 			}},
@@ -70,18 +72,27 @@ func localHostName(t *java.Env, _ java.Args) (heap.Value, error) {
 }
 
 // addressesByPreference serves the releases that keep the policy in InetAddress.preferIPv6Address.
-func (n *network) addressesByPreference(t *java.Env, a java.Args) (heap.Value, error) {
-	statics, err := t.Statics("java/net/InetAddress")
-	if err != nil {
-		return heap.Void, err
+func addressesByPreference(order func(statics object.Fields) lookupPolicy) java.Native {
+	return func(t *java.Env, a java.Args) (heap.Value, error) {
+		host := a[1].Ref()
+		statics, err := t.Statics("java/net/InetAddress")
+		if err != nil {
+			return heap.Void, err
+		}
+		return addressesOfName(t, host, wantIPv4|wantIPv6|order(statics))
 	}
-	order := ipv4First
-	if n.host.Release > 8 {
-		order = [...]lookupPolicy{ipv4First, ipv6First, 0}[statics.Int("preferIPv6Address")]
-	} else if statics.Bool("preferIPv6Address") {
-		order = ipv6First
+}
+
+func booleanPreference(statics object.Fields) lookupPolicy {
+	if statics.Bool("preferIPv6Address") {
+		return ipv6First
 	}
-	return addressesOfName(t, a[1].Ref(), wantIPv4|wantIPv6|order)
+	return ipv4First
+}
+
+// numberedPreference has a third value, for the order that the system gives.
+func numberedPreference(statics object.Fields) lookupPolicy {
+	return [...]lookupPolicy{ipv4First, ipv6First, 0}[statics.Int("preferIPv6Address")]
 }
 
 func addressesOfName(t *java.Env, name heap.Ref, policy lookupPolicy) (heap.Value, error) {
@@ -91,7 +102,8 @@ func addressesOfName(t *java.Env, name heap.Ref, policy lookupPolicy) (heap.Valu
 	var found []netip.Addr
 	var err error
 	text := t.GoString(name)
-	if t.Blocking(func() { found, err = resolve(systemResolver(), text, policy) }); err != nil {
+	t.Blocking(func() { found, err = resolve(systemResolver(), text, policy) })
+	if err != nil {
 		return heap.Void, err
 	}
 	addresses := make([]heap.Ref, len(found))
@@ -122,7 +134,8 @@ func resolve(resolver *gonet.Resolver, name string, policy lookupPolicy) ([]neti
 	var preferred, rest []netip.Addr
 	for _, ip := range found {
 		list := &rest
-		if ip = ip.Unmap().WithZone(""); ip.Is4() && policy&ipv4First != 0 || ip.Is6() && policy&ipv6First != 0 {
+		ip = ip.Unmap().WithZone("")
+		if ip.Is4() && policy&ipv4First != 0 || ip.Is6() && policy&ipv6First != 0 {
 			list = &preferred
 		}
 		if !slices.Contains(*list, ip) {

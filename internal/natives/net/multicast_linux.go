@@ -75,7 +75,7 @@ func (n *network) multicastInterface(t *java.Env, fd int) (heap.Ref, error) {
 		return heap.Null, err
 	case chosen != nil:
 		return chosen.toJava(t)
-	case n.host.Release <= 11: // These take an interface without an index for none.
+	case n.host.Release.HasPlaceholderInterface():
 		return t.New(interfaceClass, "()V")
 	}
 	return heap.Null, nil

@@ -76,8 +76,8 @@ func domainOfHost(t *java.Env, _ java.Args) (heap.Value, error) {
 }
 
 // newArray makes an array of the named class from references that the native has rooted.
-func newArray(t *java.Env, class string, elements []heap.Ref) (heap.Ref, error) {
-	array, err := t.NewArray("[L"+class+";", len(elements))
+func newArray(t *java.Env, className string, elements []heap.Ref) (heap.Ref, error) {
+	array, err := t.NewArray("[L"+className+";", len(elements))
 	if err != nil {
 		return heap.Null, err
 	}

@@ -138,15 +138,15 @@ func getStreamOption(t *java.Env, s plainSocket, a java.Args) (heap.Value, error
 }
 
 func setStreamOption(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
-	switch id, on := optionID(a[0].Int()), a[1]; {
+	switch id, on := optionID(a[0].Int()), a[1].Bool(); {
 	case id == soTimeout: // Passed to each call that waits.
 		return heap.Void, nil
-	case id == soLinger && !on.Bool():
+	case id == soLinger && !on:
 		return heap.Void, id.set(s.fd, -1)
 	case id.isNumber():
 		return heap.Void, id.set(s.fd, unboxInt(t, a[2].Ref()))
 	default:
-		return heap.Void, id.set(s.fd, on.Int())
+		return heap.Void, id.set(s.fd, heap.Bool(on).Int())
 	}
 }
 

@@ -8,8 +8,8 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/java"
-	"gojava/internal/natives/native"
 	"gojava/internal/natives/net/inet"
+	"gojava/internal/sys"
 	"gojava/internal/sys/socket"
 )
 
@@ -48,7 +48,8 @@ func (p probe) run(t *java.Env) (heap.Value, error) {
 	const echoPort = 7
 	var err error
 	t.Blocking(func() {
-		if err = p.ping(); errors.Is(err, unix.EPERM) || errors.Is(err, unix.EACCES) {
+		err = p.ping()
+		if errors.Is(err, unix.EPERM) || errors.Is(err, unix.EACCES) {
 			err = p.knock(echoPort)
 		}
 	})
@@ -95,7 +96,7 @@ func (p probe) knock(port uint16) error {
 	p.target.Port = port
 	end := deadline(p.timeout)
 	return p.over(unix.SOCK_STREAM, 0, func(fd int) error {
-		return native.Retry(func() error { return connectBy(fd, p.target.Address(p.family()), end) })
+		return sys.Retry(func() error { return connectBy(fd, p.target.Address(p.family()), end) })
 	})
 }
 
@@ -125,7 +126,7 @@ func (p probe) ping() error {
 func (p probe) awaitMessage(fd int, kind byte, end socket.Deadline) error {
 	packet := make([]byte, 128)
 	for {
-		if err := native.Retry(func() error { return await(fd, unix.POLLIN, end) }); err != nil {
+		if err := sys.Retry(func() error { return await(fd, unix.POLLIN, end) }); err != nil {
 			return err
 		}
 		n, _, err := socket.Receive(fd, packet, unix.MSG_DONTWAIT)

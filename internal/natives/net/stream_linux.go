@@ -9,6 +9,7 @@ import (
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/net/inet"
+	"gojava/internal/object"
 	"gojava/internal/sys/socket"
 	"gojava/internal/throw"
 )
@@ -19,7 +20,7 @@ func (n *network) streamTables() []native.Table {
 	return []native.Table{
 		{Class: streamClass, Methods: []native.Method{
 			{Method: "initProto()V", Func: n.prepareToClose},
-			{Method: "socketCreate(Z)V", Func: n.createStream},
+			{Method: "socketCreate(Z)V", Func: n.createStreamOfOwner},
 			{Method: "socketCreate(ZZ)V", Func: n.createStream},
 			{Method: "socketBind(Ljava/net/InetAddress;I)V", Func: withSocket(streamClass, n.bindStream)},
 			{Method: "socketListen(I)V", Func: withSocket(streamClass, listen)},
@@ -50,20 +51,25 @@ func (n *network) streamTables() []native.Table {
 }
 
 func (n *network) createStream(t *java.Env, a java.Args) (heap.Value, error) {
-	impl, kind := t.Object(a[0].Ref(), streamClass), unix.SOCK_DGRAM
-	if stream := a[1].Bool(); stream {
+	impl, stream, server := t.Object(a[0].Ref(), streamClass), a[1].Bool(), a[2].Bool()
+	return heap.Void, n.openStream(t, impl, stream, server)
+}
+
+// createStreamOfOwner is not told whether the socket is a server's, and looks at what owns the SocketImpl.
+func (n *network) createStreamOfOwner(t *java.Env, a java.Args) (heap.Value, error) {
+	impl, stream := t.Object(a[0].Ref(), streamClass), a[1].Bool()
+	return heap.Void, n.openStream(t, impl, stream, impl.Ref("serverSocket") != heap.Null)
+}
+
+func (n *network) openStream(t *java.Env, impl object.Fields, stream, server bool) error {
+	kind := unix.SOCK_DGRAM
+	if stream {
 		kind = unix.SOCK_STREAM
 	}
-	var server bool
-	if len(a) > 2 {
-		server = a[2].Bool()
-	} else {
-		server = impl.Ref("serverSocket") != heap.Null
-	}
 	if server {
-		return heap.Void, n.create(t, impl.Ref("fd"), kind, unix.SO_REUSEADDR)
+		return n.create(t, impl.Ref("fd"), kind, unix.SO_REUSEADDR)
 	}
-	return heap.Void, n.create(t, impl.Ref("fd"), kind)
+	return n.create(t, impl.Ref("fd"), kind)
 }
 
 func (n *network) bindStream(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
@@ -229,7 +235,8 @@ func (n *network) write(t *java.Env, a java.Args) (heap.Value, error) {
 	if err != nil {
 		return heap.Void, err
 	}
-	if err = n.sendAll(t, fd, data, 0); errors.Is(err, unix.ECONNRESET) && n.host.Release == 8 {
+	err = n.sendAll(t, fd, data, 0)
+	if errors.Is(err, unix.ECONNRESET) && n.host.Release.ReportsResetOnWrite() {
 		return heap.Void, throw.New(inet.ConnectionResetException, "Connection reset")
 	}
 	return heap.Void, inet.FailureIn(inet.Exception, err, "Write failed")

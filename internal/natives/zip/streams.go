@@ -5,9 +5,9 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/java"
-	"gojava/internal/loader"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/zip/zlib"
+	"gojava/internal/object"
 	"gojava/internal/throw"
 )
 
@@ -98,12 +98,12 @@ func pack(p zlib.Progress) heap.Value {
 }
 
 // inputField returns the input that one of JDK 8's streams has left.
-func inputField(t *java.Env, o loader.Object) []byte {
+func inputField(t *java.Env, o object.Fields) []byte {
 	return t.Heap.Bytes(o.Ref("buf"))[o.Int("off"):][:o.Int("len")]
 }
 
 // advanceFields records progress in one of JDK 8's streams, and returns its native's result.
-func advanceFields(o loader.Object, p zlib.Progress) heap.Value {
+func advanceFields(o object.Fields, p zlib.Progress) heap.Value {
 	o.SetInt("off", o.Int("off")+int32(p.Read))
 	o.SetInt("len", o.Int("len")-int32(p.Read))
 	if p.Finished {
@@ -119,8 +119,8 @@ func (s *streams) newInflater(_ *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Long(s.inflaters.Add(s.pool.NewInflater(a[0].Bool()))), nil
 }
 
-func (s *streams) runInflater(t *java.Env, handle heap.Value, in, out []byte) (p zlib.Progress, err error) {
-	z := s.inflaters.Get(handle.Long())
+func (s *streams) runInflater(t *java.Env, handle int64, in, out []byte) (p zlib.Progress, err error) {
+	z := s.inflaters.Get(handle)
 	work(t, len(out), func() { p, err = z.Inflate(in, out) })
 	if err != nil {
 		return p, throw.New(dataFormatException, err.Error())
@@ -132,7 +132,7 @@ func (s *streams) inflate(from, to source) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		in, rest := from(t, a[2:])
 		out, _ := to(t, rest)
-		p, err := s.runInflater(t, a[1], in, out)
+		p, err := s.runInflater(t, a[1].Long(), in, out)
 		if err != nil {
 			o := t.Object(a[0].Ref(), inflaterClass)
 			o.SetInt("inputConsumed", int32(p.Read))
@@ -145,7 +145,7 @@ func (s *streams) inflate(from, to source) java.Native {
 func (s *streams) inflateFields(t *java.Env, a java.Args) (heap.Value, error) {
 	o := t.Object(a[0].Ref(), inflaterClass)
 	out, _ := array(t, a[2:])
-	p, err := s.runInflater(t, a[1], inputField(t, o), out)
+	p, err := s.runInflater(t, a[1].Long(), inputField(t, o), out)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -161,8 +161,8 @@ func (s *streams) newDeflater(_ *java.Env, a java.Args) (heap.Value, error) {
 }
 
 // runDeflater changes the parameters if there are new ones, and otherwise compresses.
-func (s *streams) runDeflater(t *java.Env, handle heap.Value, in, out []byte, flush zlib.Flush, change *zlib.Params) (p zlib.Progress, err error) {
-	z := s.deflaters.Get(handle.Long())
+func (s *streams) runDeflater(t *java.Env, handle int64, in, out []byte, flush zlib.Flush, change *zlib.Params) (p zlib.Progress, err error) {
+	z := s.deflaters.Get(handle)
 	work(t, len(in), func() {
 		if change != nil {
 			p, err = z.SetParams(*change, in, out)
@@ -180,7 +180,7 @@ func (s *streams) deflate(from, to source) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		in, rest := from(t, a[2:])
 		out, rest := to(t, rest)
-		handle, flush, params := a[1], zlib.Flush(rest[0].Int()), rest[1].Int()
+		handle, flush, params := a[1].Long(), zlib.Flush(rest[0].Int()), rest[1].Int()
 		var change *zlib.Params
 		if params&1 != 0 {
 			change = &zlib.Params{Level: int(params >> 3), Strategy: zlib.Strategy(params >> 1 & 3)}
@@ -201,7 +201,7 @@ func (s *streams) deflateFields(t *java.Env, a java.Args) (heap.Value, error) {
 	if o.Bool("setParams") {
 		change = &zlib.Params{Level: int(o.Int("level")), Strategy: zlib.Strategy(o.Int("strategy"))}
 	}
-	p, err := s.runDeflater(t, a[1], inputField(t, o), out, flush, change)
+	p, err := s.runDeflater(t, a[1].Long(), inputField(t, o), out, flush, change)
 	if err != nil {
 		return heap.Void, err
 	}

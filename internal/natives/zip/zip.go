@@ -61,21 +61,21 @@ type checksum func(sum uint32, data []byte) uint32
 
 func updateCRC32(sum uint32, data []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, data) }
 
-func (update checksum) of(t *java.Env, start heap.Value, data []byte) (heap.Value, error) {
-	sum := uint32(start.Int())
+func (update checksum) of(t *java.Env, start int32, data []byte) (heap.Value, error) {
+	sum := uint32(start)
 	work(t, len(data), func() { sum = update(sum, data) })
 	return heap.Int(int32(sum)), nil
 }
 
 func (update checksum) ofByte(t *java.Env, a java.Args) (heap.Value, error) {
-	return update.of(t, a[0], []byte{byte(a[1].Int())})
+	return update.of(t, a[0].Int(), []byte{byte(a[1].Int())})
 }
 
 func (update checksum) ofArray(t *java.Env, a java.Args) (heap.Value, error) {
 	data, _ := array(t, a[1:])
-	return update.of(t, a[0], data)
+	return update.of(t, a[0].Int(), data)
 }
 
 func (update checksum) ofBuffer(t *java.Env, a java.Args) (heap.Value, error) {
-	return update.of(t, a[0], native.Memory(a[1].Long()+int64(a[2].Int()), int(a[3].Int())))
+	return update.of(t, a[0].Int(), native.Memory(a[1].Long()+int64(a[2].Int()), int(a[3].Int())))
 }

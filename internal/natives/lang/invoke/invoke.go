@@ -27,9 +27,9 @@ func Tables(*native.Host) []native.Table {
 	return []native.Table{{Class: "java/lang/invoke/MethodHandleNatives", Methods: []native.Method{
 		{Method: "init(" + memberName + "Ljava/lang/Object;)V", Func: initFromReflection},
 		{Method: "expand(" + memberName + ")V", Func: expand},
-		{Method: "resolve(" + memberName + "Ljava/lang/Class;)" + memberName, Func: r.resolve8},
-		{Method: "resolve(" + memberName + "Ljava/lang/Class;Z)" + memberName, Func: r.resolve11},
-		{Method: "resolve(" + memberName + "Ljava/lang/Class;IZ)" + memberName, Func: r.resolve17},
+		{Method: "resolve(" + memberName + "Ljava/lang/Class;)" + memberName, Func: r.resolvePlain},
+		{Method: "resolve(" + memberName + "Ljava/lang/Class;Z)" + memberName, Func: r.resolveSpeculatively},
+		{Method: "resolve(" + memberName + "Ljava/lang/Class;IZ)" + memberName, Func: r.resolveWithMode},
 		{Method: "getMembers(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;ILjava/lang/Class;I[" + memberName + ")I", Func: listMethods},
 		{Method: "objectFieldOffset(" + memberName + ")J", Func: fieldOffset},
 		{Method: "staticFieldOffset(" + memberName + ")J", Func: staticFieldOffset},
@@ -47,7 +47,8 @@ func Tables(*native.Host) []native.Table {
 
 // initFromReflection makes a MemberName stand for a Field, Method or Constructor.
 func initFromReflection(t *java.Env, a java.Args) (heap.Value, error) {
-	self, sort := memberAt(t, a[0].Ref()), t.Classes.ClassOf(a[1].Ref()).Name
+	self := memberAt(t, a[0].Ref())
+	sort := t.Classes.ClassOf(a[1].Ref()).Name
 	reflected := t.Object(a[1].Ref(), sort)
 	c, slot := t.Classes.Mirrored(reflected.Ref("clazz")), reflected.Int("slot")
 	if sort == "java/lang/reflect/Field" {
@@ -117,7 +118,8 @@ func staticFieldBase(t *java.Env, a java.Args) (heap.Value, error) {
 func memberInfo(t *java.Env, a java.Args) (heap.Value, error) {
 	self := memberAt(t, a[0].Ref())
 	index, target := self.Long(class.TargetField), a[0].Ref()
-	if kind := self.flags().kind(); self.flags()&isField != 0 {
+	kind := self.flags().kind()
+	if self.flags()&isField != 0 {
 		target = self.Ref("clazz")
 	} else if kind != classfile.RefInvokeVirtual && kind != classfile.RefInvokeInterface {
 		index = -1

@@ -7,7 +7,6 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	"gojava/internal/java"
-	"gojava/internal/loader"
 	"gojava/internal/object"
 )
 
@@ -88,7 +87,8 @@ func dispatchOf(m *class.Method, named *class.Class) classfile.RefKind {
 }
 
 func (n member) setField(f *class.Field, setter bool) {
-	flags, kind := Flags(f.Flags)&fieldModifiers|isField, classfile.RefGetField
+	flags := Flags(f.Flags)&fieldModifiers | isField
+	kind := classfile.RefGetField
 	if f.IsStatic() {
 		kind = classfile.RefGetStatic
 	}
@@ -102,7 +102,7 @@ func (n member) setField(f *class.Field, setter bool) {
 }
 
 // Expand sets an object's fields name and type, where they are null, to a method's name and descriptor.
-func Expand(t *java.Env, ref loader.Object, m *class.Method) error {
+func Expand(t *java.Env, ref object.Fields, m *class.Method) error {
 	for _, part := range [...]struct{ field, text string }{{"name", m.Name}, {"type", m.Descriptor}} {
 		if ref.Ref(part.field) != heap.Null {
 			continue

@@ -25,30 +25,30 @@ type lookup struct {
 	speculative bool         // Failure gives null.
 }
 
-func callerOf(t *java.Env, mirror heap.Value) *class.Class {
-	if mirror.Ref() == heap.Null {
+func callerOf(t *java.Env, mirror heap.Ref) *class.Class {
+	if mirror == heap.Null {
 		return nil
 	}
-	return t.Classes.Mirrored(mirror.Ref())
+	return t.Classes.Mirrored(mirror)
 }
 
-func (r *resolver) resolve8(t *java.Env, a java.Args) (heap.Value, error) {
-	return r.resolve(t, a[0], lookup{caller: callerOf(t, a[1])})
+func (r *resolver) resolvePlain(t *java.Env, a java.Args) (heap.Value, error) {
+	return r.resolve(t, a[0].Ref(), lookup{caller: callerOf(t, a[1].Ref())})
 }
 
-func (r *resolver) resolve11(t *java.Env, a java.Args) (heap.Value, error) {
-	return r.resolve(t, a[0], lookup{caller: callerOf(t, a[1]), speculative: a[2].Bool()})
+func (r *resolver) resolveSpeculatively(t *java.Env, a java.Args) (heap.Value, error) {
+	return r.resolve(t, a[0].Ref(), lookup{caller: callerOf(t, a[1].Ref()), speculative: a[2].Bool()})
 }
 
-func (r *resolver) resolve17(t *java.Env, a java.Args) (heap.Value, error) {
+func (r *resolver) resolveWithMode(t *java.Env, a java.Args) (heap.Value, error) {
 	const unconditional = 0x20
-	return r.resolve(t, a[0], lookup{caller: callerOf(t, a[1]), public: a[2].Int()&unconditional != 0, speculative: a[3].Bool()})
+	return r.resolve(t, a[0].Ref(), lookup{caller: callerOf(t, a[1].Ref()), public: a[2].Int()&unconditional != 0, speculative: a[3].Bool()})
 }
 
-func (r *resolver) resolve(t *java.Env, memberName heap.Value, l lookup) (heap.Value, error) {
-	self := memberAt(t, memberName.Ref())
+func (r *resolver) resolve(t *java.Env, memberName heap.Ref, l lookup) (heap.Value, error) {
+	self := memberAt(t, memberName)
 	if self.isResolved() {
-		return memberName, nil
+		return memberName.Value(), nil
 	}
 	if self.Ref("clazz") == heap.Null || self.Ref("name") == heap.Null || self.Ref("type") == heap.Null {
 		return heap.Void, throw.New(throw.IllegalArgumentException, "nothing to resolve")
@@ -70,7 +70,7 @@ func (r *resolver) resolve(t *java.Env, memberName heap.Value, l lookup) (heap.V
 	if err != nil && l.speculative {
 		return heap.Null.Value(), nil
 	}
-	return memberName, err
+	return memberName.Value(), err
 }
 
 // A reference is the symbolic part of a MemberName.

@@ -66,7 +66,7 @@ func stubClass(m *class.Method, descriptor string) *writer.Class {
 	if !m.IsStatic() {
 		own, call = "(Ljava/lang/Object;"+descriptor[1:], classfile.OpInvokevirtual
 	}
-	// Like a lambda form, a stub is nobody's caller.
+	// The annotation makes Reflection.getCallerClass skip the stub, as it skips lambda forms.
 	compiled := file.Marker("Ljava/lang/invoke/LambdaForm$Compiled;")
 	slots := classfile.ParameterSlots(own)
 	code := file.Method(classfile.Static, m.Name, own, compiled).Code(slots+2, slots)

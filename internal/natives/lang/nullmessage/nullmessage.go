@@ -122,8 +122,8 @@ func (m *method) expression(bci, depth, detail int) string {
 	case op == classfile.OpGetstatic:
 		return className(m.member(source).Class) + "." + m.member(source).Name
 	case op == classfile.OpGetfield:
-		if object := m.expression(source, 0, detail-1); object != "" {
-			return object + "." + m.member(source).Name
+		if owner := m.expression(source, 0, detail-1); owner != "" {
+			return owner + "." + m.member(source).Name
 		}
 		return m.member(source).Name
 	case isCall(op):
@@ -140,12 +140,15 @@ func (m *method) variableName(index, bci int, written uint64) string {
 	if index < 64 && written>>index&1 == 0 {
 		next, number := 0, 0
 		if !m.Flags.Has(classfile.Static) {
-			if next++; index == 0 {
+			next++
+			if index == 0 {
 				return "this"
 			}
 		}
 		for parameter := range classfile.Parameters(m.Descriptor) {
-			if next, number = next+classfile.KindOf(parameter).Slots(), number+1; index < next {
+			next += classfile.KindOf(parameter).Slots()
+			number++
+			if index < next {
 				return "<parameter" + strconv.Itoa(number) + ">"
 			}
 		}

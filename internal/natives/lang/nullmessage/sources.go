@@ -80,7 +80,8 @@ func (m *method) trace(goal int) {
 	for grew := true; grew; {
 		grew = false
 		for bci, length := 0, 1; length > 0; bci += length {
-			if length = classfile.InstructionLength(m.code.Bytes, bci); length == 0 || !m.states[bci].reached {
+			length = classfile.InstructionLength(m.code.Bytes, bci)
+			if length == 0 || !m.states[bci].reached {
 				continue
 			}
 			after := m.execute(bci, m.states[bci])
@@ -104,7 +105,8 @@ func (m *method) flow(bci int, s state) bool {
 		*known = s
 		return true
 	}
-	known.stack, known.written = merge(known.stack, s.stack), known.written|s.written
+	known.stack = merge(known.stack, s.stack)
+	known.written |= s.written
 	return false
 }
 
@@ -181,7 +183,8 @@ func (m *method) execute(bci int, s state) state {
 
 // shuffle runs one of the instructions from pop to swap. Copies have the source of the original.
 func shuffle(stack *slot, op classfile.Opcode) *slot {
-	// How many slots each takes, then which it puts back, by their depth.
+	// A rule's first digit is how many slots the instruction pops. The rest are those that it pushes,
+	// by their former depth: swap, "201", pops two and pushes the old top, then the one below it.
 	rule := [...]string{"1", "2", "100", "2010", "30210", "21010", "310210", "4103210", "201"}[op-classfile.OpPop]
 	result := stack.down(int(rule[0] - '0'))
 	for _, depth := range rule[1:] {

@@ -8,6 +8,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	"gojava/internal/java"
+	"gojava/internal/jdk"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
@@ -50,7 +51,7 @@ func arrayClass(t *java.Env, c *class.Class, dimensions int) (_ *class.Class, er
 }
 
 func newArray(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := native.Class(t, a[0])
+	c, err := native.Class(t, a[0].Ref())
 	if err != nil {
 		return heap.Void, err
 	}
@@ -96,11 +97,17 @@ func arrayLength(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Int(t.Heap.Length(a[0].Ref())), nil
 }
 
-// An element is a place in an array. It may lie further in than a heap.Offset reaches.
+// An element is a place in an array. A heap.Offset cannot reach the end of a large array, so base
+// points into the array, at the word that holds the element.
 type element struct {
 	*class.Class
 	base   heap.Ref
 	offset heap.Offset
+}
+
+var notPrimitiveArray = jdk.Wording{
+	{Since: 9, Class: throw.IllegalArgumentException, Text: "Argument is not an array of primitive type"},
+	{Since: jdk.Oldest, Class: throw.IllegalArgumentException, Text: "Argument is not an array"},
 }
 
 // elementAt checks the arguments (array, index).
@@ -110,10 +117,8 @@ func elementAt(t *java.Env, a java.Args, primitiveOnly bool) (element, error) {
 	switch {
 	case err != nil:
 		return element{}, err
-	case primitiveOnly && !component.IsPrimitive() && t.Classes.Release == 8:
-		return element{}, illegalArgument("Argument is not an array")
 	case primitiveOnly && !component.IsPrimitive():
-		return element{}, illegalArgument("Argument is not an array of primitive type")
+		return element{}, notPrimitiveArray.New(t.Classes.Release, nil)
 	case i < 0 || i >= t.Heap.Length(array):
 		return element{}, throw.New(throw.ArrayIndexOutOfBoundsException, "")
 	}
@@ -134,7 +139,7 @@ func setElement(t *java.Env, a java.Args) (heap.Value, error) {
 		return heap.Void, illegalArgument("") // Whatever the index.
 	}
 	e, err := elementAt(t, a, false)
-	v := a[2]
+	v := a[2].Ref().Value()
 	switch {
 	case err != nil:
 	case e.IsPrimitive():

@@ -58,6 +58,7 @@ func (r *reflection) classMethods() []native.Method {
 	}
 }
 
+// self returns the class that the first argument, a Class object, stands for.
 func self(t *java.Env, a java.Args) *class.Class { return t.Classes.Mirrored(a[0].Ref()) }
 
 func predicate(test func(*class.Class) bool) java.Native {
@@ -82,7 +83,7 @@ func isInstance(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func isAssignableFrom(t *java.Env, a java.Args) (heap.Value, error) {
-	other, err := native.Class(t, a[1])
+	other, err := native.Class(t, a[1].Ref())
 	return heap.Bool(err == nil && other.IsSubtypeOf(self(t, a))), err
 }
 
@@ -142,7 +143,7 @@ func forName(t *java.Env, a java.Args) (heap.Value, error) {
 	}
 	name := t.ModifiedString(a[0].Ref())
 	if name == "" || strings.Contains(name, "/") {
-		return heap.Void, t.Throw(throw.ClassNotFoundException, "(Ljava/lang/String;)V", a[0])
+		return heap.Void, t.Throw(throw.ClassNotFoundException, "(Ljava/lang/String;)V", a[0].Ref().Value())
 	}
 	name = strings.ReplaceAll(name, ".", "/")
 	var c *class.Class
@@ -171,7 +172,8 @@ func primitiveClass(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (r *reflection) assertionStatus(t *java.Env, a java.Args) (heap.Value, error) {
-	c, enabled := self(t, a), r.host.Assertions.Enabled
+	c := self(t, a)
+	enabled := r.host.Assertions.Enabled
 	return heap.Bool(c.File != nil && enabled != nil && enabled(c.String(), c.Loader.IsBoot())), nil
 }
 

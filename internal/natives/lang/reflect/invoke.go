@@ -90,7 +90,8 @@ func appendArguments(t *java.Env, args []heap.Value, types, objects heap.Ref) ([
 	}
 	for i, ref := range given {
 		t.Keep(ref) // Another thread may change the array.
-		wanted, v := t.Classes.Mirrored(t.Heap.Element(types, i)), ref.Value()
+		wanted := t.Classes.Mirrored(t.Heap.Element(types, i))
+		v := ref.Value()
 		if wanted.IsPrimitive() {
 			var err error
 			if v, err = unbox(t, ref, wanted.Kind); err != nil {

@@ -21,7 +21,7 @@ const (
 
 // A layout says where such an object keeps its parts. An offset is 0 if its class lacks the part.
 type layout struct {
-	class *class.Class
+	objectClass *class.Class
 
 	declarer, slot, name, modifiers, trustedFinal, accessor      heap.Offset
 	valueType, parameterTypes, exceptionTypes, signature         heap.Offset
@@ -46,7 +46,7 @@ func (ls *layouts) of(t *java.Env, kind memberKind) (*layout, error) {
 		return 0
 	}
 	l := &layout{
-		class: c, declarer: at("clazz"), slot: at("slot"), name: at("name"), modifiers: at("modifiers"),
+		objectClass: c, declarer: at("clazz"), slot: at("slot"), name: at("name"), modifiers: at("modifiers"),
 		trustedFinal: at("trustedFinal"), accessor: at("accessor"), valueType: max(at("type"), at("returnType")),
 		parameterTypes: at("parameterTypes"), exceptionTypes: at("exceptionTypes"), signature: at("signature"),
 		annotations: at("annotations"), parameterAnnotations: at("parameterAnnotations"),

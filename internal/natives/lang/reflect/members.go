@@ -37,16 +37,16 @@ func signatureOf(t *java.Env, c *class.Class, attributes classfile.Attributes) (
 // A builder fills in the object for a member. After an error it does nothing more.
 type builder struct {
 	*layout
-	t      *java.Env
-	owner  *class.Class
-	object heap.Ref
-	err    error
+	t     *java.Env
+	owner *class.Class
+	ref   heap.Ref
+	err   error
 }
 
 // build starts an object with the parts that all kinds of member have.
 func (l *layout) build(t *java.Env, owner *class.Class, name string, attributes classfile.Attributes) builder {
 	b := builder{layout: l, t: t, owner: owner}
-	b.object, b.err = t.Allocate(l.class)
+	b.ref, b.err = t.Allocate(l.objectClass)
 	b.set(l.declarer, func() (heap.Ref, error) { return owner.Mirror, nil })
 	b.set(l.name, func() (heap.Ref, error) { return t.Literal(name) })
 	b.set(l.signature, func() (heap.Ref, error) { return signatureOf(t, owner, attributes) })
@@ -60,8 +60,9 @@ func (b *builder) set(at heap.Offset, part func() (heap.Ref, error)) {
 		return
 	}
 	var ref heap.Ref
-	if ref, b.err = part(); b.err == nil {
-		b.t.Heap.Store(b.object, at, ref)
+	ref, b.err = part()
+	if b.err == nil {
+		b.t.Heap.Store(b.ref, at, ref)
 	}
 }
 
@@ -80,17 +81,17 @@ func (b *builder) resolveType(descriptor string) (heap.Ref, error) {
 
 func (b *builder) finish(slot uint16, flags classfile.Flags) (heap.Ref, error) {
 	if b.err == nil {
-		*heap.Field[int32](b.t.Heap, b.object, b.slot) = int32(slot)
-		*heap.Field[int32](b.t.Heap, b.object, b.modifiers) = int32(flags)
+		*heap.Field[int32](b.t.Heap, b.ref, b.slot) = int32(slot)
+		*heap.Field[int32](b.t.Heap, b.ref, b.modifiers) = int32(flags)
 	}
-	return b.object, b.err
+	return b.ref, b.err
 }
 
 func (l *layout) newField(t *java.Env, f *class.Field) (heap.Ref, error) {
 	b := l.build(t, f.Class, f.Name, f.Attributes)
 	b.setType(f.Descriptor)
 	if b.err == nil && l.trustedFinal != 0 && f.Flags.Has(classfile.Final) {
-		*heap.Field[bool](t.Heap, b.object, l.trustedFinal) = f.IsStatic() || isHidden(f.Class) || isRecord(f.Class)
+		*heap.Field[bool](t.Heap, b.ref, l.trustedFinal) = f.IsStatic() || isHidden(f.Class) || isRecord(f.Class)
 	}
 	return b.finish(f.Slot, f.Flags)
 }
@@ -133,12 +134,12 @@ func (r *reflection) declaredFields(t *java.Env, a java.Args) (heap.Value, error
 			fields = append(fields, f)
 		}
 	}
-	return native.Object(arrayOf(t, l.class, fields, func(f *class.Field) (heap.Ref, error) { return l.newField(t, f) }))
+	return native.Object(arrayOf(t, l.objectClass, fields, func(f *class.Field) (heap.Ref, error) { return l.newField(t, f) }))
 }
 
-// isConcealed reports whether the VM keeps a field from reflection. From JDK 9 the library hides what it needs to.
+// isConcealed reports whether the VM keeps a field from reflection.
 func isConcealed(t *java.Env, f *class.Field) bool {
-	return f.Injected || t.Classes.Release == 8 && f.Name == "backtrace" && f.Class.Name == "java/lang/Throwable"
+	return f.Injected || t.Classes.Release.ConcealsBacktrace() && f.Name == "backtrace" && f.Class.Name == "java/lang/Throwable"
 }
 
 func kindOf(m *class.Method) memberKind {
@@ -161,7 +162,7 @@ func (r *reflection) declaredExecutables(kind memberKind) java.Native {
 				methods = append(methods, m)
 			}
 		}
-		return native.Object(arrayOf(t, l.class, methods, func(m *class.Method) (heap.Ref, error) { return l.newExecutable(t, m) }))
+		return native.Object(arrayOf(t, l.objectClass, methods, func(m *class.Method) (heap.Ref, error) { return l.newExecutable(t, m) }))
 	}
 }
 
@@ -183,17 +184,17 @@ func (r *reflection) recordComponents(t *java.Env, c *class.Class) (heap.Ref, er
 	if err != nil {
 		return heap.Null, err
 	}
-	return arrayOf(t, l.class, components, func(component classfile.RecordComponent) (heap.Ref, error) {
+	return arrayOf(t, l.objectClass, components, func(component classfile.RecordComponent) (heap.Ref, error) {
 		b := l.build(t, c, component.Name, component.Attributes)
 		b.setType(component.Descriptor)
 		if signature, ok := component.Attributes.Signature(); ok {
-			b.set(l.signature, func() (heap.Ref, error) { return t.Literal(signature) }) // Here alone, java interns it.
+			b.set(l.signature, func() (heap.Ref, error) { return t.Literal(signature) }) // HotSpot interns the signatures of record components only.
 		}
 		b.setAttribute(l.typeAnnotations, component.Attributes, typeAnnotationsAttribute)
 		if accessor := c.DeclaredMethod(component.Name, "()"+component.Descriptor); accessor != nil {
 			b.set(l.accessor, func() (heap.Ref, error) { return r.reflectMethod(t, accessor) })
 		}
-		return b.object, b.err
+		return b.ref, b.err
 	})
 }
 
@@ -242,18 +243,20 @@ func (r *reflection) parameters(t *java.Env, a java.Args) (heap.Value, error) {
 	if err != nil {
 		return heap.Void, err
 	}
-	pool, position := &m.Class.File.Pool, int32(-1)
+	pool := &m.Class.File.Pool
+	position := int32(-1)
 	return native.Object(arrayOf(t, c, slices.Collect(slices.Chunk(contents[1:], entrySize)), func(entry []byte) (name heap.Ref, err error) {
 		if i := classfile.Index(binary.BigEndian.Uint16(entry)); i != 0 {
 			if err = checkConstant(pool, int32(i), classfile.TagUtf8); err == nil {
 				name, err = t.NewModifiedString(pool.Utf8(i))
 			}
 		}
-		if position++; err != nil {
+		if err != nil {
 			return heap.Null, err
 		}
+		position++
 		flags := heap.Int(int32(binary.BigEndian.Uint16(entry[2:])))
-		return t.Construct(c, "(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V", name.Value(), flags, a[0], heap.Int(position))
+		return t.Construct(c, "(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V", name.Value(), flags, a[0].Ref().Value(), heap.Int(position))
 	}))
 }
 

@@ -119,19 +119,20 @@ func areNestMates(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Bool(same), err
 }
 
-// nestMembers returns the host, then the members that agree to be. JDK 11 refuses any other.
+// nestMembers returns the host, then each member that names it as its host. A member that does not
+// is left out, or is an error in the releases that refuse bad hosts.
 func nestMembers(t *java.Env, a java.Args) (heap.Value, error) {
 	host, err := t.NestHost(self(t, a))
 	if err != nil {
 		return heap.Void, err
 	}
-	members, strict := []*class.Class{host}, t.Classes.Release == 11
+	members := []*class.Class{host}
 	if host.File != nil && !host.Hidden {
 		for _, i := range host.File.NestMembers() {
 			member, err := nestMember(t, host, i)
 			if err == nil {
 				members = append(members, member)
-			} else if strict || isVMError(t, err) {
+			} else if t.Classes.Release.RefusesBadNestHosts() || isVMError(t, err) {
 				return heap.Void, err
 			}
 		}

@@ -12,7 +12,7 @@ import (
 // A constant is an entry of a class's constant pool, as a thread asks for it.
 type constant struct {
 	t     *java.Env
-	class *class.Class
+	owner *class.Class
 	pool  *classfile.Pool
 	index classfile.Index
 }
@@ -85,8 +85,8 @@ func (k constant) utf8() (heap.Value, error) {
 	return native.Object(k.t.NewModifiedString(k.pool.Utf8(k.index)))
 }
 
-func (k constant) literal() (heap.Value, error) { return k.t.ResolveConstant(k.class, k.index) }
-func (k constant) mirror() (heap.Value, error)  { return native.Mirror(resolve(k.t, k.class, k.index)) }
+func (k constant) literal() (heap.Value, error) { return k.t.ResolveConstant(k.owner, k.index) }
+func (k constant) mirror() (heap.Value, error)  { return native.Mirror(resolve(k.t, k.owner, k.index)) }
 
 func (k constant) classIndex() (heap.Value, error) {
 	return heap.Int(int32(k.pool.Member(k.index).ClassIndex)), nil
@@ -111,7 +111,7 @@ func (k constant) strings(texts ...string) (heap.Value, error) {
 func ifLoaded(read func(constant) (heap.Value, error)) func(constant) (heap.Value, error) {
 	return func(k constant) (heap.Value, error) {
 		name := max(k.pool.ClassName(k.index), k.pool.Member(k.index).Class)
-		if name != k.class.File.Name && k.class.Loader.Loaded(name) == nil {
+		if name != k.owner.File.Name && k.owner.Loader.Loaded(name) == nil {
 			return heap.Null.Value(), nil
 		}
 		return read(k)
@@ -120,7 +120,7 @@ func ifLoaded(read func(constant) (heap.Value, error)) func(constant) (heap.Valu
 
 func (r *reflection) methodAt(k constant) (heap.Value, error) {
 	ref := k.pool.Member(k.index)
-	named, err := resolve(k.t, k.class, ref.ClassIndex)
+	named, err := resolve(k.t, k.owner, ref.ClassIndex)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -133,7 +133,7 @@ func (r *reflection) methodAt(k constant) (heap.Value, error) {
 
 func (r *reflection) fieldAt(k constant) (heap.Value, error) {
 	ref := k.pool.Member(k.index)
-	named, err := resolve(k.t, k.class, ref.ClassIndex)
+	named, err := resolve(k.t, k.owner, ref.ClassIndex)
 	if err != nil {
 		return heap.Void, err
 	}

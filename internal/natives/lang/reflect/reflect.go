@@ -96,7 +96,8 @@ func callerClassAt(t *java.Env, a java.Args) (heap.Value, error) {
 		if frame.Method.IsReflective() {
 			continue
 		}
-		if depth--; depth < 0 {
+		depth--
+		if depth < 0 {
 			return frame.Method.Class.Mirror.Value(), nil
 		}
 	}
@@ -104,7 +105,7 @@ func callerClassAt(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func accessFlags(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := native.Class(t, a[0])
+	c, err := native.Class(t, a[0].Ref())
 	if err != nil {
 		return heap.Void, err
 	}

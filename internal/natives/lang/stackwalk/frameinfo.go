@@ -5,9 +5,9 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/ir"
 	"gojava/internal/java"
-	"gojava/internal/loader"
 	"gojava/internal/natives/lang"
 	"gojava/internal/natives/lang/invoke"
+	"gojava/internal/object"
 )
 
 // A StackFrameInfo names its method with a MemberName or, from JDK 22, a ResolvedMethodName.
@@ -18,7 +18,8 @@ const (
 
 // describe fills in a StackFrameInfo, or from JDK 22 perhaps only a ClassFrameInfo.
 func describe(t *java.Env, frameInfo heap.Ref, f class.Frame, mode mode) error {
-	info, m := t.Object(frameInfo, t.Classes.ClassOf(frameInfo).Name), f.Method
+	info := t.Object(frameInfo, t.Classes.ClassOf(frameInfo).Name)
+	m := f.Method
 	if mode&classesOnly == 0 && f.BCI != ir.NoBCI {
 		info.SetInt("bci", int32(f.BCI))
 	}
@@ -47,7 +48,7 @@ func describe(t *java.Env, frameInfo heap.Ref, f class.Frame, mode mode) error {
 }
 
 // frameOf returns the frame that a StackFrameInfo describes.
-func frameOf(t *java.Env, info loader.Object) class.Frame {
+func frameOf(t *java.Env, info object.Fields) class.Frame {
 	f := class.Frame{BCI: ir.BCI(info.Int("bci"))}
 	if info.Has("memberName") {
 		f.Method = t.Classes.MemberTarget(info.Ref("memberName"))

@@ -30,30 +30,27 @@ const (
 
 // walks are those in progress, by the anchor that the library knows each by.
 type walks struct {
-	// counting says that the library gives a buffer's size and wants a count of frames, as from
-	// JDK 22, and not the other way about.
-	counting bool
-	anchors  atomic.Int64
-	open     sync.Map
+	anchors atomic.Int64
+	open    sync.Map
 }
 
 // Tables returns the natives of StackWalker.
-func Tables(host *native.Host) []native.Table {
+func Tables(*native.Host) []native.Table {
 	const (
 		continuation = "Ljdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;"
 		buffer       = "II[Ljava/lang/Object;)"
 	)
-	w := &walks{counting: host.Release >= 22}
+	w := new(walks)
 	return []native.Table{
 		{Class: "java/lang/StackStreamFactory", Methods: []native.Method{
 			{Method: "checkStackWalkModes()Z", Func: checkModes},
 		}},
 		{Class: walkerClass, Methods: []native.Method{
-			{Method: "callStackWalk(JI" + buffer + "Ljava/lang/Object;", Func: w.begin},
-			{Method: "callStackWalk(JI" + continuation + buffer + "Ljava/lang/Object;", Func: w.begin},
-			{Method: "callStackWalk(II" + continuation + buffer + "Ljava/lang/Object;", Func: w.begin},
-			{Method: "fetchStackFrames(JJ" + buffer + "I", Func: w.fetch},
-			{Method: "fetchStackFrames(IJI" + buffer + "I", Func: w.fetch},
+			{Method: "callStackWalk(JI" + buffer + "Ljava/lang/Object;", Func: w.callStackWalk},
+			{Method: "callStackWalk(JI" + continuation + buffer + "Ljava/lang/Object;", Func: w.callStackWalkInScope},
+			{Method: "callStackWalk(II" + continuation + buffer + "Ljava/lang/Object;", Func: w.callStackWalkCounting},
+			{Method: "fetchStackFrames(JJ" + buffer + "I", Func: w.fetchFrames},
+			{Method: "fetchStackFrames(IJI" + buffer + "I", Func: w.fetchFramesCounting},
 		}},
 		{Class: frameInfoClass, Methods: []native.Method{
 			{Method: "expandStackFrameInfo()V", Func: expandFrameInfo},
@@ -83,7 +80,8 @@ func visibleFrames(t *java.Env, mode mode) iter.Seq[class.Frame] {
 	return func(yield func(class.Frame) bool) {
 		inWalker := true
 		for f := range t.Frames() {
-			if inWalker = inWalker && isWalker(f.Method.Class); inWalker {
+			inWalker = inWalker && isWalker(f.Method.Class)
+			if inWalker {
 				continue
 			}
 			if (!t.Hides(f.Method) || mode&(showHidden|findCaller) == showHidden) && !yield(f) {
@@ -97,23 +95,47 @@ func isWalker(c *class.Class) bool {
 	return c.Ancestor("java/lang/StackWalker") != nil || c.Ancestor(walkerClass) != nil
 }
 
-// A batch is a range of the library's buffer. It is described by the last three arguments of both natives.
+// A batch is a range of the library's buffer.
 type batch struct {
 	buffer     heap.Ref
 	start, end int
+	// counting says that the library wants to know how many frames were filled in, as from JDK 22.
+	// Before, it wants the index after the last.
+	counting bool
 }
 
-func (w *walks) batchOf(a java.Args) batch {
-	a = a[len(a)-3:]
-	b := batch{buffer: a[2].Ref(), start: int(a[1].Int()), end: int(a[0].Int())}
-	if !w.counting {
-		b.end += b.start
-	}
-	return b
+func (w *walks) callStackWalk(t *java.Env, a java.Args) (heap.Value, error) {
+	walker, wanted, skip := a[0].Ref(), mode(a[1].Long()), a[2].Int()
+	size, start, frames := int(a[3].Int()), int(a[4].Int()), a[5].Ref()
+	return w.begin(t, walker, wanted, skip, batch{buffer: frames, start: start, end: start + size})
 }
 
-func (w *walks) begin(t *java.Env, a java.Args) (heap.Value, error) {
-	walk, b := &walk{mode: mode(a[1].Int())}, w.batchOf(a)
+// callStackWalkInScope ignores the continuation and its scope, as the VM has no continuations.
+func (w *walks) callStackWalkInScope(t *java.Env, a java.Args) (heap.Value, error) {
+	walker, wanted, skip := a[0].Ref(), mode(a[1].Long()), a[2].Int()
+	size, start, frames := int(a[5].Int()), int(a[6].Int()), a[7].Ref()
+	return w.begin(t, walker, wanted, skip, batch{buffer: frames, start: start, end: start + size})
+}
+
+func (w *walks) callStackWalkCounting(t *java.Env, a java.Args) (heap.Value, error) {
+	walker, wanted, skip := a[0].Ref(), mode(a[1].Int()), a[2].Int()
+	bufferSize, start, frames := int(a[5].Int()), int(a[6].Int()), a[7].Ref()
+	return w.begin(t, walker, wanted, skip, batch{buffer: frames, start: start, end: bufferSize, counting: true})
+}
+
+func (w *walks) fetchFrames(t *java.Env, a java.Args) (heap.Value, error) {
+	anchor, size, start, frames := a[2].Long(), int(a[3].Int()), int(a[4].Int()), a[5].Ref()
+	return w.fetch(t, anchor, batch{buffer: frames, start: start, end: start + size})
+}
+
+func (w *walks) fetchFramesCounting(t *java.Env, a java.Args) (heap.Value, error) {
+	anchor, bufferSize, start, frames := a[2].Long(), int(a[4].Int()), int(a[5].Int()), a[6].Ref()
+	return w.fetch(t, anchor, batch{buffer: frames, start: start, end: bufferSize, counting: true})
+}
+
+// begin fills the first batch and calls back into the library, which fetches the rest.
+func (w *walks) begin(t *java.Env, walker heap.Ref, mode mode, skip int32, b batch) (heap.Value, error) {
+	walk := &walk{mode: mode}
 	if walk.mode&liveFrames != 0 {
 		return heap.Void, throw.New(throw.UnsupportedOperationException, "gojava does not show the locals and operands of frames")
 	}
@@ -128,21 +150,21 @@ func (w *walks) begin(t *java.Env, a java.Args) (heap.Value, error) {
 	w.open.Store(anchor, walk)
 	defer w.open.Delete(anchor)
 	size := b.end - b.start
-	if w.counting {
+	if b.counting {
 		size = end - b.start
 	}
-	return t.CallVirtual(a[0].Ref(), "doStackWalk(JIIII)Ljava/lang/Object;",
-		heap.Long(anchor), a[2], heap.Int(int32(size)), heap.Int(int32(b.start)), heap.Int(int32(end)))
+	return t.CallVirtual(walker, "doStackWalk(JIIII)Ljava/lang/Object;",
+		heap.Long(anchor), heap.Int(skip), heap.Int(int32(size)), heap.Int(int32(b.start)), heap.Int(int32(end)))
 }
 
-func (w *walks) fetch(t *java.Env, a java.Args) (heap.Value, error) {
-	open, ok := w.open.Load(a[2].Long())
+func (w *walks) fetch(t *java.Env, anchor int64, b batch) (heap.Value, error) {
+	open, ok := w.open.Load(anchor)
 	if !ok {
 		return heap.Void, throw.New(throw.InternalError, "doStackWalk: corrupted buffers")
 	}
-	b := w.batchOf(a)
+
 	end, err := open.(*walk).fill(t, b)
-	if w.counting {
+	if b.counting {
 		end -= b.start
 	}
 	return heap.Int(int32(end)), err

@@ -37,7 +37,9 @@ func Tables(*native.Host) []native.Table {
 }
 
 func unary(f func(float64) float64) java.Native {
-	return func(_ *java.Env, a java.Args) (heap.Value, error) { return heap.Double(f(a[0].Double())), nil }
+	return func(_ *java.Env, a java.Args) (heap.Value, error) {
+		return heap.Double(f(a[0].Double())), nil
+	}
 }
 
 func binary(f func(x, y float64) float64) java.Native {

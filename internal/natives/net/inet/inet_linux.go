@@ -11,8 +11,8 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/java"
-	"gojava/internal/natives/native"
 	"gojava/internal/object"
+	"gojava/internal/sys"
 	"gojava/internal/sys/socket"
 	"gojava/internal/throw"
 )
@@ -35,7 +35,7 @@ func Failure(c throw.Class, err error) error {
 	if err == nil {
 		return nil
 	}
-	return throw.New(c, native.Strerror(err))
+	return throw.New(c, sys.Strerror(err))
 }
 
 // FailureIn is like Failure, and adds what was being done: "Broken pipe (Write failed)".
@@ -43,7 +43,7 @@ func FailureIn(c throw.Class, err error, what string) error {
 	if err == nil {
 		return nil
 	}
-	return throw.Newf(c, "%s (%s)", native.Strerror(err), what)
+	return throw.Newf(c, "%s (%s)", sys.Strerror(err), what)
 }
 
 // FD returns the number in a FileDescriptor, or -1 for null.

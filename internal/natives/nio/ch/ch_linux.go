@@ -125,11 +125,6 @@ func asLong(f counter) java.Native {
 	}
 }
 
-// ignoringReceiver adapts a static native to a release that declares it as an instance method.
-func ignoringReceiver(f java.Native) java.Native {
-	return func(t *java.Env, a java.Args) (heap.Value, error) { return f(t, a[1:]) }
-}
-
 func intConstant[N int | uintptr](n N) java.Native { return native.Constant(heap.Int(int32(n))) }
 
 // sctpTables refuses to make an SCTP socket, as java does without libsctp. The other natives of

@@ -64,7 +64,7 @@ func (c *channels) receive(t *java.Env, a java.Args, connected bool) (int64, *so
 		switch {
 		case err == nil:
 			return n, sender, nil
-		case !errors.Is(err, unix.ECONNREFUSED) || connected: // Otherwise a leftover from a former peer.
+		case !errors.Is(err, unix.ECONNREFUSED) || connected: // On an unconnected socket, a refusal is left from a former peer.
 			n, err = status(n, err, c.packetFailure)
 			return n, nil, err
 		}
@@ -97,7 +97,7 @@ func (c *channels) send(t *java.Env, a java.Args, to *socket.Address) (int64, er
 }
 
 func (c *channels) sendToInetAddress(t *java.Env, a java.Args) (int64, error) {
-	to, err := c.address(t, a[1], a[5], a[6])
+	to, err := c.address(t, a[1].Bool(), a[5].Ref(), a[6].Int())
 	if err != nil {
 		return 0, err
 	}

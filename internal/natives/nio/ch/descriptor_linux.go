@@ -10,6 +10,7 @@ import (
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/net/inet"
+	"gojava/internal/sys"
 )
 
 // descriptorTables binds the small jobs on descriptors, chiefly on those that wake a selector.
@@ -82,7 +83,7 @@ func exchange(t *java.Env, call func(int, []byte) (int, error), fd int32, data [
 	var n int
 	var err error
 	t.Blocking(func() {
-		err = native.Retry(func() (err error) {
+		err = sys.Retry(func() (err error) {
 			n, err = call(int(fd), data)
 			return err
 		})

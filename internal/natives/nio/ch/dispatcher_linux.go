@@ -45,43 +45,40 @@ func (c *channels) closing() []native.Method {
 
 // A transferCall moves bytes between a descriptor and native memory. If the address is that of an
 // array of struct iovec, the length counts those.
-type transferCall func(fd int, address int64, length int, position int64) (int, error)
+type transferCall func(fd int, address int64, length int) (int, error)
 
-// transfer binds a call whose parameters are a descriptor, an address, a length and perhaps a position.
+// transfer binds a call at the descriptor's own position.
 func (c *channels) transfer(call transferCall, fail func(error) error) counter {
 	return func(t *java.Env, a java.Args) (int64, error) {
 		fd, address, length := inet.FD(t, a[0].Ref()), a[1].Long(), int(a[2].Int())
-		var position int64
-		if len(a) > 3 {
-			position = a[3].Long()
-		}
-		n, err := c.blockFor(t, func() (int, error) { return call(fd, address, length, position) })
+		n, err := c.blockFor(t, func() (int, error) { return call(fd, address, length) })
 		return status(n, err, fail)
 	}
 }
 
-func read(fd int, address int64, length int, _ int64) (int, error) {
+// transferAt binds pread(2) or pwrite(2).
+func (c *channels) transferAt(call func(fd int, data []byte, position int64) (int, error)) counter {
+	return func(t *java.Env, a java.Args) (int64, error) {
+		fd, address, length, position := inet.FD(t, a[0].Ref()), a[1].Long(), int(a[2].Int()), a[3].Long()
+		n, err := c.blockFor(t, func() (int, error) { return call(fd, native.Memory(address, length), position) })
+		return status(n, err, ioFailure)
+	}
+}
+
+func read(fd int, address int64, length int) (int, error) {
 	return sys.Read(fd, native.Memory(address, length))
 }
 
-func write(fd int, address int64, length int, _ int64) (int, error) {
+func write(fd int, address int64, length int) (int, error) {
 	return sys.Write(fd, native.Memory(address, length))
 }
 
-func readAt(fd int, address int64, length int, position int64) (int, error) {
-	return unix.Pread(fd, native.Memory(address, length), position)
-}
-
-func writeAt(fd int, address int64, length int, position int64) (int, error) {
-	return unix.Pwrite(fd, native.Memory(address, length), position)
-}
-
-func scatter(fd int, address int64, length int, _ int64) (int, error) {
+func scatter(fd int, address int64, length int) (int, error) {
 	n, _, errno := unix.Syscall(unix.SYS_READV, uintptr(fd), uintptr(address), uintptr(length))
 	return int(n), socket.AsError(errno)
 }
 
-func gather(fd int, address int64, length int, _ int64) (int, error) {
+func gather(fd int, address int64, length int) (int, error) {
 	return sys.Writev(fd, unsafe.Slice((*unix.Iovec)(native.Pointer(address)), length))
 }
 
@@ -117,7 +114,7 @@ func (c *channels) prepareToClose(t *java.Env, _ java.Args) (heap.Value, error) 
 func (c *channels) preClose(t *java.Env, a java.Args) (heap.Value, error) {
 	fd := inet.FD(t, a[0].Ref())
 	var err error
-	t.Blocking(func() { err = native.Retry(func() error { return c.disabler.Disable(fd) }) })
+	t.Blocking(func() { err = sys.Retry(func() error { return c.disabler.Disable(fd) }) })
 	return heap.Void, ioFailure(err)
 }
 
@@ -142,5 +139,5 @@ func closeFD(t *java.Env, fd int) (err error) {
 
 func duplicate(t *java.Env, a java.Args) (heap.Value, error) {
 	from, to := inet.FD(t, a[0].Ref()), inet.FD(t, a[1].Ref())
-	return heap.Void, ioFailure(native.Retry(func() error { return unix.Dup3(from, to, unix.O_CLOEXEC) }))
+	return heap.Void, ioFailure(sys.Retry(func() error { return unix.Dup3(from, to, unix.O_CLOEXEC) }))
 }

@@ -13,6 +13,7 @@ import (
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/net/inet"
+	"gojava/internal/sys"
 	"gojava/internal/sys/socket"
 )
 
@@ -22,8 +23,8 @@ const maxTransfer = 0x7ffff000
 func (c *channels) fileTables() []native.Table {
 	// JDK 21 moved these from FileDispatcherImpl to a new superclass.
 	common := append(c.transfers(ioFailure, ioFailure), []native.Method{
-		{Method: "pread0(Ljava/io/FileDescriptor;JIJ)I", Func: asInt(reading(c.transfer(readAt, ioFailure)))},
-		{Method: "pwrite0(Ljava/io/FileDescriptor;JIJ)I", Func: asInt(c.transfer(writeAt, ioFailure))},
+		{Method: "pread0(Ljava/io/FileDescriptor;JIJ)I", Func: asInt(reading(c.transferAt(unix.Pread)))},
+		{Method: "pwrite0(Ljava/io/FileDescriptor;JIJ)I", Func: asInt(c.transferAt(unix.Pwrite))},
 		{Method: "seek0(Ljava/io/FileDescriptor;J)J", Func: seek},
 		{Method: "size0(Ljava/io/FileDescriptor;)J", Func: size},
 		{Method: "force0(Ljava/io/FileDescriptor;Z)I", Func: asInt(c.force)},
@@ -52,10 +53,10 @@ func (c *channels) fileTables() []native.Table {
 		{Class: "sun/nio/ch/FileChannelImpl", Methods: []native.Method{
 			{Method: "initIDs()J", Func: pageSize},
 			{Method: "map0(IJJ)J", Func: mapChannel},
-			{Method: "map0(IJJZ)J", Func: mapChannel},
+			{Method: "map0(IJJZ)J", Func: mapChannelWithSync},
 			{Method: "unmap0(JJ)I", Func: unmap},
 			{Method: "maxDirectTransferSize0()I", Func: intConstant(maxTransfer)},
-			{Method: "transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)J", Func: ignoringReceiver(asLong(c.transferTo))},
+			{Method: "transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)J", Func: asLong(c.transferTo), NoReceiver: true},
 		}},
 		{Class: "sun/nio/ch/FileKey", Methods: []native.Method{
 			{Method: "init(Ljava/io/FileDescriptor;)V", Func: fileKeyInFields},
@@ -65,7 +66,7 @@ func (c *channels) fileTables() []native.Table {
 }
 
 func stat(fd int) (st unix.Stat_t, err error) {
-	err = native.Retry(func() error { return unix.Fstat(fd, &st) })
+	err = sys.Retry(func() error { return unix.Fstat(fd, &st) })
 	return st, ioFailure(err)
 }
 
@@ -134,7 +135,8 @@ func (c *channels) truncate(t *java.Env, a java.Args) (int64, error) {
 func (c *channels) lock(t *java.Env, a java.Args) (int64, error) {
 	const noLock, locked, interrupted = -1, 0, 2 // As in FileDispatcher.
 	fd, blocking, shared := inet.FD(t, a[0].Ref()), a[1].Bool(), a[4].Bool()
-	command, region := unix.F_SETLK, lockRegion(unix.F_WRLCK, a[2].Long(), a[3].Long())
+	command := unix.F_SETLK
+	region := lockRegion(unix.F_WRLCK, a[2].Long(), a[3].Long())
 	if blocking {
 		command = unix.F_SETLKW
 	}
@@ -172,7 +174,7 @@ func setDirect(t *java.Env, a java.Args) (heap.Value, error) {
 	}
 	var fs unix.Statfs_t
 	if err == nil {
-		err = native.Retry(func() error { return unix.Fstatfs(fd, &fs) })
+		err = sys.Retry(func() error { return unix.Fstatfs(fd, &fs) })
 	}
 	return heap.Int(int32(fs.Frsize)), ioFailure(err)
 }

@@ -7,6 +7,7 @@ import (
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/net/inet"
+	"gojava/internal/sys"
 	"gojava/internal/sys/socket"
 )
 
@@ -33,7 +34,7 @@ func copyDescriptor(_ *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func replaceStandardStream(_ *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Void, ioFailure(native.Retry(func() error { return unix.Dup3(int(a[0].Int()), int(a[1].Int()), 0) }))
+	return heap.Void, ioFailure(sys.Retry(func() error { return unix.Dup3(int(a[0].Int()), int(a[1].Int()), 0) }))
 }
 
 // openDevice's mode has the kernel's values: O_RDONLY, O_WRONLY or O_RDWR.
@@ -52,12 +53,12 @@ func socketKind(_ *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func addressFamily(_ *java.Env, a java.Args) (heap.Value, error) {
-	const unknown, inet, inet6, unixDomain = -1, 1, 2, 3 // As in InheritedChannel.
+	const unknown, ipv4, ipv6, unixDomain = -1, 1, 2, 3 // As in InheritedChannel.
 	switch family, _ := unix.GetsockoptInt(int(a[0].Int()), unix.SOL_SOCKET, unix.SO_DOMAIN); family {
 	case unix.AF_INET:
-		return heap.Int(inet), nil
+		return heap.Int(ipv4), nil
 	case unix.AF_INET6:
-		return heap.Int(inet6), nil
+		return heap.Int(ipv6), nil
 	case unix.AF_UNIX:
 		return heap.Int(unixDomain), nil
 	}

@@ -23,9 +23,9 @@ func mappingTables() []native.Table {
 	detailed := func(err error, what string) error { return inet.FailureIn(throw.IOException, err, what) }
 	return []native.Table{
 		{Class: "java/nio/MappedByteBuffer", Methods: []native.Method{
-			{Method: "isLoaded0(JJI)Z", Func: ignoringReceiver(isLoaded)},
-			{Method: "load0(JJ)V", Func: ignoringReceiver(advise(unix.MADV_WILLNEED, "MADV_WILLNEED", plain))},
-			{Method: "force0(Ljava/io/FileDescriptor;JJ)V", Func: ignoringReceiver(forceMapping(plain))},
+			{Method: "isLoaded0(JJI)Z", Func: isLoaded, NoReceiver: true},
+			{Method: "load0(JJ)V", Func: advise(unix.MADV_WILLNEED, "MADV_WILLNEED", plain), NoReceiver: true},
+			{Method: "force0(Ljava/io/FileDescriptor;JJ)V", Func: forceMapping(plain), NoReceiver: true},
 		}},
 		{Class: "java/nio/MappedMemoryUtils", Methods: []native.Method{
 			{Method: "isLoaded0(JJJ)Z", Func: isLoaded},
@@ -36,29 +36,37 @@ func mappingTables() []native.Table {
 	}
 }
 
+func channelFD(t *java.Env, channel heap.Ref) int {
+	return inet.FD(t, t.Object(channel, "sun/nio/ch/FileChannelImpl").Ref("fd"))
+}
+
 func mapChannel(t *java.Env, a java.Args) (heap.Value, error) {
-	return mapFile(inet.FD(t, t.Object(a[0].Ref(), "sun/nio/ch/FileChannelImpl").Ref("fd")), a[1:])
+	channel, mode, position, length := a[0].Ref(), a[1].Int(), a[2].Long(), a[3].Long()
+	return mapFile(channelFD(t, channel), mode, position, length, false)
+}
+
+func mapChannelWithSync(t *java.Env, a java.Args) (heap.Value, error) {
+	channel, mode, position, length, synchronous := a[0].Ref(), a[1].Int(), a[2].Long(), a[3].Long(), a[4].Bool()
+	return mapFile(channelFD(t, channel), mode, position, length, synchronous)
 }
 
 func mapDescriptor(t *java.Env, a java.Args) (heap.Value, error) {
-	return mapFile(inet.FD(t, a[0].Ref()), a[1:])
+	fd, mode, position, length, synchronous := inet.FD(t, a[0].Ref()), a[1].Int(), a[2].Long(), a[3].Long(), a[4].Bool()
+	return mapFile(fd, mode, position, length, synchronous)
 }
 
-// mapFile takes the mode, position, length and, from JDK 17, whether the mapping is synchronous.
-func mapFile(fd int, a java.Args) (heap.Value, error) {
+func mapFile(fd int, mode int32, position, length int64, synchronous bool) (heap.Value, error) {
 	const readOnly, private = 0, 2 // As in FileChannelImpl.
 	protection, flags := unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED
-	switch a[0].Int() {
+	switch mode {
 	case readOnly:
 		protection = unix.PROT_READ
 	case private:
 		flags = unix.MAP_PRIVATE
 	}
-	synchronous := len(a) > 3 && a[3].Bool()
 	if synchronous {
 		flags = unix.MAP_SHARED_VALIDATE | unix.MAP_SYNC
 	}
-	position, length := a[1].Long(), a[2].Long()
 	if !sys.CanMapFile(length) {
 		return heap.Void, throw.New(throw.OutOfMemoryError, "Map failed")
 	}

@@ -43,8 +43,8 @@ func getOption(t *java.Env, a java.Args) (heap.Value, error) {
 func (c *channels) setOption(t *java.Env, a java.Args) (heap.Value, error) {
 	fd, option, value := inet.FD(t, a[0].Ref()), optionOf(a), a[4].Int()
 	err := option.Set(fd, value)
-	// An IPv6 socket may carry IPv4 too. Later releases see to that in Java.
-	if err == nil && c.host.Release <= 11 && option == (socket.Option{Level: unix.IPPROTO_IPV6, Name: unix.IPV6_TCLASS}) {
+	// An IPv6 socket may carry IPv4 too.
+	if err == nil && c.host.Release.SetsBothTrafficClassesNatively() && option == (socket.Option{Level: unix.IPPROTO_IPV6, Name: unix.IPV6_TCLASS}) {
 		err = unix.SetsockoptInt(fd, unix.IPPROTO_IP, unix.IP_TOS, int(value))
 	}
 	return heap.Void, inet.Failure(inet.Exception, err)
@@ -79,7 +79,8 @@ type groupChange struct {
 // interface and source that describe reads.
 func (c *channels) membership(describe func(*java.Env, java.Args) groupChange) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		change, doing := describe(t, a[2:]), a[0].Bool()
+		doing := a[0].Bool()
+		change := describe(t, a[2:])
 		option := change.undo
 		if doing {
 			option = change.do
@@ -94,19 +95,19 @@ func (c *channels) membership(describe func(*java.Env, java.Args) groupChange) j
 
 func joinOrDrop4(_ *java.Env, a java.Args) groupChange {
 	if source := a[2].Int(); source == 0 {
-		return groupChange{unix.IPPROTO_IP, unix.IP_ADD_MEMBERSHIP, unix.IP_DROP_MEMBERSHIP, request4(a[:2])}
+		return groupChange{unix.IPPROTO_IP, unix.IP_ADD_MEMBERSHIP, unix.IP_DROP_MEMBERSHIP, request4(a[0].Int(), a[1].Int())}
 	}
-	return groupChange{unix.IPPROTO_IP, unix.IP_ADD_SOURCE_MEMBERSHIP, unix.IP_DROP_SOURCE_MEMBERSHIP, request4(a)}
+	return groupChange{unix.IPPROTO_IP, unix.IP_ADD_SOURCE_MEMBERSHIP, unix.IP_DROP_SOURCE_MEMBERSHIP, request4(a[0].Int(), a[1].Int(), a[2].Int())}
 }
 
 func blockOrUnblock4(_ *java.Env, a java.Args) groupChange {
-	return groupChange{unix.IPPROTO_IP, unix.IP_BLOCK_SOURCE, unix.IP_UNBLOCK_SOURCE, request4(a)}
+	return groupChange{unix.IPPROTO_IP, unix.IP_BLOCK_SOURCE, unix.IP_UNBLOCK_SOURCE, request4(a[0].Int(), a[1].Int(), a[2].Int())}
 }
 
 // request4 lays out a struct ip_mreq or ip_mreq_source, which are rows of addresses.
-func request4(addresses java.Args) (request []byte) {
+func request4(addresses ...int32) (request []byte) {
 	for _, address := range addresses {
-		request = binary.BigEndian.AppendUint32(request, uint32(address.Int()))
+		request = binary.BigEndian.AppendUint32(request, uint32(address))
 	}
 	return request
 }

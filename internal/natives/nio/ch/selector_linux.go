@@ -25,10 +25,10 @@ func (c *channels) selectorTables() []native.Table {
 			{Method: "ctl(IIII)I", Func: epollControl},
 			{Method: "epollCtl(IIII)I", Func: epollControl},
 			{Method: "wait(IJII)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
-				return c.epollWait(t, a, socket.After(int64(a[3].Int())))
+				return c.epollWait(t, a[0].Int(), a[1].Long(), a[2].Int(), socket.After(int64(a[3].Int())))
 			})},
 			{Method: "epollWait(IJI)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
-				return c.epollWait(t, a, socket.Deadline{})
+				return c.epollWait(t, a[0].Int(), a[1].Long(), a[2].Int(), socket.Deadline{})
 			})},
 		}},
 		{Class: "sun/nio/ch/EPollArrayWrapper", Methods: []native.Method{
@@ -36,21 +36,21 @@ func (c *channels) selectorTables() []native.Table {
 			{Method: "sizeofEPollEvent()I", Func: eventSize},
 			{Method: "offsetofData()I", Func: dataOffset},
 			{Method: "epollCreate()I", Func: epollCreate},
-			{Method: "epollCtl(IIII)V", Func: ignoringReceiver(epollUpdate)},
+			{Method: "epollCtl(IIII)V", Func: epollUpdate, NoReceiver: true},
 			{Method: "epollWait(JIJI)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
-				return c.epollWait(t, java.Args{a[4], a[1], a[2]}, socket.After(a[3].Long()))
+				return c.epollWait(t, a[4].Int(), a[1].Long(), a[2].Int(), socket.After(a[3].Long()))
 			})},
 			{Method: "interrupt(I)V", Func: interrupt},
 		}},
 		{Class: "sun/nio/ch/PollArrayWrapper", Methods: []native.Method{
 			{Method: "poll0(JIJ)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
-				return c.pollSet(t, a[1:], socket.After(a[3].Long()))
+				return c.pollSet(t, a[1].Long(), a[2].Int(), socket.After(a[3].Long()))
 			})},
 			{Method: "interrupt(I)V", Func: interrupt},
 		}},
 		{Class: "sun/nio/ch/PollSelectorImpl", Methods: []native.Method{
 			{Method: "poll(JII)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
-				return c.pollSet(t, a, socket.After(int64(a[2].Int())))
+				return c.pollSet(t, a[0].Long(), a[1].Int(), socket.After(int64(a[2].Int())))
 			})},
 		}},
 	}
@@ -80,16 +80,16 @@ func control(a java.Args) error {
 	return unix.EpollCtl(int(epoll), int(operation), int(fd), &unix.EpollEvent{Events: uint32(events), Fd: fd})
 }
 
-// epollWait takes the epoll descriptor, and the address and length of the array to fill.
-func (c *channels) epollWait(t *java.Env, a java.Args, deadline socket.Deadline) (int64, error) {
-	epoll, events := int(a[0].Int()), unsafe.Slice((*unix.EpollEvent)(native.Pointer(a[1].Long())), a[2].Int())
-	n, err := c.blockFor(t, func() (int, error) { return unix.EpollWait(epoll, events, deadline.Millis()) })
+// epollWait fills an array of struct epoll_event in native memory.
+func (c *channels) epollWait(t *java.Env, epoll int32, address int64, count int32, deadline socket.Deadline) (int64, error) {
+	events := unsafe.Slice((*unix.EpollEvent)(native.Pointer(address)), count)
+	n, err := c.blockFor(t, func() (int, error) { return unix.EpollWait(int(epoll), events, deadline.Millis()) })
 	return status(n, err, ioFailure)
 }
 
-// pollSet takes the address and length of an array of struct pollfd.
-func (c *channels) pollSet(t *java.Env, a java.Args, deadline socket.Deadline) (int64, error) {
-	set := unsafe.Slice((*unix.PollFd)(native.Pointer(a[0].Long())), a[1].Int())
+// pollSet polls an array of struct pollfd in native memory.
+func (c *channels) pollSet(t *java.Env, address int64, count int32, deadline socket.Deadline) (int64, error) {
+	set := unsafe.Slice((*unix.PollFd)(native.Pointer(address)), count)
 	n, err := c.blockFor(t, func() (int, error) { return unix.Poll(set, deadline.Millis()) })
 	return status(n, err, ioFailure)
 }

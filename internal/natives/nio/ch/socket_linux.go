@@ -16,7 +16,7 @@ func (c *channels) socketTables() []native.Table {
 	yes, no := native.Constant(heap.Bool(true)), native.Constant(heap.Bool(false))
 	accept := asInt(c.accepting(inet.NewSocketAddress))
 	acceptInChannel := []native.Method{
-		{Method: "accept0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;[Ljava/net/InetSocketAddress;)I", Func: ignoringReceiver(accept)},
+		{Method: "accept0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;[Ljava/net/InetSocketAddress;)I", Func: accept, NoReceiver: true},
 	}
 	return []native.Table{
 		{Class: "sun/nio/ch/Net", Methods: []native.Method{
@@ -67,41 +67,41 @@ func (c *channels) socketTables() []native.Table {
 
 // socketFailure chooses the exception by the error number alone, whichever call failed.
 func (c *channels) socketFailure(err error) error {
-	class := inet.Exception
+	exception := inet.Exception
 	switch socket.Errno(err) {
 	case unix.EPROTO:
-		class = inet.ProtocolException
+		exception = inet.ProtocolException
 	case unix.ECONNREFUSED, unix.ETIMEDOUT, unix.ENOTCONN:
-		class = inet.ConnectException
+		exception = inet.ConnectException
 	case unix.EHOSTUNREACH:
-		class = inet.NoRouteToHostException
+		exception = inet.NoRouteToHostException
 	case unix.EADDRINUSE, unix.EADDRNOTAVAIL:
-		class = inet.BindException
+		exception = inet.BindException
 	case unix.EACCES:
-		if c.host.Release > 8 {
-			class = inet.BindException
+		if c.host.Release.DenialIsBindException() {
+			exception = inet.BindException
 		}
 	}
-	return inet.Failure(class, err)
+	return inet.Failure(exception, err)
 }
 
-func (c *channels) family(t *java.Env, preferIPv6 heap.Value) (int, error) {
-	if !preferIPv6.Bool() {
+func (c *channels) family(t *java.Env, preferIPv6 bool) (int, error) {
+	if !preferIPv6 {
 		return unix.AF_INET, nil
 	}
 	return c.stack.Family(t)
 }
 
-func (c *channels) address(t *java.Env, preferIPv6, host, port heap.Value) (*socket.Address, error) {
+func (c *channels) address(t *java.Env, preferIPv6 bool, host heap.Ref, port int32) (*socket.Address, error) {
 	family, err := c.family(t, preferIPv6)
 	if err != nil {
 		return nil, err
 	}
-	return inet.AddressOf(t, family, host.Ref(), port.Int())
+	return inet.AddressOf(t, family, host, port)
 }
 
 func (c *channels) open(t *java.Env, a java.Args) (heap.Value, error) {
-	family, err := c.family(t, a[0])
+	family, err := c.family(t, a[0].Bool())
 	if err != nil {
 		return heap.Void, err
 	}
@@ -119,7 +119,7 @@ func (c *channels) open(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (c *channels) bind(t *java.Env, a java.Args) (heap.Value, error) {
-	address, err := c.address(t, a[1], a[3], a[4])
+	address, err := c.address(t, a[1].Bool(), a[3].Ref(), a[4].Int())
 	if err != nil {
 		return heap.Void, err
 	}
@@ -155,7 +155,7 @@ func (c *channels) accepting(describe func(*java.Env, *socket.Address) (heap.Ref
 }
 
 func (c *channels) connect(t *java.Env, a java.Args) (int64, error) {
-	address, err := c.address(t, a[0], a[2], a[3])
+	address, err := c.address(t, a[0].Bool(), a[2].Ref(), a[3].Int())
 	if err != nil {
 		return 0, err
 	}
@@ -208,10 +208,11 @@ func (c *channels) available(t *java.Env, a java.Args) (heap.Value, error) {
 // await returns the events that occurred, which is none after the timeout or a signal.
 func (c *channels) await(t *java.Env, fd int, wanted int16, millis int64) (events int16, err error) {
 	deadline := socket.After(millis)
-	if err = c.block(t, func() (err error) {
+	err = c.block(t, func() (err error) {
 		events, err = socket.Poll(fd, wanted, deadline)
 		return err
-	}); errors.Is(err, unix.EINTR) {
+	})
+	if errors.Is(err, unix.EINTR) {
 		return 0, nil
 	}
 	return events, c.socketFailure(err)
@@ -228,7 +229,8 @@ func (c *channels) awaitConnection(t *java.Env, fd int, millis int64) (bool, err
 	if events == 0 {
 		return false, err
 	}
-	if err = socket.ConnectResult(fd); err == nil && events&unix.POLLHUP != 0 {
+	err = socket.ConnectResult(fd)
+	if err == nil && events&unix.POLLHUP != 0 {
 		err = unix.ENOTCONN
 	}
 	return err == nil, c.socketFailure(err)

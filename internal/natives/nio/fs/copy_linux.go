@@ -34,10 +34,13 @@ func copyThrough(buffer []byte, to, from int, cancelAddress int64) error {
 	})
 }
 
-func bufferedCopy(a args) error { return copyThrough(a.buffer(2), a.int(0), a.int(1), a[4].Long()) }
+func bufferedCopy(a args) error {
+	to, from, buffer, cancelAddress := a.int(0), a.int(1), a.buffer(2), a[4].Long()
+	return copyThrough(buffer, to, from, cancelAddress)
+}
 
-// transfer lets the kernel copy what it will. It refuses some pairs of files and takes others, such
-// as those in /proc, to be empty, so reading and writing have the last word, on errors too.
+// transfer tries copy_file_range(2), then copies the rest by reading and writing. The kernel refuses
+// some pairs of files and takes others, such as those in /proc, to be empty, so its errors are ignored.
 func transfer(a args) error {
 	to, from, cancelAddress := a.int(0), a.int(1), a[2].Long()
 	err := copySteps(cancelAddress, func() (int, error) {

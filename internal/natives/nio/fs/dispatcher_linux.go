@@ -12,17 +12,18 @@ import (
 	"gojava/internal/sys"
 )
 
-// Names without a 0 became names with one in JDK 21.
 func (d *dispatcher) unixTable() native.Table {
 	return native.Table{Class: "sun/nio/fs/UnixNativeDispatcher", Methods: slices.Concat([]native.Method{
-		{Method: "init()I", Func: native.Constant(heap.Int(d.capabilities()))},
-		{Method: "strerror(I)[B", Func: name(func(a args) (string, error) { return native.Strerror(unix.Errno(a.int(0))), nil })},
+		{Method: "init()I", Func: native.Constant(heap.Int(supportsEveryCall)), Until: 11},
+		{Method: "init()I", Func: native.Constant(heap.Int(supportsEveryCall | supportsBirthTime)), Since: 17},
+		{Method: "strerror(I)[B", Func: name(func(a args) (string, error) { return sys.Strerror(unix.Errno(a.int(0))), nil })},
 
 		{Method: "open0(JII)I", Func: number(func(a args) (int, error) { return unix.Open(a.string(0), a.int(1)|unix.O_CLOEXEC, a.mode(2)) })},
 		{Method: "openat0(IJII)I", Func: number(openAt)},
 		{Method: "dup(I)I", Func: number(func(a args) (int, error) { return unix.FcntlInt(uintptr(a.int(0)), unix.F_DUPFD_CLOEXEC, 0) })},
-		{Method: "close(I)V", Func: action(d.close)},
-		{Method: "close0(I)V", Func: action(d.close)},
+		{Method: "close(I)V", Func: action(closeQuietly)},
+		{Method: "close0(I)V", Func: action(closeQuietly), Until: 17},
+		{Method: "close0(I)V", Func: action(func(a args) error { return sys.Close(a.int(0)) }), Since: 21},
 		{Method: "read(IJI)I", Func: number(read)},
 		{Method: "read0(IJI)I", Func: number(read)},
 		{Method: "write(IJI)I", Func: number(write)},
@@ -53,7 +54,7 @@ func (d *dispatcher) unixTable() native.Table {
 		{Method: "lstat0(JLsun/nio/fs/UnixFileAttributes;)V", Func: throwing(lstat, setAttributes)},
 		{Method: "fstat(ILsun/nio/fs/UnixFileAttributes;)V", Func: throwing(fstat, setAttributes)},
 		{Method: "fstat0(ILsun/nio/fs/UnixFileAttributes;)V", Func: throwing(fstat, setAttributes)},
-		{Method: "fstatat0(IJILsun/nio/fs/UnixFileAttributes;)V", Func: throwing(fstatAt, setAttributes)},
+		{Method: "fstatat0(IJILsun/nio/fs/UnixFileAttributes;)V", Func: throwing(fstatAt, setAttributesAt)},
 		{Method: "statvfs0(JLsun/nio/fs/UnixFileStoreAttributes;)V", Func: throwing(statFS, setStoreAttributes)},
 		{Method: "pathconf0(JI)J", Func: throwing(statFS, pathLimit)},
 		{Method: "fpathconf(II)J", Func: throwing(fstatFS, pathLimit)},
@@ -113,24 +114,21 @@ func extendedAttributeMethods() []native.Method {
 	}
 }
 
-// capabilities returns UnixNativeDispatcher's SUPPORTS_ bits. The low ones name system calls and are
-// numbered anew by each release, but Linux has them all.
-func (d *dispatcher) capabilities() int32 {
-	const everyCall, birthTime = 0x3e, 1 << 16
-	if d.release < 17 {
-		return everyCall
-	}
-	return everyCall | birthTime
-}
+// UnixNativeDispatcher's SUPPORTS_ bits. The low ones name system calls and are numbered anew by
+// each release, but Linux has them all.
+const (
+	supportsEveryCall = 0x3e
+	supportsBirthTime = 1 << 16
+)
 
 func openAt(a args) (int, error) {
-	return unix.Openat(a.int(0), a.string(1), a.int(2)|unix.O_CLOEXEC, a.mode(3))
+	directory, path, flags, mode := a.int(0), a.string(1), a.int(2), a.mode(3)
+	return unix.Openat(directory, path, flags|unix.O_CLOEXEC, mode)
 }
 
-func (d *dispatcher) close(a args) error {
-	if err := sys.Close(a.int(0)); d.release >= 21 { // Before, the method throws nothing.
-		return err
-	}
+// closeQuietly serves the releases whose close throws nothing.
+func closeQuietly(a args) error {
+	_ = sys.Close(a.int(0))
 	return nil
 }
 
@@ -179,30 +177,34 @@ type timeUnit int64
 
 const micros, nanos timeUnit = 1e6, 1e9
 
-// times converts the access and modification times at a[i]. A time before 1970 with a fraction
+// times converts the times of access and modification. A time before 1970 with a fraction
 // comes out invalid, as in the JDK, whose Java code then falls back on 1970.
-func (perSecond timeUnit) times(a args, i int) []unix.Timespec {
+func (perSecond timeUnit) times(access, modification int64) []unix.Timespec {
 	times := make([]unix.Timespec, 2)
-	for j := range times {
-		time := timeUnit(a[i+j].Long())
+	for j, time := range [...]timeUnit{timeUnit(access), timeUnit(modification)} {
 		times[j] = unix.Timespec{Sec: int64(time / perSecond), Nsec: int64(time % perSecond * (nanos / perSecond))}
 	}
 	return times
 }
 
 func (perSecond timeUnit) setByName(flags int) func(args) error {
-	return func(a args) error { return unix.UtimesNanoAt(unix.AT_FDCWD, a.string(0), perSecond.times(a, 1), flags) }
+	return func(a args) error {
+		path, access, modification := a.string(0), a[1].Long(), a[2].Long()
+		return unix.UtimesNanoAt(unix.AT_FDCWD, path, perSecond.times(access, modification), flags)
+	}
 }
 
 // setByDescriptor is futimens(3), which is utimensat(2) with a null path.
 func (perSecond timeUnit) setByDescriptor(a args) error {
-	times := perSecond.times(a, 1)
-	if _, _, errno := unix.Syscall6(unix.SYS_UTIMENSAT, uintptr(a.int(0)), 0, uintptr(unsafe.Pointer(&times[0])), 0, 0, 0); errno != 0 {
+	fd, access, modification := a.int(0), a[1].Long(), a[2].Long()
+	times := perSecond.times(access, modification)
+	if _, _, errno := unix.Syscall6(unix.SYS_UTIMENSAT, uintptr(fd), 0, uintptr(unsafe.Pointer(&times[0])), 0, 0, 0); errno != 0 {
 		return errno
 	}
 	return nil
 }
 
 func setTimesAt(a args) error {
-	return unix.UtimesNanoAt(a.int(0), a.string(1), nanos.times(a, 2), a.int(4))
+	directory, path, access, modification, flags := a.int(0), a.string(1), a[2].Long(), a[3].Long(), a.int(4)
+	return unix.UtimesNanoAt(directory, path, nanos.times(access, modification), flags)
 }

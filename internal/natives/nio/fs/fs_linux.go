@@ -12,7 +12,6 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/java"
-	"gojava/internal/jdk"
 	"gojava/internal/natives/native"
 	"gojava/internal/sys"
 	"gojava/internal/throw"
@@ -20,16 +19,16 @@ import (
 
 // A dispatcher holds what stands in for the C library's DIR and FILE pointers.
 type dispatcher struct {
-	release     jdk.Release
 	directories native.Handles[sys.Directory]
 	texts       native.Handles[text]
 }
 
 // Tables returns the package's natives.
-func Tables(host *native.Host) []native.Table {
-	d := &dispatcher{release: host.Release}
+func Tables(*native.Host) []native.Table {
+	d := new(dispatcher)
 	// JDK 8 can guess content types with C libraries, and goes by the file's name without them.
-	absent, unreachable := native.Constant(heap.Bool(false)), native.Unsupported(throw.UnsatisfiedLinkError, "gojava loads no C libraries")
+	absent := native.Constant(heap.Bool(false))
+	unreachable := native.Unsupported(throw.UnsatisfiedLinkError, "gojava loads no C libraries")
 	return []native.Table{
 		d.unixTable(), d.linuxTable(), watchTable(),
 		{Class: "sun/nio/fs/UnixCopyFile", Methods: []native.Method{{Method: "transfer(IIJ)V", Func: action(transfer)}}},
@@ -47,7 +46,8 @@ func Tables(host *native.Host) []native.Table {
 	}
 }
 
-// args reads a native's arguments as those of a system call.
+// args reads a native's arguments as those of a system call. Most natives here pass theirs on to
+// the call of the same name, in the same order.
 type args java.Args
 
 func (a args) int(i int) int       { return int(a[i].Int()) }
@@ -61,7 +61,7 @@ func (a args) buffer(i int) []byte { return native.Memory(a[i].Long(), a.int(i+1
 func attempt[T any](t *java.Env, a java.Args, call func(args) (T, error)) (result T, errno unix.Errno) {
 	var err error
 	t.Blocking(func() {
-		err = native.Retry(func() (err error) { result, err = call(args(a)); return err })
+		err = sys.Retry(func() (err error) { result, err = call(args(a)); return err })
 	})
 	if err != nil && !errors.As(err, &errno) {
 		errno = unix.EIO
@@ -105,7 +105,7 @@ func name(call func(args) (string, error)) java.Native {
 // status makes a native that returns the errno, or 0, instead of throwing.
 func status(call func(args) error) java.Native {
 	return number(func(a args) (int, error) {
-		errno, _ := errors.AsType[unix.Errno](native.Retry(func() error { return call(a) }))
+		errno, _ := errors.AsType[unix.Errno](sys.Retry(func() error { return call(a) }))
 		return int(errno), nil
 	})
 }

@@ -35,9 +35,18 @@ func statx(fd int, path string, flags int) (x unix.Statx_t, err error) {
 	}, err
 }
 
-// setAttributes fills in the last argument.
 func setAttributes(t *java.Env, a java.Args, x unix.Statx_t) (heap.Value, error) {
-	o := t.Object(a[len(a)-1].Ref(), "sun/nio/fs/UnixFileAttributes")
+	attributes := a[1].Ref()
+	return fillAttributes(t, attributes, x)
+}
+
+func setAttributesAt(t *java.Env, a java.Args, x unix.Statx_t) (heap.Value, error) {
+	attributes := a[3].Ref()
+	return fillAttributes(t, attributes, x)
+}
+
+func fillAttributes(t *java.Env, attributes heap.Ref, x unix.Statx_t) (heap.Value, error) {
+	o := t.Object(attributes, "sun/nio/fs/UnixFileAttributes")
 	o.SetInt("st_mode", int32(x.Mode))
 	o.SetLong("st_ino", int64(x.Ino))
 	o.SetLong("st_dev", int64(unix.Mkdev(x.Dev_major, x.Dev_minor)))

@@ -9,6 +9,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
+	"gojava/internal/sys"
 	"gojava/internal/throw"
 )
 
@@ -26,7 +27,7 @@ func Tables(host *native.Host) []native.Table {
 func (p auth) describeUser(t *java.Env, a java.Args) (heap.Value, error) {
 	ids, err := os.Getgroups()
 	if err != nil {
-		return heap.Void, throw.New(throw.InternalError, native.Strerror(err))
+		return heap.Void, throw.New(throw.InternalError, sys.Strerror(err))
 	}
 	groups, err := t.NewArray("[J", len(ids))
 	if err != nil {

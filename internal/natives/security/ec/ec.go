@@ -37,10 +37,10 @@ func Tables(*native.Host) []native.Table {
 }
 
 // namedCurve returns the curve for an encoded object identifier, or nil if it is not over a prime field.
-func namedCurve(t *java.Env, identifier heap.Value) (*curve, error) {
+func namedCurve(t *java.Env, identifier heap.Ref) (*curve, error) {
 	const spec = "java/security/spec/"
 	found, err := t.CallStatic("sun/security/util/ECUtil", "getECParameterSpec(Ljava/security/Provider;[B)L"+spec+"ECParameterSpec;",
-		heap.Null.Value(), identifier)
+		heap.Null.Value(), identifier.Value())
 	if err != nil || found.Ref() == heap.Null {
 		return nil, err
 	}
@@ -67,29 +67,29 @@ func magnitude(t *java.Env, integer heap.Ref) *big.Int {
 }
 
 func isSupported(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := namedCurve(t, a[0])
+	c, err := namedCurve(t, a[0].Ref())
 	return heap.Bool(c != nil), err
 }
 
-// An operation gets the curve, and the contents of each of its arguments that is a byte[].
-type operation func(t *java.Env, c *curve, arg func(i int) []byte) (heap.Value, error)
+// An operation gets the curve, and the native's arguments.
+type operation func(t *java.Env, c *curve, a java.Args) (heap.Value, error)
 
 // onCurve makes a native of an operation, given which argument names the curve.
 func onCurve(identifier int, run operation) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		c, err := namedCurve(t, a[identifier])
+		c, err := namedCurve(t, a[identifier].Ref())
 		if err != nil {
 			return heap.Void, err
 		}
 		if c == nil {
 			return heap.Void, throw.New(badParameters, "gojava supports only the named curves over prime fields")
 		}
-		return run(t, c, func(i int) []byte { return t.Heap.Bytes(a[i].Ref()) })
+		return run(t, c, a)
 	}
 }
 
-func generateKeyPair(t *java.Env, c *curve, arg func(int) []byte) (heap.Value, error) {
-	k := c.scalar(arg(2))
+func generateKeyPair(t *java.Env, c *curve, a java.Args) (heap.Value, error) {
+	k := c.scalar(t.Heap.Bytes(a[2].Ref()))
 	private, err := t.NewBytes(k.Bytes())
 	if err != nil {
 		return heap.Void, err
@@ -101,21 +101,21 @@ func generateKeyPair(t *java.Env, c *curve, arg func(int) []byte) (heap.Value, e
 	return native.Object(t.NewArrayOf(t.Classes.Known.Object, private, public))
 }
 
-func signDigest(t *java.Env, c *curve, arg func(int) []byte) (heap.Value, error) {
-	signature := c.sign(arg(0), new(big.Int).SetBytes(arg(1)), c.scalar(arg(3)))
+func signDigest(t *java.Env, c *curve, a java.Args) (heap.Value, error) {
+	signature := c.sign(t.Heap.Bytes(a[0].Ref()), new(big.Int).SetBytes(t.Heap.Bytes(a[1].Ref())), c.scalar(t.Heap.Bytes(a[3].Ref())))
 	if signature == nil {
 		return heap.Void, throw.New(badKey, "the random seed gives no signature")
 	}
 	return native.Object(t.NewBytes(signature))
 }
 
-func verifyDigest(_ *java.Env, c *curve, arg func(int) []byte) (heap.Value, error) {
-	public := c.decode(arg(2))
-	return heap.Bool(public != nil && c.verify(arg(0), arg(1), public)), nil
+func verifyDigest(t *java.Env, c *curve, a java.Args) (heap.Value, error) {
+	public := c.decode(t.Heap.Bytes(a[2].Ref()))
+	return heap.Bool(public != nil && c.verify(t.Heap.Bytes(a[0].Ref()), t.Heap.Bytes(a[1].Ref()), public)), nil
 }
 
-func deriveKey(t *java.Env, c *curve, arg func(int) []byte) (heap.Value, error) {
-	shared := c.multiply(c.decode(arg(1)), new(big.Int).SetBytes(arg(0)))
+func deriveKey(t *java.Env, c *curve, a java.Args) (heap.Value, error) {
+	shared := c.multiply(c.decode(t.Heap.Bytes(a[1].Ref())), new(big.Int).SetBytes(t.Heap.Bytes(a[0].Ref())))
 	if shared == nil {
 		return heap.Void, throw.New(badKey, "the keys give no point of the curve")
 	}

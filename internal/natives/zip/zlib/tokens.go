@@ -73,7 +73,8 @@ func (z *Inflater) readPlainTokens() {
 			at++
 			bits >>= e.length()
 			count -= e.length()
-			if e = z.literals.short[bits%(1<<literalIndexBits)]; e&isLiteral != 0 {
+			e = z.literals.short[bits%(1<<literalIndexBits)]
+			if e&isLiteral != 0 {
 				out[at] = byte(e.value())
 				at++
 				bits >>= e.length()
@@ -149,7 +150,8 @@ func (z *Inflater) payOwed() bool {
 				n += copy(room[n:], z.out[start:z.written+n])
 			}
 		default:
-			if n = copy(room, z.history.last(o.distance-z.written)); n == 0 {
+			n = copy(room, z.history.last(o.distance-z.written))
+			if n == 0 {
 				return z.fail("invalid distance too far back")
 			}
 		}

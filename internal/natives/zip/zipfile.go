@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
-	"syscall"
 
 	"gojava/internal/classpath"
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
+	"gojava/internal/sys"
 	"gojava/internal/throw"
 )
 
@@ -73,11 +73,11 @@ func (z *archives) openFile(t *java.Env, a java.Args) (heap.Value, error) {
 	t.Blocking(func() {
 		jar, err = z.jars.acquire(path)
 		if mode&openDelete != 0 {
-			_ = syscall.Unlink(path) // As in the JDK, the archive is usable even if it stays.
+			_ = sys.Unlink(path) // As in the JDK, the archive is usable even if it stays.
 		}
 	})
 	if cause, ok := errors.AsType[*fs.PathError](err); ok && cause.Op == "open" {
-		return heap.Void, throw.Newf(throw.FileNotFoundException, "%s (%s)", t.GoString(name), native.Strerror(cause.Err))
+		return heap.Void, throw.Newf(throw.FileNotFoundException, "%s (%s)", t.GoString(name), sys.Strerror(cause.Err))
 	}
 	if err != nil {
 		return heap.Void, fault(err, "error in opening zip file")
@@ -136,7 +136,7 @@ func (z *archives) close(t *java.Env, a java.Args) (heap.Value, error) {
 	var err error
 	t.Blocking(func() { err = z.jars.release(file.sharedJar) })
 	if err != nil {
-		return heap.Void, throw.New(throw.IOException, native.Strerror(err))
+		return heap.Void, throw.New(throw.IOException, sys.Strerror(err))
 	}
 	return heap.Void, nil
 }
@@ -194,14 +194,14 @@ func (z *archives) metaInfNames(t *java.Env, a java.Args) (heap.Value, error) {
 	return native.Object(t.NewStrings(names))
 }
 
-func entryHandle(archive heap.Value, position int) heap.Value {
-	return heap.Long(archive.Long()<<positionBits | int64(position))
+func entryHandle(archive int64, position int) heap.Value {
+	return heap.Long(archive<<positionBits | int64(position))
 }
 
-func positionOf(entry heap.Value) int { return int(entry.Long() & (1<<positionBits - 1)) }
+func positionOf(entry int64) int { return int(entry & (1<<positionBits - 1)) }
 
-func (z *archives) member(handle heap.Value) classpath.Member {
-	return z.open.Get(handle.Long() >> positionBits).Member(positionOf(handle))
+func (z *archives) member(handle int64) classpath.Member {
+	return z.open.Get(handle >> positionBits).Member(positionOf(handle))
 }
 
 func (z *archives) entryByName(t *java.Env, a java.Args) (heap.Value, error) {
@@ -213,15 +213,17 @@ func (z *archives) entryByName(t *java.Env, a java.Args) (heap.Value, error) {
 	if position < 0 {
 		return heap.Long(0), nil
 	}
-	return entryHandle(a[0], position), nil
+	return entryHandle(a[0].Long(), position), nil
 }
 
 func entryByPosition(_ *java.Env, a java.Args) (heap.Value, error) {
-	return entryHandle(a[0], int(a[1].Int())), nil
+	return entryHandle(a[0].Long(), int(a[1].Int())), nil
 }
 
 func (z *archives) ofEntry(property func(classpath.Member) heap.Value) java.Native {
-	return func(_ *java.Env, a java.Args) (heap.Value, error) { return property(z.member(a[0])), nil }
+	return func(_ *java.Env, a java.Args) (heap.Value, error) {
+		return property(z.member(a[0].Long())), nil
+	}
 }
 
 // entryMethod takes an entry without packed data to be stored, whatever it says.
@@ -244,14 +246,14 @@ func entryPackedSize(m classpath.Member) heap.Value {
 }
 
 func (z *archives) entryBytes(t *java.Env, a java.Args) (heap.Value, error) {
-	m := z.member(a[0])
+	m := z.member(a[0].Long())
 	return bytesOrNull(t, [...][]byte{m.Name(), m.Extra(), m.Comment()}[a[1].Int()])
 }
 
 func (z *archives) read(t *java.Env, a java.Args) (heap.Value, error) {
-	file, position, from := z.open.Get(a[0].Long()), positionOf(a[1]), a[2].Long()
+	file, position, from := z.open.Get(a[0].Long()), positionOf(a[1].Long()), a[2].Long()
 	target, offset, size := a[3].Ref(), a[4].Int(), a[5].Int()
-	switch { // Of this one native, Java does not check the arguments.
+	switch { // The library does not check these arguments.
 	case target == heap.Null:
 		return heap.Void, native.NullPointer()
 	case offset < 0 || size > t.Heap.Length(target)-offset:

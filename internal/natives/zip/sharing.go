@@ -5,40 +5,29 @@ import (
 	"io"
 	"io/fs"
 	"sync"
-	"syscall"
 
 	"gojava/internal/classpath"
+	"gojava/internal/sys"
 )
 
 // sharedJars lets all ZipFiles of one unchanged file share a descriptor and an index, as JDK 8 does.
 // Programs that open a JAR for each resource, and leave closing to the finaliser, rely on that.
 type sharedJars struct {
 	mu   sync.Mutex
-	open map[fileVersion]*sharedJar
-}
-
-type fileVersion struct {
-	device, inode uint64
-	size          int64
-	modified      syscall.Timespec
+	open map[sys.FileVersion]*sharedJar
 }
 
 type sharedJar struct {
 	*classpath.Jar
-	version fileVersion
+	version sys.FileVersion
 	users   int
 }
 
 func (s *sharedJars) acquire(path string) (*sharedJar, error) {
-	var info syscall.Stat_t
-	err := syscall.Stat(path, &info)
-	if err == nil && info.Mode&syscall.S_IFMT == syscall.S_IFDIR {
-		err = syscall.EISDIR
-	}
+	version, err := sys.VersionOf(path)
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
 	}
-	version := fileVersion{info.Dev, info.Ino, info.Size, info.Mtim}
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -49,7 +38,7 @@ func (s *sharedJars) acquire(path string) (*sharedJar, error) {
 			return nil, err
 		}
 		if s.open == nil {
-			s.open = map[fileVersion]*sharedJar{}
+			s.open = map[sys.FileVersion]*sharedJar{}
 		}
 		shared = &sharedJar{Jar: jar, version: version}
 		s.open[version] = shared

@@ -1,14 +1,12 @@
 package native
 
 import (
-	"errors"
-	"strings"
-	"syscall"
 	"unsafe"
 
-	"golang.org/x/sys/unix"
-
+	"gojava/internal/heap"
 	"gojava/internal/heap/malloc"
+	"gojava/internal/java"
+	"gojava/internal/sys"
 )
 
 // Pointer returns the native memory at an address that Java code holds as a long.
@@ -26,22 +24,13 @@ func Memory(address int64, n int) []byte {
 }
 
 // CString returns a copy of the NUL-terminated text in native memory.
-func CString(address int64) string { return unix.BytePtrToString((*byte)(Pointer(address))) }
+func CString(address int64) string { return sys.CString(Pointer(address)) }
 
-// Strerror returns the C library's text for an error number, from which Go's differs by its first letter.
-func Strerror(err error) string {
-	if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		err = errno
+// NewDirectBuffer returns a ByteBuffer over native memory, which it never frees.
+func NewDirectBuffer(t *java.Env, address, capacity int64) (heap.Ref, error) {
+	constructor := "(JI)V"
+	if t.Classes.Release.HasLongBufferCapacity() {
+		constructor = "(JJ)V"
 	}
-	text := err.Error()
-	return strings.ToUpper(text[:1]) + text[1:]
-}
-
-// Retry makes a system call again for as long as a signal interrupts it.
-func Retry(call func() error) error {
-	for {
-		if err := call(); !errors.Is(err, unix.EINTR) {
-			return err
-		}
-	}
+	return t.New("java/nio/DirectByteBuffer", constructor, heap.Long(address), heap.Long(capacity))
 }

@@ -5,9 +5,9 @@ import (
 	"os"
 	"strings"
 	"sync"
-	"unsafe"
+	"syscall"
 
-	"golang.org/x/sys/unix"
+	"gojava/internal/sys/process"
 
 	"gojava/internal/heap"
 	"gojava/internal/java"
@@ -22,7 +22,7 @@ type processes struct {
 
 // Tables returns the bindings of this package.
 func Tables(host *native.Host) []native.Table {
-	p := processes{host, sync.OnceValue(bootTime)}
+	p := processes{host, sync.OnceValue(process.BootTime)}
 	initializer := native.Method{Method: "init()V", Func: p.initialize}
 	start := native.Method{Method: "forkAndExec(I[B[B[BI[BI[B[IZ)I", Func: p.forkAndExec}
 	return []native.Table{
@@ -48,7 +48,7 @@ func Tables(host *native.Host) []native.Table {
 // initialize precedes the first child. It gives SIGCHLD its default action, as the kernel keeps no
 // exit status while it is ignored.
 func (p processes) initialize(*java.Env, java.Args) (heap.Value, error) {
-	p.host.Signals.Set(unix.SIGCHLD, sys.Action{})
+	p.host.Signals.Set(syscall.SIGCHLD, sys.Action{})
 	p.host.Signals.PrepareExec()
 	return heap.Void, nil
 }
@@ -79,36 +79,11 @@ func currentProcess(*java.Env, java.Args) (heap.Value, error) {
 	return heap.Long(int64(os.Getpid())), nil
 }
 
-// childInfo is the siginfo_t of SIGCHLD, whose members unix.Siginfo does not name.
-type childInfo struct {
-	signal, errno, code, _ int32
-	pid, uid, status       int32
-}
-
-// wait returns the exit status of a child, which as in a shell is 128 plus any signal that killed it.
-// Unless it is reaped, the child can be awaited again.
-func wait(pid int, reap bool) (int32, error) {
-	const exited = 1 // CLD_EXITED
-	options := unix.WEXITED
-	if !reap {
-		options |= unix.WNOWAIT
-	}
-	var info unix.Siginfo
-	if err := native.Retry(func() error { return unix.Waitid(unix.P_PID, pid, &info, options, nil) }); err != nil {
-		return 0, err
-	}
-	child := (*childInfo)(unsafe.Pointer(&info))
-	if child.code != exited {
-		return 128 + child.status, nil
-	}
-	return child.status, nil
-}
-
 // awaitChild returns 0 if the status is lost, as when SIGCHLD is ignored.
 func awaitChild(t *java.Env, a java.Args) (heap.Value, error) {
 	var status int32
 	pid := int(a[1].Int())
-	t.Blocking(func() { status, _ = wait(pid, true) })
+	t.Blocking(func() { status, _ = process.Wait(pid, true) })
 	return heap.Int(status), nil
 }
 
@@ -117,26 +92,20 @@ func awaitProcess(t *java.Env, a java.Args) (heap.Value, error) {
 	var status int32
 	var err error
 	pid, reap := int(a[0].Long()), a[1].Bool()
-	if t.Blocking(func() { status, err = wait(pid, reap) }); err != nil {
+	t.Blocking(func() { status, err = process.Wait(pid, reap) })
+	if err != nil {
 		status = notAChild
 	}
 	return heap.Int(status), nil
 }
 
-func terminate(pid int, forcibly bool) bool {
-	if forcibly {
-		return unix.Kill(pid, unix.SIGKILL) == nil
-	}
-	return unix.Kill(pid, unix.SIGTERM) == nil
-}
-
 func destroyChild(_ *java.Env, a java.Args) (heap.Value, error) {
-	terminate(int(a[0].Int()), a[1].Bool())
+	process.Terminate(int(a[0].Int()), a[1].Bool())
 	return heap.Void, nil
 }
 
 func (p processes) destroy(_ *java.Env, a java.Args) (heap.Value, error) {
 	pid := a[0].Long()
 	_, same := p.statusIfStarted(pid, a[1].Long())
-	return heap.Bool(same && terminate(int(pid), a[2].Bool())), nil
+	return heap.Bool(same && process.Terminate(int(pid), a[2].Bool())), nil
 }
