@@ -1,6 +1,7 @@
 package natives
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -53,15 +54,19 @@ func eachFile(t *testing.T, j jdk.JDK, visit func(name string, core bool, read f
 	}
 }
 
-func takeCensus(t *testing.T, j jdk.JDK, binder *Binder, intrinsics *intrinsic.Table) census {
+func takeCensus(t *testing.T, j jdk.JDK, tables []native.Table, intrinsics *intrinsic.Table) census {
 	t.Helper()
 	c := census{methods: map[string]classfile.Flags{}}
-	replaced := maps.Collect(intrinsics.All())
+	hasTable := map[string]bool{}
+	for _, table := range tables {
+		hasTable[table.Class] = true
+	}
+	for className := range intrinsics.All() {
+		hasTable[className] = true
+	}
 	eachFile(t, j, func(name string, core bool, read func() ([]byte, error)) {
-		class, isClass := strings.CutSuffix(name, ".class")
-		_, hasTable := binder.byClass[class]
-		hasTable = hasTable || replaced[class] != nil
-		if !isClass || class == "module-info" || !core && !hasTable {
+		className, isClass := strings.CutSuffix(name, ".class")
+		if !isClass || className == "module-info" || !core && !hasTable[className] {
 			return
 		}
 		data, err := read()
@@ -73,46 +78,79 @@ func takeCensus(t *testing.T, j jdk.JDK, binder *Binder, intrinsics *intrinsic.T
 			t.Fatalf("%s: %v", name, err)
 		}
 		for _, m := range file.Methods {
-			if hasTable {
-				c.methods[class+"."+m.Name+m.Descriptor] = m.Flags
+			if hasTable[className] {
+				c.methods[className+"."+m.Name+m.Descriptor] = m.Flags
 			}
 			// The interpreter links the signature polymorphic methods (JVMS §2.9.3), which are varargs.
-			polymorphic := strings.HasPrefix(class, "java/lang/invoke/") && m.Flags.Has(classfile.Varargs)
+			polymorphic := strings.HasPrefix(className, "java/lang/invoke/") && m.Flags.Has(classfile.Varargs)
 			if core && m.Flags.Has(classfile.Native) && !polymorphic {
-				c.core = append(c.core, class+"."+m.Name+m.Descriptor)
+				c.core = append(c.core, className+"."+m.Name+m.Descriptor)
 			}
 		}
 	})
 	return c
 }
 
-// rows returns the methods that the tables name, and for each whether it is to be native.
-func rows(t *testing.T, binder *Binder) map[string]bool {
+// A row is a method or a hook of a table.
+type row struct {
+	className, method string
+	isNative          bool
+	noReceiver        bool
+	covered           bool // Its range and its table's hold the release.
+}
+
+func (r row) String() string { return r.className + "." + r.method }
+
+func rowsOf(tables []native.Table, release jdk.Release) []row {
+	covers := func(since, until jdk.Release) bool { return since <= release && (until == 0 || release <= until) }
+	var rows []row
+	for _, table := range tables {
+		inTable := covers(table.Since, table.Until)
+		for _, m := range table.Methods {
+			rows = append(rows, row{table.Class, m.Method, true, m.NoReceiver, inTable && covers(m.Since, m.Until)})
+		}
+		for _, h := range table.Hooks {
+			rows = append(rows, row{table.Class, h.Method, false, false, inTable && covers(h.Since, h.Until)})
+		}
+	}
+	return rows
+}
+
+// checkRanges holds the rows against a JDK: a method that it declares has exactly one row for its
+// release, and one that it lacks has none. It returns the former, and for each whether it is native.
+func checkRanges(t *testing.T, rows []row, c census) map[string]bool {
 	t.Helper()
-	all := map[string]bool{}
-	add := func(method string, isNative bool) {
-		if _, twice := all[method]; twice {
-			t.Errorf("%s has two rows", method)
-		}
-		all[method] = isNative
+	declares := func(r row) bool {
+		flags, ok := c.methods[r.String()]
+		return ok && flags.Has(classfile.Native) == r.isNative
 	}
-	for class, table := range binder.byClass {
-		for _, row := range table.Methods {
-			add(class+"."+row.Method, true)
+	bound := map[string]bool{}
+	for _, r := range rows {
+		if !r.covered {
+			continue
 		}
-		for _, row := range table.Hooks {
-			add(class+"."+row.Method, false)
+		if _, twice := bound[r.String()]; twice {
+			t.Errorf("%s has two rows", r)
+		}
+		if !declares(r) {
+			t.Errorf("%s is not declared, so its row needs a Since or an Until", r)
+		}
+		bound[r.String()] = r.isNative
+	}
+	for _, r := range rows {
+		if _, ok := bound[r.String()]; !ok && declares(r) {
+			t.Errorf("%s is declared, but the range of its row leaves out this release", r)
 		}
 	}
-	return all
+	return bound
 }
 
 // checkIntrinsics adds the replaced methods to those named, and those that the JDK declares to those used.
 func checkIntrinsics(t *testing.T, table *intrinsic.Table, c census, bound, named, used map[string]bool) {
 	t.Helper()
 	seen := map[string]bool{}
-	for class, row := range table.All() {
-		method := class + "." + row.Method
+	for className, row := range table.All() {
+		method := className + "." + row.Method
 		isNative, hasGoCode := bound[method]
 		if seen[method] || hasGoCode && !isNative {
 			t.Errorf("%s has two rows", method)
@@ -131,18 +169,24 @@ func checkIntrinsics(t *testing.T, table *intrinsic.Table, c census, bound, name
 func TestCoverage(t *testing.T) {
 	named, used := map[string]bool{}, map[string]bool{}
 	jdks := jdktest.All(t)
+	source := loadSource(t)
 	for _, j := range jdks {
-		binder := NewBinder(Tables(&native.Host{Release: j.Release}))
-		intrinsics := intrinsic.NewTable(j.Release, false)
-		own, c := rows(t, binder), takeCensus(t, j, binder, intrinsics)
-		checkIntrinsics(t, intrinsics, c, own, named, used)
-		maps.Copy(named, own)
-		for method, isNative := range own {
-			if flags, ok := c.methods[method]; ok && flags.Has(classfile.Native) == isNative {
+		t.Run(fmt.Sprint("jdk", j.Release), func(t *testing.T) {
+			tables := Tables(&native.Host{Release: j.Release})
+			intrinsics := intrinsic.NewTable(j.Release, false)
+			rows := rowsOf(tables, j.Release)
+			c := takeCensus(t, j, tables, intrinsics)
+			bound := checkRanges(t, rows, c)
+			for _, r := range rows {
+				named[r.String()] = true
+			}
+			for method := range bound {
 				used[method] = true
 			}
-		}
-		t.Run("jdk"+j.Release.String(), func(t *testing.T) { accountFor(t, c.core, own, used) })
+			checkIntrinsics(t, intrinsics, c, bound, named, used)
+			accountFor(t, c.core, bound, used)
+			checkArguments(t, source, rows, c)
+		})
 	}
 	t.Run("nothing is named that no JDK declares", func(t *testing.T) {
 		if len(jdks) < len(jdk.Releases()) {
@@ -161,7 +205,7 @@ func accountFor(t *testing.T, methods []string, bound, used map[string]bool) {
 	t.Helper()
 	var withRow, setUp, excluded int
 	for _, method := range methods {
-		class, signature, _ := strings.Cut(method, ".")
+		className, signature, _ := strings.Cut(method, ".")
 		name, _, _ := strings.Cut(method, "(")
 		switch {
 		case bound[method]:
@@ -171,8 +215,8 @@ func accountFor(t *testing.T, methods []string, bound, used map[string]bool) {
 		case exclusions[name] != "":
 			used[name] = true
 			excluded++
-		case exclusions[class] != "":
-			used[class] = true
+		case exclusions[className] != "":
+			used[className] = true
 			excluded++
 		default:
 			t.Errorf("%s is neither bound nor excluded", method)

@@ -34,14 +34,17 @@ func (p *profiles) table() native.Table {
 		{Method: "initLCMS(Ljava/lang/Class;Ljava/lang/Class;Ljava/lang/Class;)V", Func: native.Nothing},
 		{Method: "loadProfileNative([BLjava/lang/Object;)J", Func: p.load, NoReceiver: true},
 		{Method: "getProfileSizeNative(J)I", Func: func(_ *java.Env, a java.Args) (heap.Value, error) {
-			return heap.Int(int32(len(p.get(a[1].Long())))), nil
+			handle := a[1].Long()
+			return heap.Int(int32(len(p.get(handle)))), nil
 		}},
 		{Method: "getProfileDataNative(J[B)V", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
-			copy(t.Heap.Bytes(a[2].Ref()), p.get(a[1].Long()))
+			handle, data := a[1].Long(), a[2].Ref()
+			copy(t.Heap.Bytes(data), p.get(handle))
 			return heap.Void, nil
 		}},
 		{Method: "getProfileDataNative(J)[B", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
-			return native.Object(t.NewBytes(p.get(a[0].Long())))
+			handle := a[0].Long()
+			return native.Object(t.NewBytes(p.get(handle)))
 		}},
 		{Method: "getTagNative(JI)[B", Func: p.tag},
 	}}
@@ -54,7 +57,8 @@ func (p *profiles) get(handle int64) []byte {
 }
 
 func (p *profiles) load(t *java.Env, a java.Args) (heap.Value, error) {
-	data := string(t.Heap.Bytes(a[0].Ref()))
+	profile := a[0].Ref()
+	data := string(t.Heap.Bytes(profile))
 	if len(data) < tableOffset || data[magicOffset:][:4] != "acsp" {
 		return heap.Void, throw.New(throw.IllegalArgumentException, "Invalid profile data")
 	}
@@ -67,7 +71,8 @@ func (p *profiles) load(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (p *profiles) tag(t *java.Env, a java.Args) (heap.Value, error) {
-	data, wanted := p.get(a[0].Long()), int(uint32(a[1].Int()))
+	handle, signature := a[0].Long(), int(uint32(a[1].Int()))
+	data, wanted := p.get(handle), signature
 	if wanted == headerTag {
 		return native.Object(t.NewBytes(data[:headerSize]))
 	}

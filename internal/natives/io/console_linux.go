@@ -45,13 +45,14 @@ func terminalStatus(*java.Env, java.Args) (heap.Value, error) {
 
 // setEcho returns the earlier setting.
 func setEcho(_ *java.Env, a java.Args) (heap.Value, error) {
+	on := a[0].Bool()
 	mode, err := unix.IoctlGetTermios(unix.Stdin, unix.TCGETS)
 	if err != nil {
 		return heap.Void, ioException(err)
 	}
 	was := mode.Lflag&unix.ECHO != 0
 	mode.Lflag &^= unix.ECHO
-	if a[0].Bool() {
+	if on {
 		mode.Lflag |= unix.ECHO
 	}
 	return heap.Bool(was), ioException(unix.IoctlSetTermios(unix.Stdin, unix.TCSETS, mode))

@@ -58,7 +58,8 @@ func (f fileSystem) path(t *java.Env, file heap.Ref) (string, error) {
 // query makes a native that asks about a File, and answers zero or false if the system call fails.
 func (f fileSystem) query(ask func(path string, a java.Args) (heap.Value, error)) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		name, err := f.path(t, a[1].Ref())
+		file := a[1].Ref()
+		name, err := f.path(t, file)
 		if err != nil {
 			return heap.Void, err
 		}
@@ -108,16 +109,18 @@ func fileLength(path string, _ java.Args) (heap.Value, error) {
 }
 
 func space(path string, a java.Args) (heap.Value, error) {
+	which := a[2].Int()
 	var s unix.Statfs_t
 	err := unix.Statfs(path, &s)
 	blocks := [...]uint64{s.Blocks, s.Bfree, s.Bavail} // SPACE_TOTAL, SPACE_FREE and SPACE_USABLE.
-	return heap.Long(int64(blocks[a[2].Int()]) * s.Frsize), err
+	return heap.Long(int64(blocks[which]) * s.Frsize), err
 }
 
 // Java numbers read, write and execute access as Unix does.
 
 func checkAccess(path string, a java.Args) error {
-	return unix.Access(path, uint32(a[2].Int()))
+	access := uint32(a[2].Int())
+	return unix.Access(path, access)
 }
 
 func setPermission(path string, a java.Args) error {
@@ -152,7 +155,8 @@ func remove(path string, _ java.Args) error {
 }
 
 func (f fileSystem) rename(t *java.Env, a java.Args) (heap.Value, error) {
-	to, err := f.path(t, a[2].Ref())
+	target := a[2].Ref()
+	to, err := f.path(t, target)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -160,7 +164,8 @@ func (f fileSystem) rename(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (f fileSystem) createFile(t *java.Env, a java.Args) (heap.Value, error) {
-	name, err := f.host.PathBytes(t, a[1].Ref())
+	pathName := a[1].Ref()
+	name, err := f.host.PathBytes(t, pathName)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -178,7 +183,8 @@ func (f fileSystem) createFile(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (f fileSystem) list(t *java.Env, a java.Args) (heap.Value, error) {
-	folder, err := f.path(t, a[1].Ref())
+	file := a[1].Ref()
+	folder, err := f.path(t, file)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -216,9 +222,10 @@ func readNames(folder string) (names []string, err error) {
 }
 
 func (f fileSystem) nameMax(t *java.Env, a java.Args) (heap.Value, error) {
-	if a[1].Ref() != heap.Null {
+	parent := a[1].Ref()
+	if parent != heap.Null {
 		var s unix.Statfs_t
-		folder, err := f.host.PathBytes(t, a[1].Ref())
+		folder, err := f.host.PathBytes(t, parent)
 		if err != nil {
 			return heap.Void, err
 		}
@@ -230,7 +237,8 @@ func (f fileSystem) nameMax(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (f fileSystem) canonicalize(t *java.Env, a java.Args) (heap.Value, error) {
-	name, err := f.host.PathBytes(t, a[1].Ref())
+	pathName := a[1].Ref()
+	name, err := f.host.PathBytes(t, pathName)
 	if err != nil {
 		return heap.Void, err
 	}

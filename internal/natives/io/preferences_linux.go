@@ -29,25 +29,27 @@ func errnoOf(err error) int32 {
 }
 
 func (p preferences) chmod(t *java.Env, a java.Args) (heap.Value, error) {
-	path, err := p.host.PathBytes(t, a[0].Ref())
+	name, permissions := a[0].Ref(), uint32(a[1].Int())
+	path, err := p.host.PathBytes(t, name)
 	if err != nil {
 		return heap.Void, err
 	}
-	return heap.Int(errnoOf(blocking(t, func() error { return unix.Chmod(path, uint32(a[1].Int())) }))), nil
+	return heap.Int(errnoOf(blocking(t, func() error { return unix.Chmod(path, permissions) }))), nil
 }
 
 // lock returns a descriptor, or 0 on failure, and an errno.
 func (p preferences) lock(t *java.Env, a java.Args) (heap.Value, error) {
+	name, permissions, shared := a[0].Ref(), uint32(a[1].Int()), a[2].Bool()
 	result, err := t.NewArray("[I", 2)
 	if err != nil {
 		return heap.Void, err
 	}
-	path, err := p.host.PathBytes(t, a[0].Ref())
+	path, err := p.host.PathBytes(t, name)
 	if err != nil {
 		return heap.Void, err
 	}
 	var fd int
-	err = blocking(t, func() (err error) { fd, err = lockFile(path, uint32(a[1].Int()), a[2].Bool()); return err })
+	err = blocking(t, func() (err error) { fd, err = lockFile(path, permissions, shared); return err })
 	copy(heap.Elements[int32](t.Heap, result), []int32{int32(fd), errnoOf(err)})
 	return result.Value(), nil
 }
@@ -75,7 +77,8 @@ func lockFile(path string, mode uint32, shared bool) (int, error) {
 
 // unlock closes the descriptor, which drops its lock.
 func unlock(_ *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Int(errnoOf(sys.Close(int(a[0].Int())))), nil
+	fd := int(a[0].Int())
+	return heap.Int(errnoOf(sys.Close(fd))), nil
 }
 
 // JDK 8 refuses to log to the home folder of a set-user-ID program.

@@ -27,21 +27,23 @@ func objectOutputTable() native.Table {
 }
 
 func decodeNumbers[T float32 | float64](t *java.Env, a java.Args) (heap.Value, error) {
-	numbers := heap.Elements[T](t.Heap, a[2].Ref())[a[3].Int():][:a[4].Int()]
-	_, err := binary.Decode(t.Heap.Bytes(a[0].Ref())[a[1].Int():], binary.BigEndian, numbers)
+	src, srcPos, dst, dstPos, count := a[0].Ref(), a[1].Int(), a[2].Ref(), a[3].Int(), a[4].Int()
+	numbers := heap.Elements[T](t.Heap, dst)[dstPos:][:count]
+	_, err := binary.Decode(t.Heap.Bytes(src)[srcPos:], binary.BigEndian, numbers)
 	return heap.Void, err
 }
 
 // encodeNumbers writes every NaN as the canonical one.
 func encodeNumbers[T float32 | float64](nan T) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		numbers := append([]T(nil), heap.Elements[T](t.Heap, a[0].Ref())[a[1].Int():][:a[4].Int()]...)
+		src, srcPos, dst, dstPos, count := a[0].Ref(), a[1].Int(), a[2].Ref(), a[3].Int(), a[4].Int()
+		numbers := append([]T(nil), heap.Elements[T](t.Heap, src)[srcPos:][:count]...)
 		for i, x := range numbers {
 			if math.IsNaN(float64(x)) {
 				numbers[i] = nan
 			}
 		}
-		_, err := binary.Encode(t.Heap.Bytes(a[2].Ref())[a[3].Int():], binary.BigEndian, numbers)
+		_, err := binary.Encode(t.Heap.Bytes(dst)[dstPos:], binary.BigEndian, numbers)
 		return heap.Void, err
 	}
 }

@@ -75,15 +75,17 @@ func streamTables(host *native.Host) []native.Table {
 func inputFlags(java.Args) int { return unix.O_RDONLY }
 
 func outputFlags(a java.Args) int {
-	if a[2].Bool() {
+	appending := a[2].Bool()
+	if appending {
 		return unix.O_WRONLY | unix.O_CREAT | unix.O_APPEND
 	}
 	return unix.O_WRONLY | unix.O_CREAT | unix.O_TRUNC
 }
 
 func randomAccessFlags(a java.Args) int {
+	mode := a[2].Int()
 	const readOnly, sync, dataSync = 1, 4, 8
-	switch mode := a[2].Int(); {
+	switch {
 	case mode&readOnly != 0:
 		return unix.O_RDONLY
 	case mode&sync != 0:
@@ -96,7 +98,7 @@ func randomAccessFlags(a java.Args) int {
 
 func (s stream) open(host *native.Host, flagsOf func(java.Args) int) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		name := a[1].Ref()
+		this, name := a[0].Ref(), a[1].Ref()
 		flags := flagsOf(a)
 		if name == heap.Null {
 			return heap.Void, native.NullPointer()
@@ -109,7 +111,7 @@ func (s stream) open(host *native.Host, flagsOf func(java.Args) int) java.Native
 		if err := blocking(t, func() (err error) { fd, err = openFile(path, flags); return err }); err != nil {
 			return heap.Void, throw.Newf(throw.FileNotFoundException, "%s (%s)", t.GoString(name), sys.Strerror(err))
 		}
-		descriptor := t.Object(s.descriptor(t, a[0].Ref()), descriptorClass)
+		descriptor := t.Object(s.descriptor(t, this), descriptorClass)
 		descriptor.SetInt("fd", int32(fd))
 		if descriptor.Has("append") {
 			descriptor.SetBool("append", flags&unix.O_APPEND != 0)
@@ -163,7 +165,8 @@ func (s stream) call(op operation) java.Native {
 }
 
 func (s stream) do(t *java.Env, a java.Args, op operation) (result heap.Value, err error) {
-	fd := number(t, s.descriptor(t, a[0].Ref()))
+	this := a[0].Ref()
+	fd := number(t, s.descriptor(t, this))
 	if fd == -1 {
 		return heap.Void, throw.New(throw.IOException, "Stream Closed")
 	}
@@ -214,7 +217,8 @@ func readByte(fd int, _ java.Args) (heap.Value, error) {
 }
 
 func writeByte(fd int, a java.Args) (heap.Value, error) {
-	return heap.Void, sys.WriteAll(fd, []byte{byte(a[1].Int())})
+	b := byte(a[1].Int())
+	return heap.Void, sys.WriteAll(fd, []byte{b})
 }
 
 func position(fd int, _ java.Args) (heap.Value, error) {
@@ -223,16 +227,18 @@ func position(fd int, _ java.Args) (heap.Value, error) {
 }
 
 func seek(fd int, a java.Args) (heap.Value, error) {
-	_, err := unix.Seek(fd, a[1].Long(), unix.SEEK_SET)
+	offset := a[1].Long()
+	_, err := unix.Seek(fd, offset, unix.SEEK_SET)
 	return heap.Void, err
 }
 
 func skip(fd int, a java.Args) (heap.Value, error) {
+	n := a[1].Long()
 	from, err := unix.Seek(fd, 0, unix.SEEK_CUR)
 	if err != nil {
 		return heap.Void, err
 	}
-	to, err := unix.Seek(fd, a[1].Long(), unix.SEEK_CUR)
+	to, err := unix.Seek(fd, n, unix.SEEK_CUR)
 	return heap.Long(to - from), err
 }
 
@@ -258,11 +264,12 @@ func length(fd int, _ java.Args) (heap.Value, error) {
 }
 
 func setLength(fd int, a java.Args) (heap.Value, error) {
-	if err := unix.Ftruncate(fd, a[1].Long()); err != nil {
+	newLength := a[1].Long()
+	if err := unix.Ftruncate(fd, newLength); err != nil {
 		return heap.Void, err
 	}
 	at, err := unix.Seek(fd, 0, unix.SEEK_CUR)
-	if at > a[1].Long() {
+	if at > newLength {
 		return seek(fd, a)
 	}
 	return heap.Void, err
@@ -290,16 +297,19 @@ func available(fd int, _ java.Args) (heap.Value, error) {
 func remaining(at, end int64) heap.Value { return heap.Int(int32(min(max(end-at, 0), math.MaxInt32))) }
 
 func isRegularFile(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Bool(kind(number(t, a[1].Ref())) == unix.S_IFREG), nil
+	descriptor := a[1].Ref()
+	return heap.Bool(kind(number(t, descriptor)) == unix.S_IFREG), nil
 }
 
 func isAppending(_ *java.Env, a java.Args) (heap.Value, error) {
-	flags, err := unix.FcntlInt(uintptr(a[0].Int()), unix.F_GETFL, 0)
+	fd := uintptr(a[0].Int())
+	flags, err := unix.FcntlInt(fd, unix.F_GETFL, 0)
 	return heap.Bool(err == nil && flags&unix.O_APPEND != 0), nil
 }
 
 func syncDescriptor(t *java.Env, a java.Args) (heap.Value, error) {
-	fd := number(t, a[0].Ref())
+	descriptor := a[0].Ref()
+	fd := number(t, descriptor)
 	if blocking(t, func() error { return unix.Fsync(fd) }) != nil {
 		return heap.Void, throw.New("java/io/SyncFailedException", "sync failed")
 	}
@@ -307,20 +317,26 @@ func syncDescriptor(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (s stream) close(t *java.Env, a java.Args) (heap.Value, error) {
-	return closeDescriptor(t, java.Args{s.descriptor(t, a[0].Ref()).Value()})
+	this := a[0].Ref()
+	return heap.Void, closeFileDescriptor(t, s.descriptor(t, this))
 }
 
 func closeDescriptor(t *java.Env, a java.Args) (heap.Value, error) {
-	fd := number(t, a[0].Ref())
+	descriptor := a[0].Ref()
+	return heap.Void, closeFileDescriptor(t, descriptor)
+}
+
+func closeFileDescriptor(t *java.Env, descriptor heap.Ref) error {
+	fd := number(t, descriptor)
 	if fd == -1 {
-		return heap.Void, nil
+		return nil
 	}
 	// The object gives up the number first, so that no other thread uses it for the next file to get it.
-	t.Object(a[0].Ref(), descriptorClass).SetInt("fd", -1)
+	t.Object(descriptor, descriptorClass).SetInt("fd", -1)
 	if fd <= unix.Stderr {
-		return heap.Void, ioException(blocking(t, func() error { return silence(fd) }))
+		return ioException(blocking(t, func() error { return silence(fd) }))
 	}
-	return closeUnreachable(t, java.Args{heap.Int(int32(fd))})
+	return ioException(blocking(t, func() error { return sys.Close(fd) }))
 }
 
 // silence closes a standard stream but keeps its number taken, or the next file opened would get its traffic.

@@ -120,17 +120,19 @@ func define(t *java.Env, classLoader, name heap.Ref, data []byte, domain, source
 
 // defineForLookup is behind Lookup.defineClass and defineHiddenClass.
 func defineForLookup(t *java.Env, a java.Args) (heap.Value, error) {
+	classLoader, lookupClass, name, array, offset := a[0].Ref(), a[1].Ref(), a[2].Ref(), a[3].Ref(), a[4].Int()
+	length, domain, initialize, flags, classData := a[5].Int(), a[6].Ref(), a[7].Bool(), a[8].Int(), a[9].Ref()
 	const nestmate, hidden, strong = 1, 2, 4
-	data, err := copyOfRange(t, a[3].Ref(), a[4].Int(), a[5].Int())
+	data, err := copyOfRange(t, array, offset, length)
 	if err != nil {
 		return heap.Void, err
 	}
-	lookup, flags := t.Classes.Mirrored(a[1].Ref()), a[8].Int()
+	lookup := t.Classes.Mirrored(lookupClass)
 	d := loader.Definition{
-		Data: data, Source: lookup.String(), Domain: a[6].Ref(), ClassData: a[9].Ref(),
+		Data: data, Source: lookup.String(), Domain: domain, ClassData: classData,
 		Hidden: flags&hidden != 0, Strong: flags&strong != 0,
 	}
-	if name := a[2].Ref(); name != heap.Null {
+	if name != heap.Null {
 		d.Name = t.InternalName(name)
 	}
 	if flags&nestmate != 0 {
@@ -138,12 +140,12 @@ func defineForLookup(t *java.Env, a java.Args) (heap.Value, error) {
 			return heap.Void, err
 		}
 	}
-	c, err := t.Define(t.Classes.LoaderOf(a[0].Ref()), d)
+	c, err := t.Define(t.Classes.LoaderOf(classLoader), d)
 	why := loader.Why{Reason: trace.Reflection}
 	switch {
 	case err != nil:
 		return heap.Void, err
-	case a[7].Bool():
+	case initialize:
 		return native.Mirror(c, t.Initialize(c, why))
 	default:
 		return native.Mirror(c, t.Link(c, why))
@@ -163,15 +165,17 @@ func findBootstrapClass(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func findLoadedClass(t *java.Env, a java.Args) (heap.Value, error) {
-	if a[1].Ref() == heap.Null {
+	classLoader, name := a[0].Ref(), a[1].Ref()
+	if name == heap.Null {
 		return heap.Null.Value(), nil
 	}
-	return native.Mirror(t.Classes.LoaderOf(a[0].Ref()).Loaded(t.InternalName(a[1].Ref())), nil)
+	return native.Mirror(t.Classes.LoaderOf(classLoader).Loaded(t.InternalName(name)), nil)
 }
 
 // resolveClass links nothing, as in HotSpot: linking waits until the class is used.
 func resolveClass(_ *java.Env, a java.Args) (heap.Value, error) {
-	if a[1].Ref() == heap.Null {
+	mirror := a[1].Ref()
+	if mirror == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
 	return heap.Void, nil
@@ -209,7 +213,8 @@ func setRules(t *java.Env, directives object.Fields, namesField, flagsField stri
 
 // bootPackageLocation returns the module's location, or the entry of the boot path, that a package came from.
 func (l *lang) bootPackageLocation(t *java.Env, a java.Args) (heap.Value, error) {
-	c := t.Classes.BootPackages()[strings.TrimSuffix(t.ModifiedString(a[0].Ref()), "/")]
+	name := a[0].Ref()
+	c := t.Classes.BootPackages()[strings.TrimSuffix(t.ModifiedString(name), "/")]
 	if c == nil {
 		return heap.Null.Value(), nil
 	}
@@ -227,13 +232,15 @@ func bootPackages(suffix string) java.Native {
 }
 
 func setBootUnnamedModule(t *java.Env, a java.Args) (heap.Value, error) {
-	t.Classes.Boot.Unnamed.Object = a[0].Ref()
+	module := a[0].Ref()
+	t.Classes.Boot.Unnamed.Object = module
 	return heap.Void, nil
 }
 
 // imageBuffer lends the library the VM's mapping of the module image.
 func (l *lang) imageBuffer(t *java.Env, a java.Args) (heap.Value, error) {
-	path, err := l.PathBytes(t, a[0].Ref())
+	imagePath := a[0].Ref()
+	path, err := l.PathBytes(t, imagePath)
 	if err != nil || path != l.Image.String() {
 		return heap.Null.Value(), err
 	}

@@ -48,7 +48,8 @@ func (l *lang) libraryTables() []native.Table {
 }
 
 func findBuiltInLibrary(t *java.Env, a java.Args) (heap.Value, error) {
-	switch name := strings.TrimSuffix(strings.TrimPrefix(t.GoString(a[0].Ref()), "lib"), ".so"); name {
+	fileName := a[0].Ref()
+	switch name := strings.TrimSuffix(strings.TrimPrefix(t.GoString(fileName), "lib"), ".so"); name {
 	case "java", "net", "nio", "zip", "jimage", "verify", "management", "management_ext", "prefs", "rmi", "extnet",
 		"sunec", "jaas", "jaas_unix", "awt", "lcms", "sctp":
 		return native.Object(t.NewString(name))
@@ -58,7 +59,8 @@ func findBuiltInLibrary(t *java.Env, a java.Args) (heap.Value, error) {
 
 // refuseCLibrary throws what SymbolLookup.libraryLookup does for a library that will not open.
 func refuseCLibrary(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Void, throw.Newf(throw.IllegalArgumentException, "Cannot open library: %s: gojava cannot call C code", t.GoString(a[1].Ref()))
+	path := a[1].Ref()
+	return heap.Void, throw.Newf(throw.IllegalArgumentException, "Cannot open library: %s: gojava cannot call C code", t.GoString(path))
 }
 
 // refuseLinker names the cause, where the library would blame the platform.
@@ -68,12 +70,13 @@ func refuseLinker(*java.Env, java.Args) (heap.Value, bool, error) {
 
 // loadLibrary takes the library object, its name and whether it is built in.
 func loadLibrary(t *java.Env, a java.Args) (heap.Value, error) {
+	impl, name, isBuiltIn := a[0].Ref(), a[1].Ref(), a[2].Bool()
 	const jniVersion = 0x00010008
-	if !a[2].Bool() {
+	if !isBuiltIn {
 		return heap.Void, throw.Newf(throw.UnsatisfiedLinkError,
-			"%s: gojava cannot load native libraries, as it has no JNI", t.GoString(a[1].Ref()))
+			"%s: gojava cannot load native libraries, as it has no JNI", t.GoString(name))
 	}
-	library := t.Object(a[0].Ref(), t.Classes.ClassOf(a[0].Ref()).Name)
+	library := t.Object(impl, t.Classes.ClassOf(impl).Name)
 	library.SetLong("handle", 1)
 	library.SetInt("jniVersion", jniVersion)
 	if library.Has("loaded") {

@@ -22,13 +22,14 @@ func moduleTables() []native.Table {
 }
 
 func defineModule(t *java.Env, a java.Args) (heap.Value, error) {
-	fields := t.Object(a[0].Ref(), moduleClass)
+	module, isOpen, version, location, packageNames := a[0].Ref(), a[1].Bool(), a[2].Ref(), a[3].Ref(), a[4].Ref()
+	fields := t.Object(module, moduleClass)
 	m := &class.Module{
-		Name: t.GoString(fields.Ref("name")), Version: t.GoString(a[2].Ref()), Location: t.GoString(a[3].Ref()),
-		Loader: t.Classes.LoaderOf(fields.Ref("loader")), Object: a[0].Ref(), Open: a[1].Bool(),
+		Name: t.GoString(fields.Ref("name")), Version: t.GoString(version), Location: t.GoString(location),
+		Loader: t.Classes.LoaderOf(fields.Ref("loader")), Object: module, Open: isOpen,
 	}
 	var packages []string
-	if array := a[4].Ref(); array != heap.Null {
+	if array := packageNames; array != heap.Null {
 		packages = make([]string, t.Heap.Length(array))
 		for i := range packages {
 			packages[i] = t.InternalName(t.Heap.Element(array, i))
@@ -50,7 +51,8 @@ func modules(t *java.Env, first, second heap.Ref) (from, to *class.Module, err e
 }
 
 func addReads(t *java.Env, a java.Args) (heap.Value, error) {
-	from, to, err := modules(t, a[0].Ref(), a[1].Ref())
+	reader, read := a[0].Ref(), a[1].Ref()
+	from, to, err := modules(t, reader, read)
 	if err == nil {
 		from.AddReads(to)
 	}
@@ -77,9 +79,10 @@ func export(t *java.Env, module, packageName, target heap.Ref) error {
 }
 
 func addExportsToUnnamed(t *java.Env, a java.Args) (heap.Value, error) {
-	from, _, err := modules(t, a[0].Ref(), heap.Null)
+	module, packageName := a[0].Ref(), a[1].Ref()
+	from, _, err := modules(t, module, heap.Null)
 	if err != nil {
 		return heap.Void, err
 	}
-	return heap.Void, from.ExportToUnnamed(t.InternalName(a[1].Ref()))
+	return heap.Void, from.ExportToUnnamed(t.InternalName(packageName))
 }

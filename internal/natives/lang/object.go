@@ -46,23 +46,27 @@ func objectTables() []native.Table {
 func sameBits(_ *java.Env, a java.Args) (heap.Value, error) { return a[0], nil }
 
 func getClass(t *java.Env, a java.Args) (heap.Value, error) {
-	return t.Classes.ClassOf(a[0].Ref()).Mirror.Value(), nil
+	this := a[0].Ref()
+	return t.Classes.ClassOf(this).Mirror.Value(), nil
 }
 
 func identityHash(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Int(t.Heap.IdentityHash(a[0].Ref())), nil
+	this := a[0].Ref()
+	return heap.Int(t.Heap.IdentityHash(this)), nil
 }
 
 func intern(t *java.Env, a java.Args) (heap.Value, error) {
-	return t.Intern(a[0].Ref()).Value(), nil
+	this := a[0].Ref()
+	return t.Intern(this).Value(), nil
 }
 
 func clone(t *java.Env, a java.Args) (heap.Value, error) {
-	c := t.Classes.ClassOf(a[0].Ref())
+	this := a[0].Ref()
+	c := t.Classes.ClassOf(this)
 	if !c.IsSubtypeOf(t.Classes.Known.Cloneable) || c.Shape().Strength != heap.Strong {
 		return heap.Void, throw.New(throw.CloneNotSupportedException, c.String())
 	}
-	twin, err := t.Clone(a[0].Ref())
+	twin, err := t.Clone(this)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -72,7 +76,8 @@ func clone(t *java.Env, a java.Args) (heap.Value, error) {
 // constructObject makes an object finalizable, which it is not until its constructors have got as
 // far as Object's (JLS §12.6.1).
 func constructObject(t *java.Env, a java.Args) (result heap.Value, done bool, err error) {
-	return heap.Void, false, registerFinalizer(t, a[0].Ref())
+	this := a[0].Ref()
+	return heap.Void, false, registerFinalizer(t, this)
 }
 
 func registerFinalizer(t *java.Env, ref heap.Ref) error {
@@ -84,18 +89,21 @@ func registerFinalizer(t *java.Env, ref heap.Ref) error {
 }
 
 func notify(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Void, monitorError(t, t.Notify(a[0].Ref()))
+	this := a[0].Ref()
+	return heap.Void, monitorError(t, t.Notify(this))
 }
 
 func notifyAll(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Void, monitorError(t, t.NotifyAll(a[0].Ref()))
+	this := a[0].Ref()
+	return heap.Void, monitorError(t, t.NotifyAll(this))
 }
 
 func wait(t *java.Env, a java.Args) (heap.Value, error) {
-	if a[1].Long() < 0 {
+	this, millis := a[0].Ref(), a[1].Long()
+	if millis < 0 {
 		return heap.Void, negativeTimeout()
 	}
-	return heap.Void, monitorError(t, t.Wait(a[0].Ref(), milliseconds(a[1].Long())))
+	return heap.Void, monitorError(t, t.Wait(this, milliseconds(millis)))
 }
 
 func negativeTimeout() error {

@@ -58,9 +58,10 @@ func (l *lang) strings(t *java.Env, properties []config.Property) ([]heap.Ref, e
 
 // initProperties puts the platform's properties and the VM's in one Properties object.
 func (l *lang) initProperties(t *java.Env, a java.Args) (heap.Value, error) {
+	properties := a[0].Ref()
 	texts, err := l.strings(t, slices.Concat(l.Platform, l.Properties))
 	for ; err == nil && len(texts) > 0; texts = texts[2:] {
-		_, err = t.CallVirtual(a[0].Ref(), "put(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", texts[0].Value(), texts[1].Value())
+		_, err = t.CallVirtual(properties, "put(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", texts[0].Value(), texts[1].Value())
 	}
-	return a[0].Ref().Value(), err
+	return properties.Value(), err
 }

@@ -43,12 +43,13 @@ func isFinalizationEnabled(t *java.Env, _ java.Args) (heap.Value, error) {
 }
 
 func refersTo(t *java.Env, a java.Args) (heap.Value, error) {
-	reference := a[0].Ref()
-	return heap.Bool(t.Heap.Load(reference, t.Classes.ClassOf(reference).Shape().Referent) == a[1].Ref()), nil
+	reference, candidate := a[0].Ref(), a[1].Ref()
+	return heap.Bool(t.Heap.Load(reference, t.Classes.ClassOf(reference).Shape().Referent) == candidate), nil
 }
 
 func clearReferent(t *java.Env, a java.Args) (heap.Value, error) {
-	t.Heap.Store(a[0].Ref(), t.Classes.ClassOf(a[0].Ref()).Shape().Referent, heap.Null)
+	reference := a[0].Ref()
+	t.Heap.Store(reference, t.Classes.ClassOf(reference).Shape().Referent, heap.Null)
 	return heap.Void, nil
 }
 
@@ -74,11 +75,12 @@ func (l *lang) takePending(t *java.Env, _ java.Args) (heap.Value, error) {
 // offerPending serves JDK 8, which expects the collector to take a Java lock and fill a static
 // field. Instead, each call of tryHandlePending first waits here, and then finds one reference in that field.
 func (l *lang) offerPending(t *java.Env, a java.Args) (heap.Value, bool, error) {
+	waitForNotify := a[0].Bool()
 	statics, err := t.Statics(referenceClass)
 	if err != nil {
 		return heap.Void, false, err
 	}
-	if a[0].Bool() && statics.Ref("pending") == heap.Null {
+	if waitForNotify && statics.Ref("pending") == heap.Null {
 		t.Blocking(l.Pending.Await)
 	}
 	a[0] = heap.Bool(false) // The Java code must not wait as well.

@@ -40,7 +40,8 @@ func securityTables() []native.Table {
 
 // doPrivileged runs the action. Its own frame is the mark that stackContext looks for.
 func doPrivileged(t *java.Env, a java.Args) (heap.Value, error) {
-	result, err := t.CallVirtual(a[0].Ref(), "run()Ljava/lang/Object;")
+	action := a[0].Ref()
+	result, err := t.CallVirtual(action, "run()Ljava/lang/Object;")
 	if err != nil && t.Is(err, "java/lang/Exception") && !t.Is(err, "java/lang/RuntimeException") {
 		return heap.Void, t.Throw(throw.Class("java/security/PrivilegedActionException"), "(Ljava/lang/Exception;)V", t.Throwable(err).Ref.Value())
 	}
@@ -115,7 +116,8 @@ func inheritedContext(t *java.Env, _ java.Args) (heap.Value, error) {
 }
 
 func protectionDomain(t *java.Env, a java.Args) (heap.Value, error) {
-	return t.Classes.Mirrored(a[0].Ref()).Domain().Value(), nil
+	caller := a[0].Ref()
+	return t.Classes.Mirrored(caller).Domain().Value(), nil
 }
 
 // stackClasses returns the class of each frame that a SecurityManager can see.
@@ -137,10 +139,11 @@ func classContext(t *java.Env, _ java.Args) (heap.Value, error) {
 }
 
 func classDepth(t *java.Env, a java.Args) (heap.Value, error) {
-	if a[1].Ref() == heap.Null {
+	className := a[1].Ref()
+	if className == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	name := t.InternalName(a[1].Ref())
+	name := t.InternalName(className)
 	return heap.Int(int32(slices.IndexFunc(stackClasses(t), func(c *class.Class) bool { return c.Name == name }))), nil
 }
 

@@ -56,18 +56,20 @@ func currentTimeMillis(*java.Env, java.Args) (heap.Value, error) {
 }
 
 func mapLibraryName(t *java.Env, a java.Args) (heap.Value, error) {
-	if a[0].Ref() == heap.Null {
+	name := a[0].Ref()
+	if name == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	return native.Object(t.NewString("lib" + t.GoString(a[0].Ref()) + ".so"))
+	return native.Object(t.NewString("lib" + t.GoString(name) + ".so"))
 }
 
 // setStream assigns one of System's final fields (JLS §17.5.4).
 func setStream(field string) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
+		stream := a[0].Ref()
 		system, err := t.Statics("java/lang/System")
 		if err == nil {
-			system.SetRef(field, a[0].Ref())
+			system.SetRef(field, stream)
 		}
 		return heap.Void, err
 	}
@@ -91,6 +93,7 @@ func runFinalization(t *java.Env, _ java.Args) (heap.Value, error) {
 }
 
 func (l *lang) halt(t *java.Env, a java.Args) (heap.Value, error) {
-	l.VM.Halt(t, int(a[0].Int()))
+	status := int(a[0].Int())
+	l.VM.Halt(t, status)
 	return heap.Void, nil
 }

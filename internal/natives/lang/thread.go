@@ -58,15 +58,18 @@ func (l *lang) threadTables() []native.Table {
 func currentThread(t *java.Env, _ java.Args) (heap.Value, error) { return t.Self.Value(), nil }
 
 func (l *lang) start(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Void, l.Threads.Start(t, a[0].Ref())
+	this := a[0].Ref()
+	return heap.Void, l.Threads.Start(t, this)
 }
 
 func (l *lang) isAlive(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Bool(l.Threads.Of(a[0].Ref()) != nil), nil
+	this := a[0].Ref()
+	return heap.Bool(l.Threads.Of(this) != nil), nil
 }
 
 func (l *lang) interrupt(t *java.Env, a java.Args) (heap.Value, error) {
-	if target := l.Threads.Of(a[0].Ref()); target != nil {
+	this := a[0].Ref()
+	if target := l.Threads.Of(this); target != nil {
 		target.Interrupt()
 	}
 	return heap.Void, nil
@@ -85,10 +88,11 @@ func nanoseconds(n int64) time.Duration { return time.Duration(n) }
 
 func sleep(unit func(int64) time.Duration) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		if a[0].Long() < 0 {
+		duration := a[0].Long()
+		if duration < 0 {
 			return heap.Void, negativeTimeout()
 		}
-		if t.Sleep(unit(a[0].Long())) != nil {
+		if t.Sleep(unit(duration)) != nil {
 			return heap.Void, throw.New(throw.InterruptedException, "sleep interrupted")
 		}
 		return heap.Void, nil
@@ -108,35 +112,40 @@ func yield(t *java.Env, _ java.Args) (heap.Value, error) {
 }
 
 func holdsLock(t *java.Env, a java.Args) (heap.Value, error) {
-	if a[0].Ref() == heap.Null {
+	obj := a[0].Ref()
+	if obj == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	return heap.Bool(t.HoldsLock(a[0].Ref())), nil
+	return heap.Bool(t.HoldsLock(obj)), nil
 }
 
 func (l *lang) stop(t *java.Env, a java.Args) (heap.Value, error) {
-	if a[1].Ref() == heap.Null {
+	this, throwable := a[0].Ref(), a[1].Ref()
+	if throwable == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	l.Threads.WhileStopped(t, a[0].Ref(), func(target *exec.JavaThread) { target.Stop(t, a[1].Ref()) })
+	l.Threads.WhileStopped(t, this, func(target *exec.JavaThread) { target.Stop(t, throwable) })
 	return heap.Void, nil
 }
 
 func (l *lang) suspend(t *java.Env, a java.Args) (heap.Value, error) {
-	l.Threads.WhileStopped(t, a[0].Ref(), (*exec.JavaThread).Suspend)
+	this := a[0].Ref()
+	l.Threads.WhileStopped(t, this, (*exec.JavaThread).Suspend)
 	return heap.Void, nil
 }
 
 func (l *lang) resume(t *java.Env, a java.Args) (heap.Value, error) {
-	l.Threads.WhileStopped(t, a[0].Ref(), (*exec.JavaThread).Resume)
+	this := a[0].Ref()
+	l.Threads.WhileStopped(t, this, (*exec.JavaThread).Resume)
 	return heap.Void, nil
 }
 
 func (l *lang) countStackFrames(t *java.Env, a java.Args) (heap.Value, error) {
-	if target := l.Threads.Of(a[0].Ref()); target != nil && !target.IsSuspended() {
+	this := a[0].Ref()
+	if target := l.Threads.Of(this); target != nil && !target.IsSuspended() {
 		return heap.Void, throw.New(throw.IllegalThreadStateException, "this thread is not suspended")
 	}
-	return heap.Int(int32(len(l.stacksOf(t, []heap.Ref{a[0].Ref()})[0]))), nil
+	return heap.Int(int32(len(l.stacksOf(t, []heap.Ref{this})[0]))), nil
 }
 
 // allThreads lists the platform threads.
@@ -170,7 +179,8 @@ func (l *lang) stacksOf(t *java.Env, objects []heap.Ref) [][]class.Frame {
 }
 
 func (l *lang) dumpThreads(t *java.Env, a java.Args) (heap.Value, error) {
-	stacks := l.stacksOf(t, heap.Elements[heap.Ref](t.Heap, a[0].Ref()))
+	threads := a[0].Ref()
+	stacks := l.stacksOf(t, heap.Elements[heap.Ref](t.Heap, threads))
 	traces, err := t.NewArray("[[Ljava/lang/StackTraceElement;", len(stacks))
 	if err != nil {
 		return heap.Void, err
@@ -188,7 +198,8 @@ func (l *lang) dumpThreads(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (l *lang) stackTrace(t *java.Env, a java.Args) (heap.Value, error) {
-	frames := l.stacksOf(t, []heap.Ref{a[0].Ref()})[0]
+	this := a[0].Ref()
+	frames := l.stacksOf(t, []heap.Ref{this})[0]
 	if frames == nil {
 		return heap.Null.Value(), nil
 	}
@@ -213,7 +224,8 @@ func scopedValueCache(t *java.Env, _ java.Args) (heap.Value, error) {
 }
 
 func setScopedValueCache(t *java.Env, a java.Args) (heap.Value, error) {
-	t.ScopedValues = a[0].Ref()
+	cache := a[0].Ref()
+	t.ScopedValues = cache
 	return heap.Void, nil
 }
 

@@ -31,8 +31,9 @@ func throwableTables() []native.Table {
 }
 
 func fillInStackTrace(t *java.Env, a java.Args) (heap.Value, error) {
-	_ = t.FillInStackTrace(a[0].Ref()) // With no memory for a trace, the exception goes without.
-	return a[0].Ref().Value(), nil
+	this := a[0].Ref()
+	_ = t.FillInStackTrace(this) // With no memory for a trace, the exception goes without.
+	return this.Value(), nil
 }
 
 func backtraceOf(t *java.Env, throwable heap.Ref) heap.Ref {
@@ -40,11 +41,13 @@ func backtraceOf(t *java.Env, throwable heap.Ref) heap.Ref {
 }
 
 func stackTraceDepth(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Int(int32(t.Backtrace(backtraceOf(t, a[0].Ref())).Len())), nil
+	this := a[0].Ref()
+	return heap.Int(int32(t.Backtrace(backtraceOf(t, this)).Len())), nil
 }
 
 func stackTraceElement(t *java.Env, a java.Args) (heap.Value, error) {
-	backtrace, i := t.Backtrace(backtraceOf(t, a[0].Ref())), int(a[1].Int())
+	this, i := a[0].Ref(), int(a[1].Int())
+	backtrace := t.Backtrace(backtraceOf(t, this))
 	if i < 0 || i >= backtrace.Len() {
 		return heap.Void, throw.New(throw.IndexOutOfBoundsException, "")
 	}

@@ -75,7 +75,8 @@ func processID(get func() int) java.Native {
 
 func writeTo(file *os.File) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		_, _ = file.WriteString(t.GoString(a[0].Ref())) // The library calls this as a last resort, so there is nobody to tell of a failure.
+		message := a[0].Ref()
+		_, _ = file.WriteString(t.GoString(message)) // The library calls this as a last resort, so there is nobody to tell of a failure.
 		return heap.Void, nil
 	}
 }
@@ -96,8 +97,9 @@ func latestUserLoader(t *java.Env, _ java.Args) (heap.Value, error) {
 
 // nanoTimeAdjustment returns the nanoseconds since a second of the epoch, or -1 if that is far off.
 func nanoTimeAdjustment(_ *java.Env, a java.Args) (heap.Value, error) {
+	offsetInSeconds := a[0].Long()
 	now := time.Now()
-	seconds := now.Unix() - a[0].Long()
+	seconds := now.Unix() - offsetInSeconds
 	if seconds >= 1<<32 || seconds <= -1<<32 {
 		return heap.Long(-1), nil
 	}

@@ -40,12 +40,14 @@ func (m *management) latest(t *java.Env, collector heap.Ref) (native.Collection,
 }
 
 func (m *management) collectionCount(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := m.latest(t, a[0].Ref())
+	collector := a[0].Ref()
+	c, err := m.latest(t, collector)
 	return heap.Long(c.Ordinal), err
 }
 
 func (m *management) collectionTime(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := m.latest(t, a[0].Ref())
+	collector := a[0].Ref()
+	c, err := m.latest(t, collector)
 	if c.Full {
 		return heap.Long(t.Heap.Stats().FullTime.Milliseconds()), err
 	}
@@ -56,11 +58,12 @@ func (m *management) collectionTime(t *java.Env, a java.Args) (heap.Value, error
 }
 
 func (m *management) lastCollection(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := m.latest(t, a[1].Ref())
+	builder, collector := a[0].Ref(), a[1].Ref()
+	c, err := m.latest(t, collector)
 	if err != nil || c.Ordinal == 0 {
 		return heap.Null.Value(), err
 	}
-	return native.Object(m.newInfo(t, a[0].Ref(), c))
+	return native.Object(m.newInfo(t, builder, c))
 }
 
 // newInfo returns the GcInfo of a collection.

@@ -133,7 +133,8 @@ func (m *management) isVerbose(log native.Log) java.Native {
 
 func (m *management) setVerbose(log native.Log) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		t.StopTheWorld(func() { m.VM.SetLogging(log, a[0].Bool()) })
+		on := a[0].Bool()
+		t.StopTheWorld(func() { m.VM.SetLogging(log, on) })
 		return heap.Void, nil
 	}
 }

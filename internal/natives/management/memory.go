@@ -106,13 +106,14 @@ func isHeap(t *java.Env, pool heap.Ref) bool {
 }
 
 func managersOfPool(t *java.Env, a java.Args) (heap.Value, error) {
+	pool := a[0].Ref()
 	all, err := managers(t)
 	if err != nil {
 		return heap.Void, err
 	}
 	b := &batch{t: t}
 	chosen := all[runtimeManager:]
-	if isHeap(t, a[0].Ref()) {
+	if isHeap(t, pool) {
 		chosen = all[:runtimeManager]
 	}
 	array := b.array(managerBean, chosen...)
@@ -120,13 +121,14 @@ func managersOfPool(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func poolsOfManager(t *java.Env, a java.Args) (heap.Value, error) {
+	manager := a[0].Ref()
 	all, err := pools(t)
 	if err != nil {
 		return heap.Void, err
 	}
 	b := &batch{t: t}
 	chosen := all[metadataPool]
-	if t.Classes.ClassOf(a[0].Ref()).Ancestor(collectorClass) != nil {
+	if t.Classes.ClassOf(manager).Ancestor(collectorClass) != nil {
 		chosen = all[heapPool]
 	}
 	array := b.array(poolBean, chosen)
@@ -166,16 +168,19 @@ func (m *management) heapUsage(c native.Collection, used int64) usage {
 }
 
 func (m *management) totalUsage(t *java.Env, a java.Args) (heap.Value, error) {
-	return native.Object(m.usageOf(a[1].Bool()).toJava(t))
+	ofHeap := a[1].Bool()
+	return native.Object(m.usageOf(ofHeap).toJava(t))
 }
 
 func (m *management) poolUsage(t *java.Env, a java.Args) (heap.Value, error) {
-	return native.Object(m.usageOf(isHeap(t, a[0].Ref())).toJava(t))
+	pool := a[0].Ref()
+	return native.Object(m.usageOf(isHeap(t, pool)).toJava(t))
 }
 
 func (m *management) peakUsage(t *java.Env, a java.Args) (heap.Value, error) {
-	u := m.usageOf(isHeap(t, a[0].Ref()))
-	if isHeap(t, a[0].Ref()) {
+	pool := a[0].Ref()
+	u := m.usageOf(isHeap(t, pool))
+	if isHeap(t, pool) {
 		u.used = max(u.used, m.Collections.Peak(false))
 	} else {
 		u.used = m.metadataPeak.Load()
@@ -184,7 +189,8 @@ func (m *management) peakUsage(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (m *management) resetPeak(t *java.Env, a java.Args) (heap.Value, error) {
-	if isHeap(t, a[0].Ref()) {
+	pool := a[0].Ref()
+	if isHeap(t, pool) {
 		m.Collections.Peak(true)
 	} else {
 		m.metadataPeak.Store(0)
@@ -193,7 +199,8 @@ func (m *management) resetPeak(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (m *management) collectionUsage(t *java.Env, a java.Args) (heap.Value, error) {
-	if !isHeap(t, a[0].Ref()) {
+	pool := a[0].Ref()
+	if !isHeap(t, pool) {
 		return heap.Null.Value(), nil
 	}
 	last, full := m.Collections.Latest()

@@ -17,9 +17,10 @@ const (
 
 // newSnapshot serves HotSpotDiagnosticMXBean.dumpThreads. It returns null for a thread that has ended.
 func (m *management) newSnapshot(t *java.Env, a java.Args) (heap.Value, error) {
+	target := a[0].Ref()
 	var s *dump.Thread
 	t.StopTheWorld(func() {
-		if source := m.Threads.Of(a[0].Ref()); source != nil {
+		if source := m.Threads.Of(target); source != nil {
 			s = dump.Describe(source)
 			s.ReadStack(math.MaxInt32)
 			s.Keep(t)

@@ -157,7 +157,8 @@ func (m *management) systemLoad(*java.Env, java.Args) (heap.Value, error) {
 }
 
 func (m *management) processorLoad(_ *java.Env, a java.Args) (heap.Value, error) {
-	name := "cpu" + strconv.Itoa(int(a[1].Int()))
+	processor := int(a[1].Int())
+	name := "cpu" + strconv.Itoa(processor)
 	return heap.Double(m.loads.load(name, processorTimes()[name])), nil
 }
 

@@ -74,15 +74,17 @@ type query struct {
 }
 
 func (m *management) fillInfos(t *java.Env, a java.Args) (heap.Value, error) {
-	infos, err := m.threadInfos(t, query{ids: a[0].Ref(), depth: a[1].Int(), delays: m.showsDelays.Load()})
+	ids, maxDepth, results := a[0].Ref(), a[1].Int(), a[2].Ref()
+	infos, err := m.threadInfos(t, query{ids: ids, depth: maxDepth, delays: m.showsDelays.Load()})
 	for i, info := range infos {
-		t.Heap.SetElement(a[2].Ref(), i, info)
+		t.Heap.SetElement(results, i, info)
 	}
 	return heap.Void, err
 }
 
 func (m *management) dumpThreads(t *java.Env, a java.Args) (heap.Value, error) {
-	infos, err := m.threadInfos(t, query{ids: a[0].Ref(), depth: a[3].Int(), monitors: a[1].Bool(), synchronizers: a[2].Bool(), delays: m.showsDelays.Load()})
+	ids, monitors, synchronizers, maxDepth := a[0].Ref(), a[1].Bool(), a[2].Bool(), a[3].Int()
+	infos, err := m.threadInfos(t, query{ids: ids, depth: maxDepth, monitors: monitors, synchronizers: synchronizers, delays: m.showsDelays.Load()})
 	b := &batch{t, err}
 	array := b.array(infoClass, infos...)
 	return array, b.err

@@ -59,8 +59,9 @@ func (ts *thresholds) nextLook() <-chan time.Time {
 }
 
 func (m *management) setUsageThreshold(t *java.Env, a java.Args) (heap.Value, error) {
-	pool, bytes := metadataPool, a[2].Long()
-	if isHeap(t, a[0].Ref()) {
+	bean, bytes := a[0].Ref(), a[2].Long()
+	pool := metadataPool
+	if isHeap(t, bean) {
 		pool = heapPool
 	}
 	m.thresholds.set(&m.thresholds.usage[pool], bytes)

@@ -61,7 +61,8 @@ func (m *management) threadsByID(t *java.Env) map[int64]*thread.Thread {
 // cpuTimeOfOne takes 0 for the current thread.
 func (m *management) cpuTimeOfOne(part timePart) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		id, target := a[0].Long(), t.Thread
+		id := a[0].Long()
+		target := t.Thread
 		if id != 0 {
 			target = m.threadsByID(t)[id]
 		}
@@ -96,11 +97,12 @@ func (m *management) allocatedBy(t *java.Env, ids, bytes []int64) {
 
 // allocatedByOne takes 0 for the current thread.
 func (m *management) allocatedByOne(t *java.Env, a java.Args) (heap.Value, error) {
-	if a[0].Long() == 0 {
+	id := a[0].Long()
+	if id == 0 {
 		return heap.Long(t.Allocator.Allocated()), nil
 	}
 	bytes := []int64{unknown}
-	m.allocatedBy(t, []int64{a[0].Long()}, bytes)
+	m.allocatedBy(t, []int64{id}, bytes)
 	return heap.Long(bytes[0]), nil
 }
 
@@ -119,15 +121,17 @@ func (m *management) allocatedByAll(t *java.Env, _ java.Args) (total heap.Value,
 }
 
 func (m *management) showDelays(_ *java.Env, a java.Args) (heap.Value, error) {
-	m.showsDelays.Store(a[0].Bool())
+	enable := a[0].Bool()
+	m.showsDelays.Store(enable)
 	return heap.Void, nil
 }
 
 // resetDelays takes 0 for every thread.
 func (m *management) resetDelays(t *java.Env, a java.Args) (heap.Value, error) {
+	id := a[0].Long()
 	t.StopTheWorld(func() {
 		for _, s := range m.platformThreads() {
-			if id := a[0].Long(); id == 0 || id == s.ID {
+			if id == 0 || id == s.ID {
 				s.ResetDelays()
 			}
 		}

@@ -94,9 +94,10 @@ func surviveFault(err *error) {
 // remembering adds the write barrier to a method that may store a reference.
 func remembering(store java.Native) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
+		base, offset := a[1].Ref(), a[2].Long()
 		result, err := store(t, a)
-		if a[1].Ref() != heap.Null {
-			t.Heap.Remember(locate(t, a[1].Ref(), a[2].Long()))
+		if base != heap.Null {
+			t.Heap.Remember(locate(t, base, offset))
 		}
 		return result, err
 	}
@@ -111,24 +112,28 @@ func asBoolean(load java.Native) java.Native {
 }
 
 func get[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
+	base, offset := a[1].Ref(), a[2].Long()
 	defer surviveFault(&err)
-	return heap.Value(*(*T)(locate(t, a[1].Ref(), a[2].Long()))), nil
+	return heap.Value(*(*T)(locate(t, base, offset))), nil
 }
 
 func put[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
+	base, offset, x := a[1].Ref(), a[2].Long(), T(a[3])
 	defer surviveFault(&err)
-	*(*T)(locate(t, a[1].Ref(), a[2].Long())) = T(a[3])
+	*(*T)(locate(t, base, offset)) = x
 	return heap.Void, nil
 }
 
 func peek[T scalar](_ *java.Env, a java.Args) (_ heap.Value, err error) {
+	address := a[1].Long()
 	defer surviveFault(&err)
-	return heap.Value(*(*T)(native.Pointer(a[1].Long()))), nil
+	return heap.Value(*(*T)(native.Pointer(address))), nil
 }
 
 func poke[T scalar](_ *java.Env, a java.Args) (_ heap.Value, err error) {
+	address, x := a[1].Long(), T(a[2])
 	defer surviveFault(&err)
-	*(*T)(native.Pointer(a[1].Long())) = T(a[2])
+	*(*T)(native.Pointer(address)) = x
 	return heap.Void, nil
 }
 
@@ -173,37 +178,40 @@ func swap[T uint32 | uint64](p *T, expected, v T) bool {
 }
 
 func getVolatile[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
+	base, offset := a[1].Ref(), a[2].Long()
 	defer surviveFault(&err)
-	v := load((*T)(locate(t, a[1].Ref(), a[2].Long())))
-	t.RaceAcquire(a[1].Ref())
+	v := load((*T)(locate(t, base, offset)))
+	t.RaceAcquire(base)
 	return heap.Value(v), nil
 }
 
 func putVolatile[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
+	base, offset, x := a[1].Ref(), a[2].Long(), T(a[3])
 	defer surviveFault(&err)
-	t.RaceRelease(a[1].Ref())
-	store((*T)(locate(t, a[1].Ref(), a[2].Long())), T(a[3]))
+	t.RaceRelease(base)
+	store((*T)(locate(t, base, offset)), x)
 	return heap.Void, nil
 }
 
 func compareAndSet[T uint32 | uint64](t *java.Env, a java.Args) (_ heap.Value, err error) {
+	base, offset, expected, x := a[1].Ref(), a[2].Long(), T(a[3]), T(a[4])
 	defer surviveFault(&err)
-	t.RaceRelease(a[1].Ref())
-	swapped := swap((*T)(locate(t, a[1].Ref(), a[2].Long())), T(a[3]), T(a[4]))
-	t.RaceAcquire(a[1].Ref())
+	t.RaceRelease(base)
+	swapped := swap((*T)(locate(t, base, offset)), expected, x)
+	t.RaceAcquire(base)
 	return heap.Bool(swapped), nil
 }
 
 func compareAndExchange[T uint32 | uint64](t *java.Env, a java.Args) (_ heap.Value, err error) {
+	base, offset, expected, x := a[1].Ref(), a[2].Long(), T(a[3]), T(a[4])
 	defer surviveFault(&err)
-	expected := T(a[3])
-	p := (*T)(locate(t, a[1].Ref(), a[2].Long()))
-	t.RaceRelease(a[1].Ref())
+	p := (*T)(locate(t, base, offset))
+	t.RaceRelease(base)
 	found := load(p)
-	for found == expected && !swap(p, expected, T(a[4])) {
+	for found == expected && !swap(p, expected, x) {
 		found = load(p)
 	}
-	t.RaceAcquire(a[1].Ref())
+	t.RaceAcquire(base)
 	return heap.Value(found), nil
 }
 

@@ -36,7 +36,8 @@ func offsetOf(f *class.Field, err error) (heap.Value, error) {
 }
 
 func objectFieldOffset(t *java.Env, a java.Args) (heap.Value, error) {
-	return offsetOf(fieldOf(t, a[1].Ref(), false))
+	reflected := a[1].Ref()
+	return offsetOf(fieldOf(t, reflected, false))
 }
 
 func staticFieldOffset(t *java.Env, a java.Args) (heap.Value, error) {
@@ -63,7 +64,8 @@ func isForReading(t *java.Env, reflected heap.Ref) bool {
 }
 
 func namedFieldOffset(t *java.Env, a java.Args) (heap.Value, error) {
-	f := t.Classes.Mirrored(a[1].Ref()).DeclaredField(t.ModifiedString(a[2].Ref()), "")
+	mirror, name := a[1].Ref(), a[2].Ref()
+	f := t.Classes.Mirrored(mirror).DeclaredField(t.ModifiedString(name), "")
 	if f == nil || f.Injected {
 		return heap.Void, throw.New(throw.InternalError, "")
 	}
@@ -71,7 +73,8 @@ func namedFieldOffset(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func staticFieldBase(t *java.Env, a java.Args) (heap.Value, error) {
-	f, err := fieldOf(t, a[1].Ref(), true)
+	reflected := a[1].Ref()
+	f, err := fieldOf(t, reflected, true)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -79,12 +82,14 @@ func staticFieldBase(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func shouldBeInitialized(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := native.Class(t, a[1].Ref())
+	mirror := a[1].Ref()
+	c, err := native.Class(t, mirror)
 	return heap.Bool(err == nil && !c.IsInitialized()), err
 }
 
 func ensureClassInitialized(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := native.Class(t, a[1].Ref())
+	mirror := a[1].Ref()
+	c, err := native.Class(t, mirror)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -97,7 +102,8 @@ func arrayBaseOffset(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func arrayIndexScale(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := native.Class(t, a[1].Ref())
+	mirror := a[1].Ref()
+	c, err := native.Class(t, mirror)
 	switch {
 	case err != nil:
 		return heap.Void, err
@@ -108,7 +114,8 @@ func arrayIndexScale(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func allocateInstance(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := native.Class(t, a[1].Ref())
+	mirror := a[1].Ref()
+	c, err := native.Class(t, mirror)
 	switch {
 	case err != nil:
 		return heap.Void, err
@@ -131,37 +138,40 @@ func defineClass(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func defineProxy(t *java.Env, a java.Args) (heap.Value, error) {
-	return defineNamed(t, a[1:5], a[0].Ref(), heap.Null)
+	classLoader := a[0].Ref()
+	return defineNamed(t, a[1:5], classLoader, heap.Null)
 }
 
 // defineNamed defines a class from the arguments (name, bytes, offset, length).
 func defineNamed(t *java.Env, a java.Args, classLoader, domain heap.Ref) (heap.Value, error) {
-	if a[1].Ref() == heap.Null {
+	name, array, offset, length := a[0].Ref(), a[1].Ref(), int(a[2].Int()), int(a[3].Int())
+	if array == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	data, offset, length := t.Heap.Bytes(a[1].Ref()), int(a[2].Int()), int(a[3].Int())
+	data := t.Heap.Bytes(array)
 	if offset < 0 || length < 0 || offset+length > len(data) {
 		return heap.Void, throw.New(throw.ArrayIndexOutOfBoundsException, "")
 	}
 	d := loader.Definition{Data: slices.Clone(data[offset : offset+length]), Domain: domain}
-	if a[0].Ref() != heap.Null {
-		d.Name = t.InternalName(a[0].Ref())
+	if name != heap.Null {
+		d.Name = t.InternalName(name)
 	}
 	return native.Mirror(t.Define(t.Classes.LoaderOf(classLoader), d))
 }
 
 func defineAnonymousClass(t *java.Env, a java.Args) (heap.Value, error) {
-	if a[1].Ref() == heap.Null || a[2].Ref() == heap.Null {
+	hostClass, data, patches := a[1].Ref(), a[2].Ref(), a[3].Ref()
+	if hostClass == heap.Null || data == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	host := t.Classes.Mirrored(a[1].Ref())
+	host := t.Classes.Mirrored(hostClass)
 	if host.File == nil {
 		return heap.Void, illegalArgument()
 	}
 	d := loader.Definition{
-		Data: slices.Clone(t.Heap.Bytes(a[2].Ref())), Source: host.String(), Domain: host.Domain(), Hidden: true, Host: host,
+		Data: slices.Clone(t.Heap.Bytes(data)), Source: host.String(), Domain: host.Domain(), Hidden: true, Host: host,
 	}
-	if patches := a[3].Ref(); patches != heap.Null {
+	if patches != heap.Null {
 		d.Patches = heap.Elements[heap.Ref](t.Heap, patches)
 	}
 	return native.Mirror(t.Define(host.Loader, d))

@@ -9,12 +9,12 @@ import (
 )
 
 func loadAverage(t *java.Env, a java.Args) (heap.Value, error) {
-	if a[1].Ref() == heap.Null {
+	array, n := a[1].Ref(), int(a[2].Int())
+	if array == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	results := heap.Elements[float64](t.Heap, a[1].Ref())
+	results := heap.Elements[float64](t.Heap, array)
 	averages, err := sys.LoadAverages()
-	n := int(a[2].Int())
 	if n < 0 || n > len(averages) || n > len(results) {
 		return heap.Void, throw.New(throw.ArrayIndexOutOfBoundsException, "")
 	}

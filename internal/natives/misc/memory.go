@@ -16,24 +16,29 @@ type memory struct{ host *native.Host }
 func illegalArgument() error { return throw.New(throw.IllegalArgumentException, "") }
 
 func (m memory) allocate(_ *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Long(m.host.Malloc(a[1].Long())), nil
+	size := a[1].Long()
+	return heap.Long(m.host.Malloc(size)), nil
 }
 
 func (m memory) reallocate(_ *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Long(m.host.Realloc(a[1].Long(), a[2].Long())), nil
+	address, size := a[1].Long(), a[2].Long()
+	return heap.Long(m.host.Realloc(address, size)), nil
 }
 
 func (m memory) free(_ *java.Env, a java.Args) (heap.Value, error) {
-	m.host.Free(a[1].Long())
+	address := a[1].Long()
+	m.host.Free(address)
 	return heap.Void, nil
 }
 
 func (m memory) allocateOrThrow(_ *java.Env, a java.Args) (heap.Value, error) {
-	return m.resize(0, a[1].Long())
+	size := a[1].Long()
+	return m.resize(0, size)
 }
 
 func (m memory) reallocateOrThrow(_ *java.Env, a java.Args) (heap.Value, error) {
-	return m.resize(a[1].Long(), a[2].Long())
+	address, size := a[1].Long(), a[2].Long()
+	return m.resize(address, size)
 }
 
 func (m memory) resize(address, size int64) (heap.Value, error) {
@@ -56,19 +61,20 @@ func region(t *java.Env, base heap.Ref, offset, size int64) []byte {
 }
 
 func setMemory(t *java.Env, a java.Args) (_ heap.Value, err error) {
-	switch size := a[3].Long(); {
+	base, offset, size, value := a[1].Ref(), a[2].Long(), a[3].Long(), byte(a[4].Int())
+	switch {
 	case size < 0:
 		return heap.Void, illegalArgument()
 	case size == 0:
 		return heap.Void, nil
 	}
 	defer surviveFault(&err)
-	bytes := region(t, a[1].Ref(), a[2].Long(), a[3].Long())
-	if byte(a[4].Int()) == 0 {
+	bytes := region(t, base, offset, size)
+	if value == 0 {
 		clear(bytes)
 		return heap.Void, nil
 	}
-	bytes[0] = byte(a[4].Int())
+	bytes[0] = value
 	for done := 1; done < len(bytes); done *= 2 {
 		copy(bytes[done:], bytes[:done])
 	}
@@ -76,15 +82,15 @@ func setMemory(t *java.Env, a java.Args) (_ heap.Value, err error) {
 }
 
 func copyMemory(t *java.Env, a java.Args) (_ heap.Value, err error) {
-	size := a[5].Long()
+	srcBase, srcOffset, dstBase, dstOffset, size := a[1].Ref(), a[2].Long(), a[3].Ref(), a[4].Long(), a[5].Long()
 	if size == 0 {
 		return heap.Void, nil
 	}
-	if size < 0 || a[3].Ref() != heap.Null && !isPrimitiveArray(t, a[3].Ref()) {
+	if size < 0 || dstBase != heap.Null && !isPrimitiveArray(t, dstBase) {
 		return heap.Void, illegalArgument()
 	}
 	defer surviveFault(&err)
-	copy(region(t, a[3].Ref(), a[4].Long(), a[5].Long()), region(t, a[1].Ref(), a[2].Long(), a[5].Long()))
+	copy(region(t, dstBase, dstOffset, size), region(t, srcBase, srcOffset, size))
 	return heap.Void, nil
 }
 
@@ -94,9 +100,11 @@ func isPrimitiveArray(t *java.Env, ref heap.Ref) bool {
 }
 
 func copySwapMemory(t *java.Env, a java.Args) (_ heap.Value, err error) {
+	srcBase, srcOffset, dstBase := a[0].Ref(), a[1].Long(), a[2].Ref()
+	dstOffset, size, width := a[3].Long(), a[4].Long(), int(a[5].Long())
 	defer surviveFault(&err)
-	to, width := region(t, a[2].Ref(), a[3].Long(), a[4].Long()), int(a[5].Long())
-	copy(to, region(t, a[0].Ref(), a[1].Long(), a[4].Long()))
+	to := region(t, dstBase, dstOffset, size)
+	copy(to, region(t, srcBase, srcOffset, size))
 	for element := range slices.Chunk(to, width) {
 		slices.Reverse(element)
 	}

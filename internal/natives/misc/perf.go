@@ -36,14 +36,16 @@ func (p perf) counter(*java.Env, java.Args) (heap.Value, error) {
 }
 
 func (p perf) createLong(t *java.Env, a java.Args) (heap.Value, error) {
-	return p.create(t, a[1].Ref(), binary.NativeEndian.AppendUint64(nil, uint64(a[4].Long())), 8)
+	name, value := a[1].Ref(), uint64(a[4].Long())
+	return p.create(t, name, binary.NativeEndian.AppendUint64(nil, value), 8)
 }
 
 func (p perf) createByteArray(t *java.Env, a java.Args) (heap.Value, error) {
-	if a[4].Ref() == heap.Null {
+	name, value, maxLength := a[1].Ref(), a[4].Ref(), a[5].Int()
+	if value == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	return p.create(t, a[1].Ref(), t.Heap.Bytes(a[4].Ref()), a[5].Int())
+	return p.create(t, name, t.Heap.Bytes(value), maxLength)
 }
 
 // create returns a direct buffer over memory that is never freed, as counters last as long as the VM.

@@ -14,20 +14,22 @@ import (
 )
 
 func throwException(t *java.Env, a java.Args) (heap.Value, error) {
-	if a[1].Ref() == heap.Null {
+	throwable := a[1].Ref()
+	if throwable == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	return heap.Void, &object.Thrown{Ref: a[1].Ref(), Class: t.Classes.ClassOf(a[1].Ref())}
+	return heap.Void, &object.Thrown{Ref: throwable, Class: t.Classes.ClassOf(throwable)}
 }
 
 // park takes nanoseconds to wait, zero being for ever, or a deadline in milliseconds since 1970.
 func park(t *java.Env, a java.Args) (heap.Value, error) {
+	isAbsolute, when := a[1].Bool(), a[2].Long()
 	const passed, longest = -1, math.MaxInt64 / int64(time.Millisecond)
-	d := time.Duration(a[2].Long())
-	if a[1].Bool() {
+	d := time.Duration(when)
+	if isAbsolute {
 		d = passed
-		if now := time.Now().UnixMilli(); a[2].Long() > now {
-			d = time.Duration(min(a[2].Long()-now, longest)) * time.Millisecond
+		if now := time.Now().UnixMilli(); when > now {
+			d = time.Duration(min(when-now, longest)) * time.Millisecond
 		}
 	}
 	t.Park(d)
@@ -35,25 +37,28 @@ func park(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (m memory) unpark(t *java.Env, a java.Args) (heap.Value, error) {
-	if target := m.host.Threads.Of(a[1].Ref()); target != nil {
+	thread := a[1].Ref()
+	if target := m.host.Threads.Of(thread); target != nil {
 		target.Unpark()
 	}
 	return heap.Void, nil
 }
 
 func monitorEnter(t *java.Env, a java.Args) (heap.Value, error) {
-	if a[1].Ref() == heap.Null {
+	obj := a[1].Ref()
+	if obj == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	t.Lock(a[1].Ref())
+	t.Lock(obj)
 	return heap.Void, nil
 }
 
 func monitorExit(t *java.Env, a java.Args) (heap.Value, error) {
-	if a[1].Ref() == heap.Null {
+	obj := a[1].Ref()
+	if obj == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	if t.Unlock(a[1].Ref()) != nil {
+	if t.Unlock(obj) != nil {
 		return heap.Void, throw.New(throw.IllegalMonitorStateException, "")
 	}
 	return heap.Void, nil
@@ -61,7 +66,8 @@ func monitorExit(t *java.Env, a java.Args) (heap.Value, error) {
 
 // tryMonitorEnter stops the world, so that nobody can take the monitor between the look and the lock.
 func (m memory) tryMonitorEnter(t *java.Env, a java.Args) (heap.Value, error) {
-	ref, free := a[1].Ref(), false
+	ref := a[1].Ref()
+	free := false
 	if ref == heap.Null {
 		return heap.Void, native.NullPointer()
 	}

@@ -107,7 +107,8 @@ type plainSocket struct {
 // withSocket binds an instance method of the named class that needs an open socket.
 func withSocket(className string, f func(*java.Env, plainSocket, java.Args) (heap.Value, error)) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		impl := t.Object(a[0].Ref(), className)
+		this := a[0].Ref()
+		impl := t.Object(this, className)
 		fd := inet.FD(t, impl.Ref("fd"))
 		if fd == -1 {
 			return heap.Void, closedFailure()

@@ -52,16 +52,19 @@ func (n *network) datagramTables() []native.Table {
 }
 
 func (n *network) createDatagram(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Void, n.create(t, t.Object(a[0].Ref(), datagramClass).Ref("fd"), unix.SOCK_DGRAM, unix.SO_BROADCAST)
+	this := a[0].Ref()
+	return heap.Void, n.create(t, t.Object(this, datagramClass).Ref("fd"), unix.SOCK_DGRAM, unix.SO_BROADCAST)
 }
 
 func (n *network) closeDatagram(t *java.Env, a java.Args) (heap.Value, error) {
-	n.close(t, t.Object(a[0].Ref(), datagramClass).Ref("fd"))
+	this := a[0].Ref()
+	n.close(t, t.Object(this, datagramClass).Ref("fd"))
 	return heap.Void, nil
 }
 
 func (n *network) bindDatagram(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
-	port, err := n.bind(t, s.fd, a[1].Ref(), a[0].Int())
+	localPort, host := a[0].Int(), a[1].Ref()
+	port, err := n.bind(t, s.fd, host, localPort)
 	if err == nil {
 		s.SetInt("localPort", port)
 	}
@@ -69,7 +72,8 @@ func (n *network) bindDatagram(t *java.Env, s plainSocket, a java.Args) (heap.Va
 }
 
 func (n *network) connectDatagram(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
-	address, err := n.address(t, a[0].Ref(), a[1].Int())
+	host, port := a[0].Ref(), a[1].Int()
+	address, err := n.address(t, host, port)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -79,7 +83,8 @@ func (n *network) connectDatagram(t *java.Env, s plainSocket, a java.Args) (heap
 // disconnect binds the socket again if Linux takes back the port that it chose, as Java promises
 // that the port stays. The method declares no exception, so it can only do its best.
 func disconnect(t *java.Env, a java.Args) (heap.Value, error) {
-	impl := t.Object(a[0].Ref(), datagramClass)
+	this := a[0].Ref()
+	impl := t.Object(this, datagramClass)
 	fd := inet.FD(t, impl.Ref("fd"))
 	_ = socket.Connect(fd, socket.NoAddress())
 	if local, err := socket.Local(fd); err == nil && local.Port() == 0 {
@@ -168,9 +173,10 @@ func (n *network) fillPacket(flags int, verb string) func(*java.Env, plainSocket
 
 // peekSender stores the next sender in an InetAddress, which has room for IPv4 alone.
 func (n *network) peekSender(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
+	host := a[0].Ref()
 	_, sender, err := n.receive(t, s, nil, unix.MSG_PEEK, "Peek")
 	if err == nil && sender.IP.Is4() {
-		inet.Holder(t, a[0].Ref()).SetInt("address", socket.IPv4Bits(sender.IP))
+		inet.Holder(t, host).SetInt("address", socket.IPv4Bits(sender.IP))
 	}
 	return heap.Int(int32(sender.Port)), err
 }

@@ -32,12 +32,12 @@ func extendedOptionTables() []native.Table {
 			{Method: "getFlowOption(Ljava/io/FileDescriptor;Ljdk/net/SocketFlow;)V", Func: noFlows},
 			{Method: "setFlowOption(Ljava/io/FileDescriptor;Ljdk/net/SocketFlow;)V", Func: noFlows},
 			{Method: "keepAliveOptionsSupported()Z", Func: idle.supported},
-			{Method: "getTcpKeepAliveTime(Ljava/io/FileDescriptor;)I", Func: onDescriptor(idle.get)},
-			{Method: "setTcpKeepAliveTime(Ljava/io/FileDescriptor;I)V", Func: onDescriptor(idle.set)},
-			{Method: "getTcpKeepAliveIntvl(Ljava/io/FileDescriptor;)I", Func: onDescriptor(interval.get)},
-			{Method: "setTcpKeepAliveIntvl(Ljava/io/FileDescriptor;I)V", Func: onDescriptor(interval.set)},
-			{Method: "getTcpKeepAliveProbes(Ljava/io/FileDescriptor;)I", Func: onDescriptor(probes.get)},
-			{Method: "setTcpKeepAliveProbes(Ljava/io/FileDescriptor;I)V", Func: onDescriptor(probes.set)},
+			{Method: "getTcpKeepAliveTime(Ljava/io/FileDescriptor;)I", Func: idle.getByDescriptor},
+			{Method: "setTcpKeepAliveTime(Ljava/io/FileDescriptor;I)V", Func: idle.setByDescriptor},
+			{Method: "getTcpKeepAliveIntvl(Ljava/io/FileDescriptor;)I", Func: interval.getByDescriptor},
+			{Method: "setTcpKeepAliveIntvl(Ljava/io/FileDescriptor;I)V", Func: interval.setByDescriptor},
+			{Method: "getTcpKeepAliveProbes(Ljava/io/FileDescriptor;)I", Func: probes.getByDescriptor},
+			{Method: "setTcpKeepAliveProbes(Ljava/io/FileDescriptor;I)V", Func: probes.setByDescriptor},
 		}},
 		{Class: "jdk/net/LinuxSocketOptions", Methods: []native.Method{
 			{Method: "keepAliveOptionsSupported0()Z", Func: idle.supported},
@@ -61,15 +61,21 @@ func extendedOptionTables() []native.Table {
 	}
 }
 
-// onDescriptor adapts a native that takes a descriptor's number to one that takes a FileDescriptor.
-func onDescriptor(f java.Native) java.Native {
-	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		fd := inet.FD(t, a[0].Ref())
-		if fd == -1 {
-			return heap.Void, throw.New(inet.Exception, "socket closed")
-		}
-		return f(t, append(java.Args{heap.Int(int32(fd))}, a[1:]...))
+func (o extendedOption) getByDescriptor(t *java.Env, a java.Args) (heap.Value, error) {
+	fd := inet.FD(t, a[0].Ref())
+	if fd == -1 {
+		return heap.Void, throw.New(inet.Exception, "socket closed")
 	}
+	value, err := socket.Option(o).Get(fd)
+	return heap.Int(value), extendedFailure(err)
+}
+
+func (o extendedOption) setByDescriptor(t *java.Env, a java.Args) (heap.Value, error) {
+	fd, value := inet.FD(t, a[0].Ref()), a[1].Int()
+	if fd == -1 {
+		return heap.Void, throw.New(inet.Exception, "socket closed")
+	}
+	return heap.Void, extendedFailure(socket.Option(o).Set(fd, value))
 }
 
 func extendedFailure(err error) error {
@@ -84,12 +90,14 @@ func (o extendedOption) supported(*java.Env, java.Args) (heap.Value, error) {
 }
 
 func (o extendedOption) get(_ *java.Env, a java.Args) (heap.Value, error) {
-	value, err := socket.Option(o).Get(int(a[0].Int()))
+	fd := int(a[0].Int())
+	value, err := socket.Option(o).Get(fd)
 	return heap.Int(value), extendedFailure(err)
 }
 
 func (o extendedOption) set(_ *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Void, extendedFailure(socket.Option(o).Set(int(a[0].Int()), a[1].Int()))
+	fd, value := int(a[0].Int()), a[1].Int()
+	return heap.Void, extendedFailure(socket.Option(o).Set(fd, value))
 }
 
 // pathDiscovery returns the option that forbids fragments. Its values are the same for both protocols.
@@ -101,17 +109,19 @@ func pathDiscovery(ipv6 bool) socket.Option {
 }
 
 func getDontFragment(_ *java.Env, a java.Args) (heap.Value, error) {
-	mode, err := pathDiscovery(a[1].Bool()).Get(int(a[0].Int()))
+	fd, ipv6 := int(a[0].Int()), a[1].Bool()
+	mode, err := pathDiscovery(ipv6).Get(fd)
 	return heap.Bool(mode == unix.IP_PMTUDISC_DO), extendedFailure(err)
 }
 
 func setDontFragment(_ *java.Env, a java.Args) (heap.Value, error) {
-	fd, mode := int(a[0].Int()), int32(unix.IP_PMTUDISC_DONT)
-	if a[1].Bool() {
+	fd, on, ipv6 := int(a[0].Int()), a[1].Bool(), a[2].Bool()
+	mode := int32(unix.IP_PMTUDISC_DONT)
+	if on {
 		mode = unix.IP_PMTUDISC_DO
 	}
 	err := pathDiscovery(false).Set(fd, mode)
-	if a[2].Bool() && err == nil {
+	if ipv6 && err == nil {
 		err = pathDiscovery(true).Set(fd, mode)
 	}
 	return heap.Void, extendedFailure(err)
@@ -119,7 +129,8 @@ func setDontFragment(_ *java.Env, a java.Args) (heap.Value, error) {
 
 // peerCredentials returns the user in the high half and the group in the low half.
 func peerCredentials(_ *java.Env, a java.Args) (heap.Value, error) {
-	peer, err := unix.GetsockoptUcred(int(a[0].Int()), unix.SOL_SOCKET, unix.SO_PEERCRED)
+	fd := int(a[0].Int())
+	peer, err := unix.GetsockoptUcred(fd, unix.SOL_SOCKET, unix.SO_PEERCRED)
 	if err == nil && int32(peer.Uid) == -1 {
 		err = unix.ENOTCONN
 	}

@@ -42,7 +42,8 @@ func (n *network) lookupTables() []native.Table {
 		{Class: "java/net/InetAddressImplFactory", Methods: []native.Method{ipv6Supported}},
 		{Class: "java/net/Inet4AddressImpl", Methods: slices.Concat(common, []native.Method{
 			{Method: "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
-				return addressesOfName(t, a[1].Ref(), wantIPv4)
+				host := a[1].Ref()
+				return addressesOfName(t, host, wantIPv4)
 			}},
 			{Method: "isReachable0([BI[BI)Z", Func: isReachable4},
 		})},
@@ -50,7 +51,8 @@ func (n *network) lookupTables() []native.Table {
 			{Method: "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;", Func: addressesByPreference(booleanPreference), Until: 8},
 			{Method: "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;", Func: addressesByPreference(numberedPreference), Since: 9},
 			{Method: "lookupAllHostAddr(Ljava/lang/String;I)[Ljava/net/InetAddress;", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
-				return addressesOfName(t, a[1].Ref(), lookupPolicy(a[2].Int()))
+				host, policy := a[1].Ref(), lookupPolicy(a[2].Int())
+				return addressesOfName(t, host, policy)
 			}},
 			{Method: "isReachable0([BII[BII)Z", Func: isReachable6},
 		})},
@@ -146,7 +148,8 @@ func resolve(resolver *gonet.Resolver, name string, policy lookupPolicy) ([]neti
 }
 
 func nameOfAddress(t *java.Env, a java.Args) (heap.Value, error) {
-	ip, _ := netip.AddrFromSlice(t.Heap.Bytes(a[1].Ref()))
+	address := a[1].Ref()
+	ip, _ := netip.AddrFromSlice(t.Heap.Bytes(address))
 	var names []string
 	// Valid names come back even when others in the answer were not.
 	t.Blocking(func() { names, _ = systemResolver().LookupAddr(context.Background(), ip.String()) })

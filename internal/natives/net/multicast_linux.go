@@ -23,8 +23,9 @@ func getTimeToLiveAsByte(t *java.Env, s plainSocket, a java.Args) (heap.Value, e
 }
 
 func setTimeToLive(_ *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
+	hops := a[0].Int()
 	option := socket.Option{Level: unix.IPPROTO_IP, Name: unix.IP_MULTICAST_TTL}
-	return heap.Void, setForBoth(s.fd, option, unix.IPV6_MULTICAST_HOPS, a[0].Int()&0xff)
+	return heap.Void, setForBoth(s.fd, option, unix.IPV6_MULTICAST_HOPS, hops&0xff)
 }
 
 func isLoopbackDisabled(t *java.Env, fd int) (heap.Value, error) {
@@ -131,12 +132,13 @@ func setOutgoing(fd int, ip netip.Addr, index int32) error {
 // membership binds joining or leaving a group on the given interface, or else on the outgoing one.
 func membership(option4, option6 int) func(*java.Env, plainSocket, java.Args) (heap.Value, error) {
 	return func(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
-		group, err := inet.EndpointOf(t, a[0].Ref(), 0)
+		groupAddress, given := a[0].Ref(), a[1].Ref()
+		group, err := inet.EndpointOf(t, groupAddress, 0)
 		if err != nil {
 			return heap.Void, err
 		}
 		var index int32
-		if given := a[1].Ref(); given != heap.Null {
+		if given != heap.Null {
 			index = t.Object(given, interfaceClass).Int("index")
 		} else if chosen, _, _ := outgoing(s.fd); chosen != nil {
 			index = chosen.index

@@ -65,11 +65,13 @@ func interfaceByName(t *java.Env, all interfaceList, a java.Args) (heap.Value, e
 }
 
 func interfaceByIndex(t *java.Env, all interfaceList, a java.Args) (heap.Value, error) {
-	return native.Object(all.withIndex(a[0].Int()).toJava(t))
+	index := a[0].Int()
+	return native.Object(all.withIndex(index).toJava(t))
 }
 
 func interfaceByAddress(t *java.Env, all interfaceList, a java.Args) (heap.Value, error) {
-	address, err := inet.EndpointOf(t, a[0].Ref(), 0)
+	host := a[0].Ref()
+	address, err := inet.EndpointOf(t, host, 0)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -77,7 +79,8 @@ func interfaceByAddress(t *java.Env, all interfaceList, a java.Args) (heap.Value
 }
 
 func isBound(t *java.Env, all interfaceList, a java.Args) (heap.Value, error) {
-	address, err := inet.EndpointOf(t, a[0].Ref(), 0)
+	host := a[0].Ref()
+	address, err := inet.EndpointOf(t, host, 0)
 	return heap.Bool(all.withAddress(address.IP) != nil), err
 }
 
@@ -174,13 +177,15 @@ func queryNamed(t *java.Env, name heap.Ref, request uint, what string) (*unix.If
 
 func hasFlags(flags uint16) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		answer, err := queryNamed(t, a[0].Ref(), unix.SIOCGIFFLAGS, "getFlags()")
+		name := a[0].Ref()
+		answer, err := queryNamed(t, name, unix.SIOCGIFFLAGS, "getFlags()")
 		return heap.Bool(err == nil && answer.Uint16()&flags == flags), err
 	}
 }
 
 func maximumTransmissionUnit(t *java.Env, a java.Args) (heap.Value, error) {
-	answer, err := queryNamed(t, a[0].Ref(), unix.SIOCGIFMTU, "ioctl(SIOCGIFMTU)")
+	name := a[0].Ref()
+	answer, err := queryNamed(t, name, unix.SIOCGIFMTU, "ioctl(SIOCGIFMTU)")
 	if err != nil {
 		return heap.Void, err
 	}
@@ -189,7 +194,8 @@ func maximumTransmissionUnit(t *java.Env, a java.Args) (heap.Value, error) {
 
 // hardwareAddress returns null for an address of zeros, such as that of the loopback interface.
 func hardwareAddress(t *java.Env, a java.Args) (heap.Value, error) {
-	answer, err := queryNamed(t, a[1].Ref(), unix.SIOCGIFHWADDR, "ioctl(SIOCGIFHWADDR)")
+	interfaceName := a[1].Ref()
+	answer, err := queryNamed(t, interfaceName, unix.SIOCGIFHWADDR, "ioctl(SIOCGIFHWADDR)")
 	if err != nil {
 		return heap.Void, err
 	}

@@ -124,10 +124,10 @@ func boxBool(t *java.Env, b bool) (heap.Value, error) {
 
 // getStreamOption returns -1 for an option that is off.
 func getStreamOption(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
-	id := optionID(a[0].Int())
+	id, container := optionID(a[0].Int()), a[1].Ref()
 	if id == soBindAddr {
 		host, err := localHost(t, s.fd)
-		t.Object(a[1].Ref(), "java/net/InetAddressContainer").SetRef("addr", host)
+		t.Object(container, "java/net/InetAddressContainer").SetRef("addr", host)
 		return heap.Int(0), err
 	}
 	value, err := id.get(s.fd)
@@ -138,13 +138,14 @@ func getStreamOption(t *java.Env, s plainSocket, a java.Args) (heap.Value, error
 }
 
 func setStreamOption(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
-	switch id, on := optionID(a[0].Int()), a[1].Bool(); {
+	id, on, value := optionID(a[0].Int()), a[1].Bool(), a[2].Ref()
+	switch {
 	case id == soTimeout: // Passed to each call that waits.
 		return heap.Void, nil
 	case id == soLinger && !on:
 		return heap.Void, id.set(s.fd, -1)
 	case id.isNumber():
-		return heap.Void, id.set(s.fd, unboxInt(t, a[2].Ref()))
+		return heap.Void, id.set(s.fd, unboxInt(t, value))
 	default:
 		return heap.Void, id.set(s.fd, heap.Bool(on).Int())
 	}
@@ -173,7 +174,8 @@ func (n *network) getDatagramOption(t *java.Env, s plainSocket, a java.Args) (he
 }
 
 func setDatagramOption(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
-	switch id, value := optionID(a[0].Int()), a[1].Ref(); {
+	id, value := optionID(a[0].Int()), a[1].Ref()
+	switch {
 	case value == heap.Null:
 		return heap.Void, throw.New(throw.NullPointerException, "value argument")
 	case id == ipMulticastIF:

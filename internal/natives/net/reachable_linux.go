@@ -28,11 +28,14 @@ func hasIPv4(*java.Env, java.Args) (heap.Value, error) {
 }
 
 func isReachable4(t *java.Env, a java.Args) (heap.Value, error) {
-	return probe{endpointOfBytes(t, a[1].Ref(), 0), endpointOfBytes(t, a[3].Ref(), 0), a[2].Int(), a[4].Int()}.run(t)
+	target, timeout, source, hops := a[1].Ref(), a[2].Int(), a[3].Ref(), a[4].Int()
+	return probe{endpointOfBytes(t, target, 0), endpointOfBytes(t, source, 0), timeout, hops}.run(t)
 }
 
 func isReachable6(t *java.Env, a java.Args) (heap.Value, error) {
-	return probe{endpointOfBytes(t, a[1].Ref(), a[2].Int()), endpointOfBytes(t, a[4].Ref(), a[6].Int()), a[3].Int(), a[5].Int()}.run(t)
+	target, scope, timeout := a[1].Ref(), a[2].Int(), a[3].Int()
+	source, hops, sourceScope := a[4].Ref(), a[5].Int(), a[6].Int()
+	return probe{endpointOfBytes(t, target, scope), endpointOfBytes(t, source, sourceScope), timeout, hops}.run(t)
 }
 
 func endpointOfBytes(t *java.Env, address heap.Ref, scope int32) socket.Endpoint {

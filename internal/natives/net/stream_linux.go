@@ -73,9 +73,10 @@ func (n *network) openStream(t *java.Env, impl object.Fields, stream, server boo
 }
 
 func (n *network) bindStream(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
-	port, err := n.bind(t, s.fd, a[0].Ref(), a[1].Int())
+	host, wanted := a[0].Ref(), a[1].Int()
+	port, err := n.bind(t, s.fd, host, wanted)
 	if err == nil {
-		s.SetRef("address", a[0].Ref())
+		s.SetRef("address", host)
 		s.SetInt("localport", port)
 	}
 	return heap.Void, err
@@ -83,7 +84,8 @@ func (n *network) bindStream(t *java.Env, s plainSocket, a java.Args) (heap.Valu
 
 // listen makes the socket non-blocking, so that accept can keep to a timeout.
 func listen(_ *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
-	err := unix.Listen(s.fd, int(a[0].Int()))
+	backlog := int(a[0].Int())
+	err := unix.Listen(s.fd, backlog)
 	if err == nil {
 		err = unix.SetNonblock(s.fd, true)
 	}
@@ -91,6 +93,7 @@ func listen(_ *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 }
 
 func (n *network) accept(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
+	impl := a[0].Ref()
 	var fd int
 	var peer *socket.Address
 	if err := n.whenReadable(t, s.fd, s.Int("timeout"), func() (err error) {
@@ -104,7 +107,7 @@ func (n *network) accept(t *java.Env, s plainSocket, a java.Args) (heap.Value, e
 		_ = unix.Close(fd)
 		return heap.Void, err
 	}
-	connection := t.Object(a[0].Ref(), "java/net/SocketImpl")
+	connection := t.Object(impl, "java/net/SocketImpl")
 	inet.SetFD(t, connection.Ref("fd"), fd)
 	connection.SetRef("address", host)
 	connection.SetInt("port", peer.Port())
@@ -167,22 +170,25 @@ func available(_ *java.Env, s plainSocket, _ java.Args) (heap.Value, error) {
 }
 
 func (n *network) sendUrgent(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
-	return heap.Void, inet.FailureIn(throw.IOException, n.sendAll(t, s.fd, []byte{byte(a[0].Int())}, unix.MSG_OOB), "Write failed")
+	data := byte(a[0].Int())
+	return heap.Void, inet.FailureIn(throw.IOException, n.sendAll(t, s.fd, []byte{data}, unix.MSG_OOB), "Write failed")
 }
 
 // shutdown's parameter has the kernel's values. That the peer has gone already is no failure.
 func shutdown(_ *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
-	_ = unix.Shutdown(s.fd, int(a[0].Int()))
+	how := int(a[0].Int())
+	_ = unix.Shutdown(s.fd, how)
 	return heap.Void, nil
 }
 
 // closeStream is called twice: to disable the socket, and to free it once no thread uses it.
 func (n *network) closeStream(t *java.Env, a java.Args) (heap.Value, error) {
-	descriptor := t.Object(a[0].Ref(), streamClass).Ref("fd")
+	this, deferred := a[0].Ref(), a[1].Bool()
+	descriptor := t.Object(this, streamClass).Ref("fd")
 	if descriptor == heap.Null {
 		return heap.Void, throw.New(inet.Exception, "socket already closed")
 	}
-	if deferred := a[1].Bool(); !deferred {
+	if !deferred {
 		n.close(t, descriptor)
 	} else if fd := inet.FD(t, descriptor); fd != -1 {
 		n.disable(t, fd)
@@ -210,13 +216,13 @@ func region(t *java.Env, array heap.Ref, offset, length int32) ([]byte, error) {
 
 // read returns 0 at the end of the stream.
 func (n *network) read(t *java.Env, a java.Args) (heap.Value, error) {
-	fd := inet.FD(t, a[1].Ref())
-	buffer, err := region(t, a[2].Ref(), a[3].Int(), a[4].Int())
+	fd, array, offset, length, timeout := inet.FD(t, a[1].Ref()), a[2].Ref(), a[3].Int(), a[4].Int(), a[5].Int()
+	buffer, err := region(t, array, offset, length)
 	if err != nil {
 		return heap.Void, err
 	}
 	var count int
-	err = n.whenReadable(t, fd, a[5].Int(), func() (err error) {
+	err = n.whenReadable(t, fd, timeout, func() (err error) {
 		count, _, err = socket.Receive(fd, buffer, unix.MSG_DONTWAIT)
 		return err
 	})
@@ -227,11 +233,11 @@ func (n *network) read(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (n *network) write(t *java.Env, a java.Args) (heap.Value, error) {
-	fd := inet.FD(t, a[1].Ref())
+	fd, array, offset, length := inet.FD(t, a[1].Ref()), a[2].Ref(), a[3].Int(), a[4].Int()
 	if fd == -1 {
 		return heap.Void, closedFailure()
 	}
-	data, err := region(t, a[2].Ref(), a[3].Int(), a[4].Int())
+	data, err := region(t, array, offset, length)
 	if err != nil {
 		return heap.Void, err
 	}

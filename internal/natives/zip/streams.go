@@ -59,7 +59,8 @@ type stream[T any] interface {
 func commonMethods[T any, S stream[T]](open *native.Handles[T], release func(S)) []native.Method {
 	setDictionary := func(from source) java.Native {
 		return func(t *java.Env, a java.Args) (heap.Value, error) {
-			z := S(open.Get(a[0].Long()))
+			handle := a[0].Long()
+			z := S(open.Get(handle))
 			dict, _ := from(t, a[1:])
 			if err := z.SetDictionary(dict); err != nil {
 				fault, _ := errors.AsType[zlib.Fault](err) // Only a damaged stream gives a message.
@@ -72,14 +73,17 @@ func commonMethods[T any, S stream[T]](open *native.Handles[T], release func(S))
 		{Method: "setDictionary(J[BII)V", Func: setDictionary(array)},
 		{Method: "setDictionaryBuffer(JJI)V", Func: setDictionary(buffer)},
 		{Method: "getAdler(J)I", Func: func(_ *java.Env, a java.Args) (heap.Value, error) {
-			return heap.Int(int32(S(open.Get(a[0].Long())).Adler())), nil
+			handle := a[0].Long()
+			return heap.Int(int32(S(open.Get(handle)).Adler())), nil
 		}},
 		{Method: "reset(J)V", Func: func(_ *java.Env, a java.Args) (heap.Value, error) {
-			S(open.Get(a[0].Long())).Reset()
+			handle := a[0].Long()
+			S(open.Get(handle)).Reset()
 			return heap.Void, nil
 		}},
 		{Method: "end(J)V", Func: func(_ *java.Env, a java.Args) (heap.Value, error) {
-			release(open.Remove(a[0].Long()))
+			handle := a[0].Long()
+			release(open.Remove(handle))
 			return heap.Void, nil
 		}},
 	}
@@ -116,7 +120,8 @@ func advanceFields(o object.Fields, p zlib.Progress) heap.Value {
 }
 
 func (s *streams) newInflater(_ *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Long(s.inflaters.Add(s.pool.NewInflater(a[0].Bool()))), nil
+	raw := a[0].Bool()
+	return heap.Long(s.inflaters.Add(s.pool.NewInflater(raw))), nil
 }
 
 func (s *streams) runInflater(t *java.Env, handle int64, in, out []byte) (p zlib.Progress, err error) {
@@ -130,11 +135,12 @@ func (s *streams) runInflater(t *java.Env, handle int64, in, out []byte) (p zlib
 
 func (s *streams) inflate(from, to source) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
+		this, handle := a[0].Ref(), a[1].Long()
 		in, rest := from(t, a[2:])
 		out, _ := to(t, rest)
-		p, err := s.runInflater(t, a[1].Long(), in, out)
+		p, err := s.runInflater(t, handle, in, out)
 		if err != nil {
-			o := t.Object(a[0].Ref(), inflaterClass)
+			o := t.Object(this, inflaterClass)
 			o.SetInt("inputConsumed", int32(p.Read))
 			o.SetInt("outputConsumed", int32(p.Written))
 		}
@@ -143,9 +149,10 @@ func (s *streams) inflate(from, to source) java.Native {
 }
 
 func (s *streams) inflateFields(t *java.Env, a java.Args) (heap.Value, error) {
-	o := t.Object(a[0].Ref(), inflaterClass)
+	this, handle := a[0].Ref(), a[1].Long()
+	o := t.Object(this, inflaterClass)
 	out, _ := array(t, a[2:])
-	p, err := s.runInflater(t, a[1].Long(), inputField(t, o), out)
+	p, err := s.runInflater(t, handle, inputField(t, o), out)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -153,7 +160,8 @@ func (s *streams) inflateFields(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (s *streams) newDeflater(_ *java.Env, a java.Args) (heap.Value, error) {
-	params, raw := zlib.Params{Level: int(a[0].Int()), Strategy: zlib.Strategy(a[1].Int())}, a[2].Bool()
+	level, strategy, raw := int(a[0].Int()), zlib.Strategy(a[1].Int()), a[2].Bool()
+	params := zlib.Params{Level: level, Strategy: strategy}
 	if !params.Valid() {
 		return heap.Void, throw.New(throw.IllegalArgumentException, "")
 	}
@@ -178,9 +186,10 @@ func (s *streams) runDeflater(t *java.Env, handle int64, in, out []byte, flush z
 
 func (s *streams) deflate(from, to source) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
+		handle := a[1].Long()
 		in, rest := from(t, a[2:])
 		out, rest := to(t, rest)
-		handle, flush, params := a[1].Long(), zlib.Flush(rest[0].Int()), rest[1].Int()
+		flush, params := zlib.Flush(rest[0].Int()), rest[1].Int()
 		var change *zlib.Params
 		if params&1 != 0 {
 			change = &zlib.Params{Level: int(params >> 3), Strategy: zlib.Strategy(params >> 1 & 3)}
@@ -191,7 +200,8 @@ func (s *streams) deflate(from, to source) java.Native {
 }
 
 func (s *streams) deflateFields(t *java.Env, a java.Args) (heap.Value, error) {
-	o := t.Object(a[0].Ref(), deflaterClass)
+	this, handle := a[0].Ref(), a[1].Long()
+	o := t.Object(this, deflaterClass)
 	out, rest := array(t, a[2:])
 	flush := zlib.Flush(rest[0].Int())
 	if o.Bool("finish") {
@@ -201,7 +211,7 @@ func (s *streams) deflateFields(t *java.Env, a java.Args) (heap.Value, error) {
 	if o.Bool("setParams") {
 		change = &zlib.Params{Level: int(o.Int("level")), Strategy: zlib.Strategy(o.Int("strategy"))}
 	}
-	p, err := s.runDeflater(t, a[1].Long(), inputField(t, o), out, flush, change)
+	p, err := s.runDeflater(t, handle, inputField(t, o), out, flush, change)
 	if err != nil {
 		return heap.Void, err
 	}

@@ -39,12 +39,14 @@ type source func(t *java.Env, a java.Args) (data []byte, rest java.Args)
 
 // array takes an array, an offset and a length.
 func array(t *java.Env, a java.Args) ([]byte, java.Args) {
-	return t.Heap.Bytes(a[0].Ref())[a[1].Int():][:a[2].Int()], a[3:]
+	bytes, offset, length := a[0].Ref(), a[1].Int(), a[2].Int()
+	return t.Heap.Bytes(bytes)[offset:][:length], a[3:]
 }
 
 // buffer takes an address and a length.
 func buffer(_ *java.Env, a java.Args) ([]byte, java.Args) {
-	return native.Memory(a[0].Long(), int(a[1].Int())), a[2:]
+	address, length := a[0].Long(), int(a[1].Int())
+	return native.Memory(address, length), a[2:]
 }
 
 // work runs a computation over size bytes. A long one leaves Java state, so that collections need not wait for it.
@@ -68,14 +70,17 @@ func (update checksum) of(t *java.Env, start int32, data []byte) (heap.Value, er
 }
 
 func (update checksum) ofByte(t *java.Env, a java.Args) (heap.Value, error) {
-	return update.of(t, a[0].Int(), []byte{byte(a[1].Int())})
+	sum, b := a[0].Int(), byte(a[1].Int())
+	return update.of(t, sum, []byte{b})
 }
 
 func (update checksum) ofArray(t *java.Env, a java.Args) (heap.Value, error) {
+	sum := a[0].Int()
 	data, _ := array(t, a[1:])
-	return update.of(t, a[0].Int(), data)
+	return update.of(t, sum, data)
 }
 
 func (update checksum) ofBuffer(t *java.Env, a java.Args) (heap.Value, error) {
-	return update.of(t, a[0].Int(), native.Memory(a[1].Long()+int64(a[2].Int()), int(a[3].Int())))
+	sum, address, offset, length := a[0].Int(), a[1].Long(), int64(a[2].Int()), int(a[3].Int())
+	return update.of(t, sum, native.Memory(address+offset, length))
 }

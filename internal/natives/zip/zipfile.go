@@ -63,8 +63,8 @@ func (z *archives) jarFileTable() native.Table {
 }
 
 func (z *archives) openFile(t *java.Env, a java.Args) (heap.Value, error) {
-	const openDelete = 4
 	name, mode := a[0].Ref(), a[1].Int()
+	const openDelete = 4
 	path, err := z.host.PathBytes(t, name)
 	if err != nil {
 		return heap.Void, err
@@ -143,13 +143,15 @@ func (z *archives) close(t *java.Env, a java.Args) (heap.Value, error) {
 
 func (z *archives) ofArchive(property func(*classpath.Jar) heap.Value) java.Native {
 	return func(_ *java.Env, a java.Args) (heap.Value, error) {
-		return property(z.open.Get(a[0].Long()).Jar), nil
+		archive := a[0].Long()
+		return property(z.open.Get(archive).Jar), nil
 	}
 }
 
 func (z *archives) bytesOfArchive(part func(*classpath.Jar) []byte) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		return bytesOrNull(t, part(z.open.Get(a[0].Long()).Jar))
+		archive := a[0].Long()
+		return bytesOrNull(t, part(z.open.Get(archive).Jar))
 	}
 }
 
@@ -183,7 +185,8 @@ func countManifests(jar *classpath.Jar) heap.Value {
 }
 
 func (z *archives) metaInfNames(t *java.Env, a java.Args) (heap.Value, error) {
-	jar := z.open.Get(t.Object(a[0].Ref(), zipFileClass).Long("jzfile"))
+	this := a[0].Ref()
+	jar := z.open.Get(t.Object(this, zipFileClass).Long("jzfile"))
 	if jar == nil {
 		return heap.Void, throw.New(throw.IllegalStateException, "zip file closed")
 	}
@@ -205,7 +208,8 @@ func (z *archives) member(handle int64) classpath.Member {
 }
 
 func (z *archives) entryByName(t *java.Env, a java.Args) (heap.Value, error) {
-	jar, name, orFolder := z.open.Get(a[0].Long()), string(t.Heap.Bytes(a[1].Ref())), a[2].Bool()
+	archive, name, orFolder := a[0].Long(), string(t.Heap.Bytes(a[1].Ref())), a[2].Bool()
+	jar := z.open.Get(archive)
 	position := jar.Index(name)
 	if position < 0 && orFolder && name != "" && name[len(name)-1] != '/' {
 		position = jar.Index(name + "/")
@@ -213,16 +217,18 @@ func (z *archives) entryByName(t *java.Env, a java.Args) (heap.Value, error) {
 	if position < 0 {
 		return heap.Long(0), nil
 	}
-	return entryHandle(a[0].Long(), position), nil
+	return entryHandle(archive, position), nil
 }
 
 func entryByPosition(_ *java.Env, a java.Args) (heap.Value, error) {
-	return entryHandle(a[0].Long(), int(a[1].Int())), nil
+	archive, position := a[0].Long(), int(a[1].Int())
+	return entryHandle(archive, position), nil
 }
 
 func (z *archives) ofEntry(property func(classpath.Member) heap.Value) java.Native {
 	return func(_ *java.Env, a java.Args) (heap.Value, error) {
-		return property(z.member(a[0].Long())), nil
+		entry := a[0].Long()
+		return property(z.member(entry)), nil
 	}
 }
 
@@ -246,8 +252,9 @@ func entryPackedSize(m classpath.Member) heap.Value {
 }
 
 func (z *archives) entryBytes(t *java.Env, a java.Args) (heap.Value, error) {
-	m := z.member(a[0].Long())
-	return bytesOrNull(t, [...][]byte{m.Name(), m.Extra(), m.Comment()}[a[1].Int()])
+	entry, part := a[0].Long(), a[1].Int()
+	m := z.member(entry)
+	return bytesOrNull(t, [...][]byte{m.Name(), m.Extra(), m.Comment()}[part])
 }
 
 func (z *archives) read(t *java.Env, a java.Args) (heap.Value, error) {

@@ -47,9 +47,10 @@ func Tables(*native.Host) []native.Table {
 
 // initFromReflection makes a MemberName stand for a Field, Method or Constructor.
 func initFromReflection(t *java.Env, a java.Args) (heap.Value, error) {
-	self := memberAt(t, a[0].Ref())
-	sort := t.Classes.ClassOf(a[1].Ref()).Name
-	reflected := t.Object(a[1].Ref(), sort)
+	name, reflection := a[0].Ref(), a[1].Ref()
+	self := memberAt(t, name)
+	sort := t.Classes.ClassOf(reflection).Name
+	reflected := t.Object(reflection, sort)
 	c, slot := t.Classes.Mirrored(reflected.Ref("clazz")), reflected.Int("slot")
 	if sort == "java/lang/reflect/Field" {
 		self.setField(&c.Fields[slot], false)
@@ -64,18 +65,20 @@ func initFromReflection(t *java.Env, a java.Args) (heap.Value, error) {
 
 // expand fills in the name and type of a method's MemberName. Those that the VM made lack them.
 func expand(t *java.Env, a java.Args) (heap.Value, error) {
-	self := memberAt(t, a[0].Ref())
+	name := a[0].Ref()
+	self := memberAt(t, name)
 	if self.flags()&isField != 0 || !self.isResolved() {
 		return heap.Void, nil
 	}
-	return heap.Void, Expand(t, self.Fields, t.Classes.MemberTarget(a[0].Ref()))
+	return heap.Void, Expand(t, self.Fields, t.Classes.MemberTarget(name))
 }
 
 // listMethods fills an array with a class's own methods, after skipping some, and returns how many
 // there were to put in it. The library has no use for the other searches that getMembers offers.
 func listMethods(t *java.Env, a java.Args) (heap.Value, error) {
-	c, skip, results := t.Classes.Mirrored(a[0].Ref()), a[5].Int(), heap.Elements[heap.Ref](t.Heap, a[6].Ref())
-	if a[1].Ref() != heap.Null || a[2].Ref() != heap.Null || Flags(a[3].Int()) != isMethod {
+	c, matchName, matchType := t.Classes.Mirrored(a[0].Ref()), a[1].Ref(), a[2].Ref()
+	matchFlags, skip, results := Flags(a[3].Int()), a[5].Int(), heap.Elements[heap.Ref](t.Heap, a[6].Ref())
+	if matchName != heap.Null || matchType != heap.Null || matchFlags != isMethod {
 		return heap.Void, throw.New(throw.UnsupportedOperationException, "getMembers only lists the methods that a class declares")
 	}
 	count := -int(skip)
@@ -91,7 +94,8 @@ func listMethods(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func fieldOffset(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Long(memberAt(t, a[0].Ref()).Long(class.TargetField)), nil
+	name := a[0].Ref()
+	return heap.Long(memberAt(t, name).Long(class.TargetField)), nil
 }
 
 // staticFieldOffset is asked when a handle is made. Before JDK 13 one may write an accessible static final field.
@@ -110,14 +114,16 @@ func staticFieldOffset(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func staticFieldBase(t *java.Env, a java.Args) (heap.Value, error) {
-	return memberAt(t, a[0].Ref()).Ref("clazz").Value(), nil
+	name := a[0].Ref()
+	return memberAt(t, name).Ref("clazz").Value(), nil
 }
 
 // memberInfo serves the library's assertions: an index that is negative unless the member is a
 // field or needs selection, then the field's class or the method's MemberName.
 func memberInfo(t *java.Env, a java.Args) (heap.Value, error) {
-	self := memberAt(t, a[0].Ref())
-	index, target := self.Long(class.TargetField), a[0].Ref()
+	name := a[0].Ref()
+	self := memberAt(t, name)
+	index, target := self.Long(class.TargetField), name
 	kind := self.flags().kind()
 	if self.flags()&isField != 0 {
 		target = self.Ref("clazz")

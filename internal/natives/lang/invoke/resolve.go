@@ -33,16 +33,19 @@ func callerOf(t *java.Env, mirror heap.Ref) *class.Class {
 }
 
 func (r *resolver) resolvePlain(t *java.Env, a java.Args) (heap.Value, error) {
-	return r.resolve(t, a[0].Ref(), lookup{caller: callerOf(t, a[1].Ref())})
+	name, caller := a[0].Ref(), a[1].Ref()
+	return r.resolve(t, name, lookup{caller: callerOf(t, caller)})
 }
 
 func (r *resolver) resolveSpeculatively(t *java.Env, a java.Args) (heap.Value, error) {
-	return r.resolve(t, a[0].Ref(), lookup{caller: callerOf(t, a[1].Ref()), speculative: a[2].Bool()})
+	name, caller, speculative := a[0].Ref(), a[1].Ref(), a[2].Bool()
+	return r.resolve(t, name, lookup{caller: callerOf(t, caller), speculative: speculative})
 }
 
 func (r *resolver) resolveWithMode(t *java.Env, a java.Args) (heap.Value, error) {
+	name, caller, lookupMode, speculative := a[0].Ref(), a[1].Ref(), a[2].Int(), a[3].Bool()
 	const unconditional = 0x20
-	return r.resolve(t, a[0].Ref(), lookup{caller: callerOf(t, a[1].Ref()), public: a[2].Int()&unconditional != 0, speculative: a[3].Bool()})
+	return r.resolve(t, name, lookup{caller: callerOf(t, caller), public: lookupMode&unconditional != 0, speculative: speculative})
 }
 
 func (r *resolver) resolve(t *java.Env, memberName heap.Ref, l lookup) (heap.Value, error) {

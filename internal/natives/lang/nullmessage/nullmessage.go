@@ -27,7 +27,8 @@ func Tables(host *native.Host) []native.Table {
 }
 
 func extendedMessage(t *java.Env, a java.Args) (heap.Value, error) {
-	origin, ok := t.Backtrace(t.Object(a[0].Ref(), "java/lang/Throwable").Ref("backtrace")).Origin()
+	this := a[0].Ref()
+	origin, ok := t.Backtrace(t.Object(this, "java/lang/Throwable").Ref("backtrace")).Origin()
 	if !ok {
 		return heap.Null.Value(), nil
 	}

@@ -21,14 +21,16 @@ func (p processes) statusIfStarted(pid, start int64) (process.Status, bool) {
 }
 
 func (p processes) startTime(_ *java.Env, a java.Args) (heap.Value, error) {
-	if s, alive := process.StatusOf(a[0].Long()); alive {
+	pid := a[0].Long()
+	if s, alive := process.StatusOf(pid); alive {
 		return heap.Long(p.startMillis(s)), nil
 	}
 	return heap.Long(-1), nil
 }
 
 func (p processes) parent(_ *java.Env, a java.Args) (heap.Value, error) {
-	if s, same := p.statusIfStarted(a[0].Long(), a[1].Long()); same {
+	pid, startTime := a[0].Long(), a[1].Long()
+	if s, same := p.statusIfStarted(pid, startTime); same {
 		return heap.Long(s.Parent), nil
 	}
 	return heap.Long(-1), nil
@@ -37,11 +39,11 @@ func (p processes) parent(_ *java.Env, a java.Args) (heap.Value, error) {
 // children stores the numbers, parents and start times of a process's children, or of all processes
 // for 0, in those arrays that are not null. The count that it returns may exceed their length.
 func (p processes) children(t *java.Env, a java.Args) (heap.Value, error) {
+	wanted, pids, parents, startTimes := a[0].Long(), a[1].Ref(), a[2].Ref(), a[3].Ref()
 	all, err := process.All()
 	if err != nil {
 		return heap.Void, throw.New("java/lang/RuntimeException", "Unable to open /proc")
 	}
-	wanted := a[0].Long()
 	var columns [3][]int64
 	t.Blocking(func() {
 		for _, pid := range all {
@@ -52,7 +54,7 @@ func (p processes) children(t *java.Env, a java.Args) (heap.Value, error) {
 			}
 		}
 	})
-	for i, array := range [...]heap.Ref{a[1].Ref(), a[2].Ref(), a[3].Ref()} {
+	for i, array := range [...]heap.Ref{pids, parents, startTimes} {
 		if array != heap.Null {
 			copy(heap.Elements[int64](t.Heap, array), columns[i])
 		}

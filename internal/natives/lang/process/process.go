@@ -81,17 +81,17 @@ func currentProcess(*java.Env, java.Args) (heap.Value, error) {
 
 // awaitChild returns 0 if the status is lost, as when SIGCHLD is ignored.
 func awaitChild(t *java.Env, a java.Args) (heap.Value, error) {
-	var status int32
 	pid := int(a[1].Int())
+	var status int32
 	t.Blocking(func() { status, _ = process.Wait(pid, true) })
 	return heap.Int(status), nil
 }
 
 func awaitProcess(t *java.Env, a java.Args) (heap.Value, error) {
+	pid, reap := int(a[0].Long()), a[1].Bool()
 	const notAChild = -2 // As in ProcessHandleImpl.
 	var status int32
 	var err error
-	pid, reap := int(a[0].Long()), a[1].Bool()
 	t.Blocking(func() { status, err = process.Wait(pid, reap) })
 	if err != nil {
 		status = notAChild
@@ -100,12 +100,13 @@ func awaitProcess(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func destroyChild(_ *java.Env, a java.Args) (heap.Value, error) {
-	process.Terminate(int(a[0].Int()), a[1].Bool())
+	pid, forcibly := int(a[0].Int()), a[1].Bool()
+	process.Terminate(pid, forcibly)
 	return heap.Void, nil
 }
 
 func (p processes) destroy(_ *java.Env, a java.Args) (heap.Value, error) {
-	pid := a[0].Long()
-	_, same := p.statusIfStarted(pid, a[1].Long())
-	return heap.Bool(same && process.Terminate(int(pid), a[2].Bool())), nil
+	pid, startTime, forcibly := a[0].Long(), a[1].Long(), a[2].Bool()
+	_, same := p.statusIfStarted(pid, startTime)
+	return heap.Bool(same && process.Terminate(int(pid), forcibly)), nil
 }

@@ -51,24 +51,26 @@ func arrayClass(t *java.Env, c *class.Class, dimensions int) (_ *class.Class, er
 }
 
 func newArray(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := native.Class(t, a[0].Ref())
+	component, length := a[0].Ref(), a[1].Int()
+	c, err := native.Class(t, component)
 	if err != nil {
 		return heap.Void, err
 	}
-	if a[1].Int() < 0 {
-		return heap.Void, t.NegativeSize(a[1].Int())
+	if length < 0 {
+		return heap.Void, t.NegativeSize(length)
 	}
 	if c, err = arrayClass(t, c, 1); err != nil {
 		return heap.Void, err
 	}
-	return native.Object(t.AllocateArray(c, a[1].Int()))
+	return native.Object(t.AllocateArray(c, length))
 }
 
 func newArrays(t *java.Env, a java.Args) (heap.Value, error) {
-	if a[0].Ref() == heap.Null || a[1].Ref() == heap.Null {
+	component, dimensions := a[0].Ref(), a[1].Ref()
+	if component == heap.Null || dimensions == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	lengths := heap.Elements[int32](t.Heap, a[1].Ref())
+	lengths := heap.Elements[int32](t.Heap, dimensions)
 	if len(lengths) == 0 {
 		return heap.Void, illegalArgument("")
 	}
@@ -91,10 +93,11 @@ func componentOf(t *java.Env, array heap.Ref) (*class.Class, error) {
 }
 
 func arrayLength(t *java.Env, a java.Args) (heap.Value, error) {
-	if _, err := componentOf(t, a[0].Ref()); err != nil {
+	array := a[0].Ref()
+	if _, err := componentOf(t, array); err != nil {
 		return heap.Void, err
 	}
-	return heap.Int(t.Heap.Length(a[0].Ref())), nil
+	return heap.Int(t.Heap.Length(array)), nil
 }
 
 // An element is a place in an array. A heap.Offset cannot reach the end of a large array, so base
@@ -135,11 +138,12 @@ func getElement(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func setElement(t *java.Env, a java.Args) (heap.Value, error) {
-	if component, err := componentOf(t, a[0].Ref()); err == nil && component.IsPrimitive() && a[2].Ref() == heap.Null {
+	array, value := a[0].Ref(), a[2].Ref()
+	if component, err := componentOf(t, array); err == nil && component.IsPrimitive() && value == heap.Null {
 		return heap.Void, illegalArgument("") // Whatever the index.
 	}
 	e, err := elementAt(t, a, false)
-	v := a[2].Ref().Value()
+	v := value.Value()
 	switch {
 	case err != nil:
 	case e.IsPrimitive():
@@ -165,11 +169,12 @@ func getPrimitive(kind classfile.Kind) java.Native {
 
 func setPrimitive(kind classfile.Kind) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
+		value := a[2]
 		e, err := elementAt(t, a, true)
 		if err != nil {
 			return heap.Void, err
 		}
-		v, err := widen(a[2], kind, e.Kind)
+		v, err := widen(value, kind, e.Kind)
 		if err == nil {
 			t.Classes.Write(e.base, e.offset, e.Kind, v)
 		}

@@ -79,11 +79,13 @@ func fromFile(query fileQuery) java.Native {
 }
 
 func isInstance(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Bool(self(t, a).IsInstance(a[1].Ref())), nil
+	obj := a[1].Ref()
+	return heap.Bool(self(t, a).IsInstance(obj)), nil
 }
 
 func isAssignableFrom(t *java.Env, a java.Args) (heap.Value, error) {
-	other, err := native.Class(t, a[1].Ref())
+	mirror := a[1].Ref()
+	other, err := native.Class(t, mirror)
 	return heap.Bool(err == nil && other.IsSubtypeOf(self(t, a))), err
 }
 
@@ -138,24 +140,25 @@ func className(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func forName(t *java.Env, a java.Args) (heap.Value, error) {
-	if a[0].Ref() == heap.Null {
+	className, initialize, classLoader := a[0].Ref(), a[1].Bool(), a[2].Ref()
+	if className == heap.Null {
 		return heap.Void, native.NullPointer()
 	}
-	name := t.ModifiedString(a[0].Ref())
+	name := t.ModifiedString(className)
 	if name == "" || strings.Contains(name, "/") {
-		return heap.Void, t.Throw(throw.ClassNotFoundException, "(Ljava/lang/String;)V", a[0].Ref().Value())
+		return heap.Void, t.Throw(throw.ClassNotFoundException, "(Ljava/lang/String;)V", className.Value())
 	}
 	name = strings.ReplaceAll(name, ".", "/")
 	var c *class.Class
 	var err error
 	if classfile.ValidClassName(strings.TrimSuffix(name, "/")) { // HotSpot lets a last dot through to the loader.
-		c, err = t.Load(t.Classes.LoaderOf(a[2].Ref()), name, reflecting())
+		c, err = t.Load(t.Classes.LoaderOf(classLoader), name, reflecting())
 	}
 	switch {
 	case err != nil:
 	case c == nil:
 		err = throw.New(throw.ClassNotFoundException, classfile.ToUTF8(name))
-	case a[1].Bool():
+	case initialize:
 		err = t.Initialize(c, reflecting())
 	}
 	return native.Mirror(c, err)
@@ -178,15 +181,17 @@ func (r *reflection) assertionStatus(t *java.Env, a java.Args) (heap.Value, erro
 }
 
 func signers(t *java.Env, a java.Args) (heap.Value, error) {
-	if array := t.Object(a[0].Ref(), classClass).Ref("signers"); array != heap.Null {
+	this := a[0].Ref()
+	if array := t.Object(this, classClass).Ref("signers"); array != heap.Null {
 		return native.Object(t.Clone(array))
 	}
 	return heap.Null.Value(), nil
 }
 
 func setSigners(t *java.Env, a java.Args) (heap.Value, error) {
+	this, array := a[0].Ref(), a[1].Ref()
 	if self(t, a).File != nil {
-		t.Object(a[0].Ref(), classClass).SetRef("signers", a[1].Ref())
+		t.Object(this, classClass).SetRef("signers", array)
 	}
 	return heap.Void, nil
 }

@@ -13,12 +13,13 @@ import (
 )
 
 func (r *reflection) invoke(t *java.Env, a java.Args) (heap.Value, error) {
-	l, m, err := r.target(t, methodKind, a[0].Ref())
+	method, receiver, arguments := a[0].Ref(), a[1].Ref(), a[2].Ref()
+	l, m, err := r.target(t, methodKind, method)
 	if err != nil {
 		return heap.Void, err
 	}
 	args := make([]heap.Value, 0, 8)
-	if receiver := a[1].Ref(); !m.IsStatic() {
+	if !m.IsStatic() {
 		switch {
 		case receiver == heap.Null:
 			return heap.Void, native.NullPointer()
@@ -30,21 +31,22 @@ func (r *reflection) invoke(t *java.Env, a java.Args) (heap.Value, error) {
 		}
 		args = append(args, receiver.Value())
 	}
-	if args, err = appendArguments(t, args, t.Heap.Load(a[0].Ref(), l.parameterTypes), a[2].Ref()); err != nil {
+	if args, err = appendArguments(t, args, t.Heap.Load(method, l.parameterTypes), arguments); err != nil {
 		return heap.Void, err
 	}
 	result, err := t.Call(m, args...)
 	if err != nil {
 		return heap.Void, targetException(t, err)
 	}
-	if kind := t.Classes.Mirrored(t.Heap.Load(a[0].Ref(), l.valueType)).Kind; kind != classfile.Void {
+	if kind := t.Classes.Mirrored(t.Heap.Load(method, l.valueType)).Kind; kind != classfile.Void {
 		return native.Object(t.Box(kind, result))
 	}
 	return heap.Null.Value(), nil
 }
 
 func (r *reflection) newInstance(t *java.Env, a java.Args) (heap.Value, error) {
-	l, m, err := r.target(t, constructorKind, a[0].Ref())
+	constructor, arguments := a[0].Ref(), a[1].Ref()
+	l, m, err := r.target(t, constructorKind, constructor)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -55,7 +57,7 @@ func (r *reflection) newInstance(t *java.Env, a java.Args) (heap.Value, error) {
 	if err != nil {
 		return heap.Void, err
 	}
-	args, err := appendArguments(t, append(make([]heap.Value, 0, 8), ref.Value()), t.Heap.Load(a[0].Ref(), l.parameterTypes), a[1].Ref())
+	args, err := appendArguments(t, append(make([]heap.Value, 0, 8), ref.Value()), t.Heap.Load(constructor, l.parameterTypes), arguments)
 	if err != nil {
 		return heap.Void, err
 	}

@@ -123,7 +123,8 @@ func (r *reflection) prepare(t *java.Env, c *class.Class, kind memberKind) (*lay
 }
 
 func (r *reflection) declaredFields(t *java.Env, a java.Args) (heap.Value, error) {
-	c, publicOnly := self(t, a), a[1].Bool()
+	publicOnly := a[1].Bool()
+	c := self(t, a)
 	l, err := r.prepare(t, c, fieldKind)
 	if err != nil {
 		return heap.Void, err
@@ -151,7 +152,8 @@ func kindOf(m *class.Method) memberKind {
 
 func (r *reflection) declaredExecutables(kind memberKind) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		c, publicOnly := self(t, a), a[1].Bool()
+		publicOnly := a[1].Bool()
+		c := self(t, a)
 		l, err := r.prepare(t, c, kind)
 		if err != nil {
 			return heap.Void, err
@@ -212,7 +214,8 @@ func (r *reflection) executable(t *java.Env, ref heap.Ref) (*class.Method, error
 }
 
 func (r *reflection) executableTypeAnnotations(t *java.Env, a java.Args) (heap.Value, error) {
-	m, err := r.executable(t, a[0].Ref())
+	this := a[0].Ref()
+	m, err := r.executable(t, this)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -220,18 +223,20 @@ func (r *reflection) executableTypeAnnotations(t *java.Env, a java.Args) (heap.V
 }
 
 func (r *reflection) fieldTypeAnnotations(t *java.Env, a java.Args) (heap.Value, error) {
+	this := a[0].Ref()
 	l, err := r.layouts.of(t, fieldKind)
 	if err != nil {
 		return heap.Void, err
 	}
-	c, slot := l.member(t, a[0].Ref())
+	c, slot := l.member(t, this)
 	return native.Object(attributeBytes(t, c, c.Fields[slot].Attributes, typeAnnotationsAttribute))
 }
 
 // parameters reads the MethodParameters attribute (JVMS §4.7.24), whose constants nothing has checked.
 func (r *reflection) parameters(t *java.Env, a java.Args) (heap.Value, error) {
+	this := a[0].Ref()
 	const entrySize = 4
-	m, err := r.executable(t, a[0].Ref())
+	m, err := r.executable(t, this)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -256,7 +261,7 @@ func (r *reflection) parameters(t *java.Env, a java.Args) (heap.Value, error) {
 		}
 		position++
 		flags := heap.Int(int32(binary.BigEndian.Uint16(entry[2:])))
-		return t.Construct(c, "(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V", name.Value(), flags, a[0].Ref().Value(), heap.Int(position))
+		return t.Construct(c, "(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V", name.Value(), flags, this.Value(), heap.Int(position))
 	}))
 }
 

@@ -115,7 +115,8 @@ func nestHost(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func areNestMates(t *java.Env, a java.Args) (heap.Value, error) {
-	same, err := t.AreNestmates(self(t, a), t.Classes.Mirrored(a[1].Ref()))
+	member := a[1].Ref()
+	same, err := t.AreNestmates(self(t, a), t.Classes.Mirrored(member))
 	return heap.Bool(same), err
 }
 

@@ -31,11 +31,12 @@ func constantPool(className string) fileQuery {
 // reading makes a native of the arguments (handle, index) that reads a constant with one of the tags.
 func reading(read func(constant) (heap.Value, error), tags ...classfile.Tag) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		c := t.Classes.Mirrored(a[1].Ref())
-		if err := checkConstant(&c.File.Pool, a[2].Int(), tags...); err != nil {
+		handle, index := a[1].Ref(), a[2].Int()
+		c := t.Classes.Mirrored(handle)
+		if err := checkConstant(&c.File.Pool, index, tags...); err != nil {
 			return heap.Void, err
 		}
-		return read(constant{t, c, &c.File.Pool, classfile.Index(a[2].Int())})
+		return read(constant{t, c, &c.File.Pool, classfile.Index(index)})
 	}
 }
 
@@ -75,7 +76,8 @@ func newPoolMethods() []native.Method {
 }
 
 func poolSize(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Int(int32(t.Classes.Mirrored(a[1].Ref()).File.Pool.Len())), nil
+	handle := a[1].Ref()
+	return heap.Int(int32(t.Classes.Mirrored(handle).File.Pool.Len())), nil
 }
 
 func (k constant) tag() (heap.Value, error)    { return heap.Int(int32(k.pool.Tag(k.index))), nil }

@@ -105,7 +105,8 @@ func callerClassAt(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func accessFlags(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := native.Class(t, a[0].Ref())
+	mirror := a[0].Ref()
+	c, err := native.Class(t, mirror)
 	if err != nil {
 		return heap.Void, err
 	}

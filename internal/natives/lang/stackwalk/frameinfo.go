@@ -60,10 +60,12 @@ func frameOf(t *java.Env, info object.Fields) class.Frame {
 }
 
 func expandFrameInfo(t *java.Env, a java.Args) (heap.Value, error) {
-	info := t.Object(a[0].Ref(), frameInfoClass)
+	this := a[0].Ref()
+	info := t.Object(this, frameInfoClass)
 	return heap.Void, invoke.Expand(t, info, frameOf(t, info).Method)
 }
 
 func initElement(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Void, lang.FillStackTraceElement(t, a[0].Ref(), frameOf(t, t.Object(a[1].Ref(), frameInfoClass)))
+	element, info := a[0].Ref(), a[1].Ref()
+	return heap.Void, lang.FillStackTraceElement(t, element, frameOf(t, t.Object(info, frameInfoClass)))
 }

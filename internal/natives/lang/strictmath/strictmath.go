@@ -38,12 +38,14 @@ func Tables(*native.Host) []native.Table {
 
 func unary(f func(float64) float64) java.Native {
 	return func(_ *java.Env, a java.Args) (heap.Value, error) {
-		return heap.Double(f(a[0].Double())), nil
+		x := a[0].Double()
+		return heap.Double(f(x)), nil
 	}
 }
 
 func binary(f func(x, y float64) float64) java.Native {
 	return func(_ *java.Env, a java.Args) (heap.Value, error) {
-		return heap.Double(f(a[0].Double(), a[1].Double())), nil
+		x, y := a[0].Double(), a[1].Double()
+		return heap.Double(f(x, y)), nil
 	}
 }

@@ -42,7 +42,8 @@ func (c *channels) datagramTables() []native.Table {
 }
 
 func (c *channels) disconnect(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Void, c.socketFailure(socket.Connect(inet.FD(t, a[0].Ref()), socket.NoAddress()))
+	fd := inet.FD(t, a[0].Ref())
+	return heap.Void, c.socketFailure(socket.Connect(fd, socket.NoAddress()))
 }
 
 func (c *channels) packetFailure(err error) error {
@@ -54,7 +55,8 @@ func (c *channels) packetFailure(err error) error {
 
 // receive takes the socket and the buffer's address and length. The sender is nil if nothing came.
 func (c *channels) receive(t *java.Env, a java.Args, connected bool) (int64, *socket.Address, error) {
-	fd, buffer := inet.FD(t, a[0].Ref()), native.Memory(a[1].Long(), int(a[2].Int()))
+	fd, address, length := inet.FD(t, a[0].Ref()), a[1].Long(), int(a[2].Int())
+	buffer := native.Memory(address, length)
 	for {
 		var sender *socket.Address
 		n, err := c.blockFor(t, func() (n int, err error) {
@@ -72,32 +74,36 @@ func (c *channels) receive(t *java.Env, a java.Args, connected bool) (int64, *so
 }
 
 func (c *channels) receiveIntoChannel(t *java.Env, a java.Args) (int64, error) {
-	n, sender, err := c.receive(t, a[1:], a[4].Bool())
+	channel, connected := a[0].Ref(), a[4].Bool()
+	n, sender, err := c.receive(t, a[1:], connected)
 	if sender == nil {
 		return n, err
 	}
 	address, err := inet.NewSocketAddress(t, sender)
-	t.Object(a[0].Ref(), "sun/nio/ch/DatagramChannelImpl").SetRef("sender", address)
+	t.Object(channel, "sun/nio/ch/DatagramChannelImpl").SetRef("sender", address)
 	return n, err
 }
 
 func (c *channels) receiveIntoMemory(t *java.Env, a java.Args) (int64, error) {
-	n, sender, err := c.receive(t, a, a[4].Bool())
+	senderAddress, connected := a[3].Long(), a[4].Bool()
+	n, sender, err := c.receive(t, a, connected)
 	if sender != nil {
-		copy(native.Memory(a[3].Long(), unix.SizeofSockaddrInet6), sender.Bytes())
+		copy(native.Memory(senderAddress, unix.SizeofSockaddrInet6), sender.Bytes())
 	}
 	return n, err
 }
 
 // send takes the socket and the buffer's address and length.
 func (c *channels) send(t *java.Env, a java.Args, to *socket.Address) (int64, error) {
-	fd, buffer := inet.FD(t, a[0].Ref()), native.Memory(a[1].Long(), int(a[2].Int()))
+	fd, address, length := inet.FD(t, a[0].Ref()), a[1].Long(), int(a[2].Int())
+	buffer := native.Memory(address, length)
 	n, err := c.blockFor(t, func() (int, error) { return socket.Send(fd, buffer, 0, to) })
 	return status(n, err, c.packetFailure)
 }
 
 func (c *channels) sendToInetAddress(t *java.Env, a java.Args) (int64, error) {
-	to, err := c.address(t, a[1].Bool(), a[5].Ref(), a[6].Int())
+	preferIPv6, host, port := a[1].Bool(), a[5].Ref(), a[6].Int()
+	to, err := c.address(t, preferIPv6, host, port)
 	if err != nil {
 		return 0, err
 	}
@@ -105,5 +111,6 @@ func (c *channels) sendToInetAddress(t *java.Env, a java.Args) (int64, error) {
 }
 
 func (c *channels) sendToRawAddress(t *java.Env, a java.Args) (int64, error) {
-	return c.send(t, a, socket.AddressFromBytes(native.Memory(a[3].Long(), int(a[4].Int()))))
+	target, targetLength := a[3].Long(), int(a[4].Int())
+	return c.send(t, a, socket.AddressFromBytes(native.Memory(target, targetLength)))
 }

@@ -44,22 +44,26 @@ func descriptorTables() []native.Table {
 }
 
 func descriptorNumber(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Int(int32(inet.FD(t, a[0].Ref()))), nil
+	fd := inet.FD(t, a[0].Ref())
+	return heap.Int(int32(fd)), nil
 }
 
 func setDescriptorNumber(t *java.Env, a java.Args) (heap.Value, error) {
-	inet.SetFD(t, a[0].Ref(), int(a[1].Int()))
+	descriptor, fd := a[0].Ref(), int(a[1].Int())
+	inet.SetFD(t, descriptor, fd)
 	return heap.Void, nil
 }
 
 func configureBlocking(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Void, ioFailure(unix.SetNonblock(inet.FD(t, a[0].Ref()), !a[1].Bool()))
+	fd, blocking := inet.FD(t, a[0].Ref()), a[1].Bool()
+	return heap.Void, ioFailure(unix.SetNonblock(fd, !blocking))
 }
 
 // makePipe returns the end for reading in the high half, and that for writing in the low half.
 func makePipe(_ *java.Env, a java.Args) (heap.Value, error) {
+	blocking := a[0].Bool()
 	flags := unix.O_CLOEXEC
-	if blocking := a[0].Bool(); !blocking {
+	if !blocking {
 		flags |= unix.O_NONBLOCK
 	}
 	var ends [2]int
@@ -68,8 +72,9 @@ func makePipe(_ *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func socketPair(t *java.Env, a java.Args) (heap.Value, error) {
+	results := a[0].Ref()
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
-	copy(heap.Elements[int32](t.Heap, a[0].Ref()), []int32{int32(ends[0]), int32(ends[1])})
+	copy(heap.Elements[int32](t.Heap, results), []int32{int32(ends[0]), int32(ends[1])})
 	return heap.Void, ioFailure(err)
 }
 
@@ -92,28 +97,33 @@ func exchange(t *java.Env, call func(int, []byte) (int, error), fd int32, data [
 }
 
 func setEvent(t *java.Env, a java.Args) (int64, error) {
-	return exchange(t, unix.Write, a[0].Int(), binary.NativeEndian.AppendUint64(nil, 1))
+	fd := a[0].Int()
+	return exchange(t, unix.Write, fd, binary.NativeEndian.AppendUint64(nil, 1))
 }
 
 func writeByte(t *java.Env, a java.Args) (int64, error) {
-	return exchange(t, unix.Write, a[0].Int(), []byte{byte(a[1].Int())})
+	fd, b := a[0].Int(), byte(a[1].Int())
+	return exchange(t, unix.Write, fd, []byte{b})
 }
 
 func interrupt(t *java.Env, a java.Args) (heap.Value, error) {
-	_, err := exchange(t, unix.Write, a[0].Int(), []byte{1})
+	fd := a[0].Int()
+	_, err := exchange(t, unix.Write, fd, []byte{1})
 	return heap.Void, err
 }
 
 func drainByte(t *java.Env, a java.Args) (int64, error) {
-	n, err := exchange(t, unix.Read, a[0].Int(), make([]byte, 1))
+	fd := a[0].Int()
+	n, err := exchange(t, unix.Read, fd, make([]byte, 1))
 	return max(n, 0), err
 }
 
 // drain empties a non-blocking descriptor, and reports whether it held anything.
 func drain(t *java.Env, a java.Args) (heap.Value, error) {
+	fd := a[0].Int()
 	buffer := make([]byte, 128)
 	for drained := false; ; drained = true {
-		if n, err := exchange(t, unix.Read, a[0].Int(), buffer); n < int64(len(buffer)) {
+		if n, err := exchange(t, unix.Read, fd, buffer); n < int64(len(buffer)) {
 			return heap.Bool(drained || n > 0), err
 		}
 	}

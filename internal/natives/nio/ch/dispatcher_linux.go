@@ -119,11 +119,13 @@ func (c *channels) preClose(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func closeDescriptor(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Void, closeFD(t, inet.FD(t, a[0].Ref()))
+	fd := inet.FD(t, a[0].Ref())
+	return heap.Void, closeFD(t, fd)
 }
 
 func closeNumber(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Void, closeFD(t, int(a[0].Int()))
+	fd := int(a[0].Int())
+	return heap.Void, closeFD(t, fd)
 }
 
 // closeFD may block, as a socket can linger.

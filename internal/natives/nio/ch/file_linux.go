@@ -72,16 +72,18 @@ func stat(fd int) (st unix.Stat_t, err error) {
 
 // seek sets the position, or only reports it if the offset is negative.
 func seek(t *java.Env, a java.Args) (heap.Value, error) {
-	offset, whence := a[1].Long(), io.SeekStart
+	fd, offset := inet.FD(t, a[0].Ref()), a[1].Long()
+	whence := io.SeekStart
 	if offset < 0 {
 		offset, whence = 0, io.SeekCurrent
 	}
-	position, err := unix.Seek(inet.FD(t, a[0].Ref()), offset, whence)
+	position, err := unix.Seek(fd, offset, whence)
 	return heap.Long(position), ioFailure(err)
 }
 
 func size(t *java.Env, a java.Args) (heap.Value, error) {
-	n, err := sizeOf(inet.FD(t, a[0].Ref()))
+	fd := inet.FD(t, a[0].Ref())
+	n, err := sizeOf(fd)
 	return heap.Long(n), err
 }
 
@@ -114,14 +116,16 @@ func available(t *java.Env, a java.Args) (int64, error) {
 }
 
 func isOther(t *java.Env, a java.Args) (heap.Value, error) {
-	st, err := stat(inet.FD(t, a[0].Ref()))
+	fd := inet.FD(t, a[0].Ref())
+	st, err := stat(fd)
 	kind := st.Mode & unix.S_IFMT
 	return heap.Bool(kind != unix.S_IFREG && kind != unix.S_IFDIR && kind != unix.S_IFLNK), err
 }
 
 func (c *channels) force(t *java.Env, a java.Args) (int64, error) {
-	fd, flush := inet.FD(t, a[0].Ref()), unix.Fdatasync
-	if metadata := a[1].Bool(); metadata {
+	fd, metadata := inet.FD(t, a[0].Ref()), a[1].Bool()
+	flush := unix.Fdatasync
+	if metadata {
 		flush = unix.Fsync
 	}
 	return status(0, c.block(t, func() error { return flush(fd) }), ioFailure)
@@ -133,10 +137,10 @@ func (c *channels) truncate(t *java.Env, a java.Args) (int64, error) {
 }
 
 func (c *channels) lock(t *java.Env, a java.Args) (int64, error) {
+	fd, blocking, position, length, shared := inet.FD(t, a[0].Ref()), a[1].Bool(), a[2].Long(), a[3].Long(), a[4].Bool()
 	const noLock, locked, interrupted = -1, 0, 2 // As in FileDispatcher.
-	fd, blocking, shared := inet.FD(t, a[0].Ref()), a[1].Bool(), a[4].Bool()
 	command := unix.F_SETLK
-	region := lockRegion(unix.F_WRLCK, a[2].Long(), a[3].Long())
+	region := lockRegion(unix.F_WRLCK, position, length)
 	if blocking {
 		command = unix.F_SETLKW
 	}
@@ -154,7 +158,8 @@ func (c *channels) lock(t *java.Env, a java.Args) (int64, error) {
 }
 
 func (c *channels) unlock(t *java.Env, a java.Args) (heap.Value, error) {
-	fd, region := inet.FD(t, a[0].Ref()), lockRegion(unix.F_UNLCK, a[1].Long(), a[2].Long())
+	fd, position, length := inet.FD(t, a[0].Ref()), a[1].Long(), a[2].Long()
+	region := lockRegion(unix.F_UNLCK, position, length)
 	return heap.Void, ioFailure(c.block(t, func() error { return unix.FcntlFlock(uintptr(fd), unix.F_SETLK, region) }))
 }
 
@@ -201,15 +206,17 @@ func (c *channels) transferFrom(t *java.Env, a java.Args) (int64, error) {
 }
 
 func fileKeyInFields(t *java.Env, a java.Args) (heap.Value, error) {
-	st, err := stat(inet.FD(t, a[1].Ref()))
-	key := t.Object(a[0].Ref(), "sun/nio/ch/FileKey")
+	this, fd := a[0].Ref(), inet.FD(t, a[1].Ref())
+	st, err := stat(fd)
+	key := t.Object(this, "sun/nio/ch/FileKey")
 	key.SetLong("st_dev", int64(st.Dev))
 	key.SetLong("st_ino", int64(st.Ino))
 	return heap.Void, err
 }
 
 func fileKeyInArray(t *java.Env, a java.Args) (heap.Value, error) {
-	st, err := stat(inet.FD(t, a[0].Ref()))
-	copy(heap.Elements[int64](t.Heap, a[1].Ref()), []int64{int64(st.Dev), int64(st.Ino)})
+	fd, results := inet.FD(t, a[0].Ref()), a[1].Ref()
+	st, err := stat(fd)
+	copy(heap.Elements[int64](t.Heap, results), []int64{int64(st.Dev), int64(st.Ino)})
 	return heap.Void, err
 }

@@ -29,23 +29,27 @@ func inheritedTables() []native.Table {
 }
 
 func copyDescriptor(_ *java.Env, a java.Args) (heap.Value, error) {
-	fd, err := unix.FcntlInt(uintptr(a[0].Int()), unix.F_DUPFD_CLOEXEC, 0)
+	original := uintptr(a[0].Int())
+	fd, err := unix.FcntlInt(original, unix.F_DUPFD_CLOEXEC, 0)
 	return heap.Int(int32(fd)), ioFailure(err)
 }
 
 func replaceStandardStream(_ *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Void, ioFailure(sys.Retry(func() error { return unix.Dup3(int(a[0].Int()), int(a[1].Int()), 0) }))
+	from, to := int(a[0].Int()), int(a[1].Int())
+	return heap.Void, ioFailure(sys.Retry(func() error { return unix.Dup3(from, to, 0) }))
 }
 
 // openDevice's mode has the kernel's values: O_RDONLY, O_WRONLY or O_RDWR.
 func openDevice(t *java.Env, a java.Args) (heap.Value, error) {
-	fd, err := unix.Open(t.GoString(a[0].Ref()), int(a[1].Int())|unix.O_CLOEXEC, 0)
+	path, flags := a[0].Ref(), int(a[1].Int())
+	fd, err := unix.Open(t.GoString(path), flags|unix.O_CLOEXEC, 0)
 	return heap.Int(int32(fd)), ioFailure(err)
 }
 
 // socketKind returns the kernel's SOCK_STREAM or SOCK_DGRAM, and -1 for anything else.
 func socketKind(_ *java.Env, a java.Args) (heap.Value, error) {
-	kind, _ := unix.GetsockoptInt(int(a[0].Int()), unix.SOL_SOCKET, unix.SO_TYPE)
+	fd := int(a[0].Int())
+	kind, _ := unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_TYPE)
 	if kind != unix.SOCK_STREAM && kind != unix.SOCK_DGRAM {
 		kind = -1
 	}
@@ -53,8 +57,9 @@ func socketKind(_ *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func addressFamily(_ *java.Env, a java.Args) (heap.Value, error) {
+	fd := int(a[0].Int())
 	const unknown, ipv4, ipv6, unixDomain = -1, 1, 2, 3 // As in InheritedChannel.
-	switch family, _ := unix.GetsockoptInt(int(a[0].Int()), unix.SOL_SOCKET, unix.SO_DOMAIN); family {
+	switch family, _ := unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_DOMAIN); family {
 	case unix.AF_INET:
 		return heap.Int(ipv4), nil
 	case unix.AF_INET6:
@@ -66,12 +71,14 @@ func addressFamily(_ *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func isConnected(_ *java.Env, a java.Args) (heap.Value, error) {
-	_, err := socket.Peer(int(a[0].Int()))
+	fd := int(a[0].Int())
+	_, err := socket.Peer(fd)
 	return heap.Bool(err == nil), nil
 }
 
 func peerHost(t *java.Env, a java.Args) (heap.Value, error) {
-	peer, _ := socket.Peer(int(a[0].Int()))
+	fd := int(a[0].Int())
+	peer, _ := socket.Peer(fd)
 	if _, connected := peer.Endpoint(); !connected {
 		return heap.Null.Value(), nil
 	}
@@ -80,7 +87,8 @@ func peerHost(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func peerPath(t *java.Env, a java.Args) (heap.Value, error) {
-	peer, err := socket.Peer(int(a[0].Int()))
+	fd := int(a[0].Int())
+	peer, err := socket.Peer(fd)
 	if err != nil {
 		return heap.Void, ioFailure(err)
 	}
@@ -89,6 +97,7 @@ func peerPath(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func peerPort(_ *java.Env, a java.Args) (heap.Value, error) {
-	peer, err := socket.Peer(int(a[0].Int()))
+	fd := int(a[0].Int())
+	peer, err := socket.Peer(fd)
 	return heap.Int(peer.Port()), ioFailure(err)
 }

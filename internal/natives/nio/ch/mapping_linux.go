@@ -81,11 +81,13 @@ func mapFile(fd int, mode int32, position, length int64, synchronous bool) (heap
 }
 
 func unmap(_ *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Int(0), ioFailure(unix.MunmapPtr(native.Pointer(a[0].Long()), uintptr(a[1].Long())))
+	address, length := a[0].Long(), uintptr(a[1].Long())
+	return heap.Int(0), ioFailure(unix.MunmapPtr(native.Pointer(address), length))
 }
 
 func isLoaded(_ *java.Env, a java.Args) (heap.Value, error) {
-	address, length, pageSize := a[0].Long(), a[1].Long(), int64(os.Getpagesize())
+	address, length := a[0].Long(), a[1].Long()
+	pageSize := int64(os.Getpagesize())
 	pages := make([]byte, (length+pageSize-1)/pageSize)
 	_, _, errno := unix.Syscall(unix.SYS_MINCORE, uintptr(address), uintptr(length), uintptr(unsafe.Pointer(unsafe.SliceData(pages))))
 	absent := slices.ContainsFunc(pages, func(page byte) bool { return page&1 == 0 })
@@ -94,7 +96,8 @@ func isLoaded(_ *java.Env, a java.Args) (heap.Value, error) {
 
 func advise(advice int, name string, fail func(error, string) error) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		memory := native.Memory(a[0].Long(), int(a[1].Long()))
+		address, length := a[0].Long(), int(a[1].Long())
+		memory := native.Memory(address, length)
 		var err error
 		t.Blocking(func() { err = unix.Madvise(memory, advice) })
 		return heap.Void, fail(err, "madvise with advise "+name+" failed")
@@ -103,7 +106,8 @@ func advise(advice int, name string, fail func(error, string) error) java.Native
 
 func forceMapping(fail func(error, string) error) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		memory := native.Memory(a[1].Long(), int(a[2].Long()))
+		address, length := a[1].Long(), int(a[2].Long())
+		memory := native.Memory(address, length)
 		var err error
 		t.Blocking(func() { err = unix.Msync(memory, unix.MS_SYNC) })
 		return heap.Void, fail(err, "msync with parameter MS_SYNC failed")

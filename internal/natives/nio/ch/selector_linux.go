@@ -25,10 +25,12 @@ func (c *channels) selectorTables() []native.Table {
 			{Method: "ctl(IIII)I", Func: epollControl},
 			{Method: "epollCtl(IIII)I", Func: epollControl},
 			{Method: "wait(IJII)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
-				return c.epollWait(t, a[0].Int(), a[1].Long(), a[2].Int(), socket.After(int64(a[3].Int())))
+				epoll, address, count, timeout := a[0].Int(), a[1].Long(), a[2].Int(), int64(a[3].Int())
+				return c.epollWait(t, epoll, address, count, socket.After(timeout))
 			})},
 			{Method: "epollWait(IJI)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
-				return c.epollWait(t, a[0].Int(), a[1].Long(), a[2].Int(), socket.Deadline{})
+				epoll, address, count := a[0].Int(), a[1].Long(), a[2].Int()
+				return c.epollWait(t, epoll, address, count, socket.Deadline{})
 			})},
 		}},
 		{Class: "sun/nio/ch/EPollArrayWrapper", Methods: []native.Method{
@@ -38,19 +40,22 @@ func (c *channels) selectorTables() []native.Table {
 			{Method: "epollCreate()I", Func: epollCreate},
 			{Method: "epollCtl(IIII)V", Func: epollUpdate, NoReceiver: true},
 			{Method: "epollWait(JIJI)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
-				return c.epollWait(t, a[4].Int(), a[1].Long(), a[2].Int(), socket.After(a[3].Long()))
+				address, count, timeout, epoll := a[1].Long(), a[2].Int(), a[3].Long(), a[4].Int()
+				return c.epollWait(t, epoll, address, count, socket.After(timeout))
 			})},
 			{Method: "interrupt(I)V", Func: interrupt},
 		}},
 		{Class: "sun/nio/ch/PollArrayWrapper", Methods: []native.Method{
 			{Method: "poll0(JIJ)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
-				return c.pollSet(t, a[1].Long(), a[2].Int(), socket.After(a[3].Long()))
+				address, count, timeout := a[1].Long(), a[2].Int(), a[3].Long()
+				return c.pollSet(t, address, count, socket.After(timeout))
 			})},
 			{Method: "interrupt(I)V", Func: interrupt},
 		}},
 		{Class: "sun/nio/ch/PollSelectorImpl", Methods: []native.Method{
 			{Method: "poll(JII)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
-				return c.pollSet(t, a[0].Long(), a[1].Int(), socket.After(int64(a[2].Int())))
+				address, count, timeout := a[0].Long(), a[1].Int(), int64(a[2].Int())
+				return c.pollSet(t, address, count, socket.After(timeout))
 			})},
 		}},
 	}

@@ -59,7 +59,8 @@ func (c *channels) socketTables() []native.Table {
 		}},
 		{Class: "sun/nio/ch/UnixAsynchronousSocketChannelImpl", Methods: []native.Method{
 			{Method: "checkConnect(I)V", Func: func(_ *java.Env, a java.Args) (heap.Value, error) {
-				return heap.Void, c.socketFailure(socket.ConnectResult(int(a[0].Int())))
+				fd := int(a[0].Int())
+				return heap.Void, c.socketFailure(socket.ConnectResult(fd))
 			}},
 		}},
 	}
@@ -101,16 +102,17 @@ func (c *channels) address(t *java.Env, preferIPv6 bool, host heap.Ref, port int
 }
 
 func (c *channels) open(t *java.Env, a java.Args) (heap.Value, error) {
-	family, err := c.family(t, a[0].Bool())
+	preferIPv6, stream, reuse := a[0].Bool(), a[1].Bool(), a[2].Bool()
+	family, err := c.family(t, preferIPv6)
 	if err != nil {
 		return heap.Void, err
 	}
 	kind := unix.SOCK_DGRAM
-	if stream := a[1].Bool(); stream {
+	if stream {
 		kind = unix.SOCK_STREAM
 	}
 	fd, err := socket.Open(family, kind)
-	if reuse := a[2].Bool(); reuse && err == nil {
+	if reuse && err == nil {
 		if err = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_REUSEADDR, 1); err != nil {
 			_ = unix.Close(fd)
 		}
@@ -119,22 +121,24 @@ func (c *channels) open(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (c *channels) bind(t *java.Env, a java.Args) (heap.Value, error) {
-	address, err := c.address(t, a[1].Bool(), a[3].Ref(), a[4].Int())
+	fd, preferIPv6, host, port := inet.FD(t, a[0].Ref()), a[1].Bool(), a[3].Ref(), a[4].Int()
+	address, err := c.address(t, preferIPv6, host, port)
 	if err != nil {
 		return heap.Void, err
 	}
-	return heap.Void, c.socketFailure(socket.Bind(inet.FD(t, a[0].Ref()), address))
+	return heap.Void, c.socketFailure(socket.Bind(fd, address))
 }
 
 func (c *channels) listen(t *java.Env, a java.Args) (heap.Value, error) {
-	return heap.Void, c.socketFailure(unix.Listen(inet.FD(t, a[0].Ref()), int(a[1].Int())))
+	fd, backlog := inet.FD(t, a[0].Ref()), int(a[1].Int())
+	return heap.Void, c.socketFailure(unix.Listen(fd, backlog))
 }
 
 // accepting binds an accept that stores the connection in a FileDescriptor, and the object that
 // describe makes of the peer's address in an array.
 func (c *channels) accepting(describe func(*java.Env, *socket.Address) (heap.Ref, error)) counter {
 	return func(t *java.Env, a java.Args) (int64, error) {
-		listener := inet.FD(t, a[0].Ref())
+		listener, connection, peers := inet.FD(t, a[0].Ref()), a[1].Ref(), a[2].Ref()
 		var fd int
 		var peer *socket.Address
 		if err := c.block(t, func() (err error) {
@@ -148,18 +152,19 @@ func (c *channels) accepting(describe func(*java.Env, *socket.Address) (heap.Ref
 			_ = unix.Close(fd)
 			return 0, err
 		}
-		inet.SetFD(t, a[1].Ref(), fd)
-		t.Heap.SetElement(a[2].Ref(), 0, description)
+		inet.SetFD(t, connection, fd)
+		t.Heap.SetElement(peers, 0, description)
 		return 1, nil
 	}
 }
 
 func (c *channels) connect(t *java.Env, a java.Args) (int64, error) {
-	address, err := c.address(t, a[0].Bool(), a[2].Ref(), a[3].Int())
+	preferIPv6, fd, host, port := a[0].Bool(), inet.FD(t, a[1].Ref()), a[2].Ref(), a[3].Int()
+	address, err := c.address(t, preferIPv6, host, port)
 	if err != nil {
 		return 0, err
 	}
-	return c.connectTo(t, inet.FD(t, a[1].Ref()), address)
+	return c.connectTo(t, fd, address)
 }
 
 func (c *channels) connectTo(t *java.Env, fd int, address *socket.Address) (int64, error) {
@@ -175,7 +180,8 @@ func (c *channels) connectTo(t *java.Env, fd int, address *socket.Address) (int6
 
 // shutdown's second parameter has the kernel's values: SHUT_RD, SHUT_WR or SHUT_RDWR.
 func (c *channels) shutdown(t *java.Env, a java.Args) (heap.Value, error) {
-	err := unix.Shutdown(inet.FD(t, a[0].Ref()), int(a[1].Int()))
+	fd, how := inet.FD(t, a[0].Ref()), int(a[1].Int())
+	err := unix.Shutdown(fd, how)
 	if errors.Is(err, unix.ENOTCONN) {
 		err = nil
 	}
@@ -184,7 +190,8 @@ func (c *channels) shutdown(t *java.Env, a java.Args) (heap.Value, error) {
 
 func (c *channels) hostOf(end func(fd int) (*socket.Address, error)) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		address, err := end(inet.FD(t, a[0].Ref()))
+		fd := inet.FD(t, a[0].Ref())
+		address, err := end(fd)
 		if err != nil {
 			return heap.Void, c.socketFailure(err)
 		}
@@ -195,13 +202,15 @@ func (c *channels) hostOf(end func(fd int) (*socket.Address, error)) java.Native
 
 func (c *channels) portOf(end func(fd int) (*socket.Address, error)) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
-		address, err := end(inet.FD(t, a[0].Ref()))
+		fd := inet.FD(t, a[0].Ref())
+		address, err := end(fd)
 		return heap.Int(address.Port()), c.socketFailure(err)
 	}
 }
 
 func (c *channels) available(t *java.Env, a java.Args) (heap.Value, error) {
-	n, err := socket.Available(inet.FD(t, a[0].Ref()))
+	fd := inet.FD(t, a[0].Ref())
+	n, err := socket.Available(fd)
 	return heap.Int(n), c.socketFailure(err)
 }
 
@@ -219,7 +228,8 @@ func (c *channels) await(t *java.Env, fd int, wanted int16, millis int64) (event
 }
 
 func (c *channels) poll(t *java.Env, a java.Args) (heap.Value, error) {
-	events, err := c.await(t, inet.FD(t, a[0].Ref()), int16(a[1].Int()), a[2].Long())
+	fd, wanted, timeout := inet.FD(t, a[0].Ref()), int16(a[1].Int()), a[2].Long()
+	events, err := c.await(t, fd, wanted, timeout)
 	return heap.Int(int32(events)), err
 }
 
@@ -237,30 +247,34 @@ func (c *channels) awaitConnection(t *java.Env, fd int, millis int64) (bool, err
 }
 
 func (c *channels) pollConnect(t *java.Env, a java.Args) (heap.Value, error) {
-	connected, err := c.awaitConnection(t, inet.FD(t, a[0].Ref()), a[1].Long())
+	fd, timeout := inet.FD(t, a[0].Ref()), a[1].Long()
+	connected, err := c.awaitConnection(t, fd, timeout)
 	return heap.Bool(connected), err
 }
 
 func (c *channels) checkConnect(t *java.Env, a java.Args) (int64, error) {
+	fd, blocking := inet.FD(t, a[0].Ref()), a[1].Bool()
 	millis, unfinished := int64(0), int64(statusUnavailable)
-	if blocking := a[1].Bool(); blocking {
+	if blocking {
 		millis, unfinished = -1, statusInterrupted
 	}
-	if connected, err := c.awaitConnection(t, inet.FD(t, a[0].Ref()), millis); !connected {
+	if connected, err := c.awaitConnection(t, fd, millis); !connected {
 		return unfinished, err
 	}
 	return 1, nil
 }
 
 func (c *channels) sendUrgent(t *java.Env, a java.Args) (int64, error) {
-	fd, data := inet.FD(t, a[0].Ref()), []byte{byte(a[1].Int())}
+	fd, b := inet.FD(t, a[0].Ref()), byte(a[1].Int())
+	data := []byte{b}
 	n, err := c.blockFor(t, func() (int, error) { return socket.Send(fd, data, unix.MSG_OOB, nil) })
 	return status(n, err, ioFailure)
 }
 
 // discardUrgent reports whether there was an urgent byte. TCP holds at most one.
 func discardUrgent(t *java.Env, a java.Args) (heap.Value, error) {
-	n, _, err := socket.Receive(inet.FD(t, a[0].Ref()), make([]byte, 1), unix.MSG_OOB|unix.MSG_DONTWAIT)
+	fd := inet.FD(t, a[0].Ref())
+	n, _, err := socket.Receive(fd, make([]byte, 1), unix.MSG_OOB|unix.MSG_DONTWAIT)
 	if errors.Is(err, unix.EINVAL) || errors.Is(err, unix.EAGAIN) {
 		err = nil
 	}

@@ -40,23 +40,26 @@ func (c *channels) openUnix(*java.Env, java.Args) (heap.Value, error) {
 }
 
 func (c *channels) bindUnix(t *java.Env, a java.Args) (heap.Value, error) {
-	address, err := unixAddress(t, a[1].Ref())
+	fd, path := inet.FD(t, a[0].Ref()), a[1].Ref()
+	address, err := unixAddress(t, path)
 	if err != nil {
 		return heap.Void, err
 	}
-	return heap.Void, c.socketFailure(socket.Bind(inet.FD(t, a[0].Ref()), address))
+	return heap.Void, c.socketFailure(socket.Bind(fd, address))
 }
 
 func (c *channels) connectUnix(t *java.Env, a java.Args) (int64, error) {
-	address, err := unixAddress(t, a[1].Ref())
+	fd, path := inet.FD(t, a[0].Ref()), a[1].Ref()
+	address, err := unixAddress(t, path)
 	if err != nil {
 		return 0, err
 	}
-	return c.connectTo(t, inet.FD(t, a[0].Ref()), address)
+	return c.connectTo(t, fd, address)
 }
 
 func (c *channels) localPath(t *java.Env, a java.Args) (heap.Value, error) {
-	address, err := socket.Local(inet.FD(t, a[0].Ref()))
+	fd := inet.FD(t, a[0].Ref())
+	address, err := socket.Local(fd)
 	if err != nil {
 		return heap.Void, c.socketFailure(err)
 	}

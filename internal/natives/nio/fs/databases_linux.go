@@ -19,7 +19,8 @@ type accountFile sys.AccountFile
 const users, groups = accountFile(sys.Users), accountFile(sys.Groups)
 
 func (f accountFile) name(a args) (string, error) {
-	account, err := sys.AccountFile(f).ByID(a.int(0))
+	id := a.int(0)
+	account, err := sys.AccountFile(f).ByID(id)
 	if account.Name == "" && err == nil {
 		err = unix.ENOENT
 	}
@@ -27,7 +28,8 @@ func (f accountFile) name(a args) (string, error) {
 }
 
 func (f accountFile) id(a args) (int, error) {
-	account, err := sys.AccountFile(f).ByName(a.string(0))
+	name := a.string(0)
+	account, err := sys.AccountFile(f).ByName(name)
 	return account.ID, err
 }
 
@@ -47,7 +49,8 @@ func (x *text) line() string {
 }
 
 func (d *dispatcher) openText(a args) (heap.Value, error) {
-	content, err := os.ReadFile(a.string(0))
+	path := a.string(0)
+	content, err := os.ReadFile(path)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -55,18 +58,21 @@ func (d *dispatcher) openText(a args) (heap.Value, error) {
 }
 
 func (d *dispatcher) closeText(a args) error {
-	d.texts.Remove(a[0].Long())
+	handle := a[0].Long()
+	d.texts.Remove(handle)
 	return nil
 }
 
 func (d *dispatcher) rewind(a args) error {
-	d.texts.Get(a[0].Long()).next = 0
+	handle := a[0].Long()
+	d.texts.Get(handle).next = 0
 	return nil
 }
 
 // lineLength reads a line, and returns -1 at the end.
 func (d *dispatcher) lineLength(a args) (int, error) {
-	if line := d.texts.Get(a[0].Long()).line(); line != "" {
+	handle := a[0].Long()
+	if line := d.texts.Get(handle).line(); line != "" {
 		return len(line), nil
 	}
 	return -1, nil
@@ -77,7 +83,8 @@ type mount [4]string
 
 // nextMount is getmntent(3). It returns nil at the end.
 func (d *dispatcher) nextMount(a args) (*mount, error) {
-	table := d.texts.Get(a[0].Long())
+	handle := a[0].Long()
+	table := d.texts.Get(handle)
 	for line := table.line(); line != ""; line = table.line() {
 		if m := parseMount(line); m != nil {
 			return m, nil
@@ -102,6 +109,7 @@ func parseMount(line string) *mount {
 }
 
 func setMountEntry(t *java.Env, a java.Args, m *mount) (heap.Value, error) {
+	entry := a[1].Ref()
 	if m == nil {
 		return heap.Int(-1), nil
 	}
@@ -110,7 +118,7 @@ func setMountEntry(t *java.Env, a java.Args, m *mount) (heap.Value, error) {
 		if err != nil {
 			return heap.Void, err
 		}
-		t.Object(a[1].Ref(), "sun/nio/fs/UnixMountEntry").SetRef(field, array)
+		t.Object(entry, "sun/nio/fs/UnixMountEntry").SetRef(field, array)
 	}
 	return heap.Int(0), nil
 }

@@ -128,7 +128,8 @@ func openAt(a args) (int, error) {
 
 // closeQuietly serves the releases whose close throws nothing.
 func closeQuietly(a args) error {
-	_ = sys.Close(a.int(0))
+	fd := a.int(0)
+	_ = sys.Close(fd)
 	return nil
 }
 
@@ -144,8 +145,9 @@ func exists(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func readLink(a args) (string, error) {
+	path := a.string(0)
 	var target [unix.PathMax]byte
-	n, err := unix.Readlink(a.string(0), target[:])
+	n, err := unix.Readlink(path, target[:])
 	return string(target[:max(n, 0)]), err
 }
 
@@ -157,7 +159,8 @@ func (d *dispatcher) keep(directory *sys.Directory, err error) (heap.Value, erro
 }
 
 func (d *dispatcher) readDirectory(a args) (string, error) {
-	directory := d.directories.Get(a[0].Long())
+	handle := a[0].Long()
+	directory := d.directories.Get(handle)
 	if directory == nil {
 		return "", unix.EBADF
 	}
@@ -165,7 +168,8 @@ func (d *dispatcher) readDirectory(a args) (string, error) {
 }
 
 func (d *dispatcher) closeDirectory(a args) error {
-	directory := d.directories.Remove(a[0].Long())
+	handle := a[0].Long()
+	directory := d.directories.Remove(handle)
 	if directory == nil {
 		return unix.EBADF
 	}

@@ -10,12 +10,22 @@ import (
 	"gojava/internal/throw"
 )
 
-func stat(a args) (unix.Statx_t, error) { return statx(unix.AT_FDCWD, a.string(0), 0) }
-func lstat(a args) (unix.Statx_t, error) {
-	return statx(unix.AT_FDCWD, a.string(0), unix.AT_SYMLINK_NOFOLLOW)
+func stat(a args) (unix.Statx_t, error) {
+	path := a.string(0)
+	return statx(unix.AT_FDCWD, path, 0)
 }
-func fstat(a args) (unix.Statx_t, error)   { return statx(a.int(0), "", unix.AT_EMPTY_PATH) }
-func fstatAt(a args) (unix.Statx_t, error) { return statx(a.int(0), a.string(1), a.int(2)) }
+func lstat(a args) (unix.Statx_t, error) {
+	path := a.string(0)
+	return statx(unix.AT_FDCWD, path, unix.AT_SYMLINK_NOFOLLOW)
+}
+func fstat(a args) (unix.Statx_t, error) {
+	fd := a.int(0)
+	return statx(fd, "", unix.AT_EMPTY_PATH)
+}
+func fstatAt(a args) (unix.Statx_t, error) {
+	directory, path, flags := a.int(0), a.string(1), a.int(2)
+	return statx(directory, path, flags)
+}
 
 // statx is the only call that tells when a file was made. Old kernels and sandboxes lack it.
 func statx(fd int, path string, flags int) (x unix.Statx_t, err error) {
@@ -90,17 +100,20 @@ func fileMode(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func statFS(a args) (s unix.Statfs_t, err error) {
-	err = unix.Statfs(a.string(0), &s)
+	path := a.string(0)
+	err = unix.Statfs(path, &s)
 	return s, err
 }
 
 func fstatFS(a args) (s unix.Statfs_t, err error) {
-	err = unix.Fstatfs(a.int(0), &s)
+	fd := a.int(0)
+	err = unix.Fstatfs(fd, &s)
 	return s, err
 }
 
 func setStoreAttributes(t *java.Env, a java.Args, s unix.Statfs_t) (heap.Value, error) {
-	o := t.Object(a[1].Ref(), "sun/nio/fs/UnixFileStoreAttributes")
+	attributes := a[1].Ref()
+	o := t.Object(attributes, "sun/nio/fs/UnixFileStoreAttributes")
 	o.SetLong("f_frsize", s.Frsize)
 	o.SetLong("f_blocks", int64(s.Blocks))
 	o.SetLong("f_bfree", int64(s.Bfree))
@@ -110,12 +123,13 @@ func setStoreAttributes(t *java.Env, a java.Args, s unix.Statfs_t) (heap.Value, 
 
 // pathLimit is pathconf(3) for the limits on names. Only the JDK's code for Solaris asks for others.
 func pathLimit(_ *java.Env, a java.Args, s unix.Statfs_t) (heap.Value, error) {
+	variable := a[1].Int()
 	const nameMax, pathMax = 3, 4
-	switch a[1].Int() {
+	switch variable {
 	case nameMax:
 		return heap.Long(s.Namelen), nil
 	case pathMax:
 		return heap.Long(unix.PathMax), nil
 	}
-	return heap.Void, throw.Newf(throw.UnsupportedOperationException, "pathconf variable %d", a[1].Int())
+	return heap.Void, throw.Newf(throw.UnsupportedOperationException, "pathconf variable %d", variable)
 }

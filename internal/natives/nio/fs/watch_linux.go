@@ -42,10 +42,12 @@ func socketPair(args) ([2]int, error) {
 }
 
 func storePair(t *java.Env, a java.Args, pair [2]int) (heap.Value, error) {
-	copy(heap.Elements[int32](t.Heap, a[0].Ref()), []int32{int32(pair[0]), int32(pair[1])})
+	results := a[0].Ref()
+	copy(heap.Elements[int32](t.Heap, results), []int32{int32(pair[0]), int32(pair[1])})
 	return heap.Void, nil
 }
 
 func pollPair(a args) (int, error) {
-	return unix.Poll([]unix.PollFd{{Fd: a[0].Int(), Events: unix.POLLIN}, {Fd: a[1].Int(), Events: unix.POLLIN}}, -1)
+	first, second := a[0].Int(), a[1].Int()
+	return unix.Poll([]unix.PollFd{{Fd: first, Events: unix.POLLIN}, {Fd: second, Events: unix.POLLIN}}, -1)
 }

@@ -25,6 +25,7 @@ func Tables(host *native.Host) []native.Table {
 }
 
 func (p auth) describeUser(t *java.Env, a java.Args) (heap.Value, error) {
+	this := a[0].Ref()
 	ids, err := os.Getgroups()
 	if err != nil {
 		return heap.Void, throw.New(throw.InternalError, sys.Strerror(err))
@@ -36,7 +37,7 @@ func (p auth) describeUser(t *java.Env, a java.Args) (heap.Value, error) {
 	for i, id := range ids {
 		heap.Elements[int64](t.Heap, groups)[i] = int64(id)
 	}
-	fields := t.Object(a[0].Ref(), unixSystemClass)
+	fields := t.Object(this, unixSystemClass)
 	fields.SetRef("groups", groups)
 	fields.SetLong("uid", int64(os.Getuid()))
 	fields.SetLong("gid", int64(os.Getgid()))

@@ -67,7 +67,8 @@ func magnitude(t *java.Env, integer heap.Ref) *big.Int {
 }
 
 func isSupported(t *java.Env, a java.Args) (heap.Value, error) {
-	c, err := namedCurve(t, a[0].Ref())
+	identifier := a[0].Ref()
+	c, err := namedCurve(t, identifier)
 	return heap.Bool(c != nil), err
 }
 
@@ -89,7 +90,8 @@ func onCurve(identifier int, run operation) java.Native {
 }
 
 func generateKeyPair(t *java.Env, c *curve, a java.Args) (heap.Value, error) {
-	k := c.scalar(t.Heap.Bytes(a[2].Ref()))
+	seed := a[2].Ref()
+	k := c.scalar(t.Heap.Bytes(seed))
 	private, err := t.NewBytes(k.Bytes())
 	if err != nil {
 		return heap.Void, err
@@ -102,7 +104,8 @@ func generateKeyPair(t *java.Env, c *curve, a java.Args) (heap.Value, error) {
 }
 
 func signDigest(t *java.Env, c *curve, a java.Args) (heap.Value, error) {
-	signature := c.sign(t.Heap.Bytes(a[0].Ref()), new(big.Int).SetBytes(t.Heap.Bytes(a[1].Ref())), c.scalar(t.Heap.Bytes(a[3].Ref())))
+	digest, private, seed := a[0].Ref(), a[1].Ref(), a[3].Ref()
+	signature := c.sign(t.Heap.Bytes(digest), new(big.Int).SetBytes(t.Heap.Bytes(private)), c.scalar(t.Heap.Bytes(seed)))
 	if signature == nil {
 		return heap.Void, throw.New(badKey, "the random seed gives no signature")
 	}
@@ -110,12 +113,14 @@ func signDigest(t *java.Env, c *curve, a java.Args) (heap.Value, error) {
 }
 
 func verifyDigest(t *java.Env, c *curve, a java.Args) (heap.Value, error) {
-	public := c.decode(t.Heap.Bytes(a[2].Ref()))
-	return heap.Bool(public != nil && c.verify(t.Heap.Bytes(a[0].Ref()), t.Heap.Bytes(a[1].Ref()), public)), nil
+	signature, digest, encoded := a[0].Ref(), a[1].Ref(), a[2].Ref()
+	public := c.decode(t.Heap.Bytes(encoded))
+	return heap.Bool(public != nil && c.verify(t.Heap.Bytes(signature), t.Heap.Bytes(digest), public)), nil
 }
 
 func deriveKey(t *java.Env, c *curve, a java.Args) (heap.Value, error) {
-	shared := c.multiply(c.decode(t.Heap.Bytes(a[1].Ref())), new(big.Int).SetBytes(t.Heap.Bytes(a[0].Ref())))
+	private, public := a[0].Ref(), a[1].Ref()
+	shared := c.multiply(c.decode(t.Heap.Bytes(public)), new(big.Int).SetBytes(t.Heap.Bytes(private)))
 	if shared == nil {
 		return heap.Void, throw.New(badKey, "the keys give no point of the curve")
 	}
