@@ -1,4 +1,9 @@
 // Package natives binds the JDK's native methods to the Go code in its sub-packages.
+//
+// Each sub-package is an area, named as the JDK names it, and gives tables of rows: a method's name
+// and descriptor, the releases that declare it, and a function. Package native is what they are
+// written with. The tests hold every row against the installed JDKs, and every read of an argument
+// against the row's descriptor.
 package natives
 
 import (
@@ -38,17 +43,17 @@ func Tables(host *native.Host) []native.Table {
 		auth.Tables,
 		desktop.Tables,
 		ec.Tables,
+		fs.Tables,
 		invoke.Tables,
 		io.Tables,
 		lang.Tables,
 		management.Tables,
-		strictmath.Tables,
-		fs.Tables,
+		misc.Tables,
 		nullmessage.Tables,
 		process.Tables,
 		reflect.Tables,
 		stackwalk.Tables,
-		misc.Tables,
+		strictmath.Tables,
 		zip.Tables,
 	} {
 		tables = append(tables, area(host)...)

@@ -31,18 +31,18 @@ type profiles struct {
 
 func (p *profiles) table() native.Table {
 	return native.Table{Class: "sun/java2d/cmm/lcms/LCMS", Methods: []native.Method{
-		{Method: "initLCMS(Ljava/lang/Class;Ljava/lang/Class;Ljava/lang/Class;)V", Func: native.Nothing},
+		{Method: "initLCMS(Ljava/lang/Class;Ljava/lang/Class;Ljava/lang/Class;)V", Func: native.Nothing, Until: 17},
 		{Method: "loadProfileNative([BLjava/lang/Object;)J", Func: p.load, NoReceiver: true},
-		{Method: "getProfileSizeNative(J)I", Func: func(_ *java.Env, a java.Args) (heap.Value, error) {
+		{Method: "getProfileSizeNative(J)I", Until: 11, Func: func(_ *java.Env, a java.Args) (heap.Value, error) {
 			handle := a[1].Long()
 			return heap.Int(int32(len(p.get(handle)))), nil
 		}},
-		{Method: "getProfileDataNative(J[B)V", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
+		{Method: "getProfileDataNative(J[B)V", Until: 11, Func: func(t *java.Env, a java.Args) (heap.Value, error) {
 			handle, data := a[1].Long(), a[2].Ref()
 			copy(t.Heap.Bytes(data), p.get(handle))
 			return heap.Void, nil
 		}},
-		{Method: "getProfileDataNative(J)[B", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
+		{Method: "getProfileDataNative(J)[B", Since: 17, Func: func(t *java.Env, a java.Args) (heap.Value, error) {
 			handle := a[0].Long()
 			return native.Object(t.NewBytes(p.get(handle)))
 		}},

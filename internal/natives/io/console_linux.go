@@ -10,15 +10,15 @@ import (
 
 func consoleTable() native.Table {
 	return native.Table{Class: "java/io/Console", Methods: []native.Method{
-		{Method: "istty()Z", Func: isInteractive},
-		{Method: "ttyStatus()I", Func: terminalStatus},
-		{Method: "echo(Z)Z", Func: setEcho},
-		{Method: "encoding()Ljava/lang/String;", Func: native.Constant(heap.Null.Value())}, // That of the locale.
+		{Method: "istty()Z", Func: isInteractive, Until: 21},
+		{Method: "ttyStatus()I", Func: terminalStatus, Since: 25},
+		{Method: "echo(Z)Z", Func: setEcho, Until: 17},
+		{Method: "encoding()Ljava/lang/String;", Func: native.Constant(heap.Null.Value()), Until: 21}, // That of the locale.
 	}}
 }
 
 func consoleImplTable() native.Table {
-	return native.Table{Class: "jdk/internal/io/JdkConsoleImpl", Methods: []native.Method{
+	return native.Table{Class: "jdk/internal/io/JdkConsoleImpl", Since: 21, Methods: []native.Method{
 		{Method: "echo(Z)Z", Func: setEcho},
 	}}
 }

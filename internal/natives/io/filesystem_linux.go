@@ -15,35 +15,34 @@ import (
 
 type fileSystem struct{ host *native.Host }
 
-// JDK 21 added a 0 to most names.
 func fileSystemTable(host *native.Host) native.Table {
 	f := fileSystem{host}
 	return native.Table{Class: "java/io/UnixFileSystem", Methods: []native.Method{
 		{Method: "canonicalize0(Ljava/lang/String;)Ljava/lang/String;", Func: f.canonicalize},
 		{Method: "getBooleanAttributes0(Ljava/io/File;)I", Func: f.query(attributes)},
-		{Method: "checkAccess(Ljava/io/File;I)Z", Func: f.try(checkAccess)},
-		{Method: "checkAccess0(Ljava/io/File;I)Z", Func: f.try(checkAccess)},
-		{Method: "getLastModifiedTime(Ljava/io/File;)J", Func: f.query(lastModified)},
-		{Method: "getLastModifiedTime0(Ljava/io/File;)J", Func: f.query(lastModified)},
-		{Method: "setLastModifiedTime(Ljava/io/File;J)Z", Func: f.try(setLastModified)},
-		{Method: "setLastModifiedTime0(Ljava/io/File;J)Z", Func: f.try(setLastModified)},
-		{Method: "getLength(Ljava/io/File;)J", Func: f.query(fileLength)},
-		{Method: "getLength0(Ljava/io/File;)J", Func: f.query(fileLength)},
-		{Method: "setPermission(Ljava/io/File;IZZ)Z", Func: f.try(setPermission)},
-		{Method: "setPermission0(Ljava/io/File;IZZ)Z", Func: f.try(setPermission)},
-		{Method: "setReadOnly(Ljava/io/File;)Z", Func: f.try(setReadOnly)},
-		{Method: "setReadOnly0(Ljava/io/File;)Z", Func: f.try(setReadOnly)},
-		{Method: "createFileExclusively(Ljava/lang/String;)Z", Func: f.createFile},
-		{Method: "createFileExclusively0(Ljava/lang/String;)Z", Func: f.createFile},
-		{Method: "createDirectory(Ljava/io/File;)Z", Func: f.try(createDirectory)},
-		{Method: "createDirectory0(Ljava/io/File;)Z", Func: f.try(createDirectory)},
+		{Method: "checkAccess(Ljava/io/File;I)Z", Func: f.try(checkAccess), Until: 17},
+		{Method: "checkAccess0(Ljava/io/File;I)Z", Func: f.try(checkAccess), Since: 21},
+		{Method: "getLastModifiedTime(Ljava/io/File;)J", Func: f.query(lastModified), Until: 17},
+		{Method: "getLastModifiedTime0(Ljava/io/File;)J", Func: f.query(lastModified), Since: 21},
+		{Method: "setLastModifiedTime(Ljava/io/File;J)Z", Func: f.try(setLastModified), Until: 17},
+		{Method: "setLastModifiedTime0(Ljava/io/File;J)Z", Func: f.try(setLastModified), Since: 21},
+		{Method: "getLength(Ljava/io/File;)J", Func: f.query(fileLength), Until: 17},
+		{Method: "getLength0(Ljava/io/File;)J", Func: f.query(fileLength), Since: 21},
+		{Method: "setPermission(Ljava/io/File;IZZ)Z", Func: f.try(setPermission), Until: 17},
+		{Method: "setPermission0(Ljava/io/File;IZZ)Z", Func: f.try(setPermission), Since: 21},
+		{Method: "setReadOnly(Ljava/io/File;)Z", Func: f.try(setReadOnly), Until: 17},
+		{Method: "setReadOnly0(Ljava/io/File;)Z", Func: f.try(setReadOnly), Since: 21},
+		{Method: "createFileExclusively(Ljava/lang/String;)Z", Func: f.createFile, Until: 17},
+		{Method: "createFileExclusively0(Ljava/lang/String;)Z", Func: f.createFile, Since: 21},
+		{Method: "createDirectory(Ljava/io/File;)Z", Func: f.try(createDirectory), Until: 17},
+		{Method: "createDirectory0(Ljava/io/File;)Z", Func: f.try(createDirectory), Since: 21},
 		{Method: "delete0(Ljava/io/File;)Z", Func: f.try(remove)},
 		{Method: "rename0(Ljava/io/File;Ljava/io/File;)Z", Func: f.rename},
-		{Method: "list(Ljava/io/File;)[Ljava/lang/String;", Func: f.list},
-		{Method: "list0(Ljava/io/File;)[Ljava/lang/String;", Func: f.list},
-		{Method: "getSpace(Ljava/io/File;I)J", Func: f.query(space)},
-		{Method: "getSpace0(Ljava/io/File;I)J", Func: f.query(space)},
-		{Method: "getNameMax0(Ljava/lang/String;)J", Func: f.nameMax},
+		{Method: "list(Ljava/io/File;)[Ljava/lang/String;", Func: f.list, Until: 17},
+		{Method: "list0(Ljava/io/File;)[Ljava/lang/String;", Func: f.list, Since: 21},
+		{Method: "getSpace(Ljava/io/File;I)J", Func: f.query(space), Until: 17},
+		{Method: "getSpace0(Ljava/io/File;I)J", Func: f.query(space), Since: 21},
+		{Method: "getNameMax0(Ljava/lang/String;)J", Func: f.nameMax, Since: 11},
 	}}
 }
 

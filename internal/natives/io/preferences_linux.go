@@ -83,7 +83,7 @@ func unlock(_ *java.Env, a java.Args) (heap.Value, error) {
 
 // JDK 8 refuses to log to the home folder of a set-user-ID program.
 func logFileTable() native.Table {
-	return native.Table{Class: "java/util/logging/FileHandler", Methods: []native.Method{
+	return native.Table{Class: "java/util/logging/FileHandler", Until: 8, Methods: []native.Method{
 		{Method: "isSetUID()Z", Func: func(*java.Env, java.Args) (heap.Value, error) {
 			return heap.Bool(unix.Getuid() != unix.Geteuid() || unix.Getgid() != unix.Getegid()), nil
 		}},

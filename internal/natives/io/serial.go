@@ -13,14 +13,14 @@ import (
 // are the source and its offset, the destination and its offset, and a count, all in range.
 
 func objectInputTable() native.Table {
-	return native.Table{Class: "java/io/ObjectInputStream", Methods: []native.Method{
+	return native.Table{Class: "java/io/ObjectInputStream", Until: 11, Methods: []native.Method{
 		{Method: "bytesToFloats([BI[FII)V", Func: decodeNumbers[float32]},
 		{Method: "bytesToDoubles([BI[DII)V", Func: decodeNumbers[float64]},
 	}}
 }
 
 func objectOutputTable() native.Table {
-	return native.Table{Class: "java/io/ObjectOutputStream", Methods: []native.Method{
+	return native.Table{Class: "java/io/ObjectOutputStream", Until: 11, Methods: []native.Method{
 		{Method: "floatsToBytes([FI[BII)V", Func: encodeNumbers(math.Float32frombits(0x7fc << 20))},
 		{Method: "doublesToBytes([DI[BII)V", Func: encodeNumbers(math.Float64frombits(0x7ff8 << 48))},
 	}}

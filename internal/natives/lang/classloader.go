@@ -27,31 +27,31 @@ func (l *lang) loaderTables() []native.Table {
 	return []native.Table{
 		{Class: classLoaderClass, Methods: []native.Method{
 			// The loader is the receiver on JDK 8 and the first parameter later, which comes to the same.
-			{Method: "defineClass0(Ljava/lang/String;[BIILjava/security/ProtectionDomain;)Ljava/lang/Class;", Func: defineWithoutSource},
-			{Method: "defineClass1(Ljava/lang/String;[B" + rest, Func: defineFromArray},
-			{Method: "defineClass2(Ljava/lang/String;Ljava/nio/ByteBuffer;" + rest, Func: defineFromBuffer},
-			{Method: "defineClass1(Ljava/lang/ClassLoader;Ljava/lang/String;[B" + rest, Func: defineFromArray},
-			{Method: "defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;" + rest, Func: defineFromBuffer},
-			{Method: "defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;", Func: defineForLookup},
+			{Method: "defineClass0(Ljava/lang/String;[BIILjava/security/ProtectionDomain;)Ljava/lang/Class;", Func: defineWithoutSource, Until: 8},
+			{Method: "defineClass1(Ljava/lang/String;[B" + rest, Func: defineFromArray, Until: 8},
+			{Method: "defineClass2(Ljava/lang/String;Ljava/nio/ByteBuffer;" + rest, Func: defineFromBuffer, Until: 8},
+			{Method: "defineClass1(Ljava/lang/ClassLoader;Ljava/lang/String;[B" + rest, Func: defineFromArray, Since: 11},
+			{Method: "defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;" + rest, Func: defineFromBuffer, Since: 11},
+			{Method: "defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;", Func: defineForLookup, Since: 17},
 			{Method: "findBootstrapClass(Ljava/lang/String;)Ljava/lang/Class;", Func: findBootstrapClass, NoReceiver: true},
 			{Method: "findLoadedClass0(Ljava/lang/String;)Ljava/lang/Class;", Func: findLoadedClass},
-			{Method: "resolveClass0(Ljava/lang/Class;)V", Func: resolveClass},
+			{Method: "resolveClass0(Ljava/lang/Class;)V", Func: resolveClass, Until: 8},
 			{Method: "retrieveDirectives()Ljava/lang/AssertionStatusDirectives;", Func: l.assertionDirectives},
 		}},
-		{Class: "java/lang/Package", Methods: []native.Method{
+		{Class: "java/lang/Package", Until: 8, Methods: []native.Method{
 			{Method: "getSystemPackage0(Ljava/lang/String;)Ljava/lang/String;", Func: l.bootPackageLocation},
 			{Method: "getSystemPackages0()[Ljava/lang/String;", Func: bootPackages("/")},
 		}},
-		{Class: "jdk/internal/loader/BootLoader", Methods: []native.Method{
+		{Class: "jdk/internal/loader/BootLoader", Since: 11, Methods: []native.Method{
 			{Method: "getSystemPackageLocation(Ljava/lang/String;)Ljava/lang/String;", Func: l.bootPackageLocation},
 			{Method: "getSystemPackageNames()[Ljava/lang/String;", Func: bootPackages("")},
 			{Method: "setBootLoaderUnnamedModule0(Ljava/lang/Module;)V", Func: setBootUnnamedModule},
 		}},
-		{Class: "jdk/internal/jimage/NativeImageBuffer", Methods: []native.Method{
+		{Class: "jdk/internal/jimage/NativeImageBuffer", Since: 11, Methods: []native.Method{
 			{Method: "getNativeMap(Ljava/lang/String;)Ljava/nio/ByteBuffer;", Func: l.imageBuffer},
 		}},
 		// There is no class-data archive, so no cache of look-ups either.
-		{Class: "sun/misc/URLClassPath", Methods: []native.Method{
+		{Class: "sun/misc/URLClassPath", Until: 8, Methods: []native.Method{
 			{Method: "getLookupCacheURLs(Ljava/lang/ClassLoader;)[Ljava/net/URL;", Func: null()},
 			{Method: "getLookupCacheForClassLoader(Ljava/lang/ClassLoader;Ljava/lang/String;)[I", Func: null()},
 			{Method: "knownToNotExist0(Ljava/lang/ClassLoader;Ljava/lang/String;)Z", Func: never()},

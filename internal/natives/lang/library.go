@@ -16,32 +16,32 @@ func (l *lang) libraryTables() []native.Table {
 	noSymbol := native.Constant(heap.Long(0))
 	builtIn := native.Method{Method: "findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;", Func: findBuiltInLibrary}
 	return []native.Table{
-		{Class: classLoaderClass, Methods: []native.Method{builtIn}},
-		{Class: "java/lang/ClassLoader$NativeLibrary", Methods: []native.Method{
-			{Method: "load(Ljava/lang/String;Z)V", Func: loadLibrary},
-			{Method: "load0(Ljava/lang/String;ZZ)Z", Func: loadLibrary},
-			{Method: "find(Ljava/lang/String;)J", Func: noSymbol},
-			{Method: "findEntry(Ljava/lang/String;)J", Func: noSymbol},
-			{Method: "unload(Ljava/lang/String;Z)V", Func: native.Nothing},
-			{Method: "unload(Ljava/lang/String;ZJ)V", Func: native.Nothing},
+		{Class: classLoaderClass, Until: 11, Methods: []native.Method{builtIn}},
+		{Class: "java/lang/ClassLoader$NativeLibrary", Until: 11, Methods: []native.Method{
+			{Method: "load(Ljava/lang/String;Z)V", Func: loadLibrary, Until: 8},
+			{Method: "load0(Ljava/lang/String;ZZ)Z", Func: loadLibrary, Since: 11},
+			{Method: "find(Ljava/lang/String;)J", Func: noSymbol, Until: 8},
+			{Method: "findEntry(Ljava/lang/String;)J", Func: noSymbol, Since: 11},
+			{Method: "unload(Ljava/lang/String;Z)V", Func: native.Nothing, Until: 8},
+			{Method: "unload(Ljava/lang/String;ZJ)V", Func: native.Nothing, Since: 11},
 		}},
-		{Class: "jdk/internal/loader/NativeLibraries", Methods: []native.Method{
+		{Class: "jdk/internal/loader/NativeLibraries", Since: 17, Methods: []native.Method{
 			builtIn,
-			{Method: "load(" + impl + "Ljava/lang/String;ZZ)Z", Func: loadLibrary},
-			{Method: "load(" + impl + "Ljava/lang/String;ZZZ)Z", Func: loadLibrary},
-			{Method: "findEntry0(" + impl + "Ljava/lang/String;)J", Func: noSymbol},
-			{Method: "unload(Ljava/lang/String;ZJ)V", Func: native.Nothing},
-			{Method: "unload(Ljava/lang/String;ZZJ)V", Func: native.Nothing},
+			{Method: "load(" + impl + "Ljava/lang/String;ZZ)Z", Func: loadLibrary, Since: 21},
+			{Method: "load(" + impl + "Ljava/lang/String;ZZZ)Z", Func: loadLibrary, Until: 17},
+			{Method: "findEntry0(" + impl + "Ljava/lang/String;)J", Func: noSymbol, Until: 17},
+			{Method: "unload(Ljava/lang/String;ZJ)V", Func: native.Nothing, Since: 21},
+			{Method: "unload(Ljava/lang/String;ZZJ)V", Func: native.Nothing, Until: 17},
 		}},
-		{Class: "jdk/internal/loader/NativeLibrary", Methods: []native.Method{
+		{Class: "jdk/internal/loader/NativeLibrary", Since: 21, Methods: []native.Method{
 			{Method: "findEntry0(JLjava/lang/String;)J", Func: noSymbol},
 		}},
-		{Class: "jdk/internal/loader/RawNativeLibraries", Methods: []native.Method{
+		{Class: "jdk/internal/loader/RawNativeLibraries", Since: 21, Methods: []native.Method{
 			{Method: "load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z", Func: refuseCLibrary},
 			{Method: "unload0(Ljava/lang/String;J)V", Func: native.Nothing},
 		}},
-		{Class: "java/lang/foreign/Linker", Hooks: []native.Hook{{Method: "nativeLinker()Ljava/lang/foreign/Linker;", Func: refuseLinker}}},
-		{Class: "jdk/internal/vm/ForeignLinkerSupport", Methods: []native.Method{
+		{Class: "java/lang/foreign/Linker", Since: 21, Hooks: []native.Hook{{Method: "nativeLinker()Ljava/lang/foreign/Linker;", Func: refuseLinker}}},
+		{Class: "jdk/internal/vm/ForeignLinkerSupport", Since: 21, Methods: []native.Method{
 			{Method: "isSupported0()Z", Func: never()},
 		}},
 	}

@@ -11,9 +11,9 @@ import (
 const moduleClass = "java/lang/Module"
 
 func moduleTables() []native.Table {
-	return []native.Table{{Class: moduleClass, Methods: []native.Method{
-		{Method: "defineModule0(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/String;)V", Func: defineModule},
-		{Method: "defineModule0(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V", Func: defineModule},
+	return []native.Table{{Class: moduleClass, Since: 11, Methods: []native.Method{
+		{Method: "defineModule0(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/String;)V", Func: defineModule, Until: 11},
+		{Method: "defineModule0(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V", Func: defineModule, Since: 17},
 		{Method: "addReads0(Ljava/lang/Module;Ljava/lang/Module;)V", Func: addReads},
 		{Method: "addExports0(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V", Func: addExports},
 		{Method: "addExportsToAll0(Ljava/lang/Module;Ljava/lang/String;)V", Func: addExportsToAll},

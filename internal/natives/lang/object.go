@@ -21,15 +21,15 @@ func objectTables() []native.Table {
 			{Method: "clone()Ljava/lang/Object;", Func: clone},
 			{Method: "notify()V", Func: notify},
 			{Method: "notifyAll()V", Func: notifyAll},
-			{Method: "wait(J)V", Func: wait},
-			{Method: "wait0(J)V", Func: wait},
+			{Method: "wait(J)V", Func: wait, Until: 17},
+			{Method: "wait0(J)V", Func: wait, Since: 21},
 		}, Hooks: []native.Hook{
 			{Method: "<init>()V", Func: constructObject},
 		}},
 		{Class: "java/lang/String", Methods: []native.Method{
 			{Method: "intern()Ljava/lang/String;", Func: intern},
 		}},
-		{Class: "java/lang/StringUTF16", Methods: []native.Method{
+		{Class: "java/lang/StringUTF16", Since: 11, Until: 21, Methods: []native.Method{
 			{Method: "isBigEndian()Z", Func: never()},
 		}},
 		{Class: "java/lang/Float", Methods: []native.Method{

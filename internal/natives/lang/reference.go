@@ -12,29 +12,31 @@ import (
 const referenceClass = "java/lang/ref/Reference"
 
 func (l *lang) referenceTables() []native.Table {
-	referent := []native.Method{
-		{Method: "refersTo0(Ljava/lang/Object;)Z", Func: refersTo},
-		{Method: "clear0()V", Func: clearReferent},
-	}
 	age := []native.Method{{Method: "maxObjectInspectionAge()J", Func: l.timeSinceFullCollection}}
 	return []native.Table{
-		{Class: referenceClass, Methods: referent},
-		{Class: "java/lang/ref/PhantomReference", Methods: referent},
+		{Class: referenceClass, Since: 17, Methods: []native.Method{
+			{Method: "refersTo0(Ljava/lang/Object;)Z", Func: refersTo},
+			{Method: "clear0()V", Func: clearReferent},
+		}},
+		{Class: "java/lang/ref/PhantomReference", Since: 17, Methods: []native.Method{
+			{Method: "refersTo0(Ljava/lang/Object;)Z", Func: refersTo},
+			{Method: "clear0()V", Func: clearReferent, Since: 25},
+		}},
 		{
 			Class: referenceClass,
 			Methods: []native.Method{
-				{Method: "waitForReferencePendingList()V", Func: l.awaitPending},
-				{Method: "hasReferencePendingList()Z", Func: l.hasPending},
-				{Method: "getAndClearReferencePendingList()Ljava/lang/ref/Reference;", Func: l.takePending},
+				{Method: "waitForReferencePendingList()V", Func: l.awaitPending, Since: 11},
+				{Method: "hasReferencePendingList()Z", Func: l.hasPending, Since: 11},
+				{Method: "getAndClearReferencePendingList()Ljava/lang/ref/Reference;", Func: l.takePending, Since: 11},
 			},
-			Hooks: []native.Hook{{Method: "tryHandlePending(Z)Z", Func: l.offerPending}},
+			Hooks: []native.Hook{{Method: "tryHandlePending(Z)Z", Func: l.offerPending, Until: 8}},
 		},
-		{Class: "java/lang/ref/Finalizer", Methods: []native.Method{
+		{Class: "java/lang/ref/Finalizer", Since: 21, Methods: []native.Method{
 			{Method: "isFinalizationEnabled()Z", Func: isFinalizationEnabled},
 			{Method: "reportComplete(Ljava/lang/Object;)V", Func: native.Nothing}, // For the flight recorder.
 		}},
-		{Class: "sun/misc/GC", Methods: age},
-		{Class: "sun/rmi/transport/GC", Methods: age},
+		{Class: "sun/misc/GC", Until: 8, Methods: age},
+		{Class: "sun/rmi/transport/GC", Since: 11, Methods: age},
 	}
 }
 

@@ -18,22 +18,22 @@ const (
 func securityTables() []native.Table {
 	const context = "Ljava/security/AccessControlContext;"
 	return []native.Table{
-		{Class: controllerClass, Methods: []native.Method{
-			{Method: "doPrivileged(Ljava/security/PrivilegedAction;)Ljava/lang/Object;", Func: doPrivileged},
-			{Method: "doPrivileged(Ljava/security/PrivilegedAction;" + context + ")Ljava/lang/Object;", Func: doPrivileged},
-			{Method: "doPrivileged(Ljava/security/PrivilegedExceptionAction;)Ljava/lang/Object;", Func: doPrivileged},
-			{Method: "doPrivileged(Ljava/security/PrivilegedExceptionAction;" + context + ")Ljava/lang/Object;", Func: doPrivileged},
+		{Class: controllerClass, Until: 21, Methods: []native.Method{
+			{Method: "doPrivileged(Ljava/security/PrivilegedAction;)Ljava/lang/Object;", Func: doPrivileged, Until: 11},
+			{Method: "doPrivileged(Ljava/security/PrivilegedAction;" + context + ")Ljava/lang/Object;", Func: doPrivileged, Until: 11},
+			{Method: "doPrivileged(Ljava/security/PrivilegedExceptionAction;)Ljava/lang/Object;", Func: doPrivileged, Until: 11},
+			{Method: "doPrivileged(Ljava/security/PrivilegedExceptionAction;" + context + ")Ljava/lang/Object;", Func: doPrivileged, Until: 11},
 			{Method: "getStackAccessControlContext()" + context, Func: stackContext},
 			{Method: "getInheritedAccessControlContext()" + context, Func: inheritedContext},
-			{Method: "getProtectionDomain(Ljava/lang/Class;)Ljava/security/ProtectionDomain;", Func: protectionDomain},
-			{Method: "ensureMaterializedForStackWalk(Ljava/lang/Object;)V", Func: native.Nothing},
+			{Method: "getProtectionDomain(Ljava/lang/Class;)Ljava/security/ProtectionDomain;", Func: protectionDomain, Since: 17},
+			{Method: "ensureMaterializedForStackWalk(Ljava/lang/Object;)V", Func: native.Nothing, Since: 17},
 		}},
-		{Class: "java/lang/SecurityManager", Methods: []native.Method{
+		{Class: "java/lang/SecurityManager", Until: 21, Methods: []native.Method{
 			{Method: "getClassContext()[Ljava/lang/Class;", Func: classContext},
-			{Method: "classDepth(Ljava/lang/String;)I", Func: classDepth},
-			{Method: "classLoaderDepth0()I", Func: untrustedFrame(func(depth int, _ *class.Class) heap.Value { return heap.Int(int32(depth)) }, heap.Int(-1))},
-			{Method: "currentClassLoader0()Ljava/lang/ClassLoader;", Func: untrustedFrame(func(_ int, c *class.Class) heap.Value { return c.Loader.Object.Value() }, heap.Null.Value())},
-			{Method: "currentLoadedClass0()Ljava/lang/Class;", Func: untrustedFrame(func(_ int, c *class.Class) heap.Value { return c.Mirror.Value() }, heap.Null.Value())},
+			{Method: "classDepth(Ljava/lang/String;)I", Func: classDepth, Until: 8},
+			{Method: "classLoaderDepth0()I", Func: untrustedFrame(func(depth int, _ *class.Class) heap.Value { return heap.Int(int32(depth)) }, heap.Int(-1)), Until: 8},
+			{Method: "currentClassLoader0()Ljava/lang/ClassLoader;", Func: untrustedFrame(func(_ int, c *class.Class) heap.Value { return c.Loader.Object.Value() }, heap.Null.Value()), Until: 8},
+			{Method: "currentLoadedClass0()Ljava/lang/Class;", Func: untrustedFrame(func(_ int, c *class.Class) heap.Value { return c.Mirror.Value() }, heap.Null.Value()), Until: 8},
 		}},
 	}
 }

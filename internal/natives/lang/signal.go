@@ -30,21 +30,21 @@ type signals struct {
 }
 
 func (l *lang) signalTables() []native.Table {
-	methods := func(className, find string) native.Table {
-		return native.Table{Class: className, Methods: []native.Method{
+	methods := func(className, find string) []native.Method {
+		return []native.Method{
 			{Method: find + "(Ljava/lang/String;)I", Func: findSignal},
 			{Method: "handle0(IJ)J", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
 				sig, h := sys.Signal(a[0].Int()), handler(a[1].Long())
 				return heap.Long(int64(l.handleSignal(className, sig, h))), nil
 			}},
 			{Method: "raise0(I)V", Func: raiseSignal},
-		}}
+		}
 	}
 	callOriginal := []native.Method{{Method: "handle0(IJ)V", Func: l.callOriginalHandler}}
 	return []native.Table{
-		methods("sun/misc/Signal", "findSignal"),
-		methods("jdk/internal/misc/Signal", "findSignal0"),
-		{Class: "sun/misc/NativeSignalHandler", Methods: callOriginal},
+		{Class: "sun/misc/Signal", Until: 8, Methods: methods("sun/misc/Signal", "findSignal")},
+		{Class: "jdk/internal/misc/Signal", Since: 11, Methods: methods("jdk/internal/misc/Signal", "findSignal0")},
+		{Class: "sun/misc/NativeSignalHandler", Until: 8, Methods: callOriginal},
 	}
 }
 

@@ -15,13 +15,13 @@ func (l *lang) systemTables() []native.Table {
 			{Method: "identityHashCode(Ljava/lang/Object;)I", Func: identityHash},
 			{Method: "currentTimeMillis()J", Func: currentTimeMillis},
 			{Method: "nanoTime()J", Func: nanoTime()},
-			{Method: "initProperties(Ljava/util/Properties;)Ljava/util/Properties;", Func: l.initProperties},
+			{Method: "initProperties(Ljava/util/Properties;)Ljava/util/Properties;", Func: l.initProperties, Until: 11},
 			{Method: "mapLibraryName(Ljava/lang/String;)Ljava/lang/String;", Func: mapLibraryName},
 			{Method: "setIn0(Ljava/io/InputStream;)V", Func: setStream("in")},
 			{Method: "setOut0(Ljava/io/PrintStream;)V", Func: setStream("out")},
 			{Method: "setErr0(Ljava/io/PrintStream;)V", Func: setStream("err")},
 		}},
-		{Class: "jdk/internal/util/SystemProps$Raw", Methods: []native.Method{
+		{Class: "jdk/internal/util/SystemProps$Raw", Since: 17, Methods: []native.Method{
 			{Method: "platformProperties()[Ljava/lang/String;", Func: l.platformProperties},
 			{Method: "vmProperties()[Ljava/lang/String;", Func: l.vmProperties},
 		}},
@@ -31,16 +31,16 @@ func (l *lang) systemTables() []native.Table {
 			{Method: "totalMemory()J", Func: memory(func(s heap.Stats) int64 { return s.Total })},
 			{Method: "maxMemory()J", Func: memory(func(s heap.Stats) int64 { return s.Max })},
 			{Method: "gc()V", Func: l.collectGarbage},
-			{Method: "runFinalization0()V", Func: runFinalization},
-			{Method: "traceInstructions(Z)V", Func: native.Nothing},
-			{Method: "traceMethodCalls(Z)V", Func: native.Nothing},
+			{Method: "runFinalization0()V", Func: runFinalization, Until: 8},
+			{Method: "traceInstructions(Z)V", Func: native.Nothing, Until: 8},
+			{Method: "traceMethodCalls(Z)V", Func: native.Nothing, Until: 8},
 		}},
 		{Class: "java/lang/Shutdown", Methods: []native.Method{
 			{Method: "beforeHalt()V", Func: native.Nothing},
 			{Method: "halt0(I)V", Func: l.halt},
 		}},
 		// The class is specified to do nothing where there is no compiler to talk to.
-		{Class: "java/lang/Compiler", Methods: []native.Method{
+		{Class: "java/lang/Compiler", Until: 8, Methods: []native.Method{
 			{Method: "initialize()V", Func: native.Nothing},
 			{Method: "enable()V", Func: native.Nothing},
 			{Method: "disable()V", Func: native.Nothing},

@@ -17,39 +17,39 @@ func (l *lang) threadTables() []native.Table {
 	return []native.Table{
 		{Class: threadClass, Methods: []native.Method{
 			{Method: "currentThread()Ljava/lang/Thread;", Func: currentThread},
-			{Method: "currentCarrierThread()Ljava/lang/Thread;", Func: currentThread},
+			{Method: "currentCarrierThread()Ljava/lang/Thread;", Func: currentThread, Since: 21},
 			{Method: "start0()V", Func: l.start},
-			{Method: "isAlive()Z", Func: l.isAlive},
+			{Method: "isAlive()Z", Func: l.isAlive, Until: 11},
 			{Method: "interrupt0()V", Func: l.interrupt},
-			{Method: "isInterrupted(Z)Z", Func: l.isInterrupted},
-			{Method: "clearInterruptEvent()V", Func: native.Nothing}, // For Windows.
-			{Method: "sleep(J)V", Func: sleep(milliseconds)},
-			{Method: "sleep0(J)V", Func: sleep(nanoseconds)},
-			{Method: "sleepNanos0(J)V", Func: sleep(nanoseconds)},
-			{Method: "yield()V", Func: yield},
-			{Method: "yield0()V", Func: yield},
+			{Method: "isInterrupted(Z)Z", Func: l.isInterrupted, Until: 11},
+			{Method: "clearInterruptEvent()V", Func: native.Nothing, Since: 17}, // For Windows.
+			{Method: "sleep(J)V", Func: sleep(milliseconds), Until: 17},
+			{Method: "sleep0(J)V", Func: sleep(nanoseconds), Since: 21, Until: 21},
+			{Method: "sleepNanos0(J)V", Func: sleep(nanoseconds), Since: 25},
+			{Method: "yield()V", Func: yield, Until: 17},
+			{Method: "yield0()V", Func: yield, Since: 21},
 			{Method: "holdsLock(Ljava/lang/Object;)Z", Func: holdsLock},
 			// Goroutines have neither priorities, which HotSpot also ignores on Linux, nor names.
 			{Method: "setPriority0(I)V", Func: native.Nothing},
 			{Method: "setNativeName(Ljava/lang/String;)V", Func: native.Nothing},
-			{Method: "stop0(Ljava/lang/Object;)V", Func: l.stop},
-			{Method: "suspend0()V", Func: l.suspend},
-			{Method: "resume0()V", Func: l.resume},
-			{Method: "countStackFrames()I", Func: l.countStackFrames},
+			{Method: "stop0(Ljava/lang/Object;)V", Func: l.stop, Until: 17},
+			{Method: "suspend0()V", Func: l.suspend, Until: 17},
+			{Method: "resume0()V", Func: l.resume, Until: 17},
+			{Method: "countStackFrames()I", Func: l.countStackFrames, Until: 11},
 			{Method: "getThreads()[Ljava/lang/Thread;", Func: l.allThreads},
 			{Method: "dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", Func: l.dumpThreads},
-			{Method: "getStackTrace0()Ljava/lang/Object;", Func: l.stackTrace},
-			{Method: "getNextThreadIdOffset()J", Func: l.threadIDAddress},
-			{Method: "scopedValueCache()[Ljava/lang/Object;", Func: scopedValueCache},
-			{Method: "setScopedValueCache([Ljava/lang/Object;)V", Func: setScopedValueCache},
-			{Method: "findScopedValueBindings()Ljava/lang/Object;", Func: findScopedValueBindings},
-			{Method: "ensureMaterializedForStackWalk(Ljava/lang/Object;)V", Func: native.Nothing},
+			{Method: "getStackTrace0()Ljava/lang/Object;", Func: l.stackTrace, Since: 21},
+			{Method: "getNextThreadIdOffset()J", Func: l.threadIDAddress, Since: 21},
+			{Method: "scopedValueCache()[Ljava/lang/Object;", Func: scopedValueCache, Since: 21},
+			{Method: "setScopedValueCache([Ljava/lang/Object;)V", Func: setScopedValueCache, Since: 21},
+			{Method: "findScopedValueBindings()Ljava/lang/Object;", Func: findScopedValueBindings, Since: 21},
+			{Method: "ensureMaterializedForStackWalk(Ljava/lang/Object;)V", Func: native.Nothing, Since: 21},
 		}},
 		// Without continuations, the library runs each virtual thread on a thread of its own.
-		{Class: "jdk/internal/vm/ContinuationSupport", Methods: []native.Method{
+		{Class: "jdk/internal/vm/ContinuationSupport", Since: 21, Methods: []native.Method{
 			{Method: "isSupported0()Z", Func: never()},
 		}},
-		{Class: "java/lang/VirtualThread", Methods: []native.Method{
+		{Class: "java/lang/VirtualThread", Since: 25, Methods: []native.Method{
 			{Method: "takeVirtualThreadListToUnblock()Ljava/lang/VirtualThread;", Func: awaitUnmounted},
 		}},
 	}

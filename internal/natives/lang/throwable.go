@@ -20,12 +20,12 @@ func throwableTables() []native.Table {
 	return []native.Table{
 		{Class: throwableClass, Methods: []native.Method{
 			{Method: "fillInStackTrace(I)Ljava/lang/Throwable;", Func: fillInStackTrace},
-			{Method: "getStackTraceDepth()I", Func: stackTraceDepth},
-			{Method: "getStackTraceElement(I)Ljava/lang/StackTraceElement;", Func: stackTraceElement},
+			{Method: "getStackTraceDepth()I", Func: stackTraceDepth, Until: 8},
+			{Method: "getStackTraceElement(I)Ljava/lang/StackTraceElement;", Func: stackTraceElement, Until: 8},
 		}},
-		{Class: elementClass, Methods: []native.Method{
-			{Method: "initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V", Func: initElementsOfThrowable},
-			{Method: "initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V", Func: initElements},
+		{Class: elementClass, Since: 11, Methods: []native.Method{
+			{Method: "initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V", Func: initElementsOfThrowable, Until: 17},
+			{Method: "initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V", Func: initElements, Since: 21},
 		}},
 	}
 }

@@ -20,10 +20,10 @@ func (l *lang) vmTables() []native.Table {
 		{Method: "initAgentProperties(Ljava/util/Properties;)Ljava/util/Properties;", Func: sameBits},
 	}
 	return []native.Table{
-		{Class: "sun/misc/VM", Methods: []native.Method{latest, initialize}},
-		{Class: "jdk/internal/misc/VM", Methods: []native.Method{
+		{Class: "sun/misc/VM", Until: 8, Methods: []native.Method{latest, initialize}},
+		{Class: "jdk/internal/misc/VM", Since: 11, Methods: []native.Method{
 			latest, initialize,
-			{Method: "initializeFromArchive(Ljava/lang/Class;)V", Func: native.Nothing},
+			{Method: "initializeFromArchive(Ljava/lang/Class;)V", Func: native.Nothing, Until: 11},
 			{Method: "getNanoTimeAdjustment(J)J", Func: nanoTimeAdjustment},
 			{Method: "getRuntimeArguments()[Ljava/lang/String;", Func: l.runtimeArguments},
 			{Method: "getuid()J", Func: processID(os.Getuid)},
@@ -32,35 +32,35 @@ func (l *lang) vmTables() []native.Table {
 			{Method: "getegid()J", Func: processID(os.Getegid)},
 		}},
 		// There is no class-data archive to read or write.
-		{Class: "jdk/internal/misc/CDS", Methods: []native.Method{
+		{Class: "jdk/internal/misc/CDS", Since: 17, Methods: []native.Method{
 			{Method: "initializeFromArchive(Ljava/lang/Class;)V", Func: native.Nothing},
-			{Method: "isDumpingArchive0()Z", Func: never()},
-			{Method: "isDumpingClassList0()Z", Func: never()},
-			{Method: "isSharingEnabled0()Z", Func: never()},
-			{Method: "needsClassInitBarrier0(Ljava/lang/Class;)Z", Func: never()},
-			{Method: "getCDSConfigStatus()I", Func: native.Constant(heap.Int(0))},
+			{Method: "isDumpingArchive0()Z", Func: never(), Until: 21},
+			{Method: "isDumpingClassList0()Z", Func: never(), Until: 21},
+			{Method: "isSharingEnabled0()Z", Func: never(), Until: 21},
+			{Method: "needsClassInitBarrier0(Ljava/lang/Class;)Z", Func: never(), Since: 25},
+			{Method: "getCDSConfigStatus()I", Func: native.Constant(heap.Int(0)), Since: 25},
 			{Method: "getRandomSeedForDumping()J", Func: native.Constant(heap.Long(0))},
 		}},
-		{Class: "jdk/internal/misc/PreviewFeatures", Methods: []native.Method{
+		{Class: "jdk/internal/misc/PreviewFeatures", Since: 21, Methods: []native.Method{
 			{Method: "isPreviewEnabled()Z", Func: isPreviewEnabled},
 		}},
-		{Class: "sun/misc/VMSupport", Methods: support},
-		{Class: "jdk/internal/vm/VMSupport", Methods: support},
-		{Class: "sun/misc/Version", Methods: []native.Method{
+		{Class: "sun/misc/VMSupport", Until: 8, Methods: support},
+		{Class: "jdk/internal/vm/VMSupport", Since: 11, Methods: support},
+		{Class: "sun/misc/Version", Until: 8, Methods: []native.Method{
 			{Method: "getJvmVersionInfo()Z", Func: never()}, // The library then parses java.vm.version.
 			{Method: "getJvmSpecialVersion()Ljava/lang/String;", Func: text("")},
 			{Method: "getJdkVersionInfo()V", Func: l.jdkVersion},
 			{Method: "getJdkSpecialVersion()Ljava/lang/String;", Func: text("")},
 		}},
-		{Class: "sun/misc/MessageUtils", Methods: []native.Method{
+		{Class: "sun/misc/MessageUtils", Until: 8, Methods: []native.Method{
 			{Method: "toStdout(Ljava/lang/String;)V", Func: writeTo(os.Stdout)},
 			{Method: "toStderr(Ljava/lang/String;)V", Func: writeTo(os.Stderr)},
 		}},
-		{Class: "java/lang/StringCoding", Methods: []native.Method{{Method: "err(Ljava/lang/String;)V", Func: writeTo(os.Stderr)}}},
-		{Class: "jdk/internal/vm/vector/VectorSupport", Methods: []native.Method{
+		{Class: "java/lang/StringCoding", Since: 11, Until: 11, Methods: []native.Method{{Method: "err(Ljava/lang/String;)V", Func: writeTo(os.Stderr)}}},
+		{Class: "jdk/internal/vm/vector/VectorSupport", Since: 17, Methods: []native.Method{
 			{Method: "registerNatives()I", Func: native.Constant(heap.Int(0))},
 			{Method: "getMaxLaneCount(Ljava/lang/Class;)I", Func: native.Constant(heap.Int(-1))}, // No vector instructions.
-			{Method: "getCPUFeatures()Ljava/lang/String;", Func: text("")},
+			{Method: "getCPUFeatures()Ljava/lang/String;", Func: text(""), Since: 25},
 		}},
 	}
 }

@@ -18,9 +18,9 @@ func (m *management) collectorTables() []native.Table {
 		{Class: collectorClass, Methods: []native.Method{
 			{Method: "getCollectionCount()J", Func: m.collectionCount},
 			{Method: "getCollectionTime()J", Func: m.collectionTime},
-			notify,
 		}},
-		{Class: "com/sun/management/internal/GarbageCollectorExtImpl", Methods: []native.Method{notify}},
+		{Class: collectorClass, Until: 8, Methods: []native.Method{notify}},
+		{Class: "com/sun/management/internal/GarbageCollectorExtImpl", Since: 11, Methods: []native.Method{notify}},
 		{Class: m.extension("GcInfoBuilder"), Methods: []native.Method{
 			{Method: "getNumGcExtAttributes(" + bean + ")I", Func: native.Constant(heap.Int(0))},
 			{Method: "fillGcAttributeInfo(" + bean + "I[Ljava/lang/String;[C[Ljava/lang/String;)V", Func: native.Nothing},

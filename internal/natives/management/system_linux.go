@@ -27,15 +27,15 @@ func (m *management) systemTables() []native.Table {
 	totalSwap := systemBytes(func(s *unix.Sysinfo_t) uint64 { return s.Totalswap })
 	freeSwap := systemBytes(func(s *unix.Sysinfo_t) uint64 { return s.Freeswap })
 	return []native.Table{
-		{Class: "com/sun/management/internal/OperatingSystemImpl", Methods: []native.Method{ // The names since JDK 14.
+		{Class: "com/sun/management/internal/OperatingSystemImpl", Since: 17, Methods: []native.Method{
 			{Method: "getTotalMemorySize0()J", Func: number(totalMemory)},
 			{Method: "getFreeMemorySize0()J", Func: number(freeMemory)},
 			{Method: "getCpuLoad0()D", Func: m.systemLoad},
 		}},
 		{Class: m.extension("OperatingSystemImpl"), Methods: []native.Method{
 			{Method: "initialize0()V", Func: native.Nothing},
-			{Method: "getTotalPhysicalMemorySize0()J", Func: number(totalMemory)},
-			{Method: "getFreePhysicalMemorySize0()J", Func: number(freeMemory)},
+			{Method: "getTotalPhysicalMemorySize0()J", Func: number(totalMemory), Until: 11},
+			{Method: "getFreePhysicalMemorySize0()J", Func: number(freeMemory), Until: 11},
 			{Method: "getTotalSwapSpaceSize0()J", Func: number(totalSwap)},
 			{Method: "getFreeSwapSpaceSize0()J", Func: number(freeSwap)},
 			{Method: "getCommittedVirtualMemorySize0()J", Func: number(virtualMemory)},
@@ -43,7 +43,7 @@ func (m *management) systemTables() []native.Table {
 			{Method: "getMaxFileDescriptorCount0()J", Func: number(fileLimit)},
 			{Method: "getProcessCpuTime0()J", Func: number(processTime)},
 			{Method: "getProcessCpuLoad0()D", Func: m.processLoad},
-			{Method: "getSystemCpuLoad0()D", Func: m.systemLoad},
+			{Method: "getSystemCpuLoad0()D", Func: m.systemLoad, Until: 11},
 			{Method: "getSingleCpuLoad0(I)D", Func: m.processorLoad},
 			{Method: "getHostConfiguredCpuCount0()I", Func: number(configuredProcessors)},
 			{Method: "getHostOnlineCpuCount0()I", Func: number(func() int { return max(len(processorTimes())-1, 1) })},
@@ -51,11 +51,11 @@ func (m *management) systemTables() []native.Table {
 		}},
 		{Class: "jdk/internal/platform/CgroupMetrics", Methods: []native.Method{
 			{Method: "isUseContainerSupport()Z", Func: native.Constant(heap.Bool(true))},
-			{Method: "isContainerized0()Z", Func: func(*java.Env, java.Args) (heap.Value, error) {
+			{Method: "isContainerized0()Z", Since: 21, Func: func(*java.Env, java.Args) (heap.Value, error) {
 				return heap.Bool(sys.MachineMemory() < totalMemory()), nil
 			}},
 			{Method: "getTotalMemorySize0()J", Func: number(totalMemory)},
-			{Method: "getTotalSwapSize0()J", Func: number(totalSwap)},
+			{Method: "getTotalSwapSize0()J", Func: number(totalSwap), Since: 11},
 		}},
 	}
 }

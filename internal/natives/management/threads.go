@@ -23,7 +23,7 @@ func (m *management) threadTables() []native.Table {
 		{Method: "findMonitorDeadlockedThreads0()[Ljava/lang/Thread;", Func: m.deadlocked(dump.Monitor)},
 		{Method: "findDeadlockedThreads0()[Ljava/lang/Thread;", Func: m.deadlocked(dump.Monitor, dump.Synchronizer)},
 		{Method: "resetPeakThreadCount0()V", Func: m.resetPeakThreadCount},
-	}}, {Class: snapshotClass, Methods: []native.Method{
+	}}, {Class: snapshotClass, Since: 25, Methods: []native.Method{
 		{Method: "create(Ljava/lang/Thread;)L" + snapshotClass + ";", Func: m.newSnapshot},
 	}}}
 }

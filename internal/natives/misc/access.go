@@ -19,7 +19,7 @@ type scalar interface {
 
 const location = "(Ljava/lang/Object;J"
 
-// accessors returns getInt, putInt, getIntVolatile, putIntVolatile and their like for every primitive type.
+// accessors returns getInt, putInt, getIntVolatile, putIntVolatile and their like for every type.
 func accessors() []native.Method {
 	return slices.Concat(
 		accessorsOf[int8]("Byte", "B"), accessorsOf[int16]("Short", "S"), accessorsOf[uint16]("Char", "C"),
@@ -30,15 +30,21 @@ func accessors() []native.Method {
 			{Method: "putBoolean" + location + "Z)V", Func: put[int8]},
 			{Method: "getBooleanVolatile" + location + ")Z", Func: asBoolean(getVolatile[int8])},
 			{Method: "putBooleanVolatile" + location + "Z)V", Func: putVolatile[int8]},
-			{Method: "getObject" + location + ")Ljava/lang/Object;", Func: get[uint32]},
-			{Method: "putObject" + location + "Ljava/lang/Object;)V", Func: remembering(put[uint32])},
-			{Method: "getObjectVolatile" + location + ")Ljava/lang/Object;", Func: getVolatile[uint32]},
-			{Method: "putObjectVolatile" + location + "Ljava/lang/Object;)V", Func: remembering(putVolatile[uint32])},
-			{Method: "getReference" + location + ")Ljava/lang/Object;", Func: get[uint32]},
-			{Method: "putReference" + location + "Ljava/lang/Object;)V", Func: remembering(put[uint32])},
-			{Method: "getReferenceVolatile" + location + ")Ljava/lang/Object;", Func: getVolatile[uint32]},
-			{Method: "putReferenceVolatile" + location + "Ljava/lang/Object;)V", Func: remembering(putVolatile[uint32])},
+			{Method: "getObject" + location + ")Ljava/lang/Object;", Func: get[uint32], Until: 11},
+			{Method: "putObject" + location + "Ljava/lang/Object;)V", Func: remembering(put[uint32]), Until: 11},
+			{Method: "getObjectVolatile" + location + ")Ljava/lang/Object;", Func: getVolatile[uint32], Until: 11},
+			{Method: "putObjectVolatile" + location + "Ljava/lang/Object;)V", Func: remembering(putVolatile[uint32]), Until: 11},
 		})
+}
+
+// referenceAccessors took the place of getObject and its like.
+func referenceAccessors() []native.Method {
+	return []native.Method{
+		{Method: "getReference" + location + ")Ljava/lang/Object;", Func: get[uint32], Since: 17},
+		{Method: "putReference" + location + "Ljava/lang/Object;)V", Func: remembering(put[uint32]), Since: 17},
+		{Method: "getReferenceVolatile" + location + ")Ljava/lang/Object;", Func: getVolatile[uint32], Since: 17},
+		{Method: "putReferenceVolatile" + location + "Ljava/lang/Object;)V", Func: remembering(putVolatile[uint32]), Since: 17},
+	}
 }
 
 func accessorsOf[T scalar](word, descriptor string) []native.Method {

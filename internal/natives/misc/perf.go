@@ -22,12 +22,12 @@ func perfTables(host *native.Host) []native.Table {
 		{Method: "createByteArray(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;", Func: p.createByteArray},
 		{Method: "highResCounter()J", Func: p.counter},
 		{Method: "highResFrequency()J", Func: native.Constant(heap.Long(int64(time.Second)))},
-		{Method: "attach(Ljava/lang/String;II)Ljava/nio/ByteBuffer;", Func: attach},
+		{Method: "attach(Ljava/lang/String;II)Ljava/nio/ByteBuffer;", Func: attach, Until: 17},
 		{Method: "detach(Ljava/nio/ByteBuffer;)V", Func: native.Nothing},
 	}
 	return []native.Table{
-		{Class: "sun/misc/Perf", Methods: shared},
-		{Class: "jdk/internal/perf/Perf", Methods: append(shared, native.Method{Method: "attach0(I)Ljava/nio/ByteBuffer;", Func: attach})},
+		{Class: "sun/misc/Perf", Until: 8, Methods: shared},
+		{Class: "jdk/internal/perf/Perf", Since: 11, Methods: append(shared, native.Method{Method: "attach0(I)Ljava/nio/ByteBuffer;", Func: attach, Since: 21})},
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 // A Table holds the Go code behind the methods of one class of the JDK.
 //
 // Since and Until, here and in the rows, are the first and last of the tested releases that declare
-// the class or the method. Zero leaves that end open. A row's range lies within its table's.
+// the methods. Zero leaves that end open. A row's range is narrowed by its table's, and a class may have several tables.
 type Table struct {
 	Class        string
 	Since, Until jdk.Release

@@ -22,15 +22,15 @@ const (
 
 func (n *network) datagramTables() []native.Table {
 	return []native.Table{
-		{Class: datagramClass, Methods: []native.Method{
+		{Class: datagramClass, Until: 17, Methods: []native.Method{
 			{Method: "init()V", Func: n.prepareToClose},
 			{Method: "datagramSocketCreate()V", Func: n.createDatagram},
 			{Method: "datagramSocketClose()V", Func: n.closeDatagram},
 			{Method: "bind0(ILjava/net/InetAddress;)V", Func: withSocket(datagramClass, n.bindDatagram)},
 			{Method: "connect0(Ljava/net/InetAddress;I)V", Func: withSocket(datagramClass, n.connectDatagram)},
 			{Method: "disconnect0(I)V", Func: disconnect},
-			{Method: "send(Ljava/net/DatagramPacket;)V", Func: withSocket(datagramClass, n.send)},
-			{Method: "send0(Ljava/net/DatagramPacket;)V", Func: withSocket(datagramClass, n.send)},
+			{Method: "send(Ljava/net/DatagramPacket;)V", Func: withSocket(datagramClass, n.send), Until: 8},
+			{Method: "send0(Ljava/net/DatagramPacket;)V", Func: withSocket(datagramClass, n.send), Since: 11},
 			{Method: "receive0(Ljava/net/DatagramPacket;)V", Func: withSocket(datagramClass, n.fillPacket(0, "Receive"))},
 			{Method: "peekData(Ljava/net/DatagramPacket;)I", Func: withSocket(datagramClass, n.fillPacket(unix.MSG_PEEK, "Peek"))},
 			{Method: "peek(Ljava/net/InetAddress;)I", Func: withSocket(datagramClass, n.peekSender)},
@@ -44,10 +44,10 @@ func (n *network) datagramTables() []native.Table {
 			{Method: "join(Ljava/net/InetAddress;Ljava/net/NetworkInterface;)V", Func: withSocket(datagramClass, membership(unix.IP_ADD_MEMBERSHIP, unix.IPV6_ADD_MEMBERSHIP))},
 			{Method: "leave(Ljava/net/InetAddress;Ljava/net/NetworkInterface;)V", Func: withSocket(datagramClass, membership(unix.IP_DROP_MEMBERSHIP, unix.IPV6_DROP_MEMBERSHIP))},
 		}},
-		{Class: "java/net/AbstractPlainDatagramSocketImpl", Methods: []native.Method{
+		{Class: "java/net/AbstractPlainDatagramSocketImpl", Since: 11, Until: 17, Methods: []native.Method{
 			{Method: "isReusePortAvailable0()Z", Func: inet.HasReusePort},
 		}},
-		{Class: packetClass, Methods: []native.Method{{Method: "init()V", Func: native.Nothing}}},
+		{Class: packetClass, Until: 17, Methods: []native.Method{{Method: "init()V", Func: native.Nothing}}},
 	}
 }
 

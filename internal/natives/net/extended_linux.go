@@ -26,7 +26,7 @@ func extendedOptionTables() []native.Table {
 	napi := extendedOption{Level: unix.SOL_SOCKET, Name: unix.SO_INCOMING_NAPI_ID}
 	noFlows := native.Unsupported(throw.UnsupportedOperationException, unsupportedOption) // Solaris alone has them.
 	return []native.Table{
-		{Class: "sun/net/ExtendedOptionsImpl", Methods: []native.Method{
+		{Class: "sun/net/ExtendedOptionsImpl", Until: 8, Methods: []native.Method{
 			{Method: "init()V", Func: native.Nothing},
 			{Method: "flowSupported()Z", Func: native.Constant(heap.Bool(false))},
 			{Method: "getFlowOption(Ljava/io/FileDescriptor;Ljdk/net/SocketFlow;)V", Func: noFlows},
@@ -39,24 +39,24 @@ func extendedOptionTables() []native.Table {
 			{Method: "getTcpKeepAliveProbes(Ljava/io/FileDescriptor;)I", Func: probes.getByDescriptor},
 			{Method: "setTcpKeepAliveProbes(Ljava/io/FileDescriptor;I)V", Func: probes.setByDescriptor},
 		}},
-		{Class: "jdk/net/LinuxSocketOptions", Methods: []native.Method{
+		{Class: "jdk/net/LinuxSocketOptions", Since: 11, Methods: []native.Method{
 			{Method: "keepAliveOptionsSupported0()Z", Func: idle.supported},
 			{Method: "getTcpKeepAliveTime0(I)I", Func: idle.get},
 			{Method: "setTcpKeepAliveTime0(II)V", Func: idle.set},
 			{Method: "getTcpKeepAliveIntvl0(I)I", Func: interval.get},
 			{Method: "setTcpKeepAliveIntvl0(II)V", Func: interval.set},
-			{Method: "getTcpKeepAliveProbes0(I)I", Func: probes.get},
-			{Method: "setTcpKeepAliveProbes0(II)V", Func: probes.set},
-			{Method: "getTcpkeepAliveProbes0(I)I", Func: probes.get},
-			{Method: "setTcpkeepAliveProbes0(II)V", Func: probes.set},
+			{Method: "getTcpKeepAliveProbes0(I)I", Func: probes.get, Since: 17},
+			{Method: "setTcpKeepAliveProbes0(II)V", Func: probes.set, Since: 17},
+			{Method: "getTcpkeepAliveProbes0(I)I", Func: probes.get, Until: 11},
+			{Method: "setTcpkeepAliveProbes0(II)V", Func: probes.set, Until: 11},
 			{Method: "quickAckSupported0()Z", Func: quickAck.supported},
 			{Method: "getQuickAck0(I)Z", Func: quickAck.get},
 			{Method: "setQuickAck0(IZ)V", Func: quickAck.set},
-			{Method: "incomingNapiIdSupported0()Z", Func: napi.supported},
-			{Method: "getIncomingNapiId0(I)I", Func: napi.get},
-			{Method: "getIpDontFragment0(IZ)Z", Func: getDontFragment},
-			{Method: "setIpDontFragment0(IZZ)V", Func: setDontFragment},
-			{Method: "getSoPeerCred0(I)J", Func: peerCredentials},
+			{Method: "incomingNapiIdSupported0()Z", Func: napi.supported, Since: 17},
+			{Method: "getIncomingNapiId0(I)I", Func: napi.get, Since: 17},
+			{Method: "getIpDontFragment0(IZ)Z", Func: getDontFragment, Since: 21},
+			{Method: "setIpDontFragment0(IZZ)V", Func: setDontFragment, Since: 21},
+			{Method: "getSoPeerCred0(I)J", Func: peerCredentials, Since: 17},
 		}},
 	}
 }

@@ -30,16 +30,21 @@ const (
 
 func (n *network) lookupTables() []native.Table {
 	initializer := native.Method{Method: "init()V", Func: native.Nothing}
-	ipv6Supported := native.Method{Method: "isIPv6Supported()Z", Func: n.stack.HasIPv6}
 	common := []native.Method{
 		{Method: "getLocalHostName()Ljava/lang/String;", Func: localHostName},
 		{Method: "getHostByAddr([B)Ljava/lang/String;", Func: nameOfAddress},
 	}
 	return []native.Table{
-		{Class: "java/net/InetAddress", Methods: []native.Method{initializer, ipv6Supported, {Method: "isIPv4Available()Z", Func: hasIPv4}}},
+		{Class: "java/net/InetAddress", Methods: []native.Method{
+			initializer,
+			{Method: "isIPv6Supported()Z", Func: n.stack.HasIPv6, Since: 21},
+			{Method: "isIPv4Available()Z", Func: hasIPv4, Since: 21},
+		}},
 		{Class: "java/net/Inet4Address", Methods: []native.Method{initializer}},
 		{Class: "java/net/Inet6Address", Methods: []native.Method{initializer}},
-		{Class: "java/net/InetAddressImplFactory", Methods: []native.Method{ipv6Supported}},
+		{Class: "java/net/InetAddressImplFactory", Until: 17, Methods: []native.Method{
+			{Method: "isIPv6Supported()Z", Func: n.stack.HasIPv6},
+		}},
 		{Class: "java/net/Inet4AddressImpl", Methods: slices.Concat(common, []native.Method{
 			{Method: "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
 				host := a[1].Ref()
@@ -49,8 +54,8 @@ func (n *network) lookupTables() []native.Table {
 		})},
 		{Class: "java/net/Inet6AddressImpl", Methods: slices.Concat(common, []native.Method{
 			{Method: "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;", Func: addressesByPreference(booleanPreference), Until: 8},
-			{Method: "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;", Func: addressesByPreference(numberedPreference), Since: 9},
-			{Method: "lookupAllHostAddr(Ljava/lang/String;I)[Ljava/net/InetAddress;", Func: func(t *java.Env, a java.Args) (heap.Value, error) {
+			{Method: "lookupAllHostAddr(Ljava/lang/String;)[Ljava/net/InetAddress;", Func: addressesByPreference(numberedPreference), Since: 9, Until: 17},
+			{Method: "lookupAllHostAddr(Ljava/lang/String;I)[Ljava/net/InetAddress;", Since: 21, Func: func(t *java.Env, a java.Args) (heap.Value, error) {
 				host, policy := a[1].Ref(), lookupPolicy(a[2].Int())
 				return addressesOfName(t, host, policy)
 			}},

@@ -23,7 +23,7 @@ func (n *network) interfaceTables() []native.Table {
 		{Method: "getByName0(Ljava/lang/String;)Ljava/net/NetworkInterface;", Func: n.withInterfaces(interfaceByName)},
 		{Method: "getByIndex0(I)Ljava/net/NetworkInterface;", Func: n.withInterfaces(interfaceByIndex)},
 		{Method: "getByInetAddress0(Ljava/net/InetAddress;)Ljava/net/NetworkInterface;", Func: n.withInterfaces(interfaceByAddress)},
-		{Method: "boundInetAddress0(Ljava/net/InetAddress;)Z", Func: n.withInterfaces(isBound)},
+		{Method: "boundInetAddress0(Ljava/net/InetAddress;)Z", Func: n.withInterfaces(isBound), Since: 17},
 		{Method: "isUp0(Ljava/lang/String;I)Z", Func: hasFlags(unix.IFF_UP | unix.IFF_RUNNING)},
 		{Method: "isLoopback0(Ljava/lang/String;I)Z", Func: hasFlags(unix.IFF_LOOPBACK)},
 		{Method: "isP2P0(Ljava/lang/String;I)Z", Func: hasFlags(unix.IFF_POINTOPOINT)},

@@ -18,10 +18,10 @@ const streamClass = "java/net/PlainSocketImpl"
 
 func (n *network) streamTables() []native.Table {
 	return []native.Table{
-		{Class: streamClass, Methods: []native.Method{
+		{Class: streamClass, Until: 17, Methods: []native.Method{
 			{Method: "initProto()V", Func: n.prepareToClose},
-			{Method: "socketCreate(Z)V", Func: n.createStreamOfOwner},
-			{Method: "socketCreate(ZZ)V", Func: n.createStream},
+			{Method: "socketCreate(Z)V", Func: n.createStreamOfOwner, Until: 11},
+			{Method: "socketCreate(ZZ)V", Func: n.createStream, Since: 17},
 			{Method: "socketBind(Ljava/net/InetAddress;I)V", Func: withSocket(streamClass, n.bindStream)},
 			{Method: "socketListen(I)V", Func: withSocket(streamClass, listen)},
 			{Method: "socketAccept(Ljava/net/SocketImpl;)V", Func: withSocket(streamClass, n.accept)},
@@ -33,18 +33,18 @@ func (n *network) streamTables() []native.Table {
 			{Method: "socketGetOption(ILjava/lang/Object;)I", Func: withSocket(streamClass, getStreamOption)},
 			{Method: "socketSetOption0(IZLjava/lang/Object;)V", Func: withSocket(streamClass, setStreamOption)},
 		}},
-		{Class: "java/net/AbstractPlainSocketImpl", Methods: []native.Method{
+		{Class: "java/net/AbstractPlainSocketImpl", Since: 11, Until: 17, Methods: []native.Method{
 			{Method: "isReusePortAvailable0()Z", Func: inet.HasReusePort},
 		}},
-		{Class: "java/net/SocketInputStream", Methods: []native.Method{
+		{Class: "java/net/SocketInputStream", Until: 17, Methods: []native.Method{
 			{Method: "init()V", Func: native.Nothing},
 			{Method: "socketRead0(Ljava/io/FileDescriptor;[BIII)I", Func: n.read},
 		}},
-		{Class: "java/net/SocketOutputStream", Methods: []native.Method{
+		{Class: "java/net/SocketOutputStream", Until: 17, Methods: []native.Method{
 			{Method: "init()V", Func: native.Nothing},
 			{Method: "socketWrite0(Ljava/io/FileDescriptor;[BII)V", Func: n.write},
 		}},
-		{Class: "java/net/SocketCleanable", Methods: []native.Method{
+		{Class: "java/net/SocketCleanable", Since: 11, Until: 17, Methods: []native.Method{
 			{Method: "cleanupClose0(I)V", Func: closeUnreachable},
 		}},
 	}

@@ -29,22 +29,22 @@ type streams struct {
 func (s *streams) inflaterTable() native.Table {
 	return native.Table{Class: inflaterClass, Methods: append(commonMethods(&s.inflaters, s.pool.CloseInflater), []native.Method{
 		{Method: "init(Z)J", Func: s.newInflater},
-		{Method: "inflateBytes(J[BII)I", Func: s.inflateFields},
-		{Method: "inflateBytesBytes(J[BII[BII)J", Func: s.inflate(array, array)},
-		{Method: "inflateBytesBuffer(J[BIIJI)J", Func: s.inflate(array, buffer)},
-		{Method: "inflateBufferBytes(JJI[BII)J", Func: s.inflate(buffer, array)},
-		{Method: "inflateBufferBuffer(JJIJI)J", Func: s.inflate(buffer, buffer)},
+		{Method: "inflateBytes(J[BII)I", Func: s.inflateFields, Until: 8},
+		{Method: "inflateBytesBytes(J[BII[BII)J", Func: s.inflate(array, array), Since: 11},
+		{Method: "inflateBytesBuffer(J[BIIJI)J", Func: s.inflate(array, buffer), Since: 11},
+		{Method: "inflateBufferBytes(JJI[BII)J", Func: s.inflate(buffer, array), Since: 11},
+		{Method: "inflateBufferBuffer(JJIJI)J", Func: s.inflate(buffer, buffer), Since: 11},
 	}...)}
 }
 
 func (s *streams) deflaterTable() native.Table {
 	return native.Table{Class: deflaterClass, Methods: append(commonMethods(&s.deflaters, s.pool.CloseDeflater), []native.Method{
 		{Method: "init(IIZ)J", Func: s.newDeflater},
-		{Method: "deflateBytes(J[BIII)I", Func: s.deflateFields},
-		{Method: "deflateBytesBytes(J[BII[BIIII)J", Func: s.deflate(array, array)},
-		{Method: "deflateBytesBuffer(J[BIIJIII)J", Func: s.deflate(array, buffer)},
-		{Method: "deflateBufferBytes(JJI[BIIII)J", Func: s.deflate(buffer, array)},
-		{Method: "deflateBufferBuffer(JJIJIII)J", Func: s.deflate(buffer, buffer)},
+		{Method: "deflateBytes(J[BIII)I", Func: s.deflateFields, Until: 8},
+		{Method: "deflateBytesBytes(J[BII[BIIII)J", Func: s.deflate(array, array), Since: 11},
+		{Method: "deflateBytesBuffer(J[BIIJIII)J", Func: s.deflate(array, buffer), Since: 11},
+		{Method: "deflateBufferBytes(JJI[BIIII)J", Func: s.deflate(buffer, array), Since: 11},
+		{Method: "deflateBufferBuffer(JJIJIII)J", Func: s.deflate(buffer, buffer), Since: 11},
 	}...)}
 }
 
@@ -71,7 +71,7 @@ func commonMethods[T any, S stream[T]](open *native.Handles[T], release func(S))
 	}
 	return []native.Method{
 		{Method: "setDictionary(J[BII)V", Func: setDictionary(array)},
-		{Method: "setDictionaryBuffer(JJI)V", Func: setDictionary(buffer)},
+		{Method: "setDictionaryBuffer(JJI)V", Func: setDictionary(buffer), Since: 11},
 		{Method: "getAdler(J)I", Func: func(_ *java.Env, a java.Args) (heap.Value, error) {
 			handle := a[0].Long()
 			return heap.Int(int32(S(open.Get(handle)).Adler())), nil

@@ -21,10 +21,10 @@ func Tables(host *native.Host) []native.Table {
 		s.inflaterTable(), s.deflaterTable(), z.zipFileTable(), z.jarFileTable(),
 		{Class: "java/util/zip/CRC32", Methods: []native.Method{
 			{Method: "update(II)I", Func: crc.ofByte},
-			{Method: "updateBytes(I[BII)I", Func: crc.ofArray},
-			{Method: "updateBytes0(I[BII)I", Func: crc.ofArray},
-			{Method: "updateByteBuffer(IJII)I", Func: crc.ofBuffer},
-			{Method: "updateByteBuffer0(IJII)I", Func: crc.ofBuffer},
+			{Method: "updateBytes(I[BII)I", Func: crc.ofArray, Until: 8},
+			{Method: "updateBytes0(I[BII)I", Func: crc.ofArray, Since: 11},
+			{Method: "updateByteBuffer(IJII)I", Func: crc.ofBuffer, Until: 8},
+			{Method: "updateByteBuffer0(IJII)I", Func: crc.ofBuffer, Since: 11},
 		}},
 		{Class: "java/util/zip/Adler32", Methods: []native.Method{
 			{Method: "update(II)I", Func: adler.ofByte},

@@ -31,7 +31,7 @@ type archives struct {
 const positionBits = 27 // A central directory of 4 GB has fewer records.
 
 func (z *archives) zipFileTable() native.Table {
-	return native.Table{Class: zipFileClass, Methods: []native.Method{
+	return native.Table{Class: zipFileClass, Until: 8, Methods: []native.Method{
 		{Method: "open(Ljava/lang/String;IJZ)J", Func: z.openFile},
 		{Method: "close(J)V", Func: z.close},
 		{Method: "getTotal(J)I", Func: z.ofArchive(func(j *classpath.Jar) heap.Value { return heap.Int(int32(j.Len())) })},
@@ -57,7 +57,7 @@ func (z *archives) zipFileTable() native.Table {
 }
 
 func (z *archives) jarFileTable() native.Table {
-	return native.Table{Class: "java/util/jar/JarFile", Methods: []native.Method{
+	return native.Table{Class: "java/util/jar/JarFile", Until: 8, Methods: []native.Method{
 		{Method: "getMetaInfEntryNames()[Ljava/lang/String;", Func: z.metaInfNames},
 	}}
 }

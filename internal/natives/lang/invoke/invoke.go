@@ -27,10 +27,10 @@ func Tables(*native.Host) []native.Table {
 	return []native.Table{{Class: "java/lang/invoke/MethodHandleNatives", Methods: []native.Method{
 		{Method: "init(" + memberName + "Ljava/lang/Object;)V", Func: initFromReflection},
 		{Method: "expand(" + memberName + ")V", Func: expand},
-		{Method: "resolve(" + memberName + "Ljava/lang/Class;)" + memberName, Func: r.resolvePlain},
-		{Method: "resolve(" + memberName + "Ljava/lang/Class;Z)" + memberName, Func: r.resolveSpeculatively},
-		{Method: "resolve(" + memberName + "Ljava/lang/Class;IZ)" + memberName, Func: r.resolveWithMode},
-		{Method: "getMembers(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;ILjava/lang/Class;I[" + memberName + ")I", Func: listMethods},
+		{Method: "resolve(" + memberName + "Ljava/lang/Class;)" + memberName, Func: r.resolvePlain, Until: 8},
+		{Method: "resolve(" + memberName + "Ljava/lang/Class;Z)" + memberName, Func: r.resolveSpeculatively, Since: 11, Until: 11},
+		{Method: "resolve(" + memberName + "Ljava/lang/Class;IZ)" + memberName, Func: r.resolveWithMode, Since: 17},
+		{Method: "getMembers(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;ILjava/lang/Class;I[" + memberName + ")I", Func: listMethods, Until: 17},
 		{Method: "objectFieldOffset(" + memberName + ")J", Func: fieldOffset},
 		{Method: "staticFieldOffset(" + memberName + ")J", Func: staticFieldOffset},
 		{Method: "staticFieldBase(" + memberName + ")Ljava/lang/Object;", Func: staticFieldBase},
@@ -38,9 +38,9 @@ func Tables(*native.Host) []native.Table {
 		{Method: "setCallSiteTargetNormal" + setTarget, Func: setCallSiteTarget},
 		{Method: "setCallSiteTargetVolatile" + setTarget, Func: setCallSiteTarget},
 		// The compiler finds out from the collector that a call site is gone, so there is nothing to clear.
-		{Method: "clearCallSiteContext(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V", Func: native.Nothing},
+		{Method: "clearCallSiteContext(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V", Func: native.Nothing, Since: 11, Until: 17},
 		// The VM wants no branch counts from the library, and has no constants for it to check.
-		{Method: "getConstant(I)I", Func: native.Constant(heap.Int(0))},
+		{Method: "getConstant(I)I", Func: native.Constant(heap.Int(0)), Until: 8},
 		{Method: "getNamedCon(I[Ljava/lang/Object;)I", Func: native.Constant(heap.Int(0))},
 	}}}
 }

@@ -21,7 +21,7 @@ func Tables(host *native.Host) []native.Table {
 	if !host.HelpfulNullMessages {
 		message = native.Constant(heap.Null.Value())
 	}
-	return []native.Table{{Class: "java/lang/NullPointerException", Methods: []native.Method{
+	return []native.Table{{Class: "java/lang/NullPointerException", Since: 17, Methods: []native.Method{
 		{Method: "getExtendedNPEMessage()Ljava/lang/String;", Func: message},
 	}}}
 }

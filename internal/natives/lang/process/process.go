@@ -27,13 +27,13 @@ func Tables(host *native.Host) []native.Table {
 	start := native.Method{Method: "forkAndExec(I[B[B[BI[BI[B[IZ)I", Func: p.forkAndExec}
 	return []native.Table{
 		{Class: "java/lang/ProcessEnvironment", Methods: []native.Method{{Method: "environ()[[B", Func: environment}}},
-		{Class: "java/lang/ProcessImpl", Methods: []native.Method{initializer, start}},
-		{Class: "java/lang/UNIXProcess", Methods: []native.Method{
+		{Class: "java/lang/ProcessImpl", Since: 11, Methods: []native.Method{initializer, start}},
+		{Class: "java/lang/UNIXProcess", Until: 8, Methods: []native.Method{
 			initializer, start,
 			{Method: "waitForProcessExit(I)I", Func: awaitChild},
 			{Method: "destroyProcess(IZ)V", Func: destroyChild},
 		}},
-		{Class: "java/lang/ProcessHandleImpl", Methods: []native.Method{
+		{Class: "java/lang/ProcessHandleImpl", Since: 11, Methods: []native.Method{
 			{Method: "getCurrentPid0()J", Func: currentProcess},
 			{Method: "waitForProcessExit0(JZ)I", Func: awaitProcess},
 			{Method: "destroy0(JJZ)Z", Func: p.destroy},
@@ -41,7 +41,7 @@ func Tables(host *native.Host) []native.Table {
 			{Method: "parent0(JJ)J", Func: p.parent},
 			{Method: "getProcessPids0(J[J[J[J)I", Func: p.children},
 		}},
-		{Class: "java/lang/ProcessHandleImpl$Info", Methods: []native.Method{{Method: "info0(J)V", Func: p.describe}}},
+		{Class: "java/lang/ProcessHandleImpl$Info", Since: 11, Methods: []native.Method{{Method: "info0(J)V", Func: p.describe}}},
 	}
 }
 

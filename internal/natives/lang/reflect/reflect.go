@@ -51,19 +51,19 @@ func Tables(host *native.Host) []native.Table {
 			{Method: "hasStaticInitializer(Ljava/lang/Class;)Z", Func: hasStaticInitializer},
 		}},
 
-		{Class: "sun/reflect/Reflection", Methods: append(slices.Clip(callers),
+		{Class: "sun/reflect/Reflection", Until: 8, Methods: append(slices.Clip(callers),
 			native.Method{Method: "getCallerClass(I)Ljava/lang/Class;", Func: callerClassAt})},
-		{Class: "sun/reflect/NativeMethodAccessorImpl", Methods: invoke},
-		{Class: "sun/reflect/NativeConstructorAccessorImpl", Methods: construct},
-		{Class: "sun/reflect/ConstantPool", Methods: pool},
+		{Class: "sun/reflect/NativeMethodAccessorImpl", Until: 8, Methods: invoke},
+		{Class: "sun/reflect/NativeConstructorAccessorImpl", Until: 8, Methods: construct},
+		{Class: "sun/reflect/ConstantPool", Until: 8, Methods: pool},
 
-		{Class: "jdk/internal/reflect/Reflection", Methods: append(slices.Clip(callers),
+		{Class: "jdk/internal/reflect/Reflection", Since: 11, Methods: append(slices.Clip(callers),
 			native.Method{Method: "areNestMates(Ljava/lang/Class;Ljava/lang/Class;)Z", Func: areNestMates})},
-		{Class: "jdk/internal/reflect/NativeMethodAccessorImpl", Methods: invoke},
-		{Class: "jdk/internal/reflect/NativeConstructorAccessorImpl", Methods: construct},
-		{Class: "jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", Methods: invoke},
-		{Class: "jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", Methods: construct},
-		{Class: "jdk/internal/reflect/ConstantPool", Methods: slices.Concat(pool, newPoolMethods())},
+		{Class: "jdk/internal/reflect/NativeMethodAccessorImpl", Since: 11, Until: 21, Methods: invoke},
+		{Class: "jdk/internal/reflect/NativeConstructorAccessorImpl", Since: 11, Until: 21, Methods: construct},
+		{Class: "jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", Since: 21, Methods: invoke},
+		{Class: "jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", Since: 21, Methods: construct},
+		{Class: "jdk/internal/reflect/ConstantPool", Since: 11, Methods: slices.Concat(pool, newPoolMethods())},
 	}
 }
 

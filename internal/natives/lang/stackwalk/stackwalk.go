@@ -42,20 +42,20 @@ func Tables(*native.Host) []native.Table {
 	)
 	w := new(walks)
 	return []native.Table{
-		{Class: "java/lang/StackStreamFactory", Methods: []native.Method{
+		{Class: "java/lang/StackStreamFactory", Since: 11, Methods: []native.Method{
 			{Method: "checkStackWalkModes()Z", Func: checkModes},
 		}},
-		{Class: walkerClass, Methods: []native.Method{
-			{Method: "callStackWalk(JI" + buffer + "Ljava/lang/Object;", Func: w.callStackWalk},
-			{Method: "callStackWalk(JI" + continuation + buffer + "Ljava/lang/Object;", Func: w.callStackWalkInScope},
-			{Method: "callStackWalk(II" + continuation + buffer + "Ljava/lang/Object;", Func: w.callStackWalkCounting},
-			{Method: "fetchStackFrames(JJ" + buffer + "I", Func: w.fetchFrames},
-			{Method: "fetchStackFrames(IJI" + buffer + "I", Func: w.fetchFramesCounting},
+		{Class: walkerClass, Since: 11, Methods: []native.Method{
+			{Method: "callStackWalk(JI" + buffer + "Ljava/lang/Object;", Func: w.callStackWalk, Until: 17},
+			{Method: "callStackWalk(JI" + continuation + buffer + "Ljava/lang/Object;", Func: w.callStackWalkInScope, Since: 21, Until: 21},
+			{Method: "callStackWalk(II" + continuation + buffer + "Ljava/lang/Object;", Func: w.callStackWalkCounting, Since: 25},
+			{Method: "fetchStackFrames(JJ" + buffer + "I", Func: w.fetchFrames, Until: 21},
+			{Method: "fetchStackFrames(IJI" + buffer + "I", Func: w.fetchFramesCounting, Since: 25},
 		}},
-		{Class: frameInfoClass, Methods: []native.Method{
+		{Class: frameInfoClass, Since: 25, Methods: []native.Method{
 			{Method: "expandStackFrameInfo()V", Func: expandFrameInfo},
 		}},
-		{Class: "java/lang/StackTraceElement", Methods: []native.Method{
+		{Class: "java/lang/StackTraceElement", Since: 11, Methods: []native.Method{
 			{Method: "initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V", Func: initElement},
 		}},
 	}

@@ -12,7 +12,7 @@ import (
 
 // Tables returns the natives of StrictMath. Each release has fewer of those, and JDK 21 has none.
 func Tables(*native.Host) []native.Table {
-	return []native.Table{{Class: "java/lang/StrictMath", Methods: []native.Method{
+	return []native.Table{{Class: "java/lang/StrictMath", Until: 17, Methods: []native.Method{
 		{Method: "sin(D)D", Func: unary(fpmath.Sin)},
 		{Method: "cos(D)D", Func: unary(fpmath.Cos)},
 		{Method: "tan(D)D", Func: unary(fpmath.Tan)},
@@ -23,15 +23,15 @@ func Tables(*native.Host) []native.Table {
 		{Method: "sinh(D)D", Func: unary(fpmath.Sinh)},
 		{Method: "cosh(D)D", Func: unary(fpmath.Cosh)},
 		{Method: "tanh(D)D", Func: unary(fpmath.Tanh)},
-		{Method: "exp(D)D", Func: unary(fpmath.Exp)},
+		{Method: "exp(D)D", Func: unary(fpmath.Exp), Until: 8},
 		{Method: "expm1(D)D", Func: unary(fpmath.Expm1)},
 		{Method: "log(D)D", Func: unary(fpmath.Log)},
 		{Method: "log10(D)D", Func: unary(fpmath.Log10)},
 		{Method: "log1p(D)D", Func: unary(fpmath.Log1p)},
-		{Method: "pow(DD)D", Func: binary(fpmath.Pow)},
+		{Method: "pow(DD)D", Func: binary(fpmath.Pow), Until: 8},
 		{Method: "sqrt(D)D", Func: unary(math.Sqrt)},
-		{Method: "cbrt(D)D", Func: unary(fpmath.Cbrt)},
-		{Method: "hypot(DD)D", Func: binary(fpmath.Hypot)},
+		{Method: "cbrt(D)D", Func: unary(fpmath.Cbrt), Until: 8},
+		{Method: "hypot(DD)D", Func: binary(fpmath.Hypot), Until: 8},
 		{Method: "IEEEremainder(DD)D", Func: binary(fpmath.IEEERemainder)},
 	}}}
 }

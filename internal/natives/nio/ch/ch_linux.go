@@ -51,11 +51,11 @@ func Tables(host *native.Host, stack *inet.Stack) []native.Table {
 func (c *channels) threadTables() []native.Table {
 	return []native.Table{{Class: "sun/nio/ch/NativeThread", Methods: []native.Method{
 		{Method: "init()V", Func: native.Nothing},
-		{Method: "current()J", Func: currentThread},
-		{Method: "current0()J", Func: currentThread},
-		{Method: "signal(J)V", Func: c.signalThread},
-		{Method: "signal0(J)V", Func: c.signalThread},
-		{Method: "supportPendingSignals0()Z", Func: native.Constant(heap.Bool(false))},
+		{Method: "current()J", Func: currentThread, Until: 17},
+		{Method: "current0()J", Func: currentThread, Since: 21},
+		{Method: "signal(J)V", Func: c.signalThread, Until: 17},
+		{Method: "signal0(J)V", Func: c.signalThread, Since: 21},
+		{Method: "supportPendingSignals0()Z", Func: native.Constant(heap.Bool(false)), Since: 25},
 	}}}
 }
 

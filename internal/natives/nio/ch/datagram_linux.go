@@ -19,12 +19,12 @@ func (c *channels) datagramTables() []native.Table {
 	return []native.Table{
 		{Class: "sun/nio/ch/DatagramChannelImpl", Methods: []native.Method{
 			{Method: "disconnect0(Ljava/io/FileDescriptor;Z)V", Func: c.disconnect},
-			{Method: "receive0(Ljava/io/FileDescriptor;JIZ)I", Func: asInt(c.receiveIntoChannel)},
-			{Method: "receive0(Ljava/io/FileDescriptor;JIJZ)I", Func: asInt(c.receiveIntoMemory)},
-			{Method: "send0(ZLjava/io/FileDescriptor;JILjava/net/InetAddress;I)I", Func: asInt(c.sendToInetAddress)},
-			{Method: "send0(Ljava/io/FileDescriptor;JIJI)I", Func: asInt(c.sendToRawAddress)},
+			{Method: "receive0(Ljava/io/FileDescriptor;JIZ)I", Func: asInt(c.receiveIntoChannel), Until: 11},
+			{Method: "receive0(Ljava/io/FileDescriptor;JIJZ)I", Func: asInt(c.receiveIntoMemory), Since: 17},
+			{Method: "send0(ZLjava/io/FileDescriptor;JILjava/net/InetAddress;I)I", Func: asInt(c.sendToInetAddress), Until: 11},
+			{Method: "send0(Ljava/io/FileDescriptor;JIJI)I", Func: asInt(c.sendToRawAddress), Since: 17},
 		}},
-		{Class: "sun/nio/ch/NativeSocketAddress", Methods: []native.Method{
+		{Class: "sun/nio/ch/NativeSocketAddress", Since: 17, Methods: []native.Method{
 			{Method: "AFINET()I", Func: intConstant(unix.AF_INET)},
 			{Method: "AFINET6()I", Func: intConstant(unix.AF_INET6)},
 			{Method: "sizeofSockAddr4()I", Func: intConstant(unsafe.Sizeof(v4))},

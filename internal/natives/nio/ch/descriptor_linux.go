@@ -22,19 +22,19 @@ func descriptorTables() []native.Table {
 			{Method: "setfdVal(Ljava/io/FileDescriptor;I)V", Func: setDescriptorNumber},
 			{Method: "configureBlocking(Ljava/io/FileDescriptor;Z)V", Func: configureBlocking},
 			{Method: "makePipe(Z)J", Func: makePipe},
-			{Method: "write1(IB)I", Func: asInt(writeByte)},
+			{Method: "write1(IB)I", Func: asInt(writeByte), Since: 11},
 			{Method: "drain(I)Z", Func: drain},
-			{Method: "drain1(I)I", Func: asInt(drainByte)},
+			{Method: "drain1(I)I", Func: asInt(drainByte), Since: 11},
 			{Method: "fdLimit()I", Func: descriptorLimit},
 			{Method: "iovMax()I", Func: intConstant(maxIOVectors)},
-			{Method: "writevMax()J", Func: native.Constant(heap.Long(math.MaxInt32))},
+			{Method: "writevMax()J", Func: native.Constant(heap.Long(math.MaxInt32)), Since: 21},
 			{Method: "randomBytes([B)Z", Func: randomBytes},
 		}},
-		{Class: "sun/nio/ch/EventFD", Methods: []native.Method{
+		{Class: "sun/nio/ch/EventFD", Since: 17, Methods: []native.Method{
 			{Method: "eventfd0()I", Func: newEvent},
 			{Method: "set0(I)I", Func: asInt(setEvent)},
 		}},
-		{Class: "sun/nio/ch/EPollPort", Methods: []native.Method{
+		{Class: "sun/nio/ch/EPollPort", Until: 8, Methods: []native.Method{
 			{Method: "socketpair([I)V", Func: socketPair},
 			{Method: "interrupt(I)V", Func: interrupt},
 			{Method: "drain1(I)V", Func: asInt(drainByte)},

@@ -2,6 +2,7 @@ package ch
 
 import (
 	"errors"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -18,20 +19,27 @@ import (
 // dispatcherTables binds reading, writing and closing for sockets. See fileTables for files.
 func (c *channels) dispatcherTables() []native.Table {
 	return []native.Table{
-		{Class: "sun/nio/ch/SocketDispatcher", Methods: c.transfers(streamReadFailure, ioFailure)},
-		{Class: "sun/nio/ch/DatagramDispatcher", Methods: append(c.transfers(datagramFailure, datagramFailure),
-			native.Method{Method: "dup0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;)V", Func: duplicate})},
-		{Class: "sun/nio/ch/UnixDispatcher", Methods: c.closing()},
+		{Class: "sun/nio/ch/SocketDispatcher", Since: 17, Methods: c.reads(streamReadFailure)},
+		{Class: "sun/nio/ch/SocketDispatcher", Since: 21, Methods: c.writes(ioFailure)},
+		{Class: "sun/nio/ch/DatagramDispatcher", Methods: slices.Concat(c.reads(datagramFailure), c.writes(datagramFailure), []native.Method{
+			{Method: "dup0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;)V", Func: duplicate, Since: 21},
+		})},
+		{Class: "sun/nio/ch/UnixDispatcher", Since: 21, Methods: c.closing()},
 	}
 }
 
-// transfers returns the four natives that every dispatcher has. They differ only in what they throw.
-func (c *channels) transfers(readFailure, writeFailure func(error) error) []native.Method {
+// reads and writes return the natives that every dispatcher has. They differ only in what they throw.
+func (c *channels) reads(fail func(error) error) []native.Method {
 	return []native.Method{
-		{Method: "read0(Ljava/io/FileDescriptor;JI)I", Func: asInt(reading(c.transfer(read, readFailure)))},
-		{Method: "readv0(Ljava/io/FileDescriptor;JI)J", Func: asLong(reading(c.transfer(scatter, readFailure)))},
-		{Method: "write0(Ljava/io/FileDescriptor;JI)I", Func: asInt(c.transfer(write, writeFailure))},
-		{Method: "writev0(Ljava/io/FileDescriptor;JI)J", Func: asLong(c.transfer(gather, writeFailure))},
+		{Method: "read0(Ljava/io/FileDescriptor;JI)I", Func: asInt(reading(c.transfer(read, fail)))},
+		{Method: "readv0(Ljava/io/FileDescriptor;JI)J", Func: asLong(reading(c.transfer(scatter, fail)))},
+	}
+}
+
+func (c *channels) writes(fail func(error) error) []native.Method {
+	return []native.Method{
+		{Method: "write0(Ljava/io/FileDescriptor;JI)I", Func: asInt(c.transfer(write, fail))},
+		{Method: "writev0(Ljava/io/FileDescriptor;JI)J", Func: asLong(c.transfer(gather, fail))},
 	}
 }
 

@@ -22,7 +22,7 @@ const maxTransfer = 0x7ffff000
 
 func (c *channels) fileTables() []native.Table {
 	// JDK 21 moved these from FileDispatcherImpl to a new superclass.
-	common := append(c.transfers(ioFailure, ioFailure), []native.Method{
+	common := slices.Concat(c.reads(ioFailure), c.writes(ioFailure), []native.Method{
 		{Method: "pread0(Ljava/io/FileDescriptor;JIJ)I", Func: asInt(reading(c.transferAt(unix.Pread)))},
 		{Method: "pwrite0(Ljava/io/FileDescriptor;JIJ)I", Func: asInt(c.transferAt(unix.Pwrite))},
 		{Method: "seek0(Ljava/io/FileDescriptor;J)J", Func: seek},
@@ -31,36 +31,37 @@ func (c *channels) fileTables() []native.Table {
 		{Method: "truncate0(Ljava/io/FileDescriptor;J)I", Func: asInt(c.truncate)},
 		{Method: "lock0(Ljava/io/FileDescriptor;ZJJZ)I", Func: asInt(c.lock)},
 		{Method: "release0(Ljava/io/FileDescriptor;JJ)V", Func: c.unlock},
-		{Method: "setDirect0(Ljava/io/FileDescriptor;)I", Func: setDirect},
+		{Method: "setDirect0(Ljava/io/FileDescriptor;)I", Func: setDirect, Since: 11},
 		{Method: "closeIntFD(I)V", Func: closeNumber},
-	}...)
+	})
 	pageSize := native.Constant(heap.Long(int64(os.Getpagesize())))
 	return []native.Table{
-		{Class: "sun/nio/ch/FileDispatcherImpl", Methods: slices.Concat(common, c.closing(), []native.Method{
-			{Method: "init0()V", Func: native.Nothing},
-			{Method: "dup0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;)V", Func: duplicate},
-			{Method: "canTransferToFromOverlappedMap0()Z", Func: native.Constant(heap.Bool(true))},
-			{Method: "transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;Z)J", Func: asLong(c.transferTo)},
-			{Method: "transferFrom0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;JJZ)J", Func: asLong(c.transferFrom)},
-		})},
-		{Class: "sun/nio/ch/UnixFileDispatcherImpl", Methods: slices.Concat(common, []native.Method{
-			{Method: "available0(Ljava/io/FileDescriptor;)I", Func: asInt(available)},
-			{Method: "isOther0(Ljava/io/FileDescriptor;)Z", Func: isOther},
+		{Class: "sun/nio/ch/FileDispatcherImpl", Until: 17, Methods: slices.Concat(common, c.closing())},
+		{Class: "sun/nio/ch/FileDispatcherImpl", Methods: []native.Method{
+			{Method: "init0()V", Func: native.Nothing, Since: 21},
+			{Method: "dup0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;)V", Func: duplicate, Since: 17, Until: 17},
+			{Method: "canTransferToFromOverlappedMap0()Z", Func: native.Constant(heap.Bool(true)), Since: 17, Until: 17},
+			{Method: "transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;Z)J", Func: asLong(c.transferTo), Since: 21},
+			{Method: "transferFrom0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;JJZ)J", Func: asLong(c.transferFrom), Since: 21},
+		}},
+		{Class: "sun/nio/ch/UnixFileDispatcherImpl", Since: 21, Methods: slices.Concat(common, []native.Method{
+			{Method: "available0(Ljava/io/FileDescriptor;)I", Func: asInt(available), Since: 25},
+			{Method: "isOther0(Ljava/io/FileDescriptor;)Z", Func: isOther, Since: 25},
 			{Method: "allocationGranularity0()J", Func: pageSize},
 			{Method: "map0(Ljava/io/FileDescriptor;IJJZ)J", Func: mapDescriptor},
 			{Method: "unmap0(JJ)I", Func: unmap},
 		})},
-		{Class: "sun/nio/ch/FileChannelImpl", Methods: []native.Method{
+		{Class: "sun/nio/ch/FileChannelImpl", Until: 17, Methods: []native.Method{
 			{Method: "initIDs()J", Func: pageSize},
-			{Method: "map0(IJJ)J", Func: mapChannel},
-			{Method: "map0(IJJZ)J", Func: mapChannelWithSync},
+			{Method: "map0(IJJ)J", Func: mapChannel, Until: 11},
+			{Method: "map0(IJJZ)J", Func: mapChannelWithSync, Since: 17},
 			{Method: "unmap0(JJ)I", Func: unmap},
-			{Method: "maxDirectTransferSize0()I", Func: intConstant(maxTransfer)},
+			{Method: "maxDirectTransferSize0()I", Func: intConstant(maxTransfer), Since: 17},
 			{Method: "transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)J", Func: asLong(c.transferTo), NoReceiver: true},
 		}},
 		{Class: "sun/nio/ch/FileKey", Methods: []native.Method{
-			{Method: "init(Ljava/io/FileDescriptor;)V", Func: fileKeyInFields},
-			{Method: "init(Ljava/io/FileDescriptor;[J)V", Func: fileKeyInArray},
+			{Method: "init(Ljava/io/FileDescriptor;)V", Func: fileKeyInFields, Until: 21},
+			{Method: "init(Ljava/io/FileDescriptor;[J)V", Func: fileKeyInArray, Since: 25},
 		}},
 	}
 }

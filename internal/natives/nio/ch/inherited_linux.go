@@ -19,11 +19,11 @@ func inheritedTables() []native.Table {
 		{Method: "open0(Ljava/lang/String;I)I", Func: openDevice},
 		{Method: "close0(I)V", Func: closeNumber},
 		{Method: "soType0(I)I", Func: socketKind},
-		{Method: "addressFamily(I)I", Func: addressFamily},
-		{Method: "isConnected(I)Z", Func: isConnected},
-		{Method: "peerAddress0(I)Ljava/net/InetAddress;", Func: peerHost},
-		{Method: "inetPeerAddress0(I)Ljava/net/InetAddress;", Func: peerHost},
-		{Method: "unixPeerAddress0(I)[B", Func: peerPath},
+		{Method: "addressFamily(I)I", Func: addressFamily, Since: 17},
+		{Method: "isConnected(I)Z", Func: isConnected, Since: 17},
+		{Method: "peerAddress0(I)Ljava/net/InetAddress;", Func: peerHost, Until: 11},
+		{Method: "inetPeerAddress0(I)Ljava/net/InetAddress;", Func: peerHost, Since: 17},
+		{Method: "unixPeerAddress0(I)[B", Func: peerPath, Since: 17},
 		{Method: "peerPort0(I)I", Func: peerPort},
 	}}}
 }

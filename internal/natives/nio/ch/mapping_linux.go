@@ -22,12 +22,12 @@ func mappingTables() []native.Table {
 	plain := func(err error, _ string) error { return ioFailure(err) }
 	detailed := func(err error, what string) error { return inet.FailureIn(throw.IOException, err, what) }
 	return []native.Table{
-		{Class: "java/nio/MappedByteBuffer", Methods: []native.Method{
+		{Class: "java/nio/MappedByteBuffer", Until: 11, Methods: []native.Method{
 			{Method: "isLoaded0(JJI)Z", Func: isLoaded, NoReceiver: true},
 			{Method: "load0(JJ)V", Func: advise(unix.MADV_WILLNEED, "MADV_WILLNEED", plain), NoReceiver: true},
 			{Method: "force0(Ljava/io/FileDescriptor;JJ)V", Func: forceMapping(plain), NoReceiver: true},
 		}},
-		{Class: "java/nio/MappedMemoryUtils", Methods: []native.Method{
+		{Class: "java/nio/MappedMemoryUtils", Since: 17, Methods: []native.Method{
 			{Method: "isLoaded0(JJJ)Z", Func: isLoaded},
 			{Method: "load0(JJ)V", Func: advise(unix.MADV_WILLNEED, "MADV_WILLNEED", detailed)},
 			{Method: "unload0(JJ)V", Func: advise(unix.MADV_DONTNEED, "MADV_DONTNEED", detailed)},

@@ -20,20 +20,20 @@ func (c *channels) selectorTables() []native.Table {
 			{Method: "eventSize()I", Func: eventSize},
 			{Method: "eventsOffset()I", Func: intConstant(unsafe.Offsetof(event.Events))},
 			{Method: "dataOffset()I", Func: dataOffset},
-			{Method: "create()I", Func: epollCreate},
-			{Method: "epollCreate()I", Func: epollCreate},
-			{Method: "ctl(IIII)I", Func: epollControl},
-			{Method: "epollCtl(IIII)I", Func: epollControl},
-			{Method: "wait(IJII)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
+			{Method: "create()I", Func: epollCreate, Since: 11},
+			{Method: "epollCreate()I", Func: epollCreate, Until: 8},
+			{Method: "ctl(IIII)I", Func: epollControl, Since: 11},
+			{Method: "epollCtl(IIII)I", Func: epollControl, Until: 8},
+			{Method: "wait(IJII)I", Since: 11, Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
 				epoll, address, count, timeout := a[0].Int(), a[1].Long(), a[2].Int(), int64(a[3].Int())
 				return c.epollWait(t, epoll, address, count, socket.After(timeout))
 			})},
-			{Method: "epollWait(IJI)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
+			{Method: "epollWait(IJI)I", Until: 8, Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
 				epoll, address, count := a[0].Int(), a[1].Long(), a[2].Int()
 				return c.epollWait(t, epoll, address, count, socket.Deadline{})
 			})},
 		}},
-		{Class: "sun/nio/ch/EPollArrayWrapper", Methods: []native.Method{
+		{Class: "sun/nio/ch/EPollArrayWrapper", Until: 8, Methods: []native.Method{
 			{Method: "init()V", Func: native.Nothing},
 			{Method: "sizeofEPollEvent()I", Func: eventSize},
 			{Method: "offsetofData()I", Func: dataOffset},
@@ -45,14 +45,14 @@ func (c *channels) selectorTables() []native.Table {
 			})},
 			{Method: "interrupt(I)V", Func: interrupt},
 		}},
-		{Class: "sun/nio/ch/PollArrayWrapper", Methods: []native.Method{
+		{Class: "sun/nio/ch/PollArrayWrapper", Until: 8, Methods: []native.Method{
 			{Method: "poll0(JIJ)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
 				address, count, timeout := a[1].Long(), a[2].Int(), a[3].Long()
 				return c.pollSet(t, address, count, socket.After(timeout))
 			})},
 			{Method: "interrupt(I)V", Func: interrupt},
 		}},
-		{Class: "sun/nio/ch/PollSelectorImpl", Methods: []native.Method{
+		{Class: "sun/nio/ch/PollSelectorImpl", Since: 11, Methods: []native.Method{
 			{Method: "poll(JII)I", Func: asInt(func(t *java.Env, a java.Args) (int64, error) {
 				address, count, timeout := a[0].Long(), a[1].Int(), int64(a[2].Int())
 				return c.pollSet(t, address, count, socket.After(timeout))

@@ -12,7 +12,7 @@ import (
 )
 
 func (c *channels) unixDomainTables() []native.Table {
-	return []native.Table{{Class: "sun/nio/ch/UnixDomainSockets", Methods: []native.Method{
+	return []native.Table{{Class: "sun/nio/ch/UnixDomainSockets", Since: 17, Methods: []native.Method{
 		{Method: "init()Z", Func: native.Constant(heap.Bool(true))},
 		{Method: "socket0()I", Func: c.openUnix},
 		{Method: "bind0(Ljava/io/FileDescriptor;[B)V", Func: c.bindUnix},

@@ -1,7 +1,6 @@
 package fs
 
 import (
-	"slices"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -13,7 +12,7 @@ import (
 )
 
 func (d *dispatcher) unixTable() native.Table {
-	return native.Table{Class: "sun/nio/fs/UnixNativeDispatcher", Methods: slices.Concat([]native.Method{
+	return native.Table{Class: "sun/nio/fs/UnixNativeDispatcher", Methods: []native.Method{
 		{Method: "init()I", Func: native.Constant(heap.Int(supportsEveryCall)), Until: 11},
 		{Method: "init()I", Func: native.Constant(heap.Int(supportsEveryCall | supportsBirthTime)), Since: 17},
 		{Method: "strerror(I)[B", Func: name(func(a args) (string, error) { return sys.Strerror(unix.Errno(a.int(0))), nil })},
@@ -21,13 +20,13 @@ func (d *dispatcher) unixTable() native.Table {
 		{Method: "open0(JII)I", Func: number(func(a args) (int, error) { return unix.Open(a.string(0), a.int(1)|unix.O_CLOEXEC, a.mode(2)) })},
 		{Method: "openat0(IJII)I", Func: number(openAt)},
 		{Method: "dup(I)I", Func: number(func(a args) (int, error) { return unix.FcntlInt(uintptr(a.int(0)), unix.F_DUPFD_CLOEXEC, 0) })},
-		{Method: "close(I)V", Func: action(closeQuietly)},
-		{Method: "close0(I)V", Func: action(closeQuietly), Until: 17},
+		{Method: "close(I)V", Func: action(closeQuietly), Until: 8},
+		{Method: "close0(I)V", Func: action(closeQuietly), Until: 17, Since: 11},
 		{Method: "close0(I)V", Func: action(func(a args) error { return sys.Close(a.int(0)) }), Since: 21},
-		{Method: "read(IJI)I", Func: number(read)},
-		{Method: "read0(IJI)I", Func: number(read)},
-		{Method: "write(IJI)I", Func: number(write)},
-		{Method: "write0(IJI)I", Func: number(write)},
+		{Method: "read(IJI)I", Func: number(read), Until: 17},
+		{Method: "read0(IJI)I", Func: number(read), Since: 21},
+		{Method: "write(IJI)I", Func: number(write), Until: 17},
+		{Method: "write0(IJI)I", Func: number(write), Since: 21},
 
 		{Method: "getcwd()[B", Func: name(func(args) (string, error) { return unix.Getwd() })},
 		{Method: "realpath0(J)[B", Func: name(func(a args) (string, error) { return sys.RealPath(a.string(0)) })},
@@ -44,67 +43,66 @@ func (d *dispatcher) unixTable() native.Table {
 
 		{Method: "opendir0(J)J", Func: value(func(a args) (heap.Value, error) { return d.keep(sys.OpenDirectory(a.string(0))) })},
 		{Method: "fdopendir(I)J", Func: value(func(a args) (heap.Value, error) { return d.keep(sys.AdoptDirectory(a.int(0))) })},
-		{Method: "readdir(J)[B", Func: name(d.readDirectory)},
-		{Method: "readdir0(J)[B", Func: name(d.readDirectory)},
+		{Method: "readdir(J)[B", Func: name(d.readDirectory), Until: 17},
+		{Method: "readdir0(J)[B", Func: name(d.readDirectory), Since: 21},
 		{Method: "closedir(J)V", Func: action(d.closeDirectory)},
 
-		{Method: "stat0(JLsun/nio/fs/UnixFileAttributes;)V", Func: throwing(stat, setAttributes)},
-		{Method: "stat0(JLsun/nio/fs/UnixFileAttributes;)I", Func: statOrErrno},
-		{Method: "stat1(J)I", Func: fileMode},
+		{Method: "stat0(JLsun/nio/fs/UnixFileAttributes;)V", Func: throwing(stat, setAttributes), Until: 17},
+		{Method: "stat0(JLsun/nio/fs/UnixFileAttributes;)I", Func: statOrErrno, Since: 21},
+		{Method: "stat1(J)I", Func: fileMode, Since: 11, Until: 17},
 		{Method: "lstat0(JLsun/nio/fs/UnixFileAttributes;)V", Func: throwing(lstat, setAttributes)},
-		{Method: "fstat(ILsun/nio/fs/UnixFileAttributes;)V", Func: throwing(fstat, setAttributes)},
-		{Method: "fstat0(ILsun/nio/fs/UnixFileAttributes;)V", Func: throwing(fstat, setAttributes)},
+		{Method: "fstat(ILsun/nio/fs/UnixFileAttributes;)V", Func: throwing(fstat, setAttributes), Until: 17},
+		{Method: "fstat0(ILsun/nio/fs/UnixFileAttributes;)V", Func: throwing(fstat, setAttributes), Since: 21},
 		{Method: "fstatat0(IJILsun/nio/fs/UnixFileAttributes;)V", Func: throwing(fstatAt, setAttributesAt)},
 		{Method: "statvfs0(JLsun/nio/fs/UnixFileStoreAttributes;)V", Func: throwing(statFS, setStoreAttributes)},
-		{Method: "pathconf0(JI)J", Func: throwing(statFS, pathLimit)},
-		{Method: "fpathconf(II)J", Func: throwing(fstatFS, pathLimit)},
-		{Method: "access0(JI)V", Func: action(access)},
-		{Method: "access0(JI)I", Func: status(access)},
-		{Method: "exists0(J)Z", Func: exists},
+		{Method: "pathconf0(JI)J", Func: throwing(statFS, pathLimit), Until: 11},
+		{Method: "fpathconf(II)J", Func: throwing(fstatFS, pathLimit), Until: 11},
+		{Method: "access0(JI)V", Func: action(access), Until: 17},
+		{Method: "access0(JI)I", Func: status(access), Since: 21},
+		{Method: "exists0(J)Z", Func: exists, Since: 11, Until: 17},
 
 		{Method: "chmod0(JI)V", Func: action(func(a args) error { return unix.Chmod(a.string(0), a.mode(1)) })},
-		{Method: "fchmod(II)V", Func: action(fchmod)},
-		{Method: "fchmod0(II)V", Func: action(fchmod)},
-		{Method: "fchmodat0(IJII)V", Func: action(func(a args) error { return unix.Fchmodat(a.int(0), a.string(1), a.mode(2), a.int(3)) })},
-		{Method: "fchmodatNoFollowSupported0()Z", Func: native.Constant(heap.Bool(false))}, // A link has no mode on Linux.
+		{Method: "fchmod(II)V", Func: action(fchmod), Until: 17},
+		{Method: "fchmod0(II)V", Func: action(fchmod), Since: 21},
+		{Method: "fchmodat0(IJII)V", Func: action(func(a args) error { return unix.Fchmodat(a.int(0), a.string(1), a.mode(2), a.int(3)) }), Since: 25},
+		{Method: "fchmodatNoFollowSupported0()Z", Func: native.Constant(heap.Bool(false)), Since: 25}, // A link has no mode on Linux.
 		{Method: "chown0(JII)V", Func: action(func(a args) error { return unix.Chown(a.string(0), a.int(1), a.int(2)) })},
 		{Method: "lchown0(JII)V", Func: action(func(a args) error { return unix.Lchown(a.string(0), a.int(1), a.int(2)) })},
-		{Method: "fchown(III)V", Func: action(fchown)},
-		{Method: "fchown0(III)V", Func: action(fchown)},
+		{Method: "fchown(III)V", Func: action(fchown), Until: 17},
+		{Method: "fchown0(III)V", Func: action(fchown), Since: 21},
 
-		{Method: "utimes0(JJJ)V", Func: action(micros.setByName(0))},
-		{Method: "lutimes0(JJJ)V", Func: action(micros.setByName(unix.AT_SYMLINK_NOFOLLOW))},
-		{Method: "futimes(IJJ)V", Func: action(micros.setByDescriptor)},
-		{Method: "futimes0(IJJ)V", Func: action(micros.setByDescriptor)},
-		{Method: "futimens(IJJ)V", Func: action(nanos.setByDescriptor)},
-		{Method: "futimens0(IJJ)V", Func: action(nanos.setByDescriptor)},
-		{Method: "utimensat0(IJJJI)V", Func: action(setTimesAt)},
+		{Method: "utimes0(JJJ)V", Func: action(micros.setByName(0)), Until: 21},
+		{Method: "lutimes0(JJJ)V", Func: action(micros.setByName(unix.AT_SYMLINK_NOFOLLOW)), Since: 17, Until: 21},
+		{Method: "futimes(IJJ)V", Func: action(micros.setByDescriptor), Until: 17},
+		{Method: "futimes0(IJJ)V", Func: action(micros.setByDescriptor), Since: 21, Until: 21},
+		{Method: "futimens(IJJ)V", Func: action(nanos.setByDescriptor), Since: 17, Until: 17},
+		{Method: "futimens0(IJJ)V", Func: action(nanos.setByDescriptor), Since: 21},
+		{Method: "utimensat0(IJJJI)V", Func: action(setTimesAt), Since: 25},
 
 		{Method: "getpwuid(I)[B", Func: name(users.name)},
 		{Method: "getgrgid(I)[B", Func: name(groups.name)},
 		{Method: "getpwnam0(J)I", Func: number(users.id)},
 		{Method: "getgrnam0(J)I", Func: number(groups.id)},
 
-		{Method: "fopen0(JJ)J", Func: value(d.openText)},
-		{Method: "getlinelen(J)I", Func: number(d.lineLength)},
+		{Method: "fopen0(JJ)J", Func: value(d.openText), Until: 11},
+		{Method: "getlinelen(J)I", Func: number(d.lineLength), Since: 11},
 		{Method: "rewind(J)V", Func: action(d.rewind)},
-		{Method: "fclose(J)V", Func: action(d.closeText)},
-	}, extendedAttributeMethods())}
+		{Method: "fclose(J)V", Func: action(d.closeText), Until: 11},
+	}}
 }
 
 func (d *dispatcher) linuxTable() native.Table {
-	return native.Table{Class: "sun/nio/fs/LinuxNativeDispatcher", Methods: slices.Concat([]native.Method{
+	return native.Table{Class: "sun/nio/fs/LinuxNativeDispatcher", Methods: []native.Method{
 		{Method: "init()V", Func: native.Nothing},
 		{Method: "setmntent0(JJ)J", Func: value(d.openText)},
-		{Method: "getlinelen(J)I", Func: number(d.lineLength)},
+		{Method: "getlinelen(J)I", Func: number(d.lineLength), Until: 8},
 		{Method: "getmntent0(JLsun/nio/fs/UnixMountEntry;JI)I", Func: throwing(d.nextMount, setMountEntry)},
 		{Method: "endmntent(J)V", Func: action(d.closeText)},
-		{Method: "posix_fadvise(IJJI)I", Func: status(func(a args) error { return unix.Fadvise(a.int(0), a[1].Long(), a[2].Long(), a.int(3)) })},
-		{Method: "directCopy0(IIJ)I", Func: number(func(a args) (int, error) { return 0, transfer(a) })},
-	}, extendedAttributeMethods())}
+		{Method: "posix_fadvise(IJJI)I", Func: status(func(a args) error { return unix.Fadvise(a.int(0), a[1].Long(), a[2].Long(), a.int(3)) }), Since: 21},
+		{Method: "directCopy0(IIJ)I", Func: number(func(a args) (int, error) { return 0, transfer(a) }), Since: 21},
+	}}
 }
 
-// These moved from LinuxNativeDispatcher to UnixNativeDispatcher in JDK 17.
 func extendedAttributeMethods() []native.Method {
 	return []native.Method{
 		{Method: "fgetxattr0(IJJI)I", Func: number(func(a args) (int, error) { return unix.Fgetxattr(a.int(0), a.string(1), a.buffer(2)) })},

@@ -31,15 +31,17 @@ func Tables(*native.Host) []native.Table {
 	unreachable := native.Unsupported(throw.UnsatisfiedLinkError, "gojava loads no C libraries")
 	return []native.Table{
 		d.unixTable(), d.linuxTable(), watchTable(),
-		{Class: "sun/nio/fs/UnixCopyFile", Methods: []native.Method{{Method: "transfer(IIJ)V", Func: action(transfer)}}},
-		{Class: "sun/nio/fs/UnixFileSystem", Methods: []native.Method{{Method: "bufferedCopy0(IIJIJ)V", Func: action(bufferedCopy)}}},
-		{Class: "sun/nio/fs/GnomeFileTypeDetector", Methods: []native.Method{
+		{Class: "sun/nio/fs/LinuxNativeDispatcher", Until: 11, Methods: extendedAttributeMethods()},
+		{Class: "sun/nio/fs/UnixNativeDispatcher", Since: 17, Methods: extendedAttributeMethods()},
+		{Class: "sun/nio/fs/UnixCopyFile", Until: 17, Methods: []native.Method{{Method: "transfer(IIJ)V", Func: action(transfer)}}},
+		{Class: "sun/nio/fs/UnixFileSystem", Since: 21, Methods: []native.Method{{Method: "bufferedCopy0(IIJIJ)V", Func: action(bufferedCopy)}}},
+		{Class: "sun/nio/fs/GnomeFileTypeDetector", Until: 8, Methods: []native.Method{
 			{Method: "initializeGio()Z", Func: absent},
 			{Method: "initializeGnomeVfs()Z", Func: absent},
 			{Method: "probeUsingGio(J)[B", Func: unreachable},
 			{Method: "probeUsingGnomeVfs(J)[B", Func: unreachable},
 		}},
-		{Class: "sun/nio/fs/MagicFileTypeDetector", Methods: []native.Method{
+		{Class: "sun/nio/fs/MagicFileTypeDetector", Until: 8, Methods: []native.Method{
 			{Method: "initialize0()Z", Func: absent},
 			{Method: "probe0(J)[B", Func: unreachable},
 		}},

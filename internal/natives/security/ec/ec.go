@@ -22,15 +22,15 @@ const (
 // Tables returns the natives of this area.
 func Tables(*native.Host) []native.Table {
 	return []native.Table{
-		{Class: "sun/security/ec/ECKeyPairGenerator", Methods: []native.Method{
+		{Class: "sun/security/ec/ECKeyPairGenerator", Until: 11, Methods: []native.Method{
 			{Method: "isCurveSupported([B)Z", Func: isSupported},
 			{Method: "generateECKeyPair(I[B[B)[Ljava/lang/Object;", Func: onCurve(1, generateKeyPair)},
 		}},
-		{Class: "sun/security/ec/ECDSASignature", Methods: []native.Method{
+		{Class: "sun/security/ec/ECDSASignature", Until: 11, Methods: []native.Method{
 			{Method: "signDigest([B[B[B[BI)[B", Func: onCurve(2, signDigest)},
 			{Method: "verifySignedDigest([B[B[B[B)Z", Func: onCurve(3, verifyDigest)},
 		}},
-		{Class: "sun/security/ec/ECDHKeyAgreement", Methods: []native.Method{
+		{Class: "sun/security/ec/ECDHKeyAgreement", Until: 11, Methods: []native.Method{
 			{Method: "deriveKey([B[B[B)[B", Func: onCurve(2, deriveKey)},
 		}},
 	}
