@@ -84,7 +84,7 @@ func (t *JavaThread) Attach(group heap.Ref, name string, daemon bool) error {
 		return err
 	}
 	t.Self = self
-	if fields := t.Object(self, object.ThreadClass); fields.Has("priority") {
+	if fields := t.Fields(self, object.ThreadClass); fields.Has("priority") {
 		fields.SetInt("priority", normalPriority)
 	}
 	constructor := c.DeclaredMethod(classfile.InstanceInit, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V")

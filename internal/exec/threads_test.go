@@ -30,7 +30,7 @@ func newFixture(t *testing.T) *fixture {
 	_, err := f.Define(f.Classes.Boot, loader.Definition{Data: files[object.ThreadClass]})
 	loadertest.Must(t, err)
 	f.Natives["run"] = func(on *java.Env, _ java.Args) (_ heap.Value, err error) {
-		ending := f.endings[on.Object(on.Self, object.ThreadClass).Bool("daemon")]
+		ending := f.endings[on.Fields(on.Self, object.ThreadClass).Bool("daemon")]
 		on.Blocking(func() { err = <-ending })
 		return heap.Void, err
 	}
@@ -47,7 +47,7 @@ func (f *fixture) Uncaught(_ *java.Env, thrown *object.Thrown) {
 func (f *fixture) start(t *testing.T, daemon bool) heap.Ref {
 	ref, err := f.Allocate(f.Classes.Boot.Loaded(object.ThreadClass))
 	loadertest.Must(t, err)
-	f.Object(ref, object.ThreadClass).SetBool("daemon", daemon)
+	f.Fields(ref, object.ThreadClass).SetBool("daemon", daemon)
 	loadertest.Must(t, f.threads.Start(&f.Env, ref))
 	return ref
 }
@@ -66,7 +66,7 @@ func TestOnlyThreadsThatAreNotDaemonsAreAwaited(t *testing.T) {
 	if got, want := f.threads.Counts(), (exec.Counts{Live: 1, Daemons: 1, Peak: 2, Started: 2}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	if f.threads.Of(user) != nil || f.Object(user, object.ThreadClass).Long("eetop") != 0 || f.Object(daemon, object.ThreadClass).Long("eetop") == 0 {
+	if f.threads.Of(user) != nil || f.Fields(user, object.ThreadClass).Long("eetop") != 0 || f.Fields(daemon, object.ThreadClass).Long("eetop") == 0 {
 		t.Error("want only the daemon alive")
 	}
 	f.endings[true] <- nil

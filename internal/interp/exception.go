@@ -34,7 +34,7 @@ func (t *Interpreter) loadThrowables() (err error) {
 	if err != nil {
 		return err
 	}
-	fields := t.Object(spare, "java/lang/Throwable")
+	fields := t.Fields(spare, "java/lang/Throwable")
 	l.message, l.backtrace = fields.Offset("detailMessage"), fields.Offset("backtrace")
 	if fields.Has("depth") {
 		l.depth = fields.Offset("depth")
@@ -99,7 +99,7 @@ func (t *Interpreter) construct(e *throw.Exception) (ref heap.Ref, err error) {
 		ref, err = t.Construct(c, "(Ljava/lang/String;)V", message.Value())
 	}
 	if err == nil && e.Cause != nil {
-		t.Object(ref, "java/lang/Throwable").SetRef("cause", t.Throwable(e.Cause).Ref)
+		t.Fields(ref, "java/lang/Throwable").SetRef("cause", t.Throwable(e.Cause).Ref)
 	}
 	return ref, err
 }

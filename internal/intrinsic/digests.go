@@ -62,7 +62,7 @@ func (d digest) compress(t *object.Mutator, self heap.Ref, input heap.Value, fir
 	if !ok || last < first {
 		return heap.Void, false, nil
 	}
-	state := t.Heap.Bytes(t.Object(self, d.class).Ref("state"))
+	state := t.Heap.Bytes(t.Fields(self, d.class).Ref("state"))
 	saved, err := h.(encoding.BinaryMarshaler).MarshalBinary()
 	if err != nil {
 		return heap.Void, false, err

@@ -62,7 +62,7 @@ func oddModPow(t *object.Mutator, a Args) (heap.Value, bool, error) {
 	var base, exponent, modulus big.Int
 	for i, n := range [...]*big.Int{&base, &exponent, &modulus} {
 		var magnitude []byte
-		for _, word := range heap.Elements[uint32](t.Heap, t.Object(a[i].Ref(), bigInteger).Ref("mag")) {
+		for _, word := range heap.Elements[uint32](t.Heap, t.Fields(a[i].Ref(), bigInteger).Ref("mag")) {
 			magnitude = binary.BigEndian.AppendUint32(magnitude, word)
 		}
 		n.SetBytes(magnitude)
@@ -91,7 +91,7 @@ func newBigInteger(t *object.Mutator, c *class.Class, n *big.Int) (heap.Ref, err
 	if err != nil {
 		return heap.Null, err
 	}
-	fields := t.Object(result, bigInteger)
+	fields := t.Fields(result, bigInteger)
 	fields.SetInt("signum", int32(n.Sign()))
 	fields.SetRef("mag", magnitude)
 	return result, nil

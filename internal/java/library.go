@@ -68,7 +68,7 @@ func (t library) Summarize(thrown *object.Thrown) (heap.Ref, error) {
 	}
 	// If the program's own getStackTrace throws, the summary keeps the trace that it was made with.
 	if frames, err := t.CallVirtual(thrown.Ref, "getStackTrace()[Ljava/lang/StackTraceElement;"); err == nil {
-		fields := t.Object(summary, object.ThrowableClass)
+		fields := t.Fields(summary, object.ThrowableClass)
 		fields.SetRef("stackTrace", frames.Ref())
 		fields.SetRef("backtrace", heap.Null)
 	}

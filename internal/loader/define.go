@@ -146,7 +146,7 @@ func (t *Context) derive(c *class.Class, d Definition) error {
 		t.Heap.NoteExternal(int64(3*len(d.Data) + 2048)) // Roughly what its metadata and code will take.
 	}
 	if d.ClassData != heap.Null {
-		t.Object(c.Mirror, class.ClassClass).SetRef("classData", d.ClassData)
+		t.Fields(c.Mirror, class.ClassClass).SetRef("classData", d.ClassData)
 	}
 	for _, needed := range [...]*class.Class{d.NestHost, d.Host} {
 		if needed != nil {

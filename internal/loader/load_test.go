@@ -151,7 +151,7 @@ func TestOnlyALoaderThatIsNotParallelCapableIsLocked(t *testing.T) {
 	for _, parallel := range []bool{false, true} {
 		l, locked := vm.NewLoader(nil), parallel
 		if parallel {
-			vm.Object(l.Object, class.ClassLoaderClass).SetRef("parallelLockMap", vm.Instance("java/lang/Object"))
+			vm.Fields(l.Object, class.ClassLoaderClass).SetRef("parallelLockMap", vm.Instance("java/lang/Object"))
 		}
 		l.LoadClass = func(string) (*class.Class, error) {
 			locked = vm.HoldsLock(l.Object)

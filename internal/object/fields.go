@@ -23,8 +23,8 @@ func FieldsOf(u *class.Universe, ref heap.Ref, className string) Fields {
 	return Fields{ref: ref, class: c}
 }
 
-// Object is [FieldsOf], and keeps on the thread each reference that is read through it.
-func (t *Mutator) Object(ref heap.Ref, className string) Fields {
+// Fields is [FieldsOf], and keeps on the thread each reference that is read through it.
+func (t *Mutator) Fields(ref heap.Ref, className string) Fields {
 	fields := FieldsOf(t.Classes, ref, className)
 	fields.keeper = t
 	return fields

@@ -41,7 +41,7 @@ func (t *Mutator) KeepWith(c *class.Class, ref heap.Ref) error {
 
 // KeepWithLoader makes an object live as long as a loader that has a ClassLoader object.
 func (t *Mutator) KeepWithLoader(l *class.Loader, ref heap.Ref) error {
-	return t.keepIn(l.Object, t.Object(l.Object, class.ClassLoaderClass).Offset(class.KeptField), ref)
+	return t.keepIn(l.Object, t.Fields(l.Object, class.ClassLoaderClass).Offset(class.KeptField), ref)
 }
 
 // keptPerArray makes the arrays of keepIn 48 bytes each.

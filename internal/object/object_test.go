@@ -115,7 +115,7 @@ func TestCauseChain(t *testing.T) {
 			}
 			for i, cause := range tt.causes {
 				if cause >= 0 {
-					vm.Object(refs[i], name).SetRef(tt.field, refs[cause])
+					vm.Fields(refs[i], name).SetRef(tt.field, refs[cause])
 				}
 			}
 			var got []heap.Ref

@@ -156,7 +156,7 @@ func (vm *VM) feedPlatformLoader(t *java.Env) error {
 	}
 	platform, err := t.CallStatic("jdk/internal/loader/ClassLoaders", "platformClassLoader()Ljava/lang/ClassLoader;")
 	if err == nil {
-		t.Object(platform.Ref(), "jdk/internal/loader/BuiltinClassLoader").SetRef("ucp", path)
+		t.Fields(platform.Ref(), "jdk/internal/loader/BuiltinClassLoader").SetRef("ucp", path)
 	}
 	return err
 }

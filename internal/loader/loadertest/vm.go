@@ -74,7 +74,7 @@ func (vm *VM) NewLoader(parent *Loader, declarations ...string) *Loader {
 	ref := vm.Instance(class.ClassLoaderClass)
 	name, err := vm.NewString("'test'")
 	Must(vm.test, err)
-	fields := vm.Object(ref, class.ClassLoaderClass)
+	fields := vm.Fields(ref, class.ClassLoaderClass)
 	fields.SetRef("nameAndId", name)
 	if parent != nil {
 		fields.SetRef("parent", parent.Object)
@@ -149,7 +149,7 @@ func (r *runtime) Throwable(err error) *object.Thrown {
 	Must(r.vm.test, err)
 	message, err := t.NewString(e.Message)
 	Must(r.vm.test, err)
-	t.Object(ref, object.ThrowableClass).SetRef("detailMessage", message)
+	t.Fields(ref, object.ThrowableClass).SetRef("detailMessage", message)
 	return object.ThrownOf(t.Classes, ref)
 }
 

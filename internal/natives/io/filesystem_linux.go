@@ -51,7 +51,7 @@ func (f fileSystem) path(t *java.Env, file heap.Ref) (string, error) {
 	if file == heap.Null {
 		return "", native.NullPointer()
 	}
-	return f.host.PathBytes(t, t.Object(file, "java/io/File").Ref("path"))
+	return f.host.PathBytes(t, t.Fields(file, "java/io/File").Ref("path"))
 }
 
 // query makes a native that asks about a File, and answers zero or false if the system call fails.

@@ -111,7 +111,7 @@ func (s stream) open(host *native.Host, flagsOf func(java.Args) int) java.Native
 		if err := blocking(t, func() (err error) { fd, err = openFile(path, flags); return err }); err != nil {
 			return heap.Void, throw.Newf(throw.FileNotFoundException, "%s (%s)", t.GoString(name), sys.Strerror(err))
 		}
-		descriptor := t.Object(s.descriptor(t, this), descriptorClass)
+		descriptor := t.Fields(s.descriptor(t, this), descriptorClass)
 		descriptor.SetInt("fd", int32(fd))
 		if descriptor.Has("append") {
 			descriptor.SetBool("append", flags&unix.O_APPEND != 0)
@@ -146,7 +146,7 @@ func kind(fd int) uint32 {
 }
 
 func (s stream) descriptor(t *java.Env, this heap.Ref) heap.Ref {
-	return t.Object(this, string(s)).Ref("fd")
+	return t.Fields(this, string(s)).Ref("fd")
 }
 
 // number returns the descriptor that a FileDescriptor holds, which is -1 once it is closed.
@@ -154,7 +154,7 @@ func number(t *java.Env, descriptor heap.Ref) int {
 	if descriptor == heap.Null {
 		return -1
 	}
-	return int(t.Object(descriptor, descriptorClass).Int("fd"))
+	return int(t.Fields(descriptor, descriptorClass).Int("fd"))
 }
 
 // An operation makes system calls on an open descriptor. It gets the native's arguments, and fails with an errno.
@@ -332,7 +332,7 @@ func closeFileDescriptor(t *java.Env, descriptor heap.Ref) error {
 		return nil
 	}
 	// The object gives up the number first, so that no other thread uses it for the next file to get it.
-	t.Object(descriptor, descriptorClass).SetInt("fd", -1)
+	t.Fields(descriptor, descriptorClass).SetInt("fd", -1)
 	if fd <= unix.Stderr {
 		return ioException(blocking(t, func() error { return silence(fd) }))
 	}

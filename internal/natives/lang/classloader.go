@@ -103,7 +103,7 @@ func defineWithoutSource(t *java.Env, a java.Args) (heap.Value, error) {
 func defineFromBuffer(t *java.Env, a java.Args) (heap.Value, error) {
 	classLoader, name, buffer, offset, length := a[0].Ref(), a[1].Ref(), a[2].Ref(), a[3].Int(), a[4].Int()
 	domain, source := a[5].Ref(), a[6].Ref()
-	address := t.Object(buffer, "java/nio/Buffer").Long("address")
+	address := t.Fields(buffer, "java/nio/Buffer").Long("address")
 	data := bytes.Clone(native.Memory(address+int64(offset), int(length)))
 	return define(t, classLoader, name, data, domain, source)
 }
@@ -187,7 +187,7 @@ func (l *lang) assertionDirectives(t *java.Env, _ java.Args) (heap.Value, error)
 	if err != nil {
 		return heap.Void, err
 	}
-	fields := t.Object(directives, className)
+	fields := t.Fields(directives, className)
 	fields.SetBool("deflt", l.Assertions.User)
 	if err := setRules(t, fields, "classes", "classEnabled", l.Assertions.Classes); err != nil {
 		return heap.Void, err

@@ -76,7 +76,7 @@ func loadLibrary(t *java.Env, a java.Args) (heap.Value, error) {
 		return heap.Void, throw.Newf(throw.UnsatisfiedLinkError,
 			"%s: gojava cannot load native libraries, as it has no JNI", t.GoString(name))
 	}
-	library := t.Object(impl, t.Classes.ClassOf(impl).Name)
+	library := t.Fields(impl, t.Classes.ClassOf(impl).Name)
 	library.SetLong("handle", 1)
 	library.SetInt("jniVersion", jniVersion)
 	if library.Has("loaded") {

@@ -23,7 +23,7 @@ func moduleTables() []native.Table {
 
 func defineModule(t *java.Env, a java.Args) (heap.Value, error) {
 	module, isOpen, version, location, packageNames := a[0].Ref(), a[1].Bool(), a[2].Ref(), a[3].Ref(), a[4].Ref()
-	fields := t.Object(module, moduleClass)
+	fields := t.Fields(module, moduleClass)
 	m := &class.Module{
 		Name: t.GoString(fields.Ref("name")), Version: t.GoString(version), Location: t.GoString(location),
 		Loader: t.Classes.LoaderOf(fields.Ref("loader")), Object: module, Open: isOpen,

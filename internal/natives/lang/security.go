@@ -99,7 +99,7 @@ func newContext(t *java.Env, domains []heap.Ref, privileged bool, inner heap.Ref
 	if err != nil {
 		return heap.Null, err
 	}
-	fields := t.Object(context, contextClass)
+	fields := t.Fields(context, contextClass)
 	fields.SetRef("privilegedContext", inner)
 	fields.SetBool("isPrivileged", privileged)
 	fields.SetBool("isAuthorized", true)
@@ -112,7 +112,7 @@ func newContext(t *java.Env, domains []heap.Ref, privileged bool, inner heap.Ref
 }
 
 func inheritedContext(t *java.Env, _ java.Args) (heap.Value, error) {
-	return t.Object(t.Self, threadClass).Ref("inheritedAccessControlContext").Value(), nil
+	return t.Fields(t.Self, threadClass).Ref("inheritedAccessControlContext").Value(), nil
 }
 
 func protectionDomain(t *java.Env, a java.Args) (heap.Value, error) {

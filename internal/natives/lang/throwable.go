@@ -37,7 +37,7 @@ func fillInStackTrace(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func backtraceOf(t *java.Env, throwable heap.Ref) heap.Ref {
-	return t.Object(throwable, throwableClass).Ref("backtrace")
+	return t.Fields(throwable, throwableClass).Ref("backtrace")
 }
 
 func stackTraceDepth(t *java.Env, a java.Args) (heap.Value, error) {
@@ -107,7 +107,7 @@ func newElement(t *java.Env, frame class.Frame) (heap.Ref, error) {
 // FillStackTraceElement makes a StackTraceElement describe a frame.
 func FillStackTraceElement(t *java.Env, element heap.Ref, frame class.Frame) (err error) {
 	c := frame.Method.Class
-	fields := t.Object(element, elementClass)
+	fields := t.Fields(element, elementClass)
 	set := func(field, text string) {
 		if err == nil && text != "" {
 			var s heap.Ref
@@ -128,7 +128,7 @@ func FillStackTraceElement(t *java.Env, element heap.Ref, frame class.Frame) (er
 		set("moduleVersion", c.Module.Version)
 		fields.SetRef("declaringClassObject", c.Mirror)
 		if loader := c.Loader.Object; loader != heap.Null {
-			fields.SetRef("classLoaderName", t.Object(loader, classLoaderClass).Ref("name"))
+			fields.SetRef("classLoaderName", t.Fields(loader, classLoaderClass).Ref("name"))
 		}
 	}
 	return err

@@ -142,6 +142,6 @@ func (m *management) announce(t *java.Env, c native.Collection) error {
 	}
 	b := &batch{t: t}
 	return b.call(collector, "createGCNotification(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V",
-		heap.Long(time.Now().UnixMilli()), t.Object(collector, managerClass).Ref("name").Value(),
+		heap.Long(time.Now().UnixMilli()), t.Fields(collector, managerClass).Ref("name").Value(),
 		b.ref(t.NewString(action)), b.ref(t.NewString(string(c.Cause))), b.ref(m.newInfo(t, builder.Ref(), c)))
 }

@@ -102,7 +102,7 @@ func cachedBeans(t *java.Env, getter string) ([]heap.Ref, error) {
 }
 
 func isHeap(t *java.Env, pool heap.Ref) bool {
-	return t.Object(pool, poolClass).Bool("isHeap")
+	return t.Fields(pool, poolClass).Bool("isHeap")
 }
 
 func managersOfPool(t *java.Env, a java.Args) (heap.Value, error) {

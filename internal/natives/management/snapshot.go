@@ -36,7 +36,7 @@ func (m *management) newSnapshot(t *java.Env, a java.Args) (heap.Value, error) {
 		if err != nil {
 			return heap.Void, err
 		}
-		fields := t.Object(lock, ownedLockClass)
+		fields := t.Fields(lock, ownedLockClass)
 		fields.SetInt("depth", int32(held.Depth))
 		fields.SetRef("obj", held.Object)
 		locks = append(locks, lock)
@@ -51,7 +51,7 @@ func (m *management) newSnapshot(t *java.Env, a java.Args) (heap.Value, error) {
 	if err != nil {
 		return heap.Void, err
 	}
-	fields := t.Object(snapshot, snapshotClass)
+	fields := t.Fields(snapshot, snapshotClass)
 	fields.SetRef("name", name.Ref())
 	fields.SetInt("threadStatus", int32(s.State))
 	fields.SetRef("stackTrace", frames.Ref())

@@ -107,8 +107,8 @@ func sense(t *java.Env, pool int, kind sensorKind, u usage, threshold int64) err
 		return err
 	}
 	b := &batch{t: t}
-	sensor := t.Object(all[pool], poolClass).Ref(string(kind))
-	on, above := t.Object(sensor, "sun/management/Sensor").Bool("on"), u.used >= threshold
+	sensor := t.Fields(all[pool], poolClass).Ref(string(kind))
+	on, above := t.Fields(sensor, "sun/management/Sensor").Bool("on"), u.used >= threshold
 	switch {
 	case above && (!on || kind == collectionSensor):
 		return b.call(sensor, "trigger(IL"+usageClass+";)V", heap.Int(1), b.ref(u.toJava(t)))

@@ -52,7 +52,7 @@ func staticFieldOffset(t *java.Env, a java.Args) (heap.Value, error) {
 // isForReading reports whether reflection is asking for a field's offset, and knows the field to be
 // final. Programs clear that modifier in the Field object in order to write.
 func isForReading(t *java.Env, reflected heap.Ref) bool {
-	if !classfile.Flags(t.Object(reflected, "java/lang/reflect/Field").Int("modifiers")).Has(classfile.Final) {
+	if !classfile.Flags(t.Fields(reflected, "java/lang/reflect/Field").Int("modifiers")).Has(classfile.Final) {
 		return false
 	}
 	for f := range t.Frames() {

@@ -108,7 +108,7 @@ type plainSocket struct {
 func withSocket(className string, f func(*java.Env, plainSocket, java.Args) (heap.Value, error)) java.Native {
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		this := a[0].Ref()
-		impl := t.Object(this, className)
+		impl := t.Fields(this, className)
 		fd := inet.FD(t, impl.Ref("fd"))
 		if fd == -1 {
 			return heap.Void, closedFailure()

@@ -53,12 +53,12 @@ func (n *network) datagramTables() []native.Table {
 
 func (n *network) createDatagram(t *java.Env, a java.Args) (heap.Value, error) {
 	this := a[0].Ref()
-	return heap.Void, n.create(t, t.Object(this, datagramClass).Ref("fd"), unix.SOCK_DGRAM, unix.SO_BROADCAST)
+	return heap.Void, n.create(t, t.Fields(this, datagramClass).Ref("fd"), unix.SOCK_DGRAM, unix.SO_BROADCAST)
 }
 
 func (n *network) closeDatagram(t *java.Env, a java.Args) (heap.Value, error) {
 	this := a[0].Ref()
-	n.close(t, t.Object(this, datagramClass).Ref("fd"))
+	n.close(t, t.Fields(this, datagramClass).Ref("fd"))
 	return heap.Void, nil
 }
 
@@ -84,7 +84,7 @@ func (n *network) connectDatagram(t *java.Env, s plainSocket, a java.Args) (heap
 // that the port stays. The method declares no exception, so it can only do its best.
 func disconnect(t *java.Env, a java.Args) (heap.Value, error) {
 	this := a[0].Ref()
-	impl := t.Object(this, datagramClass)
+	impl := t.Fields(this, datagramClass)
 	fd := inet.FD(t, impl.Ref("fd"))
 	_ = socket.Connect(fd, socket.NoAddress())
 	if local, err := socket.Local(fd); err == nil && local.Port() == 0 {
@@ -105,7 +105,7 @@ func portUnreachable() error {
 }
 
 func (n *network) send(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
-	packet := t.Object(a[0].Ref(), packetClass)
+	packet := t.Fields(a[0].Ref(), packetClass)
 	data, err := region(t, packet.Ref("buf"), packet.Int("offset"), packet.Int("length"))
 	var to *socket.Address
 	if err == nil && !s.Bool("connected") {
@@ -148,7 +148,7 @@ func (n *network) receive(t *java.Env, s plainSocket, buffer []byte, flags int, 
 // fillPacket binds a native that receives into a DatagramPacket and returns the sender's port.
 func (n *network) fillPacket(flags int, verb string) func(*java.Env, plainSocket, java.Args) (heap.Value, error) {
 	return func(t *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
-		packet := t.Object(a[0].Ref(), packetClass)
+		packet := t.Fields(a[0].Ref(), packetClass)
 		buffer, err := region(t, packet.Ref("buf"), packet.Int("offset"), packet.Int("bufLength"))
 		if err != nil {
 			return heap.Void, err

@@ -102,7 +102,7 @@ func setMulticastAddress(t *java.Env, fd int, inetAddress heap.Ref) error {
 }
 
 func setMulticastInterface(t *java.Env, fd int, networkInterface heap.Ref) error {
-	chosen := t.Object(networkInterface, interfaceClass)
+	chosen := t.Fields(networkInterface, interfaceClass)
 	var ip netip.Addr
 	for i, addresses := int32(0), chosen.Ref("addrs"); addresses != heap.Null && i < t.Heap.Length(addresses) && !ip.Is4(); i++ {
 		address, err := inet.EndpointOf(t, t.Heap.Element(addresses, int(i)), 0)
@@ -139,7 +139,7 @@ func membership(option4, option6 int) func(*java.Env, plainSocket, java.Args) (h
 		}
 		var index int32
 		if given != heap.Null {
-			index = t.Object(given, interfaceClass).Int("index")
+			index = t.Fields(given, interfaceClass).Int("index")
 		} else if chosen, _, _ := outgoing(s.fd); chosen != nil {
 			index = chosen.index
 		}

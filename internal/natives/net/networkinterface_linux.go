@@ -92,7 +92,7 @@ func (l interfaceList) toJava(t *java.Env, parent heap.Ref) (heap.Ref, error) {
 		if err != nil {
 			return heap.Null, err
 		}
-		t.Object(ref, interfaceClass).SetRef("parent", parent)
+		t.Fields(ref, interfaceClass).SetRef("parent", parent)
 		objects = append(objects, ref)
 	}
 	return newArray(t, interfaceClass, objects)
@@ -115,7 +115,7 @@ func (i *netInterface) toJava(t *java.Env) (heap.Ref, error) {
 	if err != nil {
 		return heap.Null, err
 	}
-	o := t.Object(ref, interfaceClass)
+	o := t.Fields(ref, interfaceClass)
 	o.SetRef("name", name)
 	o.SetRef("displayName", name)
 	o.SetInt("index", i.index)
@@ -147,7 +147,7 @@ func (i *netInterface) storeBindings(t *java.Env, owner heap.Ref) error {
 		return err
 	}
 	bindingArray, err := newArray(t, "java/net/InterfaceAddress", bindings)
-	o := t.Object(owner, interfaceClass)
+	o := t.Fields(owner, interfaceClass)
 	o.SetRef("addrs", addressArray)
 	o.SetRef("bindings", bindingArray)
 	return err
@@ -159,7 +159,7 @@ func (b binding) toJava(t *java.Env, address heap.Ref) (heap.Ref, error) {
 	if err != nil {
 		return heap.Null, err
 	}
-	o := t.Object(ref, "java/net/InterfaceAddress")
+	o := t.Fields(ref, "java/net/InterfaceAddress")
 	o.SetRef("address", address)
 	o.SetInt("maskLength", int32(b.prefix))
 	if !b.broadcast.IsValid() {

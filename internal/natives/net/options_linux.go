@@ -111,11 +111,11 @@ func setForBoth(fd int, option socket.Option, twin int, value int32) error {
 }
 
 func unboxInt(t *java.Env, box heap.Ref) int32 {
-	return t.Object(box, "java/lang/Integer").Int("value")
+	return t.Fields(box, "java/lang/Integer").Int("value")
 }
 
 func unboxBool(t *java.Env, box heap.Ref) bool {
-	return t.Object(box, "java/lang/Boolean").Bool("value")
+	return t.Fields(box, "java/lang/Boolean").Bool("value")
 }
 
 func boxBool(t *java.Env, b bool) (heap.Value, error) {
@@ -127,7 +127,7 @@ func getStreamOption(t *java.Env, s plainSocket, a java.Args) (heap.Value, error
 	id, container := optionID(a[0].Int()), a[1].Ref()
 	if id == soBindAddr {
 		host, err := localHost(t, s.fd)
-		t.Object(container, "java/net/InetAddressContainer").SetRef("addr", host)
+		t.Fields(container, "java/net/InetAddressContainer").SetRef("addr", host)
 		return heap.Int(0), err
 	}
 	value, err := id.get(s.fd)

@@ -51,13 +51,13 @@ func (n *network) streamTables() []native.Table {
 }
 
 func (n *network) createStream(t *java.Env, a java.Args) (heap.Value, error) {
-	impl, stream, server := t.Object(a[0].Ref(), streamClass), a[1].Bool(), a[2].Bool()
+	impl, stream, server := t.Fields(a[0].Ref(), streamClass), a[1].Bool(), a[2].Bool()
 	return heap.Void, n.openStream(t, impl, stream, server)
 }
 
 // createStreamOfOwner is not told whether the socket is a server's, and looks at what owns the SocketImpl.
 func (n *network) createStreamOfOwner(t *java.Env, a java.Args) (heap.Value, error) {
-	impl, stream := t.Object(a[0].Ref(), streamClass), a[1].Bool()
+	impl, stream := t.Fields(a[0].Ref(), streamClass), a[1].Bool()
 	return heap.Void, n.openStream(t, impl, stream, impl.Ref("serverSocket") != heap.Null)
 }
 
@@ -107,7 +107,7 @@ func (n *network) accept(t *java.Env, s plainSocket, a java.Args) (heap.Value, e
 		_ = unix.Close(fd)
 		return heap.Void, err
 	}
-	connection := t.Object(impl, "java/net/SocketImpl")
+	connection := t.Fields(impl, "java/net/SocketImpl")
 	inet.SetFD(t, connection.Ref("fd"), fd)
 	connection.SetRef("address", host)
 	connection.SetInt("port", peer.Port())
@@ -184,7 +184,7 @@ func shutdown(_ *java.Env, s plainSocket, a java.Args) (heap.Value, error) {
 // closeStream is called twice: to disable the socket, and to free it once no thread uses it.
 func (n *network) closeStream(t *java.Env, a java.Args) (heap.Value, error) {
 	this, deferred := a[0].Ref(), a[1].Bool()
-	descriptor := t.Object(this, streamClass).Ref("fd")
+	descriptor := t.Fields(this, streamClass).Ref("fd")
 	if descriptor == heap.Null {
 		return heap.Void, throw.New(inet.Exception, "socket already closed")
 	}

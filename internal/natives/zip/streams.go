@@ -140,7 +140,7 @@ func (s *streams) inflate(from, to source) java.Native {
 		out, _ := to(t, rest)
 		p, err := s.runInflater(t, handle, in, out)
 		if err != nil {
-			o := t.Object(this, inflaterClass)
+			o := t.Fields(this, inflaterClass)
 			o.SetInt("inputConsumed", int32(p.Read))
 			o.SetInt("outputConsumed", int32(p.Written))
 		}
@@ -150,7 +150,7 @@ func (s *streams) inflate(from, to source) java.Native {
 
 func (s *streams) inflateFields(t *java.Env, a java.Args) (heap.Value, error) {
 	this, handle := a[0].Ref(), a[1].Long()
-	o := t.Object(this, inflaterClass)
+	o := t.Fields(this, inflaterClass)
 	out, _ := array(t, a[2:])
 	p, err := s.runInflater(t, handle, inputField(t, o), out)
 	if err != nil {
@@ -201,7 +201,7 @@ func (s *streams) deflate(from, to source) java.Native {
 
 func (s *streams) deflateFields(t *java.Env, a java.Args) (heap.Value, error) {
 	this, handle := a[0].Ref(), a[1].Long()
-	o := t.Object(this, deflaterClass)
+	o := t.Fields(this, deflaterClass)
 	out, rest := array(t, a[2:])
 	flush := zlib.Flush(rest[0].Int())
 	if o.Bool("finish") {

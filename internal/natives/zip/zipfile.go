@@ -186,7 +186,7 @@ func countManifests(jar *classpath.Jar) heap.Value {
 
 func (z *archives) metaInfNames(t *java.Env, a java.Args) (heap.Value, error) {
 	this := a[0].Ref()
-	jar := z.open.Get(t.Object(this, zipFileClass).Long("jzfile"))
+	jar := z.open.Get(t.Fields(this, zipFileClass).Long("jzfile"))
 	if jar == nil {
 		return heap.Void, throw.New(throw.IllegalStateException, "zip file closed")
 	}

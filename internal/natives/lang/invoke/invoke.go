@@ -50,7 +50,7 @@ func initFromReflection(t *java.Env, a java.Args) (heap.Value, error) {
 	name, reflection := a[0].Ref(), a[1].Ref()
 	self := memberAt(t, name)
 	sort := t.Classes.ClassOf(reflection).Name
-	reflected := t.Object(reflection, sort)
+	reflected := t.Fields(reflection, sort)
 	c, slot := t.Classes.Mirrored(reflected.Ref("clazz")), reflected.Int("slot")
 	if sort == "java/lang/reflect/Field" {
 		self.setField(&c.Fields[slot], false)
@@ -139,7 +139,7 @@ func memberInfo(t *java.Env, a java.Args) (heap.Value, error) {
 
 func setCallSiteTarget(t *java.Env, a java.Args) (heap.Value, error) {
 	site, target := a[0].Ref(), a[1].Ref()
-	offset := t.Object(site, "java/lang/invoke/CallSite").Offset("target")
+	offset := t.Fields(site, "java/lang/invoke/CallSite").Offset("target")
 	t.Retarget(site, func() {
 		atomic.StoreUint32(heap.Field[uint32](t.Heap, site, offset), uint32(target))
 		t.Heap.Remember(t.Heap.Pointer(site, offset))

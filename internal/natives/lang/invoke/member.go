@@ -47,7 +47,7 @@ func MethodFlags(m *class.Method) Flags {
 type member struct{ object.Fields }
 
 func memberAt(t *java.Env, ref heap.Ref) member {
-	return member{t.Object(ref, "java/lang/invoke/MemberName")}
+	return member{t.Fields(ref, "java/lang/invoke/MemberName")}
 }
 
 func (n member) flags() Flags     { return Flags(n.Int("flags")) }
@@ -125,7 +125,7 @@ func descriptorOf(t *java.Env, typ heap.Ref) string {
 	case u.Known.String:
 		return t.ModifiedString(typ)
 	}
-	fields := t.Object(typ, "java/lang/invoke/MethodType")
+	fields := t.Fields(typ, "java/lang/invoke/MethodType")
 	var text strings.Builder
 	text.WriteByte('(')
 	for _, parameter := range heap.Elements[heap.Ref](t.Heap, fields.Ref("ptypes")) {

@@ -28,7 +28,7 @@ func Tables(host *native.Host) []native.Table {
 
 func extendedMessage(t *java.Env, a java.Args) (heap.Value, error) {
 	this := a[0].Ref()
-	origin, ok := t.Backtrace(t.Object(this, "java/lang/Throwable").Ref("backtrace")).Origin()
+	origin, ok := t.Backtrace(t.Fields(this, "java/lang/Throwable").Ref("backtrace")).Origin()
 	if !ok {
 		return heap.Null.Value(), nil
 	}

@@ -64,7 +64,7 @@ func (p processes) children(t *java.Env, a java.Args) (heap.Value, error) {
 
 // describe fills in a ProcessHandleImpl.Info, and leaves out what it cannot learn.
 func (p processes) describe(t *java.Env, a java.Args) (heap.Value, error) {
-	info, pid := t.Object(a[0].Ref(), "java/lang/ProcessHandleImpl$Info"), a[1].Long()
+	info, pid := t.Fields(a[0].Ref(), "java/lang/ProcessHandleImpl$Info"), a[1].Long()
 	if s, alive := process.StatusOf(pid); alive {
 		info.SetLong("totalTime", s.CPU.Nanoseconds())
 		info.SetLong("startTime", p.startMillis(s))

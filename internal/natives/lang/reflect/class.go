@@ -134,7 +134,7 @@ func className(t *java.Env, a java.Args) (heap.Value, error) {
 	}
 	name, err := t.Literal(string(text))
 	if err == nil {
-		t.Object(c.Mirror, classClass).SetRef("name", name)
+		t.Fields(c.Mirror, classClass).SetRef("name", name)
 	}
 	return name.Value(), err
 }
@@ -182,7 +182,7 @@ func (r *reflection) assertionStatus(t *java.Env, a java.Args) (heap.Value, erro
 
 func signers(t *java.Env, a java.Args) (heap.Value, error) {
 	this := a[0].Ref()
-	if array := t.Object(this, classClass).Ref("signers"); array != heap.Null {
+	if array := t.Fields(this, classClass).Ref("signers"); array != heap.Null {
 		return native.Object(t.Clone(array))
 	}
 	return heap.Null.Value(), nil
@@ -191,7 +191,7 @@ func signers(t *java.Env, a java.Args) (heap.Value, error) {
 func setSigners(t *java.Env, a java.Args) (heap.Value, error) {
 	this, array := a[0].Ref(), a[1].Ref()
 	if self(t, a).File != nil {
-		t.Object(this, classClass).SetRef("signers", array)
+		t.Fields(this, classClass).SetRef("signers", array)
 	}
 	return heap.Void, nil
 }

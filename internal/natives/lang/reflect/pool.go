@@ -22,7 +22,7 @@ func constantPool(className string) fileQuery {
 	return func(t *java.Env, c *class.Class) (heap.Ref, error) {
 		pool, err := t.New(className, "()V")
 		if err == nil {
-			t.Object(pool, className).SetRef("constantPoolOop", c.Mirror)
+			t.Fields(pool, className).SetRef("constantPoolOop", c.Mirror)
 		}
 		return pool, err
 	}

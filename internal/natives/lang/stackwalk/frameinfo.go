@@ -18,7 +18,7 @@ const (
 
 // describe fills in a StackFrameInfo, or from JDK 22 perhaps only a ClassFrameInfo.
 func describe(t *java.Env, frameInfo heap.Ref, f class.Frame, mode mode) error {
-	info := t.Object(frameInfo, t.Classes.ClassOf(frameInfo).Name)
+	info := t.Fields(frameInfo, t.Classes.ClassOf(frameInfo).Name)
 	m := f.Method
 	if mode&classesOnly == 0 && f.BCI != ir.NoBCI {
 		info.SetInt("bci", int32(f.BCI))
@@ -40,7 +40,7 @@ func describe(t *java.Env, frameInfo heap.Ref, f class.Frame, mode mode) error {
 	if err != nil {
 		return err
 	}
-	fields := t.Object(name, resolvedNameClass)
+	fields := t.Fields(name, resolvedNameClass)
 	fields.SetRef("vmholder", m.Class.Mirror)
 	fields.SetLong(class.TargetField, int64(m.ID()))
 	info.SetRef("classOrMemberName", name)
@@ -53,7 +53,7 @@ func frameOf(t *java.Env, info object.Fields) class.Frame {
 	if info.Has("memberName") {
 		f.Method = t.Classes.MemberTarget(info.Ref("memberName"))
 	} else {
-		id := t.Object(info.Ref("classOrMemberName"), resolvedNameClass).Long(class.TargetField)
+		id := t.Fields(info.Ref("classOrMemberName"), resolvedNameClass).Long(class.TargetField)
 		f.Method = t.Classes.MethodByID(class.MethodID(id))
 	}
 	return f
@@ -61,11 +61,11 @@ func frameOf(t *java.Env, info object.Fields) class.Frame {
 
 func expandFrameInfo(t *java.Env, a java.Args) (heap.Value, error) {
 	this := a[0].Ref()
-	info := t.Object(this, frameInfoClass)
+	info := t.Fields(this, frameInfoClass)
 	return heap.Void, invoke.Expand(t, info, frameOf(t, info).Method)
 }
 
 func initElement(t *java.Env, a java.Args) (heap.Value, error) {
 	element, info := a[0].Ref(), a[1].Ref()
-	return heap.Void, lang.FillStackTraceElement(t, element, frameOf(t, t.Object(info, frameInfoClass)))
+	return heap.Void, lang.FillStackTraceElement(t, element, frameOf(t, t.Fields(info, frameInfoClass)))
 }

@@ -51,12 +51,12 @@ func FD(t *java.Env, descriptor heap.Ref) int {
 	if descriptor == heap.Null {
 		return -1
 	}
-	return int(t.Object(descriptor, "java/io/FileDescriptor").Int("fd"))
+	return int(t.Fields(descriptor, "java/io/FileDescriptor").Int("fd"))
 }
 
 // SetFD sets the number in a FileDescriptor.
 func SetFD(t *java.Env, descriptor heap.Ref, fd int) {
-	t.Object(descriptor, "java/io/FileDescriptor").SetInt("fd", int32(fd))
+	t.Fields(descriptor, "java/io/FileDescriptor").SetInt("fd", int32(fd))
 }
 
 // A Stack decides which family the sockets of one VM have. The zero value is ready to use.
@@ -110,12 +110,12 @@ func prefersIPv4(t *java.Env) (bool, error) {
 
 // Holder returns the object in which an InetAddress keeps its name, family and IPv4 address.
 func Holder(t *java.Env, inetAddress heap.Ref) object.Fields {
-	return t.Object(t.Object(inetAddress, "java/net/InetAddress").Ref("holder"), "java/net/InetAddress$InetAddressHolder")
+	return t.Fields(t.Fields(inetAddress, "java/net/InetAddress").Ref("holder"), "java/net/InetAddress$InetAddressHolder")
 }
 
 // Holder6 returns the object in which an Inet6Address keeps its address and scope.
 func Holder6(t *java.Env, inet6Address heap.Ref) object.Fields {
-	return t.Object(t.Object(inet6Address, "java/net/Inet6Address").Ref("holder6"), "java/net/Inet6Address$Inet6AddressHolder")
+	return t.Fields(t.Fields(inet6Address, "java/net/Inet6Address").Ref("holder6"), "java/net/Inet6Address$Inet6AddressHolder")
 }
 
 // EndpointOf reads an InetAddress.

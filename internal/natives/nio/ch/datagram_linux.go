@@ -80,7 +80,7 @@ func (c *channels) receiveIntoChannel(t *java.Env, a java.Args) (int64, error) {
 		return n, err
 	}
 	address, err := inet.NewSocketAddress(t, sender)
-	t.Object(channel, "sun/nio/ch/DatagramChannelImpl").SetRef("sender", address)
+	t.Fields(channel, "sun/nio/ch/DatagramChannelImpl").SetRef("sender", address)
 	return n, err
 }
 

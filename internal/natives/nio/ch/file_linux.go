@@ -209,7 +209,7 @@ func (c *channels) transferFrom(t *java.Env, a java.Args) (int64, error) {
 func fileKeyInFields(t *java.Env, a java.Args) (heap.Value, error) {
 	this, fd := a[0].Ref(), inet.FD(t, a[1].Ref())
 	st, err := stat(fd)
-	key := t.Object(this, "sun/nio/ch/FileKey")
+	key := t.Fields(this, "sun/nio/ch/FileKey")
 	key.SetLong("st_dev", int64(st.Dev))
 	key.SetLong("st_ino", int64(st.Ino))
 	return heap.Void, err

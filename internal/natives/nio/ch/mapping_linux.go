@@ -37,7 +37,7 @@ func mappingTables() []native.Table {
 }
 
 func channelFD(t *java.Env, channel heap.Ref) int {
-	return inet.FD(t, t.Object(channel, "sun/nio/ch/FileChannelImpl").Ref("fd"))
+	return inet.FD(t, t.Fields(channel, "sun/nio/ch/FileChannelImpl").Ref("fd"))
 }
 
 func mapChannel(t *java.Env, a java.Args) (heap.Value, error) {

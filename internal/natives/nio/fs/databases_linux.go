@@ -118,7 +118,7 @@ func setMountEntry(t *java.Env, a java.Args, m *mount) (heap.Value, error) {
 		if err != nil {
 			return heap.Void, err
 		}
-		t.Object(entry, "sun/nio/fs/UnixMountEntry").SetRef(field, array)
+		t.Fields(entry, "sun/nio/fs/UnixMountEntry").SetRef(field, array)
 	}
 	return heap.Int(0), nil
 }

@@ -56,7 +56,7 @@ func setAttributesAt(t *java.Env, a java.Args, x unix.Statx_t) (heap.Value, erro
 }
 
 func fillAttributes(t *java.Env, attributes heap.Ref, x unix.Statx_t) (heap.Value, error) {
-	o := t.Object(attributes, "sun/nio/fs/UnixFileAttributes")
+	o := t.Fields(attributes, "sun/nio/fs/UnixFileAttributes")
 	o.SetInt("st_mode", int32(x.Mode))
 	o.SetLong("st_ino", int64(x.Ino))
 	o.SetLong("st_dev", int64(unix.Mkdev(x.Dev_major, x.Dev_minor)))
@@ -113,7 +113,7 @@ func fstatFS(a args) (s unix.Statfs_t, err error) {
 
 func setStoreAttributes(t *java.Env, a java.Args, s unix.Statfs_t) (heap.Value, error) {
 	attributes := a[1].Ref()
-	o := t.Object(attributes, "sun/nio/fs/UnixFileStoreAttributes")
+	o := t.Fields(attributes, "sun/nio/fs/UnixFileStoreAttributes")
 	o.SetLong("f_frsize", s.Frsize)
 	o.SetLong("f_blocks", int64(s.Blocks))
 	o.SetLong("f_bfree", int64(s.Bfree))

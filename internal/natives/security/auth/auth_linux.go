@@ -37,7 +37,7 @@ func (p auth) describeUser(t *java.Env, a java.Args) (heap.Value, error) {
 	for i, id := range ids {
 		heap.Elements[int64](t.Heap, groups)[i] = int64(id)
 	}
-	fields := t.Object(this, unixSystemClass)
+	fields := t.Fields(this, unixSystemClass)
 	fields.SetRef("groups", groups)
 	fields.SetLong("uid", int64(os.Getuid()))
 	fields.SetLong("gid", int64(os.Getgid()))

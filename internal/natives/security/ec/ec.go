@@ -44,14 +44,14 @@ func namedCurve(t *java.Env, identifier heap.Ref) (*curve, error) {
 	if err != nil || found.Ref() == heap.Null {
 		return nil, err
 	}
-	parameters := t.Object(found.Ref(), spec+"ECParameterSpec")
-	equation, generator := t.Object(parameters.Ref("curve"), spec+"EllipticCurve"), t.Object(parameters.Ref("g"), spec+"ECPoint")
+	parameters := t.Fields(found.Ref(), spec+"ECParameterSpec")
+	equation, generator := t.Fields(parameters.Ref("curve"), spec+"EllipticCurve"), t.Fields(parameters.Ref("g"), spec+"ECPoint")
 	field := equation.Ref("field")
 	if t.Classes.ClassOf(field).Ancestor(spec+"ECFieldFp") == nil {
 		return nil, nil
 	}
 	return &curve{
-		p: magnitude(t, t.Object(field, spec+"ECFieldFp").Ref("p")), n: magnitude(t, parameters.Ref("n")),
+		p: magnitude(t, t.Fields(field, spec+"ECFieldFp").Ref("p")), n: magnitude(t, parameters.Ref("n")),
 		a: magnitude(t, equation.Ref("a")), b: magnitude(t, equation.Ref("b")),
 		generator: &point{magnitude(t, generator.Ref("x")), magnitude(t, generator.Ref("y"))},
 	}, nil
@@ -60,7 +60,7 @@ func namedCurve(t *java.Env, identifier heap.Ref) (*curve, error) {
 // magnitude returns the absolute value of a BigInteger.
 func magnitude(t *java.Env, integer heap.Ref) *big.Int {
 	n := new(big.Int)
-	for _, word := range heap.Elements[int32](t.Heap, t.Object(integer, "java/math/BigInteger").Ref("mag")) {
+	for _, word := range heap.Elements[int32](t.Heap, t.Fields(integer, "java/math/BigInteger").Ref("mag")) {
 		n.Or(n.Lsh(n, 32), big.NewInt(int64(uint32(word))))
 	}
 	return n
