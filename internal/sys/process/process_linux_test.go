@@ -35,7 +35,7 @@ func TestSearch(t *testing.T) {
 		{"the directory must exist", root + "/absent", []string{root + "/first"}, "", unix.ENOENT},
 	} {
 		t.Run(tt.rule, func(t *testing.T) {
-			pid, ends, err := command{argv: []string{"tool"}, dir: tt.dir, path: tt.path, streams: [3]int{0, piped, 2}}.start()
+			pid, ends, err := Command{Argv: []string{"tool"}, Dir: tt.dir, Path: tt.path, Streams: [3]int{0, Piped, 2}}.Start()
 			if !errors.Is(err, tt.err) {
 				t.Fatalf("start = %v; want %v", err, tt.err)
 			} else if err != nil {
@@ -44,7 +44,7 @@ func TestSearch(t *testing.T) {
 			output := os.NewFile(uintptr(ends[1]), "output")
 			defer func() { _ = output.Close() }()
 			got, _ := io.ReadAll(output)
-			if status, err := wait(pid, true); string(got) != tt.want || status != 0 || err != nil {
+			if status, err := Wait(pid, true); string(got) != tt.want || status != 0 || err != nil {
 				t.Errorf("printed %q and ended with %d, %v; want %q", got, status, err, tt.want)
 			}
 		})
@@ -53,7 +53,7 @@ func TestSearch(t *testing.T) {
 
 func TestStatusSkipsAnyName(t *testing.T) {
 	got, ok := parseStatus("7 (a) S 1 (b) S 42 7 7 0 -1 0 0 0 0 0 30 20 0 0 20 0 1 0 500 0 0\n")
-	if want := (status{parent: 42, cpu: 500 * time.Millisecond, started: 5 * time.Second}); !ok || got != want {
+	if want := (Status{Parent: 42, CPU: 500 * time.Millisecond, Started: 5 * time.Second}); !ok || got != want {
 		t.Errorf("parseStatus = %+v, %v; want %+v", got, ok, want)
 	}
 }
