@@ -87,6 +87,9 @@ func locate(t *java.Env, base heap.Ref, offset int64) unsafe.Pointer {
 
 // surviveFault, when deferred, turns a memory fault into an InternalError. A correct program meets
 // one when a file that it has mapped is cut short.
+//
+// The access must be in a function that is not inlined. Go drops the record of a deferred call if
+// it sees nothing after it that can panic, and it does not count an access through an unsafe pointer.
 func surviveFault(err *error) {
 	switch problem := recover().(type) {
 	case nil:
@@ -120,28 +123,34 @@ func asBoolean(load java.Native) java.Native {
 func get[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
 	base, offset := a[1].Ref(), a[2].Long()
 	defer surviveFault(&err)
-	return heap.Value(*(*T)(locate(t, base, offset))), nil
+	return heap.Value(read((*T)(locate(t, base, offset)))), nil
 }
 
 func put[T scalar](t *java.Env, a java.Args) (_ heap.Value, err error) {
 	base, offset, x := a[1].Ref(), a[2].Long(), T(a[3])
 	defer surviveFault(&err)
-	*(*T)(locate(t, base, offset)) = x
+	write((*T)(locate(t, base, offset)), x)
 	return heap.Void, nil
 }
 
 func peek[T scalar](_ *java.Env, a java.Args) (_ heap.Value, err error) {
 	address := a[1].Long()
 	defer surviveFault(&err)
-	return heap.Value(*(*T)(native.Pointer(address))), nil
+	return heap.Value(read((*T)(native.Pointer(address)))), nil
 }
 
 func poke[T scalar](_ *java.Env, a java.Args) (_ heap.Value, err error) {
 	address, x := a[1].Long(), T(a[2])
 	defer surviveFault(&err)
-	*(*T)(native.Pointer(address)) = x
+	write((*T)(native.Pointer(address)), x)
 	return heap.Void, nil
 }
+
+//go:noinline
+func read[T scalar](p *T) T { return *p }
+
+//go:noinline
+func write[T scalar](p *T, v T) { *p = v }
 
 // wordAround returns the aligned word that holds a byte or short, and the position of its lowest
 // bit there. Go has no atomic operations on anything narrower.
@@ -150,6 +159,7 @@ func wordAround(p unsafe.Pointer) (word *uint32, shift uintptr) {
 	return (*uint32)(unsafe.Add(p, -int(within))), within * 8
 }
 
+//go:noinline
 func load[T scalar](p *T) T {
 	switch unsafe.Sizeof(*p) {
 	case 8:
@@ -161,6 +171,7 @@ func load[T scalar](p *T) T {
 	return T(atomic.LoadUint32(word) >> shift)
 }
 
+//go:noinline
 func store[T scalar](p *T, v T) {
 	switch size := unsafe.Sizeof(v); size {
 	case 8:
@@ -176,6 +187,7 @@ func store[T scalar](p *T, v T) {
 	}
 }
 
+//go:noinline
 func swap[T uint32 | uint64](p *T, expected, v T) bool {
 	if unsafe.Sizeof(v) == 8 {
 		return atomic.CompareAndSwapUint64((*uint64)(unsafe.Pointer(p)), uint64(expected), uint64(v))
