@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +14,7 @@ import (
 	"gojava/internal/config"
 	"gojava/internal/explain/advice"
 	"gojava/internal/explain/check"
+	"gojava/internal/explain/search"
 	"gojava/internal/output"
 	"gojava/internal/trace"
 )
@@ -63,6 +65,9 @@ func runCheck(in *inspection) error {
 	}
 	if err := in.deploy(strings.Join(in.operands, ""), className(in.flag(mainFlag))); err != nil {
 		return err
+	}
+	if i := slices.IndexFunc(in.path.Places, (*search.Place).IsPastLimit); i >= 0 { // Its classes would seem to be missing.
+		return fmt.Errorf("%s %s; unpack the application, and check its folder", in.path.Places[i].Name, in.path.Places[i].Dead)
 	}
 	in.path.AssumeContainer()
 	write, err := in.format()

@@ -170,9 +170,6 @@ func (c *checker) noteUnread() (packed int) {
 		c.noteUnreadOfWeb(app)
 	}
 	for _, place := range c.path.Places {
-		if place.IsPastLimit() {
-			c.leftUnread(place.Name, "It "+place.Dead+".")
-		}
 		// A folder on the class path may be a whole project, with any JARs below it.
 		if place.InJDK || place.Provided || place.IsFolder() && (app == nil || place.Real != app.Root.Real) {
 			continue

@@ -43,6 +43,7 @@ const (
 	BrokenService    Kind = "broken-service"
 	UnlistedProvider Kind = "unlisted-provider"
 	HiddenResource   Kind = "hidden-resource"
+	InitializerCycle Kind = "initializer-cycle"
 )
 
 // kinds returns every kind, in the order of printing.
@@ -50,7 +51,7 @@ func kinds() []Kind {
 	return []Kind{
 		DeadEntry, TooNew, InvalidClass, Misplaced, MissingClass, MissingMethod, MissingField, IllegalAccess,
 		Incompatible, Unimplemented, VerifyError, NoNativeCode, SealedPackage, Duplicate,
-		MissingModule, InvalidModule, SplitPackage, BadDescriptor, BrokenSignature, BrokenService, UnlistedProvider, HiddenResource,
+		MissingModule, InvalidModule, SplitPackage, BadDescriptor, BrokenSignature, BrokenService, UnlistedProvider, HiddenResource, InitializerCycle,
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 func (c *checker) checkLayout(names []string) {
 	adviser := c.adviser()
 	for _, place := range c.path.Places {
-		if place.Dead != "" && !place.IsPastLimit() && (!place.Provided || place.Via == nil) { // The container's manifests are not the application's business.
+		if place.Dead != "" && (!place.Provided || place.Via == nil) { // The container's manifests are not the application's business.
 			group := place
 			if place.Via != nil {
 				group = place.Via
@@ -61,6 +61,7 @@ func (c *checker) checkLayout(names []string) {
 		}
 	}
 	c.checkSignatures(used)
+	c.checkInitializers(used)
 	c.checkServices()
 	c.checkResources()
 }

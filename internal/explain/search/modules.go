@@ -224,7 +224,8 @@ func (p *Path) LeftOut(file string) (copies []Copy) {
 		modules = slices.DeleteFunc(slices.Clone(p.Modules.found), func(m *Module) bool { return m.Resolved })
 	}
 	for _, m := range modules {
-		c, ok := Copy{Source: m.Source(), Loader: m.Loader, File: file}, false
+		c := Copy{Source: m.Source(), Loader: m.Loader, File: file}
+		var ok bool
 		if m.Place != nil {
 			c, ok = m.Place.read(file)
 		} else {
