@@ -52,7 +52,7 @@ func (m *management) threadsByID(t *java.Env) map[int64]*thread.Thread {
 	byID := map[int64]*thread.Thread{}
 	for _, other := range m.Threads.All() {
 		if !other.IsVirtual() {
-			byID[t.Fields(other.Self, threadClass).Long("tid")] = other.Env.Thread
+			byID[t.Fields(other.Self, threadClass).Long("tid")] = other.Thread
 		}
 	}
 	return byID

@@ -11,7 +11,8 @@ import (
 // A Table holds the Go code behind the methods of one class of the JDK.
 //
 // Since and Until, here and in the rows, are the first and last of the tested releases that declare
-// the methods. Zero leaves that end open. A row's range is narrowed by its table's, and a class may have several tables.
+// the methods. Zero leaves that end open. A row's range is narrowed by its table's.
+// A class may have several tables.
 type Table struct {
 	Class        string
 	Since, Until jdk.Release
@@ -45,8 +46,8 @@ func Constant(v heap.Value) java.Native {
 }
 
 // Unsupported returns the body of a method that always throws.
-func Unsupported(class throw.Class, message string) java.Native {
-	return func(*java.Env, java.Args) (heap.Value, error) { return heap.Void, throw.New(class, message) }
+func Unsupported(exception throw.Class, message string) java.Native {
+	return func(*java.Env, java.Args) (heap.Value, error) { return heap.Void, throw.New(exception, message) }
 }
 
 // Object adapts a result such as that of NewString to a native's.
