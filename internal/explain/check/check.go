@@ -139,7 +139,7 @@ func (c *checker) inParallel(jobs int, job func(e examiner, i int)) error {
 
 // defaultWorldBytes is how much a world may load. It then takes about three times that. A smaller
 // one reads the classes that many others need more often.
-const defaultWorldBytes = 80 << 20
+const defaultWorldBytes = 64 << 20
 
 // isFull reports whether to give up a world that has served some jobs. If a few jobs have filled it, as
 // in a very deep hierarchy, the next few would do so again, and the time would grow with the square.
