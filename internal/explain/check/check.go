@@ -38,6 +38,9 @@ type checker struct {
 	found findings
 	reach *reach // Nil if there are no entry points.
 
+	whole bool // Every class was checked.
+	large bool // The entry points reach too much for each trial to start there.
+
 	lookups lookups
 	entries []search.Entry // The classes that descriptors name, and that exist.
 
@@ -67,6 +70,9 @@ func Run(path *search.Path, cfg *config.Config, options Options) (_ *Result, err
 	c.checkLayout(names)
 	packed := c.noteUnread()
 	c.show("Looking for causes")
+	if err := c.makeRoomForTrials(names); err != nil {
+		return nil, err
+	}
 	r := c.result(int(c.done.Load()))
 	r.Packed = packed
 	return r, nil
@@ -98,6 +104,7 @@ func (c *checker) checkCode() ([]string, error) {
 }
 
 func (c *checker) checkAll() error {
+	c.whole = true
 	c.graph = newGraph(c.names)
 	return c.inParallel(len(c.names), func(e examiner, i int) { e.wholeClass(c.names[i]) })
 }

@@ -90,10 +90,13 @@ func (w *hierarchyWalk) visit(name string) (lowest int) {
 		return position
 	}
 	if w.positions == nil {
-		w.positions, w.failing = map[string]int{}, map[string]*loadFailure{}
+		w.positions = map[string]int{}
+		w.failing = map[string]*loadFailure{}
 	}
 	failure := &loadFailure{loader: found.Loader, supertypes: w.supertypesOf(name)}
-	w.stack, w.positions[name], w.failing[name] = append(w.stack, name), position, failure
+	w.stack = append(w.stack, name)
+	w.positions[name] = position
+	w.failing[name] = failure
 	lowest = position
 	for _, super := range append(slices.Clip(failure.interfaces), failure.super) {
 		lowest = min(lowest, w.visit(super))

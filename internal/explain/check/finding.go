@@ -174,7 +174,8 @@ func (e examiner) failed(err error, named string, at point) bool {
 	if err == nil {
 		return false
 	}
-	if root, known := e.rememberFailure(named), fault.Of(err); root != nil && (known == nil || known.Problem == trace.Circular) {
+	root := e.rememberFailure(named)
+	if known := fault.Of(err); root != nil && (known == nil || known.Problem == trace.Circular) {
 		err = root // Otherwise the error would depend on where in a hierarchy the check began.
 	}
 	e.settled.note()

@@ -45,7 +45,7 @@ const formatVersion = 1
 
 func (c *checker) result(classes int) *Result {
 	r := &Result{
-		Version: formatVersion, JDK: c.path.JDK.Release, Main: c.Main, Classes: classes, application: c.application(), whole: c.graph != nil,
+		Version: formatVersion, JDK: c.path.JDK.Release, Main: c.Main, Classes: classes, application: c.application(), whole: c.whole,
 		Findings: []*Finding{}, Warnings: []*Finding{}, Optional: []*Finding{}, Unread: append([]Unread{}, c.found.unread...),
 	}
 	if app := c.path.Application; app != nil {
@@ -151,10 +151,12 @@ func (c *checker) advise(all []*Finding) {
 	trial := c.newTrial()
 	adviser := c.adviser()
 	adviser.Breaks = trial.Breaks
-	broken := map[string]bool{} // The sources of the classes that are at fault for certain, and "" if one is missing.
+	broken := map[string]bool{} // The sources of the classes that are at fault for certain.
+	needy := map[string]bool{}  // Those that miss a class.
 	for _, f := range all {
 		if f.fault != nil && f.Doubt == Certain {
 			broken[f.fault.Class.Source] = true
+			needy[f.Source] = needy[f.Source] || f.Kind == MissingClass
 		}
 	}
 	explained := map[string]*Finding{} // The first of each circle.
@@ -171,7 +173,7 @@ func (c *checker) advise(all []*Finding) {
 		case f.Kind == Duplicate:
 			trial.vetDuplicate(f, c.path)
 		}
-		if f.Doubt == Certain && c.reach != nil && c.isHarmless(f, trial, broken) {
+		if f.Doubt == Certain && c.reach != nil && c.isHarmless(f, trial, broken, needy) {
 			f.Doubt = Suspected
 		}
 		if circle != "" && explained[circle] == nil {
@@ -182,10 +184,10 @@ func (c *checker) advise(all []*Finding) {
 
 // isHarmless reports whether a fault of layout is seen to break nothing that the entry points reach, and
 // is not the user's own to mend.
-func (c *checker) isHarmless(f *Finding, trial *Trial, broken map[string]bool) bool {
+func (c *checker) isHarmless(f *Finding, trial *Trial, broken, needy map[string]bool) bool {
 	switch {
 	case f.Kind == DeadEntry: // In a library's manifest.
-		return f.Source != f.Subject && f.Source != c.path.Jar && !broken[""]
+		return f.Source != f.Subject && f.Source != c.path.Jar && !needy[f.Source]
 	case f.Kind != Duplicate || c.path.Application == nil || broken[f.Winner]:
 		return false
 	case !c.path.Application.IsWeb():

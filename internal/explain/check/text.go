@@ -228,7 +228,7 @@ func inSeries(a, b *Finding) bool {
 		return libraryOf(a.Subject) == libraryOf(b.Subject)
 	}
 	circular := a.fault != nil && a.fault.Problem == trace.Circular
-	return circular || slices.Contains([]Kind{Duplicate, Misplaced, TooNew, Unimplemented}, a.Kind) || a.Subject == b.Subject && a.Member == b.Member
+	return circular || slices.Contains([]Kind{DeadEntry, Duplicate, Misplaced, TooNew, Unimplemented}, a.Kind) || a.Subject == b.Subject && a.Member == b.Member
 }
 
 // series prints the first few of a series, and counts the rest. Only the first has its chain.

@@ -49,6 +49,26 @@ func NewTrial(cfg *config.Config) *Trial {
 	}
 }
 
+// mostReached is how many classes a program may use for a trial to start from its entry points.
+const mostReached = 4000
+
+// makeRoomForTrials gives up the world of a large program, and keeps only which of its classes name which.
+func (c *checker) makeRoomForTrials(used []string) error {
+	used = slices.DeleteFunc(slices.Clone(used), func(name string) bool { return c.sourceOf(name) == "" })
+	c.large = len(used) > mostReached
+	if !c.large {
+		return nil
+	}
+	if c.graph == nil {
+		g := newGraph(c.names)
+		for _, name := range used {
+			g.add(name, c.fileOf(classfile.FromUTF8(name)))
+		}
+		c.graph = g
+	}
+	return c.renew()
+}
+
 func (c *checker) newTrial() *Trial {
 	t := NewTrial(c.cfg)
 	t.catalogs[c.path] = c.catalog
@@ -93,7 +113,7 @@ func (t *Trial) try(path *search.Path, change search.Change) (verdict, error) {
 	if lost := t.lostWith(change.Remove, after, affected); lost != "" || len(affected) == 0 {
 		return verdict{breaks: lost}, nil
 	}
-	if t.entered != nil && t.entered.path == path {
+	if t.entered != nil && t.entered.path == path && !t.entered.large {
 		fresh, err := t.failures(after, nil, nil)
 		return compare(t.reached, fresh), err
 	}

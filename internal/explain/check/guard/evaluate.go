@@ -92,9 +92,9 @@ func (a *Analysis) evaluate(in invocation) *outcome {
 	if in.depth <= maxDepth && e.mayTest() {
 		e.run()
 	}
-	o := new(outcome)
+	o := &a.untested
 	if e.tested && !e.broken {
-		*o = e.outcome
+		o = new(e.outcome)
 	}
 	a.outcomes[in] = o
 	return o
@@ -364,8 +364,11 @@ func (e *evaluation) mayThrow(bci int) {
 
 // holdsTests reports whether values of a type are what programs keep the outcome of a test in.
 func holdsTests(descriptor string) bool {
-	return descriptor == "Z" || descriptor == "Ljava/lang/Class;" || strings.HasPrefix(descriptor, "Ljava/lang/reflect/") ||
-		descriptor == "Ljava/lang/invoke/MethodHandle;"
+	switch descriptor {
+	case "Z", "Ljava/lang/Class;", "Ljava/lang/invoke/MethodHandle;", "Ljava/lang/Throwable;", "Ljava/lang/ClassNotFoundException;":
+		return true
+	}
+	return strings.HasPrefix(descriptor, "Ljava/lang/reflect/")
 }
 
 func (e *evaluation) field(op classfile.Opcode, i classfile.Index) {

@@ -34,6 +34,7 @@ type Analysis struct {
 	context  *loader.Context
 	isOwn    func(*class.Class) bool
 	outcomes map[invocation]*outcome
+	untested outcome // That of most methods.
 	fields   map[fieldRead]value
 }
 
@@ -52,7 +53,7 @@ type fieldRead struct {
 
 // New returns an analysis that looks into the classes for which isOwn is true.
 func New(context *loader.Context, isOwn func(*class.Class) bool) *Analysis {
-	return &Analysis{context, isOwn, map[invocation]*outcome{}, map[fieldRead]value{}}
+	return &Analysis{context: context, isOwn: isOwn, outcomes: map[invocation]*outcome{}, fields: map[fieldRead]value{}}
 }
 
 // Skips reports whether a presence test keeps an instruction from being executed.
