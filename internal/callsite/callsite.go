@@ -48,6 +48,7 @@ type site struct {
 	*Linker
 	t         *java.Env
 	caller    *class.Class
+	version   *class.Version // Of the caller.
 	pool      *classfile.Pool
 	name      string
 	typ       loader.Signature
@@ -59,11 +60,11 @@ type site struct {
 }
 
 // Link links an invokedynamic. It returns neither a site nor an error to leave the job to the library.
-func (l *Linker) Link(t *java.Env, caller *class.Class, i classfile.Index) (*class.CallSite, error) {
+func (l *Linker) Link(t *java.Env, caller *class.Version, i classfile.Index) (*class.CallSite, error) {
 	if t.SecurityManagerIsSet() {
 		return nil, nil
 	}
-	s := &site{Linker: l, t: t, caller: caller, pool: &caller.File.Pool}
+	s := &site{Linker: l, t: t, caller: caller.Class, version: caller, pool: &caller.File.Pool}
 	bootstrap, name, descriptor := s.pool.Dynamic(i)
 	handle, arguments := caller.File.Bootstrap(bootstrap)
 	kind, member := s.pool.MethodHandle(handle)
@@ -139,7 +140,7 @@ func (s *site) takeSignature() loader.Signature {
 
 func (s *site) resolveClass(i classfile.Index) (c *class.Class) {
 	if !s.stopped() {
-		c, s.err = s.t.ResolveClass(s.caller, i, trace.MethodHandle)
+		c, s.err = s.t.ResolveClass(s.version, i, trace.MethodHandle)
 	}
 	return c
 }

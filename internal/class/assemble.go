@@ -30,10 +30,11 @@ func (c *Class) NewArray() *Class {
 }
 
 func (c *Class) makeMembers() {
-	c.Methods = make([]Method, len(c.File.Methods))
+	c.Current = &Version{Class: c, File: c.File}
+	c.Current.makeMethods()
+	c.Methods = c.Current.Methods
 	for i := range c.Methods {
 		m := &c.Methods[i]
-		m.Method, m.Class, m.Slot = &c.File.Methods[i], c, uint16(i)
 		if c.IsInterface() && !m.Flags.Has(classfile.Abstract|classfile.Static) && m.Name != classfile.ClassInit {
 			c.hasDefaults = true
 		}

@@ -55,6 +55,12 @@ func (c *Class) CachedCall(key Selector) *Code {
 	}
 }
 
+// ClearCache empties the dispatch cache. The world is stopped, or the class is new.
+func (c *Class) ClearCache() {
+	c.cache, c.cacheCount = c.Universe().emptyCache[:], 0
+	c.Cache.Store(&c.cache[0])
+}
+
 func (c *Class) addToCache(key Selector, isSubtype bool, code *Code) {
 	lock := &c.Universe().caches
 	lock.Lock()

@@ -11,7 +11,8 @@ import (
 )
 
 // A Class is a class, an interface, an array class or a primitive type. Its plain exported fields do
-// not change once it is defined.
+// not change once it is defined, but for Current, File and Methods, which a redefinition replaces
+// while the world is stopped.
 type Class struct {
 	// Display[i] is the superclass at depth i, Object being at 0 and the class itself last. Depth is
 	// the class's own index there, or DisplaySize if only dispatch caches can tell its subtypes.
@@ -32,6 +33,8 @@ type Class struct {
 	Loader     *Loader
 	Module     *Module
 	File       *classfile.File // Nil for arrays and primitive types.
+	Current    *Version        // The version that File and Methods belong to.
+	Found      []byte          // The class file as its loader found it.
 	Source     string          // Where the class file came from, if known.
 	Super      *Class
 	Interfaces []*Class // The direct superinterfaces.
@@ -57,14 +60,12 @@ type Class struct {
 	allInterfaces []*Class
 	cache         []CacheEntry
 	cacheCount    int
-	pool          atomic.Pointer[[]atomic.Pointer[Resolution]]
 	index         atomic.Pointer[memberIndex]
 	modifiers     atomic.Uint32 // One more than Modifiers, once that is known.
 	initialization
 
 	mu        sync.Mutex // Guards the following, and initialization.
 	selectors map[*Method]Selector
-	sites     map[SiteKey]*Resolution
 }
 
 // A Nest is the outcome of a class's claim to belong to one (JVMS §5.4.4).

@@ -2,6 +2,8 @@ package class
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"sync/atomic"
 
 	"gojava/internal/heap"
@@ -132,6 +134,13 @@ func (l *Loader) Parent() *Loader {
 
 // String returns bootstrap, extension, platform or app, or the loader's class and a serial number.
 func (l *Loader) String() string { return l.name }
+
+// Initiated returns the classes and interfaces that l has defined or initiated.
+func (l *Loader) Initiated() []*Class {
+	l.Universe.mu.Lock()
+	defer l.Universe.mu.Unlock()
+	return slices.Collect(maps.Values(l.classes))
+}
 
 // Loaded returns the class that l has defined or initiated under a name, or nil.
 func (l *Loader) Loaded(name string) *Class {

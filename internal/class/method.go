@@ -15,8 +15,9 @@ type Method struct {
 	Selector   atomic.Uint32        // Zero until first needed.
 	roles      atomic.Uint32
 	*classfile.Method
-	Class *Class
-	Slot  uint16 // Its index in Class.Methods.
+	Class   *Class
+	Version *Version // Whose constants its code names.
+	Slot    uint16   // Its index in Class.Methods.
 }
 
 // IsStatic reports whether the method is static.
@@ -157,7 +158,7 @@ func (f Frame) Line() int { return f.Method.Line(f.BCI) }
 
 // String writes the frame as a stack trace does.
 func (f Frame) String() string {
-	place := f.Method.Class.File.SourceFile()
+	place := f.Method.Version.File.SourceFile()
 	switch line := f.Line(); {
 	case f.Method.IsNative():
 		place = "Native Method"

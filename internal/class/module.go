@@ -22,6 +22,7 @@ type Module struct {
 
 	reads        []*Module
 	readsUnnamed bool
+	transformed  bool
 }
 
 // A Package is a package of a named module.
@@ -123,6 +124,15 @@ func (m *Module) AddReads(other *Module) {
 	} else if !slices.Contains(m.reads, other) {
 		m.reads = append(m.reads, other)
 	}
+}
+
+// MarkTransformed notes that an agent has changed a class of m, and reports whether that is news.
+func (m *Module) MarkTransformed() bool {
+	m.Loader.Universe.mu.Lock()
+	defer m.Loader.Universe.mu.Unlock()
+	was := m.transformed
+	m.transformed = true
+	return !was
 }
 
 // Export makes a package of m accessible to another module or, given nil, to all.

@@ -21,31 +21,31 @@ type Resolution struct {
 	Err    error
 }
 
-func (c *Class) slot(i classfile.Index) *atomic.Pointer[Resolution] {
-	if c.pool.Load() == nil {
-		slots := make([]atomic.Pointer[Resolution], c.File.Pool.Len())
-		c.pool.CompareAndSwap(nil, &slots)
+func (v *Version) slot(i classfile.Index) *atomic.Pointer[Resolution] {
+	if v.pool.Load() == nil {
+		slots := make([]atomic.Pointer[Resolution], v.File.Pool.Len())
+		v.pool.CompareAndSwap(nil, &slots)
 	}
-	return &(*c.pool.Load())[i]
+	return &(*v.pool.Load())[i]
 }
 
 // Resolved returns the outcome for a constant, or nil if it has none yet.
-func (c *Class) Resolved(i classfile.Index) *Resolution { return c.slot(i).Load() }
+func (v *Version) Resolved(i classfile.Index) *Resolution { return v.slot(i).Load() }
 
 // Settle makes r the outcome for a constant unless it has one, and returns the outcome.
-func (c *Class) Settle(i classfile.Index, r *Resolution) *Resolution {
-	slot := c.slot(i)
+func (v *Version) Settle(i classfile.Index, r *Resolution) *Resolution {
+	slot := v.slot(i)
 	slot.CompareAndSwap(nil, r)
 	return slot.Load()
 }
 
-// ResolvedField returns the field of a reference in c that has been resolved.
-func (c *Class) ResolvedField(i classfile.Index) *Field { return c.Resolved(i).Field }
+// ResolvedField returns the field of a reference in v that has been resolved.
+func (v *Version) ResolvedField(i classfile.Index) *Field { return v.Resolved(i).Field }
 
-// ResolvedMethod returns the method of a reference in c that has been resolved.
-func (c *Class) ResolvedMethod(i classfile.Index) *Method { return c.Resolved(i).Method }
+// ResolvedMethod returns the method of a reference in v that has been resolved.
+func (v *Version) ResolvedMethod(i classfile.Index) *Method { return v.Resolved(i).Method }
 
-// A SiteKey names a call site within its class.
+// A SiteKey names a call site within a version of its class.
 type SiteKey struct {
 	index uint16
 	bci   ir.BCI
@@ -58,21 +58,21 @@ func DynamicSite(at Frame) SiteKey { return SiteKey{at.Method.Slot, at.BCI} }
 func PolymorphicSite(i classfile.Index) SiteKey { return SiteKey{uint16(i), ir.NoBCI} }
 
 // ResolvedSite is Resolved for a call site.
-func (c *Class) ResolvedSite(key SiteKey) *Resolution {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.sites[key]
+func (v *Version) ResolvedSite(key SiteKey) *Resolution {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.sites[key]
 }
 
 // SettleSite is Settle for a call site.
-func (c *Class) SettleSite(key SiteKey, r *Resolution) *Resolution {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.sites == nil {
-		c.sites = map[SiteKey]*Resolution{}
+func (v *Version) SettleSite(key SiteKey, r *Resolution) *Resolution {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.sites == nil {
+		v.sites = map[SiteKey]*Resolution{}
 	}
-	if c.sites[key] == nil {
-		c.sites[key] = r
+	if v.sites[key] == nil {
+		v.sites[key] = r
 	}
-	return c.sites[key]
+	return v.sites[key]
 }

@@ -15,6 +15,8 @@ type Options struct {
 	Release        jdk.Release // Of the class library.
 	Preview        bool
 	NoFinalization bool // No object is finalizable (JLS §12.6).
+	// AddDeleteMethods lets a redefinition add and delete private methods that are static or final.
+	AddDeleteMethods bool
 }
 
 // A Universe is all the classes, loaders and modules of one VM.
@@ -67,8 +69,7 @@ func NewUniverse(h *heap.Heap, boot Source, options Options) (*Universe, error) 
 // It is not yet in its loader's dictionary.
 func (u *Universe) Add(c *Class) {
 	c.Test = u.newSelector()
-	c.cache = u.emptyCache[:]
-	c.Cache.Store(&c.cache[0])
+	c.ClearCache()
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	u.table.classes[c.ID] = c
@@ -107,6 +108,22 @@ func (u *Universe) Classes() []*Class {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	return slices.Concat(u.permanent, u.unloadable)
+}
+
+// Subtypes returns some classes and all their subtypes, each once.
+func (u *Universe) Subtypes(of []*Class) []*Class {
+	roots := make(map[*Class]bool, len(of))
+	for _, c := range of {
+		roots[c] = true
+	}
+	return slices.DeleteFunc(u.Classes(), func(c *Class) bool {
+		for super := range c.Supertypes() {
+			if roots[super] {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 // ClassOf returns the class of an object.

@@ -35,6 +35,8 @@ type Config struct {
 	// IgnoredClassPath is the class path that was given beside -jar, which overrides it.
 	IgnoredClassPath string
 
+	Agents []Agent // In the order in which they start.
+
 	Assertions Assertions
 
 	MaxHeap, InitialHeap, StackSize, MaxDirectMemory, MaxMetaspace Bytes

@@ -30,6 +30,8 @@ type Compiler interface {
 	Defined(t *thread.Thread, c *class.Class)
 	Reassign(t *thread.Thread, f *class.Field)
 	Retarget(t *thread.Thread, callSite heap.Ref, set func())
+	// Discard takes back the code that runs some methods, or is bound to call them. The world is stopped.
+	Discard(methods []*class.Method)
 }
 
 // Defined implements [java.Engine].

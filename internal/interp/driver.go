@@ -134,15 +134,15 @@ func (t *Interpreter) step() error {
 	case ir.Length:
 		return nullPointer()
 	case ir.Ldc:
-		err = t.loadConstant(code.Method.Class, in, info)
+		err = t.loadConstant(code.Method.Version, in, info)
 	case ir.GetField, ir.PutField, ir.GetStatic, ir.PutStatic:
 		err = t.accessField(code.Method, in, info)
 	case ir.New:
 		err = t.newObject(code.Method, in, info)
 	case ir.NewArray, ir.MultiNewArray:
-		err = t.newArray(code.Method.Class, in, info)
+		err = t.newArray(code.Method.Version, in, info)
 	case ir.CheckCast, ir.InstanceOf:
-		err = t.testType(code.Method.Class, in, info)
+		err = t.testType(code.Method.Version, in, info)
 	default:
 		err = t.accessElement(in, op)
 	}

@@ -157,7 +157,7 @@ func (t *Interpreter) findHandler(code *class.Code, thrown *object.Thrown) (int,
 		if h.CatchType == 0 {
 			return h.Target, thrown
 		}
-		caught, err := t.catchType(code.Method.Class, h)
+		caught, err := t.catchType(code.Method.Version, h)
 		if err != nil {
 			thrown = t.Throwable(err)
 		} else if thrown.Class.IsSubtypeOf(caught) {
@@ -168,7 +168,7 @@ func (t *Interpreter) findHandler(code *class.Code, thrown *object.Thrown) (int,
 }
 
 // catchType resolves a handler's class in the stack's slack, so that it can catch a StackOverflowError.
-func (t *Interpreter) catchType(c *class.Class, h ir.Handler) (*class.Class, error) {
+func (t *Interpreter) catchType(c *class.Version, h ir.Handler) (*class.Class, error) {
 	limit := t.stack.Limit
 	t.stack.Limit = t.StackSize + thread.StackSlack/2
 	caught, err := t.ResolveClass(c, h.CatchType, trace.Catch)

@@ -21,12 +21,12 @@ func (t *Interpreter) enter(code *class.Code) error {
 
 // invoke runs the invoke instructions other than invokedynamic (JVMS §6.5).
 func (t *Interpreter) invoke(from *class.Method, in *ir.Insn, info *ir.Info) error {
-	named, m, err := t.ResolveMethod(from.Class, info.Index, info.Op)
+	named, m, err := t.ResolveMethod(from.Version, info.Index, info.Op)
 	switch {
 	case err != nil:
 		return err
 	case m.IsSignaturePolymorphic():
-		return t.invokePolymorphic(from.Class, in, info, named, m)
+		return t.invokePolymorphic(from.Version, in, info, named, m)
 	case m.IsStatic():
 		settled, err := t.initialize(m.Class, from, trace.StaticCall)
 		if err != nil {
@@ -107,6 +107,13 @@ func (t *Interpreter) invokeDynamic(from *class.Method, in *ir.Insn, info *ir.In
 }
 
 func (t *Interpreter) invokeSite(in *ir.Insn, site *class.CallSite, hasReceiver bool) error {
+	if site.Code.Method.Version.IsObsolete() {
+		code, err := t.Executable(site.Code.Method)
+		if err != nil {
+			return err
+		}
+		site.Code = code
+	}
 	linked := pointingTo(ir.CallSite, site)
 	if hasReceiver {
 		linked.Aux = 1
@@ -135,7 +142,7 @@ func (t *Interpreter) loadHandleLayout() error {
 
 // invokePolymorphic calls a signature-polymorphic method. The library links the public ones to
 // lambda forms, and those are built on invokeBasic and the linkTo methods, which just jump.
-func (t *Interpreter) invokePolymorphic(from *class.Class, in *ir.Insn, info *ir.Info, named *class.Class, m *class.Method) error {
+func (t *Interpreter) invokePolymorphic(from *class.Version, in *ir.Insn, info *ir.Info, named *class.Class, m *class.Method) error {
 	linked := ir.Insn{Op: ir.CallMember}
 	switch m.Name {
 	case "invokeBasic":

@@ -44,7 +44,7 @@ type Binder interface {
 // A Linker links call sites without running their bootstrap methods.
 type Linker interface {
 	// Link returns neither a site nor an error to leave the job to the library.
-	Link(t *java.Env, caller *class.Class, i classfile.Index) (*class.CallSite, error)
+	Link(t *java.Env, caller *class.Version, i classfile.Index) (*class.CallSite, error)
 }
 
 // An ExhaustionHandler is told the message of an OutOfMemoryError before a thread throws it.
@@ -54,14 +54,15 @@ type ExhaustionHandler interface {
 
 // Options are the parts and settings of a Machine.
 type Options struct {
-	Loading    *loader.System
-	Registry   *thread.Registry
-	Tracker    *tracker.Tracker
-	Binder     Binder
-	Linker     Linker // May be nil.
-	Exhaustion ExhaustionHandler
-	Intrinsics *intrinsic.Table
-	Compiler   Compiler // Nil if all is interpreted.
+	Loading     *loader.System
+	Registry    *thread.Registry
+	Tracker     *tracker.Tracker
+	Binder      Binder
+	Linker      Linker      // May be nil.
+	Transformer Transformer // May be nil.
+	Exhaustion  ExhaustionHandler
+	Intrinsics  *intrinsic.Table
+	Compiler    Compiler // Nil if all is interpreted.
 
 	// WatchLoadClass lets the tracker see the requests that Java code puts to loaders, and their misses.
 	WatchLoadClass bool
@@ -170,7 +171,7 @@ func (t *Interpreter) Bootstrap() error {
 func (t *Interpreter) Exhausted(message string) { t.Machine.Exhaustion.Exhausted(&t.Env, message) }
 
 // DirectCallSite implements [java.Engine].
-func (t *Interpreter) DirectCallSite(caller *class.Class, i classfile.Index) (*class.CallSite, error) {
+func (t *Interpreter) DirectCallSite(caller *class.Version, i classfile.Index) (*class.CallSite, error) {
 	if t.Machine.Linker == nil {
 		return nil, nil
 	}

@@ -15,7 +15,7 @@ import (
 
 // This file has the slow paths of the instructions on constants, fields, objects and arrays.
 
-func (t *Interpreter) loadConstant(c *class.Class, in *ir.Insn, info *ir.Info) (err error) {
+func (t *Interpreter) loadConstant(c *class.Version, in *ir.Insn, info *ir.Info) (err error) {
 	v := c.Mirror.Value()
 	if info.Index != 0 {
 		if v, err = t.ResolveConstant(c, info.Index); err != nil {
@@ -112,7 +112,7 @@ func fieldAccess(field *class.Field, writes bool) ir.Insn {
 }
 
 func (t *Interpreter) newObject(from *class.Method, in *ir.Insn, info *ir.Info) error {
-	c, err := t.ResolveNew(from.Class, info.Index)
+	c, err := t.ResolveNew(from.Version, info.Index)
 	if err != nil {
 		return err
 	}
@@ -131,7 +131,7 @@ func (t *Interpreter) newObject(from *class.Method, in *ir.Insn, info *ir.Info) 
 	return nil
 }
 
-func (t *Interpreter) newArray(from *class.Class, in *ir.Insn, info *ir.Info) (err error) {
+func (t *Interpreter) newArray(from *class.Version, in *ir.Insn, info *ir.Info) (err error) {
 	const firstArrayType = 4 // T_BOOLEAN (JVMS §6.5 newarray)
 	var c *class.Class
 	if info.Index == 0 {
@@ -157,7 +157,7 @@ func (t *Interpreter) newArray(from *class.Class, in *ir.Insn, info *ir.Info) (e
 }
 
 // testType runs checkcast or instanceof. Neither resolves its class for null (JVMS §6.5).
-func (t *Interpreter) testType(from *class.Class, in *ir.Insn, info *ir.Info) error {
+func (t *Interpreter) testType(from *class.Version, in *ir.Insn, info *ir.Info) error {
 	object, is := t.stack.FP.Ref(in.B), false
 	if object != heap.Null {
 		target, err := t.ResolveClass(from, info.Index, trace.Cast)

@@ -42,7 +42,7 @@ func getterOf(code *class.Code) *class.Field {
 	if len(in) != 2 || code.Info[0].Op != ir.GetField || code.Info[1].Op != ir.Return || in[0].B != 0 || in[1].B != in[0].A {
 		return nil
 	}
-	c := code.Method.Class
+	c := code.Method.Version
 	ref := c.File.Pool.Member(code.Info[0].Index)
 	if field := c.DeclaredField(ref.Name, ref.Descriptor); ref.Class == c.File.Name && field != nil && !field.IsStatic() {
 		return field

@@ -11,8 +11,11 @@ import (
 
 // Executable implements [java.Engine]. It translates the method to the register form at the first call.
 func (t *Interpreter) Executable(m *class.Method) (*class.Code, error) {
-	if code := m.Translated.Load(); code != nil {
+	if code := m.Current().Translated.Load(); code != nil {
 		return code, nil
+	}
+	if m.Current().IsDeleted() {
+		return nil, throw.New(throw.NoSuchMethodError, m.String())
 	}
 	if m.Flags.Has(classfile.Abstract) && m.Name != classfile.ClassInit {
 		return nil, throw.New(throw.AbstractMethodError, m.String())
@@ -20,11 +23,12 @@ func (t *Interpreter) Executable(m *class.Method) (*class.Code, error) {
 	if err := t.Link(m.Class, loader.Why{}); err != nil {
 		return nil, err
 	}
+	m = m.Current()
 	translator := t.Machine.translators.Get().(*ir.Translator)
 	body, err := translator.Translate(ir.Method{
-		Pool:    &m.Class.File.Pool,
+		Pool:    &m.Version.File.Pool,
 		Method:  m.Method,
-		Trusted: m.Class.Loader.IsBoot(),
+		Trusted: m.Class.Loader.IsBoot() && !m.Version.Altered,
 		Hooked:  t.Machine.isHooked(m),
 	})
 	t.Machine.translators.Put(translator)

@@ -77,6 +77,7 @@ func NewTable(release jdk.Release, patched bool) *Table {
 // Lookup returns the row for a method, at an address that stays valid, or nil.
 //
 // In a patched library no speed-up stands for Java code, as the user may have changed that or what it calls.
+// Nor does one in a class that an agent or a debugger has changed.
 func (t *Table) Lookup(m *class.Method) *Row {
 	if !m.Class.Loader.IsBoot() {
 		return nil
@@ -87,7 +88,7 @@ func (t *Table) Lookup(m *class.Method) *Row {
 		if len(row.Method) != len(m.Name)+len(m.Descriptor) || !strings.HasPrefix(row.Method, m.Name) || !strings.HasSuffix(row.Method, m.Descriptor) {
 			continue
 		}
-		if t.patched && !m.IsNative() && !row.Defining {
+		if (t.patched || m.Version.Altered) && !m.IsNative() && !row.Defining {
 			return nil
 		}
 		return row

@@ -29,8 +29,9 @@ func TestLookup(t *testing.T) {
 		{"the Unsafe that only passes calls on is not", u.Boot, "sun/misc/Unsafe", "fullFence", "()V", 0, false, false},
 	} {
 		m := &class.Method{
-			Class:  &class.Class{Name: tt.class, Loader: tt.loader},
-			Method: &classfile.Method{Name: tt.name, Descriptor: tt.descriptor, Flags: tt.flags},
+			Version: &class.Version{},
+			Class:   &class.Class{Name: tt.class, Loader: tt.loader},
+			Method:  &classfile.Method{Name: tt.name, Descriptor: tt.descriptor, Flags: tt.flags},
 		}
 		usually, ifPatched := NewTable(17, false).Lookup(m) != nil, NewTable(17, true).Lookup(m) != nil
 		if usually != tt.usually || ifPatched != tt.ifPatched {

@@ -32,10 +32,13 @@ type Engine interface {
 	// Bind gives a body to a native method of a class that the VM has made, and will never unload.
 	Bind(m *class.Method, body Native)
 	// DirectCallSite is that of [loader.Runtime].
-	DirectCallSite(caller *class.Class, i classfile.Index) (*class.CallSite, error)
+	DirectCallSite(caller *class.Version, i classfile.Index) (*class.CallSite, error)
 
 	// Defined is that of [loader.Runtime].
 	Defined(c *class.Class)
+	// Transform and Replace are those of [loader.Runtime].
+	Transform(d *loader.Draft)
+	Replace(classes []*class.Class, swap func())
 	// Reassign must come before a static final field is assigned, or becomes liable to be, other than
 	// by its class's initialiser. It is a safepoint.
 	Reassign(f *class.Field)

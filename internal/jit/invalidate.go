@@ -8,7 +8,7 @@ import (
 	"gojava/internal/thread"
 )
 
-// The exported methods here, but for Sweep, are safepoints, and must be called in Java state.
+// The exported methods here, but for Discard and Sweep, are safepoints, and must be called in Java state.
 
 // Defined must be told of each class and interface before it can have instances.
 func (c *Compiler) Defined(t *thread.Thread, defined *class.Class) {
@@ -42,6 +42,15 @@ func (c *Compiler) Retarget(t *thread.Thread, callSite heap.Ref, set func()) {
 // frames are interpreted from the next instruction that they run.
 func (c *Compiler) Invalidate(t *thread.Thread, m *class.Method) {
 	c.change(t, "a method changed", func() []*unit { return c.ledger.dependantsOf(subject{method: m}) }, func() {})
+}
+
+// Discard is Invalidate for several methods. The world is stopped.
+func (c *Compiler) Discard(methods []*class.Method) {
+	var units []*unit
+	for _, m := range methods {
+		units = append(units, c.ledger.dependantsOf(subject{method: m})...)
+	}
+	c.invalidate(units, "a class was redefined")
 }
 
 // change calls apply, and invalidates the units that it affects in the same instant. It stops the world
@@ -107,10 +116,12 @@ func (c *Compiler) forget(gone *class.Class) {
 	for i := range gone.Fields {
 		delete(c.ledger.reassigned, &gone.Fields[i])
 	}
-	for i := range gone.Methods {
-		if code := gone.Methods[i].Translated.Load(); code != nil {
-			delete(c.histories, code)
-			c.baseline.Forget(code)
+	for v := range gone.Versions() {
+		for i := range v.Methods {
+			if code := v.Methods[i].Translated.Load(); code != nil {
+				delete(c.histories, code)
+				c.baseline.Forget(code)
+			}
 		}
 	}
 }

@@ -33,7 +33,7 @@ func (c *Compiler) printUnit(u *unit, code []byte, start time.Time) {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s (%d bytes at %#x, %d us)\n", c.heading(u, start), u.size, u.address, time.Since(start).Microseconds())
 	if wantsIR {
-		out.WriteString(u.code.Listing(&m.Class.File.Pool))
+		out.WriteString(u.code.Listing(&m.Version.File.Pool))
 	}
 	if wantsAssembly {
 		u.printAssembly(&out, code)

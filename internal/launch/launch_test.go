@@ -188,7 +188,6 @@ func TestNotesAndRefusals(t *testing.T) {
 		{17, "-XX:VMOptionsFile=/dev/zero Main", "limit of 64 MiB", true},
 		{17, "-XX:VMOptionsFile=nested Main", "may not refer to a VM options file", true},
 		{17, "-Xlog:gc:a.log::filecount=many Main", "filecount must be in range", true},
-		{17, "-javaagent:a.jar Main", "Java agents", true},
 		{17, "-agentlib:jdwp=server=y Main", "JVMTI", true},
 		{8, "-Xrunjdwp:server=y Main", "JVMTI", true},
 		{8, "--list-modules", "Unrecognized option: --list-modules", true},

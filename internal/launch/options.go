@@ -77,6 +77,7 @@ func (b *builder) apply(text string) error {
 		(*builder).assertionOption,
 		(*builder).bootPathOption,
 		(*builder).moduleOption,
+		(*builder).agentOption,
 		(*builder).logOption,
 		(*builder).flagOption,
 		(*builder).idleOption,
@@ -169,6 +170,18 @@ func (b *builder) assertionOption(text string) error {
 	return nil
 }
 
+func (b *builder) agentOption(text string) error {
+	agent, ok := strings.CutPrefix(text, "-javaagent:")
+	if !ok {
+		return errUnrecognized
+	}
+	b.Agents = append(b.Agents, config.ParseAgent(agent))
+	if b.JDK.Modular() && len(b.Agents) == 1 {
+		return b.moduleOption("--add-modules=java.instrument")
+	}
+	return nil
+}
+
 // refusedOption names the cause for options that java has and gojava does not.
 func (b *builder) refusedOption(text string) error {
 	name := text
@@ -178,8 +191,6 @@ func (b *builder) refusedOption(text string) error {
 	switch {
 	case text == "-Xshare:dump":
 		return optionError("gojava does not write archives for class data sharing: %s", text)
-	case name == "-javaagent":
-		return optionError("gojava does not support Java agents (java.lang.instrument): %s", text)
 	case name == "-agentlib" || name == "-agentpath" || strings.HasPrefix(name, "-Xrun"):
 		return optionError("gojava does not support native agents or debuggers (JVMTI): %s", text)
 	}

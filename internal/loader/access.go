@@ -101,7 +101,7 @@ func (t *Context) NestHost(c *class.Class) (*class.Class, error) {
 
 func (t *Context) confirmNest(c *class.Class) (*class.Nest, error) {
 	strict := c.Release().RefusesBadNestHosts()
-	host, err := t.ResolveClass(c, c.File.NestHost(), trace.NestHost)
+	host, err := t.ResolveClass(c.Current, c.File.NestHost(), trace.NestHost)
 	switch {
 	case err == nil:
 	case strict && t.Is(err, throw.NoClassDefFoundError):

@@ -70,13 +70,18 @@ type Runtime interface {
 	DynamicConstant(b Bootstrap) (heap.Ref, error)
 	// DirectCallSite may link an invokedynamic without running its bootstrap method. It returns
 	// neither a site nor an error to leave the job to DynamicCallSite.
-	DirectCallSite(caller *class.Class, i classfile.Index) (*class.CallSite, error)
+	DirectCallSite(caller *class.Version, i classfile.Index) (*class.CallSite, error)
 	// DynamicCallSite runs the bootstrap method of an invokedynamic.
 	DynamicCallSite(b Bootstrap) (*class.CallSite, error)
 	// PolymorphicCallSite links a call of a signature-polymorphic method.
 	PolymorphicCallSite(caller *class.Class, member Member) (*class.CallSite, error)
 	// Defined is told of each class and interface before it can have instances. It is a safepoint.
 	Defined(c *class.Class)
+
+	// Transform shows a class file to the transformers of any agents, which may replace its data.
+	Transform(d *Draft)
+	// Replace stops the world, takes back all that relies on the methods of some classes, and calls swap.
+	Replace(classes []*class.Class, swap func())
 }
 
 // BootClass loads a class or array class with the bootstrap loader, for the VM's own use.

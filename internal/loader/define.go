@@ -34,7 +34,9 @@ type Definition struct {
 	// Trusted says that the VM made the file, which then needs neither checking nor verifying.
 	Trusted bool
 
-	shared bool // Threads that race to load the class all get the winner's.
+	origin class.Origin
+	found  []byte // Data, before any transformer changed it.
+	shared bool   // Threads that race to load the class all get the winner's.
 }
 
 // Define derives a class from a class file, with l as its defining loader (JVMS §5.3.5).
@@ -43,6 +45,7 @@ func (t *Context) Define(l *class.Loader, d Definition) (*class.Class, error) {
 		defer t.lockUnlessParallel(l)()
 	}
 	about, why := class.Subject{Name: d.Name, Loader: l, Source: d.Source}, Why{Reason: trace.DefineClass}
+	t.transform(l, &d)
 	c, err := t.parse(about, d)
 	if c != nil {
 		about = c.Subject()
@@ -65,18 +68,36 @@ func (t *Context) Define(l *class.Loader, d Definition) (*class.Class, error) {
 	return defined, err
 }
 
-// parse takes step 2. With a fault of format it may still return a class that has only a name and some
-// interfaces, as a wrong name and a missing interface count for more.
-func (t *Context) parse(asked class.Subject, d Definition) (*class.Class, error) {
-	l, settings := asked.Loader, &t.system.options
+// transform lets agents change a class file. They do not see those of hidden classes.
+func (t *Context) transform(l *class.Loader, d *Definition) {
+	d.found, d.origin.Base = d.Data, d.Data
+	if d.Hidden || t.runtime == nil || !t.system.transforming.Load() {
+		return
+	}
+	draft := &Draft{Loader: l, Name: d.Name, Domain: d.Domain, Data: d.Data, Origin: d.origin}
+	t.runtime.Transform(draft)
+	d.Data, d.origin = draft.Data, draft.Origin
+	d.origin.Altered = len(draft.Agents) > 0
+}
+
+func (t *Context) parseOptions(l *class.Loader, name string) classfile.Options {
+	settings := &t.system.options
 	verifying := settings.VerifyRest
 	if l.IsBoot() {
 		verifying = settings.VerifyBoot
 	}
-	options := classfile.Options{
-		Release: settings.Release, Preview: settings.Preview, Name: d.Name,
-		Trusted: !verifying || d.Host != nil || d.Trusted, Relaxed: l.IsPlatform() && !settings.VerifyBoot,
+	return classfile.Options{
+		Release: settings.Release, Preview: settings.Preview, Name: name,
+		Trusted: !verifying, Relaxed: l.IsPlatform() && !settings.VerifyBoot,
 	}
+}
+
+// parse takes step 2. With a fault of format it may still return a class that has only a name and some
+// interfaces, as a wrong name and a missing interface count for more.
+func (t *Context) parse(asked class.Subject, d Definition) (*class.Class, error) {
+	l := asked.Loader
+	options := t.parseOptions(l, d.Name)
+	options.Trusted = options.Trusted || d.Host != nil || d.Trusted
 	file, err := classfile.Parse(d.Data, options)
 	if err != nil {
 		err = fault.Malformed(asked, d.Data, err)
@@ -85,7 +106,7 @@ func (t *Context) parse(asked class.Subject, d Definition) (*class.Class, error)
 		}
 	}
 	c := &class.Class{
-		Name: file.Name, Loader: l, File: file, Source: d.Source, Flags: file.Flags, Kind: classfile.Reference,
+		Name: file.Name, Loader: l, File: file, Found: d.found, Source: d.Source, Flags: file.Flags, Kind: classfile.Reference,
 		Hidden: d.Hidden, Host: d.Host, Trusted: options.Trusted,
 	}
 	switch {
@@ -129,6 +150,7 @@ func (t *Context) derive(c *class.Class, d Definition) error {
 		return err
 	}
 	c.Assemble()
+	c.Current.Origin = d.origin
 	if err := t.checkSupertypes(c); err != nil {
 		return err
 	}
@@ -202,7 +224,7 @@ func (t *Context) patch(c *class.Class, patches []heap.Ref) error {
 		if err := t.KeepWith(c, patch); err != nil {
 			return err
 		}
-		c.Settle(classfile.Index(i), r)
+		c.Current.Settle(classfile.Index(i), r)
 	}
 	return nil
 }

@@ -10,6 +10,7 @@
 //	§5.4.4  access.go                   access control
 //	§5.4.6  select.go                   method selection
 //	§5.5    initialize.go               initialisation
+//	        redefine.go, refusal.go     giving a class a new class file, for agents and debuggers
 //
 // Everything is lazy, and the phases call each other. Say that Main runs "new Dog()" for the first time:
 //

@@ -39,7 +39,7 @@ type Bootstrap struct {
 }
 
 // ResolveConstant returns the value of a loadable constant (JVMS §5.1), which the caller keeps alive.
-func (t *Context) ResolveConstant(caller *class.Class, i classfile.Index) (heap.Value, error) {
+func (t *Context) ResolveConstant(caller *class.Version, i classfile.Index) (heap.Value, error) {
 	pool := &caller.File.Pool
 	switch pool.Tag(i) {
 	case classfile.TagInteger, classfile.TagFloat, classfile.TagLong, classfile.TagDouble:
@@ -61,7 +61,7 @@ func (t *Context) ResolveConstant(caller *class.Class, i classfile.Index) (heap.
 			return nil
 		}
 		r.Value = ref.Value()
-		return t.KeepWith(caller, ref)
+		return t.KeepWith(caller.Class, ref)
 	})
 	if err != nil {
 		return heap.Void, err
@@ -69,12 +69,12 @@ func (t *Context) ResolveConstant(caller *class.Class, i classfile.Index) (heap.
 	return r.Value, nil
 }
 
-func (t *Context) constantObject(caller *class.Class, i classfile.Index) (heap.Ref, error) {
+func (t *Context) constantObject(caller *class.Version, i classfile.Index) (heap.Ref, error) {
 	switch pool := &caller.File.Pool; pool.Tag(i) {
 	case classfile.TagString:
 		return t.Literal(pool.String(i))
 	case classfile.TagMethodType:
-		return t.MethodType(caller, pool.MethodType(i))
+		return t.MethodType(caller.Class, pool.MethodType(i))
 	case classfile.TagMethodHandle:
 		return t.methodHandle(caller, i)
 	}
@@ -149,7 +149,7 @@ func (t *Context) nameAndType(caller *class.Class, name, descriptor string) (nam
 	return nameObject, typeObject, err
 }
 
-func (t *Context) methodHandle(caller *class.Class, i classfile.Index) (heap.Ref, error) {
+func (t *Context) methodHandle(caller *class.Version, i classfile.Index) (heap.Ref, error) {
 	kind, member := caller.File.Pool.MethodHandle(i)
 	ref := caller.File.Pool.Member(member)
 	named, err := t.ResolveClass(caller, ref.ClassIndex, trace.MethodHandle)
@@ -159,16 +159,16 @@ func (t *Context) methodHandle(caller *class.Class, i classfile.Index) (heap.Ref
 	if err != nil {
 		return heap.Null, err
 	}
-	name, typ, err := t.nameAndType(caller, ref.Name, ref.Descriptor)
+	name, typ, err := t.nameAndType(caller.Class, ref.Name, ref.Descriptor)
 	if err != nil {
 		return heap.Null, err
 	}
-	return t.runtime.MethodHandle(caller, kind, Member{named, name, typ})
+	return t.runtime.MethodHandle(caller.Class, kind, Member{named, name, typ})
 }
 
 // checkHandleTarget resolves the member of a method handle constant. The library will do so again,
 // but would load the classes of its type first, and word the errors differently.
-func (t *Context) checkHandleTarget(caller *class.Class, i classfile.Index, named *class.Class) error {
+func (t *Context) checkHandleTarget(caller *class.Version, i classfile.Index, named *class.Class) error {
 	kind, member := caller.File.Pool.MethodHandle(i)
 	ref := caller.File.Pool.Member(member)
 	if caller.File.Pool.Tag(member) == classfile.TagFieldref {
@@ -176,9 +176,9 @@ func (t *Context) checkHandleTarget(caller *class.Class, i classfile.Index, name
 		return err
 	}
 	if !matchesKind(caller, member, named) {
-		return fault.WrongKindOfHandle(caller, named, i, ref)
+		return fault.WrongKindOfHandle(caller.Class, named, i, ref)
 	}
-	m, err := t.FindMethod(caller, named, ref.Name, ref.Descriptor)
+	m, err := t.FindMethod(caller.Class, named, ref.Name, ref.Descriptor)
 	if err == nil && m.IsStatic() != (kind == classfile.RefInvokeStatic) {
 		return fault.WrongSortOfMethod(named, m)
 	}
@@ -187,7 +187,7 @@ func (t *Context) checkHandleTarget(caller *class.Class, i classfile.Index, name
 
 // bootstrap resolves the bootstrap method, type and arguments of a dynamic constant or call site, in
 // that order, and passes them to run.
-func (t *Context) bootstrap(caller *class.Class, i classfile.Index, run func(Bootstrap) error) error {
+func (t *Context) bootstrap(caller *class.Version, i classfile.Index, run func(Bootstrap) error) error {
 	if t.constants == MaxConstantNesting {
 		return throw.New(throw.StackOverflowError, "")
 	}
@@ -200,8 +200,8 @@ func (t *Context) bootstrap(caller *class.Class, i classfile.Index, run func(Boo
 	if err != nil {
 		return err
 	}
-	b := Bootstrap{Caller: caller, Index: i, Method: handle.Ref()}
-	if b.Name, b.Type, err = t.nameAndType(caller, name, descriptor); err != nil {
+	b := Bootstrap{Caller: caller.Class, Index: i, Method: handle.Ref()}
+	if b.Name, b.Type, err = t.nameAndType(caller.Class, name, descriptor); err != nil {
 		return err
 	}
 	if b.Arguments, err = t.staticArguments(caller, arguments); err != nil {
@@ -210,7 +210,7 @@ func (t *Context) bootstrap(caller *class.Class, i classfile.Index, run func(Boo
 	return run(b)
 }
 
-func (t *Context) staticArguments(caller *class.Class, indexes []classfile.Index) (heap.Ref, error) {
+func (t *Context) staticArguments(caller *class.Version, indexes []classfile.Index) (heap.Ref, error) {
 	if len(indexes) == 0 {
 		return heap.Null, nil
 	}
@@ -246,7 +246,7 @@ func (t *Context) asBootstrapError(err error) error {
 
 // LinkCallSite links the invokedynamic that a frame is at, whose constant is i.
 func (t *Context) LinkCallSite(at class.Frame, i classfile.Index) (*class.CallSite, error) {
-	caller, key := at.Method.Class, class.DynamicSite(at)
+	caller, key := at.Method.Version, class.DynamicSite(at)
 	if r := caller.ResolvedSite(key); r != nil {
 		return r.Site, r.Err
 	}
@@ -272,17 +272,17 @@ func (t *Context) LinkCallSite(at class.Frame, i classfile.Index) (*class.CallSi
 }
 
 // LinkPolymorphic links a call of a signature-polymorphic method, such as invokeExact (JVMS §2.9.3).
-func (t *Context) LinkPolymorphic(caller *class.Class, i classfile.Index, named *class.Class) (*class.CallSite, error) {
+func (t *Context) LinkPolymorphic(caller *class.Version, i classfile.Index, named *class.Class) (*class.CallSite, error) {
 	key := class.PolymorphicSite(i)
 	if r := caller.ResolvedSite(key); r != nil {
 		return r.Site, nil
 	}
 	ref := caller.File.Pool.Member(i)
-	name, typ, err := t.nameAndType(caller, ref.Name, ref.Descriptor)
+	name, typ, err := t.nameAndType(caller.Class, ref.Name, ref.Descriptor)
 	if err != nil {
 		return nil, err
 	}
-	site, err := t.runtime.PolymorphicCallSite(caller, Member{named, name, typ})
+	site, err := t.runtime.PolymorphicCallSite(caller.Class, Member{named, name, typ})
 	if err != nil {
 		return nil, err
 	}

@@ -14,12 +14,12 @@ import (
 // have inherited the member.
 
 // ResolveNew resolves the class of a new instruction.
-func (t *Context) ResolveNew(caller *class.Class, i classfile.Index) (*class.Class, error) {
+func (t *Context) ResolveNew(caller *class.Version, i classfile.Index) (*class.Class, error) {
 	switch c, err := t.ResolveClass(caller, i, trace.New); {
 	case err != nil:
 		return nil, err
 	case c.Flags.Has(classfile.Abstract | classfile.Interface):
-		return nil, fault.NotConcrete(caller, c)
+		return nil, fault.NotConcrete(caller.Class, c)
 	case c == t.Classes.Known.Class:
 		return nil, throw.New(throw.IllegalAccessError, c.String())
 	default:
@@ -30,7 +30,7 @@ func (t *Context) ResolveNew(caller *class.Class, i classfile.Index) (*class.Cla
 // ResolveField resolves the field of a getfield, putfield, getstatic or putstatic (JVMS §5.4.3.2). It initialises
 // nothing: the instruction does that, and to the declaring class rather than the one named (JVMS §5.5).
 func (t *Context) ResolveField(from *class.Method, i classfile.Index, op ir.Op) (*class.Field, error) {
-	caller, reason := from.Class, trace.Field
+	caller, reason := from.Version, trace.Field
 	static, writes := op == ir.GetStatic || op == ir.PutStatic, op == ir.PutField || op == ir.PutStatic
 	if static {
 		reason = trace.StaticField
@@ -42,7 +42,7 @@ func (t *Context) ResolveField(from *class.Method, i classfile.Index, op ir.Op) 
 		if err != nil {
 			return nil, err
 		}
-		f, err := t.FindField(caller, named, ref.Name, ref.Descriptor)
+		f, err := t.FindField(caller.Class, named, ref.Name, ref.Descriptor)
 		if err != nil {
 			return nil, err
 		}
@@ -50,7 +50,7 @@ func (t *Context) ResolveField(from *class.Method, i classfile.Index, op ir.Op) 
 	}
 	switch f := r.Field; {
 	case f.IsStatic() != static:
-		return nil, fault.WrongSortOfField(caller, r.Class, f)
+		return nil, fault.WrongSortOfField(caller.Class, r.Class, f)
 	case writes && f.Flags.Has(classfile.Final) && !mayAssignFinal(from, f):
 		return nil, fault.FinalWrite(from, r.Class, f)
 	}
@@ -64,7 +64,7 @@ func mayAssignFinal(from *class.Method, f *class.Field) bool {
 		initializer = classfile.ClassInit
 	}
 	c := from.Class
-	return c.IsReflectionAccessor() || c == f.Class && (c.File.Major < classfile.Java9 || from.Name == initializer)
+	return c.IsReflectionAccessor() || c == f.Class && (from.Version.File.Major < classfile.Java9 || from.Name == initializer)
 }
 
 // FindField looks a field up and, unless the caller is nil, checks that the caller may use it.
@@ -94,7 +94,7 @@ func ConstrainField(caller *class.Class, f *class.Field) error {
 }
 
 // ResolveMethod resolves the method of an invoke instruction other than invokedynamic (JVMS §5.4.3.3 and §5.4.3.4).
-func (t *Context) ResolveMethod(caller *class.Class, i classfile.Index, op ir.Op) (named *class.Class, m *class.Method, err error) {
+func (t *Context) ResolveMethod(caller *class.Version, i classfile.Index, op ir.Op) (named *class.Class, m *class.Method, err error) {
 	reason := trace.Call
 	if op == ir.InvokeStatic {
 		reason = trace.StaticCall
@@ -106,13 +106,13 @@ func (t *Context) ResolveMethod(caller *class.Class, i classfile.Index, op ir.Op
 	switch {
 	case matchesKind(caller, i, named):
 	case op == ir.InvokeVirtual, op == ir.InvokeInterface:
-		return nil, nil, fault.WrongKindOfReceiver(caller, named)
+		return nil, nil, fault.WrongKindOfReceiver(caller.Class, named)
 	case caller.Release().ChecksReferenceKinds():
-		return nil, nil, fault.WrongKindOfReference(caller, named, ref)
+		return nil, nil, fault.WrongKindOfReference(caller.Class, named, ref)
 	}
 	r := caller.Resolved(i)
 	if r == nil {
-		if m, err = t.FindMethod(caller, named, ref.Name, ref.Descriptor); err != nil {
+		if m, err = t.FindMethod(caller.Class, named, ref.Name, ref.Descriptor); err != nil {
 			return nil, nil, err
 		}
 		r = caller.Settle(i, &class.Resolution{Class: named, Method: m})
@@ -127,7 +127,7 @@ func (t *Context) ResolveMethod(caller *class.Class, i classfile.Index, op ir.Op
 }
 
 // matchesKind reports whether a Methodref names a class, or an InterfaceMethodref an interface.
-func matchesKind(caller *class.Class, i classfile.Index, named *class.Class) bool {
+func matchesKind(caller *class.Version, i classfile.Index, named *class.Class) bool {
 	return named.IsInterface() == (caller.File.Pool.Tag(i) == classfile.TagInterfaceMethodref)
 }
 

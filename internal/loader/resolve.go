@@ -11,7 +11,7 @@ import (
 
 // resolve returns the outcome for a constant of c, working it out if there is none (JVMS §5.4.3).
 // A LinkageError is an outcome too, and is thrown again at every use.
-func (t *Context) resolve(c *class.Class, i classfile.Index, work func(*class.Resolution) error) (*class.Resolution, error) {
+func (t *Context) resolve(c *class.Version, i classfile.Index, work func(*class.Resolution) error) (*class.Resolution, error) {
 	if r := c.Resolved(i); r != nil {
 		return r, r.Err
 	}
@@ -52,16 +52,16 @@ func detached(err error) *throw.Exception {
 }
 
 // ResolveClass resolves a class reference that appears in the caller (JVMS §5.4.3.1).
-func (t *Context) ResolveClass(caller *class.Class, i classfile.Index, reason trace.Reason) (*class.Class, error) {
+func (t *Context) ResolveClass(caller *class.Version, i classfile.Index, reason trace.Reason) (*class.Class, error) {
 	r, err := t.resolve(caller, i, func(r *class.Resolution) (err error) {
 		if i == caller.File.This { // The only way to name a hidden class.
-			r.Class = caller
+			r.Class = caller.Class
 			return nil
 		}
-		if r.Class, err = t.ResolveName(caller, caller.File.Pool.ClassName(i), Why{reason, caller}); err != nil {
+		if r.Class, err = t.ResolveName(caller.Class, caller.File.Pool.ClassName(i), Why{reason, caller.Class}); err != nil {
 			return err
 		}
-		return t.CheckClassAccess(caller, r.Class)
+		return t.CheckClassAccess(caller.Class, r.Class)
 	})
 	if err != nil {
 		return nil, err

@@ -27,9 +27,9 @@ func resolve(vm *loadertest.VM, caller *class.Class) (*class.Class, error) {
 		cf.OpInvokevirtual: ir.InvokeVirtual, cf.OpInvokespecial: ir.InvokeSpecial, cf.OpInvokestatic: ir.InvokeStatic, cf.OpInvokeinterface: ir.InvokeInterface,
 	}[cf.Opcode(code.Bytes[0])]; {
 	case op == ir.New:
-		return vm.ResolveNew(caller, i)
+		return vm.ResolveNew(caller.Current, i)
 	case op.IsInvoke():
-		named, m, err := vm.ResolveMethod(caller, i, op)
+		named, m, err := vm.ResolveMethod(caller.Current, i, op)
 		if err == nil && op == ir.InvokeSpecial {
 			m, err = loader.SelectSpecial(caller, named, m)
 		}
@@ -202,7 +202,7 @@ func TestAStringConstantIsInternedAndLivesWithItsClass(t *testing.T) {
 	a := l.Class("A")
 	code, _ := a.Methods[0].Code()
 	mark := vm.Mark()
-	constant, err := vm.ResolveConstant(a, cf.Index(binary.BigEndian.Uint16(code.Bytes[1:])))
+	constant, err := vm.ResolveConstant(a.Current, cf.Index(binary.BigEndian.Uint16(code.Bytes[1:])))
 	loadertest.Must(t, err)
 	vm.ReleaseTo(mark)
 	vm.Allocator.Collect(heap.Explicit)

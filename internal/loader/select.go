@@ -14,6 +14,7 @@ func Select(receiver, named *class.Class, resolved *class.Method) (*class.Method
 	if resolved.IsFinal() {
 		return resolved, nil
 	}
+	resolved = resolved.Current()
 	takesPrivate := named.IsInterface() && !named.Release().InvokesPrivateInterfaceMethods()
 	selected, conflicting := receiver.Implementation(resolved, func(m *class.Method) bool {
 		return m.Overrides(resolved) || takesPrivate && !m.IsStatic()

@@ -25,6 +25,9 @@ type System struct {
 	options Options
 	strings *object.StringTable
 	hidden  atomic.Int64 // How many hidden classes there have been.
+	claims  claims
+
+	transforming atomic.Bool // See EnableTransformers.
 }
 
 // New returns a system without classes. [Context.Startup] loads the first.
@@ -35,6 +38,9 @@ func New(h *heap.Heap, boot class.Source, options Options) (*System, error) {
 	}
 	return &System{Classes: classes, options: options, strings: object.NewStringTable()}, nil
 }
+
+// EnableTransformers has every class file from now on shown to [Runtime.Transform].
+func (s *System) EnableTransformers() { s.transforming.Store(true) }
 
 // Sweep unloads the classes that the collector found dead, and returns them. It also forgets dead
 // interned strings. The world is stopped.

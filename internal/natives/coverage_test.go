@@ -12,6 +12,7 @@ import (
 	"gojava/internal/intrinsic"
 	"gojava/internal/jdk"
 	"gojava/internal/jdk/jdktest"
+	"gojava/internal/natives/instrument"
 	"gojava/internal/natives/native"
 )
 
@@ -172,7 +173,8 @@ func TestCoverage(t *testing.T) {
 	source := loadSource(t)
 	for _, j := range jdks {
 		t.Run(fmt.Sprint("jdk", j.Release), func(t *testing.T) {
-			tables := Tables(&native.Host{Release: j.Release})
+			host := &native.Host{Release: j.Release}
+			tables := append(Tables(host), instrument.New(host, nil, nil).Tables()...)
 			intrinsics := intrinsic.NewTable(j.Release, false)
 			rows := rowsOf(tables, j.Release)
 			c := takeCensus(t, j, tables, intrinsics)

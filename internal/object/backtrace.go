@@ -9,14 +9,23 @@ import (
 // The backtrace field of a Throwable is a long[] with a PackedFrame each. If any of their classes
 // could be unloaded, that array is the first element of an Object[] whose others keep those alive.
 
-// A PackedFrame is a MethodID above a BCI.
+// A PackedFrame is the low bits of a version's number, above a MethodID, above a BCI.
 type PackedFrame int64
+
+const (
+	versionShift = 32 + 22 // A MethodID has 16 bits below those of a class's ID.
+	versionMask  = 1<<(63-versionShift) - 1
+
+	_ = uint(1<<(versionShift-32) - heap.MaxShapes)
+)
 
 // BelowHidden is a bit of the first frame, which says that hidden frames were left out above it.
 const BelowHidden PackedFrame = -1 << 63
 
 // Pack returns a frame as a backtrace holds it.
-func Pack(f class.Frame) PackedFrame { return PackedFrame(f.Method.ID())<<16 | PackedFrame(f.BCI) }
+func Pack(f class.Frame) PackedFrame {
+	return PackedFrame(f.Method.Version.Number&versionMask)<<versionShift | PackedFrame(f.Method.ID())<<16 | PackedFrame(f.BCI)
+}
 
 // A Backtrace is the stack that a Throwable has recorded, innermost frame first.
 type Backtrace struct {
@@ -44,7 +53,14 @@ func (b Backtrace) Len() int { return len(b.frames) }
 // Frame returns a frame.
 func (b Backtrace) Frame(i int) class.Frame {
 	packed := b.frames[i] &^ BelowHidden
-	return class.Frame{Method: b.classes.MethodByID(class.MethodID(packed >> 16)), BCI: ir.BCI(packed)}
+	m := b.classes.MethodByID(class.MethodID(packed & (1<<versionShift - 1) >> 16))
+	for v := range m.Class.Versions() {
+		if v.Number&versionMask == int(packed>>versionShift) {
+			m = &v.Methods[m.Slot]
+			break
+		}
+	}
+	return class.Frame{Method: m, BCI: ir.BCI(packed)}
 }
 
 // Origin returns the frame that the exception came from, unless that is hidden or unknown.

@@ -3,6 +3,7 @@ package vm
 import (
 	"cmp"
 	"os"
+	"slices"
 
 	"gojava/internal/callsite"
 	"gojava/internal/class"
@@ -26,6 +27,9 @@ func (vm *VM) assemble() (*exec.JavaThread, error) {
 	if err := vm.openLogs(); err != nil {
 		return nil, err
 	}
+	if err := vm.readAgents(); err != nil {
+		return nil, err
+	}
 	boot, err := NewBootSource(c)
 	if err != nil {
 		return nil, err
@@ -40,7 +44,10 @@ func (vm *VM) assemble() (*exec.JavaThread, error) {
 	vm.initialHeap = cmp.Or(int64(c.InitialHeap), h.Stats().Total)
 	registry.Attach(h)
 	vm.loading, err = loader.New(h, boot, loader.Options{
-		Options:    class.Options{Release: c.JDK.Release, Preview: c.Preview, NoFinalization: c.NoFinalization},
+		Options: class.Options{
+			Release: c.JDK.Release, Preview: c.Preview, NoFinalization: c.NoFinalization,
+			AddDeleteMethods: c.Flags.On("AllowRedefinitionToAddDeleteMethods"),
+		},
 		VerifyBoot: c.Verify == config.VerifyAll, VerifyRest: c.Verify != config.VerifyNone,
 		MaxMetaspace: int64(c.MaxMetaspace),
 	})
@@ -51,11 +58,12 @@ func (vm *VM) assemble() (*exec.JavaThread, error) {
 	if err := vm.describeHost(boot); err != nil {
 		return nil, err
 	}
+	vm.connectAgents(boot)
 	isPatched := len(c.BootPrepend)+len(c.BootPath)+len(c.Patches) > 0
 	intrinsics := intrinsic.NewTable(vm.loading.Classes.Release, isPatched)
 	vm.machine = interp.NewMachine(interp.Options{
 		Loading: vm.loading, Registry: registry, Tracker: &vm.tracker, Exhaustion: vm, Linker: vm.linker(),
-		Binder:     natives.NewBinder(vm.host.Release, append(natives.Tables(&vm.host), vm.observe()...)),
+		Binder: vm.binder(), Transformer: vm.agents,
 		Intrinsics: intrinsics, Compiler: vm.startCompiler(registry, intrinsics), WatchLoadClass: vm.observer != nil,
 		TraceDepth: cmp.Or(c.TraceDepth, interp.MaxTraceDepth), ShowHiddenFrames: c.ShowHiddenFrames, NoStackTraces: c.NoStackTraces,
 	})
@@ -73,6 +81,11 @@ func (vm *VM) assemble() (*exec.JavaThread, error) {
 }
 
 func (vm *VM) stackSize() int64 { return cmp.Or(int64(vm.config.StackSize), defaultStackSize) }
+
+func (vm *VM) binder() interp.Binder {
+	tables := slices.Concat(natives.Tables(&vm.host), vm.agents.Tables(), vm.observe())
+	return prefixBinder{natives.NewBinder(vm.host.Release, tables), vm.agents}
+}
 
 // linker returns nil if all call sites are left to the library.
 func (vm *VM) linker() interp.Linker {

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"strings"
@@ -37,6 +38,9 @@ func NewBootSource(c *config.Config) (*BootSource, error) {
 	}
 	return s, nil
 }
+
+// Append adds a JAR or folder at the end of the path.
+func (s *BootSource) Append(path string) { cmp.Or(s.back, s.front).Append(path) }
 
 // Find implements loader.Source. A package that is in a module comes from nowhere else, unless it
 // is put in front.

@@ -28,6 +28,7 @@ func (vm *VM) runMain(main *exec.JavaThread) int {
 	}
 	t.Keep(vm.mainGroup)
 	t.Heap.SetStress(vm.config.StressGC)
+	vm.startAgents(t)
 
 	call := nothing
 	err := vm.answer(t)

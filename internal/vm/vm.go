@@ -15,6 +15,7 @@ import (
 	"gojava/internal/java"
 	"gojava/internal/jit"
 	"gojava/internal/loader"
+	"gojava/internal/natives/instrument"
 	"gojava/internal/natives/native"
 	"gojava/internal/sys"
 	"gojava/internal/tracker"
@@ -23,13 +24,15 @@ import (
 
 // A VM is one Java virtual machine.
 type VM struct {
-	config   config.Config
-	loading  *loader.System
-	tracker  tracker.Tracker
-	machine  *interp.Machine
-	compiler *jit.Compiler // Nil if all is interpreted.
-	threads  *exec.Threads
-	host     native.Host
+	config      config.Config
+	loading     *loader.System
+	tracker     tracker.Tracker
+	machine     *interp.Machine
+	compiler    *jit.Compiler // Nil if all is interpreted.
+	threads     *exec.Threads
+	host        native.Host
+	agents      *instrument.Agents
+	firstAgents []*instrument.Manifest // Those of -javaagent.
 
 	observer  Observer // Nil if nobody watches.
 	atHalt    []func() // Run in order when the VM ends, with every thread stopped.

@@ -217,7 +217,7 @@ func (e examiner) instruction(at point, use classfile.Use) {
 }
 
 func (e examiner) class(at point, i classfile.Index) *loader.Class {
-	c, err := e.ResolveClass(at.class, i, at.reason)
+	c, err := e.ResolveClass(at.class.Current, i, at.reason)
 	if e.failed(err, at.class.File.Pool.ClassName(i), at) {
 		return nil
 	}
@@ -228,7 +228,7 @@ func (e examiner) class(at point, i classfile.Index) *loader.Class {
 }
 
 func (e examiner) instance(at point, i classfile.Index) {
-	c, err := e.ResolveNew(at.class, i)
+	c, err := e.ResolveNew(at.class.Current, i)
 	if !e.failed(err, at.class.File.Pool.ClassName(i), at) && e.following != nil {
 		e.following.instantiate(at, c)
 	}
@@ -244,7 +244,7 @@ func (e examiner) field(at point, i classfile.Index, op ir.Op) {
 }
 
 func (e examiner) call(at point, i classfile.Index, op ir.Op) {
-	named, m, err := e.ResolveMethod(at.class, i, op)
+	named, m, err := e.ResolveMethod(at.class.Current, i, op)
 	if err == nil && op == ir.InvokeSpecial {
 		m, err = loader.SelectSpecial(at.class, named, m)
 		// In an abstract class, javac may write a bridge that calls an abstract method. It never runs,

@@ -25,7 +25,7 @@ func (c *compilation) invoke() {
 		c.setConstant(in.B+in.C, classfile.Reference, int64(site.Appendix))
 		c.callDirect(site.Code)
 	case ir.CallVirtual:
-		named := c.Code.Method.Class.Resolved(c.Code.Info[c.index].Index).Class
+		named := c.Code.Method.Version.Resolved(c.Code.Info[c.index].Index).Class
 		c.callVirtual(named, class.Selector(in.X), c.profile(c.index))
 	default:
 		c.callMember()
@@ -117,6 +117,7 @@ func (c *compilation) callMember() {
 }
 
 func (c *compilation) callDirect(code *class.Code) {
+	c.assume.Compiles(code.Method)
 	if c.expand(c.intrinsics.Lookup(code.Method)) {
 		return
 	}

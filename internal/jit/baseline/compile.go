@@ -31,7 +31,7 @@ type Assumer interface {
 	StaysFinal(f *class.Field) bool
 	// KeepsTarget is StaysFinal for the target of a java.lang.invoke.CallSite.
 	KeepsTarget(callSite heap.Ref) bool
-	// Compiles notes that the code is made from a method's.
+	// Compiles notes that the code is made from a method's, or is bound to call it.
 	Compiles(m *class.Method)
 	// Refers notes that the code is valid only while an object is alive.
 	Refers(object heap.Ref)

@@ -22,7 +22,7 @@ func (c *compilation) intrinsic() {
 		c.objectInit()
 		return
 	}
-	m := c.Code.Method.Class.ResolvedMethod(c.Code.Info[c.index].Index)
+	m := c.Code.Method.Version.ResolvedMethod(c.Code.Info[c.index].Index).Current()
 	if c.expand(c.intrinsics.Lookup(m)) {
 		return
 	}

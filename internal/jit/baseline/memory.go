@@ -132,7 +132,7 @@ func (c *compilation) field() {
 }
 
 func (c *compilation) resolvedField() *class.Field {
-	return c.Code.Method.Class.ResolvedField(c.Code.Info[c.index].Index)
+	return c.Code.Method.Version.ResolvedField(c.Code.Info[c.index].Index)
 }
 
 func (c *compilation) array() {

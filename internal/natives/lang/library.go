@@ -51,7 +51,7 @@ func findBuiltInLibrary(t *java.Env, a java.Args) (heap.Value, error) {
 	fileName := a[0].Ref()
 	switch name := strings.TrimSuffix(strings.TrimPrefix(t.GoString(fileName), "lib"), ".so"); name {
 	case "java", "net", "nio", "zip", "jimage", "verify", "management", "management_ext", "prefs", "rmi", "extnet",
-		"sunec", "jaas", "jaas_unix", "awt", "lcms", "sctp":
+		"sunec", "jaas", "jaas_unix", "awt", "instrument", "lcms", "sctp":
 		return native.Object(t.NewString(name))
 	}
 	return heap.Null.Value(), nil

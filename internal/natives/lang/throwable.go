@@ -121,7 +121,7 @@ func FillStackTraceElement(t *java.Env, element heap.Ref, frame class.Frame) (er
 	}
 	set("declaringClass", name)
 	set("methodName", frame.Method.Name)
-	set("fileName", c.File.SourceFile())
+	set("fileName", frame.Method.Version.File.SourceFile())
 	fields.SetInt("lineNumber", int32(frame.Line()))
 	if fields.Has("moduleName") {
 		set("moduleName", c.Module.Name)

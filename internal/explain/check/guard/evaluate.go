@@ -311,7 +311,7 @@ func (e *evaluation) constant(i classfile.Index) value {
 	case classfile.TagString:
 		return value{truth: nonzero, text: e.pool.String(i)}
 	case classfile.TagClass:
-		c, _ := e.context.ResolveClass(e.method.Class, i, trace.Constant) // The check itself reports the error.
+		c, _ := e.context.ResolveClass(e.method.Version, i, trace.Constant) // The check itself reports the error.
 		return value{truth: nonzero, class: c}
 	default:
 		return value{}
@@ -333,7 +333,7 @@ func (e *evaluation) namesAbsentClass(op classfile.Opcode, bci int) bool {
 	if e.pool.Tag(i) != classfile.TagClass {
 		return false
 	}
-	_, err := e.context.ResolveClass(e.method.Class, i, trace.Constant)
+	_, err := e.context.ResolveClass(e.method.Version, i, trace.Constant)
 	return err != nil && e.Catches(e.method, bci, throw.NoClassDefFoundError) != Uncaught
 }
 

@@ -210,6 +210,6 @@ func (a *Analysis) Callee(caller *class.Class, op classfile.Opcode, i classfile.
 		return nil
 	}
 	ops := [...]ir.Op{ir.InvokeVirtual, ir.InvokeSpecial, ir.InvokeStatic, ir.InvokeInterface}
-	_, m, _ := a.context.ResolveMethod(caller, i, ops[op-classfile.OpInvokevirtual]) // The check itself reports the error.
+	_, m, _ := a.context.ResolveMethod(caller.Current, i, ops[op-classfile.OpInvokevirtual]) // The check itself reports the error.
 	return m
 }

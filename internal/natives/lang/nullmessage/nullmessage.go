@@ -32,7 +32,7 @@ func extendedMessage(t *java.Env, a java.Args) (heap.Value, error) {
 	if !ok {
 		return heap.Null.Value(), nil
 	}
-	text := Describe(&origin.Method.Class.File.Pool, origin.Method.Method, int(origin.BCI))
+	text := Describe(&origin.Method.Version.File.Pool, origin.Method.Method, int(origin.BCI))
 	if text == "" {
 		return heap.Null.Value(), nil
 	}

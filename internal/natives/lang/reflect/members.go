@@ -105,7 +105,7 @@ func (l *layout) newExecutable(t *java.Env, m *class.Method) (heap.Ref, error) {
 	b.setType(classfile.ReturnType(m.Descriptor))
 	b.set(l.exceptionTypes, func() (heap.Ref, error) {
 		return arrayOf(t, t.Classes.Known.Class, m.Attributes.Exceptions(), func(i classfile.Index) (heap.Ref, error) {
-			mirror, err := native.Mirror(resolve(t, m.Class, i))
+			mirror, err := native.Mirror(resolve(t, m.Version, i))
 			return mirror.Ref(), err
 		})
 	})
@@ -248,7 +248,7 @@ func (r *reflection) parameters(t *java.Env, a java.Args) (heap.Value, error) {
 	if err != nil {
 		return heap.Void, err
 	}
-	pool := &m.Class.File.Pool
+	pool := &m.Version.File.Pool
 	position := int32(-1)
 	return native.Object(arrayOf(t, c, slices.Collect(slices.Chunk(contents[1:], entrySize)), func(entry []byte) (name heap.Ref, err error) {
 		if i := classfile.Index(binary.BigEndian.Uint16(entry)); i != 0 {

@@ -10,19 +10,19 @@ import (
 	"gojava/internal/trace"
 )
 
-func resolve(t *java.Env, c *class.Class, i classfile.Index) (*class.Class, error) {
+func resolve(t *java.Env, c *class.Version, i classfile.Index) (*class.Class, error) {
 	return t.ResolveClass(c, i, trace.Reflection)
 }
 
 // names reports whether a constant of c's file has the name of another class.
-func names(c *class.Class, i classfile.Index, other *class.Class) bool {
+func names(c *class.Version, i classfile.Index, other *class.Class) bool {
 	return c.File.Pool.ClassName(i) == other.File.Name
 }
 
 // ownEntry returns what a nested class's InnerClasses attribute says of itself (JVMS §4.7.6).
-func ownEntry(c *class.Class) (classfile.InnerClass, bool) {
+func ownEntry(c *class.Version) (classfile.InnerClass, bool) {
 	for _, entry := range c.File.InnerClasses() {
-		if names(c, entry.Inner, c) {
+		if names(c, entry.Inner, c.Class) {
 			return entry, true
 		}
 	}
@@ -31,12 +31,12 @@ func ownEntry(c *class.Class) (classfile.InnerClass, bool) {
 
 // checkNesting makes sure that the outer class knows of the inner one too.
 func checkNesting(t *java.Env, outer, inner *class.Class) error {
-	if outer.File != nil {
-		for _, entry := range outer.File.InnerClasses() {
-			if !names(outer, entry.Inner, inner) {
+	if v := outer.Current; v != nil {
+		for _, entry := range v.File.InnerClasses() {
+			if !names(v, entry.Inner, inner) {
 				continue
 			}
-			if listed, err := resolve(t, outer, entry.Inner); listed == inner || err != nil {
+			if listed, err := resolve(t, v, entry.Inner); listed == inner || err != nil {
 				return err
 			}
 		}
@@ -46,9 +46,9 @@ func checkNesting(t *java.Env, outer, inner *class.Class) error {
 
 func declaredClasses(t *java.Env, a java.Args) (heap.Value, error) {
 	var members []*class.Class
-	if c := self(t, a); c.File != nil {
+	if c := self(t, a).Current; c != nil {
 		for _, entry := range c.File.InnerClasses() {
-			if entry.Inner == 0 || !names(c, entry.Outer, c) {
+			if entry.Inner == 0 || !names(c, entry.Outer, c.Class) {
 				continue
 			}
 			member, err := resolve(t, c, entry.Inner)
@@ -63,7 +63,8 @@ func declaredClasses(t *java.Env, a java.Args) (heap.Value, error) {
 
 // declaringClass is null for a local or anonymous class, whose nesting is checked all the same.
 func declaringClass(t *java.Env, c *class.Class) (heap.Ref, error) {
-	entry, nested := ownEntry(c)
+	v := c.Current
+	entry, nested := ownEntry(v)
 	around := entry.Outer
 	if nested && around == 0 {
 		around, _, _ = c.File.EnclosingMethod()
@@ -71,7 +72,7 @@ func declaringClass(t *java.Env, c *class.Class) (heap.Ref, error) {
 	if around == 0 || c.Host != nil {
 		return heap.Null, nil
 	}
-	outer, err := resolve(t, c, around)
+	outer, err := resolve(t, v, around)
 	if err == nil {
 		err = checkNesting(t, outer, c)
 	}
@@ -82,7 +83,7 @@ func declaringClass(t *java.Env, c *class.Class) (heap.Ref, error) {
 }
 
 func simpleBinaryName(t *java.Env, c *class.Class) (heap.Ref, error) {
-	if entry, _ := ownEntry(c); entry.Name != 0 {
+	if entry, _ := ownEntry(c.Current); entry.Name != 0 {
 		return t.Literal(c.File.Pool.Utf8(entry.Name))
 	}
 	return heap.Null, nil
@@ -90,17 +91,18 @@ func simpleBinaryName(t *java.Env, c *class.Class) (heap.Ref, error) {
 
 // enclosingMethod returns the class, and the method's name and descriptor or two nulls (JVMS §4.7.7).
 func enclosingMethod(t *java.Env, c *class.Class) (heap.Ref, error) {
-	cls, method, ok := c.File.EnclosingMethod()
+	v := c.Current
+	cls, method, ok := v.File.EnclosingMethod()
 	if !ok {
 		return heap.Null, nil
 	}
-	outer, err := resolve(t, c, cls)
+	outer, err := resolve(t, v, cls)
 	if err != nil {
 		return heap.Null, err
 	}
 	info := [3]heap.Ref{outer.Mirror}
 	if method != 0 {
-		name, descriptor := c.File.Pool.NameAndType(method)
+		name, descriptor := v.File.Pool.NameAndType(method)
 		for i, text := range [...]string{name, descriptor} {
 			if info[1+i], err = t.Literal(text); err != nil {
 				return heap.Null, err
@@ -128,9 +130,9 @@ func nestMembers(t *java.Env, a java.Args) (heap.Value, error) {
 		return heap.Void, err
 	}
 	members := []*class.Class{host}
-	if host.File != nil && !host.Hidden {
-		for _, i := range host.File.NestMembers() {
-			member, err := nestMember(t, host, i)
+	if v := host.Current; v != nil && !host.Hidden {
+		for _, i := range v.File.NestMembers() {
+			member, err := nestMember(t, v, i)
 			if err == nil {
 				members = append(members, member)
 			} else if t.Classes.Release.RefusesBadNestHosts() || isVMError(t, err) {
@@ -141,13 +143,13 @@ func nestMembers(t *java.Env, a java.Args) (heap.Value, error) {
 	return native.Object(mirrors(t, members))
 }
 
-func nestMember(t *java.Env, host *class.Class, i classfile.Index) (*class.Class, error) {
+func nestMember(t *java.Env, host *class.Version, i classfile.Index) (*class.Class, error) {
 	member, err := resolve(t, host, i)
 	if err != nil {
 		return nil, err
 	}
 	claimed, err := t.NestHost(member)
-	if err == nil && claimed != host {
+	if err == nil && claimed != host.Class {
 		err = throw.Newf(throw.IncompatibleClassChangeError, "Nest member %s in %s declares a different nest host of %s", member, host, claimed)
 	}
 	return member, err
@@ -157,13 +159,14 @@ func isVMError(t *java.Env, err error) bool { return t.Is(err, "java/lang/Virtua
 
 // permittedSubclasses leaves out those that cannot be loaded.
 func permittedSubclasses(t *java.Env, c *class.Class) (heap.Ref, error) {
-	indexes, sealed := c.File.PermittedSubclasses()
+	v := c.Current
+	indexes, sealed := v.File.PermittedSubclasses()
 	if !sealed {
 		return heap.Null, nil
 	}
 	var permitted []*class.Class
 	for _, i := range indexes {
-		switch subclass, err := resolve(t, c, i); {
+		switch subclass, err := resolve(t, v, i); {
 		case err == nil && !subclass.IsArray():
 			permitted = append(permitted, subclass)
 		case err != nil && isVMError(t, err):

@@ -12,7 +12,7 @@ import (
 // A constant is an entry of a class's constant pool, as a thread asks for it.
 type constant struct {
 	t     *java.Env
-	owner *class.Class
+	owner *class.Version
 	pool  *classfile.Pool
 	index classfile.Index
 }
@@ -36,7 +36,7 @@ func reading(read func(constant) (heap.Value, error), tags ...classfile.Tag) jav
 		if err := checkConstant(&c.File.Pool, index, tags...); err != nil {
 			return heap.Void, err
 		}
-		return read(constant{t, c, &c.File.Pool, classfile.Index(index)})
+		return read(constant{t, c.Current, &c.File.Pool, classfile.Index(index)})
 	}
 }
 

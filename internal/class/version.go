@@ -1,0 +1,100 @@
+package class
+
+import (
+	"iter"
+	"slices"
+	"sync/atomic"
+
+	"gojava/internal/classfile"
+)
+
+// A Version is a class as one class file defines it: that file's methods, and what its constants have
+// resolved to. A class has one version until it is redefined.
+//
+// Redefinition keeps the class's ID, mirror, fields and supertypes, and the slot of each method. It
+// changes nothing in the old version, so a frame that runs an old method goes on with that method's
+// code, constants and line numbers. Whoever holds an old method and wants to call it asks for
+// [Method.Current].
+type Version struct {
+	*Class
+	File     *classfile.File
+	Methods  []Method
+	Previous *Version // Nil for the first.
+	Number   int      // How many came before.
+	Origin
+
+	pool  atomic.Pointer[[]atomic.Pointer[Resolution]]
+	sites map[SiteKey]*Resolution // Guarded by Class.mu.
+}
+
+// An Origin says how a version's class file came about.
+type Origin struct {
+	// Base is the file before the transformers that can retransform saw it, which retransformation starts from.
+	Base []byte
+	// Agents names the agents that supplied or changed the file, in the order in which they did.
+	Agents []string
+	// BaseAgents is how many of them came before Base.
+	BaseAgents int
+	// Altered says that the file is not the one that the class's loader found.
+	Altered bool
+}
+
+// IsObsolete reports whether the class has been redefined since.
+func (v *Version) IsObsolete() bool { return v != v.Current }
+
+// Versions yields the versions of a class, newest first. Arrays and primitive types have none.
+func (c *Class) Versions() iter.Seq[*Version] {
+	return func(yield func(*Version) bool) {
+		for v := c.Current; v != nil && yield(v); {
+			v = v.Previous
+		}
+	}
+}
+
+// Current returns the method that calls of m run: m itself, unless its class has been redefined.
+func (m *Method) Current() *Method { return &m.Class.Methods[m.Slot] }
+
+// deletedName is that of the method that holds the slot of one which a redefinition has deleted.
+const deletedName = "<deleted>"
+
+// IsDeleted reports whether m only holds the slot of a method that a redefinition has deleted.
+func (m *Method) IsDeleted() bool { return m.Name == deletedName && m.Version.Number > 0 }
+
+func (v *Version) makeMethods() {
+	v.Methods = make([]Method, len(v.File.Methods))
+	for i := range v.Methods {
+		m := &v.Methods[i]
+		m.Method, m.Class, m.Version, m.Slot = &v.File.Methods[i], v.Class, v, uint16(i)
+	}
+}
+
+// Supersede makes a file the current version of c, and reorders the file's methods by slot. The file
+// has the same fields and supertypes as the last. The world is stopped.
+func (c *Class) Supersede(file *classfile.File, origin Origin) {
+	old := c.Current
+	file.Methods = c.inSlotOrder(file.Methods)
+	v := &Version{Class: c, File: file, Previous: old, Number: old.Number + 1, Origin: origin}
+	v.makeMethods()
+	for i := range old.Methods {
+		v.Methods[i].Selector.Store(old.Methods[i].Selector.Load())
+	}
+	for i := range file.Fields {
+		c.Fields[i].Field = &file.Fields[i]
+	}
+	c.Current, c.File, c.Methods = v, file, v.Methods
+	c.index.Store(nil)
+}
+
+// inSlotOrder puts each method in the slot that it has in c, and those that c lacks after them.
+func (c *Class) inSlotOrder(methods []classfile.Method) []classfile.Method {
+	deleted := classfile.Method{Flags: classfile.Private | classfile.Static | classfile.Abstract, Name: deletedName, Descriptor: "()V"}
+	slots := slices.Repeat([]classfile.Method{deleted}, len(c.Methods))
+	for _, m := range methods {
+		if old := c.DeclaredMethod(m.Name, m.Descriptor); old != nil {
+			slots[old.Slot] = m
+		} else {
+			slots = append(slots, m)
+		}
+	}
+	return slots
+}
