@@ -338,11 +338,11 @@ func (e *evaluation) namesAbsentClass(op classfile.Opcode, bci int) bool {
 }
 
 // throws follows the exception of a test that fails, and reports whether it is one. In the method that
-// was asked about, it is only if it is caught: the program may count on a loader of its own.
+// was asked about, it is only if the method goes on: otherwise the program counts on the class.
 func (e *evaluation) throws(bci int, thrown throw.Class) bool {
 	handler, caught := e.handlerFor(e.method, e.code, bci, thrown)
 	switch {
-	case caught:
+	case caught && (e.text != "" || recovers(e.pool, e.code, int(handler.Target))):
 		e.flowToHandler(handler)
 	case e.text == "":
 		return false
@@ -505,7 +505,9 @@ func (e *evaluation) call(callee *class.Method, args []value) outcome {
 		if c := e.load(l, in.text); c != nil {
 			return returns(value{truth: nonzero, class: c})
 		}
-		return outcome{tested: true, thrown: throw.ClassNotFoundException}
+		if !e.makesLoader() {
+			return outcome{tested: true, thrown: throw.ClassNotFoundException}
+		}
 	case callee.Name == "equals" && len(args) == 2 && args[1].absent:
 		return returns(value{truth: zero})
 	case callee.Class.Name == class.ClassClass && (callee.Name == "getMethod" || callee.Name == "getDeclaredMethod") && len(args) == 3:
@@ -516,6 +518,16 @@ func (e *evaluation) call(callee *class.Method, args []value) outcome {
 		return *e.evaluate(in)
 	}
 	return outcome{}
+}
+
+// makesLoader reports whether the method's class makes a class loader, which may have what the path lacks.
+func (e *evaluation) makesLoader() bool {
+	for i := range classfile.Index(e.pool.Len()) {
+		if ref := e.pool.Member(i); strings.HasSuffix(ref.Class, "ClassLoader") && (ref.Name == classfile.InstanceInit || ref.Name == "newInstance") {
+			return true
+		}
+	}
+	return false
 }
 
 // isClassName reports whether a literal reads like "a.b.Name" or "a/b/Name.class".

@@ -8,6 +8,7 @@ public class Gone {
     public static class CertainByOtherFlag extends Part {}
     public static class CertainByWrongCatch extends Part {}
     public static class CertainInFallback extends Part {}
+    public static class CertainInHost extends Part {}
     public static class CertainInSharedHelper extends Part {}
     public static class CertainRethrown extends Part {}
     public static class OptionalAfterReturn extends Part {}
