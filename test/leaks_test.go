@@ -60,6 +60,10 @@ func testLeakKinds(s shell, applyFixes bool) {
 		"hook":               {"A shutdown hook holds", "removeShutdownHook", freed},
 		"provider":           {"security providers", "removeProvider", freed},
 		"mbean":              {"An MBean server holds a web.App$Stats", "unregisterMBean", freed},
+		"scheduled":          {"A scheduled executor's list of tasks", "setRemoveOnCancelPolicy"},
+		"property":           {"A system property holds a web.App", freed},
+		"uncaught":           {"The default handler of uncaught exceptions", "Nothing else holds it."},
+		"classvalue":         {"A ClassValue", "ClassValue.remove", freed},
 		"handler":            {"java.util.logging.Logger", "removeHandler", freed},
 	} {
 		s.contains(run(kind), want...)
@@ -69,6 +73,7 @@ func testLeakKinds(s shell, applyFixes bool) {
 	}
 	s.contains(run("task"), "A Timer's list of tasks", "Timer.purge")
 	s.contains(run("open"), "11 loaders", "though a newer one defines the same classes", "That frees all 11.")
+	s.contains(run("finalizer"), "wait for their finalizers")
 	s.contains(run("soft"), noLeak)
 	if s.jdk.Release < 24 { // Later threads do not remember who started them.
 		s.contains(run("timer"), `Thread "own timer" was started by the loader's code`, freed)

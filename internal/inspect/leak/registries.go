@@ -16,7 +16,6 @@ var registries = [...]registry{
 	{"java/util/TaskQueue", "queue", "A Timer's list of tasks", "cancel the task and call Timer.purge when the loader is retired."},
 	{"java/util/concurrent/ScheduledThreadPoolExecutor$DelayedWorkQueue", "queue", "A scheduled executor's list of tasks",
 		"cancel the task when the loader is retired, with setRemoveOnCancelPolicy(true) on the executor."},
-	{"java/beans/ThreadGroupContext", "beanInfoCache", "The cache of java.beans.Introspector", "call Introspector.flushCaches when the loader is retired."},
 	{"java/lang/System", "props", "A system property", "remove the property when the loader is retired."},
 	{"java/lang/Thread", "defaultUncaughtExceptionHandler", "The default handler of uncaught exceptions", "restore the previous handler when the loader is retired."},
 	{"java/lang/Class", "classValueMap", "A ClassValue, for a class that outlives the loader,", "call ClassValue.remove for that class when the loader is retired."},

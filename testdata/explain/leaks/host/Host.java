@@ -11,8 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Timer;
 import java.util.WeakHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 
 /** Deploys web.jar again and again. The arguments are how often, and the kinds of leak. */
 public class Host {
@@ -21,6 +23,8 @@ public class Host {
     public static final List<SoftReference<Object>> SOFT = new ArrayList<>();
     public static final ThreadLocal<List<Object>> SESSION = ThreadLocal.withInitial(ArrayList::new);
     public static final Timer TIMER = new Timer("shared timer", true);
+    public static final ScheduledThreadPoolExecutor SCHEDULER = new ScheduledThreadPoolExecutor(1);
+    public static final CountDownLatch FINALIZING = new CountDownLatch(1);
     public static Object last;
 
     /** Whether to do what the advice says. */
@@ -42,6 +46,8 @@ public class Host {
         if (args[1].equals("proxies")) generate();
         URL[] path = {new File("web.jar").toURI().toURL()};
         String kind = args[1];
+        if (kind.equals("scheduled")) SCHEDULER.prestartCoreThread();
+        SCHEDULER.setRemoveOnCancelPolicy(FIXED);
         List<Object> deployed = new ArrayList<>();
         List<ExecutorService> pools = new ArrayList<>();
         ClassLoader parent = Host.class.getClassLoader();
@@ -63,9 +69,13 @@ public class Host {
             if (FIXED) app.close();
             if (!kind.equals("open")) loader.close();
         }
+        if (kind.equals("finalizer")) {
+            System.gc();
+            FINALIZING.await();
+        }
         if (FIXED) last = null;
         System.out.println("all deployed");
-        if (kind.matches("thread|timer|context|local|open")) System.exit(0);
+        if (kind.matches("thread|timer|scheduled|context|local|open")) System.exit(0);
         if (deployed.size() + pools.size() > 0) throw new AssertionError("The lists are in use up to here.");
     }
 }

@@ -16,6 +16,8 @@ import java.util.Timer;
 import java.util.TimerTask;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.logging.ConsoleHandler;
 import java.util.logging.Handler;
 import java.util.logging.Logger;
@@ -118,6 +120,38 @@ public class App implements Closeable {
                 ManagementFactory.getPlatformMBeanServer().unregisterMBean(name);
                 return null;
             });
+            break;
+        case "scheduled":
+            Future<?> scheduled = Host.SCHEDULER.schedule(() -> {}, 1, TimeUnit.HOURS);
+            fix(() -> scheduled.cancel(false));
+            break;
+        case "property":
+            System.getProperties().put(unique, this);
+            fix(() -> System.getProperties().remove(unique));
+            break;
+        case "uncaught":
+            Thread.UncaughtExceptionHandler before = Thread.getDefaultUncaughtExceptionHandler();
+            Thread.setDefaultUncaughtExceptionHandler((thread, e) -> e.printStackTrace());
+            fix(() -> Thread.setDefaultUncaughtExceptionHandler(before));
+            break;
+        case "classvalue":
+            ClassValue<Object> value = new ClassValue<Object>() {
+                @Override
+                protected Object computeValue(Class<?> type) {
+                    return new Buffer();
+                }
+            };
+            value.get(String.class);
+            fix(() -> value.remove(String.class));
+            break;
+        case "finalizer":
+            new Object() {
+                @Override
+                protected void finalize() throws InterruptedException {
+                    Host.FINALIZING.countDown();
+                    Thread.sleep(Long.MAX_VALUE);
+                }
+            };
             break;
         case "handler":
             Handler handler = new ConsoleHandler() {};
