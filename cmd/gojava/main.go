@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gojava/internal/home"
 	"gojava/internal/launch"
 	"gojava/internal/sys"
 )
@@ -29,12 +30,13 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 // execute runs a whole command line and returns the exit status.
 func execute(argv []string, stdout, stderr io.Writer) int {
-	root := newRootCommand()
+	self := home.Running()
+	root := newRootCommand(self)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	args := argv[1:]
-	// Under the name java, every word means what it means to java.
-	if filepath.Base(argv[0]) == "java" || len(args) == 0 || !isSubcommand(root, args[0]) {
+	// Under the name java, or as a tool in a home, every word means what it means there.
+	if self.Home != "" || filepath.Base(argv[0]) == "java" || len(args) == 0 || !isSubcommand(root, args[0]) {
 		args = slices.Concat([]string{endOfCommands}, args)
 	}
 	root.SetArgs(args)
@@ -51,7 +53,7 @@ func isSubcommand(root *cobra.Command, word string) bool {
 
 // newRootCommand declares gojava's subcommands and its own long flags. A flag declared here is
 // recognised among java's options with no further work.
-func newRootCommand() *cobra.Command {
+func newRootCommand(self home.Program) *cobra.Command {
 	root := &cobra.Command{
 		Use:                "gojava",
 		Short:              "Run a Java program on the installed JDK's class library",
@@ -59,14 +61,14 @@ func newRootCommand() *cobra.Command {
 		DisableFlagParsing: true, // pflag cannot read java's spellings.
 		SilenceErrors:      true,
 		SilenceUsage:       true,
-		RunE:               func(cmd *cobra.Command, args []string) error { return runProgram(cmd, args[1:]) },
+		RunE:               func(cmd *cobra.Command, args []string) error { return runProgram(cmd, self, args[1:]) },
 	}
 	root.PersistentFlags().String(javaHomeSetting, "", "run on the JDK in `folder`")
 	root.PersistentFlags().String(configFlag, "", "read settings from `file`")
 	root.Flags().String(cpuProfileFlag, "", "write a pprof profile of the Java methods to `file`")
 	root.Flags().String(vmProfileFlag, "", "write a pprof profile of gojava's own Go code to `file`")
 	addWatchFlags(root.Flags())
-	root.AddCommand(newWhichCommand(), newCheckCommand())
+	root.AddCommand(newWhichCommand(), newCheckCommand(), newHomeCommand())
 	return root
 }
 

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gojava/internal/config"
@@ -24,7 +26,9 @@ func newOutputs(args []string, settings settings, cfg *config.Config) *output.Se
 	return &output.Set{Inputs: inputs}
 }
 
-// claim checks the file that a setting names. It returns nil if the setting is empty.
+// claim checks the file that a setting names. It returns nil if the setting is empty. In the name,
+// %p is the process's ID, so that VMs which inherit the setting each get a file, and %%p is a plain %p.
 func (s settings) claim(outputs *output.Set, name string) (*output.File, error) {
-	return outputs.Claim("--"+name, s.GetString(name))
+	file := strings.NewReplacer("%%p", "%p", "%p", strconv.Itoa(os.Getpid())).Replace(s.GetString(name))
+	return outputs.Claim("--"+name, file)
 }

@@ -13,6 +13,7 @@ import (
 
 	"gojava/internal/config"
 	"gojava/internal/explain/watch"
+	"gojava/internal/home"
 	"gojava/internal/launch"
 	"gojava/internal/output"
 	"gojava/internal/vm"
@@ -23,21 +24,30 @@ const (
 	vmProfileFlag  = "vmprofile"
 )
 
-// runProgram does what java does with a command line.
-func runProgram(cmd *cobra.Command, args []string) error {
-	line, err := splitLine(cmd, args)
+// runProgram does with a command line what java does, or the tool of a home that gojava runs as.
+func runProgram(cmd *cobra.Command, self home.Program, args []string) (err error) {
+	var line *launch.Line
+	isTool := self.Home != "" && self.Name != "java"
+	if isTool {
+		line, err = splitToolLine(cmd, self, args)
+	} else {
+		line, err = splitLine(cmd, args)
+	}
 	switch {
 	case err != nil:
 		return err
 	case line.Help != 0:
 		printOn(cmd, line.Help, usage(cmd))
 		return nil
-	case len(args) == 0:
+	case len(args) == 0 && !isTool:
 		return &launch.Error{Usage: true}
 	}
 	settings, err := loadSettings(cmd)
 	if err != nil {
 		return err
+	}
+	if !cmd.Flag(javaHomeSetting).Changed {
+		settings.ownHome = self.Home
 	}
 	cfg, err := configure(cmd, settings, line)
 	if err != nil {
@@ -107,7 +117,7 @@ func configure(cmd *cobra.Command, settings settings, line *launch.Line) (cfg co
 	if ctx.Defaults, err = settings.options(); err != nil {
 		return config.Config{}, err
 	}
-	if ctx.JDK, err = settings.search().Find(); err != nil {
+	if ctx.JDK, err = settings.findJDK(); err != nil {
 		return config.Config{}, err
 	}
 	cfg, err = line.Configure(ctx)

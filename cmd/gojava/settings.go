@@ -47,7 +47,8 @@ func optionSettings() []optionSetting {
 // flags is also a setting.
 type settings struct {
 	*viper.Viper
-	file string // The config file, if there is one.
+	file    string // The config file, if there is one.
+	ownHome string // The home that gojava runs from, which beats the java-home setting.
 }
 
 func loadSettings(cmd *cobra.Command) (settings, error) {

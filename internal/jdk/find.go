@@ -52,6 +52,9 @@ func (s Search) Find() (JDK, error) {
 		strings.Join(s.Folders, "\n  "), s.advice())
 }
 
+// Chosen returns the folder that the user named as the JDK, or "".
+func (s Search) Chosen() string { return cmp.Or(s.Home, s.JavaHome) }
+
 func (s Search) chosen(source, home string) (JDK, error) {
 	j, err := Open(home)
 	if err != nil {

@@ -109,6 +109,18 @@ func (j JDK) LibDir() string {
 	return j.JavaHome + "/lib/" + runtime.GOARCH
 }
 
+// SameLibrary reports whether two JDKs have their class library in one folder, through links or not.
+func (j JDK) SameLibrary(other JDK) bool { return j.Library() == other.Library() }
+
+// Library returns the real path of the folder lib, which in a folder made by "gojava home" is another JDK's.
+func (j JDK) Library() string {
+	lib := j.JavaHome + "/lib"
+	if resolved, err := filepath.EvalSymlinks(lib); err == nil {
+		return resolved
+	}
+	return lib
+}
+
 // Tool returns the path of a program such as "javac", which a JRE may not have.
 func (j JDK) Tool(name string) string { return filepath.Join(j.Home, "bin", name) }
 

@@ -36,7 +36,7 @@ func (b *builder) bootLibrary() (jdk.JDK, error) {
 	}
 	path := slices.Concat(b.BootPrepend, b.BootPath, b.BootAppend)
 	if library, ok := jdk.OfBootPath(path); ok && library.Supported() {
-		if library.JavaHome == b.JDK.JavaHome {
+		if library.SameLibrary(b.JDK) {
 			return b.JDK, nil
 		}
 		return library, nil

@@ -66,7 +66,7 @@ func (l *Line) withLauncherVariable(ctx Context) (*Line, error) {
 	const name = "JDK_JAVA_OPTIONS"
 	line := *l
 	value, ok := ctx.LookupEnv(name)
-	if !ok || !ctx.JDK.Modular() {
+	if !ok || l.tool || !ctx.JDK.Modular() {
 		return &line, nil
 	}
 	_, _ = fmt.Fprintf(ctx.Stderr, "NOTE: Picked up %s: %s\n", name, value)

@@ -21,6 +21,7 @@ type Line struct {
 
 	options []option
 	source  bool // Whether --source was given.
+	tool    bool // Whether the launcher is that of a tool such as javac.
 }
 
 // A Stream says where to print something. The zero value is nowhere.
