@@ -12,6 +12,8 @@ import (
 	"os"
 	"slices"
 	"sync"
+
+	"github.com/klauspost/compress/flate"
 )
 
 // A Jar is a JAR or ZIP file. As in java, the last of several files with one name wins, and
@@ -162,7 +164,7 @@ func (j *Jar) readDeflated(h header, offset, packed, size uint64) ([]byte, error
 	}
 	z, ok := j.inflaters.Get().(*inflater)
 	if !ok {
-		z = new(inflater)
+		z = &inflater{stream: flate.NewReader(nil)}
 	}
 	defer j.inflaters.Put(z)
 	const slack = 64 // A local header's extra fields may be longer than the central ones.
@@ -176,27 +178,31 @@ func (j *Jar) readDeflated(h header, offset, packed, size uint64) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	if size > packed*maxDeflateRatio {
-		return nil, fmt.Errorf("%d deflated bytes cannot hold %d", packed, size)
-	}
-	padded, ok := span(both, uint64(dataAt-at), wanted+inputPadding)
+	input, ok := span(both, uint64(dataAt-at), wanted)
 	if !ok {
-		if padded, err = z.read(j.archive, dataAt, int64(wanted)); err != nil {
+		if input, err = z.read(j.archive, dataAt, int64(wanted)); err != nil {
 			return nil, err
 		}
 	}
-	content := make([]byte, size)
-	if err := z.inflate(content, padded); err != nil {
-		return nil, fmt.Errorf("inflating: %w", err)
+	z.packed.Reset(input)
+	if err := z.stream.(flate.Resetter).Reset(&z.packed, nil); err != nil {
+		return nil, err
 	}
-	return content, nil
+	return inflate(z.stream, int(packed), size)
 }
 
-// read returns some bytes of a file and inputPadding more, which are valid until the next call.
+// An inflater is what one file after another is inflated with.
+type inflater struct {
+	buffer []byte
+	packed bytes.Reader
+	stream io.Reader
+}
+
+// read returns some bytes of a file, which are valid until the next call.
 func (z *inflater) read(file io.ReaderAt, at, size int64) ([]byte, error) {
-	z.buffer = slices.Grow(z.buffer[:0], int(size)+inputPadding)
-	_, err := file.ReadAt(z.buffer[:size], at)
-	return z.buffer[:size+inputPadding], err
+	z.buffer = slices.Grow(z.buffer[:0], int(size))[:size]
+	_, err := file.ReadAt(z.buffer, at)
+	return z.buffer, err
 }
 
 // readStored takes the local header and the content in one read, if that header is no longer than
