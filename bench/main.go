@@ -84,11 +84,13 @@ func (b *bench) table(programs []string, contests []contest) error {
 			if err != nil {
 				return err
 			}
-			if fmt.Printf(" %.2f (%.2f) |", times, memory); isKernel {
+			fmt.Printf(" %.2f (%.2f) |", times, memory)
+			if isKernel {
 				logs[i] += math.Log(times)
 			}
 		}
-		if fmt.Println(); isKernel {
+		fmt.Println()
+		if isKernel {
 			counted++
 		}
 	}

@@ -9,13 +9,9 @@ import (
 	"go/types"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 )
-
-// These packages, with their sub-packages, still compare releases with numbers.
-const withoutTraits = "natives explain"
 
 // Outside package jdk, code asks a release for a trait. So all that a new release may change is in one place.
 func TestReleasesAreNotComparedWithNumbers(t *testing.T) {
@@ -26,7 +22,7 @@ func TestReleasesAreNotComparedWithNumbers(t *testing.T) {
 				return err
 			}
 			top, _, _ := strings.Cut(strings.TrimPrefix(dir, "../internal/"), "/")
-			if top == "jdk" || top == "testdata" || slices.Contains(strings.Fields(withoutTraits), top) {
+			if top == "jdk" || top == "testdata" {
 				return filepath.SkipDir
 			}
 			path := "gojava" + strings.TrimPrefix(dir, "..")

@@ -73,7 +73,8 @@ func TestCasesAreDiagnosed(t *testing.T) {
 			if !strings.Contains(settings, " 17 ") {
 				continue
 			}
-			if names = append(names, group+"/"+filepath.Base(s.dir)); !strings.Contains(settings, "function") {
+			names = append(names, group+"/"+filepath.Base(s.dir))
+			if !strings.Contains(settings, "function") {
 				top, _ := filepath.Glob(src + "/*.java")
 				nested, _ := filepath.Glob(src + "/*/*.java")
 				plain = append(plain, compilation{s.dir + "/out", slices.Concat(top, nested)})

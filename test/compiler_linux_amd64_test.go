@@ -167,7 +167,8 @@ func testMappings(s shell) {
 			code = append(code, permissions)
 		}
 	}
-	if slices.Sort(code); !slices.Equal(code, []string{"r-xs", "rw-s"}) {
+	slices.Sort(code)
+	if !slices.Equal(code, []string{"r-xs", "rw-s"}) {
 		s.Errorf("code is mapped as %q, want once to run and once to write", code)
 	}
 }
@@ -179,7 +180,8 @@ func testRefusedMemory(s shell) {
 	s.expect(s.gojava("-Xcomp", "Lazy"), want, true)
 	got, log := s.compiling("-Xcomp", "Lazy")
 	want.stdout = "gojava interprets everything: mapping code to run: permission denied\n" + want.stdout
-	if s.expect(got, want, true); len(log) > 0 {
+	s.expect(got, want, true)
+	if len(log) > 0 {
 		s.Errorf("compiled %v", log)
 	}
 	if settings := s.gojava("-XshowSettings:properties", "-version").stderr; !strings.Contains(settings, "java.vm.info = interpreted mode") {

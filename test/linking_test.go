@@ -74,7 +74,8 @@ func randomHierarchy(random *rand.Rand) string {
 				b.WriteString(" " + interfaces[i])
 			}
 		}
-		if b.WriteString("\n"); random.IntN(5) < 2+len(packages)/2 {
+		b.WriteString("\n")
+		if random.IntN(5) < 2+len(packages)/2 {
 			b.WriteString("  " + pick(flags...) + " m()V\n")
 		}
 	}

@@ -277,7 +277,8 @@ func testResourceLookups(w workshop) {
 		"why conf/settings.properties", "requested   getResource at app.Run.main", "won         app.jar", "hidden      lib.jar (app, 0 bytes, differs)",
 		"why META-INF/services/api.Codec", "No class loader was asked for it", "would win   lib.jar", "why logback.xml", "There is no logback.xml")
 	got := run("--trace=resource app.Run find plain")
-	if w.contains(got, "[main] resource META-INF/services/api.Codec <- service at app.Run.find:", "(app: lib.jar)\n"); strings.Count(got, "\n") != 1 {
+	w.contains(got, "[main] resource META-INF/services/api.Codec <- service at app.Run.find:", "(app: lib.jar)\n")
+	if strings.Count(got, "\n") != 1 {
 		w.Errorf("one look-up has several lines:\n%s", got)
 	}
 	w.contains(run("--trace=resource --trace-format=json app.Run bundle conf.settings"), `"v":1,"event":"resource","class":""`, `"resource":"conf/settings.properties","found":["app.jar"]`)

@@ -38,7 +38,8 @@ func parseScenarios(t *testing.T, text string) (scenarios []*scenario) {
 	var parts []string
 	for _, part := range strings.Split("\n"+text, "\n# ")[1:] {
 		for _, tier := range []string{"own", "app", "boot"} {
-			if parts = append(parts, strings.ReplaceAll(part, "TIER", tier)); !strings.Contains(part, "TIER") {
+			parts = append(parts, strings.ReplaceAll(part, "TIER", tier))
+			if !strings.Contains(part, "TIER") {
 				break
 			}
 		}
@@ -121,7 +122,8 @@ func (s *scenario) declare(line string) {
 		c.Interfaces = words[at+1:]
 	}
 	s.class, s.classes = c, append(s.classes, scenarioClass{s.loader, c.Name, 0, c})
-	if c.Flags = flags | classfile.Super; words[0] == "interface" {
+	c.Flags = flags | classfile.Super
+	if words[0] == "interface" {
 		c.Flags = flags | classfile.Interface | classfile.Abstract
 	} else {
 		s.member("<init>()V = aload_0, invokespecial " + c.Super + " <init> ()V, return")

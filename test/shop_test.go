@@ -133,7 +133,8 @@ func (s shell) contains(text string, parts ...string) {
 	rest := text
 	for _, part := range parts {
 		var found bool
-		if _, rest, found = strings.Cut(rest, part); !found {
+		_, rest, found = strings.Cut(rest, part)
+		if !found {
 			s.Errorf("%q is missing, or out of order, in:\n%.6000s", part, text)
 			return
 		}

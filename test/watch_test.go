@@ -197,7 +197,8 @@ func testWatchSettings(s shell) {
 	}
 	s.contains(s.exits(s.gojava("--report=a", "--trace-file=./a", "-cp", goodPath, "shop.Main"), 1).stderr, "both name a")
 	s.contains(s.exits(s.gojava("-cp", goodPath, "--why", "shop.Main"), 1).stderr, "--why took shop.Main as its value")
-	if run(s); s.exists("-cp") {
+	run(s)
+	if s.exists("-cp") {
 		s.Error("an option was taken for a file")
 	}
 }

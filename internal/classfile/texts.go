@@ -127,7 +127,8 @@ func (s memberSet) duplicate(t *texts) (name, descriptor string, found bool) {
 		}
 		return 0, false
 	}
-	if _, found = repeated(t.hash); !found {
+	_, found = repeated(t.hash)
+	if !found {
 		return "", "", false
 	}
 	key, found := repeated(func(i Index) uint32 { return uint32(t.canonical(i)) })

@@ -19,7 +19,8 @@ func (t *Translator) binary(op Op, kind cf.Kind) {
 func (t *Translator) arithmetic(opcode cf.Opcode) {
 	var op Op
 	var kind cf.Kind
-	if n := opcode - cf.OpIadd; opcode <= cf.OpDneg {
+	n := opcode - cf.OpIadd
+	if opcode <= cf.OpDneg {
 		kind, op = kindAt(n%4), [...]Op{
 			AddI, AddL, AddF, AddD, SubI, SubL, SubF, SubD, MulI, MulL, MulF, MulD,
 			DivI, DivL, DivF, DivD, RemI, RemL, RemF, RemD, NegI, NegL, NegF, NegD,

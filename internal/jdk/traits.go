@@ -1,6 +1,9 @@
 package jdk
 
-import "strconv"
+import (
+	"iter"
+	"strconv"
+)
 
 // A Release is a feature release of the JDK, such as 8 or 17.
 //
@@ -12,8 +15,22 @@ type Release int
 // String returns the number, such as "17".
 func (r Release) String() string { return strconv.Itoa(int(r)) }
 
+// AndEarlier yields r and the supported releases before it, newest first.
+func (r Release) AndEarlier() iter.Seq[Release] {
+	return func(yield func(Release) bool) {
+		for release := r; release >= Oldest; release-- {
+			if !yield(release) {
+				return
+			}
+		}
+	}
+}
+
 // Modular reports whether the class library is made of modules.
 func (r Release) Modular() bool { return r >= 9 }
+
+// PermitsIllegalAccess reports whether the packages that JDK 8 had are open to the class path by default.
+func (r Release) PermitsIllegalAccess() bool { return r < 16 }
 
 // HasHiddenClasses reports whether hidden classes have taken the place of VM-anonymous ones.
 func (r Release) HasHiddenClasses() bool { return r >= 15 }

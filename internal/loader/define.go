@@ -101,7 +101,8 @@ func (t *Context) parse(asked class.Subject, d Definition) (*class.Class, error)
 	file, err := classfile.Parse(d.Data, options)
 	if err != nil {
 		err = fault.Malformed(asked, d.Data, err)
-		if file = classfile.Salvage(d.Data, options); file == nil || d.Hidden {
+		file = classfile.Salvage(d.Data, options)
+		if file == nil || d.Hidden {
 			return nil, err
 		}
 	}

@@ -138,7 +138,8 @@ type verified struct{ *class.Class }
 
 // Name spells a hidden class's name as HotSpot does inside.
 func (v verified) Name() string {
-	if suffix := strings.LastIndexByte(v.Class.Name, '/'); v.Hidden {
+	if v.Hidden {
+		suffix := strings.LastIndexByte(v.Class.Name, '/')
 		return v.Class.Name[:suffix] + "+" + v.Class.Name[suffix+1:]
 	}
 	return v.Class.Name

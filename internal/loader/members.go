@@ -117,7 +117,8 @@ func (t *Context) ResolveMethod(caller *class.Version, i classfile.Index, op ir.
 		}
 		r = caller.Settle(i, &class.Resolution{Class: named, Method: m})
 	}
-	switch m = r.Method; {
+	m = r.Method
+	switch {
 	case m.IsStatic() != (op == ir.InvokeStatic):
 		return nil, nil, fault.WrongSortOfMethod(named, m)
 	case op == ir.InvokeInterface && m.Flags.Has(classfile.Private) && !caller.Release().InvokesPrivateInterfaceMethods() && !caller.Hidden:

@@ -56,7 +56,8 @@ func (t *Mutator) Intern(s heap.Ref) heap.Ref {
 // Literal returns the interned String for text in modified UTF-8, kept on the thread (JVMS §5.1).
 func (t *Mutator) Literal(text string) (s heap.Ref, err error) {
 	table := t.strings
-	if s = table.intern(text, heap.Null); s == heap.Null {
+	s = table.intern(text, heap.Null)
+	if s == heap.Null {
 		if s, err = t.NewModifiedString(text); err != nil {
 			return heap.Null, err
 		}

@@ -30,7 +30,8 @@ var relayHandler uintptr // The assembly files give it its value.
 
 // SignalNamed returns the signal with a name such as "INT" or "SIGINT".
 func SignalNamed(name string) (sig Signal, known bool) {
-	switch name = "SIG" + strings.TrimPrefix(name, "SIG"); name {
+	name = "SIG" + strings.TrimPrefix(name, "SIG")
+	switch name {
 	case "SIGCLD":
 		return unix.SIGCLD, true
 	case "SIGPOLL":

@@ -47,7 +47,8 @@ func Printable(text string) string {
 	unsafe := func(r rune) bool {
 		return unicode.IsControl(r) || r >= utf8.RuneSelf && unicode.Is(unicode.Bidi_Control, r)
 	}
-	if text = strings.ToValidUTF8(text, "\uFFFD"); !strings.ContainsFunc(text, unsafe) {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	if !strings.ContainsFunc(text, unsafe) {
 		return text
 	}
 	var escaped strings.Builder

@@ -50,7 +50,8 @@ func (w *Writer) Event(e *Event) {
 	}
 	if e.shownAs() == Fail {
 		repeated := e.Kind == Fail && b.failure == e.Err.Error()
-		if b.failure = e.Err.Error(); e.Kind == Fail {
+		b.failure = e.Err.Error()
+		if e.Kind == Fail {
 			b.failure = ""
 		}
 		if repeated {
@@ -70,7 +71,8 @@ func (w *Writer) Event(e *Event) {
 func (w *Writer) branchOf(e *Event) *branch {
 	b := w.threads[e.ThreadID]
 	if b == nil {
-		if b = new(branch); w.threads == nil {
+		b = new(branch)
+		if w.threads == nil {
 			w.threads = map[uint32]*branch{}
 		}
 		w.threads[e.ThreadID] = b
@@ -163,7 +165,8 @@ func (w *Writer) writeJSON(e *Event) error {
 		}
 	}
 	if e.Err != nil {
-		if record.Error = e.Err.Error(); e.Kind.Ends() {
+		record.Error = e.Err.Error()
+		if e.Kind.Ends() {
 			record.Step = e.Kind.String()
 		}
 	}

@@ -42,7 +42,7 @@ func NewBootSource(c *config.Config) (*BootSource, error) {
 // Append adds a JAR or folder at the end of the path.
 func (s *BootSource) Append(path string) { cmp.Or(s.back, s.front).Append(path) }
 
-// Find implements loader.Source. A package that is in a module comes from nowhere else, unless it
+// Find implements class.Source. A package that is in a module comes from nowhere else, unless it
 // is put in front.
 func (s *BootSource) Find(name, module string) ([]byte, string, error) {
 	file := classfile.ToUTF8(name) + ".class"

@@ -140,7 +140,8 @@ func (a *Adviser) isRequired(m *search.Module) bool {
 // missingModule goes through the usual reasons for a module that is not found, the surest first.
 func (a *Adviser) missingModule(advice *Advice, f search.BootFault) {
 	all := a.Path.Modules
-	if advice.Reason = fmt.Sprintf("There is no module %s, which %s names.", f.Name, f.Option); f.Module != nil {
+	advice.Reason = fmt.Sprintf("There is no module %s, which %s names.", f.Name, f.Option)
+	if f.Module != nil {
 		advice.Reason = fmt.Sprintf("There is no module %s, which module %s requires.", f.Name, a.module(f.Module))
 	}
 	if all.Named(f.Name) != nil {

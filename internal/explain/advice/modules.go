@@ -252,7 +252,8 @@ func (a *Adviser) Unresolved(file string, user trace.Party) (advice Advice, ok b
 	switch where := fmt.Sprintf("It is in module %s, which is not resolved", a.module(m)); {
 	case all.Limited != "":
 		advice.note("%s, as --limit-modules leaves it out.", where)
-		if option = "--limit-modules " + all.Limited + "," + m.Name; all.Main != nil || m.Place != nil || m.OptIn {
+		option = "--limit-modules " + all.Limited + "," + m.Name
+		if all.Main != nil || m.Place != nil || m.OptIn {
 			option += " --add-modules " + m.Name
 		}
 	case m.OptIn:

@@ -104,7 +104,7 @@ func (a *Adviser) otherRelease(advice *Advice, f *trace.Fault) {
 		advice.suggest("%s, or compile it with --release %d; -source and -target alone do not choose the library.", upgrade, current)
 		return
 	}
-	for release := min(current-1, h.newest); release >= jdk.Oldest; release-- {
+	for release := range min(current-1, h.newest).AndEarlier() {
 		if h.has(release, f.Class.Name, f.Name, f.Descriptor) {
 			advice.note("It left the JDK after release %d.", release)
 			advice.suggest("%s, or run on JDK %d or earlier.", a.port(f.User, fmt.Sprint("Java ", current)), release)

@@ -129,7 +129,8 @@ func (a *Adviser) resourceElsewhere(advice *Advice, visible *search.Path, l *Loo
 		}
 		files := 0
 		for file := range place.Files() {
-			if files++; files > mostFiles {
+			files++
+			if files > mostFiles {
 				break
 			}
 			if !strings.EqualFold(path.Base(file), path.Base(name)) {

@@ -45,7 +45,8 @@ func (a *Adviser) Signature(message, class string, l *trace.Loader) (Advice, boo
 	}
 	for _, place := range slices.Concat(holders, visible.Places) {
 		for _, s := range place.Signatures() {
-			if s = place.Verify(s); s.IsBroken() || strings.Contains(message, strings.TrimSuffix(s.File, ".SF")) {
+			s = place.Verify(s)
+			if s.IsBroken() || strings.Contains(message, strings.TrimSuffix(s.File, ".SF")) {
 				return BrokenSignature(place, s), true
 			}
 		}

@@ -52,8 +52,8 @@ func (s *settled) note() {
 // A point is where and why something is needed: an instruction, or a class as a whole.
 type point struct {
 	reason trace.Reason
-	class  *loader.Class // Nil at the start.
-	method *loader.Method
+	class  *class.Class // Nil at the start.
+	method *class.Method
 	bci    int
 	from   *point // The call that leads here from main, if the check started there.
 
@@ -111,7 +111,7 @@ func (e examiner) wholeClass(name string) {
 }
 
 // implementations checks that a concrete class has code for each method of its supertypes.
-func (e examiner) implementations(c *loader.Class) {
+func (e examiner) implementations(c *class.Class) {
 	for super := range c.Supertypes() {
 		for i := range super.Methods {
 			m := &super.Methods[i]
@@ -124,15 +124,15 @@ func (e examiner) implementations(c *loader.Class) {
 }
 
 // link verifies a class. If a supertype does not link, the finding is made for the supertype only.
-func (e examiner) link(c *loader.Class, from *point) {
-	blocked := func(super *loader.Class) bool { return super != nil && e.Link(super, loader.Why{}) != nil }
+func (e examiner) link(c *class.Class, from *point) {
+	blocked := func(super *class.Class) bool { return super != nil && e.Link(super, loader.Why{}) != nil }
 	if !blocked(c.Super) && !slices.ContainsFunc(c.Interfaces, blocked) {
 		e.failed(e.Link(c, loader.Why{}), c.Name, point{reason: trace.Verification, class: c, from: from})
 	}
 }
 
 // code resolves every constant that a method's instructions and handlers name.
-func (e examiner) code(m *loader.Method, from *point) {
+func (e examiner) code(m *class.Method, from *point) {
 	code, _ := m.Code()
 	start := point{class: m.Class, method: m, from: from}
 	if from != nil {
@@ -216,7 +216,7 @@ func (e examiner) instruction(at point, use classfile.Use) {
 	}
 }
 
-func (e examiner) class(at point, i classfile.Index) *loader.Class {
+func (e examiner) class(at point, i classfile.Index) *class.Class {
 	c, err := e.ResolveClass(at.class.Current, i, at.reason)
 	if e.failed(err, at.class.File.Pool.ClassName(i), at) {
 		return nil
@@ -327,7 +327,7 @@ func (e examiner) handle(at point, i classfile.Index) {
 }
 
 // signature resolves the classes of a field or method descriptor, and returns the last.
-func (e examiner) signature(at point, descriptor string) *loader.Class {
+func (e examiner) signature(at point, descriptor string) *class.Class {
 	if descriptor == "" {
 		return nil
 	} else if descriptor[0] != '(' {

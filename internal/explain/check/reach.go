@@ -3,6 +3,7 @@ package check
 import (
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/ir"
 	"gojava/internal/loader"
@@ -21,10 +22,10 @@ import (
 type reach struct {
 	examiner
 	queues  [maxHurdles + 1][]func()
-	within  func(*loader.Class) bool // Whether to look into the code of a class.
-	names   []string                 // Of the classes that would be loaded.
-	classes map[*loader.Class]*usage
-	methods map[*loader.Method]bool
+	within  func(*class.Class) bool // Whether to look into the code of a class.
+	names   []string                // Of the classes that would be loaded.
+	classes map[*class.Class]*usage
+	methods map[*class.Method]bool
 }
 
 const maxHurdles = 8
@@ -35,20 +36,20 @@ type usage struct {
 
 	doubtful *point // Where it is instantiated, if that may fail or never happen.
 
-	instances []*loader.Class // Of it or its subtypes.
-	calls     []virtualCall   // That name it.
-	called    map[*loader.Method]bool
+	instances []*class.Class // Of it or its subtypes.
+	calls     []virtualCall  // That name it.
+	called    map[*class.Method]bool
 }
 
 type virtualCall struct {
 	at       point
-	resolved *loader.Method
+	resolved *class.Method
 }
 
 // checkReachable starts from the program's entry points, and returns the names of the classes that it
 // met. If within is set, it starts from every method of some roots, and keeps to what within accepts.
-func (c *checker) checkReachable(roots []string, within func(*loader.Class) bool) ([]string, error) {
-	r := &reach{classes: map[*loader.Class]*usage{}, methods: map[*loader.Method]bool{}, within: within}
+func (c *checker) checkReachable(roots []string, within func(*class.Class) bool) ([]string, error) {
+	r := &reach{classes: map[*class.Class]*usage{}, methods: map[*class.Method]bool{}, within: within}
 	if within == nil {
 		r.within = c.isOwn
 	}
@@ -127,13 +128,13 @@ func (r *reach) start() error {
 
 type errNoMainMethod string
 
-func (class errNoMainMethod) Error() string {
-	return string(class) + " has no main method; without --main, every class is checked"
+func (c errNoMainMethod) Error() string {
+	return string(c) + " has no main method; without --main, every class is checked"
 }
 
 // loadSignature loads the types that a method declares. The launcher finds main by reflection, which
 // does that for each public method of the main class.
-func (r *reach) loadSignature(m *loader.Method) {
+func (r *reach) loadSignature(m *class.Method) {
 	load := func(descriptor string) {
 		_, err := r.RequireType(m.Class.Loader, descriptor, loader.Why{For: m.Class})
 		r.failed(err, m.Class.Name, point{reason: trace.Reflection, class: m.Class, method: m})
@@ -152,7 +153,7 @@ func internalName(binary string) string {
 }
 
 // use notes that a class is loaded, and so its supertypes.
-func (r *reach) use(c *loader.Class) *usage {
+func (r *reach) use(c *class.Class) *usage {
 	if u := r.classes[c]; u != nil {
 		return u
 	}
@@ -179,7 +180,7 @@ func once(flag *bool) bool {
 }
 
 // initialize follows JVMS §5.5.
-func (r *reach) initialize(at point, c *loader.Class) {
+func (r *reach) initialize(at point, c *class.Class) {
 	if !once(&r.use(c).initialized) || !r.isOwn(c) {
 		return
 	}
@@ -196,14 +197,14 @@ func (r *reach) initialize(at point, c *loader.Class) {
 	}
 }
 
-func (r *reach) enter(at point, m *loader.Method) {
+func (r *reach) enter(at point, m *class.Method) {
 	if r.within(m.Class) && !r.methods[m] {
 		r.methods[m] = true
 		r.queues[at.hurdles] = append(r.queues[at.hurdles], func() { r.code(m, &at) })
 	}
 }
 
-func (r *reach) call(at point, op ir.Op, named *loader.Class, m *loader.Method) {
+func (r *reach) call(at point, op ir.Op, named *class.Class, m *class.Method) {
 	switch u := r.use(named); {
 	case op == ir.InvokeStatic:
 		r.initialize(at, m.Class)
@@ -212,7 +213,7 @@ func (r *reach) call(at point, op ir.Op, named *loader.Class, m *loader.Method) 
 		r.enter(at, m)
 	case !u.called[m]:
 		if u.called == nil {
-			u.called = map[*loader.Method]bool{}
+			u.called = map[*class.Method]bool{}
 		}
 		u.called[m] = true
 		u.calls = append(u.calls, virtualCall{at, m})
@@ -223,7 +224,7 @@ func (r *reach) call(at point, op ir.Op, named *loader.Class, m *loader.Method) 
 	}
 }
 
-func (r *reach) dispatch(receiver, named *loader.Class, call virtualCall) {
+func (r *reach) dispatch(receiver, named *class.Class, call virtualCall) {
 	if made := r.use(receiver).doubtful; made != nil {
 		call.at = *made
 		call.at.guessed = true
@@ -235,7 +236,7 @@ func (r *reach) dispatch(receiver, named *loader.Class, call virtualCall) {
 	}
 }
 
-func (r *reach) instantiate(at point, c *loader.Class) {
+func (r *reach) instantiate(at point, c *class.Class) {
 	if !once(&r.use(c).instantiated) || !r.isOwn(c) {
 		return
 	}
@@ -262,7 +263,7 @@ func (r *reach) instantiate(at point, c *loader.Class) {
 }
 
 // construct follows the making of an instance by reflection.
-func (r *reach) construct(at point, c *loader.Class) {
+func (r *reach) construct(at point, c *class.Class) {
 	r.initialize(at, c)
 	if constructor := c.DeclaredMethod(classfile.InstanceInit, "()V"); constructor != nil && !c.Flags.Has(classfile.Abstract) {
 		r.instantiate(at, c)
@@ -312,7 +313,7 @@ func (r *reach) isLoaded(at point) bool {
 }
 
 // provide follows a class literal to the providers that ServiceLoader would make for it.
-func (r *reach) provide(at point, service *loader.Class) {
+func (r *reach) provide(at point, service *class.Class) {
 	if !once(&r.use(service).provided) || service.IsArray() {
 		return
 	}
@@ -322,8 +323,8 @@ func (r *reach) provide(at point, service *loader.Class) {
 		if !provider.IsLegal() || len(r.placesOf(classfile.ToUTF8(name))) == 0 {
 			continue // That is a fault of the service file.
 		}
-		if class, err := r.Require(r.app, name, loader.Why{For: at.class}); !r.failed(err, name, at) {
-			r.construct(at, class)
+		if c, err := r.Require(r.app, name, loader.Why{For: at.class}); !r.failed(err, name, at) {
+			r.construct(at, c)
 		}
 	}
 }

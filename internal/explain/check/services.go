@@ -162,7 +162,8 @@ func (s *serviceCheck) relocated(place *search.Place, class string) string {
 	}
 	var whole, namesakes []string
 	for _, name := range s.byTail[class[strings.LastIndexAny(class, ".$")+1:]] {
-		if binary := classfile.BinaryName(name); place.Has(name + ".class") {
+		if place.Has(name + ".class") {
+			binary := classfile.BinaryName(name)
 			namesakes = append(namesakes, binary)
 			if strings.HasSuffix(binary, "."+class) {
 				whole = append(whole, binary)

@@ -19,7 +19,8 @@ func (c *checker) checkSignatures(used map[*search.Place][]string) {
 			continue
 		}
 		for _, signature := range place.Signatures() {
-			if signature = place.Verify(signature); signature.IsBroken() {
+			signature = place.Verify(signature)
+			if signature.IsBroken() {
 				c.brokenSignature(place, signature, used[place])
 			} else if !signature.Weak && !place.IsNested() {
 				c.checkAdded(place, signature, used[place])

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/config"
 	"gojava/internal/explain/search"
@@ -19,8 +20,8 @@ type world struct {
 	*catalog
 	registry *thread.Registry
 	loading  *loader.System
-	classes  *loader.Universe
-	app      *loader.Loader
+	classes  *class.Universe
+	app      *class.Loader
 	objects  []heap.Ref // The stand-ins for Module objects.
 
 	winners  sync.Map // From an internal name to a func() *search.Copy.
@@ -55,8 +56,8 @@ func (w *world) newThread() (*loader.Context, error) {
 // Roots implements [heap.Hooks].
 func (w *world) Roots(visit func(heap.Ref)) {
 	w.classes.Roots(visit)
-	for _, object := range w.objects {
-		visit(object)
+	for _, ref := range w.objects {
+		visit(ref)
 	}
 }
 
@@ -67,9 +68,9 @@ func (w *world) Sweep(func(heap.Ref) bool, bool) {}
 func (w *world) Pending([]heap.Ref) {}
 
 // isOwn reports whether a class comes from outside the JDK.
-func (w *world) isOwn(c *loader.Class) bool { return w.own[c.Source] }
+func (w *world) isOwn(c *class.Class) bool { return w.own[c.Source] }
 
-// A tier is the [loader.Source] of one built-in loader.
+// A tier is the [class.Source] of one built-in loader.
 type tier struct {
 	*world
 	loader string

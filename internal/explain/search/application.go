@@ -136,7 +136,8 @@ func (p *Path) addLoaderPath(app *Application, cfg *config.Config) {
 	app.Start = strings.TrimSpace(setting("loader.main", "Start-Class"))
 	var added []*Place
 	for entry := range strings.SplitSeq(setting("loader.path", "Loader-Path"), ",") {
-		if entry = strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(entry), "jar:"), "*"); entry == "" {
+		entry = strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(entry), "jar:"), "*")
+		if entry == "" {
 			continue
 		}
 		entry = strings.TrimPrefix(entry, "file:")

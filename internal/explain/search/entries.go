@@ -103,7 +103,8 @@ func springEntries(c Copy) (entries []Entry) {
 func entriesInXML(data []byte, template Entry) (entries []Entry, err error) {
 	isDeployment := path.Base(template.File) == "web.xml" || path.Base(template.File) == "web-fragment.xml"
 	add := func(role, name string, optional bool) {
-		if name = strings.TrimSpace(name); isQualifiedName(name) && (!optional || strings.Contains(name, ".")) {
+		name = strings.TrimSpace(name)
+		if isQualifiedName(name) && (!optional || strings.Contains(name, ".")) {
 			template.Class, template.Role, template.Optional = name, role, optional
 			entries = append(entries, template)
 		}

@@ -27,7 +27,8 @@ type moduleFinder struct {
 
 func (f moduleFinder) add(m *Module) {
 	f.all.found = append(f.all.found, m)
-	if m.HiddenBy = f.all.observable[m.Name]; m.HiddenBy == nil {
+	m.HiddenBy = f.all.observable[m.Name]
+	if m.HiddenBy == nil {
 		f.all.observable[m.Name] = m
 	}
 }
@@ -171,7 +172,8 @@ func packagesOf(place *Place, resources bool) (_ []string, fault *BootFault) {
 func (m *Module) derive() (fault *BootFault) {
 	m.Automatic, m.Open = true, true
 	name, byFile := AutomaticName(m.Place)
-	if m.NamedByFile = byFile; !isQualifiedName(name) {
+	m.NamedByFile = byFile
+	if !isQualifiedName(name) {
 		return &BootFault{Problem: BadModuleName, Name: name}
 	}
 	m.Name = name

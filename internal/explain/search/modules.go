@@ -139,7 +139,7 @@ func (all *Modules) addOptions(cfg *config.Config) {
 			all.open(pkg, grant.To...)
 		}
 	}
-	if mode, _ := cfg.Properties.Get("jdk.module.illegalAccess"); cfg.JDK.Release < 16 && mode != "deny" {
+	if mode, _ := cfg.Properties.Get("jdk.module.illegalAccess"); cfg.JDK.Release.PermitsIllegalAccess() && mode != "deny" {
 		list, _ := all.image.Read("java.base", "jdk/internal/module/jdk8_packages.dat")
 		for line := range strings.Lines(string(list)) {
 			if pkg := internal(strings.TrimSpace(line)); all.byPackage[pkg] != nil && all.byPackage[pkg].Place == nil {

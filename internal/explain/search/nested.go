@@ -125,7 +125,8 @@ func (p *Path) Inside(outer *Place, member string) *Place {
 		return p.Inside(outer.Outer, entry.prefix+member)
 	default:
 		place = &Place{Name: outer.Name + separator + member, Real: outer.Real + separator + member, Loader: outer.Loader}
-		if place.entry = p.opened[place.Real]; place.entry == nil {
+		place.entry = p.opened[place.Real]
+		if place.entry == nil {
 			place.entry, place.Dead = p.openMember(outer, member)
 			p.opened[place.Real] = place.entry
 		}

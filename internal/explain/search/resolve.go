@@ -60,7 +60,8 @@ func (all *Modules) resolve(cfg *config.Config, system []*Module) {
 	main, _ := cfg.Properties.Get("jdk.module.main")
 	added := commaList(strings.Join(numbered(cfg, "jdk.module.addmods."), ","))
 	r := &resolver{found: all.found, finder: all.observable, resolved: map[string]*Module{}}
-	if all.Limited, _ = cfg.Properties.Get("jdk.module.limitmods"); all.Limited != "" {
+	all.Limited, _ = cfg.Properties.Get("jdk.module.limitmods")
+	if all.Limited != "" {
 		r.limit(commaList(all.Limited), append(added, main))
 	}
 	r.require("java.base", BootFault{})

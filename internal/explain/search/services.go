@@ -45,7 +45,8 @@ func providersIn(file Copy) (providers []Provider) {
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(file.Data))
 	for i, line := range strings.Split(text, "\n") {
 		name, _, _ := strings.Cut(line, "#")
-		if name = strings.TrimFunc(name, func(r rune) bool { return r <= ' ' }); name != "" {
+		name = strings.TrimFunc(name, func(r rune) bool { return r <= ' ' })
+		if name != "" {
 			providers = append(providers, Provider{name, file.Place, i + 1})
 		}
 	}

@@ -157,7 +157,8 @@ func (w *Watch) mentioned(chain []*throw.Exception) *failure {
 	words := map[string]bool{}
 	for _, link := range chain {
 		for _, word := range strings.FieldsFunc(link.Message, func(r rune) bool { return strings.ContainsRune(" \t\n:,;'\"()[]<>=", r) }) {
-			if word = strings.TrimSuffix(strings.ReplaceAll(word, "/", "."), "."); strings.Contains(word, ".") {
+			word = strings.TrimSuffix(strings.ReplaceAll(word, "/", "."), ".")
+			if strings.Contains(word, ".") {
 				words[word] = true
 			}
 		}

@@ -56,7 +56,8 @@ func holds(cond x.Cond, a, b int64) bool {
 }
 
 func (c *compilation) compareWith(r ir.Reg, w x.Width, k int32) {
-	if reg := c.use(r, x.AX); k == 0 {
+	reg := c.use(r, x.AX)
+	if k == 0 {
 		c.Do(x.Test, w, reg, x.R(reg))
 	} else {
 		c.Imm(x.Cmp, w, x.R(reg), k)

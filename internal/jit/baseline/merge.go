@@ -163,7 +163,8 @@ func (c *compilation) meet(first *edge) {
 				bank = floating
 			}
 		}
-		if s := c.slots[r]; bank&^c.taken != 0 {
+		if bank&^c.taken != 0 {
+			s := c.slots[r]
 			c.set(r, slot{s.bits, s.class, c.allocate(bank, r, first.state[r].reg), s.flags | dirty})
 		}
 	}
