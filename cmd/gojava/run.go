@@ -135,13 +135,13 @@ func runVM(settings settings, outputs *output.Set, cfg config.Config, observer v
 	}
 	signals := prepareProcess(&cfg, vmProfile != nil)
 	if vmProfile == nil {
-		return exitStatus(vm.Run(cfg, observer, signals))
+		return exitStatus(vm.Run(cfg, observer, watch.Live{Config: &cfg}, signals))
 	}
 	var samples bytes.Buffer
 	if err := pprof.StartCPUProfile(&samples); err != nil {
 		return err
 	}
-	status := vm.Run(cfg, observer, signals)
+	status := vm.Run(cfg, observer, watch.Live{Config: &cfg}, signals)
 	pprof.StopCPUProfile()
 	if err := vmProfile.Replace(samples.Bytes()); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	"gojava/internal/jdk"
+	"gojava/internal/trace"
 )
 
 // A Class is a class, an interface, an array class or a primitive type. Its plain exported fields do
@@ -47,6 +48,9 @@ type Class struct {
 	Host        *Class // Whose access rights a VM-anonymous class has.
 	Height      int    // The length of the longest chain of supertypes.
 	Metaspace   int64  // The bytes that it counts against -XX:MaxMetaspaceSize.
+
+	// Cause is why it was loaded, or nil if that was the JDK's own business. It is read with the world stopped.
+	Cause *trace.Cause
 
 	// These are nil until first needed.
 	Array atomic.Pointer[Class] // The class of arrays of this one.

@@ -55,6 +55,9 @@ type Config struct {
 	KeepFDLimit       bool // -XX:-MaxFDLimit: the limit on open files is not raised.
 
 	Failure Failure
+	Attach  Attach
+	// ManagementAgent starts the JMX agent before the program, as any -Dcom.sun.management property asks.
+	ManagementAgent bool
 
 	Logs                       []Log
 	LogWarnings                []LogWarning
@@ -83,6 +86,13 @@ type Failure struct {
 	ErrorStream Output // unless this names a standard stream.
 	Quiet       bool   // -XX:+SuppressFatalErrorMessage: no report at all.
 	NoCoreDump  bool   // -XX:-CreateCoredumpOnCrash: exit with status 1 instead of aborting.
+}
+
+// Attach says how tools such as jps and jcmd can reach the VM.
+type Attach struct {
+	Disabled     bool // -XX:+DisableAttachMechanism
+	ListenAtOnce bool // -XX:+StartAttachListener: without waiting for a tool's signal.
+	NoPerfData   bool // -XX:-UsePerfData or -XX:+PerfDisableSharedMem: jps does not list it.
 }
 
 // NeedsVM reports whether a command line that names no program has output or files for the VM to make.

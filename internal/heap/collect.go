@@ -12,6 +12,7 @@ const (
 	Metadata          Cause = "Metadata GC Threshold"
 	LastResort        Cause = "Last ditch collection" // The only one that clears soft references.
 	Inspection        Cause = "Heap Inspection Initiated GC"
+	Diagnostic        Cause = "Diagnostic Command"
 	Stress            Cause = "Stress"
 )
 

@@ -1,19 +1,34 @@
 package heap
 
+import "iter"
+
 // Inspect runs a full collection, and then reports every object. The world is stopped throughout,
 // and visit must not allocate.
 func (a *Allocator) Inspect(visit func(Ref)) {
 	h := a.heap
 	a.mutator.StopTheWorld(func() {
 		h.collect(request{cause: Inspection, full: true})
-		end := h.small.end()
-		for ref := h.marks.next(blockUnits, end); ref < end; ref = h.marks.next(ref+1, end) {
+		for ref := range h.Survivors() {
 			visit(ref)
 		}
-		for _, e := range h.large.objects {
-			visit(e.low.start())
-		}
 	})
+}
+
+// Survivors yields every object. The world must have stayed stopped since a full collection.
+func (h *Heap) Survivors() iter.Seq[Ref] {
+	return func(yield func(Ref) bool) {
+		end := h.small.end()
+		for ref := h.marks.next(blockUnits, end); ref < end; ref = h.marks.next(ref+1, end) {
+			if !yield(ref) {
+				return
+			}
+		}
+		for _, e := range h.large.objects {
+			if !yield(e.low.start()) {
+				return
+			}
+		}
+	}
 }
 
 // Roots reports what a collection would start from, nulls too. The world is stopped.

@@ -60,6 +60,12 @@ func (b *builder) finish() error {
 	if err := b.addEndorsed(); err != nil {
 		return err
 	}
+	b.Attach.NoPerfData = b.Flags["UsePerfData"] == "false" || b.Flags.On("PerfDisableSharedMem")
+	if b.ManagementAgent && b.JDK.Modular() {
+		if err := b.moduleOption("--add-modules=jdk.management.agent"); err != nil {
+			return err
+		}
+	}
 	b.addGCLog()
 	b.sizeHeap()
 	return b.checkSizes()

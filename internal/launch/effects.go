@@ -95,6 +95,22 @@ func (b *builder) flagEffect(name string) effect {
 	case "SuppressFatalErrorMessage":
 		return setBool(&b.Failure.Quiet)
 
+	case "HeapDumpOnOutOfMemoryError": // The VM reads these three when it needs them, as they may be set later.
+		return boolean(func(bool) {})
+	case "HeapDumpPath":
+		return setString(new(string))
+	case "HeapDumpGzipLevel":
+		return number(0, 9, func(float64) {})
+
+	case "DisableAttachMechanism":
+		return setBool(&b.Attach.Disabled)
+	case "StartAttachListener":
+		return setBool(&b.Attach.ListenAtOnce)
+	case "UsePerfData", "PerfDisableSharedMem": // finish reads these.
+		return boolean(func(bool) {})
+	case "ManagementServer":
+		return setBool(&b.ManagementAgent)
+
 	case "DisplayVMOutputToStderr":
 		return setBool(&b.OutputToStderr)
 	case "DisplayVMOutputToStdout":

@@ -23,10 +23,10 @@ const (
 	missedFlags = `AOTCacheOutput AbortVMOnException AllocateHeapAt AllowNonVirtualCalls AllowParallelDefineClass
 		AlwaysLockClassLoader ArchiveClassesAtExit CITime CheckEndorsedAndExtDirs ClassUnloading
 		DiagnoseSyncOnValueBasedClasses DisplayVMOutput DumpLoadedClassList HeapDumpAfterFullGC HeapDumpBeforeFullGC
-		HeapDumpOnOutOfMemoryError IgnoreEmptyClassPaths JavaMonitorsInStackTrace LogClassLoadingCauseFor MallocLimit
-		ManagementServer MustCallLoadClassInternal PauseAtExit PauseAtStartup PerfDataSaveToFile PreserveAllAnnotations
+		IgnoreEmptyClassPaths JavaMonitorsInStackTrace LogClassLoadingCauseFor MallocLimit
+		MustCallLoadClassInternal PauseAtExit PauseAtStartup PerfDataSaveToFile PreserveAllAnnotations
 		RegisterFinalizersAtInit RelaxAccessControlCheck SelfDestructTimer ShowCarrierFrames ShowMessageBoxOnError
-		StartAttachListener UnsyncloadClass UseContainerSupport UseEpsilonGC UseGCLogFileRotation VMContinuations
+		UnsyncloadClass UseContainerSupport UseEpsilonGC UseGCLogFileRotation VMContinuations
 		VerboseVerification WhiteBoxAPI hashCode`
 
 	// A flag whose name starts so asks for output, and is missed when it is turned on.

@@ -177,7 +177,7 @@ func TestNotesAndRefusals(t *testing.T) {
 		{17, "--illegal-access=permit Main", "support was removed in 17.0", false},
 		{17, "-Djdk.module.addmods.0=x Main", "reserved", false},
 		{17, "-Xlog:gc,safepoint:file=gc.log Main", "safepoint in -Xlog:gc,safepoint:file=gc.log has no effect", false},
-		{17, "-XX:+HeapDumpOnOutOfMemoryError Main", "-XX:+HeapDumpOnOutOfMemoryError is not honoured", false},
+		{17, "-XX:+HeapDumpAfterFullGC Main", "-XX:+HeapDumpAfterFullGC is not honoured", false},
 		{8, "-XX:+PrintTenuringDistribution Main", "is not honoured", false},
 		{17, "-XX:StartFlightRecording:filename=a.jfr Main", "is not honoured", false},
 		{21, "-XX:+UseConcMarkSweepGC Main", "JDK 21 has no flag UseConcMarkSweepGC", false},

@@ -102,6 +102,7 @@ func (b *builder) property(text string) error {
 		b.warn("ignoring %s, as the name is reserved for the module options", text)
 	case name != "":
 		b.set(name, value)
+		b.ManagementAgent = b.ManagementAgent || strings.HasPrefix(name, "com.sun.management")
 	}
 	return nil
 }

@@ -44,7 +44,7 @@ func eachFile(t *testing.T, j jdk.JDK, visit func(name string, core bool, read f
 		}
 		return
 	}
-	for _, path := range append(j.BootPath(), j.ExtDirs()[0]+"/sunec.jar") {
+	for _, path := range append(j.BootPath(), j.ExtDirs()[0]+"/sunec.jar", j.Home+"/lib/tools.jar") {
 		jar, err := classpath.OpenJar(path)
 		if err != nil {
 			continue // The default boot path names files that no JDK has.

@@ -3,7 +3,6 @@ package natives
 const (
 	noArchive       = "reached only with a class-data archive, and the VM reports none"
 	noContinuations = "reached only with continuations, which the VM reports as unsupported"
-	noWritableFlag  = "reached only for a writable VM option, and there is none"
 	noForeignCalls  = "calls between Java and C; Linker.nativeLinker throws before it gets here"
 )
 
@@ -29,10 +28,4 @@ var exclusions = map[string]string{
 	"com/sun/java/util/jar/pack/NativeUnpack":                        "Pack200 falls back on its unpacker in Java",
 	"java/lang/invoke/MethodHandleNatives.copyOutBootstrapArguments": "the VM hands a bootstrap method all its arguments at once",
 	"sun/management/VMManagementImpl.getTotalCompileTime":            "the VM reports that it does not time its compiler",
-	"sun/management/DiagnosticCommandImpl":                           "the VM reports diagnostic commands as unsupported",
-	"sun/management/FileSystemImpl":                                  "part of the management agent",
-	"sun/management/Flag.setBooleanValue":                            noWritableFlag,
-	"sun/management/Flag.setDoubleValue":                             noWritableFlag,
-	"sun/management/Flag.setLongValue":                               noWritableFlag,
-	"sun/management/Flag.setStringValue":                             noWritableFlag,
 }

@@ -91,10 +91,10 @@ func IsSetUp(method string) bool {
 
 // Native implements [interp.Binder]. Only the JDK's own classes are bound.
 func (b *Binder) Native(m *class.Method) java.Native {
-	if !m.Class.IsPrivileged() {
+	table, known := b.byClass[m.Class.Name]
+	if !m.Class.IsPrivileged() && !table.AnyLoader {
 		return nil
 	}
-	table, known := b.byClass[m.Class.Name]
 	if row := b.row(table, m); row != nil {
 		if row.NoReceiver && !m.IsStatic() {
 			return func(t *java.Env, a java.Args) (heap.Value, error) { return row.Func(t, a[1:]) }

@@ -78,8 +78,7 @@ func (f *Follower) stack() []trace.Site {
 	var sites []trace.Site
 	for frame := range f.env.Frames() {
 		m := frame.Method
-		loading := m.Class.Ancestor(class.ClassLoaderClass) != nil && !m.IsStatic()
-		if !m.IsHidden() && !m.Class.Hidden && !loadsForOthers(m.Class) && !loading && m.Class.Package != "sun/launcher" {
+		if !m.IsHidden() && !m.Class.Hidden && !loadsForOthers(m.Class) && !isLoaderMethod(m) && m.Class.Package != "sun/launcher" {
 			sites = append(sites, siteOf(frame))
 		}
 	}

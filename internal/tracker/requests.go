@@ -40,6 +40,7 @@ func (r request) event(kind trace.Kind, err error) loader.Event {
 
 // BeginRequest implements [loader.Observer].
 func (f *Follower) BeginRequest(l *class.Loader, name string, why loader.Why) {
+	f.pushOrigin(l, name, why)
 	if f.tracker.listener != nil {
 		f.dropReturned(name, 0)
 		f.push(request{loader: l, name: name, why: why, height: byVM})
@@ -48,6 +49,7 @@ func (f *Follower) BeginRequest(l *class.Loader, name string, why loader.Why) {
 
 // EndRequest implements [loader.Observer]. It finds no request if the listener came after BeginRequest.
 func (f *Follower) EndRequest() {
+	f.popOrigin()
 	for i, r := range slices.Backward(f.requests) {
 		if r.height == byVM {
 			f.requests = slices.Delete(f.requests, i, len(f.requests))

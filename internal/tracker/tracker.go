@@ -2,7 +2,7 @@
 // loader does not know: which instruction is responsible, and how a request passed from loader to loader.
 //
 // Every load, failed look-up, link, initialisation and unload goes through here, whatever tier is running.
-// While nobody listens, each costs a call and a branch.
+// While nobody listens, each costs a call and a branch, and a class keeps only the cause of its loading.
 package tracker
 
 import (
@@ -54,6 +54,7 @@ type Follower struct {
 	env      *java.Env
 	depth    int       // How many steps of loading, linking and initialising are open.
 	requests []request // What loaders are being asked for, outermost first. Kept only for a listener.
+	origins  []origin  // The VM's own requests, outermost first.
 }
 
 // Follow returns the follower of a thread.
@@ -70,6 +71,9 @@ func (f *Follower) End() { f.depth-- }
 
 // Report implements [loader.Observer].
 func (f *Follower) Report(e loader.Event) {
+	if e.Kind == trace.Load && e.Err == nil {
+		f.keepCause(e.About.Class)
+	}
 	switch {
 	case f.tracker.listener == nil:
 		return

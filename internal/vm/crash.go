@@ -7,10 +7,10 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
-	"strconv"
 	"strings"
 
 	"gojava/internal/config"
+	"gojava/internal/diagnostic"
 	"gojava/internal/java"
 	"gojava/internal/loader"
 	"gojava/internal/sys"
@@ -40,13 +40,16 @@ func (vm *VM) abortFor(sig sys.Signal) {
 }
 
 // Exhausted does what the options ask for when the heap or the metaspace is full. As in HotSpot,
-// only the first such error runs commands, and the program stands still while they run.
+// only the first such error dumps the heap and runs commands, and the program stands still meanwhile.
 func (vm *VM) Exhausted(t *java.Env, message string) {
 	if message == loader.MetaspaceMessage && vm.observer != nil && !vm.ranOutOfMetaspace.Swap(true) {
-		t.StopTheWorld(func() { vm.observer.MetaspaceFull(vm.stoppedHeap()) })
+		t.StopTheWorld(func() { vm.observer.MetaspaceFull(vm.StoppedHeap()) })
 	}
 	failure := &vm.config.Failure
 	problem := "java.lang.OutOfMemoryError: " + message
+	if !vm.wasExhausted.Swap(true) {
+		vm.host.Commands.DumpOnOutOfMemory(t, problem)
+	}
 	runs := failure.OnOutOfMemory != "" && !vm.ranOutOfMemory.Swap(true)
 	if !runs && !failure.CrashOnOutOfMemory && !failure.ExitOnOutOfMemory {
 		return
@@ -74,6 +77,7 @@ func (vm *VM) Exhausted(t *java.Env, message string) {
 // abort ends the process as HotSpot does after a fatal error.
 func (vm *VM) abort() {
 	if !vm.config.Failure.NoCoreDump {
+		vm.closeToTools()
 		sys.Abort()
 	}
 	vm.halted <- 1
@@ -126,7 +130,7 @@ func (vm *VM) reportCrash(summary, details, usualFile string) {
 		fmt.Fprint(os.Stderr, report)
 	default:
 		fmt.Fprint(os.Stderr, summary)
-		if name, err := writeErrorFile(withPID(cmp.Or(failure.ErrorFile, usualFile)), report); err != nil {
+		if name, err := writeErrorFile(diagnostic.WithPID(cmp.Or(failure.ErrorFile, usualFile)), report); err != nil {
 			fmt.Fprintln(os.Stderr, "The report could not be saved:", err)
 		} else {
 			fmt.Fprintf(os.Stderr, "The report is saved as %s\n", name)
@@ -157,7 +161,7 @@ func (vm *VM) runCommands(flag, commands, ending string) {
 	const shell = "/bin/sh"
 	fmt.Fprintf(vm.output(), "# -XX:%s=\"%s\"\n", flag, commands)
 	for command := range strings.SplitSeq(commands, ";") {
-		command = withPID(strings.TrimLeft(command, " "))
+		command = diagnostic.WithPID(strings.TrimLeft(command, " "))
 		if command == "" {
 			continue
 		}
@@ -171,8 +175,4 @@ func (vm *VM) runCommands(flag, commands, ending string) {
 			fmt.Fprintf(os.Stderr, "gojava: warning: -XX:%s: %v\n", flag, err)
 		}
 	}
-}
-
-func withPID(text string) string {
-	return strings.NewReplacer("%%", "%", "%p", strconv.Itoa(os.Getpid())).Replace(text)
 }

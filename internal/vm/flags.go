@@ -9,14 +9,13 @@ import (
 	"gojava/internal/config"
 	"gojava/internal/config/flags"
 	"gojava/internal/heap"
-	"gojava/internal/jdk"
 )
 
 // Flags returns HotSpot's flags, as -XX:+PrintFlagsFinal and HotSpotDiagnosticMXBean show them.
 func (vm *VM) Flags() []flags.Setting {
 	c := &vm.config
 	number := func(n int64) string { return strconv.FormatInt(n, 10) }
-	return flags.Settings(c.JDK.Release, c.Flags, flags.Values{
+	settings := flags.Settings(c.JDK.Release, c.Flags, flags.Values{
 		"MaxHeapSize":     number(vm.machine.Heap.Stats().Max),
 		"InitialHeapSize": number(vm.initialHeap),
 		"ThreadStackSize": number(vm.stackSize() >> 10),
@@ -31,7 +30,16 @@ func (vm *VM) Flags() []flags.Setting {
 		"EnableContended":            "false",
 		"CompactStrings":             "true",
 	})
+	for i, s := range settings {
+		if changed, ok := vm.changedFlags.Load(s.Name); ok {
+			settings[i] = changed.(flags.Setting)
+		}
+	}
+	return settings
 }
+
+// SetFlag implements [diagnostic.VM]. What a writable flag governs reads it afresh each time.
+func (vm *VM) SetFlag(s flags.Setting) { vm.changedFlags.Store(s.Name, s) }
 
 // printFlags answers the options that list flags.
 func (vm *VM) printFlags() error {
@@ -46,29 +54,17 @@ func (vm *VM) printFlags() error {
 		}
 	}
 	if c.Inquiry.ChangedFlags {
-		for _, s := range vm.Flags() {
-			if s.Origin != flags.Default {
-				text.WriteString(s.Option() + " ")
-			}
-		}
-		text.WriteString("\n")
+		text.WriteString(flags.Changed(vm.Flags()))
 	}
 	switch {
 	case c.Inquiry.InitialFlags:
-		writeFlagTable(&text, c.JDK.Release, flags.Settings(c.JDK.Release, nil, nil))
+		text.WriteString(flags.Table(c.JDK.Release, flags.Settings(c.JDK.Release, nil, nil)))
 	case c.Inquiry.FinalFlags:
-		writeFlagTable(&text, c.JDK.Release, vm.Flags())
+		text.WriteString(flags.Table(c.JDK.Release, vm.Flags()))
 	}
 	if text.Len() == 0 {
 		return nil
 	}
 	_, err := io.WriteString(vm.output(), text.String())
 	return err
-}
-
-func writeFlagTable(text *strings.Builder, release jdk.Release, settings []flags.Setting) {
-	text.WriteString("[Global flags]\n")
-	for _, s := range settings {
-		text.WriteString(s.Row(release))
-	}
 }

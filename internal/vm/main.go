@@ -20,15 +20,15 @@ const launcherHelper = "sun/launcher/LauncherHelper"
 func (vm *VM) runMain(main *exec.JavaThread) int {
 	t := &main.Env
 	if err := vm.boot(main); err != nil {
-		if !errors.Is(err, errReported) {
-			fmt.Println("Error occurred during initialization of VM")
-			printTrace(os.Stdout, err)
-		}
-		return 1
+		return failToStart(err)
 	}
+	close(vm.booted)
 	t.Keep(vm.mainGroup)
 	t.Heap.SetStress(vm.config.StressGC)
 	vm.startAgents(t)
+	if err := vm.startManagementAgent(t); err != nil {
+		return failToStart(err)
+	}
 
 	call := nothing
 	err := vm.answer(t)
@@ -51,6 +51,15 @@ func (vm *VM) runMain(main *exec.JavaThread) int {
 	}
 	vm.shutDown(main)
 	return status
+}
+
+// failToStart reports why the program cannot start, and returns the exit status.
+func failToStart(err error) int {
+	if !errors.Is(err, errReported) {
+		fmt.Println("Error occurred during initialization of VM")
+		printTrace(os.Stdout, err)
+	}
+	return 1
 }
 
 func nothing() error { return nil }

@@ -115,7 +115,7 @@ func (vm *VM) observe() []native.Table {
 func (vm *VM) announceExit() {
 	if !vm.announcedExit {
 		vm.announcedExit = true
-		vm.observer.Exiting(vm.stoppedHeap())
+		vm.observer.Exiting(vm.StoppedHeap())
 	}
 }
 

@@ -4,11 +4,14 @@ package vm
 import (
 	"fmt"
 	"os"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
 
+	"gojava/internal/attach"
 	"gojava/internal/config"
+	"gojava/internal/diagnostic"
 	"gojava/internal/exec"
 	"gojava/internal/heap"
 	"gojava/internal/interp"
@@ -24,33 +27,36 @@ import (
 
 // A VM is one Java virtual machine.
 type VM struct {
-	config      config.Config
-	loading     *loader.System
-	tracker     tracker.Tracker
-	machine     *interp.Machine
-	compiler    *jit.Compiler // Nil if all is interpreted.
-	threads     *exec.Threads
-	host        native.Host
-	agents      *instrument.Agents
-	firstAgents []*instrument.Manifest // Those of -javaagent.
+	config       config.Config
+	loading      *loader.System
+	tracker      tracker.Tracker
+	machine      *interp.Machine
+	compiler     *jit.Compiler // Nil if all is interpreted.
+	threads      *exec.Threads
+	host         native.Host
+	agents       *instrument.Agents
+	firstAgents  []*instrument.Manifest // Those of -javaagent.
+	endpoint     *attach.Endpoint
+	changedFlags sync.Map // Of flags.Setting by name: those that were set in the running VM.
 
-	observer  Observer // Nil if nobody watches.
-	atHalt    []func() // Run in order when the VM ends, with every thread stopped.
-	halted    chan int // Gets the exit status.
-	status    int      // What Halt was given.
-	mainGroup heap.Ref // Kept alive by the main thread.
+	observer  Observer      // Nil if nobody watches.
+	atHalt    []func()      // Run in order when the VM ends, with every thread stopped.
+	booted    chan struct{} // Closed once Java code can run on other threads.
+	halted    chan int      // Gets the exit status.
+	status    int           // What Halt was given.
+	mainGroup heap.Ref      // Kept alive by the main thread.
 
-	logs                    *logging.Logs
-	initialHeap             int64 // The heap's size before anything was allocated.
-	ranOutOfMemory, crashed atomic.Bool
-	announcedExit           bool // See announceExit.
-	ranOutOfMetaspace       atomic.Bool
+	logs                            *logging.Logs
+	initialHeap                     int64 // The heap's size before anything was allocated.
+	ranOutOfMemory, crashed         atomic.Bool
+	announcedExit                   bool // See announceExit.
+	ranOutOfMetaspace, wasExhausted atomic.Bool
 }
 
 // Run runs a program to its end, and returns the exit status. The threads that it started stay
 // blocked, so the process should exit. The observer may be nil.
-func Run(c config.Config, observer Observer, signals *sys.Signals) int {
-	vm := &VM{config: c, observer: observer, halted: make(chan int, 1)}
+func Run(c config.Config, observer Observer, explainer diagnostic.Explainer, signals *sys.Signals) int {
+	vm := &VM{config: c, observer: observer, booted: make(chan struct{}), halted: make(chan int, 1)}
 	vm.host.Started = time.Now()
 	vm.host.Signals = signals
 	vm.host.ReduceSignalUsage = c.ReduceSignalUsage
@@ -62,8 +68,13 @@ func Run(c config.Config, observer Observer, signals *sys.Signals) int {
 		fmt.Fprintf(os.Stdout, "Error occurred during initialization of VM\n%v\n", err)
 		return 1
 	}
+	vm.host.Commands = &diagnostic.Commands{
+		VM: vm, Config: &vm.config, Threads: vm.threads, Started: vm.host.Started, Output: vm.output(), Explainer: explainer,
+	}
+	vm.endpoint = attach.NewEndpoint(attach.TempFolder, vm.serveTool)
+	defer vm.closeToTools()
 	if !c.ReduceSignalUsage {
-		signals.Set(syscall.SIGQUIT, sys.Action{Handler: vm.dumpThreads})
+		signals.Set(syscall.SIGQUIT, sys.Action{Handler: vm.answerQuit})
 	}
 	for _, sig := range []sys.Signal{syscall.SIGILL, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGSEGV} {
 		signals.Set(sig, sys.Action{Handler: vm.abortFor})
@@ -72,6 +83,7 @@ func Run(c config.Config, observer Observer, signals *sys.Signals) int {
 		main.Enter()
 		vm.Halt(&main.Env, vm.runMain(main))
 	})
+	vm.openToTools()
 	return <-vm.halted
 }
 

@@ -21,7 +21,9 @@ type Origin string
 const (
 	Default     Origin = "default"
 	CommandLine Origin = "command line"
-	Ergonomic   Origin = "ergonomic" // The VM chose it.
+	Ergonomic   Origin = "ergonomic"  // The VM chose it.
+	Management  Origin = "management" // JMX or jcmd set it in the running VM.
+	Attach      Origin = "attach"     // jinfo did.
 )
 
 // Settings returns the flags that a run shows, which are all but the locked ones. What the VM
@@ -73,4 +75,32 @@ func (s Setting) Option() string {
 		return "-XX:+" + s.Name
 	}
 	return "-XX:-" + s.Name
+}
+
+// Table returns what -XX:+PrintFlagsFinal prints.
+func Table(release jdk.Release, settings []Setting) string {
+	var table strings.Builder
+	table.WriteString("[Global flags]\n")
+	for _, s := range settings {
+		table.WriteString(s.Row(release))
+	}
+	return table.String()
+}
+
+// Changed returns what -XX:+PrintCommandLineFlags prints: a line of the options that differ from the defaults.
+func Changed(settings []Setting) string {
+	var line strings.Builder
+	for _, s := range settings {
+		if s.Origin != Default {
+			line.WriteString(s.Option() + " ")
+		}
+	}
+	return line.String() + "\n"
+}
+
+// IsWritable reports whether the flag can be set in a running VM. Of those that HotSpot lets be set, these are
+// the ones about heap dumps that gojava honours, and the ones that only tune HotSpot's collectors.
+func (f Flag) IsWritable() bool {
+	changesOutput := strings.HasPrefix(f.Name, "Print") || strings.HasPrefix(f.Name, "Show") || strings.Contains(f.Name, "FullGC")
+	return strings.HasSuffix(string(f.Kind), "manageable") && !changesOutput
 }

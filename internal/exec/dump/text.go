@@ -17,19 +17,31 @@ type report struct {
 	classes *class.Universe
 }
 
-// Text stops the world, and returns every thread's stack and locks, and then any deadlocks.
-// The caller must not be in Java state.
-func Text(threads *exec.Threads, classes *class.Universe) string {
+// Text returns every thread's stack and locks, and then any deadlocks. The world must be stopped.
+// The ownable synchronizers, by the Thread object that holds them, are listed unless the map is nil.
+func Text(threads *exec.Threads, classes *class.Universe, synchronizers map[heap.Ref][]heap.Ref) string {
 	r := &report{classes: classes}
-	threads.Registry.StopTheWorld(func() {
-		threads := Threads(threads)
-		for _, t := range threads {
-			t.ReadStack(interp.MaxTraceDepth)
-			r.thread(t)
+	all := Threads(threads)
+	for _, t := range all {
+		t.ReadStack(interp.MaxTraceDepth)
+		r.thread(t)
+		if synchronizers != nil {
+			r.synchronizers(synchronizers[t.Object])
 		}
-		r.deadlocks(Deadlocks(threads, Monitor, Synchronizer, Join, Initialization))
-	})
+	}
+	r.deadlocks(Deadlocks(all, Monitor, Synchronizer, Join, Initialization))
 	return r.String()
+}
+
+func (r *report) synchronizers(owned []heap.Ref) {
+	r.line("   Locked ownable synchronizers:")
+	if len(owned) == 0 {
+		r.line("\t- None")
+	}
+	for _, ref := range owned {
+		r.line("\t- %s", r.object(ref))
+	}
+	r.line("")
 }
 
 func (r *report) line(format string, args ...any) { fmt.Fprintf(r, format+"\n", args...) }

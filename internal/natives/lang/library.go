@@ -50,7 +50,7 @@ func (l *lang) libraryTables() []native.Table {
 func findBuiltInLibrary(t *java.Env, a java.Args) (heap.Value, error) {
 	fileName := a[0].Ref()
 	switch name := strings.TrimSuffix(strings.TrimPrefix(t.GoString(fileName), "lib"), ".so"); name {
-	case "java", "net", "nio", "zip", "jimage", "verify", "management", "management_ext", "prefs", "rmi", "extnet",
+	case "java", "net", "nio", "zip", "jimage", "verify", "management", "management_ext", "management_agent", "attach", "prefs", "rmi", "extnet",
 		"sunec", "jaas", "jaas_unix", "awt", "instrument", "lcms", "sctp":
 		return native.Object(t.NewString(name))
 	}

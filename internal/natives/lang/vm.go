@@ -3,6 +3,7 @@ package lang
 import (
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"gojava/internal/heap"
@@ -17,7 +18,7 @@ func (l *lang) vmTables() []native.Table {
 	initialize := native.Method{Method: "initialize()V", Func: native.Nothing}
 	support := []native.Method{
 		{Method: "getVMTemporaryDirectory()Ljava/lang/String;", Func: text("/tmp")},
-		{Method: "initAgentProperties(Ljava/util/Properties;)Ljava/util/Properties;", Func: sameBits},
+		{Method: "initAgentProperties(Ljava/util/Properties;)Ljava/util/Properties;", Func: l.initAgentProperties},
 	}
 	return []native.Table{
 		{Class: "sun/misc/VM", Until: 8, Methods: []native.Method{latest, initialize}},
@@ -108,6 +109,26 @@ func nanoTimeAdjustment(_ *java.Env, a java.Args) (heap.Value, error) {
 
 func (l *lang) runtimeArguments(t *java.Env, _ java.Args) (heap.Value, error) {
 	return native.Object(t.NewStrings(l.VMOptions))
+}
+
+// initAgentProperties adds what an attached tool is told of the command line.
+func (l *lang) initAgentProperties(t *java.Env, a java.Args) (heap.Value, error) {
+	properties := a[0].Ref()
+	command, _ := l.Properties.Get("sun.java.command")
+	for _, p := range [...][2]string{{"sun.java.command", command}, {"sun.jvm.flags", ""}, {"sun.jvm.args", strings.Join(l.VMOptions, " ")}} {
+		name, err := t.NewString(p[0])
+		if err != nil {
+			return heap.Void, err
+		}
+		value, err := l.PathString(t, p[1])
+		if err == nil {
+			_, err = t.CallVirtual(properties, "put(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", name.Value(), value.Value())
+		}
+		if err != nil {
+			return heap.Void, err
+		}
+	}
+	return properties.Value(), nil
 }
 
 func (l *lang) jdkVersion(t *java.Env, _ java.Args) (heap.Value, error) {

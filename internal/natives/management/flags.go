@@ -12,7 +12,7 @@ import (
 	"gojava/internal/throw"
 )
 
-// flagTables serves HotSpotDiagnosticMXBean.getVMOption. No flag can be set in a running VM.
+// flagTables serves HotSpotDiagnosticMXBean.getVMOption and setVMOption.
 func (m *management) flagTables() []native.Table {
 	flagClass := m.extension("Flag")
 	return []native.Table{{Class: flagClass, Methods: []native.Method{
@@ -20,6 +20,10 @@ func (m *management) flagTables() []native.Table {
 		{Method: "getInternalFlagCount()I", Func: number(func() int { return len(m.VM.Flags()) })},
 		{Method: "getAllFlagNames()[Ljava/lang/String;", Func: m.flagNames},
 		{Method: "getFlags([Ljava/lang/String;[L" + flagClass + ";I)I", Func: m.findFlags},
+		{Method: "setBooleanValue(Ljava/lang/String;Z)V", Func: m.setBoolean},
+		{Method: "setLongValue(Ljava/lang/String;J)V", Func: m.setLong},
+		{Method: "setDoubleValue(Ljava/lang/String;D)V", Func: m.setDouble},
+		{Method: "setStringValue(Ljava/lang/String;Ljava/lang/String;)V", Func: m.setString},
 	}}}
 }
 
@@ -67,6 +71,10 @@ func (m *management) newFlag(t *java.Env, s flags.Setting) (heap.Ref, error) {
 		origin = "VM_CREATION"
 	case flags.Ergonomic:
 		origin = "ERGONOMIC"
+	case flags.Management:
+		origin = "MANAGEMENT"
+	case flags.Attach:
+		origin = "ATTACH_ON_DEMAND"
 	}
 	origins, err := t.Statics(originClass)
 	if err != nil {
@@ -74,7 +82,7 @@ func (m *management) newFlag(t *java.Env, s flags.Setting) (heap.Ref, error) {
 	}
 	b := &batch{t: t}
 	name, value := b.ref(t.NewString(s.Name)), b.ref(boxFlag(t, s))
-	writeable, external := heap.Bool(false), heap.Bool(true)
+	writeable, external := heap.Bool(s.IsWritable()), heap.Bool(true)
 	return b.construct(m.extension("Flag"), "(Ljava/lang/String;Ljava/lang/Object;ZZL"+originClass+";)V",
 		name, value, writeable, external, origins.Ref(origin).Value())
 }
@@ -102,4 +110,35 @@ func boxFlag(t *java.Env, s flags.Setting) (heap.Ref, error) {
 		value = int64(unsigned)
 	}
 	return t.Box(classfile.Long, heap.Long(value))
+}
+
+func (m *management) setBoolean(t *java.Env, a java.Args) (heap.Value, error) {
+	name, value := a[0].Ref(), a[1].Bool()
+	return m.setFlag(t, name, strconv.FormatBool(value))
+}
+
+func (m *management) setLong(t *java.Env, a java.Args) (heap.Value, error) {
+	name, value := a[0].Ref(), a[1].Long()
+	return m.setFlag(t, name, strconv.FormatInt(value, 10))
+}
+
+func (m *management) setDouble(t *java.Env, a java.Args) (heap.Value, error) {
+	name, value := a[0].Ref(), a[1].Double()
+	return m.setFlag(t, name, strconv.FormatFloat(value, 'f', -1, 64))
+}
+
+func (m *management) setString(t *java.Env, a java.Args) (heap.Value, error) {
+	name, value := a[0].Ref(), a[1].Ref()
+	text, err := m.PathBytes(t, value)
+	if err != nil {
+		return heap.Void, err
+	}
+	return m.setFlag(t, name, text)
+}
+
+func (m *management) setFlag(t *java.Env, name heap.Ref, value string) (heap.Value, error) {
+	if err := m.Commands.SetFlag(t.GoString(name), value, flags.Management); err != nil {
+		return heap.Void, throw.New(throw.IllegalArgumentException, err.Error())
+	}
+	return heap.Void, nil
 }

@@ -1,6 +1,4 @@
-// Package management implements the natives behind the platform MXBeans.
-//
-// HotSpot's diagnostic commands are reported as unsupported.
+// Package management implements the natives behind the platform MXBeans, the JMX agent and the Attach API.
 package management
 
 import (
@@ -29,7 +27,8 @@ type management struct {
 func Tables(host *native.Host) []native.Table {
 	m := &management{Host: host}
 	m.thresholds.changed = make(chan struct{}, 1)
-	return slices.Concat(m.vmTables(), m.threadTables(), m.usageTables(), m.memoryTables(), m.collectorTables(), m.systemTables(), m.flagTables())
+	return slices.Concat(m.vmTables(), m.threadTables(), m.usageTables(), m.memoryTables(), m.collectorTables(), m.systemTables(), m.flagTables(),
+		m.commandTables(), m.attachTables())
 }
 
 // extension returns the name of a class that JDK 9 moved to jdk.management.
@@ -90,9 +89,6 @@ func (m *management) vmTables() []native.Table {
 		{Class: "sun/management/ClassLoadingImpl", Methods: []native.Method{
 			{Method: "setVerboseClass(Z)V", Func: m.setVerbose(native.ClassLog)},
 		}},
-		{Class: m.extension("HotSpotDiagnostic"), Methods: []native.Method{
-			{Method: "dumpHeap0(Ljava/lang/String;Z)V", Func: unsupported("heap dumps")},
-		}},
 	}
 }
 
@@ -108,7 +104,7 @@ func declareSupport(t *java.Env, _ java.Args) (heap.Value, error) {
 	}
 	for _, feature := range [...]string{
 		"currentThreadCpuTime", "otherThreadCpuTime", "threadContentionMonitoring", "threadAllocatedMemory", "objectMonitorUsage",
-		"synchronizerUsage", "gcNotification", "bootClassPath",
+		"synchronizerUsage", "gcNotification", "bootClassPath", "remoteDiagnosticCommands",
 	} {
 		if fields.Has(feature + "Support") {
 			fields.SetBool(feature+"Support", true)

@@ -2,32 +2,34 @@ package misc
 
 import (
 	"encoding/binary"
+	"errors"
+	"io/fs"
+	"os"
 	"time"
 
+	"gojava/internal/attach"
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/throw"
 )
 
-// perf holds the library's performance counters. No other process can see them, as with
-// HotSpot's -XX:+PerfDisableSharedMem.
+// perf holds the library's performance counters, which no other process can see, and maps those of other VMs.
 type perf struct{ host *native.Host }
 
 func perfTables(host *native.Host) []native.Table {
 	p := perf{host}
-	attach := native.Unsupported(throw.IllegalArgumentException, "gojava cannot attach to performance counters")
 	shared := []native.Method{
 		{Method: "createLong(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;", Func: p.createLong},
 		{Method: "createByteArray(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;", Func: p.createByteArray},
 		{Method: "highResCounter()J", Func: p.counter},
 		{Method: "highResFrequency()J", Func: native.Constant(heap.Long(int64(time.Second)))},
-		{Method: "attach(Ljava/lang/String;II)Ljava/nio/ByteBuffer;", Func: attach, Until: 17},
-		{Method: "detach(Ljava/nio/ByteBuffer;)V", Func: native.Nothing},
+		{Method: "attach(Ljava/lang/String;II)Ljava/nio/ByteBuffer;", Func: p.attachAs, Until: 17},
+		{Method: "detach(Ljava/nio/ByteBuffer;)V", Func: p.detach},
 	}
 	return []native.Table{
 		{Class: "sun/misc/Perf", Until: 8, Methods: shared},
-		{Class: "jdk/internal/perf/Perf", Since: 11, Methods: append(shared, native.Method{Method: "attach0(I)Ljava/nio/ByteBuffer;", Func: attach, Since: 21})},
+		{Class: "jdk/internal/perf/Perf", Since: 11, Methods: append(shared, native.Method{Method: "attach0(I)Ljava/nio/ByteBuffer;", Func: p.attach, Since: 21})},
 	}
 }
 
@@ -63,4 +65,43 @@ func (p perf) create(t *java.Env, name heap.Ref, initial []byte, size int32) (he
 	contents := native.Memory(address, int(size))
 	clear(contents[copy(contents, initial):])
 	return native.Object(native.NewDirectBuffer(t, address, int64(size)))
+}
+
+// attachAs needs neither the user, which it finds out, nor the mode, as nothing is written.
+func (p perf) attachAs(t *java.Env, a java.Args) (heap.Value, error) {
+	pid := a[2].Int()
+	return p.mapCounters(t, int(pid))
+}
+
+func (p perf) attach(t *java.Env, a java.Args) (heap.Value, error) {
+	pid := a[1].Int()
+	return p.mapCounters(t, int(pid))
+}
+
+func (p perf) mapCounters(t *java.Env, pid int) (heap.Value, error) {
+	if pid == 0 {
+		pid = os.Getpid()
+	}
+	mapping, err := attach.MapCounters(attach.TempFolder, pid)
+	switch {
+	case errors.Is(err, attach.ErrNoCounters):
+		return heap.Void, throw.New(throw.IllegalArgumentException, "Could not map vmid to user Name")
+	case errors.Is(err, fs.ErrPermission):
+		return heap.Void, throw.New(throw.IllegalArgumentException, "Permission denied")
+	case err != nil:
+		return heap.Void, throw.New(throw.IOException, err.Error())
+	}
+	return native.Object(native.NewDirectBuffer(t, native.Address(mapping), int64(len(mapping))))
+}
+
+func (p perf) detach(t *java.Env, a java.Args) (heap.Value, error) {
+	buffer := a[1].Ref()
+	if buffer == heap.Null {
+		return heap.Void, native.NullPointer()
+	}
+	fields := t.Fields(buffer, "java/nio/Buffer")
+	if attach.UnmapCounters(native.Memory(fields.Long("address"), int(fields.Int("capacity")))) != nil {
+		return heap.Void, illegalArgument()
+	}
+	return heap.Void, nil
 }

@@ -7,6 +7,7 @@ import (
 	"gojava/internal/classpath"
 	"gojava/internal/config"
 	"gojava/internal/config/flags"
+	"gojava/internal/diagnostic"
 	"gojava/internal/exec"
 	"gojava/internal/heap"
 	"gojava/internal/heap/malloc"
@@ -22,6 +23,7 @@ type Host struct {
 	VM       VM
 	Classes  *class.Universe
 	Threads  *exec.Threads
+	Commands *diagnostic.Commands
 	Image    *classpath.Image // Nil on JDK 8.
 	Started  time.Time
 

@@ -18,6 +18,8 @@ type Table struct {
 	Since, Until jdk.Release
 	Methods      []Method
 	Hooks        []Hook
+	// AnyLoader binds a class of the JDK's tools, which the application's loaders define.
+	AnyLoader bool
 }
 
 // A Method binds a native method, named with its descriptor as in "read0()I". If the method's meaning
