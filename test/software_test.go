@@ -14,6 +14,7 @@ import (
 )
 
 // TestSoftware gives other people's programs the jobs in testdata/software, under java and under gojava.
+// A job gets the launcher as $JAVA, and a folder for JAVA_HOME as $JDK.
 func TestSoftware(t *testing.T) {
 	release, err := strconv.Atoi(os.Getenv("GOJAVA_TEST_SOFTWARE"))
 	if err != nil {
@@ -30,16 +31,16 @@ func TestSoftware(t *testing.T) {
 			t.Parallel()
 			sh := newShell(t, j).with("PATH=" + filepath.Dir(j.Tool("java")) + ":" + os.Getenv("PATH"))
 			sh.requirePackages(script)
-			job := func(launcher string) outcome {
+			job := func(launcher, home string) outcome {
 				sh.must(os.RemoveAll(sh.dir))
 				sh.must(os.CopyFS(sh.dir, os.DirFS(folder)))
-				return sh.with("JAVA="+launcher).run("bash", "-eo", "pipefail", "job.sh")
+				return sh.with("JAVA="+launcher, "JDK="+home).run("bash", "-eo", "pipefail", "job.sh")
 			}
-			want := job(j.Tool("java"))
+			want := job(j.Tool("java"), j.Home)
 			if want.status != 0 || want.stdout == "" {
 				t.Fatalf("the job is broken: under java it gave %+v", want)
 			}
-			sh.expect(job(sh.link("gojava")), want, false)
+			sh.expect(job(sh.link("gojava"), sh.home(t.TempDir())), want, false)
 		})
 	}
 }

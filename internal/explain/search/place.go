@@ -47,7 +47,8 @@ func (p *Path) Open(path string) *Place {
 func (p *Path) open(path, loader string) *Place {
 	place := &Place{Name: path, Real: RealPath(path), Loader: loader}
 	absolute, _ := filepath.Abs(path)
-	place.base, place.InJDK = place.Real, within(p.JDK.JavaHome, place.Real) || within(p.JDK.JavaHome, absolute)
+	place.base = place.Real
+	place.InJDK = within(p.JDK.JavaHome, place.Real) || within(p.JDK.JavaHome, absolute) || within(p.JDK.Library(), place.Real)
 	place.entry = p.opened[place.Real]
 	if place.entry != nil {
 		return place
