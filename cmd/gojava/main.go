@@ -65,6 +65,7 @@ func newRootCommand(self home.Program) *cobra.Command {
 	}
 	root.PersistentFlags().String(javaHomeSetting, "", "run on the JDK in `folder`")
 	root.PersistentFlags().String(configFlag, "", "read settings from `file`")
+	root.Flags().String(transformedFlag, "", "save the class files that agents have changed in `folder`")
 	root.Flags().String(cpuProfileFlag, "", "write a pprof profile of the Java methods to `file`")
 	root.Flags().String(vmProfileFlag, "", "write a pprof profile of gojava's own Go code to `file`")
 	addWatchFlags(root.Flags())

@@ -15,6 +15,9 @@ import (
 func newOutputs(args []string, settings settings, cfg *config.Config) *output.Set {
 	classPath, _ := cfg.Properties.Get("java.class.path")
 	inputs := slices.Concat([]string{settings.file}, filepath.SplitList(classPath), cfg.BootPrepend, cfg.BootPath, cfg.BootAppend)
+	for _, agent := range cfg.Agents {
+		inputs = append(inputs, agent.Jar)
+	}
 	if cfg.Mode == config.ModeSource && len(cfg.Args) > 0 {
 		inputs = append(inputs, cfg.Args[0])
 	}

@@ -20,8 +20,9 @@ import (
 )
 
 const (
-	cpuProfileFlag = "cpuprofile"
-	vmProfileFlag  = "vmprofile"
+	cpuProfileFlag  = "cpuprofile"
+	vmProfileFlag   = "vmprofile"
+	transformedFlag = "dump-transformed"
 )
 
 // runProgram does with a command line what java does, or the tool of a home that gojava runs as.
@@ -57,7 +58,7 @@ func runProgram(cmd *cobra.Command, self home.Program, args []string) (err error
 	if cfg.Inquiry.ReplacesProgram() {
 		return runVM(settings, outputs, cfg, nil)
 	}
-	for _, name := range []string{whySetting, reportSetting, traceFileSetting, cpuProfileFlag, vmProfileFlag} {
+	for _, name := range []string{whySetting, reportSetting, traceFileSetting, cpuProfileFlag, vmProfileFlag, transformedFlag} {
 		if flag := cmd.Flag(name); flag.Changed && cfg.Mode == 0 && line.Version == 0 {
 			return fmt.Errorf("--%s took %s as its value, and no main class or -jar follows", name, strings.Trim(flag.Value.String(), "[]"))
 		}
@@ -126,6 +127,7 @@ func configure(cmd *cobra.Command, settings settings, line *launch.Line) (cfg co
 
 // runVM runs a VM under the profilers that the settings ask for.
 func runVM(settings settings, outputs *output.Set, cfg config.Config, observer vm.Observer) (err error) {
+	cfg.TransformedFolder = settings.GetString(transformedFlag)
 	if cfg.CPUProfile, err = settings.claim(outputs, cpuProfileFlag); err != nil {
 		return err
 	}

@@ -32,6 +32,7 @@ Running:
   -ea, -da[:<class>|:<package>...]      turn assertions on or off; -esa, -dsa for the JDK's
   -Xmx<size>, -Xms<size>, -Xss<size>    largest heap, first heap, thread stack: 512m, 2g
   -Xint, -Xcomp                         only interpret, or compile at the first call
+  -javaagent:<jar>[=<options>]          start an agent of java.lang.instrument
   -Xverify:remote|all|none              which classes to verify
   --enable-preview, --source <release>  as in java
   -verbose:class, -verbose:gc           log on standard output, in java's format

@@ -30,7 +30,9 @@ func (c *Class) NewArray() *Class {
 }
 
 func (c *Class) makeMembers() {
-	c.Current = &Version{Class: c, File: c.File}
+	if c.Current == nil {
+		c.Originate(Origin{})
+	}
 	c.Current.makeMethods()
 	c.Methods = c.Current.Methods
 	for i := range c.Methods {

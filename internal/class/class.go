@@ -70,6 +70,7 @@ type Class struct {
 
 	mu        sync.Mutex // Guards the following, and initialization.
 	selectors map[*Method]Selector
+	merged    *mergedPool // Nil until needed.
 }
 
 // A Nest is the outcome of a class's claim to belong to one (JVMS §5.4.4).
@@ -172,10 +173,18 @@ type Subject struct {
 	Class        *Class // Nil if it has not.
 	Name, Source string
 	Loader       *Loader
+	Agents       []string // That have changed its class file,
+	Found        []byte   // which was this.
 }
 
 // Subject returns the class as a Subject.
-func (c *Class) Subject() Subject { return Subject{c, c.Name, c.Source, c.Loader} }
+func (c *Class) Subject() Subject {
+	s := Subject{Class: c, Name: c.Name, Source: c.Source, Loader: c.Loader, Found: c.Found}
+	if c.Current != nil {
+		s.Agents = c.Current.Agents
+	}
+	return s
+}
 
 // String returns the subject's binary name.
 func (s Subject) String() string {

@@ -57,8 +57,14 @@ func (m *Method) IsResourceLookup() bool {
 		strings.HasPrefix(m.Descriptor, "(Ljava/lang/String;)") && !m.IsStatic() && m.Class.Ancestor(ClassLoaderClass) != nil
 }
 
+// LostBCI is the place of a frame that ran a version of its method which has been dropped since.
+const LostBCI = ir.NoBCI - 1
+
 // Line returns the source line of an instruction: -1 if unknown, and -2 in a native method.
 func (m *Method) Line(bci ir.BCI) int {
+	if bci == LostBCI {
+		return -1
+	}
 	code, ok := m.Code()
 	if !ok {
 		return -2

@@ -19,7 +19,7 @@ type Version struct {
 	*Class
 	File     *classfile.File
 	Methods  []Method
-	Previous *Version // Nil for the first.
+	Previous *Version // The latest before it that is still kept. Nil for the first.
 	Number   int      // How many came before.
 	Origin
 
@@ -39,6 +39,11 @@ type Origin struct {
 	Altered bool
 }
 
+// Originate gives a class that has only its file its first version.
+func (c *Class) Originate(origin Origin) {
+	c.Current = &Version{Class: c, File: c.File, Origin: origin}
+}
+
 // IsObsolete reports whether the class has been redefined since.
 func (v *Version) IsObsolete() bool { return v != v.Current }
 
@@ -49,6 +54,22 @@ func (c *Class) Versions() iter.Seq[*Version] {
 			v = v.Previous
 		}
 	}
+}
+
+// keptVersions is how many of a class's latest versions are kept even if nothing runs them, for the
+// line numbers of exceptions that were thrown in them.
+const keptVersions = 8
+
+// DropVersions forgets the old versions that no frame runs, and returns them. The first always stays.
+// The world is stopped.
+func (c *Class) DropVersions(isRunning func(*Version) bool) (dropped []*Version) {
+	for v := range c.Versions() {
+		for old := v.Previous; old != nil && old.Number > 0 && old.Number <= c.Current.Number-keptVersions && !isRunning(old); old = v.Previous {
+			dropped = append(dropped, old)
+			v.Previous = old.Previous
+		}
+	}
+	return dropped
 }
 
 // Current returns the method that calls of m run: m itself, unless its class has been redefined.

@@ -36,6 +36,8 @@ type Config struct {
 	IgnoredClassPath string
 
 	Agents []Agent // In the order in which they start.
+	// TransformedFolder, if not empty, gets each class file that an agent has changed.
+	TransformedFolder string
 
 	Assertions Assertions
 
@@ -95,10 +97,11 @@ type Attach struct {
 	NoPerfData   bool // -XX:-UsePerfData or -XX:+PerfDisableSharedMem: jps does not list it.
 }
 
-// NeedsVM reports whether a command line that names no program has output or files for the VM to make.
+// NeedsVM reports whether a command line that names no program has output or files for the VM to make,
+// or agents for it to start.
 func (c *Config) NeedsVM() bool {
 	i := &c.Inquiry
-	return i.ShowSettings != "" || i.FinalFlags || i.ChangedFlags || i.FlagOptions ||
+	return i.ShowSettings != "" || i.FinalFlags || i.ChangedFlags || i.FlagOptions || len(c.Agents) > 0 ||
 		slices.ContainsFunc(c.Logs, func(log Log) bool { return log.Topics != 0 })
 }
 

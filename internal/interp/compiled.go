@@ -32,6 +32,8 @@ type Compiler interface {
 	Retarget(t *thread.Thread, callSite heap.Ref, set func())
 	// Discard takes back the code that runs some methods, or is bound to call them. The world is stopped.
 	Discard(methods []*class.Method)
+	// Forget frees all that is kept for a version which will never run again. The world is stopped.
+	Forget(v *class.Version)
 }
 
 // Defined implements [java.Engine].
@@ -62,6 +64,7 @@ func (t *Interpreter) Exit() {
 	if t.runner != nil {
 		t.runner.Close()
 	}
+	t.Machine.interpreters.Delete(t)
 	t.Thread.Exit()
 }
 

@@ -79,6 +79,7 @@ type Machine struct {
 	Classes *class.Universe
 
 	bound        sync.Map // From *class.Method to the *binding that its code points to.
+	interpreters sync.Map // Its keys are those that have not exited.
 	translators  sync.Pool
 	rewriting    sync.Mutex
 	outOfMemory  heap.Ref // Thrown when there is no room for another.
@@ -152,6 +153,7 @@ func (m *Machine) NewInterpreter(stackSize int64) (*Interpreter, error) {
 	if booleans := m.Classes.Known.Booleans; booleans != nil {
 		t.booleanArray = booleans.ID
 	}
+	m.interpreters.Store(t, nil)
 	return t, nil
 }
 

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"slices"
+	"sync"
 
 	"gojava/internal/class"
 	"gojava/internal/ir"
@@ -48,7 +49,33 @@ func (t *Interpreter) Replace(classes []*class.Class, swap func()) {
 			c.ClearCache()
 		}
 		swap()
+		t.Machine.dropVersions(classes)
 	})
+}
+
+// dropVersions frees the old versions of some classes that no frame runs. The world is stopped.
+func (m *Machine) dropVersions(classes []*class.Class) {
+	running := sync.OnceValue(m.runningVersions)
+	for _, c := range classes {
+		for _, v := range c.DropVersions(func(v *class.Version) bool { return running()[v] }) {
+			for i := range v.Methods {
+				m.bound.Delete(&v.Methods[i])
+			}
+			if m.Compiler != nil {
+				m.Compiler.Forget(v)
+			}
+		}
+	}
+}
+
+func (m *Machine) runningVersions() map[*class.Version]bool {
+	running := map[*class.Version]bool{}
+	for t := range m.interpreters.Range {
+		for f := range t.(*Interpreter).Frames() {
+			running[f.Method.Version] = true
+		}
+	}
+	return running
 }
 
 // unbindCalls undoes the rewriting of the calls in a version's code that may go straight to a method of

@@ -8,7 +8,7 @@ import (
 	"gojava/internal/thread"
 )
 
-// The exported methods here, but for Discard and Sweep, are safepoints, and must be called in Java state.
+// The exported methods here, but for Discard, Forget and Sweep, are safepoints, and must be called in Java state.
 
 // Defined must be told of each class and interface before it can have instances.
 func (c *Compiler) Defined(t *thread.Thread, defined *class.Class) {
@@ -117,11 +117,17 @@ func (c *Compiler) forget(gone *class.Class) {
 		delete(c.ledger.reassigned, &gone.Fields[i])
 	}
 	for v := range gone.Versions() {
-		for i := range v.Methods {
-			if code := v.Methods[i].Translated.Load(); code != nil {
-				delete(c.histories, code)
-				c.baseline.Forget(code)
-			}
+		c.Forget(v)
+	}
+}
+
+// Forget frees all that is kept for a version which will never run again. The world is stopped.
+func (c *Compiler) Forget(v *class.Version) {
+	for i := range v.Methods {
+		if code := v.Methods[i].Translated.Load(); code != nil {
+			c.invalidate(c.ledger.dependantsOf(subject{method: code.Method}), "a class is gone")
+			delete(c.histories, code)
+			c.baseline.Forget(code)
 		}
 	}
 }

@@ -46,6 +46,7 @@ func (t *Context) Define(l *class.Loader, d Definition) (*class.Class, error) {
 	}
 	about, why := class.Subject{Name: d.Name, Loader: l, Source: d.Source}, Why{Reason: trace.DefineClass}
 	t.transform(l, &d)
+	about.Agents, about.Found = d.origin.Agents, d.found
 	c, err := t.parse(about, d)
 	if c != nil {
 		about = c.Subject()
@@ -110,6 +111,7 @@ func (t *Context) parse(asked class.Subject, d Definition) (*class.Class, error)
 		Name: file.Name, Loader: l, File: file, Found: d.found, Source: d.Source, Flags: file.Flags, Kind: classfile.Reference,
 		Hidden: d.Hidden, Host: d.Host, Trusted: options.Trusted,
 	}
+	c.Originate(d.origin)
 	switch {
 	case d.Hidden && d.Name != "":
 		c.Name = d.Name
@@ -151,7 +153,6 @@ func (t *Context) derive(c *class.Class, d Definition) error {
 		return err
 	}
 	c.Assemble()
-	c.Current.Origin = d.origin
 	if err := t.checkSupertypes(c); err != nil {
 		return err
 	}

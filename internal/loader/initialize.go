@@ -74,16 +74,17 @@ func (t *Context) runInitializers(c *class.Class, why Why) error {
 
 // setConstants assigns the static fields that have a ConstantValue attribute (JVMS §4.7.2).
 func (t *Context) setConstants(c *class.Class) error {
-	for i := range c.Fields {
-		f := &c.Fields[i]
-		if f.ConstantValue == 0 || !f.IsStatic() {
+	file := c.First().File // HotSpot assigns them as it defines the class, so a redefinition comes too late.
+	for i := range file.Fields {
+		f, constant := &c.Fields[i], file.Fields[i].ConstantValue
+		if constant == 0 || !f.IsStatic() {
 			continue
 		}
 		if f.Kind != classfile.Reference {
-			f.Set(c.Mirror, heap.Value(c.File.Pool.Bits(f.ConstantValue)))
+			f.Set(c.Mirror, heap.Value(file.Pool.Bits(constant)))
 			continue
 		}
-		text, err := t.Literal(c.File.Pool.String(f.ConstantValue))
+		text, err := t.Literal(file.Pool.String(constant))
 		if err != nil {
 			return err
 		}

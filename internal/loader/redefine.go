@@ -63,12 +63,21 @@ func (t *Context) Redefine(requests []Redefinition) error {
 			return err
 		}
 	}
+	var changed []*class.Class
+	for _, d := range drafts {
+		if d.Altered || d.Redefined.Current.Altered {
+			changed = append(changed, d.Redefined)
+		}
+	}
 	t.runtime.Replace(classes, func() {
 		for i, c := range classes {
 			c.Supersede(files[i], drafts[i].Origin)
 		}
 		t.countRedefinitions(classes)
 	})
+	for _, c := range changed {
+		t.observer.Report(Event{Kind: trace.Redefine, About: c.Subject(), Why: Why{Reason: trace.Redefinition}})
+	}
 	return nil
 }
 
@@ -94,7 +103,7 @@ func (t *Context) prepareRedefinition(d *Draft) (*classfile.File, error) {
 		if cause != nil && t.Is(cause, "java/lang/VirtualMachineError") {
 			return nil, cause
 		}
-		return nil, &Refusal{c, reason, cause}
+		return nil, &Refusal{c, reason, d.Agents, cause}
 	}
 	t.runtime.Transform(d)
 	d.Altered = !bytes.Equal(d.Data, c.Found)

@@ -6,16 +6,29 @@ import (
 
 	"gojava/internal/class"
 	"gojava/internal/classfile"
+	"gojava/internal/loader/fault"
+	"gojava/internal/throw"
+	"gojava/internal/trace"
 )
 
 // A Refusal says why a class was not redefined.
 type Refusal struct {
 	Class  *class.Class
 	Reason RefusalReason
-	Cause  error // The exception of parsing, linking or verifying, if that is the reason.
+	Agents []string // That supplied or changed the new class file.
+	Cause  error    // The exception of parsing, linking or verifying, if that is the reason.
 }
 
 func (r *Refusal) Error() string { return fmt.Sprintf("%v cannot be redefined: %v", r.Class, r.Reason) }
+
+// Explain makes an exception that stands for the refusal known to gojava's explanations, and returns it.
+func (r *Refusal) Explain(e *throw.Exception) error {
+	reason := r.Reason.String()
+	if r.Cause != nil {
+		reason += ": " + trace.FirstLine(r.Cause.Error())
+	}
+	return fault.NotRedefined(r.Class, r.Agents, reason, e)
+}
 
 // A RefusalReason has the number that the JVM Tool Interface and the debugger's wire protocol give it.
 type RefusalReason uint16
@@ -41,14 +54,14 @@ const (
 func (r RefusalReason) String() string {
 	return map[RefusalReason]string{
 		Unlinkable:             "it cannot be linked",
-		InvalidFormat:          "the class file is malformed",
-		FailsVerification:      "the class file fails verification",
+		InvalidFormat:          "the new class file is malformed",
+		FailsVerification:      "the new class file fails verification",
 		MethodAdded:            "a method was added",
 		SchemaChanged:          "its fields were changed",
 		HierarchyChanged:       "its supertypes were changed",
 		MethodDeleted:          "a method was deleted",
-		UnsupportedVersion:     "the class file's version is not supported",
-		WrongName:              "the class file is another class's",
+		UnsupportedVersion:     "the new class file's version is not supported",
+		WrongName:              "the new class file is another class's",
 		ClassModifiersChanged:  "its modifiers were changed",
 		MethodModifiersChanged: "a method's modifiers were changed",
 		ClassAttributeChanged:  "its nest, record components or permitted subclasses were changed",

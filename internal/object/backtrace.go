@@ -55,12 +55,11 @@ func (b Backtrace) Frame(i int) class.Frame {
 	packed := b.frames[i] &^ BelowHidden
 	m := b.classes.MethodByID(class.MethodID(packed & (1<<versionShift - 1) >> 16))
 	for v := range m.Class.Versions() {
-		if v.Number&versionMask == int(packed>>versionShift) {
-			m = &v.Methods[m.Slot]
-			break
+		if v.Number&versionMask == int(packed>>versionShift) && int(m.Slot) < len(v.Methods) {
+			return class.Frame{Method: &v.Methods[m.Slot], BCI: ir.BCI(packed)}
 		}
 	}
-	return class.Frame{Method: m, BCI: ir.BCI(packed)}
+	return class.Frame{Method: m, BCI: class.LostBCI}
 }
 
 // Origin returns the frame that the exception came from, unless that is hidden or unknown.
@@ -68,5 +67,6 @@ func (b Backtrace) Origin() (class.Frame, bool) {
 	if len(b.frames) == 0 || b.frames[0]&BelowHidden != 0 {
 		return class.Frame{}, false
 	}
-	return b.Frame(0), true
+	first := b.Frame(0)
+	return first, first.BCI != class.LostBCI
 }

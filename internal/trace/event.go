@@ -28,12 +28,13 @@ const (
 	Miss                 // A loader was asked for it and gave nothing.
 	Fail                 // The VM threw an error on its account.
 	Unload
+	Redefine // It has got another class file.
 	Resource // A loader was asked for a resource, not a class.
 )
 
 // String returns the word for the kind, which both ends of a step share.
 func (k Kind) String() string {
-	return [...]string{"load", "load", "link", "link", "init", "init", "delegate", "miss", "fail", "unload", "resource"}[k]
+	return [...]string{"load", "load", "link", "link", "init", "init", "delegate", "miss", "fail", "unload", "redefine", "resource"}[k]
 }
 
 // Begins reports whether the kind opens a step.
@@ -66,7 +67,7 @@ func ParseKinds(list string) (set Kinds, err error) {
 			}
 		}
 		if named == 0 {
-			return 0, fmt.Errorf("%q is none of load, link, init, miss, fail, delegate, unload, resource and all", word)
+			return 0, fmt.Errorf("%q is none of load, link, init, miss, fail, delegate, unload, redefine, resource and all", word)
 		}
 		set |= named
 	}
@@ -95,10 +96,11 @@ const (
 	MethodHandle // Linking a dynamic call site or a method handle.
 	NestHost
 	Reflection
-	LoadClass   // Java code called a loader itself.
-	DefineClass // Java code defined a class that nobody was asking for.
-	Use         // Running code met the error.
-	Unreachable // Nothing refers to the class or its loader any more.
+	LoadClass    // Java code called a loader itself.
+	DefineClass  // Java code defined a class that nobody was asking for.
+	Use          // Running code met the error.
+	Unreachable  // Nothing refers to the class or its loader any more.
+	Redefinition // An agent or a debugger asked.
 
 	GetResource  // The first copy of a resource is wanted,
 	GetResources // or every one,
@@ -109,7 +111,7 @@ const (
 func (r Reason) String() string {
 	return [...]string{
 		"vm", "main class", "superclass", "interface", "verification", "new", "static field", "static call", "field", "call",
-		"array", "cast", "catch", "constant", "method handle", "nest host", "reflection", "loadClass", "defineClass", "use", "unreachable",
+		"array", "cast", "catch", "constant", "method handle", "nest host", "reflection", "loadClass", "defineClass", "use", "unreachable", "redefinition",
 		"getResource", "getResources", "service", "resource bundle",
 	}[r]
 }
@@ -194,6 +196,7 @@ type Event struct {
 	Loader *Loader
 	Source string
 	Cause  Cause
+	Agents []string // The JARs of those that supplied or changed the class file, in order.
 
 	Resource string // In place of Class, for that kind.
 	// Asker is the class of Cause's method. It and the thread's context loader are known only for a

@@ -31,12 +31,19 @@ const (
 	InitFailedEarlier                // It did so before.
 	SameName                         // Class was cast to User, which has the same name.
 	Constraint                       // Class and User have one name, and must be one class to link.
+	NotRedefined                     // A new class file for Class was refused, for Reason.
 )
 
 // A Party is a class that has a part in a Fault.
 type Party struct {
 	Name, Source string
 	Loader       *Loader
+}
+
+// Transformed is a class that agents have changed.
+type Transformed struct {
+	Party
+	Agents []string
 }
 
 // A Fault is what the VM knew when it threw a linkage error. Java code sees none of it.
@@ -48,7 +55,8 @@ type Fault struct {
 	Offset           int    // Of the instruction that fails verification,
 	Reason           string // and why, with the two types if there are any.
 	ThrownAt         Site
-	Rivals           []string // The interfaces whose default methods conflict.
+	Rivals           []string     // The interfaces whose default methods conflict.
+	Transformed      *Transformed // The class whose change by agents is the cause, if that is so.
 
 	// These are known of a run's class that is NotFound.
 	ByName  bool // User asked for it through reflection or loadClass.

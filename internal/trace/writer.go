@@ -104,6 +104,9 @@ func (w *Writer) line(e *Event, b *branch) string {
 		}
 		place += ": " + source
 	}
+	if len(e.Agents) > 0 && e.Kind != Linking && e.Kind != Init && kind != Unload {
+		place += ", changed by " + strings.Join(e.Agents, " and ")
+	}
 	if kind == Resource && w.Locate != nil {
 		place += w.whereFound(e)
 	}
@@ -119,7 +122,7 @@ func (w *Writer) line(e *Event, b *branch) string {
 		note += ": " + FirstLine(e.Err.Error())
 	}
 	paint := w.Style.Paint
-	color := [...]Color{Loading: Green, Linking: Blue, Init: Cyan, Delegate: Dim, Miss: Yellow, Fail: Red, Unload: Dim, Resource: Dim}[kind]
+	color := [...]Color{Loading: Green, Linking: Blue, Init: Cyan, Delegate: Dim, Miss: Yellow, Fail: Red, Unload: Dim, Redefine: Green, Resource: Dim}[kind]
 	return fmt.Sprintf("%s %s%s %s %s %s\n", paint(Dim, "["+thread+"]"), strings.Repeat("  ", indent),
 		paint(color, kind.String()), paint(Bold, e.Class+e.Resource), paint(Plain, "<- "+note), paint(Dim, " ("+place+")"))
 }
@@ -153,11 +156,12 @@ func (w *Writer) writeJSON(e *Event) error {
 		Step     string `json:"step,omitempty"`
 		Error    string `json:"error,omitempty"`
 
+		Agents   []string `json:"agents,omitempty"`
 		Resource string   `json:"resource,omitempty"`
 		Found    []string `json:"found,omitzero"`
 	}{
 		Version: formatVersion, Event: e.shownAs().String(), Class: e.Class, Loader: e.Loader.Name, Source: e.Source, Thread: e.Thread,
-		Cause: e.Cause, Depth: e.Depth, Micros: e.Time.Sub(w.Started).Microseconds(), Declined: e.Declined(), Resource: e.Resource,
+		Cause: e.Cause, Depth: e.Depth, Micros: e.Time.Sub(w.Started).Microseconds(), Declined: e.Declined(), Resource: e.Resource, Agents: e.Agents,
 	}
 	if e.Kind == Resource && w.Locate != nil {
 		if sources, known := w.Locate(e); known {

@@ -26,7 +26,7 @@ func (f *Follower) responsibleFrame(why loader.Why) class.Frame {
 	switch why.Reason {
 	case trace.Superclass, trace.Interface, trace.Verification:
 		return class.Frame{}
-	case trace.Reflection, trace.LoadClass, trace.DefineClass, trace.MethodHandle, trace.Use:
+	case trace.Reflection, trace.LoadClass, trace.DefineClass, trace.MethodHandle, trace.Use, trace.Redefinition:
 		indirect = true
 	}
 	for frame := range f.env.Frames() {
@@ -45,7 +45,7 @@ func loadsForOthers(c *class.Class) bool {
 		return c.IsReflectionAccessor()
 	}
 	switch c.Package {
-	case "java/lang/invoke", "java/lang/reflect", "sun/reflect", "jdk/internal/reflect", "jdk/internal/loader":
+	case "java/lang/invoke", "java/lang/reflect", "sun/reflect", "jdk/internal/reflect", "jdk/internal/loader", "sun/instrument":
 		return true
 	}
 	outer, _, _ := strings.Cut(c.Name, "$")

@@ -100,6 +100,7 @@ func (f *Follower) emit(e loader.Event) {
 	}
 	event := f.newEvent(e.Kind, e.About.Loader)
 	event.Class, event.Source = e.About.String(), e.About.Source
+	event.Agents = e.About.Agents
 	if e.Kind.Ends() {
 		event.Depth--
 	}
@@ -114,6 +115,9 @@ func (f *Follower) emit(e loader.Event) {
 	}
 	if e.Err != nil {
 		event.Err, event.Fault = describeError(e)
+		if blamed := fault.Of(e.Err); blamed != nil && event.Fault != nil && e.Kind != trace.InitDone {
+			event.Fault.Transformed = blameAgents(blamed, at)
+		}
 	}
 	if (e.Err != nil || e.Kind == trace.Miss) && !event.Declined() {
 		event.Asker, event.Context = partyAt(at), f.contextLoader()

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -37,16 +38,21 @@ func (vm *VM) readAgents() error {
 }
 
 // connectAgents readies the VM for agents, which may also attach later.
-func (vm *VM) connectAgents(boot *BootSource) {
-	vm.agents = instrument.New(&vm.host, agentHost{vm, boot}, vm.loading)
+func (vm *VM) connectAgents(boot *BootSource) error {
+	folder, err := openClassFolder(vm.config.TransformedFolder)
+	if err != nil {
+		return err
+	}
+	vm.agents = instrument.New(&vm.host, agentHost{boot, folder}, vm.loading)
 	if !vm.config.JDK.Modular() {
-		return
+		return nil
 	}
 	for _, m := range vm.firstAgents {
 		for _, path := range m.BootPath {
 			boot.Append(path)
 		}
 	}
+	return nil
 }
 
 // startAgents runs each premain. If one fails the VM aborts, as java's does, and runs no shutdown hook.
@@ -93,13 +99,17 @@ func (vm *VM) LoadAgent(t *java.Env, agent config.Agent) error {
 
 // An agentHost is the VM as agents see it. It implements [instrument.VM].
 type agentHost struct {
-	vm   *VM
-	boot *BootSource
+	boot   *BootSource
+	folder *classFolder // May be nil.
 }
 
 func (h agentHost) AppendToBootPath(path string) { h.boot.Append(path) }
 
-func (h agentHost) Transformed(*loader.Draft) {}
+func (h agentHost) Transformed(d *loader.Draft) {
+	if h.folder != nil {
+		h.folder.add(cmp.Or(d.Name, "unnamed"), d.Data)
+	}
+}
 
 // A prefixBinder also binds the native methods that agents have renamed.
 type prefixBinder struct {

@@ -58,7 +58,9 @@ func (vm *VM) assemble() (*exec.JavaThread, error) {
 	if err := vm.describeHost(boot); err != nil {
 		return nil, err
 	}
-	vm.connectAgents(boot)
+	if err := vm.connectAgents(boot); err != nil {
+		return nil, err
+	}
 	isPatched := len(c.BootPrepend)+len(c.BootPath)+len(c.Patches) > 0
 	intrinsics := intrinsic.NewTable(vm.loading.Classes.Release, isPatched)
 	vm.machine = interp.NewMachine(interp.Options{

@@ -74,6 +74,9 @@ type Adviser struct {
 
 // Explain returns the advice for a fault. Err is the error that it came with.
 func (a *Adviser) Explain(f *trace.Fault, err *throw.Exception) Advice {
+	if f.Transformed != nil {
+		return a.transformed(f, err)
+	}
 	switch f.Problem {
 	case trace.NotFound:
 		return a.notFound(f)

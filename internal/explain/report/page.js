@@ -267,13 +267,15 @@ function showHidden(hidden) {
   unknownPlaces("There may be copies elsewhere."));
 }
 
+const changedBy = c => c.agents ? `, changed by ${c.agents.join(" and ")}` : "";
+
 function showClasses(classes) {
   const row = rowsByKey.get(chosen);
   fill("classes",
     row ? el("p", "", "Only those of ", name(title(row)), ". ", link("", () => choose(""), "Show every loader's")) : [],
     classes.length === 0 ? note("There are none to show.")
       : table(classes, 100, ["#At", "Class", "Loader", "Source", "Thread", "Loaded for", "Initialised for"], c => [
-        time(c.at), name(c.name), loaderLink(c.loader), prose(run.sources[c.source].name), prose(c.thread),
+        time(c.at), name(c.name), loaderLink(c.loader), prose(run.sources[c.source].name + changedBy(c)), prose(c.thread),
         prose(c.cause), c.init ? [outcome(c.init), prose(c.init.cause)] : dim("never")]));
 }
 
@@ -354,7 +356,7 @@ function show() {
   const matching = (items, text) => searching ? items.filter(item => words.every(word => (item.text ??= plain(text(item))).includes(word))) : items;
   const wanted = item => withJDK.checked || !item.jdk;
 
-  const allClasses = matching(run.classes, c => `${c.name} ${run.sources[c.source].name} ${run.loaders[c.loader].name}`), classes = allClasses.filter(wanted);
+  const allClasses = matching(run.classes, c => `${c.name} ${run.sources[c.source].name}${changedBy(c)} ${run.loaders[c.loader].name}`), classes = allClasses.filter(wanted);
   const allFailures = matching(run.failures, f => [f.class, f.title, f.reason, f.purpose, f.fix, textOfLoader(f.loader), ...f.notes ?? []].join(" "));
   const failures = allFailures.filter(wanted), real = failures.filter(isReal);
   const shownLeaks = matching(leaks, l => [l.summary, ...l.holders.map(textOfHolder)].join(" "));

@@ -73,15 +73,16 @@ type Source struct {
 
 // A Class is a class that was loaded.
 type Class struct {
-	Name     string `json:"name"`
-	Loader   int    `json:"loader"` // An index of Page.Loaders.
-	Source   int    `json:"source"` // An index of Page.Sources.
-	InJDK    bool   `json:"jdk,omitempty"`
-	At       Micros `json:"at"`
-	Thread   string `json:"thread"`
-	Cause    string `json:"cause"`
-	Init     *Init  `json:"init,omitempty"`
-	Unloaded bool   `json:"unloaded,omitempty"`
+	Name     string   `json:"name"`
+	Loader   int      `json:"loader"` // An index of Page.Loaders.
+	Source   int      `json:"source"` // An index of Page.Sources.
+	InJDK    bool     `json:"jdk,omitempty"`
+	At       Micros   `json:"at"`
+	Thread   string   `json:"thread"`
+	Cause    string   `json:"cause"`
+	Init     *Init    `json:"init,omitempty"`
+	Unloaded bool     `json:"unloaded,omitempty"`
+	Agents   []string `json:"agents,omitempty"` // All that changed it, at any time.
 }
 
 // Init is the run of a class's initialiser.

@@ -170,6 +170,7 @@ func (m *pageMaker) complete(c *recorded, path *search.Path) {
 	source := m.source(c.source)
 	c.Loader, c.InJDK = m.loaders[c.loader], m.inJDK(c.Name, c.source)
 	origin := report.Source{Name: source.short, InJDK: c.InJDK, Loader: -1, Total: -1}
+	c.InJDK = c.InJDK && len(c.Agents) == 0 // So that the page shows it without being asked.
 	c.Source = m.origin(cmp.Or(source.real, fmt.Sprint(origin)), origin)
 
 	file := search.ClassFile(c.Name)

@@ -58,7 +58,7 @@ func (r *recorder) add(e *trace.Event) {
 	case e.Kind == trace.Load && e.Err == nil && len(r.classes) == mostClasses:
 		r.omitted++
 	case e.Kind == trace.Load && e.Err == nil:
-		c = &recorded{report.Class{Name: e.Class, At: now, Thread: e.Thread, Cause: e.Cause.String()}, e.Loader.Name, e.Source}
+		c = &recorded{report.Class{Name: e.Class, At: now, Thread: e.Thread, Cause: e.Cause.String(), Agents: e.Agents}, e.Loader.Name, e.Source}
 		r.note(e.Loader)
 		r.byName[key] = c
 		r.classes = append(r.classes, c)
@@ -72,6 +72,12 @@ func (r *recorder) add(e *trace.Event) {
 			c.Init.Outcome = report.Threw
 		}
 		r.finish(e.ThreadID, slices.IndexFunc(r.running[e.ThreadID], func(run *initRun) bool { return run.Init == c.Init }), now)
+	case e.Kind == trace.Redefine:
+		for _, agent := range e.Agents {
+			if !slices.Contains(c.Agents, agent) {
+				c.Agents = append(slices.Clip(c.Agents), agent)
+			}
+		}
 	case e.Kind == trace.Unload:
 		c.Unloaded = true
 	}

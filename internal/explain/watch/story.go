@@ -99,10 +99,11 @@ func (s *story) note(e *trace.Event, p *progress) {
 		if c != nil {
 			c.load, p.chapter = e, nil
 		}
-	case trace.Linking, trace.Init, trace.Unload:
+	case trace.Linking, trace.Init, trace.Unload, trace.Redefine:
 		for _, c := range slices.Backward(s.chapters) {
 			if c.load != nil && c.load.Err == nil && c.load.Loader.Name == e.Loader.Name {
-				if !slices.ContainsFunc(c.later, func(l laterEvent) bool { return l.Kind == e.Kind }) {
+				isRepeat := slices.ContainsFunc(c.later, func(l laterEvent) bool { return l.Kind == e.Kind })
+				if !isRepeat || e.Kind == trace.Redefine && len(c.later) < mostChapters {
 					c.later = append(c.later, laterEvent{*e, p.trail(e)})
 				}
 				break
@@ -224,6 +225,9 @@ func (t teller) chapter(c *chapter) {
 	if source := t.source(c.load.Source); source.known {
 		origin += ", from " + source.short
 	}
+	if len(c.load.Agents) > 0 {
+		origin += ", as changed by " + advice.Agents(c.load.Agents)
+	}
 	if c.load.Err != nil {
 		t.line("rejected", "%s, with %s", origin, simple(c.load.Err.Class))
 		return
@@ -235,7 +239,10 @@ func (t teller) chapter(c *chapter) {
 		if slices.Equal(e.trail.frames, c.trail.frames) && slices.Equal(e.trail.steps, c.trail.steps) {
 			e.trail = trail{} // The request above shows the same trail.
 		}
-		t.step(map[trace.Kind]string{trace.Linking: "linked", trace.Init: "initialised", trace.Unload: "unloaded"}[e.Kind], e.Event, e.trail)
+		t.step(map[trace.Kind]string{trace.Linking: "linked", trace.Init: "initialised", trace.Unload: "unloaded", trace.Redefine: "redefined"}[e.Kind], e.Event, e.trail)
+		if e.Kind == trace.Redefine && len(e.Agents) > 0 {
+			t.line("", "as changed by %s", advice.Agents(e.Agents))
+		}
 		initialised = initialised || e.Kind == trace.Init
 	}
 	if !initialised {

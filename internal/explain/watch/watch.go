@@ -259,6 +259,9 @@ func (w *Watch) source(name string) source {
 
 // isJDKs reports whether an event is the JDK's own business.
 func (w *Watch) isJDKs(e *trace.Event) bool {
+	if len(e.Agents) > 0 || e.Kind == trace.Redefine {
+		return false
+	}
 	if e.Kind == trace.Resource { // The JDK reads files of its own, and asks for services that nobody supplies.
 		sources, _ := w.locate(e)
 		return w.inJDK(e.Asker.Name, e.Asker.Source) && !slices.ContainsFunc(sources, func(name string) bool { return !w.source(name).inJDK })

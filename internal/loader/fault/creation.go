@@ -126,6 +126,13 @@ func Unverifiable(c *class.Class, err error) error {
 	return f.on(err)
 }
 
+// NotRedefined is for a class whose new class file, which came from some agents, was refused.
+func NotRedefined(c *class.Class, agents []string, reason string, err error) error {
+	f := blame(trace.NotRedefined, c, nil)
+	f.About.Agents, f.Flaw = agents, &verify.Flaw{Reason: reason}
+	return f.on(err)
+}
+
 // ErroneousSupertype is for linking a subtype of a class whose initialisation has failed.
 func ErroneousSupertype(super *class.Class) error {
 	return blame(trace.InitFailedEarlier, super, nil).on(throw.New(throw.NoClassDefFoundError, super.String()))

@@ -87,5 +87,5 @@ func asException(t *java.Env, err error) error {
 	default:
 		e = throw.New(throw.InternalError, "class redefinition failed: invalid class")
 	}
-	return e
+	return refusal.Explain(e)
 }

@@ -21,7 +21,7 @@ const (
 
 // attributeBytes returns the contents of an attribute that Java 5 or later defines, or null.
 func attributeBytes(t *java.Env, c *class.Class, attributes classfile.Attributes, name string) (heap.Ref, error) {
-	if contents, ok := attributes.Find(name); ok && c.File.Major >= classfile.Java5 {
+	if contents, ok := c.ReflectedAttribute(attributes, name); ok && c.File.Major >= classfile.Java5 {
 		return t.NewBytes(contents)
 	}
 	return heap.Null, nil

@@ -33,10 +33,11 @@ func reading(read func(constant) (heap.Value, error), tags ...classfile.Tag) jav
 	return func(t *java.Env, a java.Args) (heap.Value, error) {
 		handle, index := a[1].Ref(), a[2].Int()
 		c := t.Classes.Mirrored(handle)
-		if err := checkConstant(&c.File.Pool, index, tags...); err != nil {
+		pool, i := c.ReflectedConstant(int(index))
+		if err := checkConstant(pool, int32(i), tags...); err != nil {
 			return heap.Void, err
 		}
-		return read(constant{t, c.Current, &c.File.Pool, classfile.Index(index)})
+		return read(constant{t, c.First(), pool, classfile.Index(i)})
 	}
 }
 
@@ -77,7 +78,7 @@ func newPoolMethods() []native.Method {
 
 func poolSize(t *java.Env, a java.Args) (heap.Value, error) {
 	handle := a[1].Ref()
-	return heap.Int(int32(t.Classes.Mirrored(handle).File.Pool.Len())), nil
+	return heap.Int(int32(t.Classes.Mirrored(handle).First().File.Pool.Len())), nil
 }
 
 func (k constant) tag() (heap.Value, error)    { return heap.Int(int32(k.pool.Tag(k.index))), nil }
