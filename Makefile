@@ -5,10 +5,14 @@ COMMIT := $(shell git describe --always --abbrev=12 --exclude='*' --dirty=+chang
 LINT_VERSION := 2.12.2
 LINT := bin/lint-$(LINT_VERSION)/bin/golangci-lint
 
-.PHONY: build run test race arm64 lint bench dist clean
+.PHONY: build static run test race arm64 lint bench dist clean
 
 build:
 	go build -ldflags='-X main.builtFrom=$(COMMIT)' -o bin/gojava ./cmd/gojava
+
+# The static build needs no C library, and cannot run native code.
+static:
+	go build -tags static -ldflags='-X main.builtFrom=$(COMMIT)' -o bin/gojava-static ./cmd/gojava
 
 run: build
 	@home=$$(scripts/jdk) && JAVA_HOME=$$home examples/three-loaders/run bin/gojava

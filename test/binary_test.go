@@ -42,7 +42,7 @@ var gojavaBinary = sync.OnceValues(func() (string, error) {
 	build := exec.Command("go", "build", "-race="+strconv.FormatBool(thread.Race), "-o", path, "../cmd/gojava")
 	emulated := os.Getenv("GOJAVA_TEST_ARM64") != ""
 	if emulated {
-		build.Env = append(os.Environ(), "GOARCH=arm64")
+		build.Env = append(os.Environ(), "GOARCH=arm64", "GOFLAGS=-tags=static") // There is no C library for it here.
 	}
 	if messages, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building gojava: %w\n%s", err, messages)

@@ -14,13 +14,14 @@ import (
 	"gojava/internal/home"
 	"gojava/internal/launch"
 	"gojava/internal/sys"
+	"gojava/internal/sys/c"
 )
 
 func main() {
 	if err := sys.HideGoVariables(); err != nil {
 		fmt.Fprintln(os.Stderr, "gojava: warning: cannot start again without Go's variables, such as GODEBUG:", err)
 	}
-	os.Exit(execute(os.Args, os.Stdout, os.Stderr))
+	c.Exit(execute(os.Args, os.Stdout, os.Stderr))
 }
 
 // An exitStatus is the error of a command that has said all that there is to say.
@@ -48,7 +49,7 @@ const endOfCommands = "--"
 
 func isSubcommand(root *cobra.Command, word string) bool {
 	return slices.Contains([]string{"completion", cobra.ShellCompRequestCmd, cobra.ShellCompNoDescRequestCmd}, word) ||
-		slices.ContainsFunc(root.Commands(), func(c *cobra.Command) bool { return c.Name() == word })
+		slices.ContainsFunc(root.Commands(), func(cmd *cobra.Command) bool { return cmd.Name() == word })
 }
 
 // newRootCommand declares gojava's subcommands and its own long flags. A flag declared here is

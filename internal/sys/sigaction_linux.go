@@ -74,3 +74,35 @@ func changeMask(how int, set, old *unix.Sigset_t) {
 		panic("sys: rt_sigprocmask: " + err.Error())
 	}
 }
+
+// BlockPreemption holds Go's pre-emption signal back from the caller's kernel thread, to which it must be
+// locked. Go can then stop the goroutine only at a function call.
+func BlockPreemption() (undo func()) {
+	var held, before unix.Sigset_t
+	held.Val[0] = 1 << (unix.SIGURG - 1)
+	changeMask(unix.SIG_BLOCK, &held, &before)
+	return func() {
+		if before.Val[0]&held.Val[0] == 0 {
+			changeMask(unix.SIG_UNBLOCK, &held, nil)
+		}
+	}
+}
+
+// InterposeHandler puts a handler with C's convention in front of a signal's, whose address it first stores in next.
+func InterposeHandler(sig Signal, handler uintptr, next *uintptr) {
+	action := actionOf(sig)
+	*next = action.handler
+	action.handler = handler
+	setAction(sig, action)
+}
+
+// UseAlternateStack makes every handler run on its thread's alternate stack, if that has one.
+func UseAlternateStack() {
+	const onStack = 0x08000000 // SA_ONSTACK
+	for sig := Signal(1); sig <= lastSignal; sig++ {
+		if action := actionOf(sig); action.handler > ignoringHandler && action.flags&onStack == 0 {
+			action.flags |= onStack
+			setAction(sig, action)
+		}
+	}
+}
