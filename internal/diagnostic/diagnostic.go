@@ -95,7 +95,7 @@ func (c *call) enterJava() error {
 
 // All returns the commands in the order of their names.
 func (c *Commands) All() []Command {
-	all := slices.Concat(vmCommands(), flagCommands(), threadCommands(), heapCommands(), loaderCommands(), c.agentCommands())
+	all := slices.Concat(vmCommands(), flagCommands(), c.threadCommands(), heapCommands(), loaderCommands(), c.agentCommands())
 	all = append(all, Command{
 		Name: "help", Description: "List the commands, or describe one.", Impact: "Low", run: (*call).help,
 		Parameters: []Parameter{

@@ -86,11 +86,17 @@ func (c *call) heapDump() error {
 		c.line("Compression level out of range (1-9): %d", order.GzipLevel)
 		return nil
 	}
-	c.announceDump(c.t, c, order)
+	if c.Config.JDK.Release.AnnouncesHeapDumps() {
+		c.announceDump(c.t, c, order)
+	} else if _, err := c.DumpHeap(c.t, order); err != nil {
+		c.line("%s", Reason(err))
+	} else {
+		c.line("Heap dump file created")
+	}
 	return nil
 }
 
-// DumpOnOutOfMemory writes the dump that -XX:+HeapDumpOnOutOfMemoryError asks for, if it is on.
+// DumpOnOutOfMemory writes the dump that -XX:+HeapDumpOnOutOfMemoryError asks for, if it is on. The world is stopped.
 func (c *Commands) DumpOnOutOfMemory(t *java.Env, problem string) {
 	values := arguments{}
 	for _, s := range c.VM.Flags() {
@@ -109,10 +115,8 @@ func (c *Commands) DumpOnOutOfMemory(t *java.Env, problem string) {
 	} else if info, err := os.Stat(order.Path); err == nil && info.IsDir() {
 		order.Path = strings.TrimSuffix(order.Path, "/") + "/" + name
 	}
-	t.StopTheWorld(func() {
-		fmt.Fprintln(c.Output, problem)
-		c.announceDump(t, c.Output, order)
-	})
+	fmt.Fprintln(c.Output, problem)
+	c.announceDump(t, c.Output, order)
 }
 
 // WithPID replaces %p by the process's ID, and %% by a percent sign.

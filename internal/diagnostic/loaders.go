@@ -24,6 +24,14 @@ func loaderCommands() []Command {
 		},
 		{Name: "VM.classloader_stats", Description: "Count the classes of each class loader.", Impact: impact, run: (*call).loaderStats},
 		{
+			Name: "VM.class_hierarchy", Description: "Print the loaded classes as a tree of subclasses.", Impact: impact, run: (*call).hierarchy,
+			Parameters: []Parameter{
+				{Name: "classname", Description: "Print only this class and its superclasses", Type: Text},
+				switchOption("-s", "Print that class's subclasses too"),
+				switchOption("-i", "Print the interfaces that each class declares"),
+			},
+		},
+		{
 			Name: "VM.why", Description: "Say why a class is loaded, by which loader and from where, or why it is not.", Impact: impact, run: (*call).why,
 			Parameters: []Parameter{{Name: "class", Description: "Its binary name, such as com.example.Shop$Till", Type: Text, Mandatory: true}},
 		},

@@ -11,8 +11,8 @@ import (
 	"gojava/internal/inspect"
 )
 
-func threadCommands() []Command {
-	return []Command{
+func (c *Commands) threadCommands() []Command {
+	commands := []Command{
 		{
 			Name: "Thread.print", Description: "Print every thread's stack and locks, and any deadlocks.",
 			Impact: "Medium: Depends on the number of threads, and with -l on the size of the heap.", run: (*call).printThreads,
@@ -26,6 +26,18 @@ func threadCommands() []Command {
 			Impact: "Medium: Depends on the number of threads.", run: (*call).printThreadsOnOutput,
 		},
 	}
+	if c.Config.JDK.Release.DumpsThreadsToFile() {
+		commands = append(commands, Command{
+			Name: "Thread.dump_to_file", Description: "Have the library write the stacks of all threads to a file.",
+			Impact: "Medium: Depends on the number of threads.", Controls: true, runsJava: true, run: (*call).dumpThreadsToFile,
+			Parameters: []Parameter{
+				{Name: "filepath", Description: "The file, in which %p stands for the process's ID", Type: Text, Mandatory: true},
+				switchOption("-overwrite", "Replace a file that exists"),
+				{Name: "-format", Description: "plain or json", Type: Text, Default: "plain", IsOption: true},
+			},
+		})
+	}
+	return commands
 }
 
 // ThreadDump returns every thread's stack and locks. The world must be stopped. See [dump.Text] for the synchronizers.
@@ -65,4 +77,20 @@ func (c *call) printThreadsOnOutput() (err error) {
 	c.t.StopTheWorld(func() { text = c.ThreadDump(nil) })
 	c.t.Blocking(func() { _, err = io.WriteString(c.Output, text) })
 	return asException(err)
+}
+
+func (c *call) dumpThreadsToFile() error {
+	method := "dumpThreads"
+	if c.args["-format"] == "json" {
+		method = "dumpThreadsToJson"
+	}
+	path, err := c.t.NewString(WithPID(c.args["filepath"]))
+	if err != nil {
+		return err
+	}
+	reply, err := c.t.CallStatic("jdk/internal/vm/ThreadDumper", method+"(Ljava/lang/String;Z)[B", path.Value(), heap.Bool(c.args.on("-overwrite")))
+	if err == nil {
+		c.Write(c.t.Heap.Bytes(reply.Ref()))
+	}
+	return err
 }

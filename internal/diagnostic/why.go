@@ -56,6 +56,8 @@ func factsOf(u *class.Universe, typed string) *ClassFacts {
 		}
 	}
 	facts := &ClassFacts{Name: name, Loaded: tracker.Loaded(u)}
+	own := slices.DeleteFunc(slices.Clone(classes), (*class.Class).IsPrivileged) // These go first, as long lists are cut.
+	classes = append(own, slices.DeleteFunc(classes, func(c *class.Class) bool { return !c.IsPrivileged() })...)
 	users := facts.readPools(classes)
 	for _, c := range byName[name] {
 		d := Definition{Party: tracker.PartyOf(c), Module: moduleOf(c), State: c.State(), Causes: causesOf(c, byName), Users: users[c]}

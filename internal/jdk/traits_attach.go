@@ -42,3 +42,9 @@ func (r Release) HistogramHeading() string {
 
 // GuardsDiagnosticCommands reports whether the bean is told the permission that each command needs.
 func (r Release) GuardsDiagnosticCommands() bool { return r < 24 }
+
+// AnnouncesHeapDumps reports whether the VM tells a tool the file and size of a dump. Before, jmap named the file itself.
+func (r Release) AnnouncesHeapDumps() bool { return r >= 9 }
+
+// DumpsThreadsToFile reports whether the library can write the stacks of all threads, as text or JSON.
+func (r Release) DumpsThreadsToFile() bool { return r >= 21 }

@@ -47,8 +47,12 @@ func (vm *VM) Exhausted(t *java.Env, message string) {
 	}
 	failure := &vm.config.Failure
 	problem := "java.lang.OutOfMemoryError: " + message
-	if !vm.wasExhausted.Swap(true) {
-		vm.host.Commands.DumpOnOutOfMemory(t, problem)
+	if !vm.wasExhausted.Load() {
+		t.StopTheWorld(func() { // No other thread may find the flag set, and exit, before the dump is written.
+			if !vm.wasExhausted.Swap(true) {
+				vm.host.Commands.DumpOnOutOfMemory(t, problem)
+			}
+		})
 	}
 	runs := failure.OnOutOfMemory != "" && !vm.ranOutOfMemory.Swap(true)
 	if !runs && !failure.CrashOnOutOfMemory && !failure.ExitOnOutOfMemory {

@@ -84,6 +84,11 @@ func Write(w io.Writer, h *inspect.Heap, objects Objects) error {
 	for _, c := range classes {
 		d.class(c)
 	}
+	for _, t := range h.Threads { // Readers must meet a thread before the roots in its frames.
+		d.entry(threadRoot, t.Object)
+		d.u4(d.threads[t])
+		d.u4(emptyTrace + d.threads[t])
+	}
 	for root := range h.Roots() {
 		d.root(root)
 	}
@@ -164,10 +169,7 @@ func (d *dumper) trace(thread uint32, frames []id) {
 func (d *dumper) root(r inspect.Root) {
 	thread := d.threads[r.Thread]
 	switch {
-	case r.Kind == inspect.ThreadObject:
-		d.entry(threadRoot, r.Object)
-		d.u4(thread)
-		d.u4(emptyTrace + thread)
+	case r.Kind == inspect.ThreadObject: // It has been written.
 	case r.Kind == inspect.RunningClass && !r.Frame.Method.Class.IsUnloadable(): // It is a system class too.
 	case r.Kind == inspect.RunningClass, r.Kind == inspect.Local:
 		d.entry(frameRoot, r.Object)
