@@ -2,7 +2,6 @@ package vm
 
 import (
 	"cmp"
-	"os"
 	"slices"
 
 	"gojava/internal/callsite"
@@ -115,7 +114,7 @@ func (vm *VM) describeHost(boot *BootSource) error {
 	h.Processors = cmp.Or(c.ActiveProcessors, sys.Processors())
 	h.Arena = malloc.New()
 	h.Assertions = c.Assertions
-	locale := currentLocale(os.Getenv, os.DirFS("/"))
+	locale := processLocale()
 	h.Encoding = locale.encoding
 	h.Platform = platformProperties(c, locale, folder)
 	return nil

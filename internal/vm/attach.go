@@ -13,6 +13,7 @@ import (
 	"gojava/internal/java"
 	"gojava/internal/natives/instrument"
 	"gojava/internal/sys"
+	"gojava/internal/sys/accounts"
 )
 
 // openToTools lets jps find the VM, and jcmd attach. It runs beside the main thread, which does not wait for it.
@@ -27,7 +28,7 @@ func (vm *VM) openToTools() {
 	if c.Attach.NoPerfData {
 		return
 	}
-	if user, _ := sys.Users.ByID(os.Geteuid()); user.Name != "" {
+	if user, _ := accounts.Users.ByID(os.Geteuid()); user.Name != "" {
 		_ = vm.endpoint.Publish(user.Name, vm.counters()) // As under java, a /tmp that is full or read-only only hides the VM from jps.
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"gojava/internal/config"
 	"gojava/internal/natives/native"
+	"gojava/internal/sys/libc"
 )
 
 // A locale is what the C library would make of the environment.
@@ -62,14 +63,36 @@ func currentLocale(getenv func(string) string, root fs.FS) locale {
 		found[name] = installed
 	}
 	messages, characters := found[nameOf("LC_MESSAGES")], found[nameOf("LC_CTYPE")]
-	if characters.encoding == "EUC-JP" { // Linux's lacks JIS X 0212, so Java has a charset for it.
-		characters.encoding = "EUC-JP-LINUX"
+	return locale{messages.name, characters.name, javaEncoding(characters.encoding)}
+}
+
+func javaEncoding(codeset native.Encoding) native.Encoding {
+	if codeset == "EUC-JP" { // Linux's lacks JIS X 0212, so Java has a charset for it.
+		return "EUC-JP-LINUX"
 	}
-	return locale{messages.name, characters.name, characters.encoding}
+	return codeset
+}
+
+// processLocale asks the C library. The static build has none, and reads its files.
+func processLocale() locale {
+	l, err := libc.AdoptLocale()
+	if err != nil {
+		return currentLocale(os.Getenv, os.DirFS("/"))
+	}
+	return locale{expandLocale(l.Messages), expandLocale(l.Characters), javaEncoding(native.Encoding(l.Codeset))}
+}
+
+// expandLocale parses a name that setlocale returned, which may be an alias such as "french".
+func expandLocale(name string) localeName {
+	n := parseLocale(name)
+	if n.country != "" || n.language == "C" {
+		return n
+	}
+	return parseLocale(cmp.Or(localeStore{root: os.DirFS("/")}.resolveAlias(name), name))
 }
 
 // NamesAreASCII reports whether the locale keeps Java code from opening a file with any other name.
-func NamesAreASCII() bool { return currentLocale(os.Getenv, os.DirFS("/")).encoding == native.ASCII }
+func NamesAreASCII() bool { return processLocale().encoding == native.ASCII }
 
 // forJava returns the language that a JDK takes a locale for, and any country and script.
 func (n localeName) forJava() config.Properties {

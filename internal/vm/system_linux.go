@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"gojava/internal/sys"
+	"gojava/internal/sys/accounts"
 )
 
 func systemVersion() string {
@@ -33,7 +33,7 @@ func workingFolder() (string, error) {
 
 // currentUser returns the user's name and home, or "?" as java does for a user with no entry.
 func currentUser() (name, home string) {
-	if user, _ := sys.Users.ByID(os.Getuid()); user.Name != "" {
+	if user, _ := accounts.Users.ByID(os.Getuid()); user.Name != "" {
 		return user.Name, user.Home
 	}
 	return "?", "?"

@@ -1,13 +1,9 @@
 package net
 
 import (
-	"context"
-	"errors"
-	gonet "net"
 	"net/netip"
 	"os"
 	"slices"
-	"strings"
 
 	"gojava/internal/heap"
 	"gojava/internal/java"
@@ -64,9 +60,6 @@ func (n *network) lookupTables() []native.Table {
 	}
 }
 
-// systemResolver follows /etc/hosts, /etc/resolv.conf and /etc/nsswitch.conf without the C library.
-func systemResolver() *gonet.Resolver { return &gonet.Resolver{PreferGo: true} }
-
 func hostName() string {
 	if name, err := os.Hostname(); err == nil {
 		return name
@@ -106,7 +99,7 @@ func addressesOfName(t *java.Env, name heap.Ref, policy lookupPolicy) (heap.Valu
 	if name == heap.Null {
 		return heap.Void, throw.New(throw.NullPointerException, "host argument is null")
 	}
-	var found []netip.Addr
+	var found []socket.Endpoint
 	var err error
 	text := t.GoString(name)
 	t.Blocking(func() { found, err = resolve(systemResolver(), text, policy) })
@@ -114,39 +107,29 @@ func addressesOfName(t *java.Env, name heap.Ref, policy lookupPolicy) (heap.Valu
 		return heap.Void, err
 	}
 	addresses := make([]heap.Ref, len(found))
-	for i, ip := range found {
-		if addresses[i], err = inet.NewAddress(t, socket.Endpoint{IP: ip}, name); err != nil {
+	for i, endpoint := range found {
+		if addresses[i], err = inet.NewAddress(t, endpoint, name); err != nil {
 			return heap.Void, err
 		}
 	}
 	return native.Object(newArray(t, "java/net/InetAddress", addresses))
 }
 
-// resolve returns the distinct addresses of a name. It fails with the words of gai_strerror(3).
-func resolve(resolver *gonet.Resolver, name string, policy lookupPolicy) ([]netip.Addr, error) {
-	network := "ip"
-	switch policy & (wantIPv4 | wantIPv6) {
-	case wantIPv4:
-		network = "ip4"
-	case wantIPv6:
-		network = "ip6"
-	}
-	found, err := resolver.LookupNetIP(context.Background(), network, name)
+// resolve returns the distinct addresses of a name, in the policy's order.
+func resolve(r resolver, name string, policy lookupPolicy) ([]socket.Endpoint, error) {
+	found, err := r.addresses(name, policy&(wantIPv4|wantIPv6))
 	if err != nil {
-		if failure, ok := errors.AsType[*gonet.DNSError](err); ok && !failure.IsNotFound {
-			return nil, throw.New(inet.UnknownHostException, name+": Temporary failure in name resolution")
-		}
-		return nil, throw.New(inet.UnknownHostException, name+": Name or service not known")
+		return nil, throw.New(inet.UnknownHostException, name+": "+err.Error())
 	}
-	var preferred, rest []netip.Addr
-	for _, ip := range found {
+	var preferred, rest []socket.Endpoint
+	for _, e := range found {
 		list := &rest
-		ip = ip.Unmap().WithZone("")
-		if ip.Is4() && policy&ipv4First != 0 || ip.Is6() && policy&ipv6First != 0 {
+		e.IP = e.IP.Unmap().WithZone("")
+		if e.IP.Is4() && policy&ipv4First != 0 || e.IP.Is6() && policy&ipv6First != 0 {
 			list = &preferred
 		}
-		if !slices.Contains(*list, ip) {
-			*list = append(*list, ip)
+		if !slices.Contains(*list, e) {
+			*list = append(*list, e)
 		}
 	}
 	return append(preferred, rest...), nil
@@ -155,11 +138,10 @@ func resolve(resolver *gonet.Resolver, name string, policy lookupPolicy) ([]neti
 func nameOfAddress(t *java.Env, a java.Args) (heap.Value, error) {
 	address := a[1].Ref()
 	ip, _ := netip.AddrFromSlice(t.Heap.Bytes(address))
-	var names []string
-	// Valid names come back even when others in the answer were not.
-	t.Blocking(func() { names, _ = systemResolver().LookupAddr(context.Background(), ip.String()) })
-	if len(names) == 0 {
+	var name string
+	t.Blocking(func() { name = systemResolver().name(ip) })
+	if name == "" {
 		return heap.Void, throw.New(inet.UnknownHostException, "")
 	}
-	return native.Object(t.NewString(strings.TrimSuffix(names[0], ".")))
+	return native.Object(t.NewString(name))
 }

@@ -71,7 +71,11 @@ func TestResolve(t *testing.T) {
 		{"so is a failing server", "broken.test.", wantIPv4, "java.net.UnknownHostException: broken.test.: Temporary failure in name resolution"},
 	} {
 		t.Run(tt.rule, func(t *testing.T) {
-			addresses, err := resolve(resolver, tt.name, tt.policy)
+			found, err := resolve(goResolver{resolver}, tt.name, tt.policy)
+			var addresses []netip.Addr
+			for _, endpoint := range found {
+				addresses = append(addresses, endpoint.IP)
+			}
 			got := fmt.Sprint(addresses)
 			if err != nil {
 				got = err.Error()

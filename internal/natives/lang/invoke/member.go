@@ -116,8 +116,8 @@ func Expand(t *java.Env, ref object.Fields, m *class.Method) error {
 	return nil
 }
 
-// descriptorOf returns the descriptor of a MemberName's type: a Class, a MethodType or the text itself.
-func descriptorOf(t *java.Env, typ heap.Ref) string {
+// DescriptorOf returns the descriptor of a MemberName's type: a Class, a MethodType or the text itself.
+func DescriptorOf(t *java.Env, typ heap.Ref) string {
 	u := t.Classes
 	switch u.ClassOf(typ) {
 	case u.Known.Class:

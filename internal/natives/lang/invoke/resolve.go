@@ -58,7 +58,7 @@ func (r *resolver) resolve(t *java.Env, memberName heap.Ref, l lookup) (heap.Val
 	}
 	ref := reference{
 		kind: self.flags().kind(), named: t.Classes.Mirrored(self.Ref("clazz")),
-		name: t.ModifiedString(self.Ref("name")), descriptor: descriptorOf(t, self.Ref("type")),
+		name: t.ModifiedString(self.Ref("name")), descriptor: DescriptorOf(t, self.Ref("type")),
 	}
 	if ref.named.File != nil {
 		if err := t.Link(ref.named, loader.Why{Reason: trace.MethodHandle, For: l.caller}); err != nil {

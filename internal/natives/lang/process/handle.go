@@ -6,7 +6,7 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/java"
-	"gojava/internal/sys"
+	"gojava/internal/sys/accounts"
 	"gojava/internal/throw"
 )
 
@@ -70,7 +70,8 @@ func (p processes) describe(t *java.Env, a java.Args) (heap.Value, error) {
 		info.SetLong("startTime", p.startMillis(s))
 	}
 	if owner, alive := process.Owner(pid); alive {
-		user, _ := sys.Users.ByID(owner)
+		var user accounts.Account
+		t.Blocking(func() { user, _ = accounts.Users.ByID(owner) })
 		if err := p.setText(t, info, "user", user.Name); err != nil {
 			return heap.Void, err
 		}

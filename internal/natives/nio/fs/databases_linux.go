@@ -9,27 +9,27 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/java"
-	"gojava/internal/sys"
+	"gojava/internal/sys/accounts"
 )
 
-// An accountFile answers the JDK's questions about users or groups. Java names an account that is
+// An accountDatabase answers the JDK's questions about users or groups. Java names an account that is
 // not found by its number.
-type accountFile sys.AccountFile
+type accountDatabase accounts.Database
 
-const users, groups = accountFile(sys.Users), accountFile(sys.Groups)
+const users, groups = accountDatabase(accounts.Users), accountDatabase(accounts.Groups)
 
-func (f accountFile) name(a args) (string, error) {
+func (f accountDatabase) name(a args) (string, error) {
 	id := a.int(0)
-	account, err := sys.AccountFile(f).ByID(id)
+	account, err := accounts.Database(f).ByID(id)
 	if account.Name == "" && err == nil {
 		err = unix.ENOENT
 	}
 	return account.Name, err
 }
 
-func (f accountFile) id(a args) (int, error) {
+func (f accountDatabase) id(a args) (int, error) {
 	name := a.string(0)
-	account, err := sys.AccountFile(f).ByName(name)
+	account, err := accounts.Database(f).ByName(name)
 	return account.ID, err
 }
 

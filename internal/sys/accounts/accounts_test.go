@@ -1,4 +1,4 @@
-package sys
+package accounts
 
 import (
 	"os"
@@ -12,7 +12,7 @@ func TestFindAccount(t *testing.T) {
 		t.Fatal(err)
 	}
 	for id, want := range map[int]Account{7: {"staff", 7, ""}, 8: {"me", 8, "/home/me"}, -2: {"high", -2, ""}, 0: {ID: -1}} {
-		if got, err := AccountFile(file).ByID(id); got != want || err != nil {
+		if got, err := Database(file).find(func(a Account) bool { return a.ID == id }); got != want || err != nil {
 			t.Errorf("account %d = %+v, %v; want %+v", id, got, err, want)
 		}
 	}
