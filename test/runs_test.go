@@ -1,8 +1,10 @@
 package test
 
 import (
+	"archive/zip"
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -43,6 +45,7 @@ func TestExplainingRuns(t *testing.T) {
 		for name, test := range map[string]func(workshop){
 			"services": testServices, "drivers": testDrivers, "resources": testResources, "casts": testCasts, "signatures": testSignatures,
 			"loaders": testOtherLoaders, "noise": testNoise, "deadlock": testInitialiserDeadlock, "lookups": testResourceLookups,
+			"page": testExplanationsOnPage,
 		} {
 			t.Run(fmt.Sprint("jdk", j.Release, "/", name), func(t *testing.T) {
 				w := workshop{newShell(t, j), builder.dir}
@@ -109,6 +112,16 @@ func testServices(w workshop) {
 	w.fails(line, "META-INF/service/api.Codec, where nothing looks")
 	w.pack("codecs.jar", "main/packed", codecs+"packed.PackedCodec")
 	w.works(line)
+
+	// The first byte of a deflated member says what kind its first block is, and there is no fourth kind.
+	w.pack("torn.jar", codecs+"packed.PackedCodec")
+	torn, err := zip.OpenReader(filepath.Join(w.dir, "torn.jar"))
+	w.must(err)
+	start, err := torn.File[len(torn.File)-1].DataOffset()
+	w.must(errors.Join(err, torn.Close()))
+	content := w.read("torn.jar")
+	w.write("torn.jar", content[:start]+"\x07"+content[start+1:])
+	w.fails("-cp app.jar:api.jar:torn.jar:codecs.jar app.Run find packed", "api.Codec in torn.jar cannot be read", "Fix: build or download torn.jar again")
 
 	w.pack("all.jar", "main/app", "main/api", "main/plain", "main/packed", codecs+"plain.PlainCodec")
 	w.fails("-cp all.jar app.Run find packed", "lists only plain.PlainCodec", "not listed: packed.PackedCodec in all.jar", "ServicesResourceTransformer")
@@ -283,4 +296,29 @@ func testResourceLookups(w workshop) {
 	}
 	w.contains(run("--trace=resource --trace-format=json app.Run bundle conf.settings"), `"v":1,"event":"resource","class":""`, `"resource":"conf/settings.properties","found":["app.jar"]`)
 	w.lacks(run("--trace app.Run find plain"), "] resource")
+}
+
+// testExplanationsOnPage covers the failures that no event of class loading stands for.
+func testExplanationsOnPage(w workshop) {
+	program, err := exec.LookPath("chromium")
+	if err != nil {
+		w.Skip("needs chromium on PATH")
+	}
+	shows := func(parts ...string) {
+		w.Helper()
+		seen, _ := browser{w.shell, program}.visit("run.html", "", `see("failures", "failures")`)
+		w.contains(seen["failures"], parts...)
+	}
+	w.pack("codecs.jar", "main/odd", codecs+"odd.Codecs$Stranger")
+	w.fails("--report run.html -cp app.jar:api.jar:codecs.jar app.Run find packed")
+	shows("ServiceConfigurationError", "uncaught", "which is no api.Codec", "Fix:")
+	w.until("Fix:", "--explain", "--report", "run.html", "-cp", "app.jar", "app.Run", "deadlock")
+	shows("Class initialisation has deadlocked", `"one" needs app.Run$Right`, "Fix:")
+	if w.jdk.Release >= 17 {
+		w.fails("--report run.html -cp app.jar app.Run pry")
+		shows("InaccessibleObjectException", "uncaught", "--add-opens java.base/java.lang=ALL-UNNAMED")
+		w.works("--add-opens java.base/java.lang=ALL-UNNAMED -cp app.jar app.Run pry")
+		w.fails("--report run.html --add-modules absent -cp app.jar app.Run pry")
+		shows("absent", "Fix:")
+	}
 }

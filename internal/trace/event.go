@@ -189,6 +189,11 @@ const (
 // IsCustom reports whether there is a loader, and it is none of the built-in ones.
 func (l *Loader) IsCustom() bool { return l != nil && strings.Contains(l.Name, "#") }
 
+// Descends reports whether a loader is another, or has it among its parents. Either may be nil.
+func (l *Loader) Descends(ancestor *Loader) bool {
+	return l != nil && ancestor != nil && (l.Name == ancestor.Name || l.Parent.Descends(ancestor))
+}
+
 // An Event is one step in the life of a class. Class names are binary names, with dots.
 type Event struct {
 	Kind   Kind

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gojava/internal/class"
+	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/object"
@@ -17,7 +18,13 @@ const mostFrames = 64
 
 // Describe returns a Throwable of a thread, with its causes.
 func Describe(t *java.Env, throwable heap.Ref) *trace.Thrown {
-	links := slices.Collect(object.ThrownOf(t.Classes, throwable).Chain())
+	var links []*object.Thrown
+	isListed := func(e *object.Thrown) bool {
+		return slices.ContainsFunc(links, func(link *object.Thrown) bool { return link.Ref == e.Ref })
+	}
+	for next := object.ThrownOf(t.Classes, throwable); next != nil && !isListed(next); next = ownCause(links[len(links)-1]) {
+		links = slices.AppendSeq(links, next.Chain())
+	}
 	described := &trace.Thrown{Thread: t.Name()}
 	for _, link := range links {
 		described.Chain = append(described.Chain, link.Describe())
@@ -33,6 +40,26 @@ func Describe(t *java.Env, throwable heap.Ref) *trace.Thrown {
 		return frames
 	}
 	return described
+}
+
+// ownCause returns the Throwable in a field of a class that overrides getCause, or nil. JAXBException,
+// NamingException and others that are older than chained exceptions keep their cause so.
+func ownCause(e *object.Thrown) *object.Thrown {
+	for c := e.Class; c.Name != object.ThrowableClass; c = c.Super {
+		if c.DeclaredMethod("getCause", "()Ljava/lang/Throwable;") == nil {
+			continue
+		}
+		for i := range c.Fields {
+			field := &c.Fields[i]
+			if field.IsStatic() || field.Kind != classfile.Reference {
+				continue
+			}
+			if ref := field.Get(e.Ref).Ref(); ref != heap.Null && c.Universe().ClassOf(ref).Ancestor(object.ThrowableClass) != nil {
+				return object.ThrownOf(c.Universe(), ref)
+			}
+		}
+	}
+	return nil
 }
 
 // DescribeNew is [Describe] for an exception that the thread is still constructing.

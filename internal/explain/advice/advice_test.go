@@ -81,3 +81,10 @@ func TestHiddenCopyHasTheMethod(t *testing.T) {
 	fault := &trace.Fault{Problem: trace.NoMember, Class: party("a.B", "old.jar"), Name: "main", Descriptor: "([Ljava/lang/String;)V"}
 	et.Contains(t, text(a.Explain(fault, nil)), "a.B (from old.jar) has no method void main(java.lang.String[]).", "put new.jar before it")
 }
+
+func TestLibraryComesBeforeItsBundle(t *testing.T) {
+	class := et.Empty(t, "org/osgi/framework/Version")
+	bundle := et.Jar(t, "lib/bnd.jar", class, et.Empty(t, "tool/A"), et.Empty(t, "tool/B"))
+	a := adviserFor(t, "out", bundle, et.Jar(t, "lib/osgi.jar", class))
+	et.Contains(t, text(a.Absent("org.osgi.framework.Version")), "lib/osgi.jar, lib/bnd.jar", "Fix: add lib/osgi.jar")
+}

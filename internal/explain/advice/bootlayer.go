@@ -111,7 +111,7 @@ func (a *Adviser) badModuleName(advice *Advice, f search.BootFault) {
 func (a *Adviser) sharedPackage(advice *Advice, f search.BootFault) {
 	m, other := f.Module, f.Other
 	advice.Reason = fmt.Sprintf("Modules %s and %s both have the package %s. On the module path, only one module may.",
-		a.module(other), a.module(m), some(f.Packages, 3))
+		a.module(other), a.module(m), Some(f.Packages, 3))
 	if other.Place == nil {
 		advice.suggest("remove %s, as the JDK has that package, or use a version that is meant for this JDK.", m.Source())
 		return
@@ -173,7 +173,7 @@ func (a *Adviser) missingModule(advice *Advice, f search.BootFault) {
 		a.moduleNearby(advice, f.Name)
 	}
 	if advice.Fix == "" && len(present) > 0 {
-		advice.note("The module path has: %s.", some(present, mostListed))
+		advice.note("The module path has: %s.", Some(present, mostListed))
 	} else if advice.Fix == "" {
 		advice.note("The module path has no module. A folder of classes counts only if it has a module-info.class.")
 	}

@@ -127,3 +127,15 @@ func (a *Adviser) wrongCopy(advice *Advice, actual, wanted trace.Party) {
 		}
 	}
 }
+
+func isSystemLoaderCast(message string) bool {
+	return regexp.MustCompile(`ClassLoaders\$AppClassLoader (cannot be cast )?to (class )?java\.net\.URLClassLoader`).MatchString(message)
+}
+
+func (a *Adviser) systemLoaderCast(frames []trace.Frame) Advice {
+	return Advice{
+		Reason: "The app loader has been no URLClassLoader since Java 9, and code for Java 8 casts it to one to list or extend the class path.",
+		Notes:  []string{"The property java.class.path has the list, and a new URLClassLoader can add to it."},
+		Fix:    a.port(a.firstOutsideJDK(frames), fmt.Sprint("Java ", a.Path.JDK.Release)) + ", or run on JDK 8.",
+	}
+}

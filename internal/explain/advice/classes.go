@@ -19,6 +19,7 @@ type classes struct {
 	spellings    dictionary          // Of names. Nil until needed.
 	bySimpleName map[string][]string // The files.
 	packages     map[string]bool
+	byLibrary    map[string]int       // How many there are for each result of [LibraryOf]. Nil until needed.
 	metadata     []string             // The files that may be meant as service files.
 	subtypes     map[string][]subtype // By direct supertype. Nil until needed.
 	count        int                  // Of those that a loader can find, or -1 if the place is too large to list.

@@ -42,7 +42,7 @@ func (a *Adviser) noDriver(message string, frames []trace.Frame) (Advice, bool) 
 	for _, p := range registered {
 		names = append(names, p.Class)
 	}
-	advice.note("%s%s lists %s for %s.", search.ServicesFolder, service, cmp.Or(some(names, 5), "none"), a.LoaderName(l.Loader))
+	advice.note("%s%s lists %s for %s.", search.ServicesFolder, service, cmp.Or(Some(names, 5), "none"), a.LoaderName(l.Loader))
 	for _, p := range own {
 		if fits(p.Class) && !slices.Contains(names, p.Class) {
 			advice.note("%s has %s, but DriverManager looks for drivers only once, and did so on thread %q with that loader.", p.Place.Name, p.Class, l.Thread)

@@ -130,6 +130,6 @@ func (a *Adviser) missingDependency(advice *Advice, path *search.Path, f *trace.
 		names = append(names, name)
 	}
 	if len(names) > 0 {
-		advice.note("The POM of %s asks for %s, not seen on the path.", caller.Name, some(names, 3))
+		advice.note("The POM of %s asks for %s, not seen on the path.", caller.Name, Some(names, 3))
 	}
 }

@@ -185,7 +185,7 @@ func (a *Adviser) used(p trace.Party) *classfile.File {
 // "a copy that ...", as in "has the method".
 func (a *Adviser) findBetterCopy(advice *Advice, f *trace.Fault, merit string, fits test) {
 	path := a.Path
-	if f.User.Loader.IsCustom() && descends(f.User.Loader, f.Class.Loader) {
+	if f.User.Loader.IsCustom() && f.User.Loader.Descends(f.Class.Loader) {
 		path, _ = a.through(f.User.Loader)
 	} else if f.Class.Loader.IsCustom() {
 		path, _ = a.through(f.Class.Loader)
@@ -267,7 +267,7 @@ func (a *Adviser) lookalikes(advice *Advice, f *trace.Fault) {
 		}
 	}
 	if len(others) > 0 {
-		advice.Notes = slices.Insert(advice.Notes, 0, fmt.Sprintf("It has only %s.", some(others, 3)))
+		advice.Notes = slices.Insert(advice.Notes, 0, fmt.Sprintf("It has only %s.", Some(others, 3)))
 	}
 	if advice.Fix == "" {
 		a.otherRelease(advice, f)

@@ -1,8 +1,10 @@
 package advice
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gojava/internal/classfile"
@@ -15,7 +17,7 @@ const (
 	mostJars    = 2000 // Opened there.
 )
 
-// holding returns the places near the path, and not on it, that have a file.
+// holding returns the places near the path, and not on it, that have a file, the likeliest first.
 func (a *Adviser) holding(file string) (places []*search.Place) {
 	if file == "" {
 		return nil
@@ -28,7 +30,39 @@ func (a *Adviser) holding(file string) (places []*search.Place) {
 			places = append(places, place)
 		}
 	}
+	if class, ok := search.ClassOf(file); ok && len(places) > 1 {
+		library := LibraryOf(class)
+		slices.SortStableFunc(places, func(x, y *search.Place) int { return cmp.Compare(a.devotion(y, library), a.devotion(x, library)) })
+	}
 	return places
+}
+
+// devotion returns the share of a JAR's classes that belong to a library, which is small for a tool that bundles it.
+// From a half on, and for a folder, all count the same, so that the nearest wins.
+func (a *Adviser) devotion(place *search.Place, library string) float64 {
+	const enough = 0.5
+	if place.IsFolder() {
+		return enough
+	}
+	all := a.classesOf(place)
+	if all.byLibrary == nil {
+		all.byLibrary = map[string]int{}
+		for _, name := range all.names {
+			all.byLibrary[LibraryOf(name)]++
+		}
+	}
+	return min(enough, float64(all.byLibrary[library])/float64(max(len(all.names), 1)))
+}
+
+// LibraryOf returns the part of a class's package that usually names its library, as org.apache.tools
+// and javax.mail do. For a class without a package, that is the class.
+func LibraryOf(class string) string {
+	parts := strings.Split(cmp.Or(classfile.PackageOfBinary(class), class), ".")
+	keep := 2
+	if len(parts[0]) <= 3 { // A domain, as in org or de.
+		keep = 3
+	}
+	return strings.Join(parts[:min(keep, len(parts))], ".")
 }
 
 // jarIn returns the first of some places that is a JAR in a folder, or nil.

@@ -65,7 +65,7 @@ func (a *Adviser) subtypesIn(place *search.Place) map[string][]subtype {
 		c, _ := a.Path.CopyIn(place, search.ClassFile(name))
 		if file := parse(c); file != nil && classfile.BinaryName(classfile.ToUTF8(file.Name)) == name {
 			for _, super := range supertypes(file) {
-				all.subtypes[super] = append(all.subtypes[super], subtype{name, instantiationFlaw(file) == ""})
+				all.subtypes[super] = append(all.subtypes[super], subtype{name, InstantiationFlaw(file) == ""})
 			}
 		}
 	}
@@ -107,7 +107,7 @@ func (a *Adviser) unlistedProvider(l *Lookup, service string, in incident) (Advi
 	}
 	advice := Advice{Reason: fmt.Sprintf("%s looked for providers of %s, and no service file lists any.", l.Cause.Site, service)}
 	if len(names) > 0 {
-		advice.Reason = fmt.Sprintf("%s looked for providers of %s, and %s lists only %s.", l.Cause.Site, service, l.Resource, some(names, 3))
+		advice.Reason = fmt.Sprintf("%s looked for providers of %s, and %s lists only %s.", l.Cause.Site, service, l.Resource, Some(names, 3))
 	} else {
 		a.inOtherLoader(&advice, &trace.Fault{Class: trace.Party{Loader: l.Loader}, User: l.Asker, Thread: l.Thread, Context: l.Context, ByName: true}, l.Resource)
 		a.misnamedServiceFile(&advice, l.Loader, service)
@@ -127,7 +127,7 @@ func (a *Adviser) unlistedProvider(l *Lookup, service string, in incident) (Advi
 	}
 	if release, library := removedPart("jdk.nashorn."); service == "javax.script.ScriptEngineFactory" && len(names) == 0 && a.Path.JDK.Release >= release && in.isAboutNull() {
 		advice.note("The JDK has had no script engine of its own since release %d.", release)
-		advice.suggest("add %s, to %s.", library, a.homeOf(l.Loader).library())
+		advice.suggest("add %s to %s.", library, a.homeOf(l.Loader).library())
 	}
 	return advice, advice.Fix != ""
 }
@@ -140,16 +140,28 @@ func (a *Adviser) suggestListing(advice *Advice, service string, unlisted []impl
 	for _, c := range unlisted {
 		names = append(names, c.class+" in "+c.place.Name)
 	}
-	advice.note("Present, but not listed: %s.", some(names, 3))
-	first := unlisted[0]
-	if first.place.IsExplicitModule() {
-		advice.suggest("add \"provides %s with %s;\" to the module-info.java of %s, as a named module's service files do not count.", service, first.class, first.place.Name)
+	advice.note("Present, but not listed: %s.", Some(names, 3))
+	advice.suggest("%s", ListingFix(service, unlisted[0].class, unlisted[0].place))
+}
+
+// ListingFix says how to make a class of some place a provider.
+func ListingFix(service, class string, place *search.Place) string {
+	if place.IsExplicitModule() {
+		return fmt.Sprintf("add \"provides %s with %s;\" to the module-info.java of %s, as a named module's service files do not count.", service, class, place.Name)
 	}
-	if first.place.IsFolder() {
-		advice.suggest("add the line %s to %s%s in %s.", first.class, search.ServicesFolder, service, first.place.Name)
+	fix := fmt.Sprintf("add the line %s to %s%s in %s.", class, search.ServicesFolder, service, place.Name)
+	if !place.IsFolder() {
+		fix += fmt.Sprintf(" If that JAR was merged from several, one file has overwritten another: use %s.", mergeServices)
 	}
-	advice.suggest("add the line %s to %s%s in %s. If that JAR was merged from several, one file has overwritten another: use %s.",
-		first.class, search.ServicesFolder, service, first.place.Name, mergeServices)
+	return fix
+}
+
+// RelocatedService explains a service file that has kept its name from before shading.
+func RelocatedService(place *search.Place, file, service string) Advice {
+	return Advice{
+		Reason: fmt.Sprintf("%s has %s, but no such class. The service was moved or relocated by shading, and its file was not.", place.Name, file),
+		Fix:    fmt.Sprintf("rename it to %s%s, and the classes in it likewise. In a shaded JAR, use %s.", search.ServicesFolder, service, mergeServices),
+	}
 }
 
 // misnamedServiceFile looks for a service's file under the name that it had before shading, or in another folder.
@@ -170,8 +182,9 @@ func (a *Adviser) misnamedServiceFile(advice *Advice, l *trace.Loader, service s
 				advice.note("%s has %s, where nothing looks.", place.Name, file)
 				advice.suggest("rename it to %s%s.", search.ServicesFolder, service)
 			case isServiceFile && simpleName(name) == simpleName(service) && visible.Count(search.ClassFile(name)) == 0:
-				advice.note("%s has %s, but no such class. The service was moved or relocated by shading, and its file was not.", place.Name, file)
-				advice.suggest("rename it to %s%s, and the classes in it likewise. In a shaded JAR, use %s.", search.ServicesFolder, service, mergeServices)
+				relocated := RelocatedService(place, file, service)
+				advice.note("%s", relocated.Reason)
+				advice.suggest("%s", relocated.Fix)
 			default:
 				continue
 			}

@@ -11,12 +11,11 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/classpath"
-	"gojava/internal/explain/search"
 	"gojava/internal/jdk"
 	"gojava/internal/trace"
 )
 
-// This file explains code that was built for another release of Java, or for the other of javax and jakarta.
+// This file explains code that was built for another release of Java.
 
 // A history is the public API of each release, which javac keeps in lib/ct.sym for --release. A member
 // such as "9AB/java.base/java/util/List.sig" is a class file without code. Its folder has a digit in base 36
@@ -126,9 +125,12 @@ func removedPart(class string) (release jdk.Release, library string) {
 		{"javax.jws.", 11, "jakarta.jws-api 2.1"},
 		{"javax.activation.", 11, "jakarta.activation 1.2"},
 		{"javax.annotation.P", 11, "jakarta.annotation-api 1.3"}, // PostConstruct and PreDestroy
+		{"com.sun.xml.internal.bind.", 11, "jaxb-runtime 2.3, which implements JAXB,"},
+		{"com.sun.xml.internal.ws.", 11, "jaxws-rt 2.3, which implements JAX-WS,"},
+		{"com.sun.xml.internal.messaging.saaj.", 11, "saaj-impl 1.5, which implements SAAJ,"},
 		{"org.omg.", 11, "a CORBA library"},
 		{"javafx.", 11, "OpenJFX"},
-		{"jdk.nashorn.", 15, "nashorn-core, whose packages begin with org.openjdk"},
+		{"jdk.nashorn.", 15, "nashorn-core, whose packages begin with org.openjdk,"},
 	} {
 		if strings.HasPrefix(class, part.prefix) {
 			return part.release, part.library
@@ -141,10 +143,25 @@ func removedPart(class string) (release jdk.Release, library string) {
 func (a *Adviser) removed(advice *Advice, f *trace.Fault, library string) {
 	if release, replacement := removedPart(f.Class.Name); release == 0 {
 		a.otherRelease(advice, f)
+		a.internal(advice, f)
 	} else if a.Path.JDK.Release >= release {
 		advice.note("It left the JDK in release %d.", release)
 		advice.suggest("add %s to %s.", replacement, library)
 	}
+}
+
+// internal explains a missing class of the JDK's implementation, of which the history knows nothing.
+func (a *Adviser) internal(advice *Advice, f *trace.Fault) {
+	name := f.Class.Name
+	isInternal := strings.HasPrefix(name, "sun.") || strings.HasPrefix(name, "jdk.internal.") || strings.HasPrefix(name, "com.sun.") && strings.Contains(name, ".internal.")
+	if !isInternal || advice.Fix != "" {
+		return
+	}
+	advice.note("Its package is internal to the JDK, and JDK %d has no such class.", a.Path.JDK.Release)
+	if strings.HasPrefix(name, "sun.misc.BASE64") {
+		advice.note("java.util.Base64 has taken its place.")
+	}
+	advice.suggest("%s, or run on the JDK that it was written for.", a.port(f.User, fmt.Sprint("Java ", a.Path.JDK.Release)))
 }
 
 // port words the change that makes a class's code fit a platform. The user edits the application, and upgrades a library.
@@ -153,53 +170,4 @@ func (a *Adviser) port(user trace.Party, platform string) string {
 		return "port the application to " + platform
 	}
 	return fmt.Sprintf("use a version of %s for %s", cmp.Or(a.Source(user), "the code that needs it"), platform)
-}
-
-// twinOf returns a name as the other side of Jakarta EE 9's renaming has it, or "" if it is on neither.
-func twinOf(name string) string {
-	if rest, ok := strings.CutPrefix(name, "javax."); ok {
-		return "jakarta." + rest
-	}
-	if rest, ok := strings.CutPrefix(name, "jakarta."); ok {
-		return "javax." + rest
-	}
-	return ""
-}
-
-// namespace returns "javax.*" or "jakarta.*".
-func namespace(name string) string { return name[:strings.IndexByte(name, '.')] + ".*" }
-
-// twin explains a missing class that the path has under its other name.
-func (a *Adviser) twin(advice *Advice, path *search.Path, f *trace.Fault) {
-	class, twin := f.Class.Name, twinOf(f.Class.Name)
-	if twin == "" {
-		return
-	}
-	copies := path.Copies(search.ClassFile(twin))
-	if len(copies) == 0 {
-		return
-	}
-	found, port := copies[0], a.port(f.User, namespace(twin))
-	advice.note("%s has %s. Jakarta EE 9 renamed javax.* to jakarta.*, and neither stands in for the other.", found.Source, twin)
-	wanted := "the " + namespace(class) + " version of that API"
-	if _, library := removedPart(class); library != "" {
-		wanted = library
-	}
-	switch h := homeOf(path, found.Loader); {
-	case h.layout == tomcatCommon: // A second API in the application would be one that the container does not implement.
-		advice.suggest("%s, or run it in a container for %s: Tomcat has javax.* up to 9, and jakarta.* from 10.", port, namespace(class))
-	case strings.Contains(class, ".servlet."):
-		advice.suggest("%s, or run it in a container for %s.", port, namespace(class))
-	default:
-		advice.suggest("%s, or add %s to %s.", port, wanted, h.library())
-	}
-}
-
-// twinMember explains a missing member whose class has it with the types of the other namespace.
-func (a *Adviser) twinMember(advice *Advice, f *trace.Fault, file *classfile.File) {
-	twin := strings.NewReplacer("Ljavax/", "Ljakarta/", "Ljakarta/", "Ljavax/").Replace(f.Descriptor)
-	if twin != f.Descriptor && slices.ContainsFunc(declarations(file, f.Name), func(d declaration) bool { return d.descriptor == twin }) {
-		advice.note("The two differ only in javax.* and jakarta.*, which Jakarta EE 9 renamed.")
-		advice.suggest("use versions of %s and %s that are both for javax.*, or both for jakarta.*.", cmp.Or(a.Source(f.User), "the caller"), a.Source(f.Class))
-	}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gojava/internal/explain/search"
+	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
 
@@ -173,4 +174,27 @@ func (a *Adviser) noBundle(message string) (Advice, bool) {
 		return Advice{Reason: fmt.Sprintf("The base name %s stands for the file %s.", base, l.Resource), Fix: "write the name as " + bare + "."}, true
 	}
 	return a.MissingResource(l)
+}
+
+// resourceAsFile explains code that takes the URL of a resource for a file's, which works until the program is packed.
+func (a *Adviser) resourceAsFile(e *throw.Exception, frames []trace.Frame) (Advice, bool) {
+	isMissing := e.Class == "java/io/FileNotFoundException" || e.Class == "java/nio/file/NoSuchFileException"
+	isRefused := e.Class == "java/nio/file/FileSystemNotFoundException" || e.Class == throw.IllegalArgumentException && e.Message == "URI is not hierarchical"
+	if !isMissing && !isRefused {
+		return Advice{}, false
+	}
+	lookups := a.Run.Lookups()
+	for _, l := range slices.Backward(lookups[max(0, len(lookups)-mostWeighed):]) {
+		isMeant := isMissing && strings.Contains(e.Message, "!/"+l.Resource) || isRefused && incident{frames: frames}.follows(l.Cause.Site)
+		if !isMeant {
+			continue
+		}
+		if places, _ := a.Holders(l.Loader, l.Resource); len(places) > 0 && !places[0].IsFolder() {
+			return Advice{
+				Reason: fmt.Sprintf("%s got the URL of %s, which is inside %s, and so is no file.", l.Cause.Site, l.Resource, places[0].Name),
+				Fix:    "read it with getResourceAsStream, or keep it in a folder that comes earlier on the path.",
+			}, true
+		}
+	}
+	return Advice{}, false
 }

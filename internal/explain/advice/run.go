@@ -31,7 +31,9 @@ func (a *Adviser) Exception(e *throw.Exception, frames []trace.Frame) (Advice, b
 	case e.Class == "java/util/ServiceConfigurationError":
 		return a.serviceError(e)
 	case e.Class == throw.SecurityException:
-		return a.signature(e.Message, frames)
+		return a.Signature(e.Message, "", a.firstOutsideJDK(frames).Loader)
+	case e.Class == throw.ClassCastException && isSystemLoaderCast(e.Message):
+		return a.systemLoaderCast(frames), true
 	case e.Class == throw.ClassCastException:
 		return a.badCast(e.Message)
 	case e.Class == "java/sql/SQLException" && strings.HasPrefix(e.Message, "No suitable driver"):
@@ -39,7 +41,13 @@ func (a *Adviser) Exception(e *throw.Exception, frames []trace.Frame) (Advice, b
 	case e.Class == "java/util/MissingResourceException":
 		return a.noBundle(e.Message)
 	}
-	return Advice{}, false
+	if advice, ok := a.resourceAsFile(e, frames); ok {
+		return advice, true
+	}
+	if advice, ok := a.invisibleToProxy(e); ok {
+		return advice, true
+	}
+	return a.reflectedMember(e)
 }
 
 // A Suspicion is something about a look-up that may be behind a failure.
@@ -139,6 +147,14 @@ func (a *Adviser) threwIn(in incident, callers []trace.Site) bool {
 func (a *Adviser) isJDKFrame(frame trace.Frame) bool {
 	place := a.Path.PlaceOf(frame.Source)
 	return place != nil && place.InJDK || strings.HasPrefix(frame.Class, "java.") || strings.HasPrefix(frame.Class, "jdk.") || strings.HasPrefix(frame.Class, "sun.")
+}
+
+// firstOutsideJDK returns the class of the innermost frame that is not the JDK's, if there is one.
+func (a *Adviser) firstOutsideJDK(frames []trace.Frame) (caller trace.Party) {
+	if i := slices.IndexFunc(frames, func(f trace.Frame) bool { return !a.isJDKFrame(f) }); i >= 0 {
+		caller, _ = a.loaded(frames[i].Class)
+	}
+	return caller
 }
 
 func (in incident) passed(class string) bool {

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,10 +35,7 @@ func (a *Adviser) providers(l *trace.Loader, service string) []search.Provider {
 func (a *Adviser) serviceError(e *throw.Exception) (Advice, bool) {
 	service, complaint, _ := strings.Cut(e.Message, ": ")
 	if module, ok := strings.CutSuffix(complaint, " does not declare `uses`"); ok {
-		return Advice{
-			Reason: fmt.Sprintf("A named module may load only the services that it declares, and %s does not declare %s.", module, service),
-			Fix:    fmt.Sprintf("add \"uses %s;\" to its module-info.java.", strings.ReplaceAll(service, "$", ".")),
-		}, true
+		return MissingUses(module, service), true
 	}
 	if module, ok := strings.CutPrefix(complaint, "service type not accessible to "); ok {
 		return Advice{
@@ -52,7 +50,7 @@ func (a *Adviser) serviceError(e *throw.Exception) (Advice, bool) {
 	words := strings.Fields(strings.ReplaceAll(complaint, "class ", ""))
 	for _, p := range a.providers(l.Loader, service) {
 		if !p.IsLegal() && strings.Contains(complaint, "Illegal") {
-			return a.illegalLine(service, p), true
+			return IllegalLine(service, p), true
 		}
 		if slices.Contains(words, p.Class) {
 			return a.badProvider(l, service, p, complaint), true
@@ -77,7 +75,16 @@ func listedAt(service string, p search.Provider) string {
 	return fmt.Sprintf("Line %d of %s%s in %s", p.Line, search.ServicesFolder, service, p.Place.Name)
 }
 
-func (a *Adviser) illegalLine(service string, p search.Provider) Advice {
+// MissingUses explains a module, given as "module a.b", that loads a service which it does not declare.
+func MissingUses(module, service string) Advice {
+	return Advice{
+		Reason: fmt.Sprintf("A named module may load only the services that it declares, and %s does not declare %s.", module, service),
+		Fix:    fmt.Sprintf("add \"uses %s;\" to its module-info.java.", strings.ReplaceAll(service, "$", ".")),
+	}
+}
+
+// IllegalLine explains a line of a service file that is no name of a class.
+func IllegalLine(service string, p search.Provider) Advice {
 	advice := Advice{Reason: fmt.Sprintf("%s is no name of a class: %+q.", listedAt(service, p), p.Class)}
 	switch {
 	case strings.HasPrefix(p.Class, "\uFEFF"):
@@ -93,30 +100,52 @@ func (a *Adviser) illegalLine(service string, p search.Provider) Advice {
 }
 
 func (a *Adviser) badProvider(l *Lookup, service string, p search.Provider, complaint string) Advice {
-	advice := Advice{Reason: fmt.Sprintf("%s names %s, which ", listedAt(service, p), p.Class)}
 	provider, _ := a.loaded(p.Class)
 	switch {
 	case strings.HasSuffix(complaint, "not found"):
-		advice.Reason += "was not found."
+		advice := Advice{Reason: listedAs(service, p, "was not found")}
 		a.staleProvider(&advice, l, p)
+		return advice
 	case strings.HasSuffix(complaint, "not a subtype"):
-		advice.Reason += "is no " + service + "."
-		a.foreignProvider(&advice, l, service, provider)
-		advice.suggest("have the class implement the service, or take the line out.")
-	default:
-		advice.Reason += "could not be instantiated."
-		if flaw := instantiationFlaw(a.used(provider)); flaw != "" {
-			advice.note("It %s.", flaw)
-			advice.suggest("make it a public, concrete, top-level or static class with a public constructor without parameters.")
-		} else {
-			advice.suggest("remove the cause, which its constructor or initialiser threw, or take the line out.")
-		}
+		advice := NoSubtype(service, p)
+		var foreign Advice
+		a.foreignProvider(&foreign, l, service, provider)
+		advice.Notes, advice.Fix = foreign.Notes, cmp.Or(foreign.Fix, advice.Fix)
+		return advice
 	}
+	return Uninstantiable(service, p, InstantiationFlaw(a.used(provider)))
+}
+
+func listedAs(service string, p search.Provider, complaint string) string {
+	return fmt.Sprintf("%s names %s, which %s.", listedAt(service, p), p.Class, complaint)
+}
+
+// NoSubtype explains a listed provider that does not implement its service.
+func NoSubtype(service string, p search.Provider) Advice {
+	return Advice{Reason: listedAs(service, p, "is no "+service), Fix: "have the class implement the service, or take the line out."}
+}
+
+// Uninstantiable explains a listed provider by its [InstantiationFlaw]. If it has none, its code threw.
+func Uninstantiable(service string, p search.Provider, flaw string) Advice {
+	advice := Advice{Reason: listedAs(service, p, "could not be instantiated")}
+	if flaw != "" {
+		advice.note("It %s.", flaw)
+		advice.suggest("make it a public, concrete, top-level or static class with a public constructor without parameters.")
+	}
+	advice.suggest("remove the cause, which its constructor or initialiser threw, or take the line out.")
 	return advice
 }
 
-// instantiationFlaw returns what keeps ServiceLoader from making an instance, or "". The file may be nil.
-func instantiationFlaw(file *classfile.File) string {
+// MissingProvider explains a listed provider that the path lacks, where no loader has failed.
+func (a *Adviser) MissingProvider(service string, p search.Provider) Advice {
+	advice := Advice{Reason: listedAs(service, p, "is on no path")}
+	a.miswritten(&advice, a.Path, p)
+	advice.suggest("add the JAR that has the class, or take the line out.")
+	return advice
+}
+
+// InstantiationFlaw returns what keeps ServiceLoader from making an instance, or "". The file may be nil.
+func InstantiationFlaw(file *classfile.File) string {
 	isUsable := func(d declaration) bool { return d.descriptor == "()V" && d.flags.Has(classfile.Public) }
 	switch {
 	case file == nil:
@@ -131,9 +160,8 @@ func instantiationFlaw(file *classfile.File) string {
 	return ""
 }
 
-// staleProvider explains a listed provider that is missing.
-func (a *Adviser) staleProvider(advice *Advice, l *Lookup, p search.Provider) {
-	visible, _ := a.through(l.Loader)
+// miswritten explains a listed provider that is there under another name.
+func (a *Adviser) miswritten(advice *Advice, visible *search.Path, p search.Provider) {
 	exists := func(class string) bool { return visible.Count(search.ClassFile(class)) > 0 }
 	for i := 1; i < len(p.Class); i++ {
 		if exists(p.Class[:i]) && exists(p.Class[i:]) {
@@ -142,18 +170,47 @@ func (a *Adviser) staleProvider(advice *Advice, l *Lookup, p search.Provider) {
 			return
 		}
 	}
-	for i := strings.LastIndexByte(p.Class, '.'); i > 0; i = strings.LastIndexByte(p.Class[:i], '.') {
-		if nested := p.Class[:i] + strings.ReplaceAll(p.Class[i:], ".", "$"); exists(nested) {
-			advice.suggest("write the nested class as %s.", nested)
-			return
+	switch moved := a.Relocated(p.Place, p.Class); {
+	case moved == "":
+	case strings.ReplaceAll(moved, "$", ".") == p.Class:
+		advice.suggest("write the nested class as %s.", moved)
+	default:
+		advice.note("%s has %s. The class was moved or relocated by shading, and the service file was not.", p.Place.Name, moved)
+		advice.suggest("write %s there. In a shaded JAR, use %s.", moved, mergeServices)
+	}
+}
+
+// Relocated returns the class of a place that an absent one's name stands for, or "": a nested class that is
+// written with a dot, the one that has it below another package, or the only one of its simple name.
+func (a *Adviser) Relocated(place *search.Place, class string) string {
+	for i := strings.LastIndexByte(class, '.'); i > 0; i = strings.LastIndexByte(class[:i], '.') {
+		if nested := class[:i] + strings.ReplaceAll(class[i:], ".", "$"); place.Has(search.ClassFile(nested)) {
+			return nested
 		}
 	}
-	for _, file := range a.classesOf(p.Place).bySimpleName[simpleName(p.Class)] {
-		if moved, ok := search.ClassOf(file); ok && moved != p.Class {
-			advice.note("%s has %s. The class was moved or relocated by shading, and the service file was not.", p.Place.Name, moved)
-			advice.suggest("write %s there. In a shaded JAR, use %s.", moved, mergeServices)
-			return
+	var whole, namesakes []string
+	for _, file := range a.classesOf(place).bySimpleName[simpleName(class)] {
+		if name, ok := search.ClassOf(file); ok && name != class {
+			namesakes = append(namesakes, name)
+			if strings.HasSuffix(name, "."+class) {
+				whole = append(whole, name)
+			}
 		}
+	}
+	for _, matches := range [][]string{whole, namesakes} {
+		if len(matches) == 1 {
+			return matches[0]
+		}
+	}
+	return ""
+}
+
+// staleProvider explains a listed provider that a loader did not find.
+func (a *Adviser) staleProvider(advice *Advice, l *Lookup, p search.Provider) {
+	visible, _ := a.through(l.Loader)
+	a.miswritten(advice, visible, p)
+	if advice.Fix != "" {
+		return
 	}
 	missing := a.notFound(&trace.Fault{Class: trace.Party{Name: p.Class, Loader: l.Loader}, Thread: l.Thread, Context: l.Context, ByName: true})
 	advice.Notes = append(advice.Notes, missing.Notes...)
@@ -175,7 +232,7 @@ func (a *Adviser) foreignProvider(advice *Advice, l *Lookup, service string, pro
 			advice.note("  one %s", a.origin(twin))
 		}
 		advice.note("The provider is %s, and the look-up went to %s.", a.origin(provider), a.identify(l.Loader))
-		if l.Asker.Loader != nil && l.Asker.Loader.Name != l.Loader.Name && !descends(l.Loader, l.Asker.Loader) {
+		if l.Asker.Loader != nil && l.Asker.Loader.Name != l.Loader.Name && !l.Loader.Descends(l.Asker.Loader) {
 			advice.suggest("pass ServiceLoader.load the loader of %s, instead of the context loader.", simpleName(service))
 		}
 		advice.suggest("keep %s in only one of these places, the one that the provider's loader sees.", service)
@@ -212,92 +269,4 @@ func unrelated(advice *Advice, class, supertype, wanted string) {
 	}
 	advice.note("%s is a subtype of %s, which only has the same simple name, as happens when one side is relocated by shading.", class, supertype)
 	advice.suggest("build both against the same %s. In a shaded JAR, use %s.", simpleName(wanted), mergeServices)
-}
-
-// jdkDefault returns the provider that the JDK uses for an XML service if the path has none, and whether it has one.
-func jdkDefault(service string) (string, bool) {
-	class, ok := map[string]string{
-		"javax.xml.parsers.SAXParserFactory":       "org.apache.xerces.internal.jaxp.SAXParserFactoryImpl",
-		"javax.xml.parsers.DocumentBuilderFactory": "org.apache.xerces.internal.jaxp.DocumentBuilderFactoryImpl",
-		"javax.xml.transform.TransformerFactory":   "org.apache.xalan.internal.xsltc.trax.TransformerFactoryImpl",
-		"javax.xml.datatype.DatatypeFactory":       "org.apache.xerces.internal.jaxp.datatype.DatatypeFactoryImpl",
-		"javax.xml.stream.XMLInputFactory":         "xml.internal.stream.XMLInputFactoryImpl",
-		"javax.xml.stream.XMLOutputFactory":        "xml.internal.stream.XMLOutputFactoryImpl",
-		"javax.xml.stream.XMLEventFactory":         "xml.internal.stream.events.XMLEventFactoryImpl",
-	}[service]
-	return "com.sun." + class, ok
-}
-
-// replacedDefault explains a library that, just by being on the path, has supplied a service for which the
-// asker has a default. That is so for the JDK's XML factories, and for code that reads only the first file.
-func (a *Adviser) replacedDefault(l *Lookup, service string, in incident) (Advice, bool) {
-	_, isXML := jdkDefault(service)
-	if !isXML && l.Cause.Reason != trace.GetResource {
-		return Advice{}, false
-	}
-	providers, asker := a.providers(l.Loader, service), a.placeOf(l.Asker)
-	if len(providers) == 0 || a.isApplications(providers[0].Place) || asker != nil && asker.Real == providers[0].Place.Real {
-		return Advice{}, false
-	}
-	p := providers[0]
-	provider, isUsed := a.loaded(p.Class)
-	ran := func(source string) bool {
-		return slices.ContainsFunc(in.frames, func(f trace.Frame) bool { return f.Source == source })
-	}
-	isInvolved := in.chain == nil || ran(provider.Source) || ran(l.Asker.Source)
-	if isXML {
-		isInvolved = ran(provider.Source) && in.isRefusal()
-	}
-	if !isUsed || !isInvolved {
-		return Advice{}, false
-	}
-	user := l.Asker.Name
-	if a.isInJDK(l.Asker) {
-		user = "the JDK"
-	} else if asker != nil {
-		user = asker.Name
-	}
-	advice := Advice{Reason: fmt.Sprintf("%s supplies the service %s.", p.Place, service)}
-	advice.note("So %s took %s instead of its default.", user, p.Class)
-	a.unchoose(&advice, l, service, p)
-	return advice, true
-}
-
-// isRefusal reports whether the root cause is what an XML library throws for a setting that it does not know.
-func (in incident) isRefusal() bool {
-	return len(in.chain) > 0 && slices.ContainsFunc([]string{"IllegalArgument", "UnsupportedOperation", "NotRecognized", "NotSupported", "Configuration"},
-		func(word string) bool { return strings.Contains(string(in.chain[len(in.chain)-1].Class), word) })
-}
-
-// unchoose suggests how to get the default provider of a service back.
-func (a *Adviser) unchoose(advice *Advice, l *Lookup, service string, p search.Provider) {
-	visible, _ := a.through(l.Loader)
-	standard, isXML := jdkDefault(service)
-	switch {
-	case isXML:
-		advice.suggest("pass -D%s=%s to get the JDK's own, or use a newer %s.", service, standard, p.Place.Name)
-	case a.classesOf(p.Place).count == 0:
-		advice.suggest("if that is not meant, remove %s, which has no classes, from %s.", p.Place.Name, homeOf(visible, p.Place.Loader).library())
-	default:
-		advice.suggest("if that is not meant, put a %s%s that names the wanted provider before %s.", search.ServicesFolder, service, p.Place.Name)
-	}
-}
-
-// chosen explains how a class that does not link came to be used, if it is the provider of an XML service.
-func (a *Adviser) chosen(advice *Advice, class trace.Party) {
-	place := a.placeOf(class)
-	if a.Run == nil || place == nil {
-		return
-	}
-	for _, l := range slices.Backward(a.Run.Lookups()) {
-		service, _ := serviceOf(l.Resource)
-		if _, isXML := jdkDefault(service); !isXML {
-			continue
-		}
-		if providers := a.providers(l.Loader, service); len(providers) > 0 && providers[0].Place.Real == place.Real {
-			advice.note("%s is in use because it supplies the service %s.", place.Name, service)
-			a.unchoose(advice, l, service, providers[0])
-			return
-		}
-	}
 }

@@ -13,21 +13,11 @@ import (
 
 // This file explains the SecurityExceptions of signed JARs.
 
-// signature is [Adviser.Signature] for an exception that no failed look-up of a class has told of.
-func (a *Adviser) signature(message string, frames []trace.Frame) (Advice, bool) {
-	var loader *trace.Loader
-	if i := slices.IndexFunc(frames, func(f trace.Frame) bool { return !a.isJDKFrame(f) }); i >= 0 {
-		caller, _ := a.loaded(frames[i].Class)
-		loader = caller.Loader
-	}
-	return a.Signature(message, "", loader)
-}
-
 // Signature explains a SecurityException by its message. The class is the one being loaded, if any.
 func (a *Adviser) Signature(message, class string, l *trace.Loader) (Advice, bool) {
 	visible, _ := a.through(l)
 	if match := regexp.MustCompile(`class "(.+)"'s signer information does not match`).FindStringSubmatch(message); match != nil {
-		return a.mixedSigners(visible, match[1])
+		return a.MixedSigners(visible, classfile.PackageOfBinary(match[1]), match[1])
 	}
 	if provider, ok := strings.CutPrefix(message, "JCE cannot authenticate the provider "); ok {
 		return Advice{
@@ -66,7 +56,7 @@ func BrokenSignature(place *search.Place, s search.Signature) Advice {
 		}
 	case len(s.Changed) > 0:
 		return Advice{
-			Reason: fmt.Sprintf("%s has been changed since it was signed: %s no longer matches %s.", place.Name, some(s.Changed, 3), s.File),
+			Reason: fmt.Sprintf("%s has been changed since it was signed: %s no longer matches %s.", place.Name, Some(s.Changed, 3), s.File),
 			Fix:    "get the original JAR. If the change is your own, sign it again or " + unsign + ".",
 		}
 	}
@@ -76,9 +66,8 @@ func BrokenSignature(place *search.Place, s search.Signature) Advice {
 	}
 }
 
-// mixedSigners explains a package whose classes come from places that are not signed alike.
-func (a *Adviser) mixedSigners(visible *search.Path, class string) (Advice, bool) {
-	pkg := classfile.PackageOfBinary(class)
+// MixedSigners explains a package whose classes are not signed alike. The class is the one that is refused, if that is known.
+func (a *Adviser) MixedSigners(visible *search.Path, pkg, class string) (Advice, bool) {
 	advice := Advice{Reason: fmt.Sprintf("All classes of the package %s must have the same signers, but it is split:", pkg)}
 	var places []*search.Place
 	for _, place := range visible.Places {

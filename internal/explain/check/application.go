@@ -182,7 +182,7 @@ func (c *checker) noteUnread() (packed int) {
 		if c.path.IsApplication(place.Name) && app == nil {
 			why = "Only its own loader searches the archives in it; check it with: gojava check " + place.Name
 		}
-		c.leftUnread(fmt.Sprintf("%s in %s", firstFew(inner), place.Name), why)
+		c.leftUnread(fmt.Sprintf("%s in %s", advice.Some(inner, mostAlike), place.Name), why)
 		if app == nil && place == c.home() {
 			packed += c.countClasses(place, inner)
 		}

@@ -1,11 +1,8 @@
 package check
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"gojava/internal/classfile"
 	"gojava/internal/explain/advice"
@@ -13,12 +10,9 @@ import (
 	"gojava/internal/trace"
 )
 
-// This file finds what is wrong with service files: lines that fail, and providers that no line names.
+// This file finds what is wrong with service files, line by line.
 
-const (
-	serviceError = "java.util.ServiceConfigurationError"
-	mergeHint    = "If the JAR is merged from several, have the build join and relocate their service files (ServicesResourceTransformer, mergeServiceFiles)."
-)
+const serviceError = "java.util.ServiceConfigurationError"
 
 // checkUses finds a module that loads a service which it does not declare.
 func (c *checker) checkUses(source, service string, asker trace.Cause, certain bool) {
@@ -27,10 +21,7 @@ func (c *checker) checkUses(source, service string, asker trace.Cause, certain b
 		return
 	}
 	name := classfile.BinaryName(service)
-	c.judge(certain, &Finding{Kind: BrokenService, Source: source, Subject: name, Error: serviceError, Users: []trace.Cause{asker}, Advice: advice.Advice{
-		Reason: fmt.Sprintf("Module %s loads the service %s, and does not declare that.", m.Name, name),
-		Fix:    fmt.Sprintf("add \"uses %s;\" to its module-info.java.", name),
-	}})
+	c.judge(certain, &Finding{Kind: BrokenService, Source: source, Subject: name, Error: serviceError, Users: []trace.Cause{asker}, Advice: advice.MissingUses("module "+m.Name, name)})
 }
 
 // judge records a finding if it is certain, and else a warning.
@@ -45,21 +36,20 @@ func (c *checker) judge(certain bool, f *Finding) {
 // A serviceCheck reads class files for itself, as most providers are never loaded by a check.
 type serviceCheck struct {
 	*checker
-	headers map[string]*header  // By internal name. Nil for a class that is not there, or is the JDK's.
-	byTail  map[string][]string // The internal names of classes, by their simple names. Nil until needed.
+	advice  *advice.Adviser
+	headers map[string]*header // By internal name. Nil for a class that is not there, or is the JDK's.
 }
 
 // A header is what a class file says about being a provider.
 type header struct {
 	place      *search.Place
 	supertypes []string
-	// makeable is set if it is public and concrete, with a public constructor that takes nothing.
-	makeable  bool
-	registers bool // It calls DriverManager.registerDriver.
+	flaw       string // See [advice.InstantiationFlaw].
+	registers  bool   // It calls DriverManager.registerDriver.
 }
 
 func (c *checker) checkServices() {
-	s := &serviceCheck{checker: c, headers: map[string]*header{}}
+	s := &serviceCheck{checker: c, advice: c.adviser(), headers: map[string]*header{}}
 	for _, place := range c.path.Places {
 		if !place.InJDK && !place.Provided {
 			for _, file := range place.ServiceFiles() {
@@ -67,16 +57,7 @@ func (c *checker) checkServices() {
 			}
 		}
 	}
-	var unlisted []candidate
-	for _, service := range slices.Sorted(maps.Keys(c.lookups.services)) {
-		unlisted = append(unlisted, s.findUnlisted(service)...)
-	}
-	namers := s.namers(unlisted)
-	for _, p := range unlisted {
-		if !slices.ContainsFunc(namers[p.name], p.isStranger) {
-			c.warn(p.warning())
-		}
-	}
+	s.checkUnlisted()
 }
 
 func (s *serviceCheck) exists(binary string) bool {
@@ -90,12 +71,8 @@ func (s *serviceCheck) checkFile(place *search.Place, file search.ServiceFile) {
 		return
 	}
 	if !s.exists(file.Service) { // Many files there are for a library that is absent, or are no lists of providers.
-		if moved := s.relocated(place, file.Service); moved != "" && s.path.Count(search.ServicesFolder+moved) == 0 {
-			s.warn(&Finding{Kind: BrokenService, Source: place.Name, Subject: name, Advice: advice.Advice{
-				Reason: fmt.Sprintf("%s is never read, as the service has been relocated to %s.", name, moved),
-				Notes:  []string{mergeHint},
-				Fix:    fmt.Sprintf("rename it to %s%s, and give the providers in it their new names.", search.ServicesFolder, moved),
-			}})
+		if moved := s.advice.Relocated(place, file.Service); moved != "" && s.path.Count(search.ServicesFolder+moved) == 0 {
+			s.warn(&Finding{Kind: BrokenService, Source: place.Name, Subject: name, Advice: advice.RelocatedService(place, name, moved)})
 		}
 		return
 	}
@@ -105,7 +82,6 @@ func (s *serviceCheck) checkFile(place *search.Place, file search.ServiceFile) {
 			continue
 		}
 		f.Source, f.Subject, f.Error = place.Name, provider.Class, serviceError
-		f.Reason = fmt.Sprintf("Line %d of %s %s", provider.Line, name, f.Reason)
 		if isLoaded {
 			f.Users = []trace.Cause{asker}
 		}
@@ -121,61 +97,21 @@ func (s *serviceCheck) checkFile(place *search.Place, file search.ServiceFile) {
 	}
 }
 
-// checkProvider returns what ServiceLoader would refuse in a line, as the end of a sentence, or nil.
+// checkProvider returns what ServiceLoader would refuse in a line, or nil.
 func (s *serviceCheck) checkProvider(service string, provider search.Provider) *Finding {
-	broken := func(reason, fix string) *Finding {
-		return &Finding{Kind: BrokenService, Advice: advice.Advice{Reason: reason, Fix: fix}}
-	}
-	class := provider.Class
-	switch h := s.header(strings.ReplaceAll(class, ".", "/")); {
-	case strings.HasPrefix(class, "\uFEFF"):
-		return broken("begins with a byte order mark, which ServiceLoader takes for a part of the name.", "save the file as UTF-8 without one.")
+	switch h := s.header(strings.ReplaceAll(provider.Class, ".", "/")); {
 	case !provider.IsLegal():
-		return broken(fmt.Sprintf("is %q, which is no name of a class.", class), "write one binary name a line.")
-	case !s.exists(class):
-		f := broken("names "+class+", which is on no path.", "delete the line, or add the JAR that has the class.")
-		f.Kind = MissingClass
-		if moved := s.relocated(provider.Place, class); moved != "" {
-			f.Notes = []string{fmt.Sprintf("%s has %s.", provider.Place.Name, moved), mergeHint}
-			f.Fix = fmt.Sprintf("write %s in that line.", moved)
-		}
-		return f
+		return &Finding{Kind: BrokenService, Advice: advice.IllegalLine(service, provider)}
+	case !s.exists(provider.Class):
+		return &Finding{Kind: MissingClass, Advice: s.advice.MissingProvider(service, provider)}
 	case h == nil:
 		return nil
-	case !h.makeable:
-		return broken("names "+class+", which is not a public, concrete class with a public constructor that takes nothing.", "make it one, or delete the line.")
+	case h.flaw != "":
+		return &Finding{Kind: BrokenService, Advice: advice.Uninstantiable(service, provider, h.flaw)}
 	case !s.mayImplement(h, internalName(service), map[*header]bool{}):
-		return broken(fmt.Sprintf("names %s, which is no subtype of %s.", class, service), "delete the line, or use versions of the two that agree.")
+		return &Finding{Kind: BrokenService, Advice: advice.NoSubtype(service, provider)}
 	}
 	return nil
-}
-
-// relocated returns the one class of a place that has the same simple name as an absent one, or "". A nested
-// class that is written with a dot counts too.
-func (s *serviceCheck) relocated(place *search.Place, class string) string {
-	if s.byTail == nil {
-		s.byTail = map[string][]string{}
-		for _, name := range s.names {
-			tail := name[strings.LastIndexAny(name, "/$")+1:]
-			s.byTail[tail] = append(s.byTail[tail], name)
-		}
-	}
-	var whole, namesakes []string
-	for _, name := range s.byTail[class[strings.LastIndexAny(class, ".$")+1:]] {
-		if place.Has(name + ".class") {
-			binary := classfile.BinaryName(name)
-			namesakes = append(namesakes, binary)
-			if strings.HasSuffix(binary, "."+class) {
-				whole = append(whole, binary)
-			}
-		}
-	}
-	for _, matches := range [][]string{whole, namesakes} {
-		if len(matches) == 1 {
-			return matches[0]
-		}
-	}
-	return ""
 }
 
 func (s *serviceCheck) header(name string) *header {
@@ -193,13 +129,10 @@ func (s *serviceCheck) header(name string) *header {
 }
 
 func headerOf(place *search.Place, file *classfile.File) *header {
-	h := &header{place: place, registers: mentions(file, "registerDriver")}
+	h := &header{place: place, flaw: advice.InstantiationFlaw(file), registers: mentions(file, "registerDriver")}
 	for _, name := range append([]string{file.Super}, file.Interfaces...) {
 		h.supertypes = append(h.supertypes, strings.Clone(classfile.ToUTF8(name))) // The original points into the file.
 	}
-	h.makeable = file.Flags.Has(classfile.Public) && !file.Flags.Has(classfile.Abstract) && slices.ContainsFunc(file.Methods, func(m classfile.Method) bool {
-		return m.Name == classfile.InstanceInit && m.Descriptor == "()V" && m.Flags.Has(classfile.Public)
-	})
 	return h
 }
 
@@ -238,122 +171,4 @@ func (s *serviceCheck) mayImplement(h *header, service string, seen map[*header]
 		}
 		return name == service || name != classfile.ObjectClass && (s.header(service) == nil || len(s.placesOf(name)) == 0)
 	})
-}
-
-// mostScanned is how many classes a path may have for all to be tried as providers. On a larger one, only
-// those are whose names end as the service's does, as PackedCodec's does for StreamCodec.
-const mostScanned = 20_000
-
-// A candidate is a class that could provide a service, and that nothing lists.
-type candidate struct {
-	name, service string // The class's is an internal name, and the service's a binary one.
-	place         *search.Place
-	asker         trace.Cause
-}
-
-func (s *serviceCheck) findUnlisted(service string) (found []candidate) {
-	listed := map[string]bool{} // With their supertypes.
-	for _, provider := range s.path.Providers(service) {
-		name := internalName(provider.Class)
-		listed[name] = true
-		s.ancestors(name, listed)
-		if moved := s.relocatedIfAbsent(provider); moved != "" { // It has a finding already.
-			listed[internalName(moved)] = true
-		}
-	}
-	home := s.home()
-	lastWord := service[max(0, strings.LastIndexFunc(service, unicode.IsUpper)):]
-	for _, name := range s.names {
-		if listed[name] || len(s.names) > mostScanned && (!strings.HasSuffix(name, lastWord) || strings.Contains(name, "$")) {
-			continue
-		}
-		h := s.header(name)
-		if h == nil || !h.makeable || service == driverService && !h.registers {
-			continue
-		}
-		// Libraries often publish implementations that are only for choosing by name.
-		isLibrary := h.place != home && (len(h.place.Artifacts()) == 1 || len(s.names) > mostScanned)
-		if isLibrary && len(listed) > 0 && service != driverService {
-			continue
-		}
-		if s.ancestors(name, map[string]bool{})[internalName(service)] {
-			found = append(found, candidate{name, service, h.place, s.lookups.services[service]})
-		}
-	}
-	return found
-}
-
-func (s *serviceCheck) relocatedIfAbsent(provider search.Provider) string {
-	if class := strings.TrimPrefix(provider.Class, "\uFEFF"); class != provider.Class {
-		return class
-	} else if s.exists(class) {
-		return ""
-	}
-	return s.relocated(provider.Place, provider.Class)
-}
-
-// namers returns, for each candidate, the classes that refer to it or have its name in a string. Code that does
-// so needs no ServiceLoader for it. Only the places of the candidates and of their askers are read.
-func (s *serviceCheck) namers(candidates []candidate) map[string][]string {
-	spellings, places := map[string]string{}, map[*search.Place]bool{}
-	for _, p := range candidates {
-		spellings[p.name], spellings[classfile.BinaryName(p.name)] = p.name, p.name
-		places[p.place] = true
-		if h := s.header(internalName(p.asker.Class)); h != nil {
-			places[h.place] = true
-		}
-	}
-	namers := map[string][]string{}
-	if s.graph != nil { // The check has read them.
-		for _, p := range candidates {
-			users, _ := s.graph.usersOf(p.name)
-			for _, n := range users {
-				if places[s.holders[s.names[n]][0]] {
-					namers[p.name] = append(namers[p.name], s.names[n])
-				}
-			}
-		}
-		return namers
-	}
-	for place := range places {
-		for other, file := range s.path.Classes(place) {
-			for i := range classfile.Index(file.Pool.Len()) {
-				if name, ok := spellings[file.Pool.Utf8(i)]; ok {
-					namers[name] = append(namers[name], other)
-				}
-			}
-		}
-	}
-	return namers
-}
-
-// isStranger reports whether it means anything that a class names the candidate. Its own nested classes
-// always do, and the library of a JDBC driver nearly always.
-func (p candidate) isStranger(other string) bool {
-	if p.service == driverService && vendorOf(other) == vendorOf(p.name) {
-		return other == internalName(p.asker.Class)
-	}
-	return other != p.name && !strings.HasPrefix(other, p.name+"$") && !strings.HasPrefix(p.name, other+"$")
-}
-
-// vendorOf returns the first two parts of a class's package, such as org/h2.
-func vendorOf(name string) string {
-	parts := strings.SplitN(classfile.PackageOf(name), "/", 3)
-	return strings.Join(parts[:min(2, len(parts))], "/")
-}
-
-func (p candidate) warning() *Finding {
-	class, place, service := classfile.BinaryName(p.name), p.place, p.service
-	file := search.ServicesFolder + service
-	f := &Finding{Kind: UnlistedProvider, Source: place.Name, Subject: class, Users: []trace.Cause{p.asker}}
-	f.Reason = fmt.Sprintf("%s could provide %s, but no %s lists it, so it is never found.", class, service, file)
-	f.Fix = fmt.Sprintf("if it is meant to be found, list it in %s of %s.", file, place.Name)
-	switch {
-	case place.IsExplicitModule():
-		f.Reason = fmt.Sprintf("%s could provide %s, but module %s does not declare that, so it is never found.", class, service, place.Module.Name)
-		f.Fix = fmt.Sprintf("if it is meant to be found, add \"provides %s with %s;\" to the module-info.java. A module's service files do not count.", service, class)
-	case !place.IsFolder() && (place.Has(file) || len(place.Artifacts()) > 1):
-		f.Notes = []string{mergeHint}
-	}
-	return f
 }

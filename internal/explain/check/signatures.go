@@ -1,9 +1,6 @@
 package check
 
 import (
-	"fmt"
-	"strings"
-
 	"gojava/internal/classfile"
 	"gojava/internal/explain/advice"
 	"gojava/internal/explain/search"
@@ -14,6 +11,7 @@ import (
 // checkSignatures finds the signed JARs that a loader would refuse. Used has the places that supply a class
 // which the check has met, with the names of those classes.
 func (c *checker) checkSignatures(used map[*search.Place][]string) {
+	adviser := c.adviser()
 	for _, place := range c.path.Places {
 		if place.Provided || place.Loader == trace.BootstrapLoader { // That loader verifies nothing.
 			continue
@@ -23,7 +21,7 @@ func (c *checker) checkSignatures(used map[*search.Place][]string) {
 			if signature.IsBroken() {
 				c.brokenSignature(place, signature, used[place])
 			} else if !signature.Weak && !place.IsNested() {
-				c.checkAdded(place, signature, used[place])
+				c.checkAdded(adviser, place, signature, used[place])
 			}
 		}
 	}
@@ -40,7 +38,7 @@ func (c *checker) brokenSignature(place *search.Place, s search.Signature, used 
 }
 
 // checkAdded finds a class that was added to one of a JAR's packages after it was signed.
-func (c *checker) checkAdded(place *search.Place, s search.Signature, used []string) {
+func (c *checker) checkAdded(adviser *advice.Adviser, place *search.Place, s search.Signature, used []string) {
 	signed, packages := place.Signed(s), map[string]bool{}
 	for _, name := range used {
 		if signed[name+".class"] {
@@ -52,12 +50,8 @@ func (c *checker) checkAdded(place *search.Place, s search.Signature, used []str
 			continue
 		}
 		if added, _ := c.path.CopyIn(place, name+".class"); !signed[added.File] { // It may be a version for this release.
-			c.judge(c.reach != nil, &Finding{
-				Kind: BrokenSignature, Source: place.Name, Subject: classfile.BinaryName(name), Error: throw.SecurityException.String(), Advice: advice.Advice{
-					Reason: fmt.Sprintf("%s was added after %s was signed, and a loader refuses a package that is only partly signed.", classfile.BinaryName(name), place.Name),
-					Fix:    fmt.Sprintf("sign it again, or delete %s and %s from it.", s.File, s.Block),
-				},
-			})
+			class := classfile.BinaryName(name)
+			c.mixedSigners(adviser, place, class, classfile.PackageOfBinary(class), class)
 		}
 	}
 }
@@ -91,21 +85,14 @@ func (c *checker) checkSigners(pkg string, places []*search.Place) {
 				break
 			}
 			name := classfile.BinaryName(pkg)
-			f := &Finding{Kind: BrokenSignature, Source: signed.Name, Subject: name, Error: throw.SecurityException.String(), Advice: advice.Advice{
-				Reason: fmt.Sprintf("The package %s has signed classes in %s and unsigned ones in %s, and one loader refuses to mix them.", name, signed.Name, other.Name),
-				Fix:    fmt.Sprintf("keep the package in one of them, or delete %s and %s from %s.", signatures[0].File, signatures[0].Block, signed.Name),
-			}}
-			c.judge(c.reach != nil, f) // Without a main class, it is not known that classes of both are loaded.
+			c.mixedSigners(c.adviser(), signed, name, name, "")
 			return
 		}
 	}
 }
 
-// firstFew joins the start of a list, and counts the rest.
-func firstFew(items []string) string {
-	const most = 3
-	if len(items) > most+1 {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
-	}
-	return strings.Join(items, ", ")
+func (c *checker) mixedSigners(adviser *advice.Adviser, signed *search.Place, subject, pkg, class string) {
+	f := &Finding{Kind: BrokenSignature, Source: signed.Name, Subject: subject, Error: throw.SecurityException.String()}
+	f.Advice, _ = adviser.MixedSigners(c.path, pkg, class)
+	c.judge(c.reach != nil, f) // Without a main class, it is not known that classes of both kinds are loaded.
 }

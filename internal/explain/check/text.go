@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"gojava/internal/classfile"
 	"gojava/internal/explain/advice"
 	"gojava/internal/trace"
 )
@@ -75,11 +74,11 @@ func (p printer) fold(warnings []*Finding) {
 		}
 		causes := distinct(group, func(f *Finding) string {
 			if f.Kind == MissingClass {
-				return "no " + libraryOf(f.Subject)
+				return "no " + advice.LibraryOf(f.Subject)
 			}
 			return f.Kind.words()
 		})
-		fmt.Fprintln(p.out, "  "+p.paint(trace.Plain, group[0].Source+": "+some(causes)))
+		fmt.Fprintln(p.out, "  "+p.paint(trace.Plain, group[0].Source+": "+advice.Some(causes, mostAlike)))
 	}
 	fmt.Fprintln(p.out)
 }
@@ -122,7 +121,7 @@ func byCause(list []*Finding) (causes [][]*Finding) {
 	for _, f := range list {
 		key := cause{f.Kind, f.Doubt, f.Subject, f.Member, f.Fix}
 		if f.Kind == MissingClass {
-			key.subject = libraryOf(f.Subject)
+			key.subject = advice.LibraryOf(f.Subject)
 		}
 		if i, known := positions[key]; known && (f.Kind == MissingClass || f.Kind == MissingMethod || f.Kind == MissingField) {
 			causes[i] = append(causes[i], f)
@@ -132,17 +131,6 @@ func byCause(list []*Finding) (causes [][]*Finding) {
 		}
 	}
 	return causes
-}
-
-// libraryOf returns the part of a class's package that usually names its library, as org.apache.tools
-// and javax.mail do. For a class without a package, that is the class.
-func libraryOf(class string) string {
-	parts := strings.Split(cmp.Or(classfile.PackageOfBinary(class), class), ".")
-	keep := 2
-	if len(parts[0]) <= 3 { // A domain, as in org or de.
-		keep = 3
-	}
-	return strings.Join(parts[:min(keep, len(parts))], ".")
 }
 
 // runs cuts a list wherever two neighbours do not belong together.
@@ -165,14 +153,6 @@ func distinct(list []*Finding, value func(*Finding) string) (values []string) {
 		}
 	}
 	return values
-}
-
-// some joins the first few of a list, and counts the rest.
-func some(items []string) string {
-	if len(items) > mostAlike+1 {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:mostAlike], ", "), len(items)-mostAlike)
-	}
-	return strings.Join(items, ", ")
 }
 
 func shareAdvice(a, b *Finding) bool {
@@ -225,7 +205,7 @@ func (p printer) findings(alike []*Finding) {
 // inSeries reports whether two findings with the same advice are likely to come of one mistake.
 func inSeries(a, b *Finding) bool {
 	if a.Kind == MissingClass {
-		return libraryOf(a.Subject) == libraryOf(b.Subject)
+		return advice.LibraryOf(a.Subject) == advice.LibraryOf(b.Subject)
 	}
 	circular := a.fault != nil && a.fault.Problem == trace.Circular
 	return circular || slices.Contains([]Kind{DeadEntry, Duplicate, Misplaced, TooNew, Unimplemented}, a.Kind) || a.Subject == b.Subject && a.Member == b.Member
@@ -252,10 +232,10 @@ func (p printer) series(series []*Finding) {
 	}
 	likeness := "like these"
 	if first.Kind == MissingClass {
-		likeness = "of " + libraryOf(first.Subject)
+		likeness = "of " + advice.LibraryOf(first.Subject)
 	}
 	if sources := distinct(rest, func(f *Finding) string { return f.Source }); len(sources) > 1 || sources[0] != p.heading {
-		likeness += " for " + some(sources)
+		likeness += " for " + advice.Some(sources, mostAlike)
 	}
 	fmt.Fprintf(p.out, "  %s %s\n", label, p.paint(trace.Dim, fmt.Sprintf("%d more %s, which --json lists", len(rest), likeness)))
 }

@@ -142,7 +142,7 @@ func (t *Trial) lostWith(removed *search.Place, after *catalog, affected []strin
 	var lost []string
 	for _, name := range classesIn(removed) {
 		if after.sourceOf(name) != "" {
-			kept[libraryOf(classfile.BinaryName(name))] = true
+			kept[advice.LibraryOf(classfile.BinaryName(name))] = true
 		}
 	}
 	for _, name := range affected {
@@ -151,7 +151,7 @@ func (t *Trial) lostWith(removed *search.Place, after *catalog, affected []strin
 		}
 	}
 	for _, name := range lost {
-		if t.entered != nil && name == t.entered.Main || name == after.path.Main || !kept[libraryOf(name)] {
+		if t.entered != nil && name == t.entered.Main || name == after.path.Main || !kept[advice.LibraryOf(name)] {
 			return fmt.Sprintf("only %s has %s", removed.Name, name)
 		}
 	}

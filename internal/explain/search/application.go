@@ -71,7 +71,8 @@ func (p *Path) application(root *Place, launched bool) *Application {
 	default:
 		return nil
 	}
-	if len(app.Places) == 0 && !app.IsWeb() && !strings.HasSuffix(app.Launcher, propertiesLauncher) {
+	startsOwnClass := manifest.Get("Rsrc-Main-Class") != "" && app.Start != app.Launcher
+	if len(app.Places) == 0 && !app.IsWeb() && !startsOwnClass && !strings.HasSuffix(app.Launcher, propertiesLauncher) {
 		return nil // A merged JAR may keep the attributes of a launcher.
 	}
 	for _, place := range app.Places {
@@ -326,7 +327,7 @@ func IsContainerClass(name string) bool {
 func (a *Application) Destination() string {
 	switch {
 	case a.Lib == "":
-		return a.Root.Name
+		return "the Rsrc-Class-Path of " + a.Root.Name
 	case a.Root.IsFolder():
 		return filepath.Join(a.Root.Name, a.Lib)
 	}

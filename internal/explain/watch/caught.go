@@ -97,20 +97,30 @@ func groupBy(all []*failure, key func(*failure) string) (groups [][]*failure) {
 	return groups
 }
 
-// noteFallbacks marks as probes the look-ups by name that the asker's own loader has answered after all.
+// noteFallbacks marks as probes the look-ups by name after which the caller asked another loader: one that sees
+// more and failed too, or its own or the context loader, which has the class.
 func (w *Watch) noteFallbacks() {
-	loaded := map[[2]string]bool{}
+	var definers map[string][]*trace.Loader
+	attempts := map[string]*failures{} // By class.
 	for _, f := range w.failures.list {
-		if f.fate() != caught || !f.isByName() || f.rethrownAs != "" || f.asker.Loader == nil {
+		if attempts[f.class] == nil {
+			attempts[f.class] = &failures{}
+		}
+		attempts[f.class].list = append(attempts[f.class].list, f)
+	}
+	for _, f := range w.failures.list {
+		if f.fate() != caught || !f.isByName() || f.rethrownAs != "" {
 			continue
 		}
-		if len(loaded) == 0 {
+		if definers == nil {
+			definers = map[string][]*trace.Loader{}
 			for _, c := range w.snapshot.Loaded() {
-				loaded[[2]string{c.Loader.Name, c.Name}] = true
+				definers[c.Name] = append(definers[c.Name], c.Loader)
 			}
 		}
-		if loaded[[2]string{f.asker.Loader.Name, f.class}] {
-			f.probe = "classes that the next loader had"
+		isWithinReach := func(l *trace.Loader) bool { return f.asker.Loader.Descends(l) || f.context.Descends(l) }
+		if slices.ContainsFunc(definers[f.class], isWithinReach) || attempts[f.class].widest(f) != f {
+			f.probe = "classes left to the next loader"
 		}
 	}
 }

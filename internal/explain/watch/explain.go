@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"time"
 
 	"gojava/internal/explain/advice"
 	"gojava/internal/explain/report"
@@ -54,9 +53,12 @@ func (w *Watch) seen(thrown *trace.Thrown, how fate) {
 		return
 	}
 	f, class := w.failures.culprit(thrown.Chain)
+	if f == nil {
+		f, class = w.failures.unwrapped(thrown), thrown.Chain[0].Class
+	}
 	isCause := f != nil
 	if !isCause {
-		f, class = w.mentioned(thrown.Chain), thrown.Chain[0].Class
+		f = w.mentioned(thrown)
 	}
 	if f != nil {
 		f.logged, f.uncaught = true, f.uncaught || how == uncaught
@@ -107,6 +109,8 @@ func (w *Watch) announce(how fate, heading string, class throw.Class, a advice.A
 	case how == logged:
 		w.hold(nil, fmt.Sprintf(heading, "the logged "+simple(class)), a)
 	default:
+		// A library may log an exception just before it ends the thread.
+		w.held = slices.DeleteFunc(w.held, func(held *heldBlock) bool { return held.reason == a.Reason })
 		w.flush()
 		w.block(w.stderr, fmt.Sprintf(heading, simple(class)), a)
 	}
@@ -153,9 +157,9 @@ func (w *Watch) isNews(thrown *trace.Thrown) bool {
 
 // mentioned returns the failure whose class an exception's message names, as when a program has caught
 // the one and thrown the other without a cause. It returns nil if there is none.
-func (w *Watch) mentioned(chain []*throw.Exception) *failure {
+func (w *Watch) mentioned(thrown *trace.Thrown) *failure {
 	words := map[string]bool{}
-	for _, link := range chain {
+	for _, link := range thrown.Chain {
 		for _, word := range strings.FieldsFunc(link.Message, func(r rune) bool { return strings.ContainsRune(" \t\n:,;'\"()[]<>=", r) }) {
 			word = strings.TrimSuffix(strings.ReplaceAll(word, "/", "."), ".")
 			if strings.Contains(word, ".") {
@@ -166,14 +170,22 @@ func (w *Watch) mentioned(chain []*throw.Exception) *failure {
 	if len(words) == 0 {
 		return nil
 	}
-	return w.failures.latest(func(f *failure) bool { return words[f.class] && f.probe == "" && !w.isMadeGood(f) })
-}
-
-// isMadeGood reports whether a class that one loader did not find by name has been loaded for the asker by another.
-func (w *Watch) isMadeGood(f *failure) bool {
-	return f.isByName() && f.rethrownAs == "" && slices.ContainsFunc(w.snapshot.Loaded(), func(c trace.Party) bool {
-		return c.Name == f.class && f.asker.Loader != nil && c.Loader.Name == f.asker.Loader.Name
-	})
+	return w.failures.widest(w.failures.latest(func(f *failure) bool {
+		if !words[f.class] || f.probe != "" {
+			return false
+		}
+		if !f.isByName() || f.rethrownAs != "" {
+			return true
+		}
+		// A caller that throws in place of the miss has not turned to the context loader.
+		context := f.context
+		if frames := thrown.Frames(); len(frames) > 0 && frames[0].Class == f.cause.Class && frames[0].Method == f.cause.Method {
+			context = nil
+		}
+		return !slices.ContainsFunc(w.snapshot.Loaded(), func(c trace.Party) bool {
+			return c.Name == f.class && (f.asker.Loader.Descends(c.Loader) || context.Descends(c.Loader))
+		})
+	}))
 }
 
 // suspect returns the look-ups that may be behind an exception or, for nil, a failing exit status. Each comes up once.
@@ -211,45 +223,6 @@ func (w *Watch) explainExit(status int) {
 func (w *Watch) failedUnexplained(status int) bool {
 	const firstSignalStatus = 128
 	return status != 0 && status < firstSignalStatus && !w.explained && len(w.suspected) == 0 && !w.hadUncaught
-}
-
-// logDelay is how long the explanation of a logged exception is held back, so that it follows the log's
-// own text. A logger formats an exception first, and writes it later.
-const logDelay = 300 * time.Millisecond
-
-// A heldBlock is text that waits for logDelay.
-type heldBlock struct {
-	text  bytes.Buffer
-	about *failure // If it is only of a rethrow, which a later exception may say better.
-}
-
-// hold prints a block after logDelay, or before whatever is printed next.
-func (w *Watch) hold(about *failure, heading string, a advice.Advice) {
-	if len(w.held) == 0 {
-		time.AfterFunc(logDelay, func() {
-			w.mu.Lock()
-			defer w.mu.Unlock()
-			w.flush()
-		})
-	}
-	held := &heldBlock{about: about}
-	w.block(&held.text, heading, a)
-	w.held = append(w.held, held)
-}
-
-// release drops what is held back about a failure.
-func (w *Watch) release(f *failure) {
-	w.held = slices.DeleteFunc(w.held, func(held *heldBlock) bool { return held.about == f })
-}
-
-func (w *Watch) flush() {
-	for _, held := range w.held {
-		if held.about != nil {
-			held.about.told, w.explained = true, true
-		}
-		_, _ = held.text.WriteTo(w.stderr) // There is nowhere else to tell of it.
-	}
-	w.held = nil
 }
 
 // block writes a heading and its advice in one piece, as the program may be writing too.

@@ -139,7 +139,31 @@ func same(a, b *throw.Exception) bool { return a.Class == b.Class && a.Message =
 
 // behind returns the failure that an exception stands for, or nil.
 func (fs *failures) behind(e *throw.Exception) *failure {
-	return fs.latest(func(f *failure) bool { return f.threw(e) })
+	return fs.widest(fs.latest(func(f *failure) bool { return f.threw(e) }))
+}
+
+// widest returns, of the attempts that one caller made to load a class by name, the one whose loader sees the
+// most. JAXP, for one, asks the context loader and then the bootstrap loader. The failure may be nil.
+func (fs *failures) widest(f *failure) *failure {
+	if f == nil || !f.isByName() {
+		return f
+	}
+	for _, other := range fs.list {
+		if other.class == f.class && other.isByName() && other.thread == f.thread && other.cause.Class == f.cause.Class && other.loader.Descends(f.loader) {
+			f = other
+		}
+	}
+	return f
+}
+
+// unwrapped returns the failure of an initialiser whose exception is seen without its
+// ExceptionInInitializerError, as Tomcat logs it, or nil.
+func (fs *failures) unwrapped(thrown *trace.Thrown) *failure {
+	return fs.latest(func(f *failure) bool {
+		isOwn := func(e *throw.Exception) bool { return same(f.err, e) }
+		isInitializer := func(frame trace.Frame) bool { return frame.Class == f.class && frame.Method == classfile.ClassInit }
+		return f.is(trace.InitThrew) && slices.ContainsFunc(thrown.Chain, isOwn) && slices.ContainsFunc(thrown.Frames(), isInitializer)
+	})
 }
 
 func (f *failure) threw(e *throw.Exception) bool {
@@ -209,6 +233,12 @@ func (w *Watch) explain(f *failure) advice.Advice {
 	}
 	explained, earlier := a.Explain(&fault, f.err), w.failures.before(f)
 	switch {
+	case f.isByName():
+		for _, p := range w.config.Properties {
+			if p.Value == f.class {
+				explained.Notes = append(explained.Notes, fmt.Sprintf("The option -D%s names it.", p.Name))
+			}
+		}
 	case !f.is(trace.InitThrew):
 	case earlier != nil && (earlier.is(trace.InitThrew) || earlier.is(trace.InitFailedEarlier)):
 		explained.Reason, explained.Notes = fmt.Sprintf("%s could not be initialised, because that needs %s.", f.class, earlier.class), nil

@@ -32,6 +32,7 @@ public class Run {
             case "reflect": Class.forName(name).getDeclaredFields(); break;
             case "host": Host.create(name); break;
             case "pool": onForeignThread(name); break;
+            case "pry": String.class.getDeclaredField("value").setAccessible(true); break;
             case "probe": probe(); break;
             case "log": log(); break;
             case "rethrow": rethrow(name); break;
