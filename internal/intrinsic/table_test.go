@@ -37,5 +37,9 @@ func TestLookup(t *testing.T) {
 		if usually != tt.usually || ifPatched != tt.ifPatched {
 			t.Errorf("%s: replaced: %v, and if patched: %v", tt.rule, usually, ifPatched)
 		}
+		m.Version.Altered = true
+		if ifAltered := NewTable(17, false).Lookup(m) != nil; ifAltered != tt.ifPatched {
+			t.Errorf("%s: replaced after an agent's change: %v", tt.rule, ifAltered)
+		}
 	}
 }

@@ -11,9 +11,15 @@ import (
 	"gojava/internal/config"
 	"gojava/internal/interp"
 	"gojava/internal/java"
+	"gojava/internal/jdk"
 	"gojava/internal/loader"
 	"gojava/internal/natives/instrument"
 )
+
+var agentFailed = jdk.Text{
+	{Since: 21, Text: "agent library failed Agent_OnLoad: instrument"},
+	{Since: 8, Text: "agent library failed to init: instrument"},
+}
 
 // readAgents reads the manifests of the agents that start with the VM, before anything is loaded.
 // JDK 8's library learns of their paths as if those had been given on the command line.
@@ -23,7 +29,7 @@ func (vm *VM) readAgents() error {
 		m, err := instrument.ReadManifest(agent, instrument.AtStartUp)
 		if err != nil {
 			fmt.Fprintln(os.Stderr, err)
-			return errors.New("agent library failed to init: instrument")
+			return errors.New(agentFailed.On(c.JDK.Release))
 		}
 		vm.firstAgents = append(vm.firstAgents, m)
 		if !c.JDK.Modular() {
