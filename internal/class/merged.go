@@ -55,7 +55,8 @@ func (c *Class) ReflectedAttribute(attributes classfile.Attributes, name string)
 // indexOf returns 0, which reflection refuses, for a bad index and once all the numbers are taken.
 func (m *mergedPool) indexOf(first, pool *classfile.Pool, i classfile.Index) classfile.Index {
 	valueIn := func(p *classfile.Pool) constantValue { return constantValue{p.Tag(i), p.Utf8(i), p.Bits(i)} }
-	value, next := valueIn(pool), first.Len()+len(m.added)
+	value := valueIn(pool)
+	next := first.Len() + len(m.added)
 	switch known, ok := m.indexes[value]; {
 	case value.tag == 0:
 		return 0

@@ -85,7 +85,8 @@ func draftOf(r Redefinition) *Draft {
 	c := r.Class
 	d := &Draft{Loader: c.Loader, Name: c.Name, Domain: c.Domain(), Redefined: c, Data: r.Data}
 	if r.Data == nil {
-		d.Retransforming, d.Data, d.Origin = true, c.Current.Base, c.Current.Origin
+		d.Retransforming = true
+		d.Data, d.Origin = c.Current.Base, c.Current.Origin
 		d.Agents = d.Agents[:d.BaseAgents]
 		return d
 	}
@@ -157,7 +158,8 @@ type claim struct {
 
 // claim waits until no other thread is redefining any of some classes, and returns the function that lets them go.
 func (t *Context) claim(classes []*class.Class) (release func()) {
-	all, own := &t.system.claims, &claim{t, make(chan struct{})}
+	all := &t.system.claims
+	own := &claim{t, make(chan struct{})}
 	for other := all.take(classes, own); other != nil; other = all.take(classes, own) {
 		t.Blocking(func() { <-other.released })
 	}

@@ -116,7 +116,8 @@ func compareMethods(c *class.Class, methods []classfile.Method) RefusalReason {
 		allowed := c.Release().RedefinesPrivateMethods() || c.Universe().AddDeleteMethods
 		return allowed && flags.Has(classfile.Private) && flags.Has(classfile.Static|classfile.Final)
 	}
-	kept, slots := make([]bool, len(c.Methods)), len(c.Methods)
+	kept := make([]bool, len(c.Methods))
+	slots := len(c.Methods)
 	for _, m := range methods {
 		switch old := c.DeclaredMethod(m.Name, m.Descriptor); {
 		case old == nil && (!mayComeAndGo(m.Flags) || slots == mostMethods):

@@ -129,7 +129,8 @@ func Unverifiable(c *class.Class, err error) error {
 // NotRedefined is for a class whose new class file, which came from some agents, was refused.
 func NotRedefined(c *class.Class, agents []string, reason string, err error) error {
 	f := blame(trace.NotRedefined, c, nil)
-	f.About.Agents, f.Flaw = agents, &verify.Flaw{Reason: reason}
+	f.About.Agents = agents
+	f.Flaw = &verify.Flaw{Reason: reason}
 	return f.on(err)
 }
 
