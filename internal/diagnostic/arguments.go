@@ -49,7 +49,8 @@ func split(line string) (words []string, err error) {
 		case quote != 0 && r == quote:
 			quote = 0
 		case quote == 0 && (r == '"' || r == '\'') && (!inWord || strings.HasSuffix(word.String(), "=")):
-			quote, inWord = r, true
+			quote = r
+			inWord = true
 		case quote != 0 || r > unicode.MaxASCII || !unicode.IsSpace(r):
 			word.WriteRune(r)
 			inWord = true
@@ -79,7 +80,8 @@ func parse(parameters []Parameter, words []string) (arguments, error) {
 		key, value, hasValue := strings.Cut(word, "=")
 		i := slices.IndexFunc(parameters, func(p Parameter) bool { return p.Name == key && (p.IsOption || hasValue) })
 		if i < 0 {
-			i, value = slices.IndexFunc(parameters, func(p Parameter) bool { return !p.IsOption && !isGiven(p) }), word
+			i = slices.IndexFunc(parameters, func(p Parameter) bool { return !p.IsOption && !isGiven(p) })
+			value = word
 			if i < 0 || i == 0 && strings.HasPrefix(word, "-") { // A mistyped option is no file's name.
 				return nil, illegal("Unknown argument '%s' in diagnostic command.", key)
 			}

@@ -79,7 +79,7 @@ func (c *Commands) SetFlag(name, text string, origin flags.Origin) error {
 	case !ok:
 		return fmt.Errorf("flag value must be of type %s", s.Type)
 	case name == gzipLevelFlag && len(value) > 1:
-		return fmt.Errorf("%s error: value violates its flag's range.", name) //nolint:revive,staticcheck // HotSpot's words.
+		return fmt.Errorf("%s error: value violates its flag's range.", name) //nolint:revive // HotSpot's words.
 	}
 	c.VM.SetFlag(flags.Setting{Flag: s.Flag, Value: value, Origin: origin})
 	return nil

@@ -77,7 +77,8 @@ func (c *call) finalizerInfo() error {
 }
 
 func (c *call) heapInfo() error {
-	s, classes := c.t.Heap.Stats(), c.t.Classes.Counts()
+	s := c.t.Heap.Stats()
+	classes := c.t.Classes.Counts()
 	c.line(" gojava heap   total %dK, used %dK, max %dK", s.Total>>10, s.Used>>10, s.Max>>10)
 	c.line("  %d young collections in %.3f s, %d full collections in %.3f s", s.MinorCount, s.MinorTime.Seconds(), s.FullCount, s.FullTime.Seconds())
 	c.line(" Metaspace     used %dK by classes that can be unloaded", c.t.Classes.Metaspace()>>10)

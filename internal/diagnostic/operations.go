@@ -55,7 +55,7 @@ func (c *call) operate(operation string, args [3]string) error {
 		library, options := args[0], args[2]
 		return c.loadLibrary(library, options)
 	}
-	return fmt.Errorf("Operation %s not recognized!", operation) //nolint:revive,staticcheck // HotSpot's words.
+	return fmt.Errorf("Operation %s not recognized!", operation) //nolint:revive // HotSpot's words.
 }
 
 // inspectHeap is jmap -histo, which may name a new file for the output.

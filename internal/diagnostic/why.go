@@ -105,7 +105,8 @@ func causesOf(c *class.Class, byName map[string][]*class.Class) (causes []trace.
 	for seen := map[*class.Class]bool{}; c != nil && c.Cause != nil && !seen[c]; {
 		seen[c] = true
 		causes = append(causes, *c.Cause)
-		askers, loader := byName[c.Cause.Class], c.Loader
+		askers := byName[c.Cause.Class]
+		loader := c.Loader
 		c = nil
 		for _, asker := range askers {
 			if len(askers) == 1 || asker.Loader == loader {

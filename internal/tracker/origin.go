@@ -27,7 +27,9 @@ func (f *Follower) pushOrigin(l *class.Loader, name string, why loader.Why) {
 	f.origins = append(f.origins, o)
 }
 
-func (f *Follower) popOrigin() { f.origins = slices.Delete(f.origins, len(f.origins)-1, len(f.origins)) }
+func (f *Follower) popOrigin() {
+	f.origins = slices.Delete(f.origins, len(f.origins)-1, len(f.origins))
+}
 
 // keepCause gives a class that has just been defined the cause of the outermost request for it.
 func (f *Follower) keepCause(c *class.Class) {

@@ -138,7 +138,8 @@ func (d *dumper) declare(c *class.Class) {
 func (d *dumper) stack(t *inspect.Thread) {
 	var frames []id
 	for frame := range t.Frames {
-		m, line := frame.Method, max(frame.Line(), unknownLine)
+		m := frame.Method
+		line := max(frame.Line(), unknownLine)
 		if m.IsNative() {
 			line = nativeLine
 		}
