@@ -22,7 +22,6 @@ public class OutOfScope {
     }
 
     public static void main(String[] args) {
-        attempt(() -> { System.loadLibrary("own"); return null; });
         attempt(java.awt.Frame::new);
         attempt(com.sun.nio.sctp.SctpChannel::open);
         attempt(() -> { new java.awt.image.BufferedImage(1, 1, 1).createGraphics().fillRect(0, 0, 1, 1); return null; });
@@ -43,7 +42,6 @@ func TestWhatIsOutOfScopeNamesTheCause(t *testing.T) {
 		sh.write("libown.so", "")
 		sh.tool("javac", "OutOfScope.java")
 		wanted := []string{
-			"libown.so: gojava cannot load native libraries",
 			"java.awt.HeadlessException: \ngojava has no desktop windows",
 			"gojava has no native code for desktop windows, graphics or sound",
 			"UnsupportedOperationException: SCTP is not supported",

@@ -27,7 +27,7 @@ const (
 
 // addWatchFlags declares the flags that follow a running program.
 func addWatchFlags(flags *pflag.FlagSet) {
-	flags.String(traceSetting, "", "show class loading as a tree; the `kinds` are load, link,\ninit, miss, fail, unload, redefine, delegate and resource,\nby default all but the last two")
+	flags.String(traceSetting, "", "show class loading as a tree; the `kinds` are load, link,\ninit, miss, fail, unload, redefine, library, delegate\nand resource, by default all but the last two")
 	flags.Bool(traceJDKSetting, false, "trace the JDK's own classes too")
 	flags.String(traceFilterSetting, "", "trace only the classes that match `patterns`, such as 'com.acme.*'")
 	flags.String(traceFileSetting, "", "write the trace to `file` instead of standard error")

@@ -18,6 +18,9 @@ type Method struct {
 	Class   *Class
 	Version *Version // Whose constants its code names.
 	Slot    uint16   // Its index in Class.Methods.
+
+	HasCalledC atomic.Bool
+	CFunction  atomic.Uintptr // The address that a native method is bound to, or 0.
 }
 
 // IsStatic reports whether the method is static.

@@ -88,6 +88,9 @@ func (t *JavaThread) Attach(group heap.Ref, name string, daemon bool) error {
 		fields.SetInt("priority", normalPriority)
 	}
 	constructor := c.DeclaredMethod(classfile.InstanceInit, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V")
+	if name == "" { // The library then numbers the thread.
+		constructor, text = c.DeclaredMethod(classfile.InstanceInit, "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"), heap.Null
+	}
 	if _, err := t.Call(constructor, self.Value(), group.Value(), text.Value()); err != nil {
 		return err
 	}
@@ -146,6 +149,9 @@ func (ts *Threads) Start(caller *java.Env, ref heap.Ref) error {
 			t.Enter()
 			_, err := t.CallVirtual(ref, "run()V")
 			t.End(err)
+			if t.CSide != nil {
+				t.CSide.ThreadEnded()
+			}
 			t.Exit()
 		})
 	})

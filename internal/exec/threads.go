@@ -31,6 +31,8 @@ type Threads struct {
 	Supervisor Supervisor
 	// SystemGroup is the root of the thread groups, once the main thread has made it.
 	SystemGroup heap.Ref
+	// MainGroup is the main thread's group, which threads that C attaches join.
+	MainGroup heap.Ref
 
 	machine   *interp.Machine
 	stackSize int64
@@ -58,6 +60,7 @@ func NewThreads(machine *interp.Machine, supervisor Supervisor, stackSize int64)
 // Roots reports the references that are held outside any stack. The world is stopped.
 func (ts *Threads) Roots(visit func(heap.Ref)) {
 	visit(ts.SystemGroup)
+	visit(ts.MainGroup)
 	ts.machine.Roots(visit)
 }
 

@@ -41,6 +41,11 @@ type Binder interface {
 	Hook(m *class.Method) java.Hook
 }
 
+// A CCaller runs the native methods that have no Go code.
+type CCaller interface {
+	Call(t *java.Env, code *class.Code, args java.Args) (heap.Value, error)
+}
+
 // A Linker links call sites without running their bootstrap methods.
 type Linker interface {
 	// Link returns neither a site nor an error to leave the job to the library.
@@ -58,6 +63,7 @@ type Options struct {
 	Registry    *thread.Registry
 	Tracker     *tracker.Tracker
 	Binder      Binder
+	C           CCaller     // Nil if there is no native code.
 	Linker      Linker      // May be nil.
 	Transformer Transformer // May be nil.
 	Exhaustion  ExhaustionHandler
@@ -79,6 +85,7 @@ type Machine struct {
 	Classes *class.Universe
 
 	bound        sync.Map // From *class.Method to the *binding that its code points to.
+	inC          binding  // That of every native method without Go code.
 	interpreters sync.Map // Its keys are those that have not exited.
 	translators  sync.Pool
 	rewriting    sync.Mutex

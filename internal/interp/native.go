@@ -26,10 +26,14 @@ func (t *Interpreter) binding(m *class.Method, in *ir.Insn) *binding {
 	known, ok := t.Machine.bound.Load(m)
 	if !ok {
 		b := &binding{native: t.Machine.Binder.Native(m), hook: t.Machine.hook(m)}
-		if b.native == nil && b.hook == nil {
+		switch {
+		case b.native != nil || b.hook != nil:
+			known, _ = t.Machine.bound.LoadOrStore(m, b) // Only the JDK's methods have any, and those are never unloaded.
+		case m.IsNative() && !m.IsSignaturePolymorphic() && t.Machine.C != nil:
+			known = &t.Machine.inC
+		default:
 			return b
 		}
-		known, _ = t.Machine.bound.LoadOrStore(m, b) // Only the JDK's methods have any, and those are never unloaded.
 	}
 	operand.Store(uintptr(unsafe.Pointer(known.(*binding))))
 	return known.(*binding)
@@ -48,13 +52,17 @@ func (t *Interpreter) Bind(m *class.Method, body java.Native) {
 	t.Machine.bound.Store(m, &binding{native: body})
 }
 
-func (t *Interpreter) callNative(code *class.Code, in *ir.Insn) error {
-	m := code.Method
-	native := t.binding(m, in).native
-	if native == nil {
-		return t.unsatisfied(m)
+func (t *Interpreter) callNative(code *class.Code, in *ir.Insn) (err error) {
+	var result heap.Value
+	args := t.stack.FP.Slice(0, len(code.Parameters))
+	switch b := t.binding(code.Method, in); {
+	case b.native != nil:
+		result, err = b.native(&t.Env, args)
+	case b == &t.Machine.inC:
+		result, err = t.Machine.C.Call(&t.Env, code, args)
+	default:
+		return t.unsatisfied(code.Method)
 	}
-	result, err := native(&t.Env, t.stack.FP.Slice(0, len(code.Parameters)))
 	if t.asked {
 		if code.ReturnsReference && err == nil {
 			t.Keep(result.Ref())

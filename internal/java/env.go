@@ -60,6 +60,12 @@ type Engine interface {
 	ReferencesAt(depth int) []heap.Ref
 }
 
+// A CSide is what a thread needs in order to call C.
+type CSide interface {
+	// ThreadEnded is called on the thread's goroutine, just before that ends.
+	ThreadEnded()
+}
+
 // An Env is a Java thread as Go code on that thread uses it.
 type Env struct {
 	loader.Context
@@ -67,6 +73,8 @@ type Env struct {
 
 	// ScopedValues is the thread's cache of scoped values, from JDK 21.
 	ScopedValues heap.Ref
+	// CSide is nil until the thread first calls C.
+	CSide CSide
 }
 
 // Init readies an Env, in place as its parts point back to it. The observer may be nil.

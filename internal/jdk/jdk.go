@@ -203,3 +203,9 @@ func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
 }
+
+// IsDebians reports whether Debian or Ubuntu packaged the JDK, going by a folder such as java-17-openjdk-amd64.
+func (j JDK) IsDebians() bool {
+	folder := filepath.Base(strings.TrimSuffix(j.JavaHome, "/jre"))
+	return strings.HasPrefix(folder, "java-") && (strings.HasSuffix(folder, "-openjdk-amd64") || strings.HasSuffix(folder, "-openjdk-arm64"))
+}

@@ -111,3 +111,26 @@ func (r Release) ReplacesCbrt() bool { return r >= 25 }
 // RefusesReflectedVarHandles reports whether a reflective call of a VarHandle's access method is
 // unsupported. Earlier releases find no native code for it.
 func (r Release) RefusesReflectedVarHandles() bool { return r > 21 }
+
+// jniVersions are the versions of JNI, in order. From 9 on, the upper half of one is its release.
+var jniVersions = [...]int32{0x10001, 0x10002, 0x10004, 0x10006, 0x10008, 9 << 16, 10 << 16, 19 << 16, 20 << 16, 21 << 16, 24 << 16}
+
+// SupportsJNI reports whether a library may ask for a version of JNI.
+func (r Release) SupportsJNI(version int32) bool {
+	for _, known := range jniVersions {
+		if known == version {
+			return Release(version>>16) <= r
+		}
+	}
+	return false
+}
+
+// JNIVersion returns the newest version of JNI.
+func (r Release) JNIVersion() (newest int32) {
+	for _, version := range jniVersions {
+		if r.SupportsJNI(version) {
+			newest = version
+		}
+	}
+	return newest
+}

@@ -47,3 +47,6 @@ func (nobody) BeginRequest(*class.Loader, string, Why) {}
 func (nobody) EndRequest()                             {}
 func (nobody) BeginWait(*class.Class, Why)             {}
 func (nobody) EndWait()                                {}
+
+// Observer returns the thread's observer.
+func (t *Context) Observer() Observer { return t.observer }

@@ -98,3 +98,12 @@ func signal(c chan<- struct{}) {
 	default:
 	}
 }
+
+// LeaveJava and EnterJava go around a call of C, which unlike Blocking counts as work.
+func (t *Thread) LeaveJava() { t.leaveJava() }
+
+// EnterJava undoes LeaveJava. It is a safepoint.
+func (t *Thread) EnterJava() { t.enterJava() }
+
+// IsInJava reports whether the thread is in Java state.
+func (t *Thread) IsInJava() bool { return t.inJava.Load() }

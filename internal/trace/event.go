@@ -29,12 +29,13 @@ const (
 	Fail                 // The VM threw an error on its account.
 	Unload
 	Redefine // It has got another class file.
+	Library  // A loader has got a native library.
 	Resource // A loader was asked for a resource, not a class.
 )
 
 // String returns the word for the kind, which both ends of a step share.
 func (k Kind) String() string {
-	return [...]string{"load", "load", "link", "link", "init", "init", "delegate", "miss", "fail", "unload", "redefine", "resource"}[k]
+	return [...]string{"load", "load", "link", "link", "init", "init", "delegate", "miss", "fail", "unload", "redefine", "library", "resource"}[k]
 }
 
 // Begins reports whether the kind opens a step.
@@ -67,7 +68,7 @@ func ParseKinds(list string) (set Kinds, err error) {
 			}
 		}
 		if named == 0 {
-			return 0, fmt.Errorf("%q is none of load, link, init, miss, fail, delegate, unload, redefine, resource and all", word)
+			return 0, fmt.Errorf("%q is none of load, link, init, miss, fail, delegate, unload, redefine, library, resource and all", word)
 		}
 		set |= named
 	}
@@ -106,13 +107,16 @@ const (
 	GetResources // or every one,
 	Service      // or every one by a ServiceLoader,
 	Bundle       // or the first by a ResourceBundle.
+
+	JNI         // Native code asked.
+	LoadLibrary // Java code called System.load or loadLibrary.
 )
 
 func (r Reason) String() string {
 	return [...]string{
 		"vm", "main class", "superclass", "interface", "verification", "new", "static field", "static call", "field", "call",
 		"array", "cast", "catch", "constant", "method handle", "nest host", "reflection", "loadClass", "defineClass", "use", "unreachable", "redefinition",
-		"getResource", "getResources", "service", "resource bundle",
+		"getResource", "getResources", "service", "resource bundle", "JNI", "loadLibrary",
 	}[r]
 }
 
@@ -204,6 +208,7 @@ type Event struct {
 	Agents []string // The JARs of those that supplied or changed the class file, in order.
 
 	Resource string // In place of Class, for that kind.
+	Library  string // Likewise: its path.
 	// Asker is the class of Cause's method. It and the thread's context loader are known only for a
 	// resource, a miss and an error.
 	Asker   Party

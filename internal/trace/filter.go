@@ -29,7 +29,7 @@ func (e *Event) shownAs() Kind {
 // Shows reports whether the event passes. A parent that declines is part of delegation, and shows only with that.
 func (f *Filter) Shows(e *Event) bool {
 	return f.Kinds.Has(e.shownAs()) && (!e.Declined() || f.Kinds.Has(Delegate)) &&
-		(len(f.Patterns) == 0 || f.Patterns.Match(e.Class+e.Resource)) && (f.Hide == nil || !f.Hide(e))
+		(len(f.Patterns) == 0 || f.Patterns.Match(e.Class+e.Resource+e.Library)) && (f.Hide == nil || !f.Hide(e))
 }
 
 // Patterns are class names in which * stands for any text.

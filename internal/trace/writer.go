@@ -122,9 +122,9 @@ func (w *Writer) line(e *Event, b *branch) string {
 		note += ": " + FirstLine(e.Err.Error())
 	}
 	paint := w.Style.Paint
-	color := [...]Color{Loading: Green, Linking: Blue, Init: Cyan, Delegate: Dim, Miss: Yellow, Fail: Red, Unload: Dim, Redefine: Green, Resource: Dim}[kind]
+	color := [...]Color{Loading: Green, Linking: Blue, Init: Cyan, Delegate: Dim, Miss: Yellow, Fail: Red, Unload: Dim, Redefine: Green, Library: Green, Resource: Dim}[kind]
 	return fmt.Sprintf("%s %s%s %s %s %s\n", paint(Dim, "["+thread+"]"), strings.Repeat("  ", indent),
-		paint(color, kind.String()), paint(Bold, e.Class+e.Resource), paint(Plain, "<- "+note), paint(Dim, " ("+place+")"))
+		paint(color, kind.String()), paint(Bold, e.Class+e.Resource+e.Library), paint(Plain, "<- "+note), paint(Dim, " ("+place+")"))
 }
 
 func (w *Writer) whereFound(e *Event) string {
@@ -157,11 +157,12 @@ func (w *Writer) writeJSON(e *Event) error {
 		Error    string `json:"error,omitempty"`
 
 		Agents   []string `json:"agents,omitempty"`
+		Library  string   `json:"library,omitempty"`
 		Resource string   `json:"resource,omitempty"`
 		Found    []string `json:"found,omitzero"`
 	}{
 		Version: formatVersion, Event: e.shownAs().String(), Class: e.Class, Loader: e.Loader.Name, Source: e.Source, Thread: e.Thread,
-		Cause: e.Cause, Depth: e.Depth, Micros: e.Time.Sub(w.Started).Microseconds(), Declined: e.Declined(), Resource: e.Resource, Agents: e.Agents,
+		Cause: e.Cause, Depth: e.Depth, Micros: e.Time.Sub(w.Started).Microseconds(), Declined: e.Declined(), Resource: e.Resource, Library: e.Library, Agents: e.Agents,
 	}
 	if e.Kind == Resource && w.Locate != nil {
 		if sources, known := w.Locate(e); known {

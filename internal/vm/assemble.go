@@ -64,12 +64,13 @@ func (vm *VM) assemble() (*exec.JavaThread, error) {
 	intrinsics := intrinsic.NewTable(vm.loading.Classes.Release, isPatched)
 	vm.machine = interp.NewMachine(interp.Options{
 		Loading: vm.loading, Registry: registry, Tracker: &vm.tracker, Exhaustion: vm, Linker: vm.linker(),
-		Binder: vm.binder(), Transformer: vm.agents,
+		Binder: vm.binder(), C: &vm.host.JNI, Transformer: vm.agents,
 		Intrinsics: intrinsics, Compiler: vm.startCompiler(registry, intrinsics), WatchLoadClass: vm.observer != nil,
 		TraceDepth: cmp.Or(c.TraceDepth, interp.MaxTraceDepth), ShowHiddenFrames: c.ShowHiddenFrames, NoStackTraces: c.NoStackTraces,
 	})
 	vm.threads = exec.NewThreads(vm.machine, vm, vm.stackSize())
 	vm.host.Threads = vm.threads
+	vm.connectJNI()
 	vm.host.Properties = vmProperties(c) // They tell whether there is a compiler.
 	if c.CPUProfile != nil {
 		vm.startSampling(c.CPUProfile)

@@ -72,11 +72,11 @@ func (vm *VM) createMainThread(main *exec.JavaThread) (err error) {
 	if unchecked := "(Ljava/lang/Void;" + descriptor[1:]; t.Classes.Boot.Loaded(group).DeclaredMethod("<init>", unchecked) != nil {
 		descriptor, args = unchecked, append([]heap.Value{heap.Null.Value()}, args...)
 	}
-	vm.mainGroup, err = t.New(group, descriptor, args...)
+	vm.threads.MainGroup, err = t.New(group, descriptor, args...)
 	if err != nil {
 		return err
 	}
-	return main.Attach(vm.mainGroup, "main", false)
+	return main.Attach(vm.threads.MainGroup, "main", false)
 }
 
 // describeMachine fills in UnsafeConstants, which JDK 13 brought, over the zeros of its initialiser.

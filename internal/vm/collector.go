@@ -9,9 +9,11 @@ func (h collectorHooks) Roots(visit func(heap.Ref)) {
 	h.vm.loading.Classes.Roots(visit)
 	h.vm.threads.Roots(visit)
 	h.vm.host.Pending.Roots(visit)
+	h.vm.host.JNI.Roots(visit)
 }
 
 func (h collectorHooks) Sweep(live func(heap.Ref) bool, full bool) {
+	h.vm.host.JNI.Sweep(live)
 	unloaded := h.vm.loading.Sweep(live, full)
 	if h.vm.compiler != nil {
 		h.vm.compiler.Sweep(live, full, unloaded)

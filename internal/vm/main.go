@@ -23,7 +23,7 @@ func (vm *VM) runMain(main *exec.JavaThread) int {
 		return failToStart(err)
 	}
 	close(vm.booted)
-	t.Keep(vm.mainGroup)
+	t.Keep(vm.threads.MainGroup)
 	t.Heap.SetStress(vm.config.StressGC)
 	vm.startAgents(t)
 	if err := vm.startManagementAgent(t); err != nil {
@@ -141,7 +141,7 @@ func (vm *VM) arguments(t *java.Env) (heap.Ref, error) {
 // shutdown hooks (JLS §12.8). Without the memory for that Thread, it still waits.
 func (vm *VM) shutDown(t *exec.JavaThread) {
 	own := 0
-	if t.Attach(vm.mainGroup, "DestroyJavaVM", false) == nil {
+	if t.Attach(vm.threads.MainGroup, "DestroyJavaVM", false) == nil {
 		own = 1
 	}
 	vm.threads.AwaitDaemons(&t.Env, own)

@@ -26,7 +26,7 @@ func vmProperties(c *config.Config) config.Properties {
 		{Name: "java.vm.specification.version", Value: c.JDK.Release.SpecificationVersion()},
 		{Name: "gojava.version", Value: config.Version},
 		{Name: "sun.boot.library.path", Value: c.JDK.LibDir()},
-		{Name: "java.library.path", Value: libraryPath(c.JDK.Release)},
+		{Name: "java.library.path", Value: libraryPath(c.JDK)},
 	}
 	if c.Execution != config.Interpreted {
 		all.Set("sun.management.compiler", "gojava")
@@ -60,12 +60,21 @@ func isReadOnly(name string, release jdk.Release) bool {
 	return name == "jdk.debug" && release.HasDebugProperty()
 }
 
-func libraryPath(release jdk.Release) string {
+// libraryPath returns the default that is compiled into the JDK's own VM.
+func libraryPath(j jdk.JDK) string {
 	path := "/usr/java/packages/lib"
-	if release.HasLibraryFolderPerArchitecture() {
+	if j.Release.HasLibraryFolderPerArchitecture() {
 		path += "/" + architecture()
 	}
-	return strings.TrimPrefix(os.Getenv("LD_LIBRARY_PATH")+":"+path+":/usr/lib64:/lib64:/lib:/usr/lib", ":")
+	system := "/usr/lib64:/lib64"
+	if j.IsDebians() {
+		triplet := strings.Replace(architecture(), "amd64", "x86_64", 1) + "-linux-gnu"
+		system = "/usr/lib/" + triplet + "/jni:/lib/" + triplet + ":/usr/lib/" + triplet + ":/usr/lib/jni"
+	}
+	if variable, set := os.LookupEnv("LD_LIBRARY_PATH"); set {
+		path = variable + ":" + path
+	}
+	return path + ":" + system + ":/lib:/usr/lib"
 }
 
 func architecture() string { return strings.Replace(runtime.GOARCH, "arm64", "aarch64", 1) }

@@ -13,7 +13,6 @@ import (
 	"gojava/internal/config"
 	"gojava/internal/diagnostic"
 	"gojava/internal/exec"
-	"gojava/internal/heap"
 	"gojava/internal/interp"
 	"gojava/internal/java"
 	"gojava/internal/jit"
@@ -39,12 +38,11 @@ type VM struct {
 	endpoint     *attach.Endpoint
 	changedFlags sync.Map // Of flags.Setting by name: those that were set in the running VM.
 
-	observer  Observer      // Nil if nobody watches.
-	atHalt    []func()      // Run in order when the VM ends, with every thread stopped.
-	booted    chan struct{} // Closed once Java code can run on other threads.
-	halted    chan int      // Gets the exit status.
-	status    int           // What Halt was given.
-	mainGroup heap.Ref      // Kept alive by the main thread.
+	observer Observer      // Nil if nobody watches.
+	atHalt   []func()      // Run in order when the VM ends, with every thread stopped.
+	booted   chan struct{} // Closed once Java code can run on other threads.
+	halted   chan int      // Gets the exit status.
+	status   int           // What Halt was given.
 
 	logs                            *logging.Logs
 	initialHeap                     int64 // The heap's size before anything was allocated.

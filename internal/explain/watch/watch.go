@@ -67,6 +67,7 @@ type Watch struct {
 	refusals  []string        // The fixes of those of the module system that have been explained.
 	held      []*heldBlock
 	lookups   lookups
+	libraries []*trace.Event // The native ones that have been loaded.
 	snapshot  snapshot
 	loaded    func() []trace.Party
 	stories   []*story
@@ -139,7 +140,7 @@ func (w *Watch) enter() (leave func()) {
 func (w *Watch) Unheard() trace.Kinds {
 	heard := w.options.Trace | trace.KindsOf(trace.Miss, trace.Fail)
 	if w.options.Explain != Never {
-		heard |= trace.KindsOf(trace.Resource)
+		heard |= trace.KindsOf(trace.Resource, trace.Library)
 	}
 	if len(w.stories) > 0 || w.recorder != nil {
 		return 0
@@ -156,6 +157,10 @@ func (w *Watch) Event(e *trace.Event) {
 	defer w.mu.Unlock()
 	if w.tracer != nil {
 		w.tracer.Event(e)
+	}
+	if e.Kind == trace.Library {
+		w.libraries = append(w.libraries, e)
+		return
 	}
 	if e.Kind == trace.Resource {
 		w.noteLookup(e)

@@ -10,31 +10,30 @@ import (
 )
 
 // libraryTables has System.loadLibrary. The JDK's libraries whose natives gojava has count as built
-// into the VM. No other can be loaded, since there is no JNI.
+// into the VM. Any other is opened through JNI.
 func (l *lang) libraryTables() []native.Table {
 	const impl = "Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;"
-	noSymbol := native.Constant(heap.Long(0))
 	builtIn := native.Method{Method: "findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;", Func: findBuiltInLibrary}
 	return []native.Table{
 		{Class: classLoaderClass, Until: 11, Methods: []native.Method{builtIn}},
 		{Class: "java/lang/ClassLoader$NativeLibrary", Until: 11, Methods: []native.Method{
-			{Method: "load(Ljava/lang/String;Z)V", Func: loadLibrary, Until: 8},
-			{Method: "load0(Ljava/lang/String;ZZ)Z", Func: loadLibrary, Since: 11},
-			{Method: "find(Ljava/lang/String;)J", Func: noSymbol, Until: 8},
-			{Method: "findEntry(Ljava/lang/String;)J", Func: noSymbol, Since: 11},
-			{Method: "unload(Ljava/lang/String;Z)V", Func: native.Nothing, Until: 8},
-			{Method: "unload(Ljava/lang/String;ZJ)V", Func: native.Nothing, Since: 11},
+			{Method: "load(Ljava/lang/String;Z)V", Func: l.loadLibraryOrThrow, Until: 8},
+			{Method: "load0(Ljava/lang/String;ZZ)Z", Func: l.loadLibrary, Since: 11},
+			{Method: "find(Ljava/lang/String;)J", Func: l.findEntry, Until: 8},
+			{Method: "findEntry(Ljava/lang/String;)J", Func: l.findEntry, Since: 11},
+			{Method: "unload(Ljava/lang/String;Z)V", Func: l.unloadOwnHandle, Until: 8},
+			{Method: "unload(Ljava/lang/String;ZJ)V", Func: l.unloadLibrary, Since: 11},
 		}},
 		{Class: "jdk/internal/loader/NativeLibraries", Since: 17, Methods: []native.Method{
 			builtIn,
-			{Method: "load(" + impl + "Ljava/lang/String;ZZ)Z", Func: loadLibrary, Since: 21},
-			{Method: "load(" + impl + "Ljava/lang/String;ZZZ)Z", Func: loadLibrary, Until: 17},
-			{Method: "findEntry0(" + impl + "Ljava/lang/String;)J", Func: noSymbol, Until: 17},
-			{Method: "unload(Ljava/lang/String;ZJ)V", Func: native.Nothing, Since: 21},
-			{Method: "unload(Ljava/lang/String;ZZJ)V", Func: native.Nothing, Until: 17},
+			{Method: "load(" + impl + "Ljava/lang/String;ZZ)Z", Func: l.loadLibrary, Since: 21},
+			{Method: "load(" + impl + "Ljava/lang/String;ZZZ)Z", Func: l.loadAnyLibrary, Until: 17},
+			{Method: "findEntry0(" + impl + "Ljava/lang/String;)J", Func: l.findEntry, Until: 17},
+			{Method: "unload(Ljava/lang/String;ZJ)V", Func: l.unloadLibrary, Since: 21},
+			{Method: "unload(Ljava/lang/String;ZZJ)V", Func: l.unloadAnyLibrary, Until: 17},
 		}},
 		{Class: "jdk/internal/loader/NativeLibrary", Since: 21, Methods: []native.Method{
-			{Method: "findEntry0(JLjava/lang/String;)J", Func: noSymbol},
+			{Method: "findEntry0(JLjava/lang/String;)J", Func: l.findEntryByHandle},
 		}},
 		{Class: "jdk/internal/loader/RawNativeLibraries", Since: 21, Methods: []native.Method{
 			{Method: "load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z", Func: refuseCLibrary},
@@ -66,21 +65,4 @@ func refuseCLibrary(t *java.Env, a java.Args) (heap.Value, error) {
 // refuseLinker names the cause, where the library would blame the platform.
 func refuseLinker(*java.Env, java.Args) (heap.Value, bool, error) {
 	return heap.Void, true, throw.New(throw.UnsupportedOperationException, "gojava cannot call C code, so it has no native linker")
-}
-
-// loadLibrary takes the library object, its name and whether it is built in.
-func loadLibrary(t *java.Env, a java.Args) (heap.Value, error) {
-	impl, name, isBuiltIn := a[0].Ref(), a[1].Ref(), a[2].Bool()
-	const jniVersion = 0x00010008
-	if !isBuiltIn {
-		return heap.Void, throw.Newf(throw.UnsatisfiedLinkError,
-			"%s: gojava cannot load native libraries, as it has no JNI", t.GoString(name))
-	}
-	library := t.Fields(impl, t.Classes.ClassOf(impl).Name)
-	library.SetLong("handle", 1)
-	library.SetInt("jniVersion", jniVersion)
-	if library.Has("loaded") {
-		library.SetBool("loaded", true)
-	}
-	return heap.Bool(true), nil
 }

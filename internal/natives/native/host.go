@@ -13,6 +13,7 @@ import (
 	"gojava/internal/heap/malloc"
 	"gojava/internal/java"
 	"gojava/internal/jdk"
+	"gojava/internal/jni"
 	"gojava/internal/sys"
 )
 
@@ -45,6 +46,7 @@ type Host struct {
 	// Pending holds the References that the collector has found, until the library takes them.
 	Pending     Pending
 	Collections Collections
+	JNI         jni.VM
 
 	*malloc.Arena // Native memory.
 }

@@ -1,0 +1,68 @@
+package jni
+
+import "gojava/internal/classfile"
+
+// The places in JNIEnv's table where a family of functions begins. A family has a function, or for
+// calls three, for each type in turn.
+const (
+	callSlot            = 34
+	callNonvirtualSlot  = 64
+	getFieldSlot        = 95
+	setFieldSlot        = 104
+	callStaticSlot      = 114
+	getStaticSlot       = 145
+	setStaticSlot       = 154
+	newArraySlot        = 175
+	getElementsSlot     = 183
+	releaseElementsSlot = 191
+	getRegionSlot       = 199
+	setRegionSlot       = 207
+
+	arrayLengthSlot     = 171
+	getCriticalSlot     = 222
+	releaseCriticalSlot = 223
+	exceptionCheckSlot  = 228
+
+	slotCount = 236
+)
+
+// functions returns the interface function table, in the order of the specification's chapter 4.
+func functions() [slotCount]function {
+	all := [slotCount]function{
+		4: getVersion, defineClass, findClass,
+		7: fromReflectedMethod, fromReflectedField, toReflectedMethod, getSuperclass, isAssignableFrom, toReflectedField,
+		13: throwObject, throwNew, exceptionOccurred, exceptionDescribe, exceptionClear, fatalError,
+		19: pushLocalFrame, popLocalFrame, newGlobalRef, deleteGlobalRef, deleteLocalRef, isSameObject, newLocalRef, ensureLocalCapacity,
+		27: allocObject, newObject(variadic), newObject(vaList), newObject(jvalues),
+		31: getObjectClass, isInstanceOf, getMethodID(false),
+		94:  getFieldID(false),
+		113: getMethodID(true),
+		144: getFieldID(true),
+		163: newString, getStringLength, getStringChars, releaseCopy,
+		167: newStringUTF, getStringUTFLength, getStringUTFChars, releaseCopy,
+		171: getArrayLength, newObjectArray, getObjectArrayElement, setObjectArrayElement,
+		215: registerNatives, unregisterNatives, monitorEnter, monitorExit, getJavaVM,
+		220: getStringRegion, getStringUTFRegion, getPrimitiveArrayCritical, releasePrimitiveArrayCritical, getStringChars, releaseCopy,
+		226: newWeakGlobalRef, deleteWeakGlobalRef, exceptionCheck,
+		229: newDirectByteBuffer, getDirectBufferAddress, getDirectBufferCapacity,
+		232: getObjectRefType, getModule, isVirtualThread, getStringUTFLength,
+	}
+	for i, kind := range []classfile.Kind("LZBCSIJFDV") {
+		for style := range jvalues + 1 {
+			offset := 3*i + int(style)
+			all[callSlot+offset] = callMethod(kind, style)
+			all[callNonvirtualSlot+offset] = callNonvirtualMethod(kind, style)
+			all[callStaticSlot+offset] = callStaticMethod(kind, style)
+		}
+	}
+	for i, kind := range []classfile.Kind("LZBCSIJFD") {
+		all[getFieldSlot+i], all[setFieldSlot+i] = getField, setField(kind)
+		all[getStaticSlot+i], all[setStaticSlot+i] = getField, setField(kind)
+	}
+	for i, kind := range []classfile.Kind("ZBCSIJFD") {
+		all[newArraySlot+i] = newArray(kind)
+		all[getElementsSlot+i], all[releaseElementsSlot+i] = getArrayElements(kind), releaseArrayElements(kind)
+		all[getRegionSlot+i], all[setRegionSlot+i] = arrayRegion(kind, false), arrayRegion(kind, true)
+	}
+	return all
+}

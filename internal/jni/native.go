@@ -1,0 +1,268 @@
+package jni
+
+import (
+	"fmt"
+	"strings"
+
+	"gojava/internal/class"
+	"gojava/internal/classfile"
+	"gojava/internal/heap"
+	"gojava/internal/java"
+	"gojava/internal/loader/fault"
+	"gojava/internal/sys/c"
+	"gojava/internal/throw"
+)
+
+// Call runs a native method in C, after binding it if need be. It implements [interp.CCaller].
+func (vm *VM) Call(t *java.Env, code *class.Code, args java.Args) (heap.Value, error) {
+	m := code.Method
+	function := c.Pointer(m.CFunction.Load())
+	if function == 0 {
+		var err error
+		if function, err = vm.bind(t, m); err != nil {
+			return heap.Void, err
+		}
+	}
+	e, err := vm.Enter(t)
+	if err != nil {
+		return heap.Void, err
+	}
+	outer := e.begin()
+	stack := e.pass(code, args)
+	t.LeaveJava()
+	e.C.Invoke(function, stack)
+	t.EnterJava()
+
+	result := e.C.Frame.Ints[0]
+	kind := classfile.Reference
+	if !code.ReturnsReference {
+		kind = classfile.Kind(m.Descriptor[len(m.Descriptor)-1])
+	}
+	if isFloat(kind) {
+		result = e.C.Frame.Floats[0]
+	}
+	value := heap.Void
+	if e.pending == heap.Null { // Otherwise C may return anything.
+		value = e.fromC(kind, result)
+	}
+	if !m.HasCalledC.Load() { // A library that installs a signal handler mostly does so in a method that is called once.
+		m.HasCalledC.Store(true)
+		c.MendHandlers()
+	}
+	return value, e.end(outer)
+}
+
+// A caller is the state of an Env outside the native method that is running.
+type caller struct {
+	scope   scope
+	frames  []scope
+	pending heap.Ref
+}
+
+// begin starts a native method, with no local references and no exception.
+func (e *Env) begin() caller {
+	outer := caller{e.locals.open(), e.frames, e.pending}
+	if e.pending != heap.Null {
+		e.Keep(e.pending)
+		e.pending = heap.Null
+	}
+	if len(e.frames) > 0 {
+		e.frames = nil
+	}
+	return outer
+}
+
+// end undoes begin and Enter, and returns the exception that was pending.
+func (e *Env) end(outer caller) (err error) {
+	if len(e.frames)+len(outer.frames) > 0 {
+		if len(e.frames) > 0 {
+			e.locals.scope = e.frames[0]
+		}
+		e.frames = outer.frames
+	}
+	e.locals.close(outer.scope)
+	if e.pending != heap.Null {
+		e.Keep(e.pending)
+		err = e.Raise(e.pending)
+	}
+	e.pending = outer.pending
+	e.Leave()
+	return err
+}
+
+func isFloat(kind classfile.Kind) bool { return kind == classfile.Float || kind == classfile.Double }
+
+// pass puts a native method's arguments in registers, and returns those that go on the stack.
+func (e *Env) pass(code *class.Code, args java.Args) (stack []uint64) {
+	frame := &e.C.Frame
+	frame.Ints[0] = uint64(e.pointer())
+	ints, floats := 1, 0
+	if m := code.Method; m.IsStatic() {
+		frame.Ints[1] = uint64(argument(m.Class.Mirror))
+		ints++
+	}
+	for i, kind := range code.Parameters {
+		bits := uint64(args[i])
+		switch kind {
+		case classfile.Reference:
+			bits = uint64(argument(args[i].Ref()))
+		case classfile.Long, classfile.Double, classfile.Float:
+		default:
+			bits = uint64(args[i].Int())
+		}
+		switch {
+		case isFloat(kind) && floats < len(frame.Floats):
+			frame.Floats[floats] = bits
+			floats++
+		case !isFloat(kind) && ints < c.IntRegisters:
+			frame.Ints[ints] = bits
+			ints++
+		default:
+			stack = append(stack, bits)
+		}
+	}
+	return stack
+}
+
+// fromC returns the value of a register, in which C leaves anything beyond the bits of the type.
+func (e *Env) fromC(kind classfile.Kind, bits uint64) heap.Value {
+	switch kind {
+	case classfile.Reference:
+		return e.deref(handle(bits)).Value()
+	case classfile.Boolean:
+		return heap.Bool(uint8(bits) != 0)
+	case classfile.Byte:
+		return heap.Int(int32(int8(bits)))
+	case classfile.Char:
+		return heap.Int(int32(uint16(bits)))
+	case classfile.Short:
+		return heap.Int(int32(int16(bits)))
+	case classfile.Int, classfile.Float:
+		return heap.Int(int32(bits))
+	}
+	return heap.Value(bits)
+}
+
+// toC adapts the result of a call or the value of a field to a function's.
+func (e *Env) toC(kind classfile.Kind, v heap.Value, err error) (word, error) {
+	switch {
+	case err != nil:
+		return 0, err
+	case kind == classfile.Reference:
+		return e.local(v.Ref(), nil)
+	}
+	return word(v), nil
+}
+
+// bind finds a native method's function in the libraries of its class's loader. A failure is not
+// remembered, as a library may yet be loaded.
+func (vm *VM) bind(t *java.Env, m *class.Method) (c.Pointer, error) {
+	function := inherited(m)
+	for _, named := range [...]*class.Method{m, vm.Supervisor.Wrapper(m)} {
+		if named == nil {
+			continue
+		}
+		short, long := Symbols(named.Class.Name, named.Name, named.Descriptor)
+		for _, symbol := range [...]string{short, long} {
+			if function == 0 {
+				var err error
+				if function, err = findNative(t, m, symbol); err != nil {
+					return 0, err
+				}
+			}
+		}
+	}
+	if function == 0 {
+		return 0, fault.NoNativeCode(m)
+	}
+	m.CFunction.Store(uintptr(function))
+	return function, nil
+}
+
+// inherited returns the function that a method had before its class was redefined, or 0.
+func inherited(m *class.Method) c.Pointer {
+	for v := m.Version.Previous; v != nil; v = v.Previous {
+		for i := range v.Methods {
+			if old := &v.Methods[i]; old.Name == m.Name && old.Descriptor == m.Descriptor && old.CFunction.Load() != 0 {
+				return c.Pointer(old.CFunction.Load())
+			}
+		}
+	}
+	return 0
+}
+
+// findNative asks the class library, which knows the libraries of each loader.
+func findNative(t *java.Env, m *class.Method, symbol string) (c.Pointer, error) {
+	base, err := t.InitializedClass(class.ClassLoaderClass)
+	if err != nil {
+		return 0, err
+	}
+	entry, err := t.NewString(symbol)
+	if err != nil {
+		return 0, err
+	}
+	args := []heap.Value{m.Class.Loader.Object.Value(), entry.Value()}
+	find := base.DeclaredMethod("findNative", "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J")
+	if find == nil {
+		find = base.DeclaredMethod("findNative", "(Ljava/lang/ClassLoader;Ljava/lang/String;)J")
+	} else { // This one also checks that the class's module may use native code.
+		name, err := t.NewModifiedString(m.Name)
+		if err != nil {
+			return 0, err
+		}
+		args = []heap.Value{args[0], m.Class.Mirror.Value(), args[1], name.Value()}
+	}
+	address, err := t.Call(find, args...)
+	return c.Pointer(address), err
+}
+
+// Symbols returns the two names that a native method's function may have. The long one tells overloads apart.
+func Symbols(className, method, descriptor string) (short, long string) {
+	short = "Java_" + mangle(className) + "_" + mangle(method)
+	return short, short + "__" + mangle(descriptor[1:strings.LastIndexByte(descriptor, ')')])
+}
+
+func mangle(name string) string {
+	var mangled strings.Builder
+	for _, unit := range classfile.DecodeUTF16(name) {
+		switch escape := strings.IndexRune("_;[", rune(unit)); {
+		case '0' <= unit && unit <= '9', 'a' <= unit && unit <= 'z', 'A' <= unit && unit <= 'Z':
+			mangled.WriteByte(byte(unit))
+		case unit == '/':
+			mangled.WriteByte('_')
+		case escape >= 0:
+			fmt.Fprintf(&mangled, "_%d", escape+1)
+		default:
+			fmt.Fprintf(&mangled, "_0%04x", unit)
+		}
+	}
+	return mangled.String()
+}
+
+func registerNatives(e *Env, a call) (word, error) {
+	type nativeMethod struct{ name, descriptor, function c.Pointer }
+	owner := e.class(a, 1)
+	for _, row := range c.Slice[nativeMethod](a.pointer(2), int(max(a.int(3), 0))) {
+		name, descriptor := row.name.Text(), row.descriptor.Text()
+		m := owner.LookupMethod(name, descriptor)
+		if m == nil {
+			return failed, throw.Newf(throw.NoSuchMethodError, "Method %s name or signature does not match", owner.MethodName(name, descriptor))
+		}
+		if !m.IsNative() {
+			if m = e.vm.Supervisor.Prefixed(m); m == nil {
+				return failed, throw.Newf(throw.NoSuchMethodError, "Method %s is not declared as native", owner.MethodName(name, descriptor))
+			}
+		}
+		m.CFunction.Store(uintptr(row.function))
+	}
+	return ok, nil
+}
+
+func unregisterNatives(e *Env, a call) (word, error) {
+	for v := e.class(a, 1).Current; v != nil; v = v.Previous {
+		for i := range v.Methods {
+			v.Methods[i].CFunction.Store(0)
+		}
+	}
+	return ok, nil
+}
