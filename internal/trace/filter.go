@@ -8,7 +8,7 @@ import (
 )
 
 // DefaultKinds are the kinds that a trace shows unless told otherwise.
-const DefaultKinds = "load,link,init,miss,fail,unload,redefine"
+const DefaultKinds = "load,link,init,miss,fail,unload,redefine,library"
 
 // A Filter picks the events that a trace shows.
 type Filter struct {

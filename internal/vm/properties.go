@@ -60,6 +60,15 @@ func isReadOnly(name string, release jdk.Release) bool {
 	return name == "jdk.debug" && release.HasDebugProperty()
 }
 
+// LibraryPath returns the folders in which a run looks for native libraries, after the JDK's own.
+func LibraryPath(c *config.Config) []string {
+	path, given := c.Properties.Get("java.library.path")
+	if !given {
+		path = libraryPath(c.JDK)
+	}
+	return strings.Split(path, ":")
+}
+
 // libraryPath returns the default that is compiled into the JDK's own VM.
 func libraryPath(j jdk.JDK) string {
 	path := "/usr/java/packages/lib"

@@ -58,6 +58,8 @@ type Adviser struct {
 	Breaks func(*search.Path, search.Change) string
 	// Run is the program whose faults these are. It is nil if none is running.
 	Run Run
+	// LibraryPath is the folders of java.library.path.
+	LibraryPath []string
 
 	// What has been read from the files. Each is nil until needed.
 	nearby     *search.Index       // The places near the path and not on it.
@@ -90,10 +92,7 @@ func (a *Adviser) Explain(f *trace.Fault, err *throw.Exception) Advice {
 	case trace.Encapsulated:
 		return a.encapsulated(f, err)
 	case trace.NoNativeCode:
-		return Advice{
-			Reason: fmt.Sprintf("The %s of %s is native, and gojava loads no JNI libraries.", Member(f), a.from(f.Class)),
-			Fix:    "use the library's pure Java mode if it has one, or run this program with java.",
-		}
+		return a.noNativeCode(f)
 	case trace.InitThrew:
 		advice := Advice{
 			Reason: fmt.Sprintf("The static initialiser of %s threw%s: %s", a.from(f.Class), at(f.ThrownAt), trace.FirstLine(err.Error())),

@@ -16,6 +16,8 @@ type Run interface {
 	Loaded() []trace.Party
 	// Lookups returns its distinct requests for resources, the most recent last.
 	Lookups() []*Lookup
+	// Libraries returns the loading of each of its native libraries.
+	Libraries() []*trace.Event
 }
 
 // A Lookup is a request for a resource.
@@ -36,6 +38,8 @@ func (a *Adviser) Exception(e *throw.Exception, frames []trace.Frame) (Advice, b
 		return a.systemLoaderCast(frames), true
 	case e.Class == throw.ClassCastException:
 		return a.badCast(e.Message)
+	case e.Class == throw.UnsatisfiedLinkError:
+		return a.libraryError(e.Message)
 	case e.Class == "java/sql/SQLException" && strings.HasPrefix(e.Message, "No suitable driver"):
 		return a.noDriver(e.Message, frames)
 	case e.Class == "java/util/MissingResourceException":

@@ -114,6 +114,9 @@ func (s *snapshot) Lookups() []*advice.Lookup {
 	return s.lookups
 }
 
+// Libraries implements [advice.Run].
+func (s *snapshot) Libraries() []*trace.Event { return s.watch.libraries }
+
 // locate returns the sources that a look-up gets, for the trace.
 func (w *Watch) locate(e *trace.Event) (sources []string, certain bool) {
 	places, certain := w.advise().Holders(e.Loader, e.Resource)

@@ -17,6 +17,7 @@ import (
 	"gojava/internal/inspect/leak"
 	"gojava/internal/output"
 	"gojava/internal/trace"
+	"gojava/internal/vm"
 )
 
 // Explaining says which failures get an explanation.
@@ -123,6 +124,7 @@ func (w *Watch) advise() *advice.Adviser {
 			fmt.Fprintln(w.stderr, "gojava:", err)
 		}
 		w.adviser = &advice.Adviser{Path: path, Run: &w.snapshot, Breaks: check.NewTrial(w.config).Breaks}
+		w.adviser.LibraryPath = vm.LibraryPath(w.config)
 	}
 	return w.adviser
 }
@@ -266,6 +268,9 @@ func (w *Watch) source(name string) source {
 func (w *Watch) isJDKs(e *trace.Event) bool {
 	if len(e.Agents) > 0 || e.Kind == trace.Redefine {
 		return false
+	}
+	if e.Kind == trace.Library {
+		return w.inJDK(e.Asker.Name, e.Asker.Source)
 	}
 	if e.Kind == trace.Resource { // The JDK reads files of its own, and asks for services that nobody supplies.
 		sources, _ := w.locate(e)
