@@ -15,6 +15,7 @@ import (
 	"gojava/internal/jdk"
 	"gojava/internal/natives/desktop"
 	"gojava/internal/natives/io"
+	"gojava/internal/natives/jfr"
 	"gojava/internal/natives/lang"
 	"gojava/internal/natives/lang/invoke"
 	"gojava/internal/natives/lang/nullmessage"
@@ -46,6 +47,7 @@ func Tables(host *native.Host) []native.Table {
 		fs.Tables,
 		invoke.Tables,
 		io.Tables,
+		jfr.Tables,
 		lang.Tables,
 		management.Tables,
 		misc.Tables,
