@@ -68,6 +68,22 @@ func TestHome(t *testing.T) {
 				t.Errorf("jar does not run on gojava: %+v", got)
 			}
 		})
+		t.Run("jfr reads a recording", func(t *testing.T) {
+			sh := sh.in(t)
+			sh.tool("java", "-XX:StartFlightRecording=filename=run.jfr", "Fork")
+			for _, args := range [][]string{{"summary", "run.jfr"}, {"print", "--events", "CPUInformation,GCHeapConfiguration,ThreadStart", "run.jfr"}} {
+				sh.expect(sh.run(bin+"jfr", args...), sh.run(j.Tool("jfr"), args...), true)
+			}
+		})
+		t.Run("jlink makes an image", func(t *testing.T) {
+			if launcher, _ := j.Release.Launcher("jlink"); !launcher.CopiesRuntime {
+				t.Skip("it reads only jmods")
+			}
+			sh := sh.in(t)
+			sh.expect(sh.run(bin+"jlink", "--add-modules", "java.base", "--output", "image"), outcome{}, true)
+			image := sh.home("--java-home", "image", "image's home")
+			sh.expect(sh.run(image+"/bin/java", "Fork"), outcome{stdout: "gojava " + image + "\n"}, true)
+		})
 		t.Run("each VM has files of its own", func(t *testing.T) {
 			sh := sh.in(t).with("GOJAVA_REPORT=report-%p.html", "GOJAVA_TRACE=on", "GOJAVA_TRACE_FILE=100%-%%p-%p.txt", "GOJAVA_CPUPROFILE=%p.pprof")
 			sh.expect(sh.run(bin+"java", "Fork", "again"), twice, false)

@@ -96,6 +96,13 @@ func splitToolLine(cmd *cobra.Command, tool home.Program, args []string) (*launc
 	if !ok {
 		return nil, fmt.Errorf("%s is none of the JDK's tools", tool.Name)
 	}
+	if launcher.CopiesRuntime {
+		base, err := home.JDKOf(tool.Home)
+		if err != nil {
+			return nil, err
+		}
+		launcher.Options = append(launcher.Options, "-Djava.home="+base)
+	}
 	line, err := launch.SplitTool(launcher, tool.Parent, args, ownFlags(cmd))
 	if err != nil {
 		return nil, err

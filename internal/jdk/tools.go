@@ -11,6 +11,10 @@ type Launcher struct {
 
 	ExpandsWildcards bool // In the value of the tool's own -cp.
 	ExpandsArgFiles  bool // Otherwise @file is left to the tool.
+
+	// CopiesRuntime marks a tool that can build an image from the files in java.home, where the JDK has
+	// no jmods. It refuses any file that is not as the JDK's build left it.
+	CopiesRuntime bool
 }
 
 // Launcher describes the launcher of a tool such as "javac". Not every release has every tool.
@@ -27,6 +31,7 @@ func (r Release) Launcher(name string) (Launcher, bool) {
 	if r.Modular() {
 		l.Module = module
 		l.ExpandsArgFiles = name == "jimage" || name == "jjs" || name == "jlink" || name == "jmod"
+		l.CopiesRuntime = r >= 24 && (name == "jlink" || name == "jpackage")
 		return l, true
 	}
 	switch name {
