@@ -66,6 +66,7 @@ func (a *Adviser) inOtherLoader(advice *Advice, f *trace.Fault, file string) {
 	if f.Context != nil && (other != nil || f.Context.IsCustom() && !isContext || isContext && user.IsCustom() && !asked.Descends(user)) {
 		advice.note("It was asked for on thread %q, whose context loader is %s.", f.Thread, a.identify(f.Context))
 	}
+	isMovable := other != nil && !a.isInJDK(f.User) && !search.IsContainerClass(search.ClassFile(f.User.Name))
 	switch {
 	case other == nil:
 	case isContext && userSees:
@@ -75,7 +76,7 @@ func (a *Adviser) inOtherLoader(advice *Advice, f *trace.Fault, file string) {
 		advice.suggest("ask %s.class.getClassLoader() instead, or run the task on a thread that has that as its context loader.", simpleName(f.User.Name))
 	case userSees && f.User.Name != "":
 		advice.suggest("ask %s.class.getClassLoader() instead.", simpleName(f.User.Name))
-	case other.Descends(asked) && a.Source(f.User) != "" && a.homeOf(other).root != "" && !a.isInJDK(f.User):
+	case other.Descends(asked) && a.Source(f.User) != "" && a.homeOf(other).root != "" && isMovable:
 		advice.suggest("move %s to %s, or else %s to %s.", a.Source(f.User), a.homeOf(other).library(), source, a.homeOf(asked).library())
 	case f.Context.Descends(other) && f.ByName:
 		advice.suggest("ask Thread.currentThread().getContextClassLoader() instead, or move %s to %s.", orClass(source), a.homeOf(asked).library())

@@ -19,12 +19,6 @@ func (a *Adviser) Signature(message, class string, l *trace.Loader) (Advice, boo
 	if match := regexp.MustCompile(`class "(.+)"'s signer information does not match`).FindStringSubmatch(message); match != nil {
 		return a.MixedSigners(visible, classfile.PackageOfBinary(match[1]), match[1])
 	}
-	if provider, ok := strings.CutPrefix(message, "JCE cannot authenticate the provider "); ok {
-		return Advice{
-			Reason: fmt.Sprintf("This JDK takes the cryptography provider %s only from its vendor's signed JAR.", provider),
-			Fix:    "keep the provider's JAR as it is, beside the program, and do not merge, shade or nest it.",
-		}, true
-	}
 	if !regexp.MustCompile(`signature (file|block)|digest (error|missing)`).MatchString(message) {
 		return Advice{}, false
 	}

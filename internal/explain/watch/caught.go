@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gojava/internal/explain/advice"
+	"gojava/internal/explain/search"
 	"gojava/internal/trace"
 )
 
@@ -101,6 +102,7 @@ func groupBy(all []*failure, key func(*failure) string) (groups [][]*failure) {
 // more and failed too, or its own or the context loader, which has the class.
 func (w *Watch) noteFallbacks() {
 	var definers map[string][]*trace.Loader
+	hasClasses := map[string]bool{}    // By loader.
 	attempts := map[string]*failures{} // By class.
 	for _, f := range w.failures.list {
 		if attempts[f.class] == nil {
@@ -116,10 +118,17 @@ func (w *Watch) noteFallbacks() {
 			definers = map[string][]*trace.Loader{}
 			for _, c := range w.snapshot.Loaded() {
 				definers[c.Name] = append(definers[c.Name], c.Loader)
+				hasClasses[c.Loader.Name] = true
 			}
 		}
 		isWithinReach := func(l *trace.Loader) bool { return f.asker.Loader.Descends(l) || f.context.Descends(l) }
-		if slices.ContainsFunc(definers[f.class], isWithinReach) || attempts[f.class].widest(f) != f {
+		isMadeGood := slices.ContainsFunc(definers[f.class], isWithinReach)
+		if f.context.IsCustom() && !hasClasses[f.context.Name] && f.context.Name != f.loader.Name {
+			// The classes of a stopped application may be unloaded by now, so its files must tell.
+			holders, _ := w.advise().Holders(f.context, search.ClassFile(f.class))
+			isMadeGood = isMadeGood || len(holders) > 0
+		}
+		if isMadeGood || attempts[f.class].widest(f) != f {
 			f.probe = "classes left to the next loader"
 		}
 	}

@@ -124,3 +124,20 @@ func TestReport(t *testing.T) {
 	r.Halt(0)
 	et.Contains(t, readOut(t), `"total":8000,"own":5000`, `"hidden":[{"class":"a.B"`, `{"name":"two.jar","loader":0,"total":1}`)
 }
+
+func TestMissBeforeAnUnloadedApplicationIsAProbe(t *testing.T) {
+	r := start(t, func() Options { return Options{Explain: All} })
+	web := et.Jar(t, "web.jar", et.Empty(t, "shop/Cart"))
+	if err := os.WriteFile(web.Name, web.Data, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	app := &trace.Loader{Name: trace.AppLoader}
+	for _, class := range []string{"shop.Cart", "shop.Absent"} {
+		r.Event(&trace.Event{
+			Kind: trace.Miss, Class: class, Loader: app, Cause: trace.Cause{Reason: trace.LoadClass, Site: trace.Site{Class: "Host", Method: "load"}},
+			Context: &trace.Loader{Name: "java.net.URLClassLoader#1", Parent: app, URLs: []string{"file:" + search.RealPath(web.Name)}},
+		})
+	}
+	r.Halt(0)
+	et.Contains(t, r.stderr.String(), "shop.Absent was not found", "classes left to the next loader (1)")
+}
