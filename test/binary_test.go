@@ -42,7 +42,10 @@ var gojavaBinary = sync.OnceValues(func() (string, error) {
 	build := exec.Command("go", "build", "-race="+strconv.FormatBool(thread.Race), "-o", path, "../cmd/gojava")
 	emulated := os.Getenv("GOJAVA_TEST_ARM64") != ""
 	if emulated {
-		build.Env = append(os.Environ(), "GOARCH=arm64", "GOFLAGS=-tags=static") // There is no C library for it here.
+		build.Env = append(os.Environ(), "GOARCH=arm64")
+	}
+	if emulated && !emulatesC() {
+		build.Env = append(build.Env, "GOFLAGS=-tags=static")
 	}
 	if messages, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building gojava: %w\n%s", err, messages)
@@ -52,6 +55,9 @@ var gojavaBinary = sync.OnceValues(func() (string, error) {
 	}
 	return path, nil
 })
+
+// emulatesC reports whether the arm64 build is to run native code, which takes a C compiler and library for it.
+func emulatesC() bool { return os.Getenv("GOJAVA_TEST_ARM64") == "native" }
 
 // underQEMU returns the path of a script that runs an arm64 program.
 func underQEMU(program string) (string, error) {

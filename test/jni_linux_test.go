@@ -28,8 +28,12 @@ func bridge(t *testing.T, j jdk.JDK) shell {
 }
 
 func (s shell) linkLibrary(library string, inputs ...string) {
+	s.linkWith("gcc", library, inputs...)
+}
+
+func (s shell) linkWith(compiler, library string, inputs ...string) {
 	include := filepath.Join(s.jdk.Home, "include")
-	s.exits(s.run("gcc", append([]string{"-shared", "-fPIC", "-pthread", "-I" + include, "-I" + include + "/linux", "-o", library}, inputs...)...), 0)
+	s.exits(s.run(compiler, append([]string{"-shared", "-fPIC", "-pthread", "-I" + include, "-I" + include + "/linux", "-o", library}, inputs...)...), 0)
 }
 
 func TestJNIAgreesWithJava(t *testing.T) {
@@ -38,6 +42,10 @@ func TestJNIAgreesWithJava(t *testing.T) {
 		sh := bridge(t, j)
 		args := []string{"-Xmx64m", "-Djava.library.path=lib", "Bridge"}
 		want := sh.exits(sh.java(args...), 0)
+		if emulatesC() {
+			sh.linkWith("aarch64-linux-gnu-gcc", "lib/libbridge.so", "bridge.c")
+			sh = sh.with("QEMU_LD_PREFIX=/usr/aarch64-linux-gnu")
+		}
 		for _, mode := range []string{"-Xmixed", "-Xcomp", "-XX:StressGC=500"} {
 			sh.expect(sh.gojava(append([]string{mode}, args...)...), want, false)
 		}

@@ -245,6 +245,9 @@ func registerNatives(e *Env, a call) (word, error) {
 	for _, row := range c.Slice[nativeMethod](a.pointer(2), int(max(a.int(3), 0))) {
 		name, descriptor := row.name.Text(), row.descriptor.Text()
 		m := owner.LookupMethod(name, descriptor)
+		if m == nil && !hasMethodNamed(owner, name) {
+			return failed, throw.Newf(throw.NoSuchMethodError, "Method %v.%s%s not found", owner, name, descriptor)
+		}
 		if m == nil {
 			return failed, throw.Newf(throw.NoSuchMethodError, "Method %s name or signature does not match", owner.MethodName(name, descriptor))
 		}

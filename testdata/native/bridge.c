@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define ENV(function, ...) (*env)->function(env, ##__VA_ARGS__)
+#define ENV(function, ...) (*env)->function(env, __VA_ARGS__)
 
 static JavaVM *vm;
 
-static jint registered(JNIEnv *env, jclass bridge) { return ENV(GetVersion); }
+static jint registered(JNIEnv *env, jclass bridge) { return (*env)->GetVersion(env); }
 
 jint JNI_OnLoad(JavaVM *loading, void *reserved) {
     JNIEnv *env;
