@@ -147,6 +147,9 @@ func (ts *Threads) Start(caller *java.Env, ref heap.Ref) error {
 	ts.Registry.Start(func() {
 		t.Guard(func() {
 			t.Enter()
+			if d := t.Machine.Debugger; d != nil {
+				d.Started(t.Interpreter)
+			}
 			_, err := t.CallVirtual(ref, "run()V")
 			t.End(err)
 			if t.CSide != nil {
@@ -191,6 +194,9 @@ func (t *JavaThread) End(uncaught error) {
 			t.threads.Supervisor.Warn("\nException: " + t.Throwable(err).Class.String() + " thrown from the UncaughtExceptionHandler in thread \"" + t.Name() + "\"\n")
 		}
 		t.threads.Supervisor.Uncaught(&t.Env, thrown)
+	}
+	if d := t.Machine.Debugger; d != nil {
+		d.Ending(t.Interpreter)
 	}
 	if exit := base.DeclaredMethod("exit", "()V"); exit != nil {
 		_, _ = t.Call(exit, t.Self.Value()) // Nobody is left to tell.

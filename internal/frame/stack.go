@@ -128,13 +128,18 @@ func (s *Stack) Unwind() bool {
 	if s.Top.Caller == &s.toGo[0] {
 		return false
 	}
+	s.Retreat()
+	// The callee has used the registers of its arguments, which the caller's reference map still counts.
+	clear(s.FP.Slice(s.PC.B, int(s.PC.C)))
+	return true
+}
+
+// Retreat is Pop for a frame that Go did not call, and deoptimises a compiled caller.
+func (s *Stack) Retreat() {
 	s.Pop()
 	if s.PC == &s.toCompiled[0] {
 		s.DeoptimizeCaller(unsafe.Pointer(s.Top), s.FP)
 	}
-	// The callee has used the registers of its arguments, which the caller's reference map still counts.
-	clear(s.FP.Slice(s.PC.B, int(s.PC.C)))
-	return true
 }
 
 // HasReturnedToGo reports whether the method of the latest PushFromGo has just returned.

@@ -86,6 +86,12 @@ func (a Activation) keeps(r ir.Reg) bool {
 	return a.calling == nil || r < a.PC.B && a.calling.keeps(a.Code.IndexOf(a.PC), r)
 }
 
+// IsCalling reports whether the frame has called the next one itself, with no Go code between.
+func (a Activation) IsCalling() bool { return a.calling != nil }
+
+// HoldsReference reports whether a register has a reference, or null, that the collector traces.
+func (a Activation) HoldsReference(r ir.Reg) bool { return a.roots().Has(r) && a.keeps(r) }
+
 // Objects returns the objects that the frame refers to, its parameters first.
 func (a Activation) Objects() (objects []heap.Ref) {
 	a.references(func(ref heap.Ref) {
@@ -109,7 +115,7 @@ func (a Activation) Locks() (objects []heap.Ref) {
 		}
 	}
 	for _, r := range slices.Backward(registers) {
-		if a.roots().Has(r) && a.keeps(r) && a.FP.Ref(r) != heap.Null {
+		if a.HoldsReference(r) && a.FP.Ref(r) != heap.Null {
 			objects = append(objects, a.FP.Ref(r))
 		}
 	}

@@ -72,6 +72,10 @@ func (t *Interpreter) Exit() {
 func (t *Interpreter) enterCompiled() bool {
 	t.arrived = false
 	m, code := t.Machine, t.stack.Top.Code
+	if t.traced {
+		m.Debugger.Entered(t, code.Method)
+		return false
+	}
 	if m.Compiler == nil {
 		return false
 	}
@@ -137,6 +141,9 @@ func (t *Interpreter) stepOver() error {
 	top := s.Top
 	if err := t.step(); err != nil || s.Top == top {
 		return err
+	}
+	if t.Machine.Debugger != nil { // It could not pop a frame that Go has called.
+		return errFramesChanged
 	}
 	callee := s.Top.Code
 	s.Pop()

@@ -79,7 +79,7 @@ func (t *Interpreter) interpret() bool {
 
 // finish ends an instruction that the driver has run.
 func (t *Interpreter) finish(err error) {
-	if err != nil {
+	if err != nil && err != errFramesChanged { //nolint:errorlint // It is never wrapped.
 		t.thrown = t.unwind(err)
 	}
 	t.ReleaseTo(t.mark)
@@ -88,7 +88,7 @@ func (t *Interpreter) finish(err error) {
 // tick is what a thread does between two stretches of the loop. It reports whether compiled code is to go on with the frame.
 func (t *Interpreter) tick() bool {
 	t.budget = ticks
-	return !t.poll() && t.Machine.Compiler != nil && t.sample()
+	return !t.poll() && t.Machine.Compiler != nil && !t.traced && t.sample()
 }
 
 // poll is a safepoint at which the thread heeds requests. It reports whether there were any, after
@@ -112,6 +112,8 @@ func (t *Interpreter) step() error {
 	switch op := info.Op; op {
 	case ir.Native:
 		err = t.callNative(code, in)
+	case ir.Probe:
+		return t.probe(code)
 	case ir.Hook:
 		return t.callHook(code, in)
 	case ir.InvokeVirtual, ir.InvokeSpecial, ir.InvokeStatic, ir.InvokeInterface:
@@ -178,6 +180,8 @@ func (t *Interpreter) monitor(object heap.Ref, enter bool) error {
 	switch {
 	case object == heap.Null:
 		return nullPointer()
+	case enter && t.Machine.Debugger != nil:
+		t.lockDebugged(object)
 	case enter:
 		t.Lock(object)
 	case t.Unlock(object) != nil:

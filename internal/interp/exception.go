@@ -127,6 +127,9 @@ func (t *Interpreter) bareError(c *class.Class, message string) *object.Thrown {
 // has one, it returns the exception.
 func (t *Interpreter) unwind(err error) *object.Thrown {
 	thrown := t.Throwable(err)
+	if t.Machine.Debugger != nil && !t.reportThrow(thrown) {
+		return nil
+	}
 	for {
 		code := t.stack.Top.Code
 		if len(code.Handlers) > 0 {

@@ -616,6 +616,7 @@ func (t *Interpreter) loop() {
 				goto leave
 			}
 
+		case ir.Probe:
 		case ir.Call:
 			callee = (*class.Code)(pointer(pc))
 			goto call

@@ -66,6 +66,7 @@ type Options struct {
 	C           CCaller     // Nil if there is no native code.
 	Linker      Linker      // May be nil.
 	Transformer Transformer // May be nil.
+	Debugger    Debugger    // May be nil.
 	Exhaustion  ExhaustionHandler
 	Intrinsics  *intrinsic.Table
 	Compiler    Compiler // Nil if all is interpreted.
@@ -136,6 +137,8 @@ type Interpreter struct {
 	thrown       *object.Thrown // What that call is ending with.
 	constructing int            // How many exceptions the VM is making, each for want of the last.
 	scratch      []object.PackedFrame
+	paused       *pause // The innermost, if any.
+	traced       bool   // See Trace.
 	requests
 }
 

@@ -26,6 +26,9 @@ func (t *Interpreter) binding(m *class.Method, in *ir.Insn) *binding {
 	known, ok := t.Machine.bound.Load(m)
 	if !ok {
 		b := &binding{native: t.Machine.Binder.Native(m), hook: t.Machine.hook(m)}
+		if t.Machine.Debugger != nil {
+			b.native = debuggedNative(m, b.native)
+		}
 		switch {
 		case b.native != nil || b.hook != nil:
 			known, _ = t.Machine.bound.LoadOrStore(m, b) // Only the JDK's methods have any, and those are never unloaded.

@@ -54,6 +54,11 @@ func (t *Interpreter) accessField(from *class.Method, in *ir.Insn, info *ir.Info
 	if static && writes && field.Flags.Has(classfile.Final) && from.Name != classfile.ClassInit {
 		t.Reassign(field) // Class files before version 53 may do this (JVMS §6.5 putstatic).
 	}
+	if d := t.Machine.Debugger; d != nil && d.Watches(field) {
+		if err := t.reportAccess(field, holder, writes); err != nil {
+			return err
+		}
+	}
 	volatile := field.Flags.Has(classfile.Volatile)
 	if writes {
 		t.order(volatile, holder)
@@ -62,7 +67,7 @@ func (t *Interpreter) accessField(from *class.Method, in *ir.Insn, info *ir.Info
 		*t.stack.FP.At(in.A) = field.Get(holder)
 	}
 	t.order(volatile, holder)
-	if settled && (!racing || !volatile) {
+	if d := t.Machine.Debugger; settled && (!racing || !volatile) && (d == nil || !d.Watches(field)) {
 		rewrite(in, fieldAccess(field, writes))
 	}
 	return nil

@@ -50,6 +50,12 @@ func (t *Interpreter) heed(err error) error {
 		resumed := t.resumed
 		t.Blocking(func() { <-resumed })
 	}
+	if d := t.Machine.Debugger; d != nil {
+		if changed := t.pausing(t.bci(), func() { d.Heed(t) }); changed != nil {
+			t.alert() // The other requests wait until the next branch or call.
+			return changed
+		}
+	}
 	exception := t.exception
 	t.requests = requests{}
 	if exception == heap.Null {

@@ -10,6 +10,9 @@ import (
 // shortcut returns an instruction that does all that a direct call of some code would.
 // No such method can be seen on a stack, so leaving out its frame changes no trace.
 func (t *Interpreter) shortcut(code *class.Code) (ir.Insn, bool) {
+	if code.Probed || t.stack.Top.Code.Probed {
+		return ir.Insn{}, false
+	}
 	m := code.Method
 	switch row := t.Machine.Intrinsics.Lookup(m); {
 	case row == nil:
@@ -24,7 +27,7 @@ func (t *Interpreter) shortcut(code *class.Code) (ir.Insn, bool) {
 	if m.IsStatic() {
 		return ir.Insn{}, false
 	}
-	if m.Class == t.Classes.Known.Object && m.Name == classfile.InstanceInit && code.Info[0].Op == ir.Hook && code.Info[1].Op == ir.ReturnVoid {
+	if m.Class == t.Classes.Known.Object && m.Name == classfile.InstanceInit && code.Info[0].Op == ir.Hook && code.Size() == 2 {
 		return ir.Insn{Op: ir.Intrinsic, Aux: uint8(intrinsic.ObjectInit)}, true
 	}
 	if code.Info[0].Op == ir.ReturnVoid {

@@ -30,14 +30,20 @@ func (t *Interpreter) Executable(m *class.Method) (*class.Code, error) {
 		Method:  m.Method,
 		Trusted: m.Class.Loader.IsBoot() && !m.Version.Altered,
 		Hooked:  t.Machine.isHooked(m),
+
+		Debuggable: t.Machine.Debugger != nil,
 	})
 	t.Machine.translators.Put(translator)
 	if err != nil {
 		return nil, err
 	}
-	m.Translated.CompareAndSwap(nil, &class.Code{
+	code := &class.Code{
 		Compiled: t.Machine.uncompiled, Entry: &body.Insns[0], FrameBytes: uintptr(body.Registers) * frame.RegisterSize, Method: m, Body: body,
 		ReturnsReference: classfile.KindOf(classfile.ReturnType(m.Descriptor)) == classfile.Reference,
-	})
+	}
+	if t.Machine.Debugger != nil {
+		t.Machine.arm(code)
+	}
+	m.Translated.CompareAndSwap(nil, code)
 	return m.Translated.Load(), nil
 }

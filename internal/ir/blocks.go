@@ -94,7 +94,13 @@ func (t *Translator) translateBlock(b *block) {
 	bci := b.bci
 	for {
 		t.bci = bci
-		length, goesOn := t.instruction(bci)
+		var length int
+		var goesOn bool
+		if t.debuggable {
+			length, goesOn = t.probed(bci)
+		} else {
+			length, goesOn = t.instruction(bci)
+		}
 		bci += length
 		if !goesOn {
 			break
@@ -121,7 +127,7 @@ func (t *Translator) branchTo(in Insn, bci int) {
 
 // jump ends a block by going to another. It returns at once if that is all the other does.
 func (t *Translator) jump(bci int) {
-	if op := t.opcode(bci); classfile.OpIreturn <= op && op <= classfile.OpReturn {
+	if op := t.opcode(bci); classfile.OpIreturn <= op && op <= classfile.OpReturn && !t.debuggable {
 		t.leave(op != classfile.OpReturn)
 		return
 	}
@@ -144,7 +150,11 @@ func (t *Translator) repeatTest(bci int) int {
 	if start < 0 || len(t.stack) > 0 {
 		return bci
 	}
-	for i := start; i < min(start+longestTest, len(t.insns)); i++ {
+	longest := longestTest
+	if t.debuggable {
+		longest *= 2
+	}
+	for i := start; i < min(start+longest, len(t.insns)); i++ {
 		op := t.insns[i].Op
 		if !op.FallsThrough() || op == LookupSwitch {
 			break

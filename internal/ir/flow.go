@@ -149,6 +149,9 @@ func (b *Body) Live() *Sets {
 			b.Successors(i, add)
 			b.liveBefore(i, now)
 			b.Catchers(i, addCatcher)
+			if b.Variables != nil {
+				b.keepVariables(i, now)
+			}
 			if !slices.Equal(now, live.At(i)) {
 				copy(live.At(i), now)
 				changed = true

@@ -103,6 +103,7 @@ type Body struct {
 	Parameters []classfile.Kind // The receiver first, if there is one.
 	Locals     Reg              // Also the first temporary.
 	Registers  int
+	Variables  *Variables // Nil unless it is debuggable.
 
 	roots     atomic.Pointer[Sets]
 	pairs     []ReceiverPair
@@ -118,4 +119,6 @@ type Method struct {
 	Method  *classfile.Method
 	Trusted bool // Its compiler is known to narrow results, so returns need not (JVMS §6.5 ireturn).
 	Hooked  bool // Start with a Hook instruction.
+
+	Debuggable bool // Emit probes, and keep the variables live.
 }

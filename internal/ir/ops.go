@@ -135,6 +135,8 @@ const (
 	MonitorExit  // B
 	Native       // A = the native method, given this frame's parameters
 	Hook         // Offers the parameters to a Go function, which may return in the method's stead.
+	Probe        // Nothing. It stands for the bytecode from X up to Y: see probes.go.
+	Break        // A Probe at which a debugger wants to stop.
 
 	// Symbolic instructions. A call passes the C registers from B up, where the callee's frame
 	// begins, and its result goes to A.

@@ -249,6 +249,8 @@ var ops = [opCount]properties{
 	MonitorExit:       {name: "MonitorExit", family: MonitorOps, traits: readsB | mayThrow},
 	Native:            {name: "Native", family: OtherOps, traits: writesA | readsParameters | mayThrow},
 	Hook:              {name: "Hook", family: OtherOps, traits: readsParameters | mayThrow},
+	Probe:             {name: "Probe", family: OtherOps, traits: mayThrow},
+	Break:             {name: "Break", family: OtherOps, traits: mayThrow},
 	Ldc:               {name: "Ldc", family: SymbolicOps, traits: writesA | mayThrow},
 	GetField:          {name: "GetField", family: SymbolicOps, traits: unary | mayThrow},
 	PutField:          {name: "PutField", family: SymbolicOps, traits: readsA | readsB | mayThrow},

@@ -21,6 +21,7 @@ type Translator struct {
 	locals
 	blocks
 	subroutines
+	probes
 
 	insns []Insn
 	info  []Info
@@ -42,6 +43,10 @@ func (t *Translator) Translate(m Method) (*Body, error) {
 	t.scan(body.Parameters, m.Method.Flags.Has(classfile.Synchronized) && m.Method.Name != "<clinit>")
 
 	t.prologue(m)
+	t.debuggable = m.Debuggable
+	if m.Debuggable {
+		t.startProbes(body)
+	}
 	if hasCode {
 		if m.Trusted && t.result != classfile.Void {
 			t.result = classfile.Int

@@ -36,6 +36,8 @@ type Engine interface {
 
 	// Defined is that of [loader.Runtime].
 	Defined(c *class.Class)
+	// Prepared is that of [loader.Runtime].
+	Prepared(c *class.Class)
 	// Transform and Replace are those of [loader.Runtime].
 	Transform(d *loader.Draft)
 	Replace(classes []*class.Class, swap func())

@@ -134,3 +134,14 @@ func (r Release) JNIVersion() (newest int32) {
 	}
 	return newest
 }
+
+// JDWPVersion returns the version of the debug protocol.
+func (r Release) JDWPVersion() (major, minor int) {
+	if r == 8 {
+		return 1, 8
+	}
+	return int(r), 0
+}
+
+// CountsWaitAsContention reports whether a debugger is told that a thread in Object.wait contends for the monitor.
+func (r Release) CountsWaitAsContention() bool { return r < 23 }

@@ -136,7 +136,7 @@ func (c *Compiler) serveQueue(t *thread.Thread) {
 }
 
 func (c *Compiler) compile(r request) {
-	if c.options.Excluded.picks(r.code.Method) {
+	if r.code.Probed || c.options.Excluded.picks(r.code.Method) {
 		return
 	}
 	c.compiling.Lock()

@@ -50,7 +50,7 @@ func (c *Compiler) Discard(methods []*class.Method) {
 	for _, m := range methods {
 		units = append(units, c.ledger.dependantsOf(subject{method: m})...)
 	}
-	c.invalidate(units, "a class was redefined")
+	c.invalidate(units, "redefined or debugged")
 }
 
 // change calls apply, and invalidates the units that it affects in the same instant. It stops the world

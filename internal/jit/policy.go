@@ -66,7 +66,7 @@ func (c *Compiler) Called(code *class.Code) { c.warm(code, callHeat) }
 
 // warm adds to a method's heat. Threads that race lose some, or compile it twice.
 func (c *Compiler) warm(code *class.Code, heat int32) {
-	if code.Heat == settled || c.grace.Load() > 0 {
+	if code.Heat == settled || code.Probed || c.grace.Load() > 0 {
 		return
 	}
 	code.Heat += heat

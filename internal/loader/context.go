@@ -77,6 +77,8 @@ type Runtime interface {
 	PolymorphicCallSite(caller *class.Class, member Member) (*class.CallSite, error)
 	// Defined is told of each class and interface before it can have instances. It is a safepoint.
 	Defined(c *class.Class)
+	// Prepared is told of each class and interface once it is linked. It may run Java code.
+	Prepared(c *class.Class)
 
 	// Transform shows a class file to the transformers of any agents, which may replace its data.
 	Transform(d *Draft)

@@ -33,8 +33,12 @@ func (t *Context) Link(c *class.Class, why Why) error {
 	if err == nil && !c.Loader.IsBoot() && !c.IsInterface() {
 		err = constrainMethods(c)
 	}
-	if err != nil || c.MarkLinked() {
-		t.observer.Report(Event{trace.Link, c.Subject(), why, err})
+	if err == nil && !c.MarkLinked() {
+		return nil
+	}
+	t.observer.Report(Event{trace.Link, c.Subject(), why, err})
+	if err == nil && t.runtime != nil {
+		t.runtime.Prepared(c)
 	}
 	return err
 }

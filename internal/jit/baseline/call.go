@@ -37,10 +37,10 @@ func (c *compilation) staysCall(index int) bool {
 	in := c.Code.Insns[index].Snapshot()
 	switch in.Op {
 	case ir.Call, ir.CallNonNull:
-		return len(ir.Pointee[class.Code](&in).Insns) > loopSize
+		return ir.Pointee[class.Code](&in).Size() > loopSize
 	case ir.CallVirtual:
 		receivers := c.profile(index)
-		return receivers == nil || len(receivers[0].code.Insns) > loopSize
+		return receivers == nil || receivers[0].code.Size() > loopSize
 	}
 	return in.Op.Family() == ir.CallOps
 }
@@ -118,7 +118,7 @@ func (c *compilation) callMember() {
 
 func (c *compilation) callDirect(code *class.Code) {
 	c.assume.Compiles(code.Method)
-	if c.expand(c.intrinsics.Lookup(code.Method)) {
+	if !code.Probed && c.expand(c.intrinsics.Lookup(code.Method)) {
 		return
 	}
 	if c.shouldInline(code) {

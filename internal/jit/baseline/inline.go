@@ -27,7 +27,7 @@ func (c *compilation) shouldInline(code *class.Code) bool {
 			recursions++
 		}
 	}
-	size, limit, deepest := len(code.Insns), inlineSize, deepestInlining
+	size, limit, deepest := code.Size(), inlineSize, deepestInlining
 	switch {
 	case c.inlined > inlinedBudget, code.Method.Class.Ancestor("java/lang/Throwable") != nil:
 		limit = trivialSize
@@ -37,7 +37,7 @@ func (c *compilation) shouldInline(code *class.Code) bool {
 		limit = loopSize
 	}
 	fits := size <= limit && depth <= deepest && recursions < 2 && c.inlined < 2*inlinedBudget && c.at(c.in.B)+code.Registers <= mostRegisters
-	return fits && !code.Method.IsNative() && code.Info[0].Op != ir.Hook && c.MayInline(code.Method)
+	return fits && !code.Probed && !code.Method.IsNative() && code.Info[0].Op != ir.Hook && c.MayInline(code.Method)
 }
 
 func (c *compilation) hasConstantArgument() bool {
@@ -47,7 +47,7 @@ func (c *compilation) hasConstantArgument() bool {
 // inline compiles a method in place of its call. Its arguments are already the start of its window.
 func (c *compilation) inline(code *class.Code) {
 	caller := c.position
-	c.inlined += len(code.Insns)
+	c.inlined += code.Size()
 	c.position = c.open(&frame.Scope{Code: code, Base: c.Base + c.in.B, Caller: c.Scope, Call: c.index}, &caller)
 	c.resize(min(len(c.slots), c.at(ir.Reg(len(code.Parameters)))), c.at(ir.Reg(code.Registers)))
 	c.walk()

@@ -1,0 +1,47 @@
+package classfile
+
+// A Line is an entry of a LineNumberTable.
+type Line struct{ Start, Number int }
+
+// Lines returns the entries of the code's LineNumberTables, in file order.
+func (c Code) Lines() (lines []Line) {
+	for name, contents := range c.Attributes.All() {
+		if name != "LineNumberTable" {
+			continue
+		}
+		r := reader{rest: contents}
+		for n := r.u2(); n > 0 && len(r.rest) >= 4; n-- {
+			lines = append(lines, Line{int(r.u2()), int(r.u2())})
+		}
+	}
+	return lines
+}
+
+// A Variable is a local variable of the source.
+type Variable struct {
+	Start, Length, Slot int
+	Name, Descriptor    string
+	Signature           string // Empty unless its type is generic.
+}
+
+// Variables returns the entries of the code's LocalVariableTables, in file order.
+func (c Code) Variables() (variables []Variable) {
+	pool := c.Attributes.pool
+	isText := func(i Index) bool { return int(i) < pool.Len() && pool.Tag(i) == TagUtf8 && pool.Utf8(i) != "" }
+	signatures := map[[2]uint16]string{}
+	if r, ok := c.Attributes.open("LocalVariableTypeTable"); ok {
+		for n := r.u2(); n > 0 && len(r.rest) >= 10; n-- {
+			if v := r.localVariable(); isText(v.descriptor) {
+				signatures[[2]uint16{v.start, v.slot}] = pool.Utf8(v.descriptor)
+			}
+		}
+	}
+	for v := range c.localVariables {
+		if isText(v.name) && isText(v.descriptor) {
+			variables = append(variables, Variable{
+				int(v.start), int(v.length), int(v.slot), pool.Utf8(v.name), pool.Utf8(v.descriptor), signatures[[2]uint16{v.start, v.slot}],
+			})
+		}
+	}
+	return variables
+}

@@ -1,0 +1,346 @@
+package jdwp
+
+import (
+	"slices"
+	"sync"
+
+	"gojava/internal/class"
+	"gojava/internal/classfile"
+	"gojava/internal/exec"
+	"gojava/internal/heap"
+	"gojava/internal/interp"
+	"gojava/internal/ir"
+	"gojava/internal/java"
+	"gojava/internal/jdwp/wire"
+	"gojava/internal/object"
+)
+
+// An event is something that has happened, as filters see it.
+type event struct {
+	kind   eventKind
+	thread *debuggee    // Nil if it has happened on none of the program's.
+	class  *class.Class // That of the location, or the one that is prepared or unloaded.
+	at     class.Frame
+
+	field   *class.Field
+	holder  heap.Ref // Of a field that is not static.
+	thrown  *class.Class
+	handler func() class.Frame
+	step    *step
+
+	write func(*encoder) // What follows the request's ID.
+}
+
+// instance returns the object that an instance filter is about.
+func (e *event) instance() heap.Ref {
+	if e.field != nil || e.at.Method == nil {
+		return e.holder
+	}
+	return thisOf(e.thread.DebugFrames()[0])
+}
+
+// located returns an event whose data are its thread, its location, and what rest writes unless it is nil.
+func located(kind eventKind, d *debuggee, at class.Frame, rest func(*encoder)) *event {
+	return &event{kind: kind, thread: d, class: at.Method.Class, at: at, write: func(w *encoder) {
+		w.object(d.Self)
+		w.location(at)
+		if rest != nil {
+			rest(w)
+		}
+	}}
+}
+
+// A match is an event that a request asks for.
+type match struct {
+	*event
+	request *request
+}
+
+func (s *session) match(events ...*event) (matches []match) {
+	for _, e := range events {
+		for _, r := range s.requests[e.kind] {
+			if r.matches(e) {
+				matches = append(matches, match{e, r})
+			}
+		}
+	}
+	return matches
+}
+
+func policyOf(matches []match) (policy suspendPolicy) {
+	for _, m := range matches {
+		policy = max(policy, m.request.policy)
+	}
+	return policy
+}
+
+// report sends what has been asked for of the events that a thread has met in one place, and returns
+// when the thread may go on.
+func (s *session) report(d *debuggee, matches []match) {
+	if len(matches) == 0 {
+		return
+	}
+	d.Blocking(s.conn.AwaitRoom)
+	for sent := false; !sent; {
+		d.heed() // Another thread's event may have suspended this one.
+		deliver := func() {
+			sent = d.suspensions == 0
+			if sent && s.session == s {
+				s.send(d, slices.DeleteFunc(matches, s.isWithdrawn))
+			}
+		}
+		if policyOf(matches) == suspendNone {
+			deliver()
+		} else {
+			d.StopTheWorld(deliver)
+		}
+	}
+	d.heed()
+}
+
+func (s *session) isWithdrawn(m match) bool {
+	return m.request.id != 0 && !slices.Contains(s.requests[m.kind], m.request)
+}
+
+// send suspends threads and queues an event set. The world is stopped, unless no thread is to be suspended.
+func (s *session) send(d *debuggee, matches []match) {
+	if len(matches) == 0 {
+		return
+	}
+	policy := policyOf(matches)
+	switch {
+	case policy == suspendEventThread && d != nil:
+		d.suspend()
+	case policy != suspendNone:
+		policy = suspendAll
+		s.suspendAll()
+	}
+	if d != nil && policy != suspendNone {
+		d.atEvent = true
+	}
+	w := s.encoder()
+	w.Byte(byte(policy))
+	list(&w, matches, func(m match) {
+		w.Byte(byte(m.kind))
+		w.Int(m.request.id)
+		m.write(&w)
+	})
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.lastEvent++
+	p := wire.Packet{ID: s.lastEvent, Code: compositeCommand, Data: w.Data}
+	if s.holding {
+		s.heldEvents = append(s.heldEvents, p)
+	} else {
+		s.conn.Send(p)
+	}
+}
+
+// asked returns the session and a thread's debuggee if there are requests of a kind, and else nil.
+func (a *Agent) asked(t *interp.Interpreter, kind eventKind) (*session, *debuggee) {
+	if s := a.session; s != nil && len(s.requests[kind]) > 0 {
+		return s, s.debuggeeOf(t.Self)
+	}
+	return nil, nil
+}
+
+func (s *session) announceStart(main *exec.JavaThread) {
+	unasked := new(request)
+	if s.options.Suspend {
+		unasked.policy = suspendAll
+	}
+	s.send(s.debuggeeOf(main.Self), []match{{&event{kind: vmStart, write: func(w *encoder) { w.object(main.Self) }}, unasked}})
+}
+
+// Dying tells the debugger that the VM is about to halt, and returns when that has let it go.
+func (a *Agent) Dying(t *java.Env) {
+	s := a.session
+	if s == nil {
+		return
+	}
+	e := &event{kind: vmDeath, write: func(*encoder) {}}
+	matches := append(s.match(e), match{e, new(request)})
+	if d := s.debuggeeOf(t.Self); d != nil {
+		s.report(d, matches)
+	} else {
+		t.StopTheWorld(func() { s.send(nil, matches) })
+	}
+	s.conn.Close()
+}
+
+// Sweep follows the marking of each collection, with the classes that it has unloaded. The world is stopped.
+func (a *Agent) Sweep(live func(heap.Ref) bool, unloaded []*class.Class) {
+	s := a.session
+	if s == nil {
+		return
+	}
+	s.objects.sweep(live)
+	for ref, d := range s.debuggees {
+		if s.threads.Of(ref) != d.JavaThread {
+			delete(s.debuggees, ref)
+		}
+	}
+	for _, c := range unloaded {
+		if !c.IsArray() {
+			s.send(nil, s.match(&event{kind: classUnload, class: c, write: func(w *encoder) { w.Text(signatureOf(c)) }}))
+		}
+	}
+}
+
+// Started implements [interp.Debugger].
+func (a *Agent) Started(t *interp.Interpreter) {
+	a.threadEvent(t, threadStart)
+	a.Heed(t)
+}
+
+// Ending implements [interp.Debugger].
+func (a *Agent) Ending(t *interp.Interpreter) { a.threadEvent(t, threadDeath) }
+
+func (a *Agent) threadEvent(t *interp.Interpreter, kind eventKind) {
+	if s, d := a.asked(t, kind); d != nil {
+		s.report(d, s.match(&event{kind: kind, thread: d, write: func(w *encoder) { w.object(d.Self) }}))
+	}
+}
+
+// Prepared implements [interp.Debugger].
+func (a *Agent) Prepared(t *interp.Interpreter, c *class.Class) {
+	s, d := a.asked(t, classPrepare)
+	if s == nil {
+		return
+	}
+	self := heap.Null
+	if d != nil {
+		self = d.Self
+	}
+	matches := s.match(&event{kind: classPrepare, thread: d, class: c, write: func(w *encoder) {
+		w.object(self)
+		w.taggedClass(c)
+		w.Text(signatureOf(c))
+		w.status(c)
+	}})
+	if d != nil {
+		s.report(d, matches)
+	} else if len(matches) > 0 {
+		t.StopTheWorld(func() { s.send(nil, matches) })
+	}
+}
+
+// Reached implements [interp.Debugger].
+func (a *Agent) Reached(t *interp.Interpreter, site interp.Site) {
+	s, d := a.session, a.current(t)
+	if d == nil {
+		return
+	}
+	var events []*event
+	if site.Enters {
+		events = append(events, located(methodEntry, d, site.Frame, nil))
+	}
+	if step := d.step; step != nil && step.endsAt(site) {
+		e := located(singleStep, d, site.Frame, nil)
+		e.step = step
+		events = append(events, e)
+		t.StopTheWorld(func() { s.restart(step, t) })
+	}
+	if !site.Forced && slices.ContainsFunc(s.requests[breakpoint], func(r *request) bool { return r.at.BCI == site.BCI }) {
+		events = append(events, located(breakpoint, d, site.Frame, nil))
+	}
+	if site.Returns {
+		kind := classfile.KindOf(classfile.ReturnType(site.Method.Descriptor))
+		events = append(events, located(methodExit, d, site.Frame, nil))
+		events = append(events, located(methodExitWithValue, d, site.Frame, func(w *encoder) { w.value(kind, site.Result) }))
+	}
+	s.report(d, s.match(events...))
+}
+
+// Accessing implements [interp.Debugger].
+func (a *Agent) Accessing(t *interp.Interpreter, f *class.Field, holder heap.Ref, newValue *heap.Value) {
+	kind := fieldAccess
+	if newValue != nil {
+		kind = fieldModification
+	}
+	s, d := a.asked(t, kind)
+	if d == nil {
+		return
+	}
+	if f.IsStatic() {
+		holder = heap.Null
+	}
+	e := located(kind, d, innermost(t), func(w *encoder) {
+		w.taggedClass(f.Class)
+		w.member(f.Class, f.Slot)
+		w.taggedObject(holder)
+		if newValue != nil {
+			w.value(f.Kind, *newValue)
+		}
+	})
+	e.field, e.holder = f, holder
+	s.report(d, s.match(e))
+}
+
+func innermost(t *interp.Interpreter) (at class.Frame) {
+	for at = range t.Frames() {
+		break
+	}
+	if at.BCI == ir.NoBCI {
+		at.BCI = 0
+	}
+	return at
+}
+
+// Throwing implements [interp.Debugger].
+func (a *Agent) Throwing(t *interp.Interpreter, thrown *object.Thrown) {
+	s, d := a.asked(t, exception)
+	if d == nil {
+		return
+	}
+	handler := sync.OnceValue(func() class.Frame { return handlerOf(t, thrown.Class) })
+	e := located(exception, d, innermost(t), func(w *encoder) {
+		w.taggedObject(thrown.Ref)
+		w.location(handler())
+	})
+	e.thrown, e.handler = thrown.Class, handler
+	s.report(d, s.match(e))
+}
+
+// handlerOf returns where an exception will be caught, or no method. It resolves no catch type, as that
+// would load classes sooner than the program does.
+func handlerOf(t *interp.Interpreter, thrown *class.Class) class.Frame {
+	for f := range t.Frames() {
+		code, _ := f.Method.Code()
+		for _, h := range code.Handlers {
+			if f.BCI < ir.BCI(h.Start) || f.BCI >= ir.BCI(h.End) {
+				continue
+			}
+			if h.CatchType == 0 || isNamedSubtype(thrown, f.Method.Version.File.Pool.ClassName(h.CatchType), f.Method.Class.Loader) {
+				return class.Frame{Method: f.Method, BCI: ir.BCI(h.Target)}
+			}
+		}
+	}
+	return class.Frame{}
+}
+
+// Synchronizing implements [interp.Debugger].
+func (a *Agent) Synchronizing(t *interp.Interpreter, m interp.MonitorEvent) {
+	kind := monitorContendedEnter
+	if m.Waits {
+		kind = monitorWait
+	}
+	if m.Done {
+		kind++
+	}
+	s, d := a.asked(t, kind)
+	if d == nil {
+		return
+	}
+	at := innermost(t)
+	s.report(d, s.match(&event{kind: kind, thread: d, class: at.Method.Class, at: at, write: func(w *encoder) {
+		w.object(d.Self)
+		w.taggedObject(m.Object)
+		w.location(at)
+		if kind == monitorWait {
+			w.Long(uint64(m.Millis))
+		} else if kind == monitorWaited {
+			w.Bool(m.TimedOut)
+		}
+	}}))
+}
