@@ -46,6 +46,13 @@ func (l *Loader) ModuleOf(pkg string) *Module {
 	return l.Unnamed
 }
 
+// NamedModules returns the object of each named module, and the object of each loader, which has an unnamed one.
+func (u *Universe) NamedModules() (modules, loaders []heap.Ref) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return slices.Sorted(maps.Keys(u.modules)), slices.Sorted(maps.Keys(u.loaders))
+}
+
 // ModuleOf returns the module of a java.lang.Module object, or nil if it is named and not defined.
 func (u *Universe) ModuleOf(object heap.Ref) *Module {
 	u.mu.Lock()

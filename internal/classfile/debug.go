@@ -45,3 +45,23 @@ func (c Code) Variables() (variables []Variable) {
 	}
 	return variables
 }
+
+// Raw returns the pool's entries as the class file has them.
+func (p *Pool) Raw() []byte {
+	last := Index(p.Len() - 1)
+	if p.Tag(last) == 0 { // The upper half of a long or double.
+		last--
+	}
+	length := 5
+	switch p.Tag(last) {
+	case TagUtf8:
+		length = 3 + len(p.Utf8(last))
+	case TagClass, TagString, TagMethodType:
+		length = 3
+	case TagMethodHandle:
+		length = 4
+	case TagLong, TagDouble:
+		length = 9
+	}
+	return p.data[p.offsets[1] : int(p.offsets[last])+length]
+}

@@ -35,7 +35,8 @@ type Config struct {
 	// IgnoredClassPath is the class path that was given beside -jar, which overrides it.
 	IgnoredClassPath string
 
-	Agents []Agent // In the order in which they start.
+	Agents   []Agent   // In the order in which they start.
+	Debugger *Debugger // Nil unless one may attach.
 	// TransformedFolder, if not empty, gets each class file that an agent has changed.
 	TransformedFolder string
 

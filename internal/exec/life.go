@@ -109,7 +109,7 @@ func (t *JavaThread) adopt(self heap.Ref) {
 	holder, settings := Settings(t.Classes, self)
 	t.Self = self
 	t.daemon = settings.Bool("daemon")
-	t.virtual = isVirtual(t.Classes, self)
+	t.virtual = IsVirtual(t.Classes, self)
 	t.UseStatusField(heap.Field[int32](t.Heap, holder, settings.Offset("threadStatus")))
 	if fields := object.FieldsOf(t.Classes, self, object.ThreadClass); fields.Has("interrupted") {
 		t.UseInterruptFlag(t.Heap.Pointer(self, fields.Offset("interrupted")))
@@ -117,7 +117,8 @@ func (t *JavaThread) adopt(self heap.Ref) {
 	t.threads.add(t)
 }
 
-func isVirtual(u *class.Universe, ref heap.Ref) bool {
+// IsVirtual reports whether a Thread object is that of a virtual thread.
+func IsVirtual(u *class.Universe, ref heap.Ref) bool {
 	return u.ClassOf(ref).Ancestor("java/lang/BaseVirtualThread") != nil
 }
 
@@ -133,7 +134,7 @@ func (ts *Threads) Start(caller *java.Env, ref heap.Ref) error {
 		return throw.New(throw.IllegalThreadStateException, "")
 	}
 	t, err := ts.New(settings.Long("stackSize"))
-	if err == nil && !isVirtual(caller.Classes, ref) { // Under java, a limit on processes does not count those.
+	if err == nil && !IsVirtual(caller.Classes, ref) { // Under java, a limit on processes does not count those.
 		caller.Blocking(func() {
 			if err = t.ReserveKernelThread(); err != nil {
 				t.Exit()

@@ -16,8 +16,8 @@ import (
 // that take a thread are called by that thread and, but for Holds, may block and run Java code.
 type Debugger interface {
 	// Probes returns nil if the debugger has no interest in a method. Otherwise the function says whether
-	// Reached must be called for some instruction in a range. [Interpreter.Rearm] follows each change.
-	Probes(m *class.Method) func(start, end ir.BCI) bool
+	// Reached must be called at a probe. [Interpreter.Rearm] follows each change.
+	Probes(m *class.Method) func(probe *ir.Insn) bool
 	// Watches reports whether Accessing must be called for a field. [Interpreter.Watch] follows a change to true.
 	Watches(f *class.Field) bool
 	// Holds reports whether Heed would block.
@@ -125,7 +125,7 @@ func (m *Machine) arm(code *class.Code) {
 	for i, info := range code.Info {
 		if in := &code.Insns[i]; info.Op == ir.Probe {
 			in.Op = ir.Probe
-			if code.Probed && wanted(ir.BCI(in.X), ir.BCI(in.Y)) {
+			if code.Probed && wanted(in) {
 				in.Op = ir.Break
 			}
 		}

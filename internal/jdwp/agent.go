@@ -26,6 +26,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"gojava/internal/config"
@@ -51,6 +52,7 @@ type Agent struct {
 	vm      VM
 	threads *exec.Threads
 	own     *exec.JavaThread
+	dying   atomic.Bool
 
 	session *session // Nil while no debugger is attached. It changes while the world is stopped.
 }
@@ -112,7 +114,7 @@ func (a *Agent) run(listener *net.TCPListener) {
 	for {
 		if a.session != nil {
 			a.session.serve()
-			if !a.options.Server {
+			if !a.options.Server || a.dying.Load() {
 				break
 			}
 			a.own.Blocking(func() { listener, err = a.listen() })
@@ -164,7 +166,9 @@ func (s *session) serve() {
 	s.own.Blocking(s.conn.Close)
 }
 
-func (a *Agent) address() string { return net.JoinHostPort(a.options.Host, strconv.Itoa(a.options.Port)) }
+func (a *Agent) address() string {
+	return net.JoinHostPort(a.options.Host, strconv.Itoa(a.options.Port))
+}
 
 func (a *Agent) dial() (*wire.Conn, error) {
 	socket, err := net.DialTimeout("tcp", a.address(), a.options.Timeout)

@@ -158,6 +158,7 @@ func (a *Agent) Dying(t *java.Env) {
 	if s == nil {
 		return
 	}
+	a.dying.Store(true)
 	e := &event{kind: vmDeath, write: func(*encoder) {}}
 	matches := append(s.match(e), match{e, new(request)})
 	if d := s.debuggeeOf(t.Self); d != nil {

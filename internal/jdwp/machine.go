@@ -3,6 +3,7 @@ package jdwp
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"gojava/internal/class"
@@ -88,7 +89,15 @@ func allClasses(c *command, generic bool) {
 }
 
 func allModules(c *command) {
-	list(&c.out, c.own.Classes.ModuleObjects(), c.out.object)
+	if !c.require(c.config.JDK.Modular(), notImplemented) {
+		return
+	}
+	modules, loaders := c.own.Classes.NamedModules()
+	modules = append(modules, c.own.Classes.Boot.Unnamed.Object)
+	for _, l := range loaders {
+		modules = append(modules, c.own.Fields(l, class.ClassLoaderClass).Ref("unnamedModule"))
+	}
+	list(&c.out, slices.DeleteFunc(modules, func(m heap.Ref) bool { return m == heap.Null }), c.out.object)
 }
 
 // programThreads returns the live threads but for the agent's own.
@@ -131,7 +140,8 @@ func classPaths(c *command) {
 	folder, err := os.Getwd()
 	c.require(err == nil, internalError)
 	c.out.Text(folder)
-	list(&c.out, c.config.ClassPathEntries(), c.out.Text)
+	path, _ := c.config.Properties.Get("java.class.path")
+	list(&c.out, filepath.SplitList(path), c.out.Text)
 	var boot []string
 	if !c.config.JDK.Modular() {
 		boot = c.config.BootClassPath()

@@ -21,7 +21,9 @@ func threadCommands() map[byte]handler {
 	}
 	onSuspended := func(handle func(*command, *debuggee)) handler { return on((*command).suspendedThread, handle) }
 	return map[byte]handler{
-		1:  onThread(func(c *command, ref heap.Ref) { c.out.Text(c.textOf(c.own.Fields(ref, object.ThreadClass).Ref("name"))) }),
+		1: onThread(func(c *command, ref heap.Ref) {
+			c.out.Text(c.textOf(c.own.Fields(ref, object.ThreadClass).Ref("name")))
+		}),
 		2:  onLive(suspendThread),
 		3:  onLive(resumeThread),
 		4:  onThread(threadStatus),

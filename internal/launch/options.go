@@ -78,6 +78,7 @@ func (b *builder) apply(text string) error {
 		(*builder).bootPathOption,
 		(*builder).moduleOption,
 		(*builder).agentOption,
+		(*builder).debuggerOption,
 		(*builder).logOption,
 		(*builder).flagOption,
 		(*builder).idleOption,
@@ -193,7 +194,7 @@ func (b *builder) refusedOption(text string) error {
 	case text == "-Xshare:dump":
 		return optionError("gojava does not write archives for class data sharing: %s", text)
 	case name == "-agentlib" || name == "-agentpath" || strings.HasPrefix(name, "-Xrun"):
-		return optionError("gojava does not support native agents or debuggers (JVMTI): %s", text)
+		return optionError("gojava does not support native agents (JVMTI): %s", text)
 	}
 	return errUnrecognized
 }

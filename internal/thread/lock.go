@@ -120,6 +120,18 @@ func (r *Registry) Owner(ref heap.Ref) *Thread {
 	return r.threads[number]
 }
 
+// EntryCount returns how often its owner has entered an object's monitor. The world is stopped.
+func (r *Registry) EntryCount(ref heap.Ref) int {
+	switch w := atomic.LoadUint32(r.lockWord(ref)); {
+	case w == 0:
+		return 0
+	case w&inflated == 0:
+		return int(w&countMask) + 1
+	default:
+		return r.monitors.at(w).count
+	}
+}
+
 func (r *Registry) ownerID(ref heap.Ref) uint32 {
 	word := r.lockWord(ref)
 	for {

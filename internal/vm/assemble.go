@@ -64,7 +64,7 @@ func (vm *VM) assemble() (*exec.JavaThread, error) {
 	intrinsics := intrinsic.NewTable(vm.loading.Classes.Release, isPatched)
 	vm.machine = interp.NewMachine(interp.Options{
 		Loading: vm.loading, Registry: registry, Tracker: &vm.tracker, Exhaustion: vm, Linker: vm.linker(),
-		Binder: vm.binder(), C: &vm.host.JNI, Transformer: vm.agents,
+		Binder: vm.binder(), C: &vm.host.JNI, Transformer: vm.agents, Debugger: vm.newDebugger(),
 		Intrinsics: intrinsics, Compiler: vm.startCompiler(registry, intrinsics), WatchLoadClass: vm.observer != nil,
 		TraceDepth: cmp.Or(c.TraceDepth, interp.MaxTraceDepth), ShowHiddenFrames: c.ShowHiddenFrames, NoStackTraces: c.NoStackTraces,
 	})

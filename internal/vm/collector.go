@@ -10,6 +10,9 @@ func (h collectorHooks) Roots(visit func(heap.Ref)) {
 	h.vm.threads.Roots(visit)
 	h.vm.host.Pending.Roots(visit)
 	h.vm.host.JNI.Roots(visit)
+	if h.vm.debugger != nil {
+		h.vm.debugger.Roots(visit)
+	}
 }
 
 func (h collectorHooks) Sweep(live func(heap.Ref) bool, full bool) {
@@ -17,6 +20,9 @@ func (h collectorHooks) Sweep(live func(heap.Ref) bool, full bool) {
 	unloaded := h.vm.loading.Sweep(live, full)
 	if h.vm.compiler != nil {
 		h.vm.compiler.Sweep(live, full, unloaded)
+	}
+	if h.vm.debugger != nil {
+		h.vm.debugger.Sweep(live, unloaded)
 	}
 	for _, c := range unloaded {
 		h.vm.tracker.Unloaded(c)

@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"gojava/internal/exec"
-	"gojava/internal/inspect"
 	"gojava/internal/interp"
 	"gojava/internal/jdwp"
 )
@@ -30,6 +29,3 @@ func (vm *VM) startDebugger(main *exec.JavaThread) {
 		vm.Halt(&main.Env, transportFailed)
 	}
 }
-
-// StoppedHeap implements [jdwp.VM].
-func (vm *VM) StoppedHeap() *inspect.Heap { return vm.stoppedHeap() }

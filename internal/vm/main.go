@@ -25,6 +25,7 @@ func (vm *VM) runMain(main *exec.JavaThread) int {
 	close(vm.booted)
 	t.Keep(vm.threads.MainGroup)
 	t.Heap.SetStress(vm.config.StressGC)
+	vm.startDebugger(main)
 	vm.startAgents(t)
 	if err := vm.startManagementAgent(t); err != nil {
 		return failToStart(err)

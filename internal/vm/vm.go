@@ -15,6 +15,7 @@ import (
 	"gojava/internal/exec"
 	"gojava/internal/interp"
 	"gojava/internal/java"
+	"gojava/internal/jdwp"
 	"gojava/internal/jit"
 	"gojava/internal/loader"
 	"gojava/internal/natives/instrument"
@@ -34,6 +35,7 @@ type VM struct {
 	threads      *exec.Threads
 	host         native.Host
 	agents       *instrument.Agents
+	debugger     *jdwp.Agent            // Nil unless one may attach.
 	firstAgents  []*instrument.Manifest // Those of -javaagent.
 	endpoint     *attach.Endpoint
 	changedFlags sync.Map // Of flags.Setting by name: those that were set in the running VM.
@@ -87,6 +89,9 @@ func Run(c config.Config, observer Observer, explainer diagnostic.Explainer, sig
 
 // Halt is the one way out: the end of main, System.exit and signals all come here.
 func (vm *VM) Halt(t *java.Env, status int) {
+	if vm.debugger != nil {
+		vm.debugger.Dying(t)
+	}
 	t.StopTheWorld(func() {
 		vm.status = status
 		vm.finish()

@@ -254,6 +254,7 @@ func (c *compilation) other() {
 	switch c.in.Op {
 	case ir.Const:
 		c.setConstant(c.in.A, c.kind(), c.in.Wide())
+	case ir.Probe:
 	case ir.Intrinsic:
 		c.intrinsic()
 	default:
