@@ -177,9 +177,13 @@ func (t *JavaThread) Guard(work func()) {
 // The world is stopped.
 func (t *JavaThread) Stop(caller *java.Env, exception heap.Ref) {
 	t.RequestException(exception)
-	if caller == &t.Env {
-		return
+	if caller != &t.Env {
+		t.InterruptForVM()
 	}
+}
+
+// InterruptForVM is Thread.interrupt without its Java code, which sets the flag on some releases.
+func (t *JavaThread) InterruptForVM() {
 	if fields := object.FieldsOf(t.Classes, t.Self, object.ThreadClass); fields.Has("interrupted") {
 		fields.SetBool("interrupted", true)
 	}

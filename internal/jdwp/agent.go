@@ -153,6 +153,7 @@ func (s *session) serve() {
 		}
 		goesOn = err == nil && (p.IsReply || s.execute(p))
 	}
+	s.own.Blocking(s.conn.Close) // First, as the program may end as soon as it is let go.
 	s.own.StopTheWorld(func() {
 		for kind := range s.requests {
 			s.clearRequests(kind, func(*request) bool { return true })
@@ -163,7 +164,6 @@ func (s *session) serve() {
 		}
 		s.session = nil
 	})
-	s.own.Blocking(s.conn.Close)
 }
 
 func (a *Agent) address() string {

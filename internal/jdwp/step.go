@@ -96,6 +96,8 @@ func (s *step) endsAt(site interp.Site) bool {
 	case site.Forced:
 		s.exited = s.exited || height == s.height
 		return false
+	case height > s.height+1 && site.Enters && s.size == stepLine:
+		return false // Under java, a step that has passed through other frames ends at the second instruction.
 	case height > s.height:
 		return (s.depth == stepInto || s.height == 0) && s.canEnter(site.Method) && !s.isHidden()
 	case height < s.height || s.exited:

@@ -33,7 +33,7 @@ func threadCommands() map[byte]handler {
 		8:  onSuspended(func(c *command, d *debuggee) { ownedMonitors(c, d, false) }),
 		9:  onSuspended(contendedMonitor),
 		10: onLive(stopThread),
-		11: onLive(func(_ *command, d *debuggee) { d.Interrupt() }),
+		11: onLive(func(_ *command, d *debuggee) { d.InterruptForVM() }),
 		12: onThread(func(c *command, ref heap.Ref) { c.out.Int(c.suspensionsOf(ref)) }),
 		13: onSuspended(func(c *command, d *debuggee) { ownedMonitors(c, d, true) }),
 		14: onSuspended(forceEarlyReturn),
