@@ -89,6 +89,7 @@ func (s *step) isHidden() bool {
 // endsAt reports whether the step ends at an instruction that its thread has reached.
 func (s *step) endsAt(site interp.Site) bool {
 	if s.request.expired.Load() {
+		s.thread.follow(nil)
 		return false
 	}
 	height := s.thread.Depth()

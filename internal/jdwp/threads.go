@@ -3,6 +3,7 @@ package jdwp
 import (
 	"slices"
 
+	"gojava/internal/classfile"
 	"gojava/internal/exec"
 	"gojava/internal/heap"
 	"gojava/internal/interp"
@@ -105,7 +106,11 @@ func ownedMonitors(c *command, d *debuggee, withDepths bool) {
 	var monitors []heap.Ref
 	depths := map[heap.Ref]int{}
 	for depth, f := range d.DebugFrames() {
-		for _, ref := range f.Locks() {
+		locks := f.Locks()
+		if n := len(locks) - 1; n > 0 && f.Method.Flags.Has(classfile.Synchronized) { // java lists the method's own first.
+			locks = slices.Concat(locks[n:], locks[:n])
+		}
+		for _, ref := range locks {
 			if c.threads.Registry.Owner(ref) == d.Thread && !slices.Contains(monitors, ref) {
 				monitors = append(monitors, ref)
 				depths[ref] = depth

@@ -50,7 +50,7 @@ public class Session {
         ObjectReference second = (ObjectReference) boxes.getValue(1);
         ReferenceType box = second.referenceType();
         say("instances", box.instances(0).size(), vm.instanceCounts(Arrays.asList(box))[0], second.referringObjects(0).equals(Arrays.asList(boxes)));
-        say("class file", box.majorVersion(), box.constantPoolCount(), method("scale").bytecodes().length, subject.nestedTypes());
+        say("class file", box.majorVersion(), box.constantPoolCount(), method("scale").bytecodes().length, subject.nestedTypes().size());
         say("visible", subject.classLoader().visibleClasses().contains(box), box.modifiers());
         MethodEntryRequest entry = requests.createMethodEntryRequest();
         entry.addClassFilter(box);

@@ -72,6 +72,7 @@ public class Subject {
             while (looping) Thread.yield();
         } catch (IllegalStateException e) {
             System.out.println("stopped by " + e);
+            Thread.interrupted();
         }
         mark();
         String swapped = version();
