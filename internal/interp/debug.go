@@ -20,6 +20,8 @@ type Debugger interface {
 	Probes(m *class.Method) func(probe *ir.Insn) bool
 	// Watches reports whether Accessing must be called for a field. [Interpreter.Watch] follows a change to true.
 	Watches(f *class.Field) bool
+	// WatchesExceptions reports whether Throwing must be called.
+	WatchesExceptions() bool
 	// Holds reports whether Heed would block.
 	Holds(t *Interpreter) bool
 

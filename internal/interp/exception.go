@@ -127,7 +127,7 @@ func (t *Interpreter) bareError(c *class.Class, message string) *object.Thrown {
 // has one, it returns the exception.
 func (t *Interpreter) unwind(err error) *object.Thrown {
 	thrown := t.Throwable(err)
-	if t.Machine.Debugger != nil && !t.reportThrow(thrown) {
+	if d := t.Machine.Debugger; d != nil && d.WatchesExceptions() && !t.reportThrow(thrown) {
 		return nil
 	}
 	for {

@@ -76,7 +76,8 @@ type handler func(*command)
 // on makes a handler of a function of the command's first argument.
 func on[T any](read func(*command) T, handle func(*command, T)) handler {
 	return func(c *command) {
-		if subject := read(c); c.ok() {
+		subject := read(c)
+		if c.ok() {
 			handle(c, subject)
 		}
 	}

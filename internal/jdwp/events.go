@@ -288,6 +288,11 @@ func innermost(t *interp.Interpreter) (at class.Frame) {
 	return at
 }
 
+// WatchesExceptions implements [interp.Debugger].
+func (a *Agent) WatchesExceptions() bool {
+	return a.session != nil && len(a.session.requests[exception]) > 0
+}
+
 // Throwing implements [interp.Debugger].
 func (a *Agent) Throwing(t *interp.Interpreter, thrown *object.Thrown) {
 	s, d := a.asked(t, exception)

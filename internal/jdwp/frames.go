@@ -53,7 +53,8 @@ func (c *command) local(f stackFrame) (slot int, kind classfile.Kind, place *hea
 
 func getLocals(c *command, f stackFrame) {
 	c.answerEach(func() {
-		if _, kind, place := c.local(f); c.ok() {
+		_, kind, place := c.local(f)
+		if c.ok() {
 			c.out.value(kind, *place)
 		}
 	})
@@ -77,7 +78,8 @@ func setLocals(c *command, f stackFrame) {
 			}
 		}
 		c.require(classfile.KindOf(descriptor) == kind, typeMismatch)
-		if v := c.valueFor(descriptor, f.Method.Class.Loader); c.ok() {
+		v := c.valueFor(descriptor, f.Method.Class.Loader)
+		if c.ok() {
 			*place = v
 		}
 	})

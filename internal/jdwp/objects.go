@@ -51,7 +51,8 @@ func (c *command) fieldOf(instance heap.Ref) (*class.Field, heap.Ref) {
 
 func getFieldValues(c *command, instance heap.Ref) {
 	c.answerEach(func() {
-		if f, holder := c.fieldOf(instance); c.ok() {
+		f, holder := c.fieldOf(instance)
+		if c.ok() {
 			c.out.value(f.Kind, f.Get(holder))
 		}
 	})

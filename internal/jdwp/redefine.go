@@ -15,7 +15,8 @@ import (
 func redefineClasses(c *command) {
 	var all []loader.Redefinition
 	c.each(func() {
-		if k := c.class(); c.ok() {
+		k := c.class()
+		if c.ok() {
 			c.own.Keep(k.Mirror)
 			all = append(all, loader.Redefinition{Class: k, Data: append([]byte{}, c.in.Bytes()...), Agent: "jdwp"})
 		}
