@@ -25,14 +25,15 @@ type Env struct {
 	// C runs the thread's C. A virtual thread has one only between Enter and Leave.
 	C *c.Thread
 
-	vm       *VM
-	attached *exec.JavaThread // Set if C made the thread.
-	virtual  bool
-	depth    int // How many calls of Enter are open.
-	locals   table
-	frames   []scope    // Those around each open PushLocalFrame.
-	monitors []heap.Ref // Entered by MonitorEnter, once for each entry.
-	args     []heap.Value
+	vm         *VM
+	attached   *exec.JavaThread // Set if C made the thread.
+	virtual    bool
+	depth      int // How many calls of Enter are open.
+	locals     table
+	frames     []scope    // Those around each open PushLocalFrame.
+	firstFrame int        // The first of frames that belongs to the running native method.
+	monitors   []heap.Ref // Entered by MonitorEnter, once for each entry.
+	args       []heap.Value
 }
 
 // cHeadroom is the stack that any call of C starts with, at least.

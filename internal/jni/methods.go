@@ -12,7 +12,7 @@ import (
 )
 
 var noSuchMethod = jdk.Wording{
-	{Since: 11, Class: throw.NoSuchMethodError, Text: "${static}${class}.${name}${descriptor}"},
+	{Since: 17, Class: throw.NoSuchMethodError, Text: "${static}${class}.${name}${descriptor}"},
 	{Since: 8, Class: throw.NoSuchMethodError, Text: "${name}"},
 }
 

@@ -52,34 +52,31 @@ func (vm *VM) Call(t *java.Env, code *class.Code, args java.Args) (heap.Value, e
 	return value, e.end(outer)
 }
 
-// A caller is the state of an Env outside the native method that is running.
+// A caller is the state of an Env outside the native method that is running. It is small enough for registers.
 type caller struct {
-	scope   scope
-	frames  []scope
-	pending heap.Ref
+	scope      scope
+	firstFrame int
+	pending    heap.Ref
 }
 
 // begin starts a native method, with no local references and no exception.
 func (e *Env) begin() caller {
-	outer := caller{e.locals.open(), e.frames, e.pending}
+	outer := caller{e.locals.open(), e.firstFrame, e.pending}
+	e.firstFrame = len(e.frames)
 	if e.pending != heap.Null {
 		e.Keep(e.pending)
 		e.pending = heap.Null
-	}
-	if len(e.frames) > 0 {
-		e.frames = nil
 	}
 	return outer
 }
 
 // end undoes begin and Enter, and returns the exception that was pending.
 func (e *Env) end(outer caller) (err error) {
-	if len(e.frames)+len(outer.frames) > 0 {
-		if len(e.frames) > 0 {
-			e.locals.scope = e.frames[0]
-		}
-		e.frames = outer.frames
+	if len(e.frames) > e.firstFrame { // C need not pop what it has pushed.
+		e.locals.scope = e.frames[e.firstFrame]
+		e.frames = e.frames[:e.firstFrame]
 	}
+	e.firstFrame = outer.firstFrame
 	e.locals.close(outer.scope)
 	if e.pending != heap.Null {
 		e.Keep(e.pending)
@@ -102,11 +99,12 @@ func (e *Env) pass(code *class.Code, args java.Args) (stack []uint64) {
 		ints++
 	}
 	for i, kind := range code.Parameters {
-		bits := uint64(args[i])
+		var bits uint64 // A register is read only as wide as it was written, or the processor would stall.
 		switch kind {
 		case classfile.Reference:
 			bits = uint64(argument(args[i].Ref()))
-		case classfile.Long, classfile.Double, classfile.Float:
+		case classfile.Long, classfile.Double:
+			bits = uint64(args[i])
 		default:
 			bits = uint64(args[i].Int())
 		}

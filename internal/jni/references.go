@@ -151,7 +151,7 @@ func getObjectRefType(_ *Env, a call) (word, error) { return word(a.handle(1).ki
 // mostLocals is the largest capacity that HotSpot promises. The table grows past it all the same.
 const mostLocals = 1 << 16
 
-func ensureLocalCapacity(e *Env, a call) (word, error) {
+func ensureLocalCapacity(_ *Env, a call) (word, error) {
 	if capacity := a.int(1); capacity < 0 || capacity > mostLocals {
 		return failed, nil
 	}
@@ -168,7 +168,7 @@ func pushLocalFrame(e *Env, a call) (word, error) {
 
 func popLocalFrame(e *Env, a call) (word, error) {
 	result := e.object(a, 1)
-	if last := len(e.frames) - 1; last >= 0 {
+	if last := len(e.frames) - 1; last >= e.firstFrame {
 		e.locals.close(e.frames[last])
 		e.frames = e.frames[:last]
 	}
