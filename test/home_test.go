@@ -68,6 +68,14 @@ func TestHome(t *testing.T) {
 				t.Errorf("jar does not run on gojava: %+v", got)
 			}
 		})
+		t.Run("jshell runs snippets in a second gojava", func(t *testing.T) {
+			if !j.Modular() {
+				t.Skip("JDK 8 has no jshell")
+			}
+			sh := sh.in(t)
+			sh.stdin = `System.out.println(System.getProperty("java.vm.name") + " " + System.getProperty("java.home"))` + "\n/exit\n"
+			sh.expect(sh.run(bin+"jshell", "-J-Djava.util.prefs.userRoot=.", "-s", "-"), outcome{stdout: "gojava " + home + "\n"}, false)
+		})
 		t.Run("jfr reads a recording", func(t *testing.T) {
 			sh := sh.in(t)
 			sh.tool("java", "-XX:StartFlightRecording=filename=run.jfr", "Fork")
