@@ -1,6 +1,8 @@
 package test
 
 import (
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -23,6 +25,9 @@ public class OutOfScope {
 
     public static void main(String[] args) {
         attempt(java.awt.Frame::new);
+        attempt(() -> java.awt.color.ICC_Profile.getInstance(java.awt.color.ColorSpace.CS_sRGB).getData());
+        attempt(() -> new java.awt.Rectangle(1, 2).getWidth());
+        attempt(() -> javax.imageio.ImageIO.write(new java.awt.image.BufferedImage(1, 1, 1), "png", new java.io.File("dot.png")));
         attempt(com.sun.nio.sctp.SctpChannel::open);
         attempt(() -> { new java.awt.image.BufferedImage(1, 1, 1).createGraphics().fillRect(0, 0, 1, 1); return null; });
         attempt(() -> Class.forName("java.lang.foreign.Linker").getMethod("nativeLinker").invoke(null));
@@ -34,7 +39,12 @@ public class OutOfScope {
     }
 }`
 
-func TestWhatIsOutOfScopeNamesTheCause(t *testing.T) {
+func TestWhatTheStaticBuildLacksNamesTheCause(t *testing.T) {
+	static := filepath.Join(binaryFolder, "gojava-static")
+	if messages, err := exec.Command("go", "build", "-tags=static", "-o", static, "../cmd/gojava").CombinedOutput(); err != nil {
+		t.Fatalf("building: %v\n%s", err, messages)
+	}
+	const cause = "this is the static build of gojava, which cannot run native code; the default build can"
 	jdktest.Each(t, func(t *testing.T, j jdk.JDK) {
 		t.Parallel()
 		sh := newShell(t, j).with("DISPLAY=:7")
@@ -42,14 +52,15 @@ func TestWhatIsOutOfScopeNamesTheCause(t *testing.T) {
 		sh.write("libown.so", "")
 		sh.tool("javac", "OutOfScope.java")
 		wanted := []string{
-			"java.awt.HeadlessException: \ngojava has no desktop windows",
-			"gojava has no native code for desktop windows, graphics or sound",
+			"java.awt.HeadlessException: \nThis program needs a desktop window, but " + cause,
+			"liblcms.so: " + cause + "\n1.0\ntrue\n",
 			"UnsupportedOperationException: SCTP is not supported",
+			"java.lang.UnsatisfiedLinkError: sun.java2d",
 		}
 		if j.Release >= 21 {
-			wanted = append(wanted, "UnsupportedOperationException: gojava cannot call C code", "libown.so: gojava cannot call C code")
+			wanted = append(wanted, "UnsupportedOperationException: "+cause, "libown.so: "+cause)
 		}
-		got := sh.gojava("-Djava.library.path=.", "OutOfScope")
+		got := sh.run(static, "-Djava.library.path=.", "OutOfScope")
 		for _, want := range wanted {
 			if got.status != 0 || !strings.Contains(got.stdout, want) {
 				t.Errorf("got %+v, want %q", got, want)

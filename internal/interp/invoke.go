@@ -150,8 +150,8 @@ func (t *Interpreter) invokePolymorphic(from *class.Version, in *ir.Insn, info *
 	case "linkToVirtual", "linkToInterface":
 		linked.Aux = 1
 	case "linkToStatic", "linkToSpecial":
-	case "linkToNative":
-		return throw.New(throw.UnsupportedOperationException, "gojava cannot call foreign functions")
+	case "linkToNative": // The handles of java.lang.foreign do without it.
+		return throw.New(throw.UnsupportedOperationException, "gojava has no linker for jdk.incubator.foreign")
 	default:
 		site, err := t.LinkPolymorphic(from, info.Index, named)
 		if err != nil {

@@ -28,7 +28,7 @@ func (vm *VM) Load(t *java.Env, path string, from *class.Class, isJNI bool) (lib
 		return 0, 0, err
 	}
 	defer e.Leave()
-	e.Outside(func() { library, err = e.C.Open(path, c.Lazy) })
+	e.Outside(func() { library, err = e.open(path) })
 	if err != nil {
 		return 0, 0, OpenError{err}
 	}
@@ -36,7 +36,9 @@ func (vm *VM) Load(t *java.Env, path string, from *class.Class, isJNI bool) (lib
 		return library, 0, nil
 	}
 	vm.Supervisor.LibraryLoaded(t, path, from)
-	version, err = e.runHook(library, "JNI_OnLoad")
+	if err = e.prepareLibjava(); err == nil {
+		version, err = e.runHook(library, "JNI_OnLoad")
+	}
 	if err == nil && !t.Classes.Release.SupportsJNI(version) {
 		err = throw.Newf(throw.UnsatisfiedLinkError, "unsupported JNI version 0x%08X required by %s", uint32(version), path)
 	}

@@ -37,6 +37,7 @@ type VM struct {
 	Reflector  Reflector
 	Threads    *exec.Threads
 	Memory     *malloc.Arena // For the copies of strings and arrays.
+	JDK        JDKLibraries
 
 	starting sync.Once
 	errStart error

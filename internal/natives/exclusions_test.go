@@ -3,7 +3,6 @@ package natives
 const (
 	noArchive       = "reached only with a class-data archive, and the VM reports none"
 	noContinuations = "reached only with continuations, which the VM reports as unsupported"
-	noForeignCalls  = "calls between Java and C; Linker.nativeLinker throws before it gets here"
 )
 
 // exclusions are the native methods that are left unbound, by class or by class and name.
@@ -19,13 +18,10 @@ var exclusions = map[string]string{
 	"java/lang/VirtualThread":                                          noContinuations,
 	"jdk/internal/vm/Continuation":                                     noContinuations,
 
-	"jdk/internal/foreign/abi/NativeEntryPoint":     noForeignCalls,
-	"jdk/internal/foreign/abi/UpcallLinker":         noForeignCalls,
-	"jdk/internal/foreign/abi/UpcallStubs":          noForeignCalls,
-	"jdk/internal/foreign/abi/fallback/LibFallback": noForeignCalls,
-	"jdk/internal/invoke/NativeEntryPoint":          noForeignCalls,
+	"jdk/internal/foreign/abi/fallback/LibFallback": "the linker for processors that the library has no calling convention for",
+	"jdk/internal/invoke/NativeEntryPoint":          "part of the linker of jdk.incubator.foreign",
 
-	"com/sun/java/util/jar/pack/NativeUnpack":                        "Pack200 falls back on its unpacker in Java",
+	"com/sun/java/util/jar/pack/NativeUnpack":                        "bound to the JDK's libunpack.so, through JNI",
 	"java/lang/invoke/MethodHandleNatives.copyOutBootstrapArguments": "the VM hands a bootstrap method all its arguments at once",
 	"sun/management/VMManagementImpl.getTotalCompileTime":            "the VM reports that it does not time its compiler",
 }

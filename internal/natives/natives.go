@@ -14,6 +14,7 @@ import (
 	"gojava/internal/java"
 	"gojava/internal/jdk"
 	"gojava/internal/natives/desktop"
+	"gojava/internal/natives/foreign"
 	"gojava/internal/natives/io"
 	"gojava/internal/natives/jfr"
 	"gojava/internal/natives/lang"
@@ -33,6 +34,7 @@ import (
 	"gojava/internal/natives/security/auth"
 	"gojava/internal/natives/security/ec"
 	"gojava/internal/natives/zip"
+	"gojava/internal/sys/c"
 )
 
 // Tables returns the tables of every area.
@@ -44,6 +46,7 @@ func Tables(host *native.Host) []native.Table {
 		auth.Tables,
 		desktop.Tables,
 		ec.Tables,
+		foreign.Tables,
 		fs.Tables,
 		invoke.Tables,
 		io.Tables,
@@ -86,7 +89,7 @@ func names(row string, m *class.Method) bool {
 	return len(row) == len(m.Name)+len(m.Descriptor) && row[:len(m.Name)] == m.Name && row[len(m.Name):] == m.Descriptor
 }
 
-// IsSetUp reports whether a native method only prepares the JDK's C code, of which there is none here.
+// IsSetUp reports whether a native method only prepares the JDK's C code, and so has no work where Go replaces that.
 func IsSetUp(method string) bool {
 	return method == "registerNatives()V" || method == "initIDs()V" || method == "initNative()V"
 }
@@ -103,10 +106,16 @@ func (b *Binder) Native(m *class.Method) java.Native {
 		}
 		return row.Func
 	}
-	if (known || m.Class.Loader.IsBoot()) && IsSetUp(m.Name+m.Descriptor) {
+	isDesktop := desktop.Has(m.Class)
+	switch {
+	case isDesktop && c.Available:
+		return nil
+	case (known || m.Class.Loader.IsBoot()) && IsSetUp(m.Name+m.Descriptor):
 		return native.Nothing
+	case isDesktop:
+		return desktop.Refusal(m)
 	}
-	return desktop.Refusal(m)
+	return nil
 }
 
 // row returns the row of a method, or nil. Ranges only choose among several rows: an update of

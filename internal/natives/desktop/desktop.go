@@ -1,5 +1,7 @@
-// Package desktop lets the part of java.desktop that is written in Java run, as on a machine
-// without a display: geometry, colour profiles, beans, and images in memory or as PNG, GIF and BMP.
+// Package desktop knows which of the JDK's classes have their natives in its C libraries for graphics.
+//
+// The static build cannot load those. There the package lets the part of java.desktop that is written in
+// Java run, as on a machine without a display: geometry, beans, and images in memory or as PNG, GIF and BMP.
 package desktop
 
 import (
@@ -10,13 +12,16 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
+	"gojava/internal/sys/c"
 	"gojava/internal/throw"
 )
 
 // Tables returns the natives of this area.
 func Tables(*native.Host) []native.Table {
+	if c.Available {
+		return nil
+	}
 	return []native.Table{
-		new(profiles).table(),
 		{Class: "java/awt/GraphicsEnvironment", Hooks: []native.Hook{
 			{Method: "getHeadlessProperty()Z", Func: isHeadless},
 			{Method: "getHeadlessMessage()Ljava/lang/String;", Func: whyHeadless},
@@ -29,16 +34,21 @@ func isHeadless(*java.Env, java.Args) (heap.Value, bool, error) {
 }
 
 func whyHeadless(t *java.Env, _ java.Args) (heap.Value, bool, error) {
-	message, err := t.NewString("\ngojava has no desktop windows, but this program performed an operation which requires them.")
+	message, err := t.NewString("\nThis program needs a desktop window, but " + c.ErrStatic.Error() + ".")
 	return message.Value(), true, err
 }
 
-// Refusal returns a body that says why a native method of java.desktop has none, or nil for a
-// method from elsewhere.
-func Refusal(m *class.Method) java.Native {
-	packages := []string{"java/awt/", "sun/awt/", "sun/java2d/", "sun/font/", "sun/print/", "com/sun/imageio/", "com/sun/media/sound/"}
-	if !slices.ContainsFunc(packages, func(prefix string) bool { return strings.HasPrefix(m.Class.Name, prefix) }) {
-		return nil
+// Has reports whether a class of the JDK is part of java.desktop, or is Pack200's, which shares a package prefix
+// with Swing's and has a C library too.
+func Has(k *class.Class) bool {
+	packages := [...]string{
+		"java/awt/", "sun/awt/", "sun/java2d/", "sun/dc/", "sun/font/", "sun/print/", "sun/swing/",
+		"com/sun/imageio/", "com/sun/java/", "com/sun/media/sound/",
 	}
-	return native.Unsupported(throw.UnsatisfiedLinkError, m.String()+": gojava has no native code for desktop windows, graphics or sound")
+	return slices.ContainsFunc(packages[:], func(prefix string) bool { return strings.HasPrefix(k.Name, prefix) })
+}
+
+// Refusal returns the body that a native method of java.desktop has in the static build.
+func Refusal(m *class.Method) java.Native {
+	return native.Unsupported(throw.UnsatisfiedLinkError, m.String()+": "+c.ErrStatic.Error())
 }

@@ -6,7 +6,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
-	"gojava/internal/throw"
+	"gojava/internal/sys/c"
 )
 
 // libraryTables has System.loadLibrary. The JDK's libraries whose natives gojava has count as built
@@ -35,14 +35,6 @@ func (l *lang) libraryTables() []native.Table {
 		{Class: "jdk/internal/loader/NativeLibrary", Since: 21, Methods: []native.Method{
 			{Method: "findEntry0(JLjava/lang/String;)J", Func: l.findEntryByHandle},
 		}},
-		{Class: "jdk/internal/loader/RawNativeLibraries", Since: 21, Methods: []native.Method{
-			{Method: "load0(Ljdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl;Ljava/lang/String;)Z", Func: refuseCLibrary},
-			{Method: "unload0(Ljava/lang/String;J)V", Func: native.Nothing},
-		}},
-		{Class: "java/lang/foreign/Linker", Since: 21, Hooks: []native.Hook{{Method: "nativeLinker()Ljava/lang/foreign/Linker;", Func: refuseLinker}}},
-		{Class: "jdk/internal/vm/ForeignLinkerSupport", Since: 21, Methods: []native.Method{
-			{Method: "isSupported0()Z", Func: never()},
-		}},
 	}
 }
 
@@ -50,19 +42,12 @@ func findBuiltInLibrary(t *java.Env, a java.Args) (heap.Value, error) {
 	fileName := a[0].Ref()
 	switch name := strings.TrimSuffix(strings.TrimPrefix(t.GoString(fileName), "lib"), ".so"); name {
 	case "java", "net", "nio", "zip", "jimage", "verify", "management", "management_ext", "management_agent", "attach", "prefs", "rmi", "extnet",
-		"sunec", "jaas", "jaas_unix", "awt", "instrument", "lcms", "sctp":
+		"sunec", "jaas", "jaas_unix", "instrument", "sctp":
 		return native.Object(t.NewString(name))
+	case "awt": // Even Color and Point load it, and they need none of it.
+		if !c.Available {
+			return native.Object(t.NewString(name))
+		}
 	}
 	return heap.Null.Value(), nil
-}
-
-// refuseCLibrary throws what SymbolLookup.libraryLookup does for a library that will not open.
-func refuseCLibrary(t *java.Env, a java.Args) (heap.Value, error) {
-	path := a[1].Ref()
-	return heap.Void, throw.Newf(throw.IllegalArgumentException, "Cannot open library: %s: gojava cannot call C code", t.GoString(path))
-}
-
-// refuseLinker names the cause, where the library would blame the platform.
-func refuseLinker(*java.Env, java.Args) (heap.Value, bool, error) {
-	return heap.Void, true, throw.New(throw.UnsupportedOperationException, "gojava cannot call C code, so it has no native linker")
 }
