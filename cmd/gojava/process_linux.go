@@ -8,6 +8,7 @@ import (
 
 	"gojava/internal/config"
 	"gojava/internal/sys"
+	"gojava/internal/sys/c"
 )
 
 // prepareProcess makes the process what a Java program expects, where Go's runtime has made it
@@ -16,6 +17,9 @@ func prepareProcess(cfg *config.Config, profilingGo bool) *sys.Signals {
 	debug.SetMaxThreads(math.MaxInt32) // A thread blocked in a system call holds one of the system's.
 	debug.SetMaxStack(math.MaxInt)     // Recursion through Go is charged to the Java stack.
 	delayGoCollection()
+	if sys.AddressSpaceLeft() != sys.Unlimited {
+		_ = c.SpareAddressSpace() // If there is no room even for that, the VM will say so.
+	}
 
 	setFileLimit := sys.RaiseFileLimit
 	if cfg.KeepFDLimit {

@@ -71,7 +71,8 @@ func (vm *VM) connect(t *java.Env, e *Env) (*Env, error) {
 		e = vm.newEnv(t)
 		e.virtual = t.Self != heap.Null && t.Classes.ClassOf(t.Self).Ancestor("java/lang/BaseVirtualThread") != nil
 	}
-	e.C, side.Owner = side, e
+	e.C = side
+	side.Owner = e
 	return e, nil
 }
 

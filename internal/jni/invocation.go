@@ -88,7 +88,9 @@ func (vm *VM) attach(side *c.Thread, details attachArguments, daemon bool) *Env 
 	}
 	t.Enter()
 	e := vm.newEnv(&t.Env)
-	e.C, e.attached, side.Owner = side, t, e
+	e.C = side
+	e.attached = t
+	side.Owner = e
 	group := e.deref(details.group)
 	if group == heap.Null {
 		group = vm.Threads.MainGroup

@@ -74,7 +74,8 @@ const (
 func (e *Env) invoke(code *class.Code, receiver heap.Ref, a call, i int, given style) (heap.Value, error) {
 	args, kinds := e.args[:0], code.Parameters // Run has copied the arguments before anything else needs the buffer.
 	if !code.Method.IsStatic() {
-		args, kinds = append(args, receiver.Value()), kinds[1:]
+		args = append(args, receiver.Value())
+		kinds = kinds[1:]
 	}
 	if given == jvalues {
 		for n, bits := range c.Slice[uint64](a.pointer(i+1), len(kinds)) {

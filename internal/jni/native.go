@@ -250,7 +250,8 @@ func registerNatives(e *Env, a call) (word, error) {
 			return failed, throw.Newf(throw.NoSuchMethodError, "Method %s name or signature does not match", owner.MethodName(name, descriptor))
 		}
 		if !m.IsNative() {
-			if m = e.vm.Supervisor.Prefixed(m); m == nil {
+			m = e.vm.Supervisor.Prefixed(m)
+			if m == nil {
 				return failed, throw.Newf(throw.NoSuchMethodError, "Method %s is not declared as native", owner.MethodName(name, descriptor))
 			}
 		}

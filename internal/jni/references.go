@@ -41,7 +41,8 @@ type scope struct{ firstRef, firstFree int }
 
 func (t *table) add(ref heap.Ref) (place int) {
 	if last := len(t.free) - 1; last >= t.firstFree {
-		place, t.free = int(t.free[last]), t.free[:last]
+		place = int(t.free[last])
+		t.free = t.free[:last]
 		t.refs[place-1] = ref
 		return place
 	}
@@ -62,12 +63,15 @@ func (t *table) holds(h handle) bool {
 }
 
 func (t *table) open() (outer scope) {
-	outer, t.scope = t.scope, scope{len(t.refs), len(t.free)}
+	outer = t.scope
+	t.scope = scope{len(t.refs), len(t.free)}
 	return outer
 }
 
 func (t *table) close(outer scope) {
-	t.refs, t.free, t.scope = t.refs[:t.firstRef], t.free[:t.firstFree], outer
+	t.refs = t.refs[:t.firstRef]
+	t.free = t.free[:t.firstFree]
+	t.scope = outer
 }
 
 // deref returns the object of a handle.

@@ -58,7 +58,8 @@ func (vm *VM) start() error {
 	vm.starting.Do(func() {
 		vm.envs = map[*Env]struct{}{}
 		vm.invocation = new([invocationSlots]c.Pointer)
-		if vm.errStart = fill(vm.invocation[:], vm.invocationHandlers()); vm.errStart != nil {
+		vm.errStart = fill(vm.invocation[:], vm.invocationHandlers())
+		if vm.errStart != nil {
 			return
 		}
 		handlers := make([]c.Handler, slotCount)

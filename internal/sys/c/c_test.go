@@ -119,3 +119,24 @@ func BenchmarkCallAndCallback(b *testing.B) {
 		thread.Invoke(nothing, nil)
 	}
 }
+
+func TestStacksAreSmallUntilALibraryIsOpened(t *testing.T) {
+	thread := newTestThread(t)
+	defaultStack := func() uintptr {
+		attributes, size := new(threadAttributes), new(uintptr)
+		thread.Call(thread.Symbol(Process, "pthread_getattr_default_np"), uintptr(unsafe.Pointer(attributes)))
+		thread.Call(thread.Symbol(Process, "pthread_attr_getstacksize"), uintptr(unsafe.Pointer(attributes)), uintptr(unsafe.Pointer(size)))
+		return *size
+	}
+	usual := defaultStack()
+	if err := SpareAddressSpace(); err != nil {
+		t.Fatal(err)
+	}
+	small := defaultStack()
+	if _, err := thread.Open("libc.so.6", Lazy); err != nil {
+		t.Fatal(err)
+	}
+	if after := defaultStack(); small >= usual || after != usual {
+		t.Errorf("the default stack went from %d to %d, and then to %d", usual, small, after)
+	}
+}

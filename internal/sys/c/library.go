@@ -76,6 +76,7 @@ const (
 // Open loads a library, and runs its constructors. The error has the dynamic linker's words.
 func (t *Thread) Open(name string, mode Mode) (Library, error) {
 	hasOpened.Store(true)
+	t.restoreDefaultAttributes()
 	l := Library(t.Call(libc.dlopen, uintptr(unsafe.Pointer(String(name))), uintptr(mode)))
 	if l == 0 {
 		return 0, t.linkerError()
