@@ -25,7 +25,7 @@ type Thread struct {
 	errno    int32
 
 	// Where the goroutine stands. goSP is 0 unless C is running.
-	goSP, goFP, goLR, goG uintptr //nolint:unused // They are the assembly files'.
+	goSP, goFP, goLR, goG uintptr
 
 	stack      stack   // Empty on a thread that C made.
 	outer      Pointer // The Thread that the kernel thread had before, if any.
@@ -174,11 +174,11 @@ func (t *Thread) HasRoom(bytes uintptr) bool {
 const borrowedStack = 64 << 10 //nolint:unused // It is the assembly files'.
 
 // adoptFunc gives the assembly files the address of adopt.
-var adoptFunc = adopt //nolint:unused
+var adoptFunc = adopt //nolint:unused // They call it.
 
 // adopt serves a thread that C made. It is given the frame of the first callback, and leaves in its
 // place that of the last, which its caller returns from.
-func adopt(frame *Pointer) {
+func adopt(frame *Pointer) { //nolint:unused // The assembly files call it.
 	t := &Thread{sp: *frame}
 	t.errnoAt = Pointer(unsafe.Pointer(&t.errno))
 	t.bind()
