@@ -53,9 +53,11 @@ func TestWhatTheStaticBuildLacksNamesTheCause(t *testing.T) {
 		sh.tool("javac", "OutOfScope.java")
 		wanted := []string{
 			"java.awt.HeadlessException: \nThis program needs a desktop window, but " + cause,
-			"liblcms.so: " + cause + "\n1.0\ntrue\n",
+			"liblcms.so: " + cause + "\n1.0\n",
 			"UnsupportedOperationException: SCTP is not supported",
-			"java.lang.UnsatisfiedLinkError: sun.java2d",
+		}
+		if j.Release >= 25 { // An older library may ask for a colour profile as it makes an image.
+			wanted = append(wanted, "\n1.0\ntrue\n", "java.lang.Class)': "+cause)
 		}
 		if j.Release >= 21 {
 			wanted = append(wanted, "UnsupportedOperationException: "+cause, "libown.so: "+cause)

@@ -1,7 +1,7 @@
 // Package desktop knows which of the JDK's classes have their natives in its C libraries for graphics.
 //
 // The static build cannot load those. There the package lets the part of java.desktop that is written in
-// Java run, as on a machine without a display: geometry, beans, and images in memory or as PNG, GIF and BMP.
+// Java run, as on a machine without a display: geometry, beans, and images that need no colour profile.
 package desktop
 
 import (
@@ -38,8 +38,7 @@ func whyHeadless(t *java.Env, _ java.Args) (heap.Value, bool, error) {
 	return message.Value(), true, err
 }
 
-// Has reports whether a class of the JDK is part of java.desktop, or is Pack200's, which shares a package prefix
-// with Swing's and has a C library too.
+// Has reports whether a class of the JDK is part of java.desktop or of Pack200, whose natives are in C too.
 func Has(k *class.Class) bool {
 	packages := [...]string{
 		"java/awt/", "sun/awt/", "sun/java2d/", "sun/dc/", "sun/font/", "sun/print/", "sun/swing/",
