@@ -104,6 +104,7 @@ func (a *Agent) Start(threads *exec.Threads, main *exec.JavaThread) (err error) 
 	}
 	go a.own.Guard(func() { a.run(listener) })
 	a.Heed(main.Interpreter)
+	a.Started(main.Interpreter) // As under java, the main thread starts after the VM has.
 	return nil
 }
 
@@ -192,7 +193,7 @@ func (a *Agent) listen() (*net.TCPListener, error) {
 
 // accept waits for a debugger, and closes the listener so that a second one is refused.
 func (a *Agent) accept(listener *net.TCPListener) (*wire.Conn, error) {
-	defer listener.Close() //nolint:errcheck // It has no data to lose.
+	defer listener.Close()
 	if a.options.Timeout > 0 {
 		if err := listener.SetDeadline(time.Now().Add(a.options.Timeout)); err != nil {
 			return nil, err

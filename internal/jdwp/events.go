@@ -343,9 +343,10 @@ func (a *Agent) Synchronizing(t *interp.Interpreter, m interp.MonitorEvent) {
 		w.object(d.Self)
 		w.taggedObject(m.Object)
 		w.location(at)
-		if kind == monitorWait {
+		switch kind {
+		case monitorWait:
 			w.Long(uint64(m.Millis))
-		} else if kind == monitorWaited {
+		case monitorWaited:
 			w.Bool(m.TimedOut)
 		}
 	}}))

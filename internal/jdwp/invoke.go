@@ -63,10 +63,14 @@ func invokeInstance(c *command, receiver heap.Ref) {
 	d := c.thread()
 	c.class()
 	call := c.invocation(d)
-	if c.ok() && c.require(!call.method.IsStatic() && call.method.Class.IsInstance(receiver), invalidMethodID) {
-		call.receiver, call.roots = receiver, append(call.roots, receiver)
-		c.start(call)
+	if !c.ok() || !c.require(!call.method.IsInternal() && call.method.Class.IsInstance(receiver), invalidMethodID) {
+		return
 	}
+	if !call.method.IsStatic() {
+		call.receiver = receiver
+		call.roots = append(call.roots, receiver)
+	}
+	c.start(call)
 }
 
 // start resumes the thread for an invocation. The thread replies, so other commands can run meanwhile.
@@ -92,7 +96,8 @@ func (c *command) finish(call *invocation) {
 	for _, ref := range slices.Concat(call.roots, c.objects.fresh) {
 		d.Keep(ref)
 	}
-	fresh, step := c.objects.fresh, d.step
+	fresh := c.objects.fresh
+	step := d.step
 	d.follow(nil)
 	result, kind, err := call.run()
 	thrown := heap.Null

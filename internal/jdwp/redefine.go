@@ -63,8 +63,8 @@ func areEquivalent(a, b *class.Method) bool {
 	if len(codeA.Bytes) != len(codeB.Bytes) {
 		return false
 	}
-	for bci, end := 0, 0; bci < len(codeA.Bytes); bci = end {
-		end = bci + max(classfile.InstructionLength(codeA.Bytes, bci), 1)
+	for bci := 0; bci < len(codeA.Bytes); {
+		end := bci + max(classfile.InstructionLength(codeA.Bytes, bci), 1)
 		x, y := codeA.Bytes[bci:end], codeB.Bytes[bci:end]
 		width := indexWidth(classfile.Opcode(x[0]))
 		if x[0] != y[0] || !bytes.Equal(x[1+width:], y[1+width:]) {
@@ -73,6 +73,7 @@ func areEquivalent(a, b *class.Method) bool {
 		if width > 0 && constantAt(a.Version.File, indexIn(x[1:1+width])) != constantAt(b.Version.File, indexIn(y[1:1+width])) {
 			return false
 		}
+		bci = end
 	}
 	return true
 }

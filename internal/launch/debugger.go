@@ -67,7 +67,7 @@ func parseDebugger(settings string) (*config.Debugger, error) {
 	case transport != "dt_socket":
 		return nil, errors.New("needs transport=dt_socket")
 	case address == "" && !d.Server:
-		return nil, errors.New("Non-server transport dt_socket must have a connection address specified through the 'address=' option") //nolint:staticcheck // java's words.
+		return nil, errors.New("Non-server transport dt_socket must have a connection address specified through the 'address=' option")
 	}
 	return d, parseDebugAddress(d, address)
 }

@@ -45,6 +45,12 @@ public class Session {
     static void step(int depth) throws Exception { next(requests.createStepRequest(thread, StepRequest.STEP_LINE, depth)); }
     static void say(Object... parts) { System.out.println(Arrays.asList(parts)); }
 
+    static ThreadStartRequest mainStart() {
+        ThreadStartRequest request = requests.createThreadStartRequest();
+        request.addThreadFilter(((VMStartEvent) events.eventIterator().next()).thread());
+        return request;
+    }
+
     static void instancesAndMethods() throws Exception {
         ArrayReference boxes = (ArrayReference) field("boxes");
         ObjectReference second = (ObjectReference) boxes.getValue(1);
@@ -52,6 +58,8 @@ public class Session {
         say("instances", box.instances(0).size(), vm.instanceCounts(Arrays.asList(box))[0], second.referringObjects(0).equals(Arrays.asList(boxes)));
         say("class file", box.majorVersion(), box.constantPoolCount(), method("scale").bytecodes().length, subject.nestedTypes().size());
         say("visible", subject.classLoader().visibleClasses().contains(box), box.modifiers());
+        Method valueOf = ((ClassType) vm.classesByName("java.lang.String").get(0)).concreteMethodByName("valueOf", "(I)Ljava/lang/String;");
+        say("static through an instance", ((ObjectReference) field("NAME")).invokeMethod(thread, valueOf, Arrays.asList(vm.mirrorOf(4)), 0));
         MethodEntryRequest entry = requests.createMethodEntryRequest();
         entry.addClassFilter(box);
         entry.addInstanceFilter(second);
@@ -129,6 +137,7 @@ public class Session {
             output = new BufferedReader(new InputStreamReader(process.getInputStream()));
             attach();
             events = vm.eventQueue().remove();
+            say("started", Session.<ThreadStartEvent>next(mainStart()).thread().name());
             ClassPrepareRequest prepare = requests.createClassPrepareRequest();
             prepare.addClassFilter("Subject");
             subject = (ClassType) Session.<ClassPrepareEvent>next(prepare).referenceType();

@@ -4,6 +4,7 @@ import java.util.*;
 /** What Session debugs. */
 public class Subject {
     static final Object LOCK = new Object();
+    static final String NAME = "subject";
     static volatile boolean spinning = true, looping = true;
     static Box[] boxes = {new Box(1), new Box(2)};
 
