@@ -94,7 +94,7 @@ func TestDebuggerSeesWhatItDoesUnderJava(t *testing.T) {
 		sh := newShell(t, j)
 		path := sh.compileForDebugging("testdata/debugger/Subject.java", "testdata/debugger/Session.java")
 		want := sh.java("-cp", path, "Session", j.Tool("java"))
-		if !strings.HasSuffix(want.stdout, "[exit status, 3]\n") {
+		if !strings.HasSuffix(want.stdout, "[unloaded, Subject$Passing, later]\n") {
 			t.Fatalf("under java:\n%s%s", want.stdout, want.stderr)
 		}
 		for _, mode := range []string{"-Xmixed", "-Xcomp", "-Xint"} {
@@ -177,8 +177,9 @@ func (d rawDebugger) ask(set, command int, data []byte) wire.Packet {
 func TestMalformedPacketsDoNotEndTheProgram(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t, jdktest.All(t)[0])
-	sh.compileForDebugging("examples/class-loading/Delegation.java")
-	program := sh.converse(sh.link("gojava"), awaitDebugger, "Delegation")
+	sh.write("Patient.java", `class Patient { public static void main(String[] args) throws Exception { System.out.println(System.in.read()); } }`)
+	sh.tool("javac", "Patient.java")
+	program := sh.converse(sh.link("gojava"), awaitDebugger, "Patient")
 	d := program.attachRaw()
 	d.ask(1, 3, nil) // These two make the small numbers IDs of classes and threads.
 	d.ask(1, 4, nil)
@@ -209,8 +210,13 @@ func TestMalformedPacketsDoNotEndTheProgram(t *testing.T) {
 	}
 	_, err := d.Write([]byte("\xff\xff\xff\xff too long"))
 	sh.must(err)
-	if got := program.end(); !strings.Contains(got, "ClassNotFoundException: Absent\n") {
+	next := program.attachRaw()
+	if reply := next.ask(1, 7, nil); len(reply.Data) != 20 {
+		t.Errorf("for a second debugger, IDSizes gives %v", reply)
+	}
+	if got := program.end(); got != "-1\n" {
 		t.Errorf("the program printed:\n%s", got)
 	}
 	sh.must(d.Close())
+	sh.must(next.Close())
 }

@@ -149,12 +149,8 @@ public class Session {
             ClassUnloadRequest unload = requests.createClassUnloadRequest();
             unload.addClassFilter("Subject*");
             say("unloaded", Session.<ClassUnloadEvent>next(unload).className(), output.readLine());
-            vm.dispose();
-            attach();
-            vm.exit(3);
-            say("exit status", process.waitFor());
         } finally {
-            process.destroyForcibly();
+            process.destroyForcibly(); // JDK 8's java hangs if it is told to exit here.
         }
     }
 }
