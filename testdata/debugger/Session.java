@@ -148,9 +148,10 @@ public class Session {
             stopAndSwap();
             ClassUnloadRequest unload = requests.createClassUnloadRequest();
             unload.addClassFilter("Subject*");
+            unload.setSuspendPolicy(EventRequest.SUSPEND_NONE);
             say("unloaded", Session.<ClassUnloadEvent>next(unload).className(), output.readLine());
         } finally {
-            process.destroyForcibly(); // JDK 8's java hangs if it is told to exit here.
+            process.destroyForcibly();
         }
     }
 }

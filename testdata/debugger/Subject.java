@@ -81,6 +81,7 @@ public class Subject {
         pass();
         while (looping) {
             System.gc();
+            new Thread().start(); // JDK 8's java looks for unloaded classes only at its next event.
             Thread.sleep(10);
         }
     }
