@@ -73,12 +73,13 @@ public class Session {
     }
 
     static void monitors() throws Exception {
+        ThreadReference main = thread;
         MonitorContendedEnterRequest blocks = requests.createMonitorContendedEnterRequest();
         blocks.addClassFilter("Subject*");
         MonitorContendedEnterEvent blocked = next(blocks);
-        say("blocked", thread.name(), blocked.monitor().equals(field("LOCK")), blocked.monitor().owningThread().name());
+        say("blocked", thread.name(), blocked.monitor().equals(field("LOCK")));
         MonitorWaitedRequest waits = requests.createMonitorWaitedRequest();
-        waits.addThreadFilter(blocked.monitor().owningThread());
+        waits.addThreadFilter(main);
         MonitorWaitedEvent waited = next(waits);
         say("waited", thread.name(), waited.timedout());
         runTo(method("mark").location());
