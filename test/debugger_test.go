@@ -133,12 +133,18 @@ func TestWalkThroughDelegationWithJdb(t *testing.T) {
 			}
 		}
 		jdb.end()
-		varying := regexp.MustCompile(`\[[\d.]+s\]|0x[0-9a-f]+`)
-		got, want := varying.ReplaceAllString(program.end(), ""), varying.ReplaceAllString(alone, "")
-		if !strings.Contains(got, "Delegation") || !strings.HasSuffix(want, got) {
-			t.Errorf("other classes load under the debugger: %s", firstDifference(got, want[max(len(want)-len(got), 0):]))
+		got, want := fromMainClassOn(program.end()), fromMainClassOn(alone)
+		if want == "" || got != want {
+			t.Errorf("other classes load under the debugger: %s", firstDifference(got, want))
 		}
 	})
+}
+
+// fromMainClassOn returns the output that follows the loading of Delegation, without times and addresses.
+// It leaves out java.util.concurrent, which the library's own threads load whenever they first wait.
+func fromMainClassOn(output string) string {
+	_, rest, _ := strings.Cut(output, "Delegation")
+	return regexp.MustCompile(`(?m)^.*java\.util\.concurrent\..*\n|\[[\d.]+s\]|0x[0-9a-f]+`).ReplaceAllString(rest, "")
 }
 
 // A rawDebugger sends packets that no real one would.
