@@ -54,6 +54,7 @@ func examples(t *testing.T, release jdk.Release) map[string]example {
 		"SealedUnlisted":        {fault.SealedUnlisted(k, i), trace.Sealed, "I"},
 		"Unverifiable":          {fault.Unverifiable(a, throw.New(throw.VerifyError, "bad")), trace.Unverifiable, "A"},
 		"Unverifiable for want": {fault.Unverifiable(a, fault.NotFound(l.Loader, "X", a, nil)), trace.NotFound, "X"},
+		"NotRedefined":          {fault.NotRedefined(a, nil, "why", throw.New(throw.UnsupportedOperationException, "no")), trace.NotRedefined, "A"},
 		"ErroneousSupertype":    {fault.ErroneousSupertype(b), trace.InitFailedEarlier, "p.B"},
 		"Erroneous":             {fault.Erroneous(b, nil), trace.InitFailedEarlier, "p.B"},
 

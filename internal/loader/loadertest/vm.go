@@ -160,3 +160,6 @@ func (*runtime) Wrap(wrapper throw.Class, cause *object.Thrown) error {
 func (r *runtime) Summarize(thrown *object.Thrown) (heap.Ref, error) {
 	return r.Throwable(throw.New(throw.ExceptionInInitializerError, thrown.Error())).Ref, nil
 }
+
+// Prepared has no debugger to tell.
+func (*runtime) Prepared(*class.Class) {}
