@@ -150,6 +150,9 @@ func (p *program) words(header string, j jdk.JDK) []string {
 	return strings.Fields(strings.ReplaceAll(p.headers[header], "$RELEASE", j.Release.String()))
 }
 
+// killedBySignal is the status that os/exec gives a process that did not exit.
+const killedBySignal = -1
+
 func (p *program) compare(sh shell, c compilation) {
 	if messages, failed := c.failure(); failed {
 		sh.Fatalf("javac failed:\n%s", messages)
@@ -160,6 +163,9 @@ func (p *program) compare(sh shell, c compilation) {
 	args := slices.Concat(p.words("flags", sh.jdk), []string{"-cp", c.output, p.mainClass}, p.words("args", sh.jdk))
 	compareStderr := p.headers["stderr"] == "compare"
 	want := sh.java(args...)
+	for tries := 1; want.status == killedBySignal && tries < 10; tries++ { // HotSpot 25 crashes on the damaged classes of Mutants in one run of six.
+		want = sh.java(args...)
+	}
 	if strconv.Itoa(want.status) != p.headers["status"] || want.stdout == "" && (!compareStderr || want.stderr == "") {
 		sh.Fatalf("the program is broken: under java it printed %d bytes and ended with status %d\n%s", len(want.stdout), want.status, want.stderr)
 	}

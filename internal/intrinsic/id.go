@@ -60,6 +60,7 @@ const (
 	RotateLeft
 	RotateRight
 	CallerClass
+	IsCompileConstant // True for a constant, so that the library does not try to specialise a handle that is one.
 
 	// Natives that get a compiled body for their common case.
 	IdentityHash

@@ -24,6 +24,7 @@ func langRows() []group {
 		{"java/lang/ref/Reference", []Row{{Method: "refersTo0(Ljava/lang/Object;)Z", ID: RefersTo}}},
 		{"jdk/internal/reflect/Reflection", callerClass},
 		{"sun/reflect/Reflection", callerClass},
+		{"java/lang/invoke/MethodHandleImpl", []Row{{Method: "isCompileConstant(Ljava/lang/Object;)Z", ID: IsCompileConstant}}},
 		{"java/lang/Float", []Row{
 			{Method: "floatToRawIntBits(F)I", ID: SameBits},
 			{Method: "intBitsToFloat(I)F", ID: SameBits},

@@ -61,6 +61,11 @@ func (c *compilation) expand(row *intrinsic.Row) bool {
 		c.readString(row.ID == intrinsic.CharAt)
 	case intrinsic.IsInstance:
 		return c.isInstance()
+	case intrinsic.IsCompileConstant:
+		if !c.slot(c.in.B).has(constant) {
+			return false
+		}
+		c.setConstant(c.in.A, classfile.Int, 1)
 	case intrinsic.CallerClass:
 		return c.in.C == 0 && c.callerClass()
 	default:
