@@ -96,6 +96,13 @@ func (t *Table) Lookup(m *class.Method) *Row {
 	return nil
 }
 
+// HasRoutine reports whether a method's compiled code is written by hand. A compiler that does not expand
+// a call of it makes a plain one, and never inlines it.
+func (t *Table) HasRoutine(m *class.Method) bool {
+	row := t.Lookup(m)
+	return row != nil && row.ID >= IdentityHash
+}
+
 // All yields each row with the name of its class.
 func (t *Table) All() iter.Seq2[string, *Row] {
 	return func(yield func(string, *Row) bool) {

@@ -357,15 +357,6 @@ func (a *Assembler) Round(r Reg, mode Rounding) {
 	a.code = append(a.code[:modRM], 0x0B, a.code[modRM], byte(mode))
 }
 
-// Features are the instructions that not every processor has, as CPUID gives them.
-type Features uint32
-
-// The features.
-const (
-	HasRound  Features = 1 << 19
-	HasPopcnt Features = 1 << 23
-)
-
 // ExtendAX fills DX with the sign of AX.
 func (a *Assembler) ExtendAX(w Width) {
 	if w == W64 {

@@ -28,7 +28,7 @@ func (c *checker) expect(emit func(), mnemonic string, args ...x86asm.Arg) x86as
 	code := assemble(&c.Assembler, emit)
 	in, err := x86asm.Decode(code, 64)
 	name := in.Op.String()
-	if slices.Contains(in.Prefix[:], x86asm.PrefixLOCK) {
+	if slices.Contains(in.Prefix[:], x86asm.PrefixLOCK) && code[0] != 0xC4 { // The bytes of a VEX prefix are listed too.
 		name = "LOCK " + name
 	}
 	var got, want x86asm.Args

@@ -1,5 +1,7 @@
 package amd64
 
-// AskFeatures asks the processor. That is slow under a hypervisor, which is why this does not use
-// golang.org/x/sys/cpu: that asks a dozen times in every process as it starts.
-func AskFeatures() Features
+// cpuid returns the first subleaf of a leaf.
+func cpuid(leaf uint32) (ax, bx, cx uint32)
+
+// savedState returns XCR0, which says what registers the system saves.
+func savedState() uint32

@@ -1,7 +1,16 @@
 #include "textflag.h"
 
-TEXT ·AskFeatures(SB), NOSPLIT, $0-4
-	MOVL $1, AX
+TEXT ·cpuid(SB), NOSPLIT, $0-20
+	MOVL leaf+0(FP), AX
+	XORL CX, CX
 	CPUID
-	MOVL CX, ret+0(FP)
+	MOVL AX, ax+8(FP)
+	MOVL BX, bx+12(FP)
+	MOVL CX, cx+16(FP)
+	RET
+
+TEXT ·savedState(SB), NOSPLIT, $0-4
+	XORL CX, CX
+	XGETBV
+	MOVL AX, ret+0(FP)
 	RET

@@ -2,5 +2,8 @@
 
 package amd64
 
-// AskFeatures finds none on this processor.
-func AskFeatures() Features { return 0 }
+// Another processor has none of the features.
+
+func cpuid(uint32) (ax, bx, cx uint32) { return 0, 0, 0 }
+
+func savedState() uint32 { return 0 }
