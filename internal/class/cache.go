@@ -62,10 +62,11 @@ func (c *Class) ClearCache() {
 }
 
 func (c *Class) addToCache(key Selector, isSubtype bool, code *Code) {
-	lock := &c.Universe().caches
-	lock.Lock()
-	defer lock.Unlock()
+	u := c.Universe()
+	u.caches.Lock()
+	defer u.caches.Unlock()
 	if size := len(c.cache) - 1; 2*(c.cacheCount+1) > size {
+		u.outgrown = append(u.outgrown, &c.cache[0])
 		old := c.cache[1:]
 		if size >= largestCache {
 			old, size = nil, 0
@@ -81,6 +82,14 @@ func (c *Class) addToCache(key Selector, isSubtype bool, code *Code) {
 		c.Cache.Store(&c.cache[0])
 	}
 	c.insert(uint32(key), isSubtype, code)
+}
+
+// dropOutgrownCaches lets Go free the tables that have been replaced. Until the world is stopped compiled
+// code may be searching one, and Go's collector neither sees nor always waits for that.
+func (u *Universe) dropOutgrownCaches() {
+	u.caches.Lock()
+	defer u.caches.Unlock()
+	u.outgrown = nil
 }
 
 func (c *Class) insert(key uint32, isSubtype bool, code *Code) {

@@ -1,8 +1,10 @@
 package class
 
 import (
+	"sync/atomic"
 	"unsafe"
 
+	"gojava/internal/class/ccall"
 	"gojava/internal/heap"
 	"gojava/internal/ir"
 )
@@ -18,6 +20,17 @@ type Code struct {
 	ReturnsReference bool
 	Probed           bool  // A debugger may stop in it, so it is interpreted. This changes while the world is stopped.
 	Heat             int32 // The compiler's measure of how much it has been interpreted.
+
+	cCall atomic.Pointer[ccall.Plan]
+}
+
+// CCall returns how a native method calls C, or nil if it is not known to.
+func (c *Code) CCall() *ccall.Plan { return c.cCall.Load() }
+
+// SetCCall records that a native method calls C. The compiler looks at it afresh, if it has given it up.
+func (c *Code) SetCCall(plan *ccall.Plan) {
+	c.cCall.Store(plan)
+	c.Heat = 0
 }
 
 // IndexOf returns the index of one of the code's instructions.

@@ -32,6 +32,7 @@ type Universe struct {
 	metaspace  atomic.Int64
 	caches     sync.Mutex // Guards the writing of every dispatch cache.
 	emptyCache [2]CacheEntry
+	outgrown   []*CacheEntry // See dropOutgrownCaches.
 
 	mu          sync.Mutex // Guards the rest, and the maps of every Loader and Module.
 	loaders     map[heap.Ref]*Loader

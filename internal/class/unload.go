@@ -25,6 +25,7 @@ func (u *Universe) Roots(visit func(heap.Ref)) {
 // Sweep drops the classes and loaders that the collector found dead (JLS §12.7), and returns the classes.
 // The world is stopped. Unless the collection is full, only new objects can be dead.
 func (u *Universe) Sweep(live func(heap.Ref) bool, full bool) (unloaded []*Class) {
+	u.dropOutgrownCaches()
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	if full {

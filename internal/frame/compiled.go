@@ -30,6 +30,10 @@ func (s *Stack) recordFor(sp unsafe.Pointer, code *class.Code) *Record {
 	return (*Record)(sp).push(&s.toCompiled[0], code)
 }
 
+// CompiledCaller returns the Record.Caller of a method that compiled code has called, for native wrappers,
+// which do what PushFromCompiled does.
+func (s *Stack) CompiledCaller() uintptr { return uintptr(unsafe.Pointer(&s.toCompiled[0])) }
+
 // PushFromCompiled makes the innermost frame one for a method that compiled code has just called.
 // It does not check for room.
 func (s *Stack) PushFromCompiled(sp unsafe.Pointer, window Window, code *class.Code) {

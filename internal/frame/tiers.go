@@ -1,5 +1,11 @@
 package frame
 
+import (
+	"unsafe"
+
+	"gojava/internal/sys/c"
+)
+
 // The interpreter and compiled code hand a thread's stack to each other through these two interfaces,
 // so that neither package imports the other.
 
@@ -20,6 +26,20 @@ type Interpreter interface {
 	Safepoint() (asked bool)
 	// Heed does what has been asked. It may come only as a method is entered.
 	Heed()
+	// Asked returns the flag that Safepoint reports, for machine code to read in Java state.
+	Asked() *bool
+	// EnterC readies the thread for compiled code to call C. It returns nil if only CallNative may.
+	EnterC() CSide
+}
+
+// A CSide is a thread that is ready for compiled code to call C, until one of Leave and TakeOver.
+type CSide interface {
+	// Direct returns the JNIEnv*, and what [c.Thread.Direct] does.
+	Direct(token unsafe.Pointer) (env uintptr, direct c.Direct)
+	// Leave undoes EnterC.
+	Leave()
+	// TakeOver says that the innermost frame has begun its call of C, so that running it only finishes that.
+	TakeOver()
 }
 
 // A Runner runs one thread's compiled code.

@@ -135,6 +135,10 @@ func (l lowerTier) Safepoint() bool {
 
 func (l lowerTier) Heed() { l.t.finish(l.t.heed(nil)) }
 
+func (l lowerTier) Asked() *bool { return &l.t.asked }
+
+func (l lowerTier) EnterC() frame.CSide { return l.t.Machine.C.Admit(&l.t.Env) }
+
 // stepOver is step, but runs a call to its end.
 func (t *Interpreter) stepOver() error {
 	s := &t.stack

@@ -44,6 +44,8 @@ type Binder interface {
 // A CCaller runs the native methods that have no Go code.
 type CCaller interface {
 	Call(t *java.Env, code *class.Code, args java.Args) (heap.Value, error)
+	// Admit is [frame.Interpreter.EnterC].
+	Admit(t *java.Env) frame.CSide
 }
 
 // A Linker links call sites without running their bootstrap methods.

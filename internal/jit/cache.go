@@ -51,6 +51,8 @@ type codeCache struct {
 	units     []*unit    // Oldest first. Invalid ones stay until a collection.
 	survivors int        // How many of them have been through a collection.
 	retired   []*unit    // Those that have been replaced since the last one.
+
+	wrappers map[string]uintptr // The addresses of native wrappers, by their code.
 }
 
 func (c *codeCache) init() error {

@@ -141,6 +141,9 @@ func (c *Compiler) compile(r request) {
 	}
 	c.compiling.Lock()
 	defer c.compiling.Unlock()
+	if r.code.Method.IsNative() && c.wrap(r) {
+		return
+	}
 	start := time.Now()
 	u := &unit{request: r}
 	result, ok := c.baseline.Compile(r.code, r.index, assumer{&c.ledger, u})

@@ -28,10 +28,12 @@ func (c *Compiler) NewRunner(t *object.Mutator, stack *frame.Stack, interpreter 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.stacks[stack] = struct{}{}
-	return &runner{compiler: c, thread: t, stack: stack, interpreter: interpreter, cx: abi.Context{
+	r := &runner{compiler: c, thread: t, stack: stack, interpreter: interpreter, cx: abi.Context{
 		LockID: t.LockID, Spans: &t.Allocator.Spans, Classes: c.classes.Table(), Stubs: c.code.stubs,
 		HeapBase: c.classes.Heap.Base(), Budget: abi.Budget,
 	}}
+	r.readyForWrappers()
+	return r
 }
 
 // Close implements [frame.Runner].
@@ -72,6 +74,9 @@ func (r *runner) Serve() bool {
 		r.help()
 		return true
 	case abi.Calling:
+		if cx.Wrapper.Need != abi.NoNeed {
+			return r.serveWrapper()
+		}
 		return r.serveCall(sp, fp, cx.Callee)
 	case abi.Exited:
 		return r.serveExit(sp, fp)

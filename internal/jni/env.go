@@ -28,7 +28,8 @@ type Env struct {
 	vm         *VM
 	attached   *exec.JavaThread // Set if C made the thread.
 	virtual    bool
-	depth      int // How many calls of Enter are open.
+	takenOver  bool // See TakeOver.
+	depth      int  // How many calls of Enter are open.
 	locals     table
 	frames     []scope    // Those around each open PushLocalFrame.
 	firstFrame int        // The first of frames that belongs to the running native method.
@@ -108,6 +109,13 @@ func (e *Env) ThreadEnded() {
 func (e *Env) Outside(f func()) {
 	e.LeaveJava()
 	f()
+	e.EnterJava()
+}
+
+// Invoke is [c.Thread.Invoke], outside Java state.
+func (e *Env) Invoke(function c.Pointer, stack []uint64) {
+	e.LeaveJava()
+	e.C.Invoke(function, stack)
 	e.EnterJava()
 }
 

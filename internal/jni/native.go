@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gojava/internal/class"
+	"gojava/internal/class/ccall"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	"gojava/internal/java"
@@ -15,6 +16,11 @@ import (
 
 // Call runs a native method in C, after binding it if need be. It implements [interp.CCaller].
 func (vm *VM) Call(t *java.Env, code *class.Code, args java.Args) (heap.Value, error) {
+	if e := TakenOver(t); e != nil {
+		outer := e.begin()
+		e.Finish()
+		return e.result(code), e.end(outer)
+	}
 	m := code.Method
 	function := c.Pointer(m.CFunction.Load())
 	if function == 0 {
@@ -23,33 +29,32 @@ func (vm *VM) Call(t *java.Env, code *class.Code, args java.Args) (heap.Value, e
 			return heap.Void, err
 		}
 	}
+	if code.CCall() == nil {
+		code.SetCCall(planFor(code))
+	}
 	e, err := vm.Enter(t)
 	if err != nil {
 		return heap.Void, err
 	}
 	outer := e.begin()
-	stack := e.pass(code, args)
-	t.LeaveJava()
-	e.C.Invoke(function, stack)
-	t.EnterJava()
-
-	result := e.C.Frame.Ints[0]
-	kind := classfile.Reference
-	if !code.ReturnsReference {
-		kind = classfile.Kind(m.Descriptor[len(m.Descriptor)-1])
-	}
-	if isFloat(kind) {
-		result = e.C.Frame.Floats[0]
-	}
-	value := heap.Void
-	if e.pending == heap.Null { // Otherwise C may return anything.
-		value = e.fromC(kind, result)
-	}
+	e.Invoke(function, e.pass(code, args))
 	if !m.HasCalledC.Load() { // A library that installs a signal handler mostly does so in a method that is called once.
 		m.HasCalledC.Store(true)
 		c.MendHandlers()
 	}
-	return value, e.end(outer)
+	return e.result(code), e.end(outer)
+}
+
+// result returns the value that a native method's function has returned.
+func (e *Env) result(code *class.Code) heap.Value {
+	switch kind := code.CCall().Result; {
+	case e.pending != heap.Null: // Then C may return anything.
+		return heap.Void
+	case isFloat(kind):
+		return e.fromC(kind, e.C.Frame.Floats[0])
+	default:
+		return e.fromC(kind, e.C.Frame.Ints[0])
+	}
 }
 
 // A caller is the state of an Env outside the native method that is running. It is small enough for registers.
@@ -89,18 +94,43 @@ func (e *Env) end(outer caller) (err error) {
 
 func isFloat(kind classfile.Kind) bool { return kind == classfile.Float || kind == classfile.Double }
 
-// pass puts a native method's arguments in registers, and returns those that go on the stack.
-func (e *Env) pass(code *class.Code, args java.Args) (stack []uint64) {
-	frame := &e.C.Frame
-	frame.Ints[0] = uint64(e.pointer())
+// planFor gives each argument of a native method the next register of its sort, and when those run out a word of the stack.
+func planFor(code *class.Code) *ccall.Plan {
+	p := &ccall.Plan{IsJNI: true, Parameters: code.Parameters, Result: classfile.KindOf(classfile.ReturnType(code.Method.Descriptor))}
 	ints, floats := 1, 0
-	if m := code.Method; m.IsStatic() {
-		frame.Ints[1] = uint64(argument(m.Class.Mirror))
+	if code.Method.IsStatic() {
 		ints++
 	}
-	for i, kind := range code.Parameters {
+	for _, kind := range code.Parameters {
+		switch {
+		case isFloat(kind) && floats < len(c.Frame{}.Floats):
+			p.Add(ccall.Location{Area: ccall.FloatRegister, Index: floats})
+			floats++
+		case !isFloat(kind) && ints < c.IntRegisters:
+			p.Add(ccall.Location{Area: ccall.IntegerRegister, Index: ints})
+			ints++
+		default:
+			p.Add(ccall.Location{Area: ccall.StackBytes, Index: 8 * p.StackWords})
+		}
+	}
+	if isFloat(p.Result) {
+		p.Results = []ccall.Location{{Area: ccall.FloatRegister}}
+	} else if p.Result != classfile.Void {
+		p.Results = []ccall.Location{{Area: ccall.IntegerRegister}}
+	}
+	return p
+}
+
+// pass puts a native method's arguments in registers, and returns those that go on the stack.
+func (e *Env) pass(code *class.Code, args java.Args) (stack []uint64) {
+	frame, plan := &e.C.Frame, code.CCall()
+	frame.Ints[0] = uint64(e.pointer())
+	if m := code.Method; m.IsStatic() {
+		frame.Ints[1] = uint64(argument(m.Class.Mirror))
+	}
+	for i, at := range plan.Arguments {
 		var bits uint64 // A register is read only as wide as it was written, or the processor would stall.
-		switch kind {
+		switch plan.Parameters[i] {
 		case classfile.Reference:
 			bits = uint64(argument(args[i].Ref()))
 		case classfile.Long, classfile.Double:
@@ -108,13 +138,11 @@ func (e *Env) pass(code *class.Code, args java.Args) (stack []uint64) {
 		default:
 			bits = uint64(args[i].Int())
 		}
-		switch {
-		case isFloat(kind) && floats < len(frame.Floats):
-			frame.Floats[floats] = bits
-			floats++
-		case !isFloat(kind) && ints < c.IntRegisters:
-			frame.Ints[ints] = bits
-			ints++
+		switch at.Area {
+		case ccall.FloatRegister:
+			frame.Floats[at.Index] = bits
+		case ccall.IntegerRegister:
+			frame.Ints[at.Index] = bits
 		default:
 			stack = append(stack, bits)
 		}

@@ -1,20 +1,23 @@
 package jni
 
-import "gojava/internal/heap"
+import (
+	"gojava/internal/class/ccall"
+	"gojava/internal/heap"
+)
 
 // A handle is a jobject. The package comment has its layout.
 type handle uint64
 
 // The kinds of handle, numbered as jobjectRefType.
 const (
-	local handle = 1 + iota
-	global
-	weak
-	kindMask = 3
+	local    handle = ccall.LocalKind
+	global   handle = 2
+	weak     handle = ccall.WeakKind
+	kindMask        = ccall.KindMask
 )
 
 func newHandle(ref heap.Ref, place int, kind handle) handle {
-	return handle(ref)<<32 | handle(place)<<2 | kind
+	return handle(ref)<<ccall.HandleShift | handle(place)<<2 | kind
 }
 
 // argument returns the handle of an object that something else keeps alive.
@@ -27,7 +30,7 @@ func argument(ref heap.Ref) handle {
 
 func (h handle) kind() handle  { return h & kindMask }
 func (h handle) place() int    { return int(uint32(h) >> 2) }
-func (h handle) ref() heap.Ref { return heap.Ref(h >> 32) }
+func (h handle) ref() heap.Ref { return heap.Ref(h >> ccall.HandleShift) }
 
 // A table holds references, from place 1. Local ones come in nested scopes.
 type table struct {

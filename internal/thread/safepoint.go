@@ -1,5 +1,7 @@
 package thread
 
+import "sync/atomic"
+
 // A thread writes inJava and then reads stopping; a stopper writes stopping and then reads inJava.
 // Go's atomics are sequentially consistent, so at least one of them sees the other.
 
@@ -107,3 +109,9 @@ func (t *Thread) EnterJava() { t.enterJava() }
 
 // IsInJava reports whether the thread is in Java state.
 func (t *Thread) IsInJava() bool { return t.inJava.Load() }
+
+// SafepointFlags is for native wrappers, which change state in machine code. They exchange inJava and then
+// read stopping. If that is not zero, they have Go call EnterJava, whichever state they were going to.
+func (t *Thread) SafepointFlags() (inJava *atomic.Bool, stopping *atomic.Int32) {
+	return &t.inJava, &t.registry.stopping
+}

@@ -94,6 +94,8 @@ type Context struct {
 	Registers     frame.Registers
 
 	GoSP, GoFP, GoPC uintptr
+
+	Wrapper WrapperState
 }
 
 // A Server is called each time that compiled code stops. It sets the context's Target, or reports false to end the run.

@@ -5,12 +5,14 @@ import (
 	"unsafe"
 
 	"gojava/internal/class"
+	"gojava/internal/class/ccall"
 	"gojava/internal/classfile"
 	"gojava/internal/classfile/writer"
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/jni"
 	"gojava/internal/loader"
+	"gojava/internal/natives/lang/invoke"
 	"gojava/internal/sys/c"
 	"gojava/internal/trace"
 )
@@ -19,20 +21,20 @@ const stubName = "call"
 
 // A downcall is the body of a stub: a native method that calls any C function of one arrangement.
 type downcall struct {
-	arrangement
-	vm         *jni.VM
-	stackWords int
+	*ccall.Plan
+	vm *jni.VM
 }
 
 // makeDowncallStub reads the return buffer and the captured state from the arrangement. A critical call
 // needs nothing more, as objects never move.
 func (l *linker) makeDowncallStub(t *java.Env, a java.Args) (heap.Value, error) {
 	methodType, arguments, results := a[0].Ref(), a[2].Ref(), a[3].Ref()
-	arranged, err := l.arrange(t, methodType, arguments, results)
+	descriptor := invoke.DescriptorOf(t, methodType)
+	plan, err := l.arrange(t, descriptor, arguments, results)
 	if err != nil {
 		return heap.Void, err
 	}
-	stub, err := l.downcallStub(t, arranged)
+	stub, err := l.downcallStub(t, descriptor, plan)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -45,13 +47,13 @@ func (l *linker) freeDowncallStub(_ *java.Env, a java.Args) (heap.Value, error) 
 	return heap.Bool(l.methods.Remove(stub) != nil), nil
 }
 
-func (l *linker) downcallStub(t *java.Env, arranged arrangement) (*class.Method, error) {
-	key := fmt.Sprint(arranged)
+func (l *linker) downcallStub(t *java.Env, descriptor string, plan *ccall.Plan) (*class.Method, error) {
+	key := fmt.Sprint(descriptor, *plan)
 	if known, ok := l.downcalls.Load(key); ok {
 		return known.(*class.Method), nil
 	}
 	file := writer.New(abiPackage+"Downcall", classfile.ObjectClass)
-	file.Method(classfile.Static|classfile.Native, stubName, arranged.descriptor)
+	file.Method(classfile.Static|classfile.Native, stubName, descriptor)
 	data, err := file.Bytes()
 	if err != nil {
 		return nil, err
@@ -66,19 +68,19 @@ func (l *linker) downcallStub(t *java.Env, arranged arrangement) (*class.Method,
 	if err := t.Initialize(defined, loader.Why{Reason: trace.MethodHandle}); err != nil {
 		return nil, err
 	}
-	d := &downcall{arrangement: arranged, vm: &l.host.JNI}
-	for _, at := range arranged.arguments {
-		if at.area == stackBytes {
-			d.stackWords = max(d.stackWords, at.index/8+1)
-		}
+	code, err := t.Executable(&defined.Methods[0])
+	if err != nil {
+		return nil, err
 	}
+	code.SetCCall(plan)
+	d := &downcall{plan, &l.host.JNI}
 	t.Bind(&defined.Methods[0], d.call)
 	l.downcalls.Store(key, &defined.Methods[0])
 	return &defined.Methods[0], nil
 }
 
-// makeHandle gives a direct handle to the stub, in place of one that goes through linkToNative. So the
-// interpreter and the compilers need know nothing of downcalls.
+// makeHandle gives a direct handle to the stub, in place of one that goes through linkToNative. So to
+// the interpreter and the compilers a downcall is a native method like any other.
 func (l *linker) makeHandle(t *java.Env, a java.Args) (heap.Value, bool, error) {
 	entryPoint := t.Fields(a[0].Ref(), abiPackage+"NativeEntryPoint")
 	stub := l.methods.Get(entryPoint.Long("downcallStubAddress"))
@@ -97,45 +99,61 @@ func (l *linker) makeHandle(t *java.Env, a java.Args) (heap.Value, bool, error) 
 }
 
 func (d *downcall) call(t *java.Env, values java.Args) (heap.Value, error) {
-	env, err := d.vm.Enter(t)
-	if err != nil {
-		return heap.Void, err
+	env := jni.TakenOver(t)
+	if env != nil {
+		env.Finish()
+	} else {
+		var err error
+		if env, err = d.vm.Enter(t); err != nil {
+			return heap.Void, err
+		}
+		env.Invoke(d.pass(t, values, &env.C.Frame))
 	}
 	defer env.Leave()
-	thread := env.C
-	var function, buffer, state c.Pointer
-	stack := make([]uint64, d.stackWords)
-	for i, at := range d.arguments {
-		word := toC(d.parameters[i], values[i])
-		if d.parameters[i] == classfile.Reference {
-			word = segmentAddress(t, values[i].Ref(), values[i+1].Long())
-		}
-		switch at.area {
-		case targetAddress:
-			function = c.Pointer(word)
-		case returnBuffer:
-			buffer = c.Pointer(word)
-		case capturedState:
-			state = c.Pointer(word)
-		case baseOffset:
+	return d.result(t, values, env.C), nil
+}
+
+// word returns an argument as C takes it.
+func (d *downcall) word(t *java.Env, values java.Args, i int) uint64 {
+	if d.Parameters[i] == classfile.Reference {
+		return segmentAddress(t, values[i].Ref(), values[i+1].Long())
+	}
+	return toC(d.Parameters[i], values[i])
+}
+
+// pass puts the arguments in registers, and returns the function and those that go on the stack.
+func (d *downcall) pass(t *java.Env, values java.Args, f *c.Frame) (function c.Pointer, stack []uint64) {
+	stack = make([]uint64, d.StackWords)
+	for i, at := range d.Arguments {
+		switch at.Area {
+		case ccall.TargetAddress:
+			function = c.Pointer(d.word(t, values, i))
+		case ccall.ReturnBuffer, ccall.CapturedState, ccall.BaseOffset:
 		default:
-			*at.in(&thread.Frame, unsafe.Pointer(unsafe.SliceData(stack))) = word
+			*placeOf(at, f, unsafe.Pointer(unsafe.SliceData(stack))) = d.word(t, values, i)
 		}
 	}
-	t.LeaveJava()
-	thread.Invoke(function, stack)
-	t.EnterJava()
-	if state != 0 {
-		*c.At[int32](state) = int32(thread.Errno()) // Linux has no other state to capture.
+	return function, stack
+}
+
+// result stores errno and the results where the arguments say, and returns the method's own.
+func (d *downcall) result(t *java.Env, values java.Args, thread *c.Thread) heap.Value {
+	for i, at := range d.Arguments {
+		switch at.Area {
+		case ccall.CapturedState: // Linux has no other state to capture.
+			*c.At[int32](c.Pointer(d.word(t, values, i))) = int32(thread.Errno())
+		case ccall.ReturnBuffer:
+			next := c.Pointer(d.word(t, values, i))
+			for _, result := range d.Results {
+				*c.At[uint64](next) = *placeOf(result, &thread.Frame, nil)
+				next += c.Pointer(result.Size())
+			}
+		}
 	}
-	if len(d.results) == 1 {
-		return fromC(d.result, *d.results[0].in(&thread.Frame, nil)), nil
+	if len(d.Results) != 1 {
+		return heap.Void
 	}
-	for _, at := range d.results {
-		*c.At[uint64](buffer) = *at.in(&thread.Frame, nil)
-		buffer += at.registerSize()
-	}
-	return heap.Void, nil
+	return fromC(d.Result, *placeOf(d.Results[0], &thread.Frame, nil))
 }
 
 // segmentAddress is given a base and an offset as Unsafe takes them: a native segment has no base.

@@ -15,10 +15,10 @@ import (
 	"sync"
 
 	"gojava/internal/class"
+	"gojava/internal/class/ccall"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	"gojava/internal/java"
-	"gojava/internal/natives/lang/invoke"
 	"gojava/internal/natives/native"
 	"gojava/internal/sys/c"
 	"gojava/internal/throw"
@@ -31,7 +31,7 @@ type linker struct {
 	host       *native.Host
 	convention convention
 
-	downcalls sync.Map // From the text of an arrangement to its *class.Method.
+	downcalls sync.Map // From the text of a descriptor and a plan to its *class.Method.
 	methods   native.Handles[class.Method]
 	upcalls   sync.Map // From a stub's c.Pointer to its *jni.Upcall.
 }
@@ -79,27 +79,22 @@ func refuseIfStatic(*java.Env, java.Args) (heap.Value, bool, error) {
 	return heap.Void, true, throw.New(throw.UnsupportedOperationException, c.ErrStatic.Error())
 }
 
-// An arrangement says where the values of a method are in a C call. The library has widened small
-// integers, so each is an int, a long, a float, a double, or the array of a heap segment.
-type arrangement struct {
-	descriptor         string
-	parameters         []classfile.Kind
-	result             classfile.Kind
-	arguments, results []location
-}
-
-// arrange decodes a MethodType and two arrays of VMStorage.
-func (l *linker) arrange(t *java.Env, methodType, arguments, results heap.Ref) (a arrangement, err error) {
-	a.descriptor = invoke.DescriptorOf(t, methodType)
-	for parameter := range classfile.Parameters(a.descriptor) {
-		a.parameters = append(a.parameters, classfile.KindOf(parameter))
+// arrange decodes a method's descriptor and two arrays of VMStorage. The library has widened small
+// integers, so each value is an int, a long, a float, a double, or the array of a heap segment.
+func (l *linker) arrange(t *java.Env, descriptor string, arguments, results heap.Ref) (*ccall.Plan, error) {
+	plan := &ccall.Plan{Result: classfile.KindOf(classfile.ReturnType(descriptor))}
+	for parameter := range classfile.Parameters(descriptor) {
+		plan.Parameters = append(plan.Parameters, classfile.KindOf(parameter))
 	}
-	a.result = classfile.KindOf(classfile.ReturnType(a.descriptor))
-	if a.arguments, err = l.convention.locateAll(t, arguments, l.convention.arguments); err != nil {
-		return a, err
+	locations, err := l.convention.locateAll(t, arguments, l.convention.arguments)
+	if err != nil {
+		return nil, err
 	}
-	a.results, err = l.convention.locateAll(t, results, l.convention.results)
-	return a, err
+	for _, at := range locations {
+		plan.Add(at)
+	}
+	plan.Results, err = l.convention.locateAll(t, results, l.convention.results)
+	return plan, err
 }
 
 // toC returns the content of a register. An int is extended, as some compilers count on that.

@@ -4,54 +4,24 @@ import (
 	"runtime"
 	"unsafe"
 
+	"gojava/internal/class/ccall"
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/sys/c"
 	"gojava/internal/throw"
 )
 
-// An area is a part of a C call's frame, or one of the arguments that only the VM sees.
-type area uint8
-
-const (
-	integerRegister area = iota
-	floatRegister
-	stackBytes
-	extraRegister // On arm64, the address of a large result. On amd64 the count of float registers, which package c sets itself.
-	targetAddress
-	returnBuffer
-	capturedState
-	baseOffset // The argument is an offset into the array that the one before it holds.
-)
-
-// A location is a VMStorage, decoded.
-type location struct {
-	area  area
-	index int // Of a register among those that carry arguments, or results. On the stack an offset, which Linux aligns to 8.
-}
-
-// in returns the register or the bytes of the stack that a location names.
-func (l location) in(f *c.Frame, stack unsafe.Pointer) *uint64 {
-	switch l.area {
-	case integerRegister:
-		return &f.Ints[l.index]
-	case floatRegister:
-		return &f.Floats[l.index]
-	case extraRegister:
+// placeOf returns the register or the bytes of the stack that a location names.
+func placeOf(at ccall.Location, f *c.Frame, stack unsafe.Pointer) *uint64 {
+	switch at.Area {
+	case ccall.IntegerRegister:
+		return &f.Ints[at.Index]
+	case ccall.FloatRegister:
+		return &f.Floats[at.Index]
+	case ccall.ExtraRegister:
 		return (*uint64)(unsafe.Pointer(&f.Indirect))
 	}
-	return (*uint64)(unsafe.Add(stack, l.index))
-}
-
-// The sizes of registers in a return buffer.
-const integerSize, floatSize = 8, 16
-
-// registerSize returns the room that a result takes in a return buffer.
-func (l location) registerSize() c.Pointer {
-	if l.area == floatRegister {
-		return floatSize
-	}
-	return integerSize
+	return (*uint64)(unsafe.Add(stack, at.Index))
 }
 
 // A convention has the library's numbers for the storage of one processor.
@@ -70,35 +40,35 @@ func hostConvention() convention {
 }
 
 // locate decodes the fields of a VMStorage. The integer registers are v.arguments or v.results.
-func (v convention) locate(storageType int8, index int32, registers []int32) (location, error) {
+func (v convention) locate(storageType int8, index int32, registers []int32) (ccall.Location, error) {
 	const integerType, vectorType = 0, 1
 	switch storageType {
 	case integerType:
 		for i, register := range registers {
 			if register == index {
-				return location{area: integerRegister, index: i}, nil
+				return ccall.Location{Area: ccall.IntegerRegister, Index: i}, nil
 			}
 		}
 		if index == v.extra {
-			return location{area: extraRegister}, nil
+			return ccall.Location{Area: ccall.ExtraRegister}, nil
 		}
 	case vectorType:
-		return location{area: floatRegister, index: int(index)}, nil
+		return ccall.Location{Area: ccall.FloatRegister, Index: int(index)}, nil
 	case v.stackType:
-		return location{area: stackBytes, index: int(index)}, nil
+		return ccall.Location{Area: ccall.StackBytes, Index: int(index)}, nil
 	case v.placeholderType:
-		return location{area: [...]area{targetAddress, returnBuffer, capturedState}[index]}, nil
+		return ccall.Location{Area: [...]ccall.Area{ccall.TargetAddress, ccall.ReturnBuffer, ccall.CapturedState}[index]}, nil
 	}
-	return location{}, throw.Newf(throw.UnsupportedOperationException, "C calls on %s use no storage %d of type %d", runtime.GOARCH, index, storageType)
+	return ccall.Location{}, throw.Newf(throw.UnsupportedOperationException, "C calls on %s use no storage %d of type %d", runtime.GOARCH, index, storageType)
 }
 
 // locateAll decodes a VMStorage[].
-func (v convention) locateAll(t *java.Env, array heap.Ref, registers []int32) ([]location, error) {
+func (v convention) locateAll(t *java.Env, array heap.Ref, registers []int32) ([]ccall.Location, error) {
 	storages := heap.Elements[heap.Ref](t.Heap, array)
-	all := make([]location, len(storages))
+	all := make([]ccall.Location, len(storages))
 	for i, storage := range storages {
 		if storage == heap.Null {
-			all[i].area = baseOffset
+			all[i].Area = ccall.BaseOffset
 			continue
 		}
 		fields := t.Fields(storage, abiPackage+"VMStorage")

@@ -4,32 +4,34 @@ import (
 	"unsafe"
 
 	"gojava/internal/class"
+	"gojava/internal/class/ccall"
 	"gojava/internal/heap"
 	"gojava/internal/heap/malloc"
 	"gojava/internal/java"
 	"gojava/internal/jni"
+	"gojava/internal/natives/lang/invoke"
 	"gojava/internal/sys/c"
 	"gojava/internal/throw"
 )
 
 // An upcall is the body of a C function that calls a method handle.
 type upcall struct {
-	arrangement
+	*ccall.Plan
 	target heap.Ref
 	memory *malloc.Arena
 }
 
 // mostResultBytes is the size of the largest return buffer: four float registers, on arm64.
-const mostResultBytes = 4 * floatSize
+const mostResultBytes = 4 * ccall.FloatSize
 
 func (l *linker) makeUpcallStub(t *java.Env, a java.Args) (heap.Value, error) {
 	target, registers := a[0].Ref(), t.Fields(a[2].Ref(), abiPackage+"UpcallLinker$CallRegs")
 	methodType := t.Fields(target, "java/lang/invoke/MethodHandle").Ref("type")
-	arranged, err := l.arrange(t, methodType, registers.Ref("argRegs"), registers.Ref("retRegs"))
+	plan, err := l.arrange(t, invoke.DescriptorOf(t, methodType), registers.Ref("argRegs"), registers.Ref("retRegs"))
 	if err != nil {
 		return heap.Void, err
 	}
-	u := &upcall{arranged, target, l.host.Arena}
+	u := &upcall{plan, target, l.host.Arena}
 	stub, err := l.host.JNI.NewUpcall(target, u.run)
 	if err != nil {
 		return heap.Long(0), nil //nolint:nilerr // The library throws OutOfMemoryError.
@@ -49,32 +51,32 @@ func (l *linker) freeUpcallStub(_ *java.Env, a java.Args) (heap.Value, error) {
 
 func (u *upcall) run(t *java.Env, f *c.Frame) error {
 	var buffer c.Pointer
-	if len(u.results) > 1 {
+	if len(u.Results) > 1 {
 		if buffer = c.Pointer(u.memory.Malloc(mostResultBytes)); buffer == 0 {
 			return throw.New(throw.OutOfMemoryError, "Failed to allocate the return buffer of an upcall")
 		}
 		defer u.memory.Free(int64(buffer))
 	}
-	values := append(make([]heap.Value, 0, 1+len(u.arguments)), u.target.Value())
-	for i, at := range u.arguments {
+	values := append(make([]heap.Value, 0, 1+len(u.Arguments)), u.target.Value())
+	for i, at := range u.Arguments {
 		word := uint64(buffer)
-		if at.area != returnBuffer {
-			word = *at.in(f, unsafe.Pointer(c.At[byte](f.Stack)))
+		if at.Area != ccall.ReturnBuffer {
+			word = *placeOf(at, f, unsafe.Pointer(c.At[byte](f.Stack)))
 		}
-		values = append(values, fromC(u.parameters[i], word))
+		values = append(values, fromC(u.Parameters[i], word))
 	}
 	result, err := t.Call(entryOf(t, u.target), values...)
 	if err != nil {
 		return err
 	}
-	if len(u.results) == 1 {
-		*u.results[0].in(f, nil) = toC(u.result, result)
+	if len(u.Results) == 1 {
+		*placeOf(u.Results[0], f, nil) = toC(u.Result, result)
 		return nil
 	}
 	next := buffer
-	for _, at := range u.results {
-		*at.in(f, nil) = *c.At[uint64](next)
-		next += at.registerSize()
+	for _, at := range u.Results {
+		*placeOf(at, f, nil) = *c.At[uint64](next)
+		next += c.Pointer(at.Size())
 	}
 	return nil
 }

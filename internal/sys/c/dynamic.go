@@ -20,3 +20,6 @@ func switchToC(t *Thread)
 
 // The assembly files give these their values: the addresses of routines with C's convention.
 var callbackEntry, faultEntry, exitEntry Pointer
+
+// returnEntry is [Direct.Return], which only amd64 has.
+var returnEntry Pointer

@@ -9,4 +9,4 @@ func lookUpInProcess(string) (Pointer, error) { return 0, ErrStatic }
 
 func switchToC(*Thread) { panic("c: a Thread in the static build") }
 
-var callbackEntry, faultEntry, exitEntry Pointer
+var callbackEntry, faultEntry, exitEntry, returnEntry Pointer

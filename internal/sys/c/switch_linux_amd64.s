@@ -43,6 +43,10 @@ call:
 	MOVL $8, AX // A variadic function is told how many float registers may be in use.
 	XORL BP, BP
 	CALL R11
+	JMP  leaveCall<>(SB)
+
+// leaveCall gives Go the results of a function, for the Thread in BX.
+TEXT leaveCall<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ AX, (Frame_Ints+0)(BX)
 	MOVQ DX, (Frame_Ints+8)(BX)
 	MOVQ X0, (Frame_Floats+0)(BX)
@@ -184,3 +188,5 @@ DATA ·faultEntry(SB)/8, $enterFault<>(SB)
 GLOBL ·faultEntry(SB), RODATA, $8
 DATA ·exitEntry(SB)/8, $enterExit<>(SB)
 GLOBL ·exitEntry(SB), RODATA, $8
+DATA ·returnEntry(SB)/8, $leaveCall<>(SB)
+GLOBL ·returnEntry(SB), RODATA, $8

@@ -127,9 +127,8 @@ func (t *Thread) Invoke(function Pointer, stack []uint64) {
 		copy(Slice[uint64](t.sp, len(stack)), stack)
 	}
 	t.function = function
-	for t.run(); t.callback != 0; t.run() {
-		t.serve(t.callback)
-	}
+	t.run()
+	t.Finish()
 	t.sp = free
 }
 
