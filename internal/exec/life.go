@@ -18,7 +18,7 @@ type JavaThread struct {
 	*interp.Interpreter
 	threads *Threads
 	daemon  bool
-	virtual bool
+	begun   bool // Whether a virtual thread has ever been mounted.
 	serial  int64
 }
 
@@ -37,9 +37,6 @@ func (ts *Threads) New(stackSize int64) (*JavaThread, error) {
 
 // IsDaemon reports whether the VM can exit while the thread runs.
 func (t *JavaThread) IsDaemon() bool { return t.daemon }
-
-// IsVirtual reports whether the thread is a virtual thread.
-func (t *JavaThread) IsVirtual() bool { return t.virtual }
 
 // StackTrace returns the frames that a stack trace shows, innermost first, and never nil. Another
 // thread may ask only while the world is stopped.
@@ -109,7 +106,6 @@ func (t *JavaThread) adopt(self heap.Ref) {
 	holder, settings := Settings(t.Classes, self)
 	t.Self = self
 	t.daemon = settings.Bool("daemon")
-	t.virtual = IsVirtual(t.Classes, self)
 	t.UseStatusField(heap.Field[int32](t.Heap, holder, settings.Offset("threadStatus")))
 	if fields := object.FieldsOf(t.Classes, self, object.ThreadClass); fields.Has("interrupted") {
 		t.UseInterruptFlag(t.Heap.Pointer(self, fields.Offset("interrupted")))
@@ -133,8 +129,11 @@ func (ts *Threads) Start(caller *java.Env, ref heap.Ref) error {
 	if settings.Int("threadStatus") != 0 {
 		return throw.New(throw.IllegalThreadStateException, "")
 	}
+	if IsVirtual(caller.Classes, ref) {
+		return ts.startVirtual(caller, ref)
+	}
 	t, err := ts.New(settings.Long("stackSize"))
-	if err == nil && !IsVirtual(caller.Classes, ref) { // Under java, a limit on processes does not count those.
+	if err == nil {
 		caller.Blocking(func() {
 			if err = t.ReserveKernelThread(); err != nil {
 				t.Exit()
@@ -148,18 +147,28 @@ func (ts *Threads) Start(caller *java.Env, ref heap.Ref) error {
 	ts.Registry.Start(func() {
 		t.Guard(func() {
 			t.Enter()
-			if d := t.Machine.Debugger; d != nil {
-				d.Started(t.Interpreter)
-			}
+			t.announce()
 			_, err := t.CallVirtual(ref, "run()V")
-			t.End(err)
-			if t.CSide != nil {
-				t.CSide.ThreadEnded()
-			}
-			t.Exit()
+			t.finish(err)
 		})
 	})
 	return nil
+}
+
+// announce tells the debugger, if any, that the thread has started.
+func (t *JavaThread) announce() {
+	if d := t.Machine.Debugger; d != nil {
+		d.Started(t.Interpreter)
+	}
+}
+
+// finish is all that follows the end of a thread's run method.
+func (t *JavaThread) finish(uncaught error) {
+	t.End(uncaught)
+	if t.CSide != nil {
+		t.CSide.ThreadEnded()
+	}
+	t.Exit()
 }
 
 // Guard runs the whole of a thread's work, and reports a Go panic or memory fault in it as a crash.

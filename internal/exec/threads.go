@@ -115,7 +115,7 @@ func (ts *Threads) remove(t *JavaThread) {
 // count notes that a thread has started (1) or ended (-1). Virtual threads are daemons, so leaving
 // them out does not change when the VM exits.
 func (ts *Threads) count(t *JavaThread, change int) {
-	if t.virtual {
+	if t.IsVirtual() {
 		return
 	}
 	c := &ts.counts
@@ -129,7 +129,7 @@ func (ts *Threads) count(t *JavaThread, change int) {
 
 // AwaitDaemons blocks until the number of non-daemon threads has fallen to the given one.
 func (ts *Threads) AwaitDaemons(t *java.Env, others int) {
-	t.Blocking(func() {
+	t.Waiting(func() {
 		ts.mu.Lock()
 		defer ts.mu.Unlock()
 		for ts.counts.Live-ts.counts.Daemons > others {

@@ -80,7 +80,7 @@ func (h *Heap) collect(r request) {
 	} else {
 		m.scanCards()
 	}
-	roots := m.markRoots()
+	roots := m.markRoots(r.full)
 	pending := m.processReferences(r.full)
 	m.end()
 

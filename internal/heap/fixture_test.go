@@ -49,7 +49,7 @@ func newFixture(tb testing.TB, maxSize int64) *fixture {
 
 func (f *fixture) Poll()                                       {}
 func (f *fixture) StopTheWorld(run func())                     { run() }
-func (f *fixture) Threads(visit func(*Allocator), _ func(Ref)) { visit(&f.a) }
+func (f *fixture) Threads(_ bool, visit func(*Allocator), _ func(Ref)) { visit(&f.a) }
 func (f *fixture) SweepMonitors(func(Ref) bool)                {}
 func (f *fixture) Pending(references []Ref)                    { f.pending = append(f.pending, references...) }
 

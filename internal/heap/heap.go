@@ -25,8 +25,9 @@ type Hooks interface {
 
 // A World is the threads that use a heap. Its methods are called with the world stopped.
 type World interface {
-	// Threads reports every thread's allocator and roots.
-	Threads(allocator func(*Allocator), root func(Ref))
+	// Threads reports every allocator, and the threads' roots. Unless all is set, it may leave out those of a
+	// thread that has not run since the last such call, which must therefore have made them old.
+	Threads(all bool, allocator func(*Allocator), root func(Ref))
 	// SweepMonitors frees the monitors of dead objects.
 	SweepMonitors(live func(Ref) bool)
 }

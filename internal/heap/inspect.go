@@ -34,7 +34,7 @@ func (h *Heap) Survivors() iter.Seq[Ref] {
 // Roots reports what a collection would start from, nulls too. The world is stopped.
 func (h *Heap) Roots(visit func(Ref)) {
 	h.options.Hooks.Roots(visit)
-	h.options.World.Threads(func(a *Allocator) { a.roots(visit) }, visit)
+	h.options.World.Threads(true, func(a *Allocator) { a.roots(visit) }, visit)
 }
 
 // roots reports what an allocation that waits for a collection still needs.

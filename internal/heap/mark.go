@@ -45,14 +45,14 @@ func (m *marker) mark(ref Ref) {
 }
 
 // markRoots marks all that is strongly reachable, and returns the number of roots.
-func (m *marker) markRoots() (roots int) {
+func (m *marker) markRoots(full bool) (roots int) {
 	h := m.heap
 	visit := func(ref Ref) {
 		roots++
 		m.mark(ref)
 	}
 	h.options.Hooks.Roots(visit)
-	h.options.World.Threads(func(a *Allocator) {
+	h.options.World.Threads(full, func(a *Allocator) {
 		a.Release()
 		a.roots(visit)
 	}, visit)

@@ -79,7 +79,11 @@ func (t *Interpreter) interpret() bool {
 
 // finish ends an instruction that the driver has run.
 func (t *Interpreter) finish(err error) {
-	if err != nil && err != errFramesChanged { //nolint:errorlint // It is never wrapped.
+	switch err { //nolint:errorlint // These are never wrapped.
+	case nil, errFramesChanged:
+	case thread.ErrUnmounting:
+		t.thrown = &t.Machine.unmounting
+	default:
 		t.thrown = t.unwind(err)
 	}
 	t.ReleaseTo(t.mark)
@@ -183,7 +187,7 @@ func (t *Interpreter) monitor(object heap.Ref, enter bool) error {
 	case enter && t.Machine.Debugger != nil:
 		t.lockDebugged(object)
 	case enter:
-		t.Lock(object)
+		return t.LockOrUnmount(object)
 	case t.Unlock(object) != nil:
 		return throw.New(throw.IllegalMonitorStateException, "")
 	}

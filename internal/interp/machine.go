@@ -92,7 +92,8 @@ type Machine struct {
 	interpreters sync.Map // Its keys are those that have not exited.
 	translators  sync.Pool
 	rewriting    sync.Mutex
-	outOfMemory  heap.Ref // Thrown when there is no room for another.
+	outOfMemory  heap.Ref      // Thrown when there is no room for another.
+	unmounting   object.Thrown // Stands for thread.ErrUnmounting as what a call from Go is ending with.
 	throwables   throwableLayout
 	handlesKnown sync.Once
 	uncompiled   uintptr // See [Compiler.Uncompiled].
@@ -141,32 +142,46 @@ type Interpreter struct {
 	scratch      []object.PackedFrame
 	paused       *pause // The innermost, if any.
 	traced       bool   // See Trace.
+	unmountable  bool   // Whether it is inside RunUnmountable.
 	requests
 }
 
 // NewInterpreter returns the interpreter of a new thread, with no frames and no Thread object, not yet in Java state.
 func (m *Machine) NewInterpreter(stackSize int64) (*Interpreter, error) {
-	t := &Interpreter{Machine: m, base: m.Heap.Base(), classes: m.Classes.Table(), handles: &m.Classes.Known.Handles, budget: ticks}
-	var codeMap frame.CodeMap
-	if m.Compiler != nil {
-		codeMap = m.Compiler.CodeMap()
-		if !m.Compiler.IsEager() {
-			t.uncompiled = m.uncompiled
-		}
+	t, err := m.newInterpreter(stackSize, m.Registry.New)
+	if err == nil {
+		t.useCarrier()
 	}
-	inner, err := m.Registry.New(max(stackSize, smallestStack), t.roots)
+	return t, err
+}
+
+func (m *Machine) newInterpreter(stackSize int64, register func(int64, func(func(heap.Ref))) (*thread.Thread, error)) (*Interpreter, error) {
+	t := &Interpreter{Machine: m, base: m.Heap.Base(), classes: m.Classes.Table(), handles: &m.Classes.Known.Handles, budget: ticks}
+	if m.Compiler != nil && !m.Compiler.IsEager() {
+		t.uncompiled = m.uncompiled
+	}
+	inner, err := register(max(stackSize, smallestStack), t.roots)
 	if err != nil {
 		return nil, err
 	}
 	t.follower = m.Tracker.Follow(&t.Env)
 	t.Init(m.Loading, inner, t, t.follower)
-	t.spans, t.lockID = &inner.Allocator.Spans, inner.LockID
-	t.stack.Init(inner.Stack, inner.StackSize, codeMap)
+	t.lockID = inner.LockID
 	if booleans := m.Classes.Known.Booleans; booleans != nil {
 		t.booleanArray = booleans.ID
 	}
 	m.interpreters.Store(t, nil)
 	return t, nil
+}
+
+// useCarrier starts to use the thread's allocator and stack, on which it leaves no frames.
+func (t *Interpreter) useCarrier() {
+	var codeMap frame.CodeMap
+	if compiler := t.Machine.Compiler; compiler != nil {
+		codeMap = compiler.CodeMap()
+	}
+	t.spans = &t.Allocator.Spans
+	t.stack.Init(t.Stack, t.StackSize, codeMap)
 }
 
 // smallestStack is what a thread gets that asks for less, as the library needs room to load a class.

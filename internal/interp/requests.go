@@ -48,7 +48,7 @@ func (t *Interpreter) IsSuspended() bool { return t.resumed != nil }
 func (t *Interpreter) heed(err error) error {
 	for t.resumed != nil {
 		resumed := t.resumed
-		t.Blocking(func() { <-resumed })
+		t.Waiting(func() { <-resumed })
 	}
 	if d := t.Machine.Debugger; d != nil {
 		if changed := t.pausing(t.bci(), func() { d.Heed(t) }); changed != nil {

@@ -80,7 +80,7 @@ func (s *session) report(d *debuggee, matches []match) {
 	if len(matches) == 0 {
 		return
 	}
-	d.Blocking(s.conn.AwaitRoom)
+	d.Waiting(s.conn.AwaitRoom)
 	for sent := false; !sent; {
 		d.heed() // Another thread's event may have suspended this one.
 		deliver := func() {

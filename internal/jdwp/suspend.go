@@ -94,7 +94,7 @@ func (s *session) awaitSuspension() {
 		if !moving {
 			return
 		}
-		s.own.Blocking(func() { time.Sleep(pause) })
+		s.own.Waiting(func() { time.Sleep(pause) })
 	}
 }
 
@@ -129,7 +129,7 @@ func (d *debuggee) heed() {
 			continue
 		}
 		d.heeding = true
-		d.Blocking(func() { <-d.wake })
+		d.Waiting(func() { <-d.wake })
 		d.heeding = false
 	}
 }

@@ -25,7 +25,7 @@ func (t *Context) Initialize(c *class.Class, why Why) error {
 	if done != nil {                               // Step 2.
 		t.Awaiting.Store(c)
 		t.observer.BeginWait(c, why)
-		t.Blocking(func() { <-done })
+		t.Waiting(func() { <-done })
 		t.observer.EndWait()
 		t.Awaiting.Store(nil)
 		state = c.State()

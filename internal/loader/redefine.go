@@ -161,7 +161,7 @@ func (t *Context) claim(classes []*class.Class) (release func()) {
 	all := &t.system.claims
 	own := &claim{t, make(chan struct{})}
 	for other := all.take(classes, own); other != nil; other = all.take(classes, own) {
-		t.Blocking(func() { <-other.released })
+		t.Waiting(func() { <-other.released })
 	}
 	return func() {
 		all.mu.Lock()

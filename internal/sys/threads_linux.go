@@ -13,8 +13,9 @@ import (
 
 const (
 	// ownThreads is how many kernel threads Go and the VM use beyond one for each processor: Go's
-	// monitor, poller and signal threads, the VM's hidden threads, and those that are changing jobs.
-	ownThreads = 8
+	// monitor, poller and signal threads, the VM's hidden threads, those that are changing jobs, and the
+	// one that can always be borrowed.
+	ownThreads = 9
 	// ampleTasks is the room under the limits that other processes are not expected to use up soon.
 	ampleTasks = 1024
 )
@@ -32,15 +33,16 @@ type ThreadBudget struct {
 	mu       sync.Mutex
 	reserved int64
 	covered  int64 // How many reservations the last look at the limits found room for.
+	borrowed int   // How many of the reservations are for Borrow.
+	waiting  int   // How many callers of Borrow wait for one.
+	freed    sync.Cond
 }
 
 // Reserve sets a kernel thread aside, or fails with EAGAIN.
 func (b *ThreadBudget) Reserve() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.reserved >= b.covered {
-		b.covered = cover(b.reserved + 1)
-	}
+	b.coverOneMore()
 	if b.reserved >= b.covered {
 		return unix.EAGAIN
 	}
@@ -48,11 +50,47 @@ func (b *ThreadBudget) Reserve() error {
 	return nil
 }
 
+func (b *ThreadBudget) coverOneMore() {
+	if b.reserved >= b.covered {
+		b.covered = cover(b.reserved + 1)
+	}
+}
+
 // Release ends a reservation.
 func (b *ThreadBudget) Release() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.reserved--
+	b.freed.Signal()
+}
+
+// Borrow is Reserve for the length of a system call. At the limit it waits its turn, rather than fail. There
+// is always room for one borrower.
+func (b *ThreadBudget) Borrow() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.waiting == 0 && b.borrowed > 0 { // Otherwise a look at the limits is in vain, or needless.
+		b.coverOneMore()
+	}
+	if b.freed.L == nil {
+		b.freed.L = &b.mu
+	}
+	for b.borrowed > 0 && b.reserved >= b.covered {
+		b.waiting++
+		b.freed.Wait()
+		b.waiting--
+	}
+	b.reserved++
+	b.borrowed++
+}
+
+// Return ends a Borrow.
+func (b *ThreadBudget) Return() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.reserved--
+	b.borrowed--
+	b.freed.Signal()
 }
 
 // cover tries to find room for some reservations, and returns how many it found room for. That is

@@ -175,17 +175,20 @@ func TestABlockedThreadIsVisibleAndIgnoresInterrupts(test *testing.T) {
 	})
 }
 
-func TestMonitorsOfDeadObjectsAreReused(test *testing.T) {
+func TestNothingIsKeptForALockThatIsIdleOrDead(test *testing.T) {
 	f := newFixture(test)
-	for range 10 {
-		lock := f.object(f.main)
+	lock := f.object(f.main)
+	for range countMask + 3 {
 		f.main.Lock(lock)
-		f.check(f.main.Wait(lock, -1))
-		f.main.ReleaseTo(0)
-		f.main.Allocator.Collect(heap.Explicit)
 	}
-	if n := len(f.monitors.list()); n != 1 {
-		test.Errorf("%d monitors", n)
+	f.check(f.main.Wait(lock, -1))
+	if got := f.EntryCount(lock); got != countMask+3 {
+		test.Errorf("%d entries", got)
+	}
+	f.main.ReleaseTo(0)
+	f.main.Allocator.Collect(heap.Explicit)
+	if b := f.monitors.bucketOf(lock); len(b.monitors)+len(b.overflow) != 0 || b.waiters.Load() != 0 {
+		test.Errorf("monitors %v, overflow %v, %d waiters", b.monitors, b.overflow, b.waiters.Load())
 	}
 }
 

@@ -1,197 +1,153 @@
 package thread
 
 import (
+	"maps"
 	"sync"
 	"sync/atomic"
 
 	"gojava/internal/heap"
 )
 
-// A monitor is the state of a lock that does not fit in its word. It serves an object only while
-// that is held or has a queue: the last thread to leave makes the word zero again.
-type monitor struct {
-	mu     sync.Mutex // Never held across a safepoint.
-	word   uint32     // The lock word that names this monitor.
-	object heap.Ref   // Null if the monitor is free.
+// A monitor is the threads that want an object's lock, or wait on the object. It exists while there are any.
+//
+// While threads are entering, either the lock word is flagged, or the first of them has been signalled and is
+// yet to look at it.
+type monitor struct{ entering, waiting queue }
 
-	owner atomic.Uint32 // A LockID, or zero. Spinning threads read it without mu.
-	count int
+// A monitorTable has what does not fit in lock words, by object.
+type monitorTable [1 << bucketBits]bucket
 
-	entering, waiting queue
+const bucketBits = 6
+
+type bucket struct {
+	mu       sync.Mutex // Never held across a safepoint.
+	monitors map[heap.Ref]*monitor
+	overflow map[heap.Ref]int // An owner's entries beyond those that the lock word counts.
+	spare    *monitor
+	waiters  atomic.Int32 // In all its wait sets. Mostly there are none, and notify needs no mutex.
+	_        [28]byte     // Fills the cache line.
 }
 
-func (m *monitor) availableTo(t *Thread) bool {
-	owner := m.owner.Load()
-	return owner == 0 || owner == t.LockID
+func (table *monitorTable) bucketOf(ref heap.Ref) *bucket {
+	const goldenRatio = 0x9E3779B9 // Fibonacci hashing.
+	return &table[uint32(ref)*goldenRatio>>(32-bucketBits)]
 }
 
-// release wakes the first in line, which competes with newcomers. Handing the monitor over would
-// make every thread block on every entry once there is a queue.
-func (m *monitor) release() {
-	m.owner.Store(0)
-	m.count = 0
-	if first := m.entering.first; first != nil {
-		signal(first.wake)
-	}
+// lock returns an object's bucket, with its mutex locked.
+func (table *monitorTable) lock(ref heap.Ref) *bucket {
+	b := table.bucketOf(ref)
+	b.mu.Lock()
+	return b
 }
 
-// enter takes a monitor count times, and unlocks its mutex, which the caller has locked.
-func (t *Thread) enter(m *monitor, count int) {
-	for !m.availableTo(t) {
-		if t.queue == nil {
-			m.entering.push(t)
-			t.waitingFor.Store(uint32(m.object))
-			t.setState(Blocked)
-		}
-		m.mu.Unlock()
-		t.Blocking(func() { <-t.wake })
-		m.mu.Lock()
+// monitorOf makes an object's monitor if it has none.
+func (b *bucket) monitorOf(ref heap.Ref) *monitor {
+	if m := b.monitors[ref]; m != nil {
+		return m
 	}
-	m.owner.Store(t.LockID)
-	m.count += count
-	if t.queue != nil {
-		t.dequeue()
+	if b.monitors == nil {
+		b.monitors = map[heap.Ref]*monitor{}
 	}
-	m.mu.Unlock()
-	if t.WaitingFor() != heap.Null {
-		t.waitingFor.Store(uint32(heap.Null))
-		t.setState(Runnable)
-	}
-}
-
-// inflate returns the monitor of an object whose lock word was w, which is not zero, with its mutex
-// locked. It returns nil if the word has changed.
-func (t *Thread) inflate(ref heap.Ref, w uint32) *monitor {
-	table := &t.registry.monitors
-	word := t.registry.lockWord(ref)
-	if w&inflated != 0 {
-		return table.lock(word, w)
-	}
-	m := t.spare
-	t.spare = nil
+	m := b.spare
+	b.spare = nil
 	if m == nil {
-		m = table.get()
+		m = new(monitor)
 	}
-	m.mu.Lock()
-	m.object, m.count = ref, int(w&countMask)+1
-	m.owner.Store(w &^ countMask)
-	if !atomic.CompareAndSwapUint32(word, w, m.word) {
-		t.recycle(m)
-		return nil
-	}
+	b.monitors[ref] = m
 	return m
 }
 
-// ownedMonitor returns an object's monitor with its mutex locked, or nil if t is not its owner.
-func (t *Thread) ownedMonitor(ref heap.Ref) *monitor {
-	for {
-		w := atomic.LoadUint32(t.registry.lockWord(ref))
-		if w&inflated == 0 && w&^countMask != t.LockID {
-			return nil
-		}
-		if m := t.inflate(ref, w); m != nil {
-			if m.owner.Load() == t.LockID {
-				return m
-			}
-			m.mu.Unlock()
-			return nil
-		}
+// entries returns how often its owner has entered the lock of an object with the given word.
+func (b *bucket) entries(ref heap.Ref, word uint32) int {
+	if word == 0 {
+		return 0
+	}
+	return int(word&countMask) + 1 + b.overflow[ref]
+}
+
+func (b *bucket) setOverflow(ref heap.Ref, entries int) {
+	switch {
+	case entries == 0:
+		delete(b.overflow, ref)
+	case b.overflow == nil:
+		b.overflow = map[heap.Ref]int{ref: entries}
+	default:
+		b.overflow[ref] = entries
 	}
 }
 
-// recycle frees a monitor that no lock word names, and unlocks its mutex.
-func (t *Thread) recycle(m *monitor) {
-	m.object = heap.Null
-	m.mu.Unlock()
-	if t.spare == nil {
-		t.spare = m
-	} else {
-		t.registry.monitors.put(m)
+func (b *bucket) leaveWaitSet(t *Thread) {
+	t.inMonitor.remove()
+	b.waiters.Add(-1)
+	t.inWaitSet.Store(false)
+}
+
+// release frees a lock, whose monitor may be nil, and unlocks the bucket's mutex.
+//
+// It wakes the first in line, which competes with newcomers. Handing the lock over would make every thread
+// block on every entry once there is a queue. And until that thread runs, the word is not flagged, so the
+// others enter and exit without coming here.
+func (b *bucket) release(word *uint32, m *monitor) {
+	atomic.StoreUint32(word, 0)
+	var first *Thread
+	if m != nil && m.entering.length > 0 {
+		first = m.entering.first.thread
+	}
+	b.mu.Unlock()
+	if first != nil {
+		first.Signal()
 	}
 }
 
-// A monitorTable only grows, so a stale lock word still leads to some monitor.
-type monitorTable struct {
-	all  atomic.Pointer[[]*monitor]
-	mu   sync.Mutex
-	free []*monitor
-}
-
-func (table *monitorTable) list() []*monitor {
-	if all := table.all.Load(); all != nil {
-		return *all
+// enter blocks until the thread has entered a monitor a number of times.
+func (t *Thread) enter(ref heap.Ref, entries int, mayUnmount bool) error {
+	if err := t.await(mayUnmount, func() bool { return t.takeOrQueue(ref, entries) }); err != nil {
+		return err
 	}
+	t.RaceAcquire(ref)
+	t.waitingFor.Store(uint32(heap.Null))
+	t.setState(Runnable)
+	t.contendedAt = t.registry.age()
 	return nil
 }
 
-func (table *monitorTable) at(w uint32) *monitor { return table.list()[w&^inflated] }
-
-// lock returns the monitor that w names with its mutex locked, or nil if word no longer holds w.
-func (table *monitorTable) lock(word *uint32, w uint32) *monitor {
-	m := table.at(w)
-	m.mu.Lock()
-	if atomic.LoadUint32(word) != w {
-		m.mu.Unlock()
-		return nil
+// takeOrQueue takes a lock if it is free. Otherwise it sees to it that the thread is woken in its turn.
+func (t *Thread) takeOrQueue(ref heap.Ref, entries int) bool {
+	word := t.registry.lockWord(ref)
+	b := t.registry.monitors.lock(ref)
+	defer b.mu.Unlock()
+	if t.inWaitSet.Load() { // It was not notified.
+		b.leaveWaitSet(t)
 	}
-	return m
-}
-
-func (table *monitorTable) get() *monitor {
-	table.mu.Lock()
-	defer table.mu.Unlock()
-	if n := len(table.free); n > 0 {
-		m := table.free[n-1]
-		table.free = table.free[:n-1]
-		return m
+	m := b.monitorOf(ref)
+	counted := min(entries, countMask+1)
+	for !atomic.CompareAndSwapUint32(word, 0, t.LockID+uint32(counted-1)) {
+		if w := atomic.LoadUint32(word); w == 0 || !atomic.CompareAndSwapUint32(word, w, w|flagged) {
+			continue
+		}
+		if t.inMonitor.queue == nil {
+			m.entering.push(&t.inMonitor)
+			t.waitingFor.Store(uint32(ref))
+			t.setState(Blocked)
+		}
+		return false
 	}
-	all := table.list()
-	m := &monitor{word: inflated | uint32(len(all))}
-	all = append(all, m)
-	table.all.Store(&all)
-	return m
-}
-
-func (table *monitorTable) put(m *monitor) {
-	table.mu.Lock()
-	defer table.mu.Unlock()
-	table.free = append(table.free, m)
+	t.inMonitor.remove()
+	b.setOverflow(ref, entries-counted)
+	if m.entering.length > 0 || entries > counted {
+		atomic.OrUint32(word, flagged)
+	}
+	if m.entering.length+m.waiting.length == 0 {
+		delete(b.monitors, ref)
+		b.spare = m
+	}
+	return true
 }
 
 // SweepMonitors implements [heap.World]. It finds only objects that died locked, which takes
-// unbalanced bytecode or Unsafe.
+// unbalanced bytecode or Unsafe. An object with a monitor is a root of the threads in that.
 func (r *Registry) SweepMonitors(live func(heap.Ref) bool) {
-	for _, m := range r.monitors.list() {
-		if m.object != heap.Null && !live(m.object) {
-			m.object = heap.Null
-			r.monitors.put(m)
-		}
+	for i := range r.monitors {
+		maps.DeleteFunc(r.monitors[i].overflow, func(ref heap.Ref, _ int) bool { return !live(ref) })
 	}
-}
-
-// A queue is a list of threads, first in first out. A thread is in one at most.
-type queue struct{ first, last *Thread }
-
-func (q *queue) push(t *Thread) {
-	t.queue, t.prev = q, q.last
-	if q.last == nil {
-		q.first = t
-	} else {
-		q.last.next = t
-	}
-	q.last = t
-}
-
-func (t *Thread) dequeue() {
-	if t.prev == nil {
-		t.queue.first = t.next
-	} else {
-		t.prev.next = t.next
-	}
-	if t.next == nil {
-		t.queue.last = t.prev
-	} else {
-		t.next.prev = t.prev
-	}
-	t.queue, t.prev, t.next = nil, nil, nil
 }

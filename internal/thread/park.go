@@ -11,45 +11,16 @@ import (
 // ErrInterrupted stands for InterruptedException. The interrupt flag has been cleared.
 var ErrInterrupted = errors.New("interrupted")
 
-// await blocks outside Java state until done, or until a timeout that is not zero has passed.
-// Whoever makes done true must signal t.wake afterwards.
-func (t *Thread) await(timeout time.Duration, done func() bool) {
-	var expired <-chan time.Time
-	if timeout != 0 {
-		if t.timer == nil {
-			t.timer = time.NewTimer(timeout)
-		} else {
-			t.timer.Reset(timeout)
-		}
-		defer t.timer.Stop()
-		expired = t.timer.C
-	}
-	for late := false; !late && !done(); {
-		t.Blocking(func() {
-			if expired == nil {
-				<-t.wake
-				return
-			}
-			select {
-			case <-t.wake:
-			case <-expired:
-				late = true
-			}
-		})
-	}
-}
-
-// Sleep is Thread.sleep. A duration that is not positive only yields.
+// Sleep is Thread.sleep. A duration that is not positive only yields. It may fail with [ErrUnmounting].
 func (t *Thread) Sleep(d time.Duration) error {
 	if d > 0 {
-		t.setState(Sleeping)
-		self := &sleeper{deadline: time.Now().Add(d)}
-		t.registry.sleepers.add(self)
-		t.await(d, func() bool { return t.Interrupted(false) })
-		if t.registry.sleepers.remove(self) {
-			t.Yield()
+		if !t.resumes() {
+			t.setState(Sleeping)
+			t.setAlarm(d)
 		}
-		t.setState(Runnable)
+		if err := t.finishWait(func() bool { return t.Interrupted(false) }); err != nil {
+			return err
+		}
 	} else {
 		t.Yield()
 	}
@@ -59,28 +30,35 @@ func (t *Thread) Sleep(d time.Duration) error {
 	return nil
 }
 
+// finishWait blocks until done, or until the alarm rings, and makes the thread Runnable again.
+func (t *Thread) finishWait(done func() bool) error {
+	if err := t.await(true, func() bool { return done() || t.alarm.rung.Load() }); err != nil {
+		return err
+	}
+	t.cancelAlarm()
+	t.setState(Runnable)
+	return nil
+}
+
 // Yield lets other threads run.
-func (t *Thread) Yield() { t.Blocking(runtime.Gosched) }
+func (t *Thread) Yield() { t.Waiting(runtime.Gosched) }
 
 // Park blocks until the thread has its permit, is interrupted, or d has passed, and takes the
-// permit. Zero is for ever; a negative duration has passed already.
-func (t *Thread) Park(d time.Duration) {
-	if t.permit.Swap(false) || d < 0 || t.Interrupted(false) {
-		return
+// permit. Zero is for ever; a negative duration has passed already. It fails only with [ErrUnmounting].
+func (t *Thread) Park(d time.Duration) error {
+	if !t.resumes() {
+		if t.permit.Swap(false) || d < 0 || t.Interrupted(false) {
+			return nil
+		}
+		t.beginWait(d, Parked, TimedParked)
 	}
-	if d == 0 {
-		t.setState(Parked)
-	} else {
-		t.setState(TimedParked)
-	}
-	t.await(d, func() bool { return t.permit.Swap(false) })
-	t.setState(Runnable)
+	return t.finishWait(func() bool { return t.permit.Swap(false) })
 }
 
 // Unpark gives the thread its permit. Any goroutine may call it, even while the world is stopped.
 func (t *Thread) Unpark() {
 	t.permit.Store(true)
-	signal(t.wake)
+	t.Signal()
 }
 
 // Interrupt interrupts the thread and, as in HotSpot, unparks it. Any goroutine may call it.

@@ -21,7 +21,25 @@ func (t *Thread) WasRunning() bool { return t.polling.Load() }
 
 // Blocking runs f outside Java state. F may use the primitive elements of arrays that are roots,
 // as objects never move, but it must not allocate or store a reference. Calls may nest.
+//
+// F may block in a system call, which occupies a kernel thread. A virtual thread has none reserved, and
+// so first waits until it can borrow one.
 func (t *Thread) Blocking(f func()) {
+	if !t.virtual || t.hasKernelThread {
+		t.Waiting(f)
+		return
+	}
+	t.Waiting(func() {
+		t.registry.kernelThreads.Borrow()
+		t.hasKernelThread = true
+		f()
+		t.hasKernelThread = false
+		t.registry.kernelThreads.Return()
+	})
+}
+
+// Waiting is Blocking for a function that blocks only on Go's channels, locks and timers.
+func (t *Thread) Waiting(f func()) {
 	if !t.inJava.Load() {
 		f()
 		return
@@ -43,7 +61,10 @@ func (t *Thread) enterJava() {
 func (t *Thread) leaveJava() {
 	t.inJava.Store(false)
 	if r := t.registry; r.stopping.Load() != 0 {
-		signal(r.arrived)
+		select {
+		case r.arrived <- struct{}{}:
+		default:
+		}
 	}
 }
 
@@ -83,7 +104,7 @@ func (r *Registry) StopTheWorld(f func()) {
 	// for a processor, and the lock waits for them.
 	r.stopping.Add(1)
 	r.world.Lock()
-	for _, t := range r.All() {
+	for _, t := range r.activeThreads() {
 		for t.inJava.Load() {
 			<-r.arrived
 		}
@@ -91,14 +112,6 @@ func (r *Registry) StopTheWorld(f func()) {
 	f() // If it panics, the world stays stopped, as the heap may be half marked.
 	r.stopping.Add(-1)
 	r.world.Unlock()
-}
-
-// signal leaves a token in a channel of capacity one.
-func signal(c chan<- struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
 }
 
 // LeaveJava and EnterJava go around a call of C, which unlike Blocking counts as work.

@@ -1,10 +1,6 @@
 package thread
 
-import (
-	"slices"
-	"testing"
-	"time"
-)
+import "testing"
 
 func TestANewGoroutineTakesTheOldestBody(t *testing.T) {
 	r, begun := NewRegistry(), make(chan int)
@@ -14,16 +10,5 @@ func TestANewGoroutineTakesTheOldestBody(t *testing.T) {
 		if got := <-begun; got != want {
 			t.Errorf("body %d began, want %d", got, want)
 		}
-	}
-}
-
-func TestASleeperKnowsWhenItHasOvertaken(t *testing.T) {
-	var s sleepers
-	early, middle, late := &sleeper{deadline: time.Unix(1, 0)}, &sleeper{deadline: time.Unix(2, 0)}, &sleeper{deadline: time.Unix(3, 0)}
-	for _, one := range []*sleeper{middle, late, early} {
-		s.add(one)
-	}
-	if got := []bool{s.remove(late), s.remove(early), s.remove(middle)}; !slices.Equal(got, []bool{true, false, false}) {
-		t.Errorf("got %v; only the latest has overtaken", got)
 	}
 }

@@ -72,9 +72,9 @@ type Delays struct{ Blocked, Waited time.Duration }
 func (t *Thread) Delays() Delays {
 	delays := t.delays
 	if s := t.State(); s == Blocked {
-		delays.Blocked += time.Since(t.since)
+		delays.Blocked += t.registry.age() - t.since
 	} else if s&waiting != 0 {
-		delays.Waited += time.Since(t.since)
+		delays.Waited += t.registry.age() - t.since
 	}
 	return delays
 }
@@ -82,7 +82,7 @@ func (t *Thread) Delays() Delays {
 // ResetDelays counts the delays afresh. Others may call it while the world is stopped.
 func (t *Thread) ResetDelays() {
 	t.delays = Delays{}
-	t.since = time.Now()
+	t.since = t.registry.age()
 }
 
 // UseStatusField stores the thread's state at p, now and at every change, until Terminate or Exit.
@@ -108,7 +108,7 @@ func (t *Thread) setState(s State) {
 	}
 	t.delays = t.Delays()
 	if s != Runnable {
-		t.since = time.Now()
+		t.since = t.registry.age()
 	}
 	if s == Blocked {
 		t.blocked.Add(1)

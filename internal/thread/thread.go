@@ -10,67 +10,88 @@ import (
 
 // A Thread is one Java thread.
 type Thread struct {
-	Allocator heap.Allocator
-
-	// LockID is the lock word of an object that this thread has locked once. It is never zero.
-	LockID uint32
+	// Allocator is nil while a virtual thread is unmounted, and so is Stack.
+	Allocator *heap.Allocator
 
 	// Stack is the middle of a region with StackSize+StackSlack usable bytes on each side.
 	// Registers grow up from it, and frame records down.
 	Stack     unsafe.Pointer
 	StackSize uintptr
 
-	registry        *Registry
-	roots           func(visit func(heap.Ref))
-	kept            []heap.Ref
-	inJava          atomic.Bool
-	polling         atomic.Bool // Whether it is waiting in Poll.
-	hasKernelThread bool        // Whether one is reserved for it.
-	stopper         bool        // Whether it is inside its own StopTheWorld.
+	// LockID is the lock word of an object that this thread has locked once. It is never zero.
+	LockID uint32
 
-	// A token on wake tells a blocked thread to look again at whatever it waits for.
-	wake      chan struct{}
-	timer     *time.Timer
+	activeIndex int32 // These two are guarded by the registry's mutex.
+	mounted     bool
+
+	virtual         bool
+	resuming        bool // Whether a call has failed with ErrUnmounting, and is yet to be repeated.
+	hasKernelThread bool // Whether one is reserved for it.
+	stopper         bool // Whether it is inside its own StopTheWorld.
+	notified        bool // Whether notify took it out of the last wait set that it was in.
+
+	inJava    atomic.Bool
+	polling   atomic.Bool // Whether it is waiting in Poll.
+	wake      atomic.Uint32
 	permit    atomic.Bool
-	interrupt atomic.Pointer[byte] // The flag, if it is in the heap.
+	inWaitSet atomic.Bool
 	ownFlag   atomic.Bool
+	interrupt atomic.Pointer[byte] // The flag, if it is in the heap.
+	alarm     alarm
 
 	state           atomic.Int32
-	statusField     atomic.Pointer[int32]
 	waitingFor      atomic.Uint32
+	statusField     atomic.Pointer[int32]
 	blocked, waited atomic.Int64
 	delays          Delays
-	since           time.Time // When it last entered a state other than Runnable.
+	since           time.Duration // The registry's age when it last entered a state other than Runnable.
+	contendedAt     time.Duration // The same, when it last got a lock that it had found held.
+	cpu             cpuAccount
 
-	cpu cpuAccount
+	registry *Registry
+	carrier  *carrier
+	body     Body // Of a virtual thread.
+	roots    func(visit func(heap.Ref))
+	kept     []heap.Ref
 
-	spare      *monitor
-	queue      *queue // The one it is in. These three are guarded by that queue's monitor.
-	prev, next *Thread
+	entries                int // How often it had entered the monitor that it waits on.
+	inMonitor, inScheduler link
 }
 
-// Enter puts a new thread in Java state.
+// Enter puts a new thread in Java state. It also mounts a virtual thread, new or not.
 func (t *Thread) Enter() {
+	if t.virtual {
+		t.registry.mount(t)
+	}
 	t.enterJava()
 	t.cpu.resume(t.registry.age())
+	if t.virtual {
+		t.takeCarrier()
+	}
 }
 
-// Exit unregisters the thread and frees its stack. A thread that never entered may exit too.
+// Exit unregisters the thread and frees its stack. A platform thread that never entered may exit too.
 // Other goroutines may still call Unpark and Interrupt, to no effect.
 func (t *Thread) Exit() {
 	t.enterJava() // No collection is reading its roots from here on.
 	t.UseStatusField(nil)
 	t.Terminate()
 	t.cpu.unpin()
-	t.Allocator.Release()
-	if t.spare != nil {
-		t.registry.monitors.put(t.spare)
-	}
+	t.dropCarrier()
 	t.registry.remove(t)
 	t.leaveJava()
 	if t.hasKernelThread {
 		t.registry.kernelThreads.Release()
 	}
+}
+
+// Allocated returns the bytes that a platform thread has allocated, and 0 for a virtual one. Another thread
+// may ask only while the world is stopped.
+func (t *Thread) Allocated() int64 {
+	if t.virtual {
+		return 0
+	}
+	return t.Allocator.Allocated()
 }
 
 // Keep makes ref a root until ReleaseTo is called with an earlier mark.

@@ -110,7 +110,7 @@ func Describe(source *exec.JavaThread) *Thread {
 		Object: source.Self, ID: fields.Long("tid"), Name: source.Name(), Priority: settings.Int("priority"),
 		Daemon: source.IsDaemon(), Virtual: source.IsVirtual(), State: source.State(),
 		Blocked: source.BlockedCount(), Waited: source.WaitedCount(), Delays: source.Delays(),
-		Allocated: source.Allocator.Allocated(), Suspended: source.IsSuspended(), source: source,
+		Allocated: source.Allocated(), Suspended: source.IsSuspended(), source: source,
 	}
 	for frame := range source.Frames() {
 		t.InNative = frame.Method.IsNative()

@@ -122,8 +122,8 @@ var notOwner = jdk.Wording{
 
 func monitorError(t *java.Env, err error) error {
 	switch {
-	case err == nil:
-		return nil
+	case err == nil, errors.Is(err, thread.ErrUnmounting):
+		return err
 	case errors.Is(err, thread.ErrInterrupted):
 		return throw.New(throw.InterruptedException, "")
 	}

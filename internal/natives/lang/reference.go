@@ -56,7 +56,7 @@ func clearReferent(t *java.Env, a java.Args) (heap.Value, error) {
 }
 
 func (l *lang) awaitPending(t *java.Env, _ java.Args) (heap.Value, error) {
-	t.Blocking(l.Pending.Await)
+	t.Waiting(l.Pending.Await)
 	return heap.Void, nil
 }
 
@@ -83,7 +83,7 @@ func (l *lang) offerPending(t *java.Env, a java.Args) (heap.Value, bool, error) 
 		return heap.Void, false, err
 	}
 	if waitForNotify && statics.Ref("pending") == heap.Null {
-		t.Blocking(l.Pending.Await)
+		t.Waiting(l.Pending.Await)
 	}
 	a[0] = heap.Bool(false) // The Java code must not wait as well.
 	lock := statics.Ref("lock")

@@ -84,6 +84,7 @@ func memory(figure func(heap.Stats) int64) java.Native {
 func (l *lang) collectGarbage(t *java.Env, _ java.Args) (heap.Value, error) {
 	if !l.DisableExplicitGC {
 		t.Allocator.Collect(heap.Explicit)
+		t.Waiting(l.Threads.Registry.ReturnMemory)
 	}
 	return heap.Void, nil
 }

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"errors"
 	"time"
 
 	"gojava/internal/class"
@@ -8,6 +9,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
+	"gojava/internal/thread"
 	"gojava/internal/throw"
 )
 
@@ -92,17 +94,18 @@ func sleep(unit func(int64) time.Duration) java.Native {
 		if duration < 0 {
 			return heap.Void, negativeTimeout()
 		}
-		if t.Sleep(unit(duration)) != nil {
-			return heap.Void, throw.New(throw.InterruptedException, "sleep interrupted")
+		err := t.Sleep(unit(duration))
+		if errors.Is(err, thread.ErrInterrupted) {
+			err = throw.New(throw.InterruptedException, "sleep interrupted")
 		}
-		return heap.Void, nil
+		return heap.Void, err
 	}
 }
 
 // awaitUnmounted never returns. It waits for virtual threads that gave up their carriers at a monitor,
 // and without continuations none does. VirtualThread's initialiser starts the thread that calls it all the same.
 func awaitUnmounted(t *java.Env, _ java.Args) (heap.Value, error) {
-	t.Blocking(func() { select {} })
+	t.Waiting(func() { select {} })
 	return heap.Null.Value(), nil
 }
 

@@ -32,8 +32,7 @@ func park(t *java.Env, a java.Args) (heap.Value, error) {
 			d = time.Duration(min(when-now, longest)) * time.Millisecond
 		}
 	}
-	t.Park(d)
-	return heap.Void, nil
+	return heap.Void, t.Park(d)
 }
 
 func (m memory) unpark(t *java.Env, a java.Args) (heap.Value, error) {
@@ -99,6 +98,6 @@ func (m memory) closeScope(t *java.Env, a java.Args) (heap.Value, error) {
 		if !busy {
 			return heap.Bool(true), nil
 		}
-		t.Blocking(func() { time.Sleep(100 * time.Microsecond) })
+		t.Waiting(func() { time.Sleep(100 * time.Microsecond) })
 	}
 }

@@ -1,0 +1,137 @@
+package thread
+
+import "sync"
+
+// A Body is the work of a virtual thread.
+type Body interface {
+	// Run calls Enter, and goes on until it has called Exit or Unmount. It is called anew after each Unmount.
+	Run()
+	// CanUnmount reports whether the thread, which is waiting, can do without its goroutine and its stack.
+	CanUnmount() bool
+}
+
+// IsVirtual reports whether [Registry.NewVirtual] made the thread. Any goroutine may call it.
+func (t *Thread) IsVirtual() bool { return t.virtual }
+
+// StartVirtual has a virtual thread's body run. Its creator calls it. Bodies begin in the order of the calls.
+func (t *Thread) StartVirtual(body Body) {
+	t.body = body
+	t.registry.scheduler.submit(t)
+}
+
+// Unmount gives up a virtual thread's carrier after [ErrUnmounting]. Its frames must be elsewhere by then.
+// The goroutine must not use the thread again, as another may already be running it.
+func (t *Thread) Unmount() {
+	r := t.registry
+	t.dropCarrier()
+	t.cpu.pause(r.age())
+	r.mu.Lock()
+	t.mounted = false
+	r.mu.Unlock()
+	t.leaveJava()
+	if !t.wake.CompareAndSwap(awake, unmounted) {
+		r.scheduler.submit(t)
+	}
+}
+
+const (
+	// maxResidents is how many virtual threads may wait with their goroutines and carriers, at about 20 KB each.
+	// Those wake sooner than unmounted ones, and keep their compiled frames.
+	maxResidents = 1024
+	// maxIdleWorkers wait for more threads to run, as a new goroutine must first grow its stack.
+	maxIdleWorkers = 64
+)
+
+// A scheduler finds goroutines, its workers, for the virtual threads that are ready and have none. It leaves
+// the rest of scheduling to Go.
+//
+// While a thread is ready, exactly one worker has been summoned and has yet to begin. That one takes the oldest
+// thread and summons the next. So no thread waits for another to block or end, and yet a thousand threads
+// that become ready at once get their workers only as fast as there are processors to run them.
+type scheduler struct {
+	mu         sync.Mutex
+	ready      queue
+	residents  queue // Mounted threads in a wait that allows unmounting, the longest waiting first.
+	summoned   bool
+	working    int // Workers that have a thread, residents included.
+	processors int
+	idle       []chan struct{}
+}
+
+// submit makes a thread without a goroutine ready.
+func (s *scheduler) submit(t *Thread) {
+	s.mu.Lock()
+	s.ready.push(&t.inScheduler)
+	s.unlockAndSummon()
+}
+
+func (s *scheduler) unlockAndSummon() {
+	if s.summoned || s.ready.length == 0 {
+		s.mu.Unlock()
+		return
+	}
+	s.summoned = true
+	last := len(s.idle) - 1
+	if last < 0 {
+		s.mu.Unlock()
+		go s.work()
+		return
+	}
+	worker := s.idle[last]
+	s.idle = s.idle[:last]
+	s.mu.Unlock()
+	worker <- struct{}{}
+}
+
+// work is the life of a worker.
+func (s *scheduler) work() {
+	summons := make(chan struct{}, 1)
+	for {
+		s.mu.Lock()
+		s.summoned = false
+		for t := s.ready.pop(); t != nil; t = s.ready.pop() {
+			s.working++
+			s.unlockAndSummon()
+			t.body.Run()
+			s.mu.Lock()
+			s.working--
+			if s.working-s.residents.length >= s.processors {
+				break // Each time that Go pre-empts a worker one more begins, so some must stop.
+			}
+		}
+		if len(s.idle) == maxIdleWorkers {
+			s.mu.Unlock()
+			return
+		}
+		s.idle = append(s.idle, summons)
+		s.mu.Unlock()
+		<-summons
+	}
+}
+
+func (s *scheduler) addResident(t *Thread) {
+	s.mu.Lock()
+	s.residents.push(&t.inScheduler)
+	crowded := s.residents.length > maxResidents
+	s.mu.Unlock()
+	if crowded {
+		s.evictOldest()
+	}
+}
+
+// removeResident reports false if the thread has been evicted.
+func (s *scheduler) removeResident(t *Thread) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return t.inScheduler.remove()
+}
+
+// evictOldest asks the resident that has waited longest, if any, to unmount.
+func (s *scheduler) evictOldest() {
+	s.mu.Lock()
+	oldest := s.residents.pop()
+	s.mu.Unlock()
+	if oldest != nil {
+		oldest.Signal()
+	}
+}

@@ -1,0 +1,114 @@
+// release: 21..
+// flags: -Xmx256m
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.atomic.*;
+import java.util.concurrent.locks.LockSupport;
+
+/** More virtual threads wait than keep their stacks, in every way that a thread can, and find their frames again. */
+public class ManyWaiting {
+    static final int THREADS = 2500;
+    static final Object MONITOR = new Object();
+    static volatile boolean released;
+
+    interface Pause { void run() throws Exception; }
+
+    /** Holds values of every kind across the pause, in frames that get compiled. */
+    static long descend(int depth, int id, Pause pause) throws Exception {
+        long wide = id * 0x1_0000_0001L + depth;
+        double real = id + depth / 4.0;
+        int[] array = {id, depth};
+        if (depth == 0) {
+            pause.run();
+            return id;
+        }
+        long below = relay(depth - 1, id, pause);
+        return below * 31 + wide + (long) (real * 4) + array[0] - array[1];
+    }
+
+    static long relay(int depth, int id, Pause pause) throws Exception {
+        Object own = new Object();
+        synchronized (own) {
+            long result = descend(depth, id, pause);
+            return Thread.holdsLock(own) ? result : -1;
+        }
+    }
+
+    static void run(String name, Thread.State state, Pause pause, Object held, Pause... release) throws Exception {
+        released = false;
+        AtomicLong sum = new AtomicLong();
+        AtomicInteger interrupted = new AtomicInteger();
+        List<Thread> threads = new ArrayList<>();
+        synchronized (held) {
+            for (int i = 0; i < THREADS; i++) {
+                int id = i;
+                threads.add(Thread.startVirtualThread(() -> {
+                    try {
+                        sum.addAndGet(descend(id % 7, id, pause));
+                    } catch (InterruptedException e) {
+                        interrupted.addAndGet(countDescents(e.getStackTrace()) == id % 7 + 1 ? 1 : 0);
+                    } catch (Exception e) {
+                        throw new AssertionError(e);
+                    }
+                }));
+            }
+            for (Thread thread : threads) {
+                while (thread.getState() != state) Thread.sleep(1);
+            }
+            byte[][] garbage = new byte[16][];
+            for (int i = 0; i < 40_000; i++) garbage[i % 16] = new byte[1000];
+            System.gc();
+            System.out.println(name + ": " + countDescents(threads.get(5).getStackTrace()) + " frames");
+        }
+        released = true;
+        for (Pause step : release) step.run();
+        for (Thread thread : threads) {
+            if (release.length == 0) thread.interrupt();
+            else LockSupport.unpark(thread);
+        }
+        for (Thread thread : threads) thread.join();
+        System.out.println("  sum " + sum + ", interrupted " + interrupted);
+    }
+
+    static long countDescents(StackTraceElement[] trace) {
+        return Arrays.stream(trace).filter(frame -> frame.getMethodName().equals("descend")).count();
+    }
+
+    static void waitTwiceLocked(long millis) throws InterruptedException {
+        synchronized (MONITOR) {
+            synchronized (MONITOR) {
+                while (!released) MONITOR.wait(millis);
+            }
+            MONITOR.notify();
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
+        for (int i = 0; i < 20_000; i++) descend(i % 7, i, () -> {});
+        Object other = new Object();
+        Pause nothing = () -> {};
+        run("park", Thread.State.WAITING, () -> { while (!released) LockSupport.park(); }, other, nothing);
+        run("sleep", Thread.State.TIMED_WAITING, () -> Thread.sleep(Long.MAX_VALUE), other);
+
+        // Before JDK 24, java has too few carriers for this many threads at a monitor.
+        if (Runtime.version().feature() >= 24) {
+            Pause notifyAll = () -> { synchronized (MONITOR) { MONITOR.notifyAll(); } };
+            run("enter", Thread.State.BLOCKED, () -> { synchronized (MONITOR) { MONITOR.notify(); } }, MONITOR, nothing);
+            run("wait", Thread.State.WAITING, () -> waitTwiceLocked(0), other, notifyAll);
+            run("timed wait", Thread.State.TIMED_WAITING, () -> waitTwiceLocked(3_600_000), other, notifyAll);
+            run("interrupted wait", Thread.State.WAITING, () -> { synchronized (MONITOR) { for (;;) MONITOR.wait(); } }, other);
+        }
+
+        LongAdder early = new LongAdder();
+        try (ExecutorService sleepers = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (int i = 0; i < THREADS; i++) {
+                sleepers.submit(() -> descend(3, 0, () -> {
+                    long start = System.nanoTime();
+                    Thread.sleep(100);
+                    early.add(System.nanoTime() - start < 100_000_000 ? 1 : 0);
+                }));
+            }
+        }
+        System.out.println("woke early: " + early);
+    }
+}
