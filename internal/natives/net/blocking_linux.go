@@ -39,16 +39,23 @@ func (n *network) block(t *java.Env, fd int, call func() error) (err error) {
 // whenReadable repeats a non-blocking call until it has a result or the timeout has passed.
 func (n *network) whenReadable(t *java.Env, fd int, timeout int32, call func() error) error {
 	end := deadline(timeout)
-	return n.block(t, fd, func() error {
-		for {
-			if err := call(); !errors.Is(err, unix.EAGAIN) {
-				return err
-			}
-			if err := await(fd, unix.POLLIN, end); err != nil {
-				return err
-			}
+	for {
+		var err error
+		t.Blocking(func() { err = sys.Retry(call) })
+		switch {
+		case !errors.Is(err, unix.EAGAIN):
+			return err
+		case end.HasPassed():
+			return errTimeout
 		}
-	})
+		err = n.calls.Await(fd, t.Thread, fd, unix.POLLIN, end)
+		if errors.Is(err, unix.EINTR) {
+			return unix.EBADF
+		}
+		if err != nil {
+			return err
+		}
+	}
 }
 
 func await(fd int, events int16, end socket.Deadline) error {

@@ -157,6 +157,17 @@ func (d Deadline) Millis() int {
 	return int(max(0, (time.Until(d.at)+time.Millisecond-1)/time.Millisecond))
 }
 
+// HasPassed reports whether the deadline has come.
+func (d Deadline) HasPassed() bool { return !d.at.IsZero() && time.Until(d.at) <= 0 }
+
+// Timeout returns the time left, which is above zero even at the deadline, or zero if that never comes.
+func (d Deadline) Timeout() time.Duration {
+	if d.at.IsZero() {
+		return 0
+	}
+	return max(time.Until(d.at), 1)
+}
+
 // Poll waits for events on fd and returns those that occurred, which is none at the deadline.
 func Poll(fd int, events int16, d Deadline) (int16, error) {
 	set := []unix.PollFd{{Fd: int32(fd), Events: events}}

@@ -34,18 +34,19 @@ type threadToken int64
 func tokenOf(t *java.Env) threadToken { return threadToken(uintptr(unsafe.Pointer(t))) }
 
 type channels struct {
-	host     *native.Host
-	stack    *inet.Stack
-	calls    wakeup.Calls[threadToken]
-	disabler wakeup.Disabler
+	host      *native.Host
+	stack     *inet.Stack
+	calls     wakeup.Calls[threadToken]
+	disabler  wakeup.Disabler
+	selectors nestedSelectors
 }
 
 // Tables returns the bindings of this package.
 func Tables(host *native.Host, stack *inet.Stack) []native.Table {
 	c := &channels{host: host, stack: stack}
 	return slices.Concat(
-		c.threadTables(), c.dispatcherTables(), c.fileTables(), mappingTables(), descriptorTables(), c.selectorTables(),
-		c.socketTables(), c.optionTables(), c.datagramTables(), c.unixDomainTables(), inheritedTables(), sctpTables())
+		c.threadTables(), c.dispatcherTables(), c.fileTables(), mappingTables(), c.descriptorTables(), c.selectorTables(),
+		c.socketTables(), c.optionTables(), c.datagramTables(), c.unixDomainTables(), c.inheritedTables(), sctpTables())
 }
 
 func (c *channels) threadTables() []native.Table {
@@ -65,7 +66,7 @@ func currentThread(t *java.Env, _ java.Args) (heap.Value, error) {
 
 func (c *channels) signalThread(t *java.Env, a java.Args) (heap.Value, error) {
 	token := threadToken(a[0].Long())
-	t.Blocking(func() { c.calls.Wake(token) })
+	c.calls.Wake(token)
 	return heap.Void, nil
 }
 

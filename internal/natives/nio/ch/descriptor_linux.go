@@ -14,7 +14,7 @@ import (
 )
 
 // descriptorTables binds the small jobs on descriptors, chiefly on those that wake a selector.
-func descriptorTables() []native.Table {
+func (c *channels) descriptorTables() []native.Table {
 	const maxIOVectors = 1024 // UIO_MAXIOV
 	return []native.Table{
 		{Class: "sun/nio/ch/IOUtil", Methods: []native.Method{
@@ -38,7 +38,7 @@ func descriptorTables() []native.Table {
 			{Method: "socketpair([I)V", Func: socketPair},
 			{Method: "interrupt(I)V", Func: interrupt},
 			{Method: "drain1(I)V", Func: asInt(drainByte)},
-			{Method: "close0(I)V", Func: closeNumber},
+			{Method: "close0(I)V", Func: c.closeNumber},
 		}},
 	}
 }

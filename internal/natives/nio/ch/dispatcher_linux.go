@@ -28,18 +28,28 @@ func (c *channels) dispatcherTables() []native.Table {
 	}
 }
 
-// reads and writes return the natives that every dispatcher has. They differ only in what they throw.
+// reads and writes return the natives of the dispatchers that serve sockets. They differ only in what they throw.
 func (c *channels) reads(fail func(error) error) []native.Method {
 	return []native.Method{
-		{Method: "read0(Ljava/io/FileDescriptor;JI)I", Func: asInt(reading(c.transfer(read, fail)))},
+		{Method: "read0(Ljava/io/FileDescriptor;JI)I", Func: asInt(reading(c.transferOnSocket(c.readSocket, read, fail)))},
 		{Method: "readv0(Ljava/io/FileDescriptor;JI)J", Func: asLong(reading(c.transfer(scatter, fail)))},
 	}
 }
 
 func (c *channels) writes(fail func(error) error) []native.Method {
 	return []native.Method{
-		{Method: "write0(Ljava/io/FileDescriptor;JI)I", Func: asInt(c.transfer(write, fail))},
+		{Method: "write0(Ljava/io/FileDescriptor;JI)I", Func: asInt(c.transferOnSocket(c.writeSocket, write, fail))},
 		{Method: "writev0(Ljava/io/FileDescriptor;JI)J", Func: asLong(c.transfer(gather, fail))},
+	}
+}
+
+// fileTransfers is reads and writes for a dispatcher that serves only files.
+func (c *channels) fileTransfers() []native.Method {
+	return []native.Method{
+		{Method: "read0(Ljava/io/FileDescriptor;JI)I", Func: asInt(reading(c.transfer(read, ioFailure)))},
+		{Method: "readv0(Ljava/io/FileDescriptor;JI)J", Func: asLong(reading(c.transfer(scatter, ioFailure)))},
+		{Method: "write0(Ljava/io/FileDescriptor;JI)I", Func: asInt(c.transfer(write, ioFailure))},
+		{Method: "writev0(Ljava/io/FileDescriptor;JI)J", Func: asLong(c.transfer(gather, ioFailure))},
 	}
 }
 
@@ -131,8 +141,9 @@ func closeDescriptor(t *java.Env, a java.Args) (heap.Value, error) {
 	return heap.Void, closeFD(t, fd)
 }
 
-func closeNumber(t *java.Env, a java.Args) (heap.Value, error) {
+func (c *channels) closeNumber(t *java.Env, a java.Args) (heap.Value, error) {
 	fd := int(a[0].Int())
+	c.selectors.forget(fd)
 	return heap.Void, closeFD(t, fd)
 }
 

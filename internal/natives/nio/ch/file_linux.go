@@ -22,7 +22,7 @@ const maxTransfer = 0x7ffff000
 
 func (c *channels) fileTables() []native.Table {
 	// JDK 21 moved these from FileDispatcherImpl to a new superclass.
-	common := slices.Concat(c.reads(ioFailure), c.writes(ioFailure), []native.Method{
+	common := []native.Method{
 		{Method: "pread0(Ljava/io/FileDescriptor;JIJ)I", Func: asInt(reading(c.transferAt(unix.Pread)))},
 		{Method: "pwrite0(Ljava/io/FileDescriptor;JIJ)I", Func: asInt(c.transferAt(unix.Pwrite))},
 		{Method: "seek0(Ljava/io/FileDescriptor;J)J", Func: seek},
@@ -32,11 +32,11 @@ func (c *channels) fileTables() []native.Table {
 		{Method: "lock0(Ljava/io/FileDescriptor;ZJJZ)I", Func: asInt(c.lock)},
 		{Method: "release0(Ljava/io/FileDescriptor;JJ)V", Func: c.unlock},
 		{Method: "setDirect0(Ljava/io/FileDescriptor;)I", Func: setDirect, Since: 11},
-		{Method: "closeIntFD(I)V", Func: closeNumber},
-	})
+		{Method: "closeIntFD(I)V", Func: c.closeNumber},
+	}
 	pageSize := native.Constant(heap.Long(int64(os.Getpagesize())))
 	return []native.Table{
-		{Class: "sun/nio/ch/FileDispatcherImpl", Until: 17, Methods: slices.Concat(common, c.closing())},
+		{Class: "sun/nio/ch/FileDispatcherImpl", Until: 17, Methods: slices.Concat(common, c.reads(ioFailure), c.writes(ioFailure), c.closing())},
 		{Class: "sun/nio/ch/FileDispatcherImpl", Methods: []native.Method{
 			{Method: "init0()V", Func: native.Nothing, Since: 21},
 			{Method: "dup0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;)V", Func: duplicate, Since: 17, Until: 17},
@@ -44,7 +44,7 @@ func (c *channels) fileTables() []native.Table {
 			{Method: "transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;Z)J", Func: asLong(c.transferTo), Since: 21},
 			{Method: "transferFrom0(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;JJZ)J", Func: asLong(c.transferFrom), Since: 21},
 		}},
-		{Class: "sun/nio/ch/UnixFileDispatcherImpl", Since: 21, Methods: slices.Concat(common, []native.Method{
+		{Class: "sun/nio/ch/UnixFileDispatcherImpl", Since: 21, Methods: slices.Concat(common, c.fileTransfers(), []native.Method{
 			{Method: "available0(Ljava/io/FileDescriptor;)I", Func: asInt(available), Since: 25},
 			{Method: "isOther0(Ljava/io/FileDescriptor;)Z", Func: isOther, Since: 25},
 			{Method: "allocationGranularity0()J", Func: pageSize},

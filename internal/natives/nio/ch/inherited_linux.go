@@ -12,12 +12,12 @@ import (
 )
 
 // inheritedTables binds System.inheritedChannel, which looks for a socket on standard input.
-func inheritedTables() []native.Table {
+func (c *channels) inheritedTables() []native.Table {
 	return []native.Table{{Class: "sun/nio/ch/InheritedChannel", Methods: []native.Method{
 		{Method: "dup(I)I", Func: copyDescriptor},
 		{Method: "dup2(II)V", Func: replaceStandardStream},
 		{Method: "open0(Ljava/lang/String;I)I", Func: openDevice},
-		{Method: "close0(I)V", Func: closeNumber},
+		{Method: "close0(I)V", Func: c.closeNumber},
 		{Method: "soType0(I)I", Func: socketKind},
 		{Method: "addressFamily(I)I", Func: addressFamily, Since: 17},
 		{Method: "isConnected(I)Z", Func: isConnected, Since: 17},

@@ -2,6 +2,8 @@ package ch
 
 import (
 	"errors"
+	"slices"
+	"sync"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -88,8 +90,47 @@ func control(a java.Args) error {
 // epollWait fills an array of struct epoll_event in native memory.
 func (c *channels) epollWait(t *java.Env, epoll int32, address int64, count int32, deadline socket.Deadline) (int64, error) {
 	events := unsafe.Slice((*unix.EpollEvent)(native.Pointer(address)), count)
-	n, err := c.blockFor(t, func() (int, error) { return unix.EpollWait(int(epoll), events, deadline.Millis()) })
-	return status(n, err, ioFailure)
+	for {
+		n, err := socket.EventsNow(int(epoll), events)
+		if n != 0 || deadline.HasPassed() {
+			return status(int64(n), err, ioFailure)
+		}
+		if !c.selectors.admit(int(epoll)) {
+			n, err := c.blockFor(t, func() (int, error) { return unix.EpollWait(int(epoll), events, deadline.Millis()) })
+			return status(n, err, ioFailure)
+		}
+		if err := c.calls.Await(tokenOf(t), t.Thread, int(epoll), unix.POLLIN, deadline); err != nil {
+			return status(0, err, ioFailure)
+		}
+	}
+}
+
+// nestedSelectors are the epoll sets that are waited for through Go's. Linux refuses to put a file in more
+// than 100 sets that are nested so deep, so any further selector waits in the kernel.
+type nestedSelectors struct {
+	mu  sync.Mutex
+	fds []int
+}
+
+const maxNestedSelectors = 90
+
+func (s *nestedSelectors) admit(fd int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if slices.Contains(s.fds, fd) {
+		return true
+	}
+	if len(s.fds) == maxNestedSelectors {
+		return false
+	}
+	s.fds = append(s.fds, fd)
+	return true
+}
+
+func (s *nestedSelectors) forget(fd int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.fds = slices.DeleteFunc(s.fds, func(other int) bool { return other == fd })
 }
 
 // pollSet polls an array of struct pollfd in native memory.

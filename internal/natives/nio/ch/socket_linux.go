@@ -139,6 +139,11 @@ func (c *channels) listen(t *java.Env, a java.Args) (heap.Value, error) {
 func (c *channels) accepting(describe func(*java.Env, *socket.Address) (heap.Ref, error)) counter {
 	return func(t *java.Env, a java.Args) (int64, error) {
 		listener, connection, peers := inet.FD(t, a[0].Ref()), a[1].Ref(), a[2].Ref()
+		if socket.IsBlocking(listener) { // Then accept itself waits only if another thread is quicker.
+			if _, err := c.calls.Poll(tokenOf(t), t.Thread, listener, unix.POLLIN, socket.Deadline{}); err != nil {
+				return status(0, err, ioFailure)
+			}
+		}
 		var fd int
 		var peer *socket.Address
 		if err := c.block(t, func() (err error) {
@@ -216,11 +221,7 @@ func (c *channels) available(t *java.Env, a java.Args) (heap.Value, error) {
 
 // await returns the events that occurred, which is none after the timeout or a signal.
 func (c *channels) await(t *java.Env, fd int, wanted int16, millis int64) (events int16, err error) {
-	deadline := socket.After(millis)
-	err = c.block(t, func() (err error) {
-		events, err = socket.Poll(fd, wanted, deadline)
-		return err
-	})
+	events, err = c.calls.Poll(tokenOf(t), t.Thread, fd, wanted, socket.After(millis))
 	if errors.Is(err, unix.EINTR) {
 		return 0, nil
 	}
