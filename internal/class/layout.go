@@ -86,7 +86,7 @@ func (c *Class) layOutInstances() {
 		c.shape, end = c.Super.shape, c.Super.end
 		c.shape.Refs = slices.Clip(c.shape.Refs)
 	}
-	c.end = c.place(end, func(f *Field) bool { return !f.IsStatic() })
+	c.end = c.placeInstanceFields(end)
 	c.Size = (c.end + 7) &^ 7
 	c.shape.Size = c.Size
 	for i := range c.Fields {

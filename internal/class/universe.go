@@ -17,6 +17,7 @@ type Options struct {
 	NoFinalization bool // No object is finalizable (JLS §12.6).
 	// AddDeleteMethods lets a redefinition add and delete private methods that are static or final.
 	AddDeleteMethods bool
+	Contended        Contended
 }
 
 // A Universe is all the classes, loaders and modules of one VM.

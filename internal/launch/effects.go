@@ -41,6 +41,10 @@ func (b *builder) flagEffect(name string) effect {
 		return number(-1, math.MaxInt32, func(n float64) { b.ActiveProcessors = int(max(n, 0)) })
 	case "AutoBoxCacheMax":
 		return number(0, math.MaxInt32, func(n float64) { b.set("java.lang.Integer.IntegerCache.high", strconv.Itoa(int(n))) })
+	case "EnableContended", "RestrictContended": // The VM reads these and the next.
+		return boolean(func(bool) {})
+	case "ContendedPaddingWidth":
+		return number(0, 8192, func(float64) {})
 	case stressFlag:
 		return number(0, math.MaxInt32, func(n float64) { b.StressGC = int(n) })
 

@@ -45,7 +45,7 @@ func (vm *VM) assemble() (*exec.JavaThread, error) {
 	vm.loading, err = loader.New(h, boot, loader.Options{
 		Options: class.Options{
 			Release: c.JDK.Release, Preview: c.Preview, NoFinalization: c.NoFinalization,
-			AddDeleteMethods: c.Flags.On("AllowRedefinitionToAddDeleteMethods"),
+			AddDeleteMethods: c.Flags.On("AllowRedefinitionToAddDeleteMethods"), Contended: contended(c),
 		},
 		VerifyBoot: c.Verify == config.VerifyAll, VerifyRest: c.Verify != config.VerifyNone,
 		MaxMetaspace: int64(c.MaxMetaspace),

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/config"
 	"gojava/internal/config/flags"
 	"gojava/internal/heap"
@@ -27,7 +28,6 @@ func (vm *VM) Flags() []flags.Setting {
 		"UseCompressedClassPointers": "true",
 		"UseCompactObjectHeaders":    "true", // A header has 8 bytes.
 		"UseEmptySlotsInSupers":      "false",
-		"EnableContended":            "false",
 		"CompactStrings":             "true",
 	})
 	for i, s := range settings {
@@ -67,4 +67,17 @@ func (vm *VM) printFlags() error {
 	}
 	_, err := io.WriteString(vm.output(), text.String())
 	return err
+}
+
+// contended reads the flags for @Contended.
+func contended(c *config.Config) class.Contended {
+	const defaultPadding = 128
+	if c.Flags["EnableContended"] == "false" {
+		return class.Contended{}
+	}
+	padding, given := c.Flags.Number("ContendedPaddingWidth")
+	if !given {
+		padding = defaultPadding
+	}
+	return class.Contended{Padding: heap.Offset(padding), Unrestricted: c.Flags["RestrictContended"] == "false"}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"gojava/internal/class"
+	"gojava/internal/classfile"
 	"gojava/internal/exec"
 	"gojava/internal/heap"
 	"gojava/internal/java"
@@ -46,6 +47,11 @@ func (l *lang) threadTables() []native.Table {
 			{Method: "setScopedValueCache([Ljava/lang/Object;)V", Func: setScopedValueCache, Since: 21},
 			{Method: "findScopedValueBindings()Ljava/lang/Object;", Func: findScopedValueBindings, Since: 21},
 			{Method: "ensureMaterializedForStackWalk(Ljava/lang/Object;)V", Func: native.Nothing, Since: 21},
+		}, Hooks: []native.Hook{
+			{Method: "nextThreadID()J", Func: separateThreads, Until: 17},
+		}},
+		{Class: threadClass + "$FieldHolder", Since: 21, Hooks: []native.Hook{
+			{Method: "<init>(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;JIZ)V", Func: separateThreads},
 		}},
 		// Without continuations, the library runs each virtual thread on a thread of its own.
 		{Class: "jdk/internal/vm/ContinuationSupport", Since: 21, Methods: []native.Method{
@@ -58,6 +64,21 @@ func (l *lang) threadTables() []native.Table {
 }
 
 func currentThread(t *java.Env, _ java.Args) (heap.Value, error) { return t.Self.Value(), nil }
+
+// separateThreads is a hook of a method that runs once in the construction of each platform thread. It keeps what
+// is made for that thread apart from what was made for the last.
+func separateThreads(t *java.Env, _ java.Args) (heap.Value, bool, error) {
+	var size heap.Offset
+	for frame := range t.Frames() { // The outermost of the constructors is that of the thread's own class.
+		if c := frame.Method.Class; frame.Method.Name == classfile.InstanceInit && c.Ancestor(threadClass) != nil {
+			size = c.Size
+		} else if size != 0 {
+			break
+		}
+	}
+	t.Allocator.Separate(int64(size))
+	return heap.Void, false, nil
+}
 
 func (l *lang) start(t *java.Env, a java.Args) (heap.Value, error) {
 	this := a[0].Ref()
