@@ -8,22 +8,26 @@ import (
 
 	"gojava/internal/jdk"
 	"gojava/internal/jdk/jdktest"
+	"gojava/internal/jit"
 )
 
 // bridge returns a shell with the class Bridge, and its library in lib/.
-func bridge(t *testing.T, j jdk.JDK) shell {
+func bridge(t *testing.T, j jdk.JDK) shell { return withLibrary(t, j, "Bridge", "bridge") }
+
+// withLibrary returns a shell with a class from testdata/native, and its library in lib/.
+func withLibrary(t *testing.T, j jdk.JDK, class, library string) shell {
 	if _, err := exec.LookPath("gcc"); err != nil {
 		t.Skip("building a JNI library needs gcc")
 	}
 	sh := newShell(t, j)
-	for _, name := range []string{"Bridge.java", "bridge.c"} {
+	for _, name := range []string{class + ".java", library + ".c"} {
 		source, err := os.ReadFile(filepath.Join("../testdata/native", name))
 		sh.must(err)
 		sh.write(name, string(source))
 	}
-	sh.tool("javac", "-encoding", "UTF-8", "Bridge.java")
+	sh.tool("javac", "-encoding", "UTF-8", class+".java")
 	sh.write("lib/note", "")
-	sh.linkLibrary("lib/libbridge.so", "bridge.c")
+	sh.linkLibrary("lib/lib"+library+".so", library+".c")
 	return sh
 }
 
@@ -48,6 +52,24 @@ func TestJNIAgreesWithJava(t *testing.T) {
 		}
 		for _, mode := range []string{"-Xmixed", "-Xcomp", "-XX:StressGC=500"} {
 			sh.expect(sh.gojava(append([]string{mode}, args...)...), want, false)
+		}
+	})
+}
+
+func TestJNIFromCompiledCode(t *testing.T) {
+	jdktest.Each(t, func(t *testing.T, j jdk.JDK) {
+		t.Parallel()
+		sh := withLibrary(t, j, "Hot", "hot")
+		args := []string{"-Xmx64m", "-Djava.library.path=lib", "Hot"}
+		want := sh.exits(sh.java(args...), 0)
+		for _, mode := range []string{"-Xmixed", "-Xcomp", "-XX:StressGC=5000"} {
+			sh.expect(sh.gojava(append([]string{mode}, args...)...), want, false)
+		}
+		if jit.Supported {
+			crash := sh.gojava("-Xcomp", "-XX:+PrintCompilation", "-XX:-CreateCoredumpOnCrash", "-XX:+IgnoreUnrecognizedVMOptions",
+				"-Xmx64m", "-Djava.library.path=lib", "Hot", "crash")
+			sh.contains(crash.stdout, "Hot::store (")
+			sh.contains(crash.stderr, "SIGSEGV for address 0x10", "at Java_Hot_store+", "at Hot.store(Native Method)", "at Hot.main(")
 		}
 	})
 }

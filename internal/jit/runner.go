@@ -84,7 +84,10 @@ func (r *runner) Serve() bool {
 		stack.Top, stack.FP = (*frame.Record)(sp), fp
 		stack.Pop()
 		stack.Complete(cx.Result)
-		if !stack.HasReturnedToGo() && !stack.HasReturnedToCompiled() {
+		if stack.HasReturnedToGo() {
+			return false
+		}
+		if !stack.HasReturnedToCompiled() {
 			r.compiler.Called(stack.Top.Code)
 		}
 	case abi.Invalidated:

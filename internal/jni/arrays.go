@@ -125,8 +125,13 @@ func getArrayElements(kind classfile.Kind) function {
 	}
 }
 
+// The modes of a release, besides 0.
+const (
+	commit = 1 // Copy back, and do not free.
+	abort  = 2 // Free, and do not copy back.
+)
+
 func releaseArrayElements(kind classfile.Kind) function {
-	const commit, abort = 1, 2
 	return func(e *Env, a call) (word, error) {
 		array, mode := e.object(a, 1), a.int(3)
 		if mode != abort && array != heap.Null {
@@ -188,21 +193,40 @@ func newDirectByteBuffer(e *Env, a call) (word, error) {
 	return e.local(e.New("java/nio/DirectByteBuffer", "(JI)V", address, capacity&math.MaxUint32))
 }
 
-// bufferField returns a field of a direct buffer, or the given word for any other object.
-func (e *Env) bufferField(a call, name string, otherwise word) (word, error) {
-	buffer := e.object(a, 1)
-	direct, err := e.BootClass("sun/nio/ch/DirectBuffer")
-	if err != nil || buffer == heap.Null || !direct.IsInstance(buffer) {
-		return otherwise, err
-	}
-	f := e.Classes.ClassOf(buffer).Ancestor("java/nio/Buffer").DeclaredField(name, "")
-	if f.Kind == classfile.Int {
-		return word(f.Get(buffer).Int()), nil
-	}
-	return word(f.Get(buffer)), nil
+// A bufferLayout is the class of the direct buffer that a thread last asked about, and where its fields are.
+// Only the library, which is never unloaded, has such classes.
+type bufferLayout struct {
+	shape             heap.ShapeID
+	address, capacity heap.Offset
 }
 
-func getDirectBufferAddress(e *Env, a call) (word, error) { return e.bufferField(a, "address", 0) }
+// directBuffer returns a function's first argument if that is a direct buffer, which e.buffers then describes.
+func (e *Env) directBuffer(a call) (heap.Ref, error) {
+	buffer := e.object(a, 1)
+	if buffer == heap.Null || e.Heap.ShapeOf(buffer) == e.buffers.shape {
+		return buffer, nil
+	}
+	direct, err := e.BootClass("sun/nio/ch/DirectBuffer")
+	base := e.Classes.ClassOf(buffer).Ancestor("java/nio/Buffer")
+	if err != nil || base == nil || !direct.IsInstance(buffer) {
+		return heap.Null, err
+	}
+	e.buffers = bufferLayout{e.Heap.ShapeOf(buffer), base.DeclaredField("address", "").Offset, base.DeclaredField("capacity", "").Offset}
+	return buffer, nil
+}
+
+func getDirectBufferAddress(e *Env, a call) (word, error) {
+	buffer, err := e.directBuffer(a)
+	if buffer == heap.Null {
+		return 0, err
+	}
+	return *heap.Field[word](e.Heap, buffer, e.buffers.address), nil
+}
+
 func getDirectBufferCapacity(e *Env, a call) (word, error) {
-	return e.bufferField(a, "capacity", failed)
+	buffer, err := e.directBuffer(a)
+	if buffer == heap.Null {
+		return failed, err
+	}
+	return word(*heap.Field[int32](e.Heap, buffer, e.buffers.capacity)), nil
 }

@@ -1,6 +1,8 @@
 package jni
 
 import (
+	"unsafe"
+
 	"gojava/internal/heap"
 	"gojava/internal/sys/c"
 )
@@ -10,10 +12,15 @@ const (
 	lengthOffset   = heap.LengthOffset
 	elementsOffset = heap.ElementsOffset
 	refShift       = heap.RefShift
+	shapeOffset    = heap.ShapeOffset
+
+	mallocOffset  = unsafe.Offsetof(Env{}.libc) + unsafe.Offsetof(c.Routines{}.Malloc)
+	freeOffset    = unsafe.Offsetof(Env{}.libc) + unsafe.Offsetof(c.Routines{}.Free)
+	memmoveOffset = unsafe.Offsetof(Env{}.libc) + unsafe.Offsetof(c.Routines{}.Memmove)
 )
 
 // direct has the slot and the address of each routine in the assembly file, which gives it its value.
-var direct [20]struct {
+var direct [61]struct {
 	slot    int
 	address c.Pointer
 }

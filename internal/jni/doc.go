@@ -5,7 +5,9 @@
 //
 // A thread leaves Java state for as long as C runs, so no collection waits for C. Each function of
 // JNIEnv enters it again. As objects never move, C may be given the address of an array's elements,
-// and the functions that only read or write a primitive need not enter Go at all (direct_amd64.s).
+// and the functions that only read, write or copy primitives need not enter Go at all (direct_amd64.s).
+//
+// Compiled code calls a hot method's function by itself, and this package takes the call over if C needs Go (compiled.go).
 //
 // # References
 //

@@ -21,6 +21,12 @@ type Env struct {
 	heapBase  unsafe.Pointer
 	pending   heap.Ref // The exception that is thrown when the native method returns.
 
+	// These are for the functions that stay out of Go.
+	libc        c.Routines
+	stringValue heap.Offset
+	stringCoder heap.Offset // Zero if strings have none.
+	buffers     bufferLayout
+
 	*java.Env
 	// C runs the thread's C. A virtual thread has one only between Enter and Leave.
 	C *c.Thread
@@ -78,7 +84,8 @@ func (vm *VM) connect(t *java.Env, e *Env) (*Env, error) {
 }
 
 func (vm *VM) newEnv(t *java.Env) *Env {
-	e := &Env{functions: &vm.functions, inGo: &vm.inGo, heapBase: t.Heap.Base(), Env: t, vm: vm}
+	e := &Env{functions: &vm.functions, inGo: &vm.inGo, heapBase: t.Heap.Base(), libc: c.MemoryRoutines(), Env: t, vm: vm}
+	e.stringValue, e.stringCoder = t.Classes.Known.StringValue, t.Classes.Known.StringCoder
 	t.CSide = e
 	vm.mu.Lock()
 	defer vm.mu.Unlock()

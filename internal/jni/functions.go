@@ -18,12 +18,24 @@ const (
 	getRegionSlot       = 199
 	setRegionSlot       = 207
 
-	arrayLengthSlot     = 171
-	getCriticalSlot     = 222
-	releaseCriticalSlot = 223
-	exceptionCheckSlot  = 228
-
 	slotCount = 236
+)
+
+// The places of other functions that have a version in assembly.
+const (
+	exceptionOccurredSlot    = 15
+	sameObjectSlot           = 24
+	stringLengthSlot         = 164
+	releaseCharsSlot         = 166
+	getUTFCharsSlot          = 169
+	releaseUTFCharsSlot      = 170
+	arrayLengthSlot          = 171
+	getCriticalSlot          = 222
+	releaseCriticalSlot      = 223
+	releaseCriticalCharsSlot = 225
+	exceptionCheckSlot       = 228
+	bufferAddressSlot        = 230
+	bufferCapacitySlot       = 231
 )
 
 // functions returns the interface function table, in the order of the specification's chapter 4.
@@ -31,25 +43,33 @@ func functions() [slotCount]function {
 	all := [slotCount]function{
 		4: getVersion, defineClass, findClass,
 		7: fromReflectedMethod, fromReflectedField, toReflectedMethod, getSuperclass, isAssignableFrom, toReflectedField,
-		13: throwObject, throwNew, exceptionOccurred, exceptionDescribe, exceptionClear, fatalError,
-		19: pushLocalFrame, popLocalFrame, newGlobalRef, deleteGlobalRef, deleteLocalRef, isSameObject, newLocalRef, ensureLocalCapacity,
+		13: throwObject, throwNew,
+		exceptionOccurredSlot: exceptionOccurred, exceptionDescribe, exceptionClear, fatalError,
+		19: pushLocalFrame, popLocalFrame, newGlobalRef, deleteGlobalRef, deleteLocalRef,
+		sameObjectSlot: isSameObject, newLocalRef, ensureLocalCapacity,
 		27: allocObject, newObject(variadic), newObject(vaList), newObject(jvalues),
 		31: getObjectClass, isInstanceOf, getMethodID(false),
-		94:  getFieldID(false),
-		113: getMethodID(true),
-		144: getFieldID(true),
-		163: newString, getStringLength, getStringChars, releaseCopy,
-		167: newStringUTF, getStringUTFLength, getStringUTFChars, releaseCopy,
-		arrayLengthSlot: getArrayLength, newObjectArray, getObjectArrayElement, setObjectArrayElement,
+		94:               getFieldID(false),
+		113:              getMethodID(true),
+		144:              getFieldID(true),
+		163:              newString,
+		stringLengthSlot: getStringLength, getStringChars,
+		releaseCharsSlot: releaseCopy, newStringUTF, getStringUTFLength,
+		getUTFCharsSlot:     getStringUTFChars,
+		releaseUTFCharsSlot: releaseCopy,
+		arrayLengthSlot:     getArrayLength, newObjectArray, getObjectArrayElement, setObjectArrayElement,
 		215: registerNatives, unregisterNatives, monitorEnter, monitorExit, getJavaVM,
 		220: getStringRegion, getStringUTFRegion,
-		getCriticalSlot:     getPrimitiveArrayCritical,
-		releaseCriticalSlot: releasePrimitiveArrayCritical,
-		224:                 getStringChars, releaseCopy,
-		226: newWeakGlobalRef, deleteWeakGlobalRef,
+		getCriticalSlot:          getPrimitiveArrayCritical,
+		releaseCriticalSlot:      releasePrimitiveArrayCritical,
+		224:                      getStringChars,
+		releaseCriticalCharsSlot: releaseCopy,
+		226:                      newWeakGlobalRef, deleteWeakGlobalRef,
 		exceptionCheckSlot: exceptionCheck,
-		229:                newDirectByteBuffer, getDirectBufferAddress, getDirectBufferCapacity,
-		232: getObjectRefType, getModule, isVirtualThread, getStringUTFLength,
+		229:                newDirectByteBuffer,
+		bufferAddressSlot:  getDirectBufferAddress,
+		bufferCapacitySlot: getDirectBufferCapacity,
+		232:                getObjectRefType, getModule, isVirtualThread, getStringUTFLength,
 	}
 	for i, kind := range []classfile.Kind("LZBCSIJFDV") {
 		for style := range jvalues + 1 {

@@ -84,7 +84,7 @@ func (e *Env) invoke(code *class.Code, receiver heap.Ref, a call, i int, given s
 	} else {
 		list := a.Arguments(i + 1)
 		if given == vaList {
-			list = c.VaList(a.pointer(i + 1))
+			*list = c.VaList(a.pointer(i + 1))
 		}
 		for _, kind := range kinds {
 			switch kind {

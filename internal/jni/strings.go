@@ -13,7 +13,7 @@ import (
 // lend returns a copy of some bytes in C's memory, followed by a NUL of either width. The function's
 // argument 2 is isCopy.
 func (e *Env) lend(a call, data []byte) (word, error) {
-	address := c.Pointer(e.vm.Memory.Malloc(int64(len(data)) + 2))
+	address := c.Malloc(uintptr(len(data)) + 2)
 	if address == 0 {
 		return 0, throw.New(throw.OutOfMemoryError, "")
 	}
@@ -29,10 +29,8 @@ func setIsCopy(a call, isCopy bool) {
 	}
 }
 
-func releaseCopy(e *Env, a call) (word, error) {
-	if address := a.pointer(2); address != 0 {
-		e.vm.Memory.Free(int64(address))
-	}
+func releaseCopy(_ *Env, a call) (word, error) {
+	c.Free(a.pointer(2))
 	return 0, nil
 }
 

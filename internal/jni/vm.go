@@ -8,7 +8,6 @@ import (
 	"gojava/internal/class"
 	"gojava/internal/exec"
 	"gojava/internal/heap"
-	"gojava/internal/heap/malloc"
 	"gojava/internal/java"
 	"gojava/internal/sys/c"
 )
@@ -36,7 +35,6 @@ type VM struct {
 	Supervisor Supervisor
 	Reflector  Reflector
 	Threads    *exec.Threads
-	Memory     *malloc.Arena // For the copies of strings and arrays.
 	JDK        JDKLibraries
 
 	starting sync.Once

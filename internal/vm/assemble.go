@@ -113,7 +113,9 @@ func (vm *VM) describeHost(boot *BootSource) error {
 	h.HelpfulNullMessages = c.HelpfulNullMessages
 	h.DisableExplicitGC = c.DisableExplicitGC
 	h.Processors = cmp.Or(c.ActiveProcessors, sys.Processors())
-	h.Arena = malloc.New()
+	if h.Allocator, err = malloc.New(); err != nil {
+		return err
+	}
 	h.Assertions = c.Assertions
 	locale := processLocale()
 	h.Encoding = locale.encoding

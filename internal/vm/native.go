@@ -13,7 +13,7 @@ import (
 func (vm *VM) connectJNI() {
 	native := &vm.host.JNI
 	native.Supervisor, native.Reflector = jniSupervisor{vm}, new(reflect.Reflector)
-	native.Threads, native.Memory = vm.threads, vm.host.Arena
+	native.Threads = vm.threads
 	native.JDK.Folder, native.JDK.Encoding = vm.config.JDK.LibDir(), string(vm.host.Encoding)
 	vm.atHalt = append(vm.atHalt, native.Halt)
 }

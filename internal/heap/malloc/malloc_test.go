@@ -12,8 +12,19 @@ import (
 
 func content(address, size int64) []byte { return pages.Bytes(Pointer(address), uintptr(size)) }
 
-func TestBlocksKeepTheirContent(t *testing.T) {
-	a := New()
+// eachAllocator runs a test on an Arena, and on the allocator of this build.
+func eachAllocator(t *testing.T, test func(*testing.T, Allocator)) {
+	usual, err := New()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Run("arena", func(t *testing.T) { test(t, new(Arena)) })
+	t.Run("usual", func(t *testing.T) { test(t, usual) })
+}
+
+func TestBlocksKeepTheirContent(t *testing.T) { eachAllocator(t, testContent) }
+
+func testContent(t *testing.T, a Allocator) {
 	var group sync.WaitGroup
 	for seed := range uint64(4) {
 		group.Go(func() {
@@ -42,19 +53,65 @@ func TestBlocksKeepTheirContent(t *testing.T) {
 	group.Wait()
 }
 
-func TestSizeClassesAreStable(t *testing.T) {
-	capacities := map[int]int64{}
-	for n := range int64(maxSmall + 1) {
-		class, capacity := sizeClass(n)
-		if known, ok := capacities[class]; class >= numClasses || capacity < n || capacity > maxSmall || ok && known != capacity {
-			t.Fatalf("sizeClass(%d) = %d, %d", n, class, capacity)
+// freeBlocks returns the blocks in an Arena's lists.
+func freeBlocks(a *Arena) (all []block) {
+	for _, b := range a.lists {
+		for ; b != 0; b = b.header().next {
+			all = append(all, b)
 		}
-		capacities[class] = capacity
+	}
+	return all
+}
+
+func TestMemoryFreedAtOneSizeServesAnother(t *testing.T) {
+	a, random := new(Arena), rand.New(rand.NewPCG(1, 0))
+	for size := int64(1); size <= maxSmall; size += size/2 + 1 {
+		addresses := make([]int64, chunkSize/2/sizeFor(size))
+		for i := range addresses {
+			addresses[i] = a.Malloc(size)
+		}
+		random.Shuffle(len(addresses), func(i, j int) { addresses[i], addresses[j] = addresses[j], addresses[i] })
+		for _, address := range addresses {
+			a.Free(address)
+		}
+		if all := freeBlocks(a); len(all) != 1 || all[0].header().size != wholeChunk {
+			t.Fatalf("after blocks of %d bytes, %d blocks are free, and not one whole chunk", size, len(all))
+		}
 	}
 }
 
-func TestImpossibleSizesFailAndLoseNothing(t *testing.T) {
-	a := New()
+func TestFreedMemoryGoesBackToTheSystem(t *testing.T) {
+	const size, mark, chunks = 10_000, 0xAA, 40
+	a := new(Arena)
+	addresses := make([]int64, chunks*chunkSize/size)
+	for i := range addresses {
+		addresses[i] = a.Malloc(size)
+		copy(content(addresses[i], size), bytes.Repeat([]byte{mark}, size))
+	}
+	survives := func(i int) bool { return i < len(addresses)/2 && i%50 == 0 } // These pin half of the chunks.
+	for i, address := range addresses {
+		if !survives(i) {
+			a.Free(address)
+		}
+	}
+	var mappedBytes, residentBytes int64
+	for _, b := range freeBlocks(a) {
+		mappedBytes += b.header().size
+		residentBytes += int64(bytes.Count(content(int64(b), b.header().size), []byte{mark})) // A page that is given back reads as zeros.
+	}
+	if mappedBytes > (chunks/2+1)*chunkSize+mostIdle || residentBytes > mostIdle+chunkSize {
+		t.Errorf("of the free memory, %d bytes are mapped and %d resident", mappedBytes, residentBytes)
+	}
+	for i, address := range addresses {
+		if survives(i) && bytes.Count(content(address, size), []byte{mark}) != size {
+			t.Fatalf("block %d is damaged", i)
+		}
+	}
+}
+
+func TestImpossibleSizesFailAndLoseNothing(t *testing.T) { eachAllocator(t, testImpossibleSizes) }
+
+func testImpossibleSizes(t *testing.T, a Allocator) {
 	for _, held := range []int64{8, 1 << 20} {
 		address := a.Malloc(held)
 		content(address, 1)[0] = 7
@@ -67,7 +124,7 @@ func TestImpossibleSizesFailAndLoseNothing(t *testing.T) {
 }
 
 func TestFreeTwicePanics(t *testing.T) {
-	a := New()
+	a := new(Arena)
 	address := a.Malloc(100)
 	a.Free(address)
 	if again := a.Malloc(100); again != address {
@@ -80,4 +137,18 @@ func TestFreeTwicePanics(t *testing.T) {
 		}
 	}()
 	a.Free(address)
+}
+
+func BenchmarkSmallBlock(b *testing.B) {
+	usual, err := New()
+	if err != nil {
+		b.Fatal(err)
+	}
+	for name, a := range map[string]Allocator{"arena": new(Arena), "usual": usual} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				a.Free(a.Malloc(64))
+			}
+		})
+	}
 }

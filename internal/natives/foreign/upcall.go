@@ -18,7 +18,7 @@ import (
 type upcall struct {
 	*ccall.Plan
 	target heap.Ref
-	memory *malloc.Arena
+	memory malloc.Allocator
 }
 
 // mostResultBytes is the size of the largest return buffer: four float registers, on arm64.
@@ -31,7 +31,7 @@ func (l *linker) makeUpcallStub(t *java.Env, a java.Args) (heap.Value, error) {
 	if err != nil {
 		return heap.Void, err
 	}
-	u := &upcall{plan, target, l.host.Arena}
+	u := &upcall{plan, target, l.host.Allocator}
 	stub, err := l.host.JNI.NewUpcall(target, u.run)
 	if err != nil {
 		return heap.Long(0), nil //nolint:nilerr // The library throws OutOfMemoryError.

@@ -48,7 +48,7 @@ type Host struct {
 	Collections Collections
 	JNI         jni.VM
 
-	*malloc.Arena // Native memory.
+	malloc.Allocator // Native memory.
 }
 
 // A Log is one of the -verbose options.

@@ -2,7 +2,11 @@
 
 package c
 
-import "github.com/ebitengine/purego"
+import (
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+)
 
 // Available is whether this build can reach C.
 const Available = true
@@ -23,3 +27,23 @@ var callbackEntry, faultEntry, exitEntry Pointer
 
 // returnEntry is [Direct.Return], which only amd64 has.
 var returnEntry Pointer
+
+// A leafCall is the argument of leafEntry, which makes the call.
+type leafCall struct {
+	function, result Pointer
+	first, second    uintptr
+}
+
+var leafEntry Pointer
+
+// callLeaf calls a function that returns soon, on the stack of Go's scheduler. Go's runtime calls malloc
+// in the same way. To make it a system call would cost several times what the function does.
+func callLeaf(function Pointer, first, second uintptr) Pointer {
+	call := leafCall{function: function, first: first, second: second}
+	onSystemStack(leafEntry, unsafe.Pointer(&call))
+	return call.result
+}
+
+//go:linkname onSystemStack runtime.asmcgocall
+//go:noescape
+func onSystemStack(function Pointer, argument unsafe.Pointer) int32

@@ -20,8 +20,8 @@ type Arguments struct {
 
 // Arguments returns the arguments of a callback that follow its first few, which are integers or
 // pointers. They may be variadic.
-func (f *Frame) Arguments(skipped int) Arguments {
-	return Arguments{ints: f.Ints[skipped:IntRegisters], floats: f.Floats[:], floatStride: 1, stack: f.Stack}
+func (f *Frame) Arguments(skipped int) *Arguments {
+	return &Arguments{ints: f.Ints[skipped:IntRegisters], floats: f.Floats[:], floatStride: 1, stack: f.Stack}
 }
 
 // Int returns the next integer or pointer.

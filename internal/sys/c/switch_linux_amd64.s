@@ -182,6 +182,17 @@ adopted:
 	MOVL  $const_exitCallback, R10
 	JMP   enterCallback<>(SB)
 
+// enterLeaf makes the leafCall in DI.
+TEXT enterLeaf<>(SB), NOSPLIT|NOFRAME, $0
+	PUSHQ DI
+	MOVQ  leafCall_function(DI), AX
+	MOVQ  leafCall_second(DI), SI
+	MOVQ  leafCall_first(DI), DI
+	CALL  AX
+	POPQ  DI
+	MOVQ  AX, leafCall_result(DI)
+	RET
+
 DATA ·callbackEntry(SB)/8, $enterCallback<>(SB)
 GLOBL ·callbackEntry(SB), RODATA, $8
 DATA ·faultEntry(SB)/8, $enterFault<>(SB)
@@ -190,3 +201,5 @@ DATA ·exitEntry(SB)/8, $enterExit<>(SB)
 GLOBL ·exitEntry(SB), RODATA, $8
 DATA ·returnEntry(SB)/8, $leaveCall<>(SB)
 GLOBL ·returnEntry(SB), RODATA, $8
+DATA ·leafEntry(SB)/8, $enterLeaf<>(SB)
+GLOBL ·leafEntry(SB), RODATA, $8

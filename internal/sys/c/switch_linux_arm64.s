@@ -195,9 +195,24 @@ adopted:
 	MOVD  $const_exitCallback, R17
 	JMP   enterCallback<>(SB)
 
+// enterLeaf makes the leafCall in R0.
+TEXT enterLeaf<>(SB), NOSPLIT|NOFRAME, $0
+	SUB  $16, RSP
+	STP  (R0, R30), (RSP)
+	MOVD leafCall_function(R0), R9
+	MOVD leafCall_second(R0), R1
+	MOVD leafCall_first(R0), R0
+	CALL (R9)
+	LDP  (RSP), (R9, R30)
+	ADD  $16, RSP
+	MOVD R0, leafCall_result(R9)
+	RET
+
 DATA ·callbackEntry(SB)/8, $enterCallback<>(SB)
 GLOBL ·callbackEntry(SB), RODATA, $8
 DATA ·faultEntry(SB)/8, $enterFault<>(SB)
 GLOBL ·faultEntry(SB), RODATA, $8
 DATA ·exitEntry(SB)/8, $enterExit<>(SB)
 GLOBL ·exitEntry(SB), RODATA, $8
+DATA ·leafEntry(SB)/8, $enterLeaf<>(SB)
+GLOBL ·leafEntry(SB), RODATA, $8
