@@ -1,6 +1,7 @@
 package sys
 
 import (
+	"fmt"
 	"errors"
 	"math"
 	"os"
@@ -61,6 +62,14 @@ func mappingsLeft(resource int, usedField string) int64 {
 	}
 	status, _ := os.ReadFile("/proc/self/status") // Without /proc, nothing counts as used.
 	return max(limit-statusField(string(status), usedField)<<10-goReserve, 0)
+}
+
+// ResidentBytes returns how much of the process is in memory, or 0 without /proc.
+func ResidentBytes() int64 {
+	sizes, _ := os.ReadFile("/proc/self/statm")
+	var mapped, resident int64
+	_, _ = fmt.Sscan(string(sizes), &mapped, &resident)
+	return resident * int64(os.Getpagesize())
 }
 
 // Processors returns how many processors the process can keep busy, given its affinity and its

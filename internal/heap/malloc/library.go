@@ -2,30 +2,37 @@ package malloc
 
 import (
 	"runtime"
+	"sync"
 	"sync/atomic"
 
 	"gojava/internal/sys"
 	"gojava/internal/sys/c"
 )
 
-// A library is the C library's allocator.
+// A library is the C library's allocator, and looks at the size of the process every few megabytes.
 type library struct {
-	// Under a limit on address space C would take the last of it, and Go's runtime end the process.
-	isLimited bool
-	credit    atomic.Int64 // What may be allocated before the next look at the limit.
+	credit atomic.Int64 // What may be allocated before the next look.
+
+	trimming sync.Mutex
+	resident int64 // The least that has been since the last trim.
 }
+
+const (
+	allowance  = 4 << 20
+	leastSlack = 64 << 20
+)
 
 func newLibrary() (*library, error) {
-	return &library{isLimited: sys.AddressSpaceLeft() != sys.Unlimited}, c.Load()
+	l := new(library)
+	l.credit.Store(allowance)
+	return l, c.Load()
 }
 
-// allowance is how much may be allocated between two looks at the limit, which take long.
-const allowance = 4 << 20
-
-// hasRoom reports whether the process can grow by n bytes, and leave Go's runtime its share.
+// hasRoom reports whether the process can grow by n bytes. Under a limit on address space C would
+// take the last of it, and Go's runtime then end the process.
 func (l *library) hasRoom(n int64) bool {
 	const overhead = 32 // The most that C adds to a small block.
-	if !l.isLimited || l.credit.Add(-n-overhead) >= 0 {
+	if l.credit.Add(-n-overhead) >= 0 {
 		return true
 	}
 	if sys.AddressSpaceLeft() < n+2*allowance {
@@ -33,7 +40,24 @@ func (l *library) hasRoom(n int64) bool {
 		return false
 	}
 	l.credit.Store(allowance)
+	l.trimIfGrown()
 	return true
+}
+
+// trimIfGrown has C give its free pages back whenever the process has grown by a quarter. C has a pool for
+// each kernel thread, and a goroutine wanders among those, so what it has freed may lie idle in any number of pools.
+func (l *library) trimIfGrown() {
+	if !l.trimming.TryLock() {
+		return
+	}
+	defer l.trimming.Unlock()
+	now := sys.ResidentBytes()
+	if l.resident == 0 || now < l.resident {
+		l.resident = now
+	} else if now > l.resident+max(l.resident/4, leastSlack) {
+		c.Trim()
+		l.resident = sys.ResidentBytes()
+	}
 }
 
 func (l *library) Malloc(n int64) int64 {

@@ -16,7 +16,7 @@ var ErrStatic = errors.New("this is the static build of gojava, which cannot run
 type cLibrary struct {
 	dlopen, dlsym, dlclose, dlerror, dladdr Pointer
 	keyCreate, getSpecific, setSpecific     Pointer
-	malloc, realloc, free, memmove          Pointer
+	malloc, realloc, free, trim, memmove    Pointer
 	exit, errnoLocation                     Pointer
 
 	key uint32 // Of the thread-specific value that points to a kernel thread's Thread.
@@ -40,7 +40,7 @@ func load() (err error) {
 	for name, function := range map[string]*Pointer{
 		"dlopen": &libc.dlopen, "dlsym": &libc.dlsym, "dlclose": &libc.dlclose, "dlerror": &libc.dlerror, "dladdr": &libc.dladdr,
 		"pthread_key_create": &libc.keyCreate, "pthread_getspecific": &libc.getSpecific, "pthread_setspecific": &libc.setSpecific,
-		"malloc": &libc.malloc, "realloc": &libc.realloc, "free": &libc.free, "memmove": &libc.memmove,
+		"malloc": &libc.malloc, "realloc": &libc.realloc, "free": &libc.free, "malloc_trim": &libc.trim, "memmove": &libc.memmove,
 		"exit": &libc.exit, "__errno_location": &libc.errnoLocation,
 	} {
 		if *function, err = lookUpInProcess(name); err != nil {

@@ -13,6 +13,11 @@ func Realloc(block Pointer, size uintptr) Pointer {
 // Free is free(3).
 func Free(block Pointer) { callLeaf(libc.free, uintptr(block), 0) }
 
+// Trim is malloc_trim(3), which gives free pages back to the system.
+func Trim() {
+	_ = With(func(t *Thread) { t.Call(libc.trim, 0) }) // Without a stack for C the pages stay.
+}
+
 // Routines are functions of the C library, for assembly to call.
 type Routines struct{ Malloc, Free, Memmove Pointer }
 
