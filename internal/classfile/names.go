@@ -1,6 +1,7 @@
 package classfile
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode"
 )
@@ -48,11 +49,36 @@ func (g grammar) internalName(s string) bool {
 	if g.identifiers {
 		return isIdentifier(s, true)
 	}
-	return strings.IndexByte(s, '.') < 0 && strings.IndexByte(s, ';') < 0 && strings.IndexByte(s, '[') < 0 && (g.emptyParts || !strings.Contains(s, "//"))
+	if len(s) >= 8 && isPlainName(s) {
+		return true
+	}
+	return !strings.ContainsAny(s, ".;[") && (g.emptyParts || !strings.Contains(s, "//"))
+}
+
+// isPlainName reports whether a name of eight bytes or more has no ".", ";", "[" or "//". It tests eight
+// bytes at a time, and each word overlaps the one before, so that no pair of slashes is split.
+func isPlainName(s string) bool {
+	const ones, lows = 0x0101010101010101, 0x7F7F7F7F7F7F7F7F
+	var found uint64
+	for at, last := 0, len(s)-8; ; at = min(at+7, last) {
+		word := binary.LittleEndian.Uint64([]byte(s[at : at+8]))
+		equal := func(c uint64) uint64 { // Sets the top bit of each byte that is c.
+			difference := word ^ c*ones
+			return ^(difference&lows + lows | difference | lows)
+		}
+		slashes := equal('/')
+		found |= equal('.') | equal(';') | equal('[') | slashes&(slashes>>8)
+		if at == last {
+			return found == 0
+		}
+	}
 }
 
 func (g grammar) fieldDescriptor(s string) bool {
-	element := strings.TrimLeft(s, "[")
+	element := s
+	for element != "" && element[0] == '[' {
+		element = element[1:]
+	}
 	if element == "" || len(s)-len(element) > MaxDimensions {
 		return false
 	}
@@ -63,17 +89,16 @@ func (g grammar) fieldDescriptor(s string) bool {
 	return len(element) == 1 && strings.Contains("ZBCSIJFD", element)
 }
 
-func (g grammar) methodDescriptor(s string) bool {
-	if !strings.HasPrefix(s, "(") {
-		return false
+// methodDescriptor also returns how many slots the parameters take.
+func (g grammar) methodDescriptor(s string) (slots int, ok bool) {
+	rest, ok := strings.CutPrefix(s, "(")
+	for ok && rest != "" && rest[0] != ')' {
+		n := descriptorLength(rest)
+		ok = g.fieldDescriptor(rest[:n])
+		slots += KindOf(rest).Slots()
+		rest = rest[n:]
 	}
-	for parameter := range Parameters(s) {
-		if !g.fieldDescriptor(parameter) {
-			return false
-		}
-	}
-	result := ReturnType(s)
-	return result == "V" || g.fieldDescriptor(result)
+	return slots, ok && rest != "" && (rest == ")V" || g.fieldDescriptor(rest[1:]))
 }
 
 // isIdentifier reports whether s is a Java identifier, or several with single slashes between them.

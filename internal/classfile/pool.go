@@ -82,10 +82,14 @@ func (p *Pool) operand(i Index, at uint32) Index {
 
 // Utf8 returns the text of a Utf8 entry, in modified UTF-8.
 func (p *Pool) Utf8(i Index) string {
-	if p.Tag(i) != TagUtf8 {
+	if int(i) >= len(p.offsets) || p.offsets[i] == 0 {
 		return ""
 	}
-	text := p.data[p.offsets[i]+3:][:p.operand(i, 0)]
+	entry := p.data[p.offsets[i]:]
+	if Tag(entry[0]) != TagUtf8 {
+		return ""
+	}
+	text := entry[3:][:int(entry[1])<<8|int(entry[2])]
 	return unsafe.String(unsafe.SliceData(text), len(text))
 }
 

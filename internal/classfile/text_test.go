@@ -2,6 +2,7 @@ package classfile
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -65,6 +66,19 @@ func TestInstructionLength(t *testing.T) {
 	} {
 		if got := InstructionLength(tt.code, tt.bci); got != tt.want {
 			t.Errorf("%s: got %d, want %d", tt.rule, got, tt.want)
+		}
+	}
+}
+
+func TestEachPlaceOfALongNameIsChecked(t *testing.T) {
+	for length := 2; length < 40; length++ {
+		for at := range length {
+			for part, want := range map[string]bool{".": false, ";": false, "[": false, "//": false, "/": true, "/x/": true, "\xAE\xAF\xAF": true} {
+				name := strings.Repeat("a", at+1) + part + strings.Repeat("b", length-at)
+				if ValidClassName(name) != want {
+					t.Fatalf("ValidClassName(%q) is not %v", name, want)
+				}
+			}
 		}
 	}
 }

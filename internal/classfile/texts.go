@@ -1,6 +1,7 @@
 package classfile
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
 
@@ -24,7 +25,6 @@ type texts struct {
 	pool    *Pool
 	grammar grammar
 	facts   []textFacts
-	first   map[string]Index // Nil until needed.
 	seed    maphash.Seed
 }
 
@@ -32,8 +32,6 @@ type textFacts struct {
 	valid role
 	void  bool   // Of a method descriptor: whether it returns nothing.
 	slots uint16 // Of a method descriptor: the size of the parameters, or 256 if it is more.
-	first Index  // The first entry asked about that has the same text.
-	hash  uint32 // Zero until needed.
 }
 
 // maxParameterSlots is the most slots that a method's parameters and receiver may take (JVMS §4.3.3).
@@ -41,7 +39,7 @@ const maxParameterSlots = 255
 
 func newTexts(pool *Pool, major uint16, release jdk.Release) *texts {
 	g := grammar{identifiers: major < Java5, emptyParts: release.AllowsEmptyNameParts()}
-	return &texts{pool, g, make([]textFacts, pool.Len()), nil, maphash.MakeSeed()}
+	return &texts{pool, g, make([]textFacts, pool.Len()), maphash.MakeSeed()}
 }
 
 // valid reports whether entry i is fit for the role.
@@ -64,9 +62,10 @@ func (t *texts) valid(i Index, r role) bool {
 	case asFieldDescriptor:
 		ok = t.grammar.fieldDescriptor(text)
 	case asMethodDescriptor:
-		ok = t.grammar.methodDescriptor(text)
+		var slots int
+		slots, ok = t.grammar.methodDescriptor(text)
 		facts.void = text != "" && text[len(text)-1] == byte(Void)
-		facts.slots = uint16(min(ParameterSlots(text), maxParameterSlots+1))
+		facts.slots = uint16(min(slots, maxParameterSlots+1))
 	}
 	if ok {
 		facts.valid |= r
@@ -74,36 +73,25 @@ func (t *texts) valid(i Index, r role) bool {
 	return ok
 }
 
-// canonical returns the same index for all entries with the same text.
-func (t *texts) canonical(i Index) Index {
-	if t.pool.Tag(i) != TagUtf8 {
-		return 0
-	}
-	facts := &t.facts[i]
-	if t.first == nil {
-		t.first = map[string]Index{}
-	}
-	if facts.first == 0 {
-		text := t.pool.Utf8(i)
-		facts.first = t.first[text]
-		if facts.first == 0 {
-			facts.first = i
-			t.first[text] = i
+// canonical returns a function that gives the same number for all entries with the same text, and for no others.
+func (t *texts) canonical() func(Index) uint32 {
+	byText, byIndex := map[string]Index{}, map[Index]Index{}
+	return func(i Index) uint32 {
+		first, known := byIndex[i]
+		if !known {
+			text := t.pool.Utf8(i)
+			first = cmp.Or(byText[text], i)
+			byText[text], byIndex[i] = first, first
 		}
+		return uint32(first)
 	}
-	return facts.first
 }
 
-// hash returns the same number for all entries with the same text.
+// hash returns the same number for all entries with the same text. It reads only the end of a long one.
 func (t *texts) hash(i Index) uint32 {
-	if t.pool.Tag(i) != TagUtf8 {
-		return 0
-	}
-	facts := &t.facts[i]
-	if facts.hash == 0 {
-		facts.hash = uint32(maphash.String(t.seed, t.pool.Utf8(i))) | 1
-	}
-	return facts.hash
+	const mostRead = 256
+	text := t.pool.Utf8(i)
+	return uint32(maphash.String(t.seed, text[max(0, len(text)-mostRead):])) + uint32(len(text))
 }
 
 // A memberSet holds pairs of a name and a descriptor, to find one that is declared twice.
@@ -131,6 +119,6 @@ func (s memberSet) duplicate(t *texts) (name, descriptor string, found bool) {
 	if !found {
 		return "", "", false
 	}
-	key, found := repeated(func(i Index) uint32 { return uint32(t.canonical(i)) })
+	key, found := repeated(t.canonical())
 	return t.pool.Utf8(Index(key >> 32)), t.pool.Utf8(Index(key)), found
 }

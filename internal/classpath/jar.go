@@ -34,6 +34,9 @@ type Jar struct {
 	slots   []slot   // In directory order. Slot 0 is unused and ends a chain.
 
 	inflaters sync.Pool
+
+	listVersions sync.Once
+	versions     []int // Of a multi-release JAR.
 }
 
 // A slot is one file in the hash table. Chains run from later files to earlier ones.

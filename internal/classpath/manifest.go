@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -128,10 +129,33 @@ func (j *Jar) VersionedName(name string, release int) string {
 	if release < 9 || strings.HasPrefix(name, "META-INF/") {
 		return name
 	}
-	for version := release; version >= 8; version-- {
-		if versioned := "META-INF/versions/" + strconv.Itoa(version) + "/" + name; j.Has(versioned) {
+	j.listVersions.Do(func() { j.versions = j.findVersions() })
+	for _, version := range j.versions {
+		if version > release {
+			continue
+		}
+		if versioned := versionsFolder + strconv.Itoa(version) + "/" + name; j.Has(versioned) {
 			return versioned
 		}
 	}
 	return name
+}
+
+const versionsFolder = "META-INF/versions/"
+
+// findVersions returns the releases from 8 on that have files of their own, the newest first.
+func (j *Jar) findVersions() (versions []int) {
+	for i := range j.Len() {
+		rest, versioned := bytes.CutPrefix(j.Member(i).Name(), []byte(versionsFolder))
+		if !versioned {
+			continue
+		}
+		folder, _, _ := bytes.Cut(rest, []byte("/"))
+		if version, err := strconv.Atoi(string(folder)); err == nil && version >= 8 {
+			versions = append(versions, version)
+		}
+	}
+	slices.Sort(versions)
+	slices.Reverse(versions)
+	return slices.Compact(versions)
 }

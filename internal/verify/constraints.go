@@ -97,7 +97,7 @@ func (m *method) checkFieldOperand() {
 	if !m.expectConstant(m.pool.Tag(m.index()) == classfile.TagFieldref) || m.inferring {
 		return
 	}
-	owner := m.pool.Member(m.index()).ClassIndex
+	owner := m.memberAt(m.index()).ClassIndex
 	if m.classAt(owner).isArray() && (m.op >= classfile.OpGetfield || m.release.ChecksStaticFieldOwners()) {
 		m.rejectf(detail{reason: "Invalid type: " + m.memberOwner(m.classAt(owner))},
 			"Expecting reference to class in class %s at constant pool index %d", classfile.BinaryName(m.self.Name()), m.index())
@@ -139,11 +139,8 @@ func (m *method) checkSwitch() {
 }
 
 // callee returns the method that an invoke instruction names. For invokedynamic it has no class.
-func (m *method) callee() (classfile.MemberRef, *signature) {
-	ref := m.pool.Member(m.index())
-	if m.op == classfile.OpInvokedynamic {
-		_, ref.Name, ref.Descriptor = m.pool.Dynamic(m.index())
-	}
+func (m *method) callee() (*classfile.MemberRef, *signature) {
+	ref := m.memberAt(m.index())
 	return ref, m.signatureAt(m.index(), ref.Descriptor)
 }
 

@@ -112,7 +112,9 @@ func (m *method) flow(f *frame, target int) {
 	known := m.frames[target]
 	if known == nil {
 		m.keep(len(f.locals) + len(f.stack) + callSlots(f.calls))
-		m.frames[target] = &frame{slices.Clone(f.locals), slices.Clone(f.stack), f.thisUninitialized, m.copyCalls(f.calls)}
+		known = &m.spareFrames.take(1)[0]
+		*known = frame{m.spareSlots.clone(f.locals), m.spareSlots.clone(f.stack), f.thisUninitialized, m.copyCalls(f.calls)}
+		m.frames[target] = known
 	} else if !m.mergeFrame(f, known) {
 		return
 	}

@@ -13,7 +13,7 @@ const (
 )
 
 func (m *method) accessField() {
-	ref := m.pool.Member(m.index())
+	ref := m.memberAt(m.index())
 	owner := m.classAt(ref.ClassIndex)
 	field := m.signatureAt(m.index(), ref.Descriptor).result
 	switch m.op {
@@ -35,7 +35,7 @@ func (m *method) accessField() {
 
 // popHolder pops the object of a putfield. A constructor may set its own class's fields before it
 // calls the superclass's constructor.
-func (m *method) popHolder(ref classfile.MemberRef, owner vtype) vtype {
+func (m *method) popHolder(ref *classfile.MemberRef, owner vtype) vtype {
 	holder := m.popSlot()
 	if holder == uninitializedThis && owner == m.this {
 		if declarer, _, found := m.member(m.self, ref); found && declarer == m.self {
@@ -52,7 +52,7 @@ func (m *method) popHolder(ref classfile.MemberRef, owner vtype) vtype {
 	return holder
 }
 
-func (m *method) checkProtected(ref classfile.MemberRef, receiver vtype) {
+func (m *method) checkProtected(ref *classfile.MemberRef, receiver vtype) {
 	if m.mayUse(ref, receiver) {
 		return
 	}
@@ -90,7 +90,7 @@ func (m *method) invoke() {
 	}
 }
 
-func (m *method) popReceiver(ref classfile.MemberRef) {
+func (m *method) popReceiver(ref *classfile.MemberRef) {
 	const complaint = "Incompatible object argument for "
 	owner := m.classAt(ref.ClassIndex)
 	if m.op == classfile.OpInvokespecial {
@@ -107,7 +107,7 @@ func (m *method) popReceiver(ref classfile.MemberRef) {
 }
 
 // construct calls a constructor, which initializes every copy of its receiver.
-func (m *method) construct(ref classfile.MemberRef) {
+func (m *method) construct(ref *classfile.MemberRef) {
 	const wrongInit = "Call to wrong initialization method"
 	initialized := alreadyInitialized.On(m.release)
 	owner := m.classAt(ref.ClassIndex)

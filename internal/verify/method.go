@@ -17,15 +17,22 @@ const (
 	markPending          // That frame has changed since the code after it was last examined.
 )
 
-// A method is the state of verifying one method. Its buffers serve each method of a class in turn.
+// buffers serve each method in turn. They refer to no class.
+type buffers struct {
+	marks       []mark
+	frames      []*frame // By offset: those that the StackMapTable declares, or that inference has reached.
+	spareFrames arena[frame]
+	spareSlots  arena[vtype]
+}
+
+// A method is the state of verifying one method.
 type method struct {
 	*verifier
 	*classfile.Method
 	code   classfile.Code
 	result vtype
-	marks  []mark
-	frames []*frame // By offset: those that the StackMapTable declares, or that inference has reached.
-	kept   int      // Slots in frames.
+	buffers
+	kept int // Slots in frames.
 
 	bci           int
 	op            classfile.Opcode // Of a wide instruction, the opcode that it modifies.
@@ -41,6 +48,8 @@ func (m *method) start(declared *classfile.Method, code classfile.Code) {
 	m.Method, m.code = declared, code
 	m.marks = zeroed(m.marks, len(code.Bytes))
 	m.frames = zeroed(m.frames, len(code.Bytes))
+	m.spareFrames.reset()
+	m.spareSlots.reset()
 	m.kept = 0
 	m.bci = 0
 	m.height = 0

@@ -80,8 +80,8 @@ func (m *method) readStackMap() {
 		return
 	}
 	r := stackMapReader{m, cursor{rest: table}}
-	frames := make([]frame, min(r.nextPair(), len(table)))
-	previous := &frame{locals: slices.Clone(m.locals), thisUninitialized: m.thisUninitialized}
+	frames := m.spareFrames.take(min(r.nextPair(), len(table)))
+	previous := &frame{locals: m.spareSlots.clone(m.locals), thisUninitialized: m.thisUninitialized}
 	offset := -1
 	for i := range frames {
 		f := &frames[i]
@@ -144,7 +144,7 @@ func (r *stackMapReader) chop(f *frame, count int) {
 
 // readTypes returns a copy of known with count more types.
 func (r *stackMapReader) readTypes(f *frame, known []vtype, count int, limit uint16) []vtype {
-	types := append(make([]vtype, 0, len(known)+min(count, len(r.rest))), known...)
+	types := append(r.spareSlots.take(len(known) + min(count, len(r.rest)))[:0], known...)
 	for ; count > 0 && r.err == nil && !r.short; count-- {
 		t := r.readType()
 		f.thisUninitialized = f.thisUninitialized || t == uninitializedThis

@@ -110,7 +110,8 @@ type symbols struct {
 	supers     map[vtype]bool // The superclasses of this class, by name. Nil until needed.
 	interfaces map[vtype]bool // Likewise its direct superinterfaces.
 	parameters []vtype        // Those of all signatures.
-	spare      []signature    // Memory for more of them.
+	spare      arena[signature]
+	members    []classfile.MemberRef // Those that have been decoded.
 	this       vtype
 	super      vtype
 }
@@ -123,6 +124,7 @@ type namedClass struct {
 type constant struct {
 	class     vtype
 	signature *signature
+	member    uint32 // One more than an index of symbols.members, or zero.
 }
 
 // A signature is a method descriptor as types, or a field descriptor as a result.
@@ -199,6 +201,20 @@ func (v *verifier) classAt(i classfile.Index) vtype {
 	return c.class
 }
 
+// memberAt returns a member reference, or the name and descriptor of a call site.
+func (v *verifier) memberAt(i classfile.Index) *classfile.MemberRef {
+	c := &v.constants[i]
+	if c.member == 0 {
+		ref := v.pool.Member(i)
+		if v.pool.Tag(i) == classfile.TagInvokeDynamic {
+			_, ref.Name, ref.Descriptor = v.pool.Dynamic(i)
+		}
+		v.members = append(v.members, ref)
+		c.member = uint32(len(v.members))
+	}
+	return &v.members[c.member-1]
+}
+
 // signatureAt returns the types of entry i, which has the given descriptor.
 func (v *verifier) signatureAt(i classfile.Index, descriptor string) *signature {
 	c := &v.constants[i]
@@ -213,11 +229,7 @@ func (v *verifier) signatureOf(descriptor string) *signature {
 	if s := v.signatures[descriptor]; s != nil {
 		return s
 	}
-	if len(v.spare) == 0 {
-		v.spare = make([]signature, 64)
-	}
-	s := &v.spare[0]
-	v.spare = v.spare[1:]
+	s := &v.spare.take(1)[0]
 	v.signatures[descriptor] = s
 	if strings.HasPrefix(descriptor, "(") {
 		start := len(v.parameters)

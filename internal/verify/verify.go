@@ -63,35 +63,50 @@ func Verify(file *classfile.File, self Class, classes Classes, release jdk.Relea
 
 // A Workspace keeps the tables of one verification for the next. It is for one thread, which may be
 // asked to verify another class while it loads one.
-type Workspace struct{ empty symbols }
+type Workspace struct {
+	empty symbols
+	idle  buffers
+}
 
-// mostKept is the size of the largest tables that are worth clearing.
-const mostKept = 400
+const (
+	mostKept     = 400     // The size of the largest tables that are worth clearing.
+	mostKeptCode = 1 << 12 // The length of the longest code whose buffers a thread keeps.
+)
 
 // keep takes a verifier's tables, emptied so that they keep no class alive.
-func (w *Workspace) keep(s *symbols) {
+func (w *Workspace) keep(m *method) {
+	if cap(m.frames) <= mostKeptCode {
+		w.idle = m.buffers
+	}
+	s := &m.symbols
 	if len(s.byName) > mostKept || len(s.signatures) > mostKept {
 		return
 	}
 	clear(s.names)
 	clear(s.byName)
 	clear(s.signatures)
-	w.empty = symbols{names: s.names[:0], byName: s.byName, constants: s.constants, signatures: s.signatures, parameters: s.parameters[:0], spare: s.spare}
+	clear(s.members)
+	s.spare.reset()
+	w.empty = symbols{
+		names: s.names[:0], byName: s.byName, constants: s.constants, signatures: s.signatures,
+		parameters: s.parameters[:0], spare: s.spare, members: s.members[:0],
+	}
 }
 
 // Verify is [Verify], with less to allocate.
 func (w *Workspace) Verify(file *classfile.File, self Class, classes Classes, release jdk.Release) error {
 	v := &verifier{file: file, pool: &file.Pool, self: self, classes: classes, release: release, symbols: w.empty}
-	w.empty = symbols{}
-	defer w.keep(&v.symbols)
+	m := &method{verifier: v, buffers: w.idle}
+	*w = Workspace{}
+	defer w.keep(m)
 	v.initSymbols()
 	v.inferring = file.Major < classfile.Java6
-	v.verifyMethods()
+	m.verifyMethods()
 	if v.retry && file.Major == classfile.Java6 { // JVMS §4.10
 		first, _ := errors.AsType[*throw.Exception](v.err)
 		v.err = nil
 		v.inferring = true
-		v.verifyMethods()
+		m.verifyMethods()
 		if second, ok := errors.AsType[*throw.Exception](v.err); ok && first != nil && isFlaw(second) {
 			second.Message, second.Detail = first.Message, first.Detail // As in HotSpot.
 		}
@@ -123,15 +138,14 @@ func (v *verifier) order() []*classfile.Method {
 	return order
 }
 
-func (v *verifier) verifyMethods() {
-	m := &method{verifier: v}
-	for _, declared := range v.order() {
+func (m *method) verifyMethods() {
+	for _, declared := range m.order() {
 		code, ok := declared.Code()
-		if !ok || v.err != nil {
+		if !ok || m.err != nil {
 			continue
 		}
 		m.start(declared, code)
-		if v.inferring {
+		if m.inferring {
 			m.infer()
 		} else {
 			m.check()

@@ -6,6 +6,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"runtime"
@@ -37,6 +38,8 @@ type checker struct {
 	cfg   *config.Config
 	found findings
 	reach *reach // Nil if there are no entry points.
+
+	prefetcher *prefetcher // Nil in a trial, whose credit must not depend on a race.
 
 	whole bool // Every class was checked.
 	large bool // The entry points reach too much for each trial to start there.
@@ -95,7 +98,11 @@ func (c *checker) checkCode() ([]string, error) {
 		c.show("Looking for guards")
 		return c.names, c.excuseShielded()
 	}
+	prefetcher, stop := c.startPrefetcher()
+	c.prefetcher = prefetcher
 	names, err := c.checkReachable(nil, nil)
+	err = errors.Join(err, stop())
+	c.prefetcher = nil
 	if err != nil || c.path.Application == nil {
 		return names, err
 	}
@@ -152,12 +159,10 @@ const defaultWorldBytes = 64 << 20
 // in a very deep hierarchy, the next few would do so again, and the time would grow with the square.
 func (c *checker) isFull(jobs int64) bool {
 	const classesPerJob = 16
-	limit := c.worldBytes
-	if limit == 0 {
-		limit = defaultWorldBytes
-	}
-	return c.bytesRead.Load() > limit && jobs*classesPerJob > c.filesRead.Load()
+	return c.bytesRead.Load() > c.room() && jobs*classesPerJob > c.filesRead.Load()
 }
+
+func (c *checker) room() int64 { return cmp.Or(c.worldBytes, defaultWorldBytes) }
 
 func (c *checker) renew() error {
 	w, err := newWorld(c.catalog, c.cfg)
@@ -165,6 +170,7 @@ func (c *checker) renew() error {
 		return err
 	}
 	old := c.world
+	w.inherited = old.bequest(c.room())
 	c.world = w
 	if c.reach != nil {
 		c.reach = &reach{} // What it has met is of the old world.

@@ -95,6 +95,7 @@ func (e examiner) wholeClass(name string) {
 		return // The JDK hides it.
 	}
 	e.count()
+	e.noteExamined(classfile.FromUTF8(name))
 	e.graph.add(name, e.fileOf(classfile.FromUTF8(name)))
 	if e.failed(err, name, point{}) {
 		return

@@ -31,17 +31,27 @@ func (l *lookups) add(table *map[string]trace.Cause, name string, asker trace.Ca
 
 const driverService = "java.sql.Driver"
 
+// isLookup reports whether [examiner.noteLookup] knows a method of some name.
+func isLookup(method string) bool {
+	switch method {
+	case "load", "getConnection", "getDriver", "getBundle", "getResource", "getResourceAsStream", "getSystemResource", "getSystemResourceAsStream":
+		return true
+	}
+	return false
+}
+
 // noteLookup looks at a call. Previous is the last instruction before it that names a constant.
 func (e examiner) noteLookup(at point, call, previous classfile.Use) {
 	pool := &at.class.File.Pool
+	if name, _ := pool.NameAndType(pool.NameAndTypeOf(call.Index)); !isLookup(name) {
+		return
+	}
+	e.settled.note()
 	callee := pool.Member(call.Index)
 	resource := func(reason trace.Reason, name string) {
 		if pool.Tag(previous.Index) == classfile.TagString {
 			e.lookups.add(&e.lookups.resources, classfile.ToUTF8(name), trace.Cause{Reason: reason, Site: at.site()})
 		}
-	}
-	if callee.Name == "load" || strings.HasPrefix(callee.Name, "get") {
-		e.settled.note()
 	}
 	switch callee.Name {
 	case "load":

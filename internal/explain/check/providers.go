@@ -54,7 +54,7 @@ func (s *serviceCheck) findUnlisted(service string) (found []candidate) {
 	askerIsHome := asker != nil && (asker.place == home || asker.place.IsFolder())
 	lastWord := service[max(0, strings.LastIndexFunc(service, unicode.IsUpper)):]
 	for _, name := range s.names {
-		if listed[name] || len(s.names) > mostScanned && (!strings.HasSuffix(name, lastWord) || strings.Contains(name, "$")) {
+		if len(s.names) > mostScanned && (!strings.HasSuffix(name, lastWord) || strings.Contains(name, "$")) || listed[name] {
 			continue
 		}
 		h := s.header(name)

@@ -200,6 +200,7 @@ func (r *reach) initialize(at point, c *class.Class) {
 func (r *reach) enter(at point, m *class.Method) {
 	if r.within(m.Class) && !r.methods[m] {
 		r.methods[m] = true
+		r.prefetcher.add(m)
 		r.queues[at.hurdles] = append(r.queues[at.hurdles], func() { r.code(m, &at) })
 	}
 }

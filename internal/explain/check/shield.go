@@ -84,7 +84,7 @@ func (s shieldSearch) isExposed(start unit) bool {
 	var guarders []string
 	for i := 0; i < len(units); i++ {
 		in := s.entrancesOf(units[i])
-		if in.open || len(units) > mostUnits {
+		if in.open || slices.ContainsFunc(in.plain, s.isPlainlyOpen) {
 			return true
 		}
 		guarders = append(guarders, in.guarders...)
@@ -93,9 +93,18 @@ func (s shieldSearch) isExposed(start unit) bool {
 				units = append(units, u)
 			}
 		}
+		if len(units) > mostUnits {
+			return true
+		}
 	}
 	// A guard within the classes that were met shields nothing: they only use each other.
 	return !slices.ContainsFunc(guarders, func(name string) bool { return !slices.Contains(units, unit{class: name}) })
+}
+
+// isPlainlyOpen reports whether the graph alone shows a unit to be open, which spares loading any user.
+func (s shieldSearch) isPlainlyOpen(u unit) bool {
+	users, _ := s.graph.usersOf(u.class)
+	return u.name == "" && (len(users) == 0 || len(users) > mostShieldUsers) && !s.isSwitchedOff(classfile.FromUTF8(u.class))
 }
 
 func (s shieldSearch) entrancesOf(u unit) *entrances {
@@ -152,12 +161,20 @@ func (s shieldSearch) addEntrances(in *entrances, u unit, user string) {
 		in.plain = append(in.plain, unit{class: user})
 		return
 	}
+	u.class = classfile.FromUTF8(u.class)
+	names := make([]bool, c.File.Pool.Len()) // By constant.
+	for i := range names {
+		names[i] = u.isNamedBy(c.File, classfile.Index(i))
+	}
+	if !slices.Contains(names, true) {
+		return
+	}
 	for i := range c.Methods {
 		m := &c.Methods[i]
 		code, _ := m.Code()
 		for use := range code.Uses() {
 			switch {
-			case !u.isNamedBy(c.File, use.Index):
+			case int(use.Index) >= len(names) || !names[use.Index]:
 			case s.isSkipped(point{class: c, method: m, bci: use.BCI}), s.guards.Catches(m, use.BCI, s.thrown) == guard.Deliberate:
 				in.guarders = append(in.guarders, user)
 			default:
@@ -168,11 +185,12 @@ func (s shieldSearch) addEntrances(in *entrances, u unit, user string) {
 	in.plain, in.guarders = slices.Compact(in.plain), slices.Compact(in.guarders)
 }
 
-// isNamedBy reports whether a constant refers to the unit, also as the body of a lambda.
+// isNamedBy reports whether a constant refers to the unit, also as the body of a lambda. The unit's
+// class is in modified UTF-8 here.
 func (u unit) isNamedBy(file *classfile.File, i classfile.Index) bool {
 	switch file.Pool.Tag(i) {
 	case classfile.TagClass:
-		return u.name == "" && classfile.ToUTF8(file.Pool.ClassName(i)) == u.class
+		return u.name == "" && file.Pool.ClassName(i) == u.class
 	case classfile.TagMethodHandle:
 		_, i = file.Pool.MethodHandle(i)
 	case classfile.TagInvokeDynamic:
@@ -181,7 +199,9 @@ func (u unit) isNamedBy(file *classfile.File, i classfile.Index) bool {
 		return slices.ContainsFunc(args, func(arg classfile.Index) bool {
 			return file.Pool.Tag(arg) == classfile.TagMethodHandle && u.isNamedBy(file, arg)
 		})
+	case classfile.TagUtf8, classfile.TagNameAndType:
+		return false
 	}
 	ref := file.Pool.Member(i)
-	return (u.name == "" || ref.Name == u.name && ref.Descriptor == u.descriptor) && classfile.ToUTF8(ref.Class) == u.class
+	return (u.name == "" || ref.Name == u.name && ref.Descriptor == u.descriptor) && ref.Class == u.class
 }

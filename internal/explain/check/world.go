@@ -24,8 +24,10 @@ type world struct {
 	app      *class.Loader
 	objects  []heap.Ref // The stand-ins for Module objects.
 
-	winners  sync.Map // From an internal name to a func() *search.Copy.
+	winners  sync.Map // From an internal name to a *reading.
 	failures sync.Map // From an internal name to a *loadFailure.
+
+	inherited map[string]*search.Copy // From earlier worlds, by internal name. It does not change.
 
 	filesRead, bytesRead atomic.Int64 // Outside the JDK.
 }
@@ -92,25 +94,3 @@ func (t tier) Find(name, _ string) ([]byte, string, error) {
 
 // Vouches implements [loader.Voucher], for the classes that have linked in an earlier world.
 func (t tier) Vouches(name string) bool { return t.graph.hasLinked(classfile.ToUTF8(name)) }
-
-// winner returns the copy of a class that is used, or nil. It is read only once, although each
-// loader asks.
-func (w *world) winner(name string) *search.Copy {
-	read, known := w.winners.Load(name)
-	if !known {
-		read, _ = w.winners.LoadOrStore(name, sync.OnceValue(func() *search.Copy {
-			name := classfile.ToUTF8(name)
-			for _, place := range w.placesOf(name) {
-				if c, ok := w.copyIn(place, name+".class"); ok && c.HiddenBy == "" {
-					if !place.InJDK {
-						w.filesRead.Add(1)
-						w.bytesRead.Add(int64(len(c.Data)))
-					}
-					return &c
-				}
-			}
-			return nil
-		}))
-	}
-	return read.(func() *search.Copy)()
-}

@@ -84,14 +84,19 @@ type evaluation struct {
 }
 
 func (a *Analysis) evaluate(in invocation) *outcome {
+	if depth, ok := a.testless[in.method]; in.depth > maxDepth || ok && in.text == "" && in.depth >= depth {
+		return &a.untested
+	}
 	if known := a.outcomes[in]; known != nil {
 		return known
 	}
-	e := &evaluation{Analysis: a, invocation: in, pool: &in.method.Class.File.Pool}
+	e := evaluation{Analysis: a, invocation: in, pool: &in.method.Class.File.Pool}
 	e.code, _ = in.method.Code()
-	if in.depth <= maxDepth && e.mayTest() {
-		e.run()
+	if len(e.code.Bytes) == 0 || in.text == "" && !e.mayTest() {
+		a.testless[in.method] = in.depth
+		return &a.untested
 	}
+	e.run()
 	o := &a.untested
 	if e.tested && !e.broken {
 		o = new(e.outcome)
@@ -100,18 +105,30 @@ func (a *Analysis) evaluate(in invocation) *outcome {
 	return o
 }
 
-// mayTest reports whether the method has any instruction that can bring in the outcome of a test.
+// mayTest reports whether the method has any instruction that can bring in the outcome of a test. It
+// needs no frames, and so costs far less than running, which it spares most methods.
 func (e *evaluation) mayTest() bool {
-	if e.text != "" || len(e.code.Handlers) > 0 {
-		return len(e.code.Bytes) > 0
-	}
 	for use := range e.code.Uses() {
-		descriptor := e.pool.Member(use.Index).Descriptor
-		if holdsTests(descriptor[strings.LastIndexByte(descriptor, ')')+1:]) || isClassName(e.pool.String(use.Index)) {
+		if e.bringsTest(use) {
 			return true
 		}
 	}
 	return false
+}
+
+func (e *evaluation) bringsTest(use classfile.Use) bool {
+	if isClassName(e.pool.String(use.Index)) || e.namesAbsentClass(use.Op, use.BCI) {
+		return true
+	}
+	_, descriptor := e.pool.NameAndType(e.pool.NameAndTypeOf(use.Index))
+	if !holdsTests(descriptor[strings.LastIndexByte(descriptor, ')')+1:]) {
+		return false
+	}
+	if use.Op == classfile.OpGetstatic || use.Op == classfile.OpGetfield {
+		return e.valueOf(e.resolveField(use.Op, use.Index)).truth != unknown
+	}
+	callee := e.Callee(e.method.Class, use.Op, use.Index)
+	return callee != nil && (findsMethod(callee) || e.call(callee, nil).tested)
 }
 
 func (e *evaluation) run() {
@@ -379,8 +396,7 @@ func (e *evaluation) field(op classfile.Opcode, i classfile.Index) {
 	}
 	var f *class.Field
 	if holdsTests(descriptor) {
-		ops := [...]ir.Op{ir.GetStatic, ir.PutStatic, ir.GetField, ir.PutField}
-		f, _ = e.context.ResolveField(e.method, i, ops[op-classfile.OpGetstatic]) // The check itself reports the error.
+		f = e.resolveField(op, i)
 	}
 	size := classfile.KindOf(descriptor).Slots()
 	writes := op == classfile.OpPutstatic || op == classfile.OpPutfield
@@ -393,13 +409,24 @@ func (e *evaluation) field(op classfile.Opcode, i classfile.Index) {
 	if writes {
 		return
 	}
-	var v value
-	if f != nil && e.isOwn(f.Class) && e.depth < maxDepth {
-		v = e.read(fieldRead{f, e.depth + 1})
-	}
+	v := e.valueOf(f)
 	v.absent = v.truth == zero && descriptor == "Ljava/lang/Class;"
 	e.tested = e.tested || v.truth != unknown
 	e.push(v, size)
+}
+
+func (e *evaluation) resolveField(op classfile.Opcode, i classfile.Index) *class.Field {
+	ops := [...]ir.Op{ir.GetStatic, ir.PutStatic, ir.GetField, ir.PutField}
+	f, _ := e.context.ResolveField(e.method, i, ops[op-classfile.OpGetstatic]) // The check itself reports the error.
+	return f
+}
+
+// valueOf returns what is known of a field, which may be nil.
+func (e *evaluation) valueOf(f *class.Field) value {
+	if f == nil || !e.isOwn(f.Class) || e.depth >= maxDepth {
+		return value{}
+	}
+	return e.read(fieldRead{f, e.depth + 1})
 }
 
 func (e *evaluation) store(f *class.Field, slots []value) {
@@ -420,25 +447,37 @@ func (a *Analysis) read(r fieldRead) value {
 		return known
 	}
 	var all possible
-	assigned := false
-	for i := range r.field.Class.Methods {
-		m := &r.field.Class.Methods[i]
-		if !assigns(m, r.field) {
-			continue
-		}
-		assigned = true
-		switch o := a.evaluate(invocation{method: m, depth: r.depth}); {
-		case !o.tested:
+	assigners := a.assignersOf(r.field)
+	for _, m := range assigners {
+		o := a.evaluate(invocation{method: m, depth: r.depth})
+		if !o.tested {
 			all.add(value{})
-		case o.stores[r.field].some:
+			break
+		}
+		if o.stores[r.field].some {
 			all.add(o.stores[r.field].value)
 		}
 	}
-	if assigned && (!all.some || !r.field.Flags.Has(classfile.Final)) {
+	if len(assigners) > 0 && (!all.some || !r.field.Flags.Has(classfile.Final)) {
 		all.add(value{truth: zero}) // Its default.
 	}
 	a.fields[r] = all.value
 	return all.value
+}
+
+// assignersOf returns the methods of a field's class that assign it.
+func (a *Analysis) assignersOf(f *class.Field) []*class.Method {
+	methods, known := a.assigners[f]
+	if known {
+		return methods
+	}
+	for i := range f.Class.Methods {
+		if m := &f.Class.Methods[i]; assigns(m, f) {
+			methods = append(methods, m)
+		}
+	}
+	a.assigners[f] = methods
+	return methods
 }
 
 func assigns(m *class.Method, f *class.Field) bool {
@@ -510,7 +549,7 @@ func (e *evaluation) call(callee *class.Method, args []value) outcome {
 		}
 	case callee.Name == "equals" && len(args) == 2 && args[1].absent:
 		return returns(value{truth: zero})
-	case callee.Class.Name == class.ClassClass && (callee.Name == "getMethod" || callee.Name == "getDeclaredMethod") && len(args) == 3:
+	case findsMethod(callee) && len(args) == 3:
 		if args[0].class != nil && args[1].text != "" && !hasMethod(args[0].class, args[1].text) {
 			return outcome{tested: true, thrown: "java/lang/NoSuchMethodException"}
 		}
@@ -518,6 +557,10 @@ func (e *evaluation) call(callee *class.Method, args []value) outcome {
 		return *e.evaluate(in)
 	}
 	return outcome{}
+}
+
+func findsMethod(m *class.Method) bool {
+	return m.Class.Name == class.ClassClass && (m.Name == "getMethod" || m.Name == "getDeclaredMethod")
 }
 
 // makesLoader reports whether the method's class makes a class loader, which may have what the path lacks.

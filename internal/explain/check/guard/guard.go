@@ -36,6 +36,11 @@ type Analysis struct {
 	outcomes map[invocation]*outcome
 	untested outcome // That of most methods.
 	fields   map[fieldRead]value
+
+	// testless has the least depth at which a method, with no argument known, was found to have no test.
+	// Deeper down, fewer calls are followed, so it has none there either.
+	testless  map[*class.Method]int
+	assigners map[*class.Field][]*class.Method
 }
 
 // An invocation is a method, with at most one argument that is known.
@@ -53,7 +58,10 @@ type fieldRead struct {
 
 // New returns an analysis that looks into the classes for which isOwn is true.
 func New(context *loader.Context, isOwn func(*class.Class) bool) *Analysis {
-	return &Analysis{context: context, isOwn: isOwn, outcomes: map[invocation]*outcome{}, fields: map[fieldRead]value{}}
+	return &Analysis{
+		context: context, isOwn: isOwn, outcomes: map[invocation]*outcome{}, fields: map[fieldRead]value{},
+		testless: map[*class.Method]int{}, assigners: map[*class.Field][]*class.Method{},
+	}
 }
 
 // Skips reports whether a presence test keeps an instruction from being executed.
@@ -114,8 +122,10 @@ func (a *Analysis) Catches(m *class.Method, bci int, thrown throw.Class) Catch {
 // MayCatch reports whether a handler around an instruction takes any error of linkage.
 func MayCatch(pool *classfile.Pool, code classfile.Code, bci int) bool {
 	for _, handler := range code.Handlers {
-		name := pool.ClassName(handler.CatchType)
-		if covers(handler, bci) && (name == "java/lang/Throwable" || strings.HasPrefix(name, "java/lang/") && strings.HasSuffix(name, "Error")) {
+		if !covers(handler, bci) {
+			continue
+		}
+		if name := pool.ClassName(handler.CatchType); name == "java/lang/Throwable" || strings.HasPrefix(name, "java/lang/") && strings.HasSuffix(name, "Error") {
 			return true
 		}
 	}
