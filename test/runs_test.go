@@ -96,6 +96,7 @@ func testServices(w workshop) {
 		"old.packed.PackedCodec":             {"Line 1 of META-INF/services/api.Codec in codecs.jar", "codecs.jar has packed.PackedCodec", "Fix: write packed.PackedCodec there"},
 		"plain.PlainCodecpacked.PackedCodec": {"plain.PlainCodec and packed.PackedCodec run together"},
 		"\uFEFFpacked.PackedCodec":           {"byte order mark", "Fix: save it as UTF-8 without a BOM"},
+		"\xFF\xFEp\x00.\x00P\x00":            {"Fix: save the file as UTF-8, and not as UTF-16"},
 		"# ours\npacked/PackedCodec":         {"Line 2", "Fix: write the name as packed.PackedCodec"},
 		"gone.Absent":                        {"gone.Absent, which was not found", "then: app.jar, api.jar, codecs.jar", "take the line out"},
 		"odd.Codecs.Picky":                   {"Fix: write the nested class as odd.Codecs$Picky"},
@@ -122,6 +123,8 @@ func testServices(w workshop) {
 	content := w.read("torn.jar")
 	w.write("torn.jar", content[:start]+"\x07"+content[start+1:])
 	w.fails("-cp app.jar:api.jar:torn.jar:codecs.jar app.Run find packed", "api.Codec in torn.jar cannot be read", "Fix: build or download torn.jar again")
+	w.write("torn.jar", content)
+	w.works("-cp app.jar:api.jar:torn.jar:codecs.jar app.Run find packed")
 
 	w.pack("all.jar", "main/app", "main/api", "main/plain", "main/packed", codecs+"plain.PlainCodec")
 	w.fails("-cp all.jar app.Run find packed", "lists only plain.PlainCodec", "not listed: packed.PackedCodec in all.jar", "ServicesResourceTransformer")

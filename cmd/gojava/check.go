@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"slices"
 	"strings"
 
@@ -155,7 +157,7 @@ func (in *inspection) check() (*check.Result, error) {
 	if trace.IsTerminal(stderr) {
 		options.Progress = stderr
 	}
-	defer debug.SetGCPercent(debug.SetGCPercent(150)) // Less costs time, and more costs memory.
+	paceCollector()
 	result, err := check.Run(in.path, &in.config, options)
 	switch {
 	case errors.Is(err, check.ErrNoMain):
@@ -172,6 +174,17 @@ func (in *inspection) check() (*check.Result, error) {
 		return nil, errors.New("every class is in a folder such as WEB-INF or BOOT-INF; name the application alone, as in: gojava check shop.war")
 	}
 	return nil, usageError(in.cmd, "there is no class outside the JDK to check")
+}
+
+// paceCollector sets how far Go's heap may grow before the next collection, now and after each one.
+// Less costs time and more costs memory, so the growth slows as the heap nears a budget.
+func paceCollector() {
+	const budget, leastPercent, mostPercent = 760 << 20, 30, 150
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	room := int(100*budget/(live[0].Value.Uint64()+1)) - 100
+	debug.SetGCPercent(min(max(room, leastPercent), mostPercent))
+	runtime.AddCleanup(new([32]byte), func(struct{}) { paceCollector() }, struct{}{})
 }
 
 func readBaseline(name string) (check.Baseline, error) {

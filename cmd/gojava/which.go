@@ -2,6 +2,8 @@ package main
 
 import (
 	"bufio"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -28,7 +30,7 @@ func newWhichCommand() *cobra.Command {
 
 func which(in *inspection) error {
 	archive := ""
-	if len(in.operands) == 2 && in.path.Open(in.operands[0]).Dead == "" {
+	if len(in.operands) == 2 && (in.path.Open(in.operands[0]).Dead == "" || slices.Contains([]string{".jar", ".war"}, filepath.Ext(in.operands[0]))) {
 		archive, in.operands = in.operands[0], in.operands[1:]
 	}
 	if len(in.operands) != 1 {

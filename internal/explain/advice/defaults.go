@@ -18,11 +18,25 @@ func jdkDefault(service string) (string, bool) {
 		"javax.xml.parsers.DocumentBuilderFactory": "org.apache.xerces.internal.jaxp.DocumentBuilderFactoryImpl",
 		"javax.xml.transform.TransformerFactory":   "org.apache.xalan.internal.xsltc.trax.TransformerFactoryImpl",
 		"javax.xml.datatype.DatatypeFactory":       "org.apache.xerces.internal.jaxp.datatype.DatatypeFactoryImpl",
+		"javax.xml.validation.SchemaFactory":       "org.apache.xerces.internal.jaxp.validation.XMLSchemaFactory",
+		"javax.xml.xpath.XPathFactory":             "org.apache.xpath.internal.jaxp.XPathFactoryImpl",
 		"javax.xml.stream.XMLInputFactory":         "xml.internal.stream.XMLInputFactoryImpl",
 		"javax.xml.stream.XMLOutputFactory":        "xml.internal.stream.XMLOutputFactoryImpl",
 		"javax.xml.stream.XMLEventFactory":         "xml.internal.stream.events.XMLEventFactoryImpl",
 	}[service]
 	return "com.sun." + class, ok
+}
+
+// propertyOf returns the system property that chooses the provider of an XML service. Two of them end in
+// the language that is asked for, of which the JDK implements one.
+func propertyOf(service string) string {
+	switch service {
+	case "javax.xml.validation.SchemaFactory":
+		return service + ":http://www.w3.org/2001/XMLSchema"
+	case "javax.xml.xpath.XPathFactory":
+		return service + ":http://java.sun.com/jaxp/xpath/dom"
+	}
+	return service
 }
 
 // replacedDefault explains a library that, just by being on the path, has supplied a service for which the
@@ -72,7 +86,7 @@ func (a *Adviser) unchoose(advice *Advice, l *Lookup, service string, p search.P
 	standard, isXML := jdkDefault(service)
 	switch {
 	case isXML:
-		advice.suggest("pass -D%s=%s to get the JDK's own, or use a newer %s.", service, standard, p.Place.Name)
+		advice.suggest("pass -D%s=%s to get the JDK's own, or use a newer %s.", propertyOf(service), standard, p.Place.Name)
 	case a.classesOf(p.Place).count == 0:
 		advice.suggest("if that is not meant, remove %s, which has no classes, from %s.", p.Place.Name, homeOf(visible, p.Place.Loader).library())
 	default:

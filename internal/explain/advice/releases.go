@@ -106,7 +106,7 @@ func (a *Adviser) otherRelease(advice *Advice, f *trace.Fault) {
 	for release := range min(current-1, h.newest).AndEarlier() {
 		if h.has(release, f.Class.Name, f.Name, f.Descriptor) {
 			advice.note("It left the JDK after release %d.", release)
-			advice.suggest("%s, or run on JDK %d or earlier.", a.port(f.User, fmt.Sprint("Java ", current)), release)
+			advice.suggest("%s", a.portOrGoBack(f.User, release))
 			return
 		}
 	}
@@ -162,6 +162,19 @@ func (a *Adviser) internal(advice *Advice, f *trace.Fault) {
 		advice.note("java.util.Base64 has taken its place.")
 	}
 	advice.suggest("%s, or run on the JDK that it was written for.", a.port(f.User, fmt.Sprint("Java ", a.Path.JDK.Release)))
+}
+
+// portOrGoBack words the fix for code that needs some release or an earlier one. That release is no way
+// out for a class file that is too new for it.
+func (a *Adviser) portOrGoBack(user trace.Party, last jdk.Release) string {
+	port := a.port(user, fmt.Sprint("Java ", a.Path.JDK.Release))
+	if file := a.used(user); file != nil && int(file.Major) > last.ClassVersion() {
+		return fmt.Sprintf("%s, or compile it with --release %d and run on JDK %[2]d.", port, last)
+	}
+	if i := slices.IndexFunc(a.history().installed, func(j jdk.JDK) bool { return j.Release == last }); i >= 0 {
+		return fmt.Sprintf("%s, or run on JDK %d with --java-home %s.", port, last, a.history().installed[i].Home)
+	}
+	return fmt.Sprintf("%s, or run on JDK %d.", port, last)
 }
 
 // port words the change that makes a class's code fit a platform. The user edits the application, and upgrades a library.

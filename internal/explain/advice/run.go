@@ -42,6 +42,8 @@ func (a *Adviser) Exception(e *throw.Exception, frames []trace.Frame) (Advice, b
 		return a.libraryError(e.Message)
 	case e.Class == "java/sql/SQLException" && strings.HasPrefix(e.Message, "No suitable driver"):
 		return a.noDriver(e.Message, frames)
+	case e.Class == "java/io/InvalidClassException":
+		return a.invalidClass(e.Message)
 	case e.Class == "java/util/MissingResourceException":
 		return a.noBundle(e.Message)
 	}

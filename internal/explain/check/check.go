@@ -44,6 +44,8 @@ type checker struct {
 	whole bool // Every class was checked.
 	large bool // The entry points reach too much for each trial to start there.
 
+	refusals []string // The classes that were reached, and whose initialisers reject the path.
+
 	lookups lookups
 	entries []search.Entry // The classes that descriptors name, and that exist.
 

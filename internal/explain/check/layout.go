@@ -93,7 +93,7 @@ func (c *checker) compare(name string, places []*search.Place) {
 		default:
 			f.Winner = copies[winner].Source
 			f.Reason = fmt.Sprintf("The copy in %s differs, and wins.", f.Winner)
-			f.Fix = fmt.Sprintf("keep one version: remove %s, or %s.", f.Source, f.Winner)
+			f.Fix = fmt.Sprintf("keep one version: remove %s.", f.Source)
 			if copies[winner].Place.InJDK {
 				f.Fix = fmt.Sprintf("remove %s, as the JDK has these classes.", f.Source)
 			}

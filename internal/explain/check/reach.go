@@ -194,6 +194,9 @@ func (r *reach) initialize(at point, c *class.Class) {
 	}
 	if initializer := c.DeclaredMethod(classfile.ClassInit, "()V"); initializer != nil {
 		r.enter(at, initializer)
+		if r.guards.Refuses(initializer) {
+			r.refusals = append(r.refusals, strings.Clone(c.String()))
+		}
 	}
 }
 

@@ -214,9 +214,15 @@ func (t *Trial) failures(classes *catalog, roots []string, within func(*class.Cl
 	return c.unguarded(), errors.Join(err, c.close())
 }
 
-// unguarded returns the errors of linkage that the program does not guard against.
+// refusal is the kind of entry for a class that links, but whose initialiser tests the path and throws. Only trials have it.
+const refusal Kind = "refusal"
+
+// unguarded returns the errors of linkage that the program does not guard against, and the refusals.
 func (c *checker) unguarded() Baseline {
 	b := Baseline{}
+	for _, name := range c.refusals {
+		b[entry{Kind: refusal, Subject: name}] = true
+	}
 	for _, f := range c.weighed() {
 		if f.err != nil && f.Doubt != Guarded && f.Doubt != Unreached {
 			b.add(f)
@@ -236,6 +242,9 @@ func compare(before, after Baseline) (v verdict) {
 
 // clause says in a few words what fails.
 func (e entry) clause() string {
+	if e.Kind == refusal {
+		return e.Subject + " tests which classes are present, and would refuse to start"
+	}
 	subject := e.Subject
 	if name, _, ok := strings.Cut(e.Member, ":"); ok && name == classfile.InstanceInit {
 		subject = "a constructor of " + subject
@@ -265,7 +274,9 @@ func (t *Trial) vetDuplicate(f *Finding, path *search.Path) {
 	case withoutWinner.cures, withoutWinner.breaks == "" && withoutLoser.breaks != "":
 		f.Fix = fmt.Sprintf("keep one version: remove %s.", f.Winner)
 	case withoutWinner.breaks == "":
-		f.Fix = fmt.Sprintf("keep one version: remove %s, or %s.", f.Source, f.Winner)
+		// Only the loser's removal leaves the same code running.
+		f.Notes = append(slices.Clip(f.Notes), fmt.Sprintf("Without %s the path links too, but this copy would run.", f.Winner))
+		f.Fix = fmt.Sprintf("keep one version: remove %s.", f.Source)
 	case withoutLoser.breaks == "":
 		f.Fix = fmt.Sprintf("keep one version: remove %s.", f.Source)
 	case withoutLoser.breaks == notTried || withoutWinner.breaks == notTried:

@@ -81,6 +81,10 @@ type evaluation struct {
 	thrownFrame []value // A buffer.
 	spent       int
 	broken      bool // The code is unverifiable, too large, or has subroutines.
+
+	// heedsDeclarations lets a ClassNotFoundException come only from where the Java language allows. Other
+	// languages throw it undeclared, so code that this leaves out must not be excused.
+	heedsDeclarations bool
 }
 
 func (a *Analysis) evaluate(in invocation) *outcome {
@@ -372,6 +376,9 @@ func (e *evaluation) throws(bci int, thrown throw.Class) bool {
 
 // mayThrow follows a ClassNotFoundException, which only some instructions can throw.
 func (e *evaluation) mayThrow(bci int) {
+	if e.heedsDeclarations && e.declaresNone(bci) {
+		return
+	}
 	for _, h := range e.code.Handlers {
 		if covers(h, bci) {
 			e.flowToHandler(h)
