@@ -16,6 +16,7 @@ import (
 	"gojava/internal/config"
 	"gojava/internal/explain/advice"
 	"gojava/internal/explain/check"
+	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/search"
 	"gojava/internal/output"
 	"gojava/internal/trace"
@@ -80,7 +81,7 @@ func runCheck(in *inspection) error {
 	if err != nil {
 		return err
 	}
-	var baseline check.Baseline
+	var baseline finding.Baseline
 	if file := in.flag(baselineFlag); file != "" {
 		if baseline, err = readBaseline(file); err != nil {
 			return err
@@ -110,7 +111,7 @@ func runCheck(in *inspection) error {
 }
 
 // format returns the function that writes a result as the options ask.
-func (in *inspection) format() (func(*check.Result) error, error) {
+func (in *inspection) format() (func(*finding.Result) error, error) {
 	name := in.flag(formatFlag)
 	if in.wantsJSON() {
 		if in.cmd.Flag(formatFlag).Changed && name != "json" {
@@ -120,11 +121,11 @@ func (in *inspection) format() (func(*check.Result) error, error) {
 	}
 	switch name {
 	case "json":
-		return func(r *check.Result) error { return in.printJSON(r) }, nil
+		return func(r *finding.Result) error { return in.printJSON(r) }, nil
 	case "sarif":
-		return func(r *check.Result) error { return in.printJSON(r.SARIF(config.Version)) }, nil
+		return func(r *finding.Result) error { return in.printJSON(r.SARIF(config.Version)) }, nil
 	case "text":
-		return func(r *check.Result) error {
+		return func(r *finding.Result) error {
 			out := bufio.NewWriter(in.cmd.OutOrStdout())
 			r.Print(out, trace.StyleOf(in.cmd.OutOrStdout()), in.flag(allFlag) == "true")
 			return out.Flush()
@@ -133,7 +134,7 @@ func (in *inspection) format() (func(*check.Result) error, error) {
 	return nil, usageError(in.cmd, "--format is %q, which is none of text, json and sarif", name)
 }
 
-func (in *inspection) ignored() (patterns []check.Pattern, _ error) {
+func (in *inspection) ignored() (patterns []finding.Pattern, _ error) {
 	if err := in.settings.BindPFlag(ignoreSetting, in.cmd.Flag(ignoreSetting)); err != nil {
 		return nil, err
 	}
@@ -142,7 +143,7 @@ func (in *inspection) ignored() (patterns []check.Pattern, _ error) {
 		if text == "" {
 			continue
 		}
-		pattern, err := check.ParsePattern(text)
+		pattern, err := finding.ParsePattern(text)
 		if err != nil {
 			return nil, fmt.Errorf("--%s: %w", ignoreSetting, err)
 		}
@@ -151,7 +152,7 @@ func (in *inspection) ignored() (patterns []check.Pattern, _ error) {
 	return patterns, nil
 }
 
-func (in *inspection) check() (*check.Result, error) {
+func (in *inspection) check() (*finding.Result, error) {
 	stderr := in.cmd.ErrOrStderr()
 	options := check.Options{Main: in.mainClass(className(in.flag(mainFlag)))}
 	if trace.IsTerminal(stderr) {
@@ -187,13 +188,13 @@ func paceCollector() {
 	runtime.AddCleanup(new([32]byte), func(struct{}) { paceCollector() }, struct{}{})
 }
 
-func readBaseline(name string) (check.Baseline, error) {
+func readBaseline(name string) (finding.Baseline, error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, fmt.Errorf("baseline %s: %w", name, errors.Unwrap(err))
 	}
 	defer func() { _ = file.Close() }()
-	baseline, err := check.ReadBaseline(file)
+	baseline, err := finding.ReadBaseline(file)
 	if err != nil {
 		return nil, fmt.Errorf("baseline %s: %w", name, err)
 	}
@@ -215,7 +216,7 @@ func (in *inspection) claimBaseline() (*output.File, error) {
 	return file, nil
 }
 
-func writeBaseline(file *output.File, baseline check.Baseline) error {
+func writeBaseline(file *output.File, baseline finding.Baseline) error {
 	content, err := baseline.Bytes()
 	if err != nil {
 		return fmt.Errorf("--%s: %w", writeBaselineFlag, err)

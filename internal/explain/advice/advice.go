@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gojava/internal/classfile"
+	"gojava/internal/explain/history"
 	"gojava/internal/explain/search"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
@@ -69,7 +70,7 @@ type Adviser struct {
 	suffixes   map[*search.Path]*suffixIndex
 	listings   map[string]*listing // By folder.
 	views      map[*trace.Loader]view
-	releases   *history
+	releases   *history.History
 	entryNames map[string]bool // Of the places on the path.
 }
 
@@ -176,4 +177,12 @@ func Some(items []string, most int) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
 	}
 	return strings.Join(items, ", ")
+}
+
+// Counted returns a number with the noun that suits it.
+func Counted(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprint(n, " ", many)
 }

@@ -8,6 +8,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/explain/search"
+	"gojava/internal/explain/spelling"
 	"gojava/internal/trace"
 )
 
@@ -184,7 +185,7 @@ func (a *Adviser) missingModule(advice *Advice, f search.BootFault) {
 func (a *Adviser) misnamed(advice *Advice, m *search.Module, f search.BootFault) {
 	wanted, byFile := f.Name, search.NameFromFile(m.Source())
 	hasPackage := slices.Contains(m.Packages, strings.ReplaceAll(wanted, ".", "/"))
-	near, _ := newDictionary([]string{m.Name}).nearest(wanted, allowedEdits(wanted))
+	near, _ := spelling.New([]string{m.Name}).Nearest(wanted, spelling.AllowedEdits(wanted))
 	isLike := m.NamedByFile && (strings.HasPrefix(m.Name, wanted+".") || strings.HasSuffix(m.Name, "."+wanted) || strings.HasSuffix(wanted, "."+m.Name))
 	switch {
 	case f.Option == "-m" && m.Place.Has(search.ClassFile(wanted)):

@@ -6,6 +6,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/explain/search"
+	"gojava/internal/explain/spelling"
 )
 
 // This file lists the classes of places, to find a class that is not where it was looked for.
@@ -16,7 +17,7 @@ const mostFiles = 200_000
 // classes are the class files of one place.
 type classes struct {
 	names        []string
-	spellings    dictionary          // Of names. Nil until needed.
+	spellings    spelling.Dictionary // Of names. Nil until needed.
 	bySimpleName map[string][]string // The files.
 	packages     map[string]bool
 	byLibrary    map[string]int       // How many there are for each result of [LibraryOf]. Nil until needed.
@@ -64,13 +65,13 @@ func (a *Adviser) ClassCount(place *search.Place) int { return a.classesOf(place
 
 // nearName returns the class of a path that a name is a misspelling of, and its place, or nil.
 func (a *Adviser) nearName(path *search.Path, class string) (name string, where *search.Place) {
-	most := allowedEdits(class)
+	most := spelling.AllowedEdits(class)
 	for _, place := range path.Places {
 		all := a.classesOf(place)
 		if all.spellings == nil {
-			all.spellings = newDictionary(all.names)
+			all.spellings = spelling.New(all.names)
 		}
-		if near, edits := all.spellings.nearest(class, most); near != "" {
+		if near, edits := all.spellings.Nearest(class, most); near != "" {
 			name, where = near, place
 			most = edits - 1
 		}

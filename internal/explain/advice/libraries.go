@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"gojava/internal/classfile"
+	"gojava/internal/explain/spelling"
 	"gojava/internal/jni"
 	"gojava/internal/sys/c"
 	"gojava/internal/trace"
@@ -152,7 +153,7 @@ func (a *Adviser) noNativeCode(f *trace.Fault) Advice {
 // nearSymbol looks for the function that was meant to be a symbol.
 func nearSymbol(advice *Advice, library string, exported []string, symbol string) {
 	method := symbol[strings.LastIndexByte(symbol, '_'):]
-	near, _ := newDictionary(exported).nearest(symbol, allowedEdits(symbol))
+	near, _ := spelling.New(exported).Nearest(symbol, spelling.AllowedEdits(symbol))
 	for _, name := range exported {
 		if strings.HasPrefix(name, "_Z") && strings.Contains(name, fmt.Sprint(len(symbol), symbol)) {
 			advice.note("%s has it under C++'s name for it, %s.", library, name)

@@ -1,9 +1,6 @@
 package advice
 
 import (
-	"bytes"
-	"encoding/xml"
-	"io"
 	"slices"
 	"strings"
 
@@ -34,52 +31,6 @@ func rivalArtifacts(advice *Advice, winner, loser *search.Place) {
 	}
 }
 
-// A dependency is one that a POM declares. Its Version is empty if a parent POM has it.
-type dependency struct {
-	Group    string `xml:"groupId"`
-	Artifact string `xml:"artifactId"`
-	Version  string `xml:"version"`
-	Scope    string `xml:"scope"`
-	Optional string `xml:"optional"`
-}
-
-// dependencies returns what the POM in a JAR says that its code needs.
-func (a *Adviser) dependencies(place *search.Place) []dependency {
-	own, ok := place.Coordinates()
-	if !ok {
-		return nil
-	}
-	var pom struct {
-		Dependencies []dependency `xml:"dependencies>dependency"`
-		Properties   struct {
-			All []struct {
-				XMLName xml.Name
-				Value   string `xml:",chardata"`
-			} `xml:",any"`
-		} `xml:"properties"`
-	}
-	file, _ := a.Path.CopyIn(place, "META-INF/maven/"+own.Group+"/"+own.Artifact+"/pom.xml")
-	decoder := xml.NewDecoder(bytes.NewReader(bytes.ToValidUTF8(file.Data, nil))) // Coordinates are ASCII in any encoding.
-	decoder.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil }
-	if decoder.Decode(&pom) != nil {
-		return nil
-	}
-	pairs := []string{"${project.version}", own.Version, "${project.groupId}", own.Group}
-	for _, property := range pom.Properties.All {
-		pairs = append(pairs, "${"+property.XMLName.Local+"}", strings.TrimSpace(property.Value))
-	}
-	properties := strings.NewReplacer(pairs...)
-	all := slices.DeleteFunc(pom.Dependencies, func(d dependency) bool { return d.Scope == "test" })
-	for i := range all {
-		d := &all[i]
-		d.Group, d.Version = properties.Replace(d.Group), properties.Replace(properties.Replace(d.Version))
-		if strings.Contains(d.Version, "$") {
-			d.Version = ""
-		}
-	}
-	return all
-}
-
 // versionConflict explains a library that is not the version which its user was built with.
 func (a *Adviser) versionConflict(advice *Advice, user trace.Party, library *search.Place) {
 	caller := a.placeOf(user)
@@ -90,7 +41,7 @@ func (a *Adviser) versionConflict(advice *Advice, user trace.Party, library *sea
 	if !ok {
 		return
 	}
-	for _, d := range a.dependencies(caller) {
+	for _, d := range caller.Dependencies() {
 		if d.Group == found.Group && d.Artifact == found.Artifact && d.Version != "" && d.Version != found.Version {
 			advice.note("%s was built with %s:%s:%s, but %s is version %s.", caller.Name, d.Group, d.Artifact, d.Version, library.Name, found.Version)
 			advice.suggest("use version %s of %s:%s, as by pinning it in the build's dependency management.", d.Version, d.Group, d.Artifact)
@@ -116,7 +67,7 @@ func (a *Adviser) missingDependency(advice *Advice, path *search.Path, f *trace.
 		return
 	}
 	var names []string
-	for _, d := range a.dependencies(caller) {
+	for _, d := range caller.Dependencies() {
 		isPresent := func(p *search.Place) bool {
 			return strings.Contains(p.Name, d.Artifact) || slices.ContainsFunc(p.Artifacts(), func(c search.Coordinates) bool { return c.Artifact == d.Artifact })
 		}

@@ -64,7 +64,10 @@ func (a *Adviser) notFound(f *trace.Fault) Advice {
 	}
 	if advice.Fix == "" && len(namesakes) > 0 && !a.Brief {
 		advice.note("The same name is in another package: %s.", Some(namesakes, 3))
-		advice.suggest("if that is the class meant, use its full name; if it has moved, use versions that agree.")
+		// A library that carries a relocated copy of another does not stand in for that.
+		if f.User.Name == "" || f.ByName || !slices.ContainsFunc(namesakes, func(other string) bool { return strings.Contains(other, "."+class+" in ") }) {
+			advice.suggest("if that is the class meant, use its full name; if it has moved, use versions that agree.")
+		}
 	}
 	if advice.Fix == "" && !a.Brief {
 		a.misspelled(&advice, path, class)

@@ -3,82 +3,21 @@ package advice
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
-	"gojava/internal/classfile"
-	"gojava/internal/classpath"
+	"gojava/internal/explain/history"
 	"gojava/internal/jdk"
 	"gojava/internal/trace"
 )
 
 // This file explains code that was built for another release of Java.
 
-// A history is the public API of each release, which javac keeps in lib/ct.sym for --release. A member
-// such as "9AB/java.base/java/util/List.sig" is a class file without code. Its folder has a digit in base 36
-// for each release that it holds for.
-type history struct {
-	jar       *classpath.Jar
-	installed []jdk.JDK           // The oldest first.
-	members   map[string][]string // By internal name.
-	newest    jdk.Release         // The last release that it knows.
-}
-
-// history reads that of the newest JDK that is installed, which knows the most releases.
-func (a *Adviser) history() *history {
-	if a.releases != nil {
-		return a.releases
+func (a *Adviser) history() *history.History {
+	if a.releases == nil {
+		a.releases = history.Read(append(jdk.Installed(), a.Path.JDK))
 	}
-	h := &history{installed: append(jdk.Installed(), a.Path.JDK), members: map[string][]string{}}
-	slices.SortStableFunc(h.installed, func(a, b jdk.JDK) int { return cmp.Compare(a.Release, b.Release) })
-	a.releases = h
-	for _, j := range slices.Backward(h.installed) {
-		jar, err := classpath.OpenJar(filepath.Join(j.Home, "lib/ct.sym"))
-		if err != nil {
-			continue // A runtime without javac has none.
-		}
-		h.jar = jar
-		for member := range jar.Names() {
-			parts := strings.SplitN(member, "/", 3)
-			if class, ok := strings.CutSuffix(parts[len(parts)-1], ".sig"); ok && len(parts) == 3 {
-				h.members[class] = append(h.members[class], member)
-				h.newest = max(h.newest, slices.Max(append(releasesOf(member), 0)))
-			}
-		}
-		break
-	}
-	return h
-}
-
-func releasesOf(member string) (releases []jdk.Release) {
-	folder, _, _ := strings.Cut(member, "/")
-	for _, digit := range folder {
-		if release, err := strconv.ParseInt(string(digit), 36, 0); err == nil {
-			releases = append(releases, jdk.Release(release))
-		}
-	}
-	return releases
-}
-
-// has reports whether a release has a class and, unless the name is empty, a member that it declares or inherits.
-func (h *history) has(release jdk.Release, class, name, descriptor string) bool {
-	members := h.members[strings.ReplaceAll(class, ".", "/")]
-	i := slices.IndexFunc(members, func(member string) bool { return slices.Contains(releasesOf(member), release) })
-	if i < 0 || name == "" {
-		return i >= 0
-	}
-	data, _ := h.jar.Read(members[i]) // What cannot be read is no class file.
-	file, err := classfile.Parse(data, classfile.Options{Release: math.MaxUint16, Preview: true, Trusted: true})
-	if err != nil {
-		return false
-	}
-	if slices.ContainsFunc(declarations(file, name), func(d declaration) bool { return d.descriptor == descriptor }) {
-		return true
-	}
-	return name != classfile.InstanceInit && slices.ContainsFunc(supertypes(file), func(super string) bool { return h.has(release, super, name, descriptor) })
+	return a.releases
 }
 
 // otherRelease explains a class or member of the JDK that a later release has, or that an earlier one had.
@@ -87,24 +26,24 @@ func (a *Adviser) otherRelease(advice *Advice, f *trace.Fault) {
 		return
 	}
 	h, current := a.history(), a.Path.JDK.Release
-	if h.has(current, f.Class.Name, f.Name, f.Descriptor) {
+	if h.Has(current, f.Class.Name, f.Name, f.Descriptor) {
 		return
 	}
 	user := cmp.Or(a.Source(f.User), "the code that uses it")
-	for release := current + 1; release <= h.newest; release++ {
-		if !h.has(release, f.Class.Name, f.Name, f.Descriptor) {
+	for release := current + 1; release <= h.Newest; release++ {
+		if !h.Has(release, f.Class.Name, f.Name, f.Descriptor) {
 			continue
 		}
 		advice.note("It was added in Java %d, so %s was compiled against the library of a newer JDK.", release, user)
 		upgrade := fmt.Sprintf("install JDK %d or later", release)
-		if i := slices.IndexFunc(h.installed, func(j jdk.JDK) bool { return j.Release >= release }); i >= 0 {
-			upgrade = fmt.Sprintf("run on the installed JDK %d with --java-home %s", h.installed[i].Release, h.installed[i].Home)
+		if i := slices.IndexFunc(h.Installed, func(j jdk.JDK) bool { return j.Release >= release }); i >= 0 {
+			upgrade = fmt.Sprintf("run on the installed JDK %d with --java-home %s", h.Installed[i].Release, h.Installed[i].Home)
 		}
 		advice.suggest("%s, or compile it with --release %d; -source and -target alone do not choose the library.", upgrade, current)
 		return
 	}
-	for release := range min(current-1, h.newest).AndEarlier() {
-		if h.has(release, f.Class.Name, f.Name, f.Descriptor) {
+	for release := range min(current-1, h.Newest).AndEarlier() {
+		if h.Has(release, f.Class.Name, f.Name, f.Descriptor) {
 			advice.note("It left the JDK after release %d.", release)
 			advice.suggest("%s", a.portOrGoBack(f.User, release))
 			return
@@ -171,8 +110,8 @@ func (a *Adviser) portOrGoBack(user trace.Party, last jdk.Release) string {
 	if file := a.used(user); file != nil && int(file.Major) > last.ClassVersion() {
 		return fmt.Sprintf("%s, or compile it with --release %d and run on JDK %[2]d.", port, last)
 	}
-	if i := slices.IndexFunc(a.history().installed, func(j jdk.JDK) bool { return j.Release == last }); i >= 0 {
-		return fmt.Sprintf("%s, or run on JDK %d with --java-home %s.", port, last, a.history().installed[i].Home)
+	if i := slices.IndexFunc(a.history().Installed, func(j jdk.JDK) bool { return j.Release == last }); i >= 0 {
+		return fmt.Sprintf("%s, or run on JDK %d with --java-home %s.", port, last, a.history().Installed[i].Home)
 	}
 	return fmt.Sprintf("%s, or run on JDK %d.", port, last)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gojava/internal/explain/search"
+	"gojava/internal/explain/spelling"
 )
 
 // This file guesses what a missing entry of a path was meant to be, from the other files of its folder.
@@ -16,7 +17,7 @@ type listing struct {
 	names []string // In order.
 
 	// These have only the files that are not on the path.
-	spellings dictionary
+	spellings spelling.Dictionary
 	versions  map[string]string // The last file for each result of [withoutVersion].
 
 	meant map[string]string // The results of [Adviser.likeliest], by name.
@@ -45,7 +46,7 @@ func (a *Adviser) listingOf(folder string) *listing {
 			l.versions[withoutVersion(name)] = name
 		}
 	}
-	l.spellings = newDictionary(unused)
+	l.spellings = spelling.New(unused)
 	a.listings[folder] = l
 	return l
 }
@@ -70,11 +71,11 @@ func (a *Adviser) likeliest(place *search.Place) string {
 	l := a.listingOf(folder)
 	meant, known := l.meant[name]
 	if _, exists := slices.BinarySearch(l.names, name); !known && !exists {
-		edits := allowedEdits(name)
+		edits := spelling.AllowedEdits(name)
 		if len(l.meant) >= mostCloseLooks {
 			edits = 1
 		}
-		meant, _ = l.spellings.nearest(name, edits)
+		meant, _ = l.spellings.Nearest(name, edits)
 		if meant == "" {
 			meant = l.versions[withoutVersion(name)]
 		}

@@ -77,7 +77,7 @@ func TestFixesAreTried(t *testing.T) {
 
 func TestOtherReleases(t *testing.T) {
 	a := adviserFor(t, "")
-	if a.history().newest < 17 {
+	if a.history().Newest < 17 {
 		t.Skip("no installed JDK knows the API of Java 17")
 	}
 	for _, tt := range []struct {

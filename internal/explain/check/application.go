@@ -10,6 +10,7 @@ import (
 	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/explain/advice"
+	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/search"
 	"gojava/internal/loader"
 	"gojava/internal/trace"
@@ -21,7 +22,7 @@ import (
 func (c *checker) readDescriptors() {
 	entries, bad := c.path.Entries()
 	for _, d := range bad {
-		c.report(&Finding{Kind: BadDescriptor, Source: d.Place.Name, Subject: d.File, Advice: advice.Advice{
+		c.report(&finding.Finding{Kind: finding.BadDescriptor, Source: d.Place.Name, Subject: d.File, Advice: advice.Advice{
 			Reason: fmt.Sprintf("%s is unusable: %v.", d.File, d.Err), Fix: "correct the file.",
 		}})
 	}
@@ -34,7 +35,7 @@ func (c *checker) readDescriptors() {
 		case len(c.placesOf(strings.ReplaceAll(entry.Class, ".", "/"))) > 0:
 			c.entries = append(c.entries, entry)
 		case !entry.Optional:
-			f := &Finding{Kind: MissingClass, Source: entry.Place.Name, Subject: entry.Class, Error: "java.lang.ClassNotFoundException", Advice: adviser.Absent(entry.Class)}
+			f := &finding.Finding{Kind: finding.MissingClass, Source: entry.Place.Name, Subject: entry.Class, Error: "java.lang.ClassNotFoundException", Advice: adviser.Absent(entry.Class)}
 			f.Reason = fmt.Sprintf("%s, which %s names as %s", entry.Class, entry.File, entry.Role)
 			if f.Fix == "" {
 				f.Fix = fmt.Sprintf("correct the name in %s, or add the JAR that has the class.", entry.File)
@@ -131,18 +132,18 @@ func (r *reach) enterClass(name string, optional bool) {
 }
 
 // isOfStandIn reports whether a finding may come only of the empty classes that stand in for a container's.
-func (c *checker) isOfStandIn(f *Finding) bool {
-	if app := c.path.Application; app == nil || !app.IsWeb() || app.HasContainer || f.fault == nil {
+func (c *checker) isOfStandIn(f *finding.Finding) bool {
+	if app := c.path.Application; app == nil || !app.IsWeb() || app.HasContainer || f.Fault == nil {
 		return false
 	}
 	name := internalName(f.Subject)
 	subject := c.app.Loaded(name)
 	switch {
 	case search.IsContainerClass(name):
-		return f.fault.Class.Source == search.StandInName
+		return f.Fault.Class.Source == search.StandInName
 	case subject == nil:
 		return false
-	case f.Kind == VerifyError:
+	case f.Kind == finding.VerifyError:
 		return namesContainer(subject)
 	}
 	for super := range subject.Supertypes() {
@@ -182,7 +183,7 @@ func (c *checker) noteUnread() (packed int) {
 		if c.path.IsApplication(place.Name) && app == nil {
 			why = "Only its own loader searches the archives in it; check it with: gojava check " + place.Name
 		}
-		c.leftUnread(fmt.Sprintf("%s in %s", advice.Some(inner, mostAlike), place.Name), why)
+		c.leftUnread(fmt.Sprintf("%s in %s", advice.Some(inner, 3), place.Name), why)
 		if app == nil && place == c.home() {
 			packed += c.countClasses(place, inner)
 		}
@@ -201,7 +202,7 @@ func (c *checker) noteUnreadOfWeb(app *search.Application) {
 		}
 	}
 	if pages > 0 {
-		c.leftUnread(counted(pages, "JSP file", "JSP files"), "They are compiled only by the container.")
+		c.leftUnread(advice.Counted(pages, "JSP file", "JSP files"), "They are compiled only by the container.")
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 
 	"gojava/internal/config"
+	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/check/guard"
 	"gojava/internal/explain/search"
 )
@@ -44,8 +45,6 @@ type checker struct {
 	whole bool // Every class was checked.
 	large bool // The entry points reach too much for each trial to start there.
 
-	refusals []string // The classes that were reached, and whose initialisers reject the path.
-
 	lookups lookups
 	entries []search.Entry // The classes that descriptors name, and that exist.
 
@@ -54,7 +53,7 @@ type checker struct {
 }
 
 // Run checks a path, which must be that of the configuration.
-func Run(path *search.Path, cfg *config.Config, options Options) (_ *Result, err error) {
+func Run(path *search.Path, cfg *config.Config, options Options) (_ *finding.Result, err error) {
 	defer options.show("")
 	options.show("Listing the classes")
 	path.ListFolders()

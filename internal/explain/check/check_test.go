@@ -3,7 +3,6 @@ package check
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"runtime"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/classfile/writer"
 	"gojava/internal/config"
+	"gojava/internal/explain/check/finding"
 	et "gojava/internal/explain/explaintest"
 	"gojava/internal/explain/search"
 	"gojava/internal/loader"
@@ -19,7 +19,7 @@ import (
 
 const object = classfile.ObjectClass
 
-func run(t *testing.T, cfg *config.Config, main string) *Result {
+func run(t *testing.T, cfg *config.Config, main string) *finding.Result {
 	t.Helper()
 	path, err := search.New(cfg)
 	if err != nil {
@@ -33,13 +33,13 @@ func run(t *testing.T, cfg *config.Config, main string) *Result {
 }
 
 // inJar checks one JAR.
-func inJar(t *testing.T, main string, members ...et.File) *Result {
+func inJar(t *testing.T, main string, members ...et.File) *finding.Result {
 	t.Helper()
 	return run(t, et.Layout(t, "app.jar", et.Jar(t, "app.jar", members...)), main)
 }
 
 // brief returns a phrase for each finding, such as "missing-class Gone <- Main".
-func brief(r *Result) string {
+func brief(r *finding.Result) string {
 	var lines []string
 	for _, f := range r.Findings {
 		line := fmt.Sprint(f.Kind, " ", f.Subject)
@@ -116,7 +116,7 @@ func TestOnlyClassesPastTheDepthLimitFail(t *testing.T) {
 }
 
 // allocated returns how many bytes of Go's heap a check allocates, which stands for its work.
-func allocated(t *testing.T, cfg *config.Config) (*Result, uint64) {
+func allocated(t *testing.T, cfg *config.Config) (*finding.Result, uint64) {
 	t.Helper()
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
@@ -192,7 +192,7 @@ func TestBaselineAcceptsOnlyKnownUsers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	baseline, err := ReadBaseline(bytes.NewReader(saved))
+	baseline, err := finding.ReadBaseline(bytes.NewReader(saved))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -201,21 +201,4 @@ func TestBaselineAcceptsOnlyKnownUsers(t *testing.T) {
 	if got := brief(result); got != "missing-class Gone <- New" || result.Stale != 0 {
 		t.Errorf("got %q in %+v", got, result)
 	}
-}
-
-type endless struct{}
-
-func (endless) Read(p []byte) (int, error) { return len(p), nil }
-
-func TestBaselineLimits(t *testing.T) {
-	for want, file := range map[string]io.Reader{
-		"limit of 64 MiB":         endless{},
-		"max depth":               strings.NewReader(strings.Repeat("[", 1<<20)),
-		"entry 1 needs a subject": strings.NewReader(`{"v": 1, "accepted": [{}, 2]}`),
-	} {
-		_, err := ReadBaseline(file)
-		et.Contains(t, fmt.Sprint(err), want)
-	}
-	_, err := Baseline{{Kind: MissingClass, Subject: strings.Repeat("a", maxBaselineBytes)}: true}.Bytes()
-	et.Contains(t, fmt.Sprint(err), "limit of 64 MiB")
 }

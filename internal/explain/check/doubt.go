@@ -5,54 +5,44 @@ import (
 
 	"gojava/internal/class"
 	"gojava/internal/classfile"
+	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/check/guard"
 	"gojava/internal/throw"
 )
 
-// A Doubt is why a failure is not certain. The JSON has these words.
-type Doubt string
-
-// The doubts.
-const (
-	Certain   Doubt = ""
-	Suspected Doubt = "suspected" // It is no error of linkage.
-	Caught    Doubt = "caught"    // A handler that is far off, or that takes anything, lets the program go on.
-	Guessed   Doubt = "guessed"   // It is reached only through an object that may never be made.
-	Guarded   Doubt = "guarded"   // The program expects it: the reference is optional.
-	Unreached Doubt = "unreached" // No entry point is known to lead there.
-)
-
 // doubts returns them all. Of two that one class gives for one fault, the earlier counts.
-func doubts() []Doubt { return []Doubt{Certain, Suspected, Caught, Guessed, Guarded, Unreached} }
+func doubts() []finding.Doubt {
+	return []finding.Doubt{finding.Certain, finding.Suspected, finding.Caught, finding.Guessed, finding.Guarded, finding.Unreached}
+}
 
 // nearCalls is how many calls may lie between a handler and an error that it is meant for.
 const nearCalls = 2
 
 // doubtAt weighs an error at a point, by the handlers and guesses on the way there.
-func (e examiner) doubtAt(at point, thrown throw.Class) Doubt {
+func (e examiner) doubtAt(at point, thrown throw.Class) finding.Doubt {
 	if at.skipped || e.following == nil && at.method != nil && e.isSkipped(at) {
-		return Guarded
+		return finding.Guarded
 	}
 	if at.method != nil && e.guards.Remembers(at.method, at.bci, thrown) {
-		return Guarded
+		return finding.Guarded
 	}
-	doubt := Certain
+	doubt := finding.Certain
 	if e.following == nil && e.reach != nil {
-		doubt = Unreached
+		doubt = finding.Unreached
 	}
 	calls := 0
 	for p := &at; p != nil; p = p.from {
 		if p.guessed {
-			return Guessed
+			return finding.Guessed
 		}
 		if p.method == nil {
 			continue
 		}
 		switch catch := e.guards.Catches(p.method, p.bci, thrown); {
 		case catch == guard.Deliberate && calls <= nearCalls:
-			return Guarded
-		case doubt == Certain && (catch == guard.Deliberate || catch == guard.Swallowed && calls <= nearCalls):
-			return Caught
+			return finding.Guarded
+		case doubt == finding.Certain && (catch == guard.Deliberate || catch == guard.Swallowed && calls <= nearCalls):
+			return finding.Caught
 		}
 		calls++
 	}

@@ -56,12 +56,21 @@ func (w *world) supertypesOf(name string) (named supertypes) {
 // rememberFailure returns why a class outside the JDK does not load, if it does not, and records
 // that for the class and its supertypes.
 func (e examiner) rememberFailure(name string) *throw.Exception {
-	w := hierarchyWalk{examiner: e}
-	w.visit(name)
+	if e.isUnsettled(name) {
+		e.Blocking(e.walking.Lock)
+		defer e.walking.Unlock()
+		w := hierarchyWalk{examiner: e}
+		w.visit(name)
+	}
 	if failure := e.failureOf(name); failure != nil {
 		return failure.err
 	}
 	return nil
+}
+
+// isUnsettled reports whether a class outside the JDK is neither loaded nor known to fail.
+func (w *world) isUnsettled(name string) bool {
+	return w.failureOf(name) == nil && w.app.Loaded(name) == nil && len(w.holders[classfile.ToUTF8(name)]) > 0
 }
 
 // A hierarchyWalk visits supertypes first. An attempt that starts at the subclass also fails for its own
@@ -82,7 +91,7 @@ func (w *hierarchyWalk) visit(name string) (lowest int) {
 	if earlier, ok := w.positions[name]; ok {
 		return earlier
 	}
-	if w.failureOf(name) != nil || w.app.Loaded(name) != nil || len(w.holders[classfile.ToUTF8(name)]) == 0 {
+	if !w.isUnsettled(name) {
 		return position
 	}
 	found := w.winner(name)

@@ -5,9 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/explain/advice"
+	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/search"
+	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
 
@@ -54,7 +57,7 @@ func (c *checker) checkInitializer(place *search.Place, file *classfile.File) {
 		if sub := c.path.ClassIn(place, classfile.ToUTF8(target)); sub != nil && hasOwnEntrance(sub) && c.extends(place, sub, file.Name) {
 			super, name := classfile.BinaryName(classfile.ToUTF8(file.Name)), classfile.BinaryName(classfile.ToUTF8(target))
 			site := trace.Site{Class: super, Method: classfile.ClassInit, Line: max(0, code.Line(use.BCI))}
-			c.warn(&Finding{Kind: InitializerCycle, Source: place.Name, Subject: super, Users: []trace.Cause{{Reason: reason, Site: site}}, Advice: advice.Advice{
+			c.warn(&finding.Finding{Kind: finding.InitializerCycle, Source: place.Name, Subject: super, Users: []trace.Cause{{Reason: reason, Site: site}}, Advice: advice.Advice{
 				Reason: fmt.Sprintf("The static initialiser of %s uses its subclass %s. Two threads that start one at each class can deadlock.", super, name),
 				Fix:    fmt.Sprintf("move that use to a separate class, or use %s once before the threads start.", super),
 			}})
@@ -79,4 +82,22 @@ func (c *checker) extends(place *search.Place, sub *classfile.File, super string
 		sub = c.path.ClassIn(place, classfile.ToUTF8(sub.Super))
 	}
 	return false
+}
+
+// checkRefusal warns of an initialiser that links, but that tests which classes are present and then throws.
+func (r *reach) checkRefusal(at point, initializer *class.Method) {
+	if !r.guards.Refuses(initializer) {
+		return
+	}
+	if doubt := r.doubtAt(at, throw.ExceptionInInitializerError); doubt == finding.Guarded || doubt == finding.Guessed {
+		return
+	}
+	name := strings.Clone(initializer.Class.String())
+	r.warn(&finding.Finding{
+		Kind: finding.RefusedPath, Source: initializer.Class.Source, Subject: name, Error: throw.ExceptionInInitializerError.String(), Chain: at.chain(),
+		Advice: advice.Advice{
+			Reason: fmt.Sprintf("The static initialiser of %s tests which classes are present, and on this path it throws.", name),
+			Fix:    "run the program and read that exception, which should name what it lacks or cannot stand beside.",
+		},
+	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/explain/advice"
+	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/search"
 	"gojava/internal/throw"
 )
@@ -22,12 +23,12 @@ func (c *checker) checkLayout(names []string) {
 			if place.Via != nil {
 				group = place.Via
 			}
-			c.report(&Finding{Kind: DeadEntry, Source: group.Name, Subject: place.Name, Advice: adviser.DeadEntry(place)})
+			c.report(&finding.Finding{Kind: finding.DeadEntry, Source: group.Name, Subject: place.Name, Advice: adviser.DeadEntry(place)})
 		}
 	}
 	for _, ignored := range c.path.Ignored {
 		if place := c.path.Open(ignored); ignored != "" && ignored != "." && c.path.PlaceOf(place.Real) == nil {
-			c.report(&Finding{Kind: DeadEntry, Source: c.path.Jar, Subject: ignored, Advice: advice.Advice{
+			c.report(&finding.Finding{Kind: finding.DeadEntry, Source: c.path.Jar, Subject: ignored, Advice: advice.Advice{
 				Reason: ignored + " is never searched, as -jar overrides both -cp and CLASSPATH.",
 				Fix:    "name it in the Class-Path of the JAR's manifest, or put both on -cp and name the main class.",
 			}})
@@ -76,10 +77,10 @@ func (c *checker) compare(name string, places []*search.Place) {
 	}
 	winner := search.Winner(copies)
 	for _, loser := range copies {
-		f := &Finding{Kind: Duplicate, Source: loser.Source, Subject: classfile.BinaryName(name)}
+		f := &finding.Finding{Kind: finding.Duplicate, Source: loser.Source, Subject: classfile.BinaryName(name)}
 		switch {
 		case winner < 0:
-			f.Kind, f.Advice = Misplaced, advice.Advice{
+			f.Kind, f.Advice = finding.Misplaced, advice.Advice{
 				Reason: fmt.Sprintf("Its package belongs to module %s, so it is never looked for here.", loser.HiddenBy),
 				Fix:    "use a version of the library that is meant for this JDK.",
 			}
@@ -114,8 +115,8 @@ func (c *checker) checkSealing(pkg string, places []*search.Place) {
 		others := slices.DeleteFunc(slices.Clone(places), func(p *search.Place) bool { return p == sealer || p.Loader != sealer.Loader })
 		if len(others) > 0 {
 			name := classfile.BinaryName(pkg)
-			c.report(&Finding{
-				Kind: SealedPackage, Source: sealer.Name, Subject: name, Error: throw.SecurityException.String(), Advice: advice.SplitSeal(name, sealer, others),
+			c.report(&finding.Finding{
+				Kind: finding.SealedPackage, Source: sealer.Name, Subject: name, Error: throw.SecurityException.String(), Advice: advice.SplitSeal(name, sealer, others),
 			})
 			return
 		}

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 
+	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/search"
 )
 
@@ -13,15 +14,15 @@ func (c *checker) checkBootLayer() (starts bool) {
 	}
 	adviser := c.adviser()
 	for _, fault := range c.path.Modules.Faults {
-		f := &Finding{Kind: InvalidModule, Source: "the command line", Subject: fault.Name, Error: "java.lang.module.FindException", Advice: adviser.BootFault(fault)}
+		f := &finding.Finding{Kind: finding.InvalidModule, Source: "the command line", Subject: fault.Name, Error: "java.lang.module.FindException", Advice: adviser.BootFault(fault)}
 		if fault.Module != nil {
 			f.Source = fault.Module.Source()
 		}
 		switch fault.Problem {
 		case search.ModuleMissing:
-			f.Kind = MissingModule
+			f.Kind = finding.MissingModule
 		case search.SplitPackage:
-			f.Kind, f.Error = SplitPackage, "java.lang.module.ResolutionException"
+			f.Kind, f.Error = finding.SplitPackage, "java.lang.module.ResolutionException"
 		case search.ModuleCycle, search.ServiceUnseen:
 			f.Error = "java.lang.module.ResolutionException"
 		case search.ProhibitedPackage:

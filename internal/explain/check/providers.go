@@ -9,6 +9,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/explain/advice"
+	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/search"
 	"gojava/internal/trace"
 )
@@ -133,9 +134,9 @@ func vendorOf(name string) string {
 	return strings.Join(parts[:min(2, len(parts))], "/")
 }
 
-func (p candidate) warning() *Finding {
+func (p candidate) warning() *finding.Finding {
 	class, place, service := classfile.BinaryName(p.name), p.place, p.service
-	return &Finding{Kind: UnlistedProvider, Source: place.Name, Subject: class, Users: []trace.Cause{p.asker}, Advice: advice.Advice{
+	return &finding.Finding{Kind: finding.UnlistedProvider, Source: place.Name, Subject: class, Users: []trace.Cause{p.asker}, Advice: advice.Advice{
 		Reason: fmt.Sprintf("%s could provide %s, but nothing lists it, so it is never found.", class, service),
 		Fix:    "if it is meant to be found, " + advice.ListingFix(service, class, place),
 	}}

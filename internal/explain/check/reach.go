@@ -5,6 +5,7 @@ import (
 
 	"gojava/internal/class"
 	"gojava/internal/classfile"
+	"gojava/internal/explain/check/finding"
 	"gojava/internal/ir"
 	"gojava/internal/loader"
 	"gojava/internal/throw"
@@ -194,9 +195,7 @@ func (r *reach) initialize(at point, c *class.Class) {
 	}
 	if initializer := c.DeclaredMethod(classfile.ClassInit, "()V"); initializer != nil {
 		r.enter(at, initializer)
-		if r.guards.Refuses(initializer) {
-			r.refusals = append(r.refusals, strings.Clone(c.String()))
-		}
+		r.checkRefusal(at, initializer)
 	}
 }
 
@@ -247,7 +246,7 @@ func (r *reach) instantiate(at point, c *class.Class) {
 	if !c.IsInterface() || c.HasDefaults() {
 		r.initialize(at, c)
 	}
-	if at.hurdles > 0 && r.doubtAt(at, throw.NoClassDefFoundError) != Certain {
+	if at.hurdles > 0 && r.doubtAt(at, throw.NoClassDefFoundError) != finding.Certain {
 		r.use(c).doubtful = &at
 	}
 	for super := range c.Supertypes() {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gojava/internal/explain/advice"
+	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/search"
 	"gojava/internal/trace"
 )
@@ -76,7 +77,7 @@ func (c *checker) compareResource(file string, home *search.Place) {
 		if bytes.Equal(loser.Data, winner.Data) {
 			continue
 		}
-		f := &Finding{Kind: HiddenResource, Source: loser.Source, Subject: file, Winner: winner.Source, Advice: advice.Advice{
+		f := &finding.Finding{Kind: finding.HiddenResource, Source: loser.Source, Subject: file, Winner: winner.Source, Advice: advice.Advice{
 			Reason: fmt.Sprintf("%s of %s is never read: %s comes first, and has another.", file, loser.Source, winner.Source),
 			Fix:    fmt.Sprintf("if this one is meant, put %s before %s, or give the file a name of its own.", loser.Source, winner.Source),
 		}}

@@ -8,52 +8,24 @@ import (
 	"strings"
 
 	"gojava/internal/explain/advice"
+	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/search"
-	"gojava/internal/jdk"
 	"gojava/internal/trace"
 )
 
 func (c *checker) adviser() *advice.Adviser { return &advice.Adviser{Path: c.path, Brief: true} }
 
-// A Result is the outcome of a check.
-type Result struct {
-	Version     int         `json:"v"`
-	JDK         jdk.Release `json:"jdk"`
-	Main        string      `json:"main,omitempty"`
-	Classes     int         `json:"classes"`
-	Skipped     int         `json:"skipped"` // Classes that an archive keeps for a loader of its own.
-	Findings    []*Finding  `json:"findings"`
-	Application string      `json:"application,omitempty"` // The WAR or launched JAR.
-	Packed      int         `json:"-"`                     // The classes in archives that the main class's JAR holds, and that were left unread.
-	// Warnings are suspicions, and Optional the failures that the program guards against. Neither
-	// changes the exit status, and a new baseline does not list them.
-	Warnings []*Finding `json:"warnings"`
-	Optional []*Finding `json:"optional"`
-	Unread   []Unread   `json:"unread"`
-	// Accepted counts the findings that a baseline has taken out, and Stale its entries that matched none.
-	Accepted int `json:"accepted"`
-	Stale    int `json:"stale"`
-	Ignored  int `json:"ignored"` // The findings and warnings that [Result.Ignore] has taken out.
-
-	application map[string]bool // The sources that the user builds, as far as can be told.
-	ignored     Baseline
-	whole       bool // Every class was checked, also if there is a main class.
-}
-
-// formatVersion is the version of the JSON form of a Result.
-const formatVersion = 1
-
-func (c *checker) result(classes int) *Result {
-	r := &Result{
-		Version: formatVersion, JDK: c.path.JDK.Release, Main: c.Main, Classes: classes, application: c.application(), whole: c.whole,
-		Findings: []*Finding{}, Warnings: []*Finding{}, Optional: []*Finding{}, Unread: append([]Unread{}, c.found.unread...),
+func (c *checker) result(classes int) *finding.Result {
+	r := &finding.Result{
+		Version: finding.FormatVersion, JDK: c.path.JDK.Release, Main: c.Main, Classes: classes, Own: c.application(), Whole: c.whole,
+		Findings: []*finding.Finding{}, Warnings: []*finding.Finding{}, Optional: []*finding.Finding{}, Unread: append([]finding.Unread{}, c.found.unread...),
 	}
 	if app := c.path.Application; app != nil {
 		r.Application = app.Root.Name
 	}
-	var all []*Finding
+	var all []*record
 	for _, f := range c.weighed() {
-		if r.whole && isPacked(f) {
+		if r.Whole && isPacked(f) {
 			r.Classes, r.Skipped = r.Classes-1, r.Skipped+1
 		} else {
 			all = append(all, f)
@@ -64,22 +36,22 @@ func (c *checker) result(classes int) *Result {
 	c.sort(all) // The reason breaks ties.
 	for _, f := range all {
 		switch f.Doubt {
-		case Certain:
-			r.Findings = append(r.Findings, f)
-		case Guarded:
-			r.Optional = append(r.Optional, f)
+		case finding.Certain:
+			r.Findings = append(r.Findings, &f.Finding)
+		case finding.Guarded:
+			r.Optional = append(r.Optional, &f.Finding)
 		default:
-			r.Warnings = append(r.Warnings, f)
+			r.Warnings = append(r.Warnings, &f.Finding)
 		}
 	}
 	return r
 }
 
 // weighed returns a finding for each fault and each doubt that its users have.
-func (c *checker) weighed() (all []*Finding) {
+func (c *checker) weighed() (all []*record) {
 	for f := range maps.Values(c.found.byKey) {
 		switch {
-		case f.Kind == NoNativeCode && c.loadsLibrary.Load():
+		case f.Kind == finding.NoNativeCode && c.loadsLibrary.Load():
 		case f.uses == nil:
 			all = append(all, f)
 		default:
@@ -89,7 +61,7 @@ func (c *checker) weighed() (all []*Finding) {
 	return all
 }
 
-func (c *checker) split(f *Finding) (parts []*Finding) {
+func (c *checker) split(f *record) (parts []*record) {
 	uses := slices.SortedFunc(maps.Values(f.uses), func(a, b *use) int { return strings.Compare(a.cause.Class, b.cause.Class) })
 	for _, doubt := range doubts() {
 		alike := slices.DeleteFunc(slices.Clone(uses), func(u *use) bool { return u.doubt != doubt })
@@ -97,7 +69,8 @@ func (c *checker) split(f *Finding) (parts []*Finding) {
 			continue
 		}
 		part := *f
-		part.Doubt, part.Sources = doubt, map[string]string{}
+		part.Doubt = doubt
+		part.Sources, part.Chains = map[string]string{}, map[string][]trace.Site{}
 		if len(alike) > 1 && alike[0].cause.Class == "" {
 			alike = alike[1:]
 		}
@@ -109,6 +82,7 @@ func (c *checker) split(f *Finding) (parts []*Finding) {
 		for _, u := range slices.Concat([]*use{first}, slices.DeleteFunc(alike, func(u *use) bool { return u == first })) {
 			if u.cause.Class != "" {
 				part.Users = append(part.Users, u.cause)
+				part.Chains[u.cause.Class] = u.chain
 			}
 			for _, site := range append(slices.Clip(u.chain), u.cause.Site) {
 				if source := c.sourceOf(slashed(site.Class)); source != "" {
@@ -121,13 +95,13 @@ func (c *checker) split(f *Finding) (parts []*Finding) {
 	return parts
 }
 
-func (c *checker) sort(all []*Finding) {
+func (c *checker) sort(all []*record) {
 	position := map[string]int{}
 	for i, place := range slices.Backward(c.path.Places) {
 		position[place.Name] = i
 	}
-	order := kinds()
-	slices.SortFunc(all, func(a, b *Finding) int {
+	order := finding.Kinds()
+	slices.SortFunc(all, func(a, b *record) int {
 		if a.Source != b.Source {
 			return cmp.Or(cmp.Compare(position[a.Source], position[b.Source]), strings.Compare(a.Source, b.Source))
 		}
@@ -146,35 +120,40 @@ func (c *checker) application() map[string]bool {
 	return sources
 }
 
+// rivals are two sources that have some class in common.
+type rivals struct{ winner, loser string }
+
 // advise words the findings, and tries each change of the path that a fix proposes.
-func (c *checker) advise(all []*Finding) {
+func (c *checker) advise(all []*record) {
 	trial := c.newTrial()
 	adviser := c.adviser()
 	adviser.Breaks = trial.Breaks
-	broken := map[string]bool{} // The sources of the classes that are at fault for certain.
-	needy := map[string]bool{}  // Those that miss a class.
+	broken := map[rivals]bool{} // With a class in common whose winning copy is at fault for certain.
+	needy := map[string]bool{}  // The sources that miss a class.
 	for _, f := range all {
-		if f.fault != nil && f.Doubt == Certain {
-			broken[f.fault.Class.Source] = true
-			needy[f.Source] = needy[f.Source] || f.Kind == MissingClass
+		if f.Fault != nil && f.Doubt == finding.Certain {
+			for _, holder := range c.holders[slashed(f.Fault.Class.Name)] {
+				broken[rivals{f.Fault.Class.Source, holder.Name}] = true
+			}
+			needy[f.Source] = needy[f.Source] || f.Kind == finding.MissingClass
 		}
 	}
-	explained := map[string]*Finding{} // The first of each circle.
+	explained := map[string]*record{} // The first of each circle.
 	for _, f := range all {
-		circle, circular := "", f.fault != nil && f.fault.Problem == trace.Circular
+		circle, circular := "", f.Fault != nil && f.Fault.Problem == trace.Circular
 		if first, ok := c.circles.Load(f.Subject); ok && circular {
 			circle = first.(string)
 		}
 		switch first := explained[circle]; {
 		case first != nil:
 			f.Advice = advice.Advice{Reason: fmt.Sprintf("%s is its own supertype, in one circle with %s.", f.Subject, first.Subject), Fix: first.Fix}
-		case f.fault != nil:
+		case f.Fault != nil:
 			f.Advice = explain(adviser, f)
-		case f.Kind == Duplicate:
-			trial.vetDuplicate(f, c.path)
+		case f.Kind == finding.Duplicate:
+			trial.vetDuplicate(&f.Finding, c.path)
 		}
-		if f.Doubt == Certain && c.reach != nil && c.isHarmless(f, trial, broken, needy) {
-			f.Doubt = Suspected
+		if f.Doubt == finding.Certain && c.reach != nil && c.isHarmless(f, trial, broken, needy) {
+			f.Doubt = finding.Suspected
 		}
 		if circle != "" && explained[circle] == nil {
 			explained[circle] = f
@@ -184,11 +163,11 @@ func (c *checker) advise(all []*Finding) {
 
 // isHarmless reports whether a fault of layout is seen to break nothing that the entry points reach, and
 // is not the user's own to mend.
-func (c *checker) isHarmless(f *Finding, trial *Trial, broken, needy map[string]bool) bool {
+func (c *checker) isHarmless(f *record, trial *Trial, broken map[rivals]bool, needy map[string]bool) bool {
 	switch {
-	case f.Kind == DeadEntry: // In a library's manifest.
+	case f.Kind == finding.DeadEntry: // In a library's manifest.
 		return f.Source != f.Subject && f.Source != c.path.Jar && !needy[f.Source]
-	case f.Kind != Duplicate || c.path.Application == nil || broken[f.Winner]:
+	case f.Kind != finding.Duplicate || c.path.Application == nil || broken[rivals{f.Winner, f.Source}]:
 		return false
 	case !c.path.Application.IsWeb():
 		return true
@@ -207,24 +186,24 @@ func (c *checker) isHarmless(f *Finding, trial *Trial, broken, needy map[string]
 }
 
 // isPacked reports whether a finding is only a class that an archive keeps for a loader of its own.
-func isPacked(f *Finding) bool {
-	if f.Kind != Misplaced || f.fault == nil || len(f.Users) > 0 {
+func isPacked(f *record) bool {
+	if f.Kind != finding.Misplaced || f.Fault == nil || len(f.Users) > 0 {
 		return false
 	}
-	prefix, below := strings.CutSuffix(search.ClassFile(f.Subject), "/"+f.fault.Name+".class")
+	prefix, below := strings.CutSuffix(search.ClassFile(f.Subject), "/"+f.Fault.Name+".class")
 	return below && strings.Contains(prefix, "-INF")
 }
 
-func explain(adviser *advice.Adviser, f *Finding) advice.Advice {
-	if f.Kind == NoNativeCode {
+func explain(adviser *advice.Adviser, f *record) advice.Advice {
+	if f.Kind == finding.NoNativeCode {
 		return advice.Advice{
-			Reason: fmt.Sprintf("The %s of %s is native, and no code that was checked loads a library.", advice.Member(f.fault), f.Subject),
+			Reason: fmt.Sprintf("The %s of %s is native, and no code that was checked loads a library.", advice.Member(f.Fault), f.Subject),
 			Fix:    "call System.loadLibrary before it, or add the JAR that does.",
 		}
 	}
 	// The users are listed, so the advice names one only if it is alone.
-	fault := *f.fault
-	if f.Kind != Unimplemented && fault.Problem != trace.Sealed && fault.Problem != trace.Constraint {
+	fault := *f.Fault
+	if f.Kind != finding.Unimplemented && fault.Problem != trace.Sealed && fault.Problem != trace.Constraint {
 		fault.User.Name = ""
 		if len(f.Users) == 1 {
 			fault.User.Name = f.Users[0].Class

@@ -6,6 +6,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/explain/advice"
+	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/search"
 	"gojava/internal/trace"
 )
@@ -21,11 +22,11 @@ func (c *checker) checkUses(source, service string, asker trace.Cause, certain b
 		return
 	}
 	name := classfile.BinaryName(service)
-	c.judge(certain, &Finding{Kind: BrokenService, Source: source, Subject: name, Error: serviceError, Users: []trace.Cause{asker}, Advice: advice.MissingUses("module "+m.Name, name)})
+	c.judge(certain, &finding.Finding{Kind: finding.BrokenService, Source: source, Subject: name, Error: serviceError, Users: []trace.Cause{asker}, Advice: advice.MissingUses("module "+m.Name, name)})
 }
 
 // judge records a finding if it is certain, and else a warning.
-func (c *checker) judge(certain bool, f *Finding) {
+func (c *checker) judge(certain bool, f *finding.Finding) {
 	if certain {
 		c.report(f)
 	} else {
@@ -72,7 +73,7 @@ func (s *serviceCheck) checkFile(place *search.Place, file search.ServiceFile) {
 	}
 	if !s.exists(file.Service) { // Many files there are for a library that is absent, or are no lists of providers.
 		if moved := s.advice.Relocated(place, file.Service); moved != "" && s.path.Count(search.ServicesFolder+moved) == 0 {
-			s.warn(&Finding{Kind: BrokenService, Source: place.Name, Subject: name, Advice: advice.RelocatedService(place, name, moved)})
+			s.warn(&finding.Finding{Kind: finding.BrokenService, Source: place.Name, Subject: name, Advice: advice.RelocatedService(place, name, moved)})
 		}
 		return
 	}
@@ -91,25 +92,25 @@ func (s *serviceCheck) checkFile(place *search.Place, file search.ServiceFile) {
 		switch {
 		case isLoaded && asker.Reason == trace.Service:
 			s.judge(file.Service != driverService, f)
-		case f.Kind == MissingClass: // A class literal often goes to ServiceLoader by way of another method.
+		case f.Kind == finding.MissingClass: // A class literal often goes to ServiceLoader by way of another method.
 			s.judge(isLoaded, f)
 		}
 	}
 }
 
 // checkProvider returns what ServiceLoader would refuse in a line, or nil.
-func (s *serviceCheck) checkProvider(service string, provider search.Provider) *Finding {
+func (s *serviceCheck) checkProvider(service string, provider search.Provider) *finding.Finding {
 	switch h := s.header(strings.ReplaceAll(provider.Class, ".", "/")); {
 	case !provider.IsLegal():
-		return &Finding{Kind: BrokenService, Advice: advice.IllegalLine(service, provider)}
+		return &finding.Finding{Kind: finding.BrokenService, Advice: advice.IllegalLine(service, provider)}
 	case !s.exists(provider.Class):
-		return &Finding{Kind: MissingClass, Advice: s.advice.MissingProvider(service, provider)}
+		return &finding.Finding{Kind: finding.MissingClass, Advice: s.advice.MissingProvider(service, provider)}
 	case h == nil:
 		return nil
 	case h.flaw != "":
-		return &Finding{Kind: BrokenService, Advice: advice.Uninstantiable(service, provider, h.flaw)}
+		return &finding.Finding{Kind: finding.BrokenService, Advice: advice.Uninstantiable(service, provider, h.flaw)}
 	case !s.mayImplement(h, internalName(service), map[*header]bool{}):
-		return &Finding{Kind: BrokenService, Advice: advice.NoSubtype(service, provider)}
+		return &finding.Finding{Kind: finding.BrokenService, Advice: advice.NoSubtype(service, provider)}
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"gojava/internal/class"
 	"gojava/internal/classfile"
+	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/check/guard"
 	"gojava/internal/loader"
 	"gojava/internal/throw"
@@ -50,7 +51,7 @@ func (c *checker) excuseShielded() error {
 	var jobs []job
 	for _, f := range c.found.byKey {
 		for _, u := range f.uses {
-			if u.doubt == Certain && f.fault != nil && len(u.units) > 0 {
+			if u.doubt == finding.Certain && f.Fault != nil && len(u.units) > 0 {
 				jobs = append(jobs, job{u, f.err.Class})
 			}
 		}
@@ -61,7 +62,7 @@ func (c *checker) excuseShielded() error {
 	return c.inParallel(len(jobs), func(e examiner, i int) {
 		s := shieldSearch{e, jobs[i].thrown, &verdicts}
 		if !slices.ContainsFunc(jobs[i].units, s.isExposed) {
-			jobs[i].doubt = Guarded
+			jobs[i].doubt = finding.Guarded
 		}
 	})
 }

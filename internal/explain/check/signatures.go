@@ -3,6 +3,7 @@ package check
 import (
 	"gojava/internal/classfile"
 	"gojava/internal/explain/advice"
+	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/search"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
@@ -28,7 +29,7 @@ func (c *checker) checkSignatures(used map[*search.Place][]string) {
 }
 
 func (c *checker) brokenSignature(place *search.Place, s search.Signature, used []string) {
-	f := &Finding{Kind: BrokenSignature, Source: place.Name, Subject: s.File, Error: throw.SecurityException.String()}
+	f := &finding.Finding{Kind: finding.BrokenSignature, Source: place.Name, Subject: s.File, Error: throw.SecurityException.String()}
 	f.Advice = advice.BrokenSignature(place, s)
 	fails := s.ManifestDiffers && len(used) > 0 || intersects(s.Changed, used)
 	if s.Weak {
@@ -92,7 +93,7 @@ func (c *checker) checkSigners(pkg string, places []*search.Place) {
 }
 
 func (c *checker) mixedSigners(adviser *advice.Adviser, signed *search.Place, subject, pkg, class string) {
-	f := &Finding{Kind: BrokenSignature, Source: signed.Name, Subject: subject, Error: throw.SecurityException.String()}
+	f := &finding.Finding{Kind: finding.BrokenSignature, Source: signed.Name, Subject: subject, Error: throw.SecurityException.String()}
 	f.Advice, _ = adviser.MixedSigners(c.path, pkg, class)
 	c.judge(c.reach != nil, f) // Without a main class, it is not known that classes of both kinds are loaded.
 }

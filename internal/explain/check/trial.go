@@ -3,7 +3,6 @@ package check
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/config"
 	"gojava/internal/explain/advice"
+	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/search"
 )
 
@@ -24,7 +24,7 @@ type Trial struct {
 	entered  *checker // The check whose entry points count, if it has any.
 	credit   int      // How many more classes may be examined.
 	catalogs map[*search.Path]*catalog
-	reached  Baseline // The failures that those reach.
+	reached  finding.Baseline // The failures that those reach.
 	verdicts map[trialKey]verdict
 }
 
@@ -200,7 +200,7 @@ func (g *graph) around(affected []string) (roots []string, within func(*class.Cl
 	return roots, func(c *class.Class) bool { return roles[classfile.ToUTF8(c.Name)] != 0 }
 }
 
-func (t *Trial) failures(classes *catalog, roots []string, within func(*class.Class) bool) (Baseline, error) {
+func (t *Trial) failures(classes *catalog, roots []string, within func(*class.Class) bool) (finding.Baseline, error) {
 	c, err := newChecker(classes, t.cfg, Options{})
 	if err != nil {
 		return nil, err
@@ -214,35 +214,29 @@ func (t *Trial) failures(classes *catalog, roots []string, within func(*class.Cl
 	return c.unguarded(), errors.Join(err, c.close())
 }
 
-// refusal is the kind of entry for a class that links, but whose initialiser tests the path and throws. Only trials have it.
-const refusal Kind = "refusal"
-
 // unguarded returns the errors of linkage that the program does not guard against, and the refusals.
-func (c *checker) unguarded() Baseline {
-	b := Baseline{}
-	for _, name := range c.refusals {
-		b[entry{Kind: refusal, Subject: name}] = true
-	}
+func (c *checker) unguarded() finding.Baseline {
+	b := finding.Baseline{}
 	for _, f := range c.weighed() {
-		if f.err != nil && f.Doubt != Guarded && f.Doubt != Unreached {
-			b.add(f)
+		if f.Kind == finding.RefusedPath || f.err != nil && f.Doubt != finding.Guarded && f.Doubt != finding.Unreached {
+			b.Add(&f.Finding)
 		}
 	}
 	return b
 }
 
-func compare(before, after Baseline) (v verdict) {
-	for _, e := range slices.SortedFunc(maps.Keys(after), compareEntries) {
+func compare(before, after finding.Baseline) (v verdict) {
+	for _, e := range after.Sorted() {
 		if !before[e] {
-			return verdict{breaks: e.clause()}
+			return verdict{breaks: clause(e)}
 		}
 	}
 	return verdict{cures: len(after) < len(before)}
 }
 
 // clause says in a few words what fails.
-func (e entry) clause() string {
-	if e.Kind == refusal {
+func clause(e finding.Entry) string {
+	if e.Kind == finding.RefusedPath {
 		return e.Subject + " tests which classes are present, and would refuse to start"
 	}
 	subject := e.Subject
@@ -257,8 +251,18 @@ func (e entry) clause() string {
 	return fmt.Sprintf("%s needs %s", e.User, subject)
 }
 
+// isRefused reports whether the entry points reach an initialiser that rejects the path as it is.
+func (t *Trial) isRefused() bool {
+	for e := range t.reached {
+		if e.Kind == finding.RefusedPath {
+			return true
+		}
+	}
+	return false
+}
+
 // vetDuplicate offers to remove only a JAR that the program can do without.
-func (t *Trial) vetDuplicate(f *Finding, path *search.Path) {
+func (t *Trial) vetDuplicate(f *finding.Finding, path *search.Path) {
 	loser, winner := path.PlaceOf(f.Source), path.PlaceOf(f.Winner)
 	if loser == nil || winner == nil {
 		return
@@ -273,6 +277,8 @@ func (t *Trial) vetDuplicate(f *Finding, path *search.Path) {
 	switch withoutWinner := t.verdictOn(path, search.Change{Remove: winner}); {
 	case withoutWinner.cures, withoutWinner.breaks == "" && withoutLoser.breaks != "":
 		f.Fix = fmt.Sprintf("keep one version: remove %s.", f.Winner)
+	case t.isRefused() && t.verdictOn(path, search.Change{Insert: loser, Before: winner}).cures:
+		f.Fix = fmt.Sprintf("put %s before %s, whose copy leads to a failure.", f.Source, f.Winner)
 	case withoutWinner.breaks == "":
 		// Only the loser's removal leaves the same code running.
 		f.Notes = append(slices.Clip(f.Notes), fmt.Sprintf("Without %s the path links too, but this copy would run.", f.Winner))

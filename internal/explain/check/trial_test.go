@@ -3,10 +3,13 @@ package check
 import (
 	"fmt"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 
 	"gojava/internal/classfile/writer"
+	"gojava/internal/config"
+	"gojava/internal/explain/check/finding"
 	et "gojava/internal/explain/explaintest"
 	"gojava/internal/explain/search"
 	"gojava/internal/trace"
@@ -83,15 +86,58 @@ func TestSmallWorldsGiveTheSameResult(t *testing.T) {
 	}
 }
 
+func TestPrefetchingChangesNoChain(t *testing.T) {
+	const classes = 300
+	var files []et.File
+	for i := range classes {
+		code := strings.TrimSuffix(calling(fmt.Sprint("C", 2*i+1)), "return") + calling(fmt.Sprint("C", (3*i+2)%classes))
+		if i%17 == 16 {
+			code = "iconst_0, athrow"
+		}
+		files = append(files, et.Class(t, fmt.Sprint("C", i), object, code))
+	}
+	cfg := et.Layout(t, "app.jar", et.Jar(t, "app.jar", files...))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	alone := run(t, cfg, "C0")
+	runtime.GOMAXPROCS(4)
+	if got, want := text(run(t, cfg, "C0"), true), text(alone, true); got != want || len(alone.Findings) < 20 {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+func TestADuplicateInALaunchedJarCountsOnlyIfItsWinnerIsAtFault(t *testing.T) {
+	files := []et.File{
+		et.Manifest("Main-Class: Launcher", "Start-Class: Main"), et.Class(t, "Launcher", object, "return"),
+		et.Class(t, "Main", object, "new spare/Twin, pop, new old/Api, pop, "+calling("old/Api")).Under("BOOT-INF/classes"),
+		et.Jar(t, "BOOT-INF/lib/a.jar", et.Empty(t, "old/Api"), et.Empty(t, "spare/Twin")),
+		et.Jar(t, "BOOT-INF/lib/b.jar", et.Class(t, "old/Api", object, "return")),
+		et.Jar(t, "BOOT-INF/lib/c.jar", et.Class(t, "spare/Twin", object, "return")),
+	}
+	cfg := et.Layout(t, "app.jar", et.Jar(t, "app.jar", files...))
+	cfg.Mode, cfg.Main = config.ModeJar, "app.jar"
+	path, err := search.New(cfg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	path.Launch(cfg, "")
+	result, err := Run(path, cfg, Options{Main: "Main"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(result.Findings) != 2 || result.Findings[1].Subject != "old.Api" || len(result.Warnings) != 1 || result.Warnings[0].Subject != "spare.Twin" {
+		t.Errorf("got:\n%s", text(result, true))
+	}
+}
+
 func TestOnlyTheFirstOfACircleSpellsItOut(t *testing.T) {
 	result := inJar(t, "", append(chain(t, "C300", 300), et.Class(t, "Below", "C7", "return"))...)
 	if len(result.Findings) != 300 || strings.Count(result.Findings[0].Reason, "extends") != 300 {
-		t.Fatalf("got %.300s", brief(result))
+		t.Fatalf("got %d findings, and first: %.300s", len(result.Findings), result.Findings[0].Reason)
 	}
 	et.Contains(t, result.Findings[1].Reason, "in one circle with C1")
 }
 
-func text(r *Result, all bool) string {
+func text(r *finding.Result, all bool) string {
 	var out strings.Builder
 	r.Print(&out, trace.StyleOf(&out), all)
 	return out.String()
@@ -127,7 +173,7 @@ func TestLibraryCodeThatNothingReachesIsAWarning(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if brief(result) != "missing-class Needed <- Used" || len(result.Warnings) != 1 || result.Warnings[0].Doubt != Unreached {
+	if brief(result) != "missing-class Needed <- Used" || len(result.Warnings) != 1 || result.Warnings[0].Doubt != finding.Unreached {
 		t.Fatalf("got:\n%s", text(result, true))
 	}
 	et.Contains(t, text(result, false), "from Own.main in shop.war!/WEB-INF/classes", "lib.jar: no extra\n")

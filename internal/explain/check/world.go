@@ -24,8 +24,9 @@ type world struct {
 	app      *class.Loader
 	objects  []heap.Ref // The stand-ins for Module objects.
 
-	winners  sync.Map // From an internal name to a *reading.
-	failures sync.Map // From an internal name to a *loadFailure.
+	winners  sync.Map   // From an internal name to a *reading.
+	failures sync.Map   // From an internal name to a *loadFailure.
+	walking  sync.Mutex // Held by a hierarchyWalk. Another would not see a circle of which half is recorded.
 
 	inherited map[string]*search.Copy // From earlier worlds, by internal name. It does not change.
 

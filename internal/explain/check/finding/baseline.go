@@ -1,4 +1,4 @@
-package check
+package finding
 
 import (
 	"bytes"
@@ -26,33 +26,37 @@ const maxBaselineBytes = 64 << 20
 var errBaselineTooLarge = errors.New("it is larger than gojava's limit of 64 MiB for a baseline")
 
 // A Baseline is the findings that a project has accepted.
-type Baseline map[entry]bool
+type Baseline map[Entry]bool
 
-// An entry is one finding in one class. It names no JAR, method or line, so that it outlasts a new
+// An Entry is one finding in one class. It names no JAR, method or line, so that it outlasts a new
 // version of a library and an edit of the code.
-type entry struct {
+type Entry struct {
 	Kind    Kind   `json:"kind"`
 	Subject string `json:"subject"`
 	Member  string `json:"member,omitempty"`
 	User    string `json:"user,omitempty"`
 }
 
-func compareEntries(a, b entry) int {
+// Sorted returns the entries in order.
+func (b Baseline) Sorted() []Entry { return slices.SortedFunc(maps.Keys(b), compareEntries) }
+
+func compareEntries(a, b Entry) int {
 	return cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Subject, b.Subject), strings.Compare(a.Member, b.Member), strings.Compare(a.User, b.User))
 }
 
-func (f *Finding) entryFor(user string) entry { return entry{f.Kind, f.Subject, f.Member, user} }
+func (f *Finding) entryFor(user string) Entry { return Entry{f.Kind, f.Subject, f.Member, user} }
 
 // Baseline returns one that accepts all of the result.
 func (r *Result) Baseline() Baseline {
 	b := Baseline{}
 	for _, f := range r.Findings {
-		b.add(f)
+		b.Add(f)
 	}
 	return b
 }
 
-func (b Baseline) add(f *Finding) {
+// Add accepts a finding, in each class that it breaks.
+func (b Baseline) Add(f *Finding) {
 	for _, user := range f.Users {
 		b[f.entryFor(user.Class)] = true
 	}
@@ -93,8 +97,8 @@ func takeOut(list *[]*Finding, matches func(f *Finding, user string) bool) int {
 		}
 		first := f.Users[0]
 		f.Users = slices.DeleteFunc(f.Users, func(user trace.Cause) bool { return matches(f, user.Class) })
-		if len(f.Users) > 0 && f.Users[0] != first && f.uses != nil {
-			f.Chain = f.uses[f.Users[0].Class].chain
+		if len(f.Users) > 0 && f.Users[0] != first {
+			f.Chain = f.Chains[f.Users[0].Class]
 		}
 		return len(f.Users) == 0
 	})
@@ -103,7 +107,7 @@ func takeOut(list *[]*Finding, matches func(f *Finding, user string) bool) int {
 
 // Bytes returns the baseline as JSON with one entry a line, in order, so that it diffs and merges well.
 func (b Baseline) Bytes() ([]byte, error) {
-	entries := slices.SortedFunc(maps.Keys(b), compareEntries)
+	entries := b.Sorted()
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
@@ -156,12 +160,12 @@ func readEntries(list []byte) (Baseline, error) {
 	}
 	b := Baseline{}
 	for n := 1; decoder.More(); n++ {
-		var e entry
+		var e Entry
 		if err := decoder.Decode(&e); err != nil {
 			return nil, fmt.Errorf("in the list of accepted findings, entry %d: %w", n, err)
 		}
-		if !slices.Contains(kinds(), e.Kind) || e.Subject == "" {
-			return nil, fmt.Errorf("entry %d needs a subject and one of the kinds %v, and has %.200q and %.200q", n, kinds(), e.Subject, e.Kind)
+		if !slices.Contains(Kinds(), e.Kind) || e.Subject == "" {
+			return nil, fmt.Errorf("entry %d needs a subject and one of the kinds %v, and has %.200q and %.200q", n, Kinds(), e.Subject, e.Kind)
 		}
 		b[e] = true
 	}

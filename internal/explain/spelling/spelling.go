@@ -1,4 +1,5 @@
-package advice
+// Package spelling finds the name that another is a misspelling of.
+package spelling
 
 import (
 	"cmp"
@@ -7,21 +8,22 @@ import (
 	"strings"
 )
 
-// A dictionary finds the name that another is a misspelling of, without comparing it to each.
+// A Dictionary finds the name that another is a misspelling of, without comparing it to each.
 //
 // The words are sorted, so those that share a prefix are neighbours, and the list can be walked as
 // a trie. The walk follows the wanted name, and spends one edit to leave it. With the words "cart",
 // "cast" and "dog", the name "cazt" and one edit: replacing "c" by "d" leaves "azt" to match
 // exactly, which fails at once; "ca" is free; and replacing "z" leads to "cart" and to "cast".
-type dictionary []word
+type Dictionary []word
 
 type word struct {
 	folded, name string // Folded is in lower case.
 	position     int    // In the list that the dictionary was made from.
 }
 
-func newDictionary(names []string) dictionary {
-	d := make(dictionary, len(names))
+// New returns a dictionary of some names.
+func New(names []string) Dictionary {
+	d := make(Dictionary, len(names))
 	for i, name := range names {
 		d[i] = word{strings.ToLower(name), name, i}
 	}
@@ -29,18 +31,18 @@ func newDictionary(names []string) dictionary {
 	return d
 }
 
-// allowedEdits returns how far a misspelling of a name may be from it.
-func allowedEdits(name string) int {
+// AllowedEdits returns how far a misspelling of a name may be from it.
+func AllowedEdits(name string) int {
 	if len(name) < 8 {
 		return 1
 	}
 	return 2
 }
 
-// nearest returns the other name that the fewest edits lead to, and their number, or "" if it takes
+// Nearest returns the other name that the fewest edits lead to, and their number, or "" if it takes
 // more than most. An edit inserts, deletes or replaces a byte, or swaps two. Case is free, and of
 // equals the first wins.
-func (d dictionary) nearest(wanted string, most int) (name string, edits int) {
+func (d Dictionary) Nearest(wanted string, most int) (name string, edits int) {
 	for edits := 0; edits <= most; edits++ {
 		best := word{position: -1}
 		d.walk(0, strings.ToLower(wanted), edits, func(w word) {
@@ -56,7 +58,7 @@ func (d dictionary) nearest(wanted string, most int) (name string, edits int) {
 }
 
 // walk visits the words that end in rest, give or take some edits. All of d share their first depth bytes.
-func (d dictionary) walk(depth int, rest string, edits int, visit func(word)) {
+func (d Dictionary) walk(depth int, rest string, edits int, visit func(word)) {
 	if edits == 0 {
 		d = d.following(depth, rest)
 		depth += len(rest)
@@ -100,7 +102,7 @@ func (d dictionary) walk(depth int, rest string, edits int, visit func(word)) {
 }
 
 // following returns the words that go on with text after the depth bytes that all of d share.
-func (d dictionary) following(depth int, text string) dictionary {
+func (d Dictionary) following(depth int, text string) Dictionary {
 	d = d[sort.Search(len(d), func(i int) bool { return d[i].folded[depth:] >= text }):]
 	if len(d) == 0 || !strings.HasPrefix(d[0].folded[depth:], text) {
 		return nil

@@ -1,4 +1,4 @@
-package advice
+package spelling
 
 import (
 	"math/rand/v2"
@@ -41,8 +41,8 @@ func TestNearestAgreesWithComparingEach(t *testing.T) {
 				want, fewest = other, edits
 			}
 		}
-		if got, edits := newDictionary(names).nearest(wanted, most); got != want || got != "" && edits != fewest {
-			t.Fatalf("nearest(%q, %d) in %q = %q, %d; want %q, %d", wanted, most, names, got, edits, want, fewest)
+		if got, edits := New(names).Nearest(wanted, most); got != want || got != "" && edits != fewest {
+			t.Fatalf("Nearest(%q, %d) in %q = %q, %d; want %q, %d", wanted, most, names, got, edits, want, fewest)
 		}
 	}
 }

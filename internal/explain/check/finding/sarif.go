@@ -1,4 +1,4 @@
-package check
+package finding
 
 import (
 	"crypto/sha256"
@@ -92,7 +92,7 @@ type sarifName struct {
 func (r *Result) SARIF(version string) SARIF {
 	run := sarifRun{Results: []sarifResult{}, Invocations: []sarifInvocation{{Successful: true}}}
 	run.Tool.Driver = sarifDriver{Name: "gojava", Version: version}
-	for _, kind := range kinds() {
+	for _, kind := range Kinds() {
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{kind, sarifText{kind.words()}})
 	}
 	for _, unread := range r.Unread {
@@ -136,8 +136,8 @@ func (f *Finding) sarifResult(user trace.Cause) sarifResult {
 		result.Level = "note"
 	}
 	chain := f.Chain
-	if u := f.uses[user.Class]; u != nil {
-		chain = u.chain
+	if own, ok := f.Chains[user.Class]; ok {
+		chain = own
 	}
 	var stack sarifStack
 	for _, site := range slices.Backward(chain) {
@@ -159,7 +159,8 @@ func (f *Finding) sarifLocation(site trace.Site) (l sarifLocation) {
 	file, _, _ := strings.Cut(f.sourceOf(site.Class), "!/")
 	if site.Class != "" {
 		l.Logical = []sarifName{{site.Class, "type"}}
-		source := filepath.Join("src/main/java", slashed(outermost(site.Class))+".java")
+		outermost, _, _ := strings.Cut(site.Class, "$")
+		source := filepath.Join("src/main/java", strings.ReplaceAll(outermost, ".", "/")+".java")
 		if _, err := os.Stat(source); err == nil {
 			file = source
 			l.Physical.Region = &sarifRegion{max(site.Line, 1)}

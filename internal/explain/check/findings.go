@@ -8,106 +8,51 @@ import (
 	"sync"
 
 	"gojava/internal/classfile"
-	"gojava/internal/explain/advice"
+	"gojava/internal/explain/check/finding"
 	"gojava/internal/loader/fault"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 	"gojava/internal/tracker"
 )
 
-// A Kind is a sort of finding. Baselines store these words.
-type Kind string
-
-// The kinds.
-const (
-	DeadEntry     Kind = "dead-entry"
-	TooNew        Kind = "too-new"
-	InvalidClass  Kind = "invalid-class"
-	Misplaced     Kind = "misplaced-class"
-	MissingClass  Kind = "missing-class"
-	MissingMethod Kind = "missing-method"
-	MissingField  Kind = "missing-field"
-	IllegalAccess Kind = "illegal-access"
-	Incompatible  Kind = "incompatible-change"
-	Unimplemented Kind = "unimplemented-method"
-	VerifyError   Kind = "verify-error"
-	NoNativeCode  Kind = "no-native-code"
-	SealedPackage Kind = "sealed-package"
-	Duplicate     Kind = "duplicate-class"
-
-	MissingModule    Kind = "missing-module"
-	InvalidModule    Kind = "invalid-module"
-	SplitPackage     Kind = "split-package"
-	BadDescriptor    Kind = "invalid-descriptor"
-	BrokenSignature  Kind = "broken-signature"
-	BrokenService    Kind = "broken-service"
-	UnlistedProvider Kind = "unlisted-provider"
-	HiddenResource   Kind = "hidden-resource"
-	InitializerCycle Kind = "initializer-cycle"
-)
-
-// kinds returns every kind, in the order of printing.
-func kinds() []Kind {
-	return []Kind{
-		DeadEntry, TooNew, InvalidClass, Misplaced, MissingClass, MissingMethod, MissingField, IllegalAccess,
-		Incompatible, Unimplemented, VerifyError, NoNativeCode, SealedPackage, Duplicate,
-		MissingModule, InvalidModule, SplitPackage, BadDescriptor, BrokenSignature, BrokenService, UnlistedProvider, HiddenResource, InitializerCycle,
-	}
-}
-
-func kindOf(f *trace.Fault) Kind {
+func kindOf(f *trace.Fault) finding.Kind {
 	switch f.Problem {
 	case trace.NotFound:
-		return MissingClass
+		return finding.MissingClass
 	case trace.WrongName:
-		return Misplaced
+		return finding.Misplaced
 	case trace.TooNew:
-		return TooNew
+		return finding.TooNew
 	case trace.Malformed:
-		return InvalidClass
+		return finding.InvalidClass
 	case trace.Unverifiable:
-		return VerifyError
+		return finding.VerifyError
 	case trace.Inaccessible, trace.Encapsulated:
-		return IllegalAccess
+		return finding.IllegalAccess
 	case trace.Unimplemented:
-		return Unimplemented
+		return finding.Unimplemented
 	case trace.NoNativeCode:
-		return NoNativeCode
+		return finding.NoNativeCode
 	case trace.NoMember:
 		if strings.HasPrefix(f.Descriptor, "(") {
-			return MissingMethod
+			return finding.MissingMethod
 		}
-		return MissingField
+		return finding.MissingField
 	}
-	return Incompatible
+	return finding.Incompatible
 }
 
-// A Finding is one thing that is wrong, with all the classes of one JAR or folder that it breaks.
-type Finding struct {
-	Kind    Kind   `json:"kind"`
-	Source  string `json:"source"`           // The JAR or folder that has the users or, without any, the subject.
-	Subject string `json:"subject"`          // A class, a package or a path.
-	Member  string `json:"member,omitempty"` // Its name and descriptor.
-	Winner  string `json:"winner,omitempty"` // The source of the copy that hides a duplicate.
-	Error   string `json:"error,omitempty"`  // The class of what a program would get.
-	advice.Advice
-	// Users has one place in each class that refers to the subject. Chain leads from main to the first.
-	Users []trace.Cause `json:"users,omitempty"`
-	Chain []trace.Site  `json:"chain,omitempty"`
-
-	// Sources has the JAR or folder of each class in Users and Chain.
-	Sources map[string]string `json:"sources,omitempty"`
-	Doubt   Doubt             `json:"doubt,omitempty"`
-
-	fault *trace.Fault
-	err   *throw.Exception
-	uses  map[string]*use // By class, or under "" if the subject fails by itself.
+// A record is a finding as it is gathered.
+type record struct {
+	finding.Finding
+	err  *throw.Exception
+	uses map[string]*use // By class, or under "" if the subject fails by itself.
 }
 
 // A use is the place in one class where a failure is surest.
 type use struct {
 	cause trace.Cause
-	doubt Doubt
+	doubt finding.Doubt
 	chain []trace.Site
 	rank  int    // Uses that are found earlier have shorter chains.
 	units []unit // All that fail without a doubt.
@@ -116,24 +61,24 @@ type use struct {
 // findings gathers what the threads of a check find.
 type findings struct {
 	mu     sync.Mutex
-	byKey  map[findingKey]*Finding
-	unread []Unread
+	byKey  map[findingKey]*record
+	unread []finding.Unread
 }
 
 type findingKey struct {
-	kind                    Kind
+	kind                    finding.Kind
 	problem                 trace.Problem
 	source, subject, member string
 }
 
 // note adds a finding unless an equal one is known, and returns the one that is kept.
-func (fs *findings) note(f *Finding) *Finding {
+func (fs *findings) note(f *record) *record {
 	key := findingKey{kind: f.Kind, source: f.Source, subject: f.Subject, member: f.Member}
-	if f.fault != nil {
-		key.problem = f.fault.Problem
+	if f.Fault != nil {
+		key.problem = f.Fault.Problem
 	}
 	if fs.byKey == nil {
-		fs.byKey = map[findingKey]*Finding{}
+		fs.byKey = map[findingKey]*record{}
 	}
 	if fs.byKey[key] == nil {
 		fs.byKey[key] = f
@@ -142,31 +87,25 @@ func (fs *findings) note(f *Finding) *Finding {
 }
 
 // report records a certain failure that is no error of the loader. It needs Kind, Source, Subject and Advice.
-func (c *checker) report(f *Finding) {
+func (c *checker) report(f *finding.Finding) {
 	c.found.mu.Lock()
 	defer c.found.mu.Unlock()
-	c.found.note(f).Doubt = Certain
+	c.found.note(&record{Finding: *f}).Doubt = finding.Certain
 }
 
 // warn is like report, for a suspicion.
-func (c *checker) warn(f *Finding) {
+func (c *checker) warn(f *finding.Finding) {
 	c.found.mu.Lock()
 	defer c.found.mu.Unlock()
-	f.Doubt = Suspected
-	c.found.note(f)
+	f.Doubt = finding.Suspected
+	c.found.note(&record{Finding: *f})
 }
 
-// An Unread is a part of the input that the check did not look into, and so does not vouch for.
-type Unread struct {
-	What string `json:"what"` // An archive, a folder or a file.
-	Why  string `json:"why"`  // A sentence.
-}
-
-// leftUnread records an [Unread].
+// leftUnread records an [finding.Unread].
 func (c *checker) leftUnread(what, why string) {
 	c.found.mu.Lock()
 	defer c.found.mu.Unlock()
-	c.found.unread = append(c.found.unread, Unread{what, why})
+	c.found.unread = append(c.found.unread, finding.Unread{What: what, Why: why})
 }
 
 // failed records an error, if there is one, that came of a reference to the named class.
@@ -180,7 +119,7 @@ func (e examiner) failed(err error, named string, at point) bool {
 	}
 	e.settled.note()
 	f, user := e.describe(err, named, at)
-	if e.isOfStandIn(f) {
+	if e.isOfStandIn(&f.Finding) {
 		return true
 	}
 	u := &use{cause: user, doubt: e.doubtAt(at, f.err.Class)}
@@ -190,9 +129,9 @@ func (e examiner) failed(err error, named string, at point) bool {
 	u.cause.Method = strings.Clone(user.Method)
 	if e.following != nil || at.skipped {
 		u.chain = at.chain()
-	} else if u.doubt == Certain && at.method != nil && user.Method != "" {
+	} else if u.doubt == finding.Certain && at.method != nil && user.Method != "" {
 		u.units = []unit{unitOf(at.method)}
-	} else if u.doubt == Certain {
+	} else if u.doubt == finding.Certain {
 		u.units = []unit{{class: slashed(cmp.Or(user.Class, f.Subject))}}
 	}
 	e.found.add(f, u, e.reach == nil)
@@ -200,15 +139,15 @@ func (e examiner) failed(err error, named string, at point) bool {
 }
 
 // add records a use. If unordered, threads race to call it, and the outcome must not depend on who wins.
-func (fs *findings) add(f *Finding, u *use, unordered bool) {
+func (fs *findings) add(f *record, u *use, unordered bool) {
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
 	known := fs.note(f)
 	if known.uses == nil {
 		known.uses = map[string]*use{}
 	}
-	if unordered && f.fault != nil && f.fault.User.Name < known.fault.User.Name {
-		known.fault, known.err = f.fault, f.err
+	if unordered && f.Fault != nil && f.Fault.User.Name < known.Fault.User.Name {
+		known.Fault, known.err = f.Fault, f.err
 	}
 	old := known.uses[u.cause.Class]
 	if old == nil {
@@ -229,26 +168,26 @@ func (fs *findings) add(f *Finding, u *use, unordered bool) {
 
 // describe traces an error to its root. A class that cannot be used because of its own supertype
 // is the one to mend, not all those that refer to it.
-func (e examiner) describe(err error, named string, at point) (f *Finding, user trace.Cause) {
+func (e examiner) describe(err error, named string, at point) (f *record, user trace.Cause) {
 	thrown, ok := errors.AsType[*throw.Exception](err)
 	if !ok {
 		thrown = throw.New(throw.InternalError, err.Error())
 	}
 	// The finding outlasts the world, so it must refer to no class, nor point into a class's file.
-	f = &Finding{Error: thrown.Class.String(), fault: tracker.FaultOf(err), err: throw.New(thrown.Class, strings.Clone(thrown.Message))}
+	f = &record{Finding: finding.Finding{Error: thrown.Class.String(), Fault: tracker.FaultOf(err)}, err: throw.New(thrown.Class, strings.Clone(thrown.Message))}
 	user = trace.Cause{Reason: at.reason, Site: at.site()}
 	if at.class != nil {
 		f.Source = at.class.Source
 	}
-	if f.fault == nil {
+	if f.Fault == nil {
 		named = classfile.ToUTF8(named)
-		f.Kind, f.Subject, f.Reason = Incompatible, classfile.BinaryName(named), trace.FirstLine(thrown.Error())
+		f.Kind, f.Subject, f.Reason = finding.Incompatible, classfile.BinaryName(named), trace.FirstLine(thrown.Error())
 		if places := e.holders[named]; len(places) > 0 && e.app.Loaded(classfile.FromUTF8(named)) == nil {
-			f.Kind, f.Source = InvalidClass, places[0].Name
+			f.Kind, f.Source = finding.InvalidClass, places[0].Name
 		}
 		return f, user
 	}
-	fault := f.fault
+	fault := f.Fault
 	fault.Name, fault.Descriptor = strings.Clone(fault.Name), strings.Clone(fault.Descriptor)
 	f.Kind, f.Subject = kindOf(fault), fault.Class.Name
 	if fault.Descriptor != "" {

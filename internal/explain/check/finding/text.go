@@ -1,4 +1,4 @@
-package check
+package finding
 
 import (
 	"cmp"
@@ -32,7 +32,7 @@ type printer struct {
 // Print writes the findings and warnings under their JARs, the application's first, and a last line that
 // sums them up. Unless all is set, it folds what is likely to be harmless.
 func (r *Result) Print(w io.Writer, style trace.Style, all bool) {
-	p := printer{out: w, paint: style.Paint, style: style, application: r.application, color: trace.Red}
+	p := printer{out: w, paint: style.Paint, style: style, application: r.Own, color: trace.Red}
 	p.bySource(r.Findings, "finding")
 	p.color = trace.Yellow
 	var shown, folded []*Finding
@@ -65,7 +65,7 @@ func (p printer) fold(warnings []*Finding) {
 		return
 	}
 	fmt.Fprintf(p.out, "%s %s\n", p.paint(trace.Bold, "In library code that may never run"),
-		p.paint(trace.Dim, "("+counted(len(warnings), "warning", "warnings")+", which --all lists)"))
+		p.paint(trace.Dim, "("+advice.Counted(len(warnings), "warning", "warnings")+", which --all lists)"))
 	groups := runs(warnings, func(a, b *Finding) bool { return a.Source == b.Source })
 	for i, group := range groups {
 		if i == mostFolded && len(groups) > mostFolded+1 {
@@ -100,7 +100,7 @@ func (p printer) bySource(list []*Finding, noun string) {
 		for ; n < len(causes) && causes[n][0].Source == p.heading; n++ {
 			count += len(causes[n])
 		}
-		fmt.Fprintf(p.out, "%s %s\n", p.paint(trace.Bold, p.heading), p.paint(trace.Dim, "("+counted(count, noun, noun+"s")+")"))
+		fmt.Fprintf(p.out, "%s %s\n", p.paint(trace.Bold, p.heading), p.paint(trace.Dim, "("+advice.Counted(count, noun, noun+"s")+")"))
 		for _, alike := range runs(slices.Concat(causes[:n]...), shareAdvice) {
 			p.findings(alike)
 		}
@@ -162,7 +162,7 @@ func shareAdvice(a, b *Finding) bool {
 
 // isBulk reports whether the finding's reason leaves out its subject, as in "The copy in a.jar differs",
 // so that it can be printed once for many findings.
-func (f *Finding) isBulk() bool { return f.Kind == Duplicate || f.Kind == Misplaced && f.fault == nil }
+func (f *Finding) isBulk() bool { return f.Kind == Duplicate || f.Kind == Misplaced && f.Fault == nil }
 
 // sourceOf returns the JAR or folder of a class that the finding names.
 func (f *Finding) sourceOf(class string) string { return cmp.Or(f.Sources[class], f.Source) }
@@ -207,7 +207,7 @@ func inSeries(a, b *Finding) bool {
 	if a.Kind == MissingClass {
 		return advice.LibraryOf(a.Subject) == advice.LibraryOf(b.Subject)
 	}
-	circular := a.fault != nil && a.fault.Problem == trace.Circular
+	circular := a.Fault != nil && a.Fault.Problem == trace.Circular
 	return circular || slices.Contains([]Kind{DeadEntry, Duplicate, Misplaced, TooNew, Unimplemented}, a.Kind) || a.Subject == b.Subject && a.Member == b.Member
 }
 
@@ -299,18 +299,18 @@ func (r *Result) summary(style trace.Style) string {
 	if len(r.Findings) != 1 {
 		verdict += "s"
 	}
-	scope := " in " + counted(r.Classes, "class", "classes")
-	if r.Main != "" && !r.whole {
+	scope := " in " + advice.Counted(r.Classes, "class", "classes")
+	if r.Main != "" && !r.Whole {
 		scope += " reachable from " + r.Main
 	} else if r.Application != "" {
 		scope += " of " + r.Application
 	}
 	scope += fmt.Sprintf(", on JDK %d.", r.JDK)
 	if len(r.Warnings) > 0 {
-		scope += " " + counted(len(r.Warnings), "warning", "warnings") + "."
+		scope += " " + advice.Counted(len(r.Warnings), "warning", "warnings") + "."
 	}
 	if len(r.Optional) > 0 {
-		scope += fmt.Sprintf(" The program guards %s, which --all lists.", counted(len(r.Optional), "optional reference", "optional references"))
+		scope += fmt.Sprintf(" The program guards %s, which --all lists.", advice.Counted(len(r.Optional), "optional reference", "optional references"))
 	}
 	if r.Skipped > 0 {
 		scope += fmt.Sprintf(" It skipped %d in folders such as WEB-INF, which no built-in loader searches.", r.Skipped)
@@ -322,14 +322,7 @@ func (r *Result) summary(style trace.Style) string {
 		scope += fmt.Sprintf(" The baseline accepts %d.", r.Accepted)
 	}
 	if r.Stale > 0 {
-		scope += fmt.Sprintf(" The baseline has %s that nothing matches now; --write-baseline renews it.", counted(r.Stale, "entry", "entries"))
+		scope += fmt.Sprintf(" The baseline has %s that nothing matches now; --write-baseline renews it.", advice.Counted(r.Stale, "entry", "entries"))
 	}
 	return style.Paint(color, verdict) + style.Paint(trace.Plain, scope)
-}
-
-func counted(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprint(n, " ", many)
 }
