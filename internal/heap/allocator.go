@@ -50,6 +50,9 @@ type Allocator struct {
 // without a lock. Claims start small and double, so that a thread never wastes more than it uses.
 type claim struct {
 	rest   Span
+	starts uint64 // See cellStarts.
+	units  uint16 // Of a cell.
+	stride uint16 // The units of the longest span.
 	zeroed bool
 	growth uint8
 }
@@ -57,6 +60,9 @@ type claim struct {
 const (
 	firstClaimUnits = 16
 	maxClaimGrowth  = 9 // A whole block.
+
+	// maxSpanUnits are zeroed at a time, so that a cell is still in the cache when it is used.
+	maxSpanUnits = 8 << 10 >> RefShift
 )
 
 // Init readies an Allocator. The heap's World must report it from now on.
@@ -123,7 +129,7 @@ func (a *Allocator) Allocated() int64 {
 
 func (a *Allocator) allocate(id ShapeID, size int64) (ref Ref, err error) {
 	class, units, small := SizeClass(size)
-	if s := &a.Spans[class]; small && (s.Next < s.End || a.nextSpan(class, units)) {
+	if s := &a.Spans[class]; small && (s.Next < s.End || a.Refill(class)) {
 		ref = s.Next
 		s.Next += units
 	} else if ref, err = a.allocateShared(id, size); err != nil {
@@ -133,16 +139,14 @@ func (a *Allocator) allocate(id ShapeID, size int64) (ref Ref, err error) {
 	return ref, nil
 }
 
-// Refill replaces a size class's empty span, if that takes neither a lock nor a safepoint.
-func (a *Allocator) Refill(class uint8) bool { return a.nextSpan(class, cellUnitsOf(class)) }
-
-// nextSpan makes the next hole of the thread's claim its span, if there is one.
-func (a *Allocator) nextSpan(class uint8, units Ref) bool {
+// Refill replaces a size class's empty span, if that takes neither a lock nor a safepoint: the new
+// span is the next hole of the thread's claim.
+func (a *Allocator) Refill(class uint8) bool {
 	if !a.active {
 		return false
 	}
 	c := &a.claims[class]
-	hole := a.heap.marks.hole(c.rest, units)
+	hole := a.heap.marks.hole(c.rest, Ref(c.units), c.starts, Ref(c.stride))
 	c.rest.Next = hole.End
 	if hole.Next == hole.End {
 		return false
@@ -212,8 +216,9 @@ func (a *Allocator) take(size int64) Ref {
 		cells = 1 // Brings every allocation here, to be counted.
 	}
 	c.growth = min(c.growth+1, maxClaimGrowth)
+	c.units, c.starts, c.stride = uint16(units), cellStarts(units), uint16(max(maxSpanUnits/units, 1)*units)
 	c.rest, c.zeroed = h.claimCells(class, cells)
-	if !a.nextSpan(class, units) {
+	if !a.Refill(class) {
 		return Null
 	}
 	s := &a.Spans[class]

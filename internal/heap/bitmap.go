@@ -2,7 +2,10 @@ package heap
 
 import (
 	"math/bits"
+	"sync/atomic"
 	"unsafe"
+
+	"gojava/internal/sys/pages"
 )
 
 // A bitmap has a bit for every Ref. Only the bit of a cell's first word is ever set.
@@ -13,6 +16,31 @@ func (b bitmap) word(r Ref) *uint64 { return (*uint64)(unsafe.Add(b.start, uintp
 func (b bitmap) has(r Ref) bool { return *b.word(r)&(1<<(r&63)) != 0 }
 func (b bitmap) set(r Ref)      { *b.word(r) |= 1 << (r & 63) }
 func (b bitmap) unset(r Ref)    { *b.word(r) &^= 1 << (r & 63) }
+
+// claim sets a bit that other threads may set too, and reports whether this one did.
+func (b bitmap) claim(r Ref) bool {
+	bit := uint64(1) << (r & 63)
+	return atomic.OrUint64(b.word(r), bit)&bit == 0
+}
+
+// filter copies the references whose bits are as wanted to the start of room, and returns that part.
+// It reads each reference once, as the program may be changing them.
+//
+//go:norace
+//go:nocheckptr
+func (b bitmap) filter(room, refs []Ref, wanted uint64) []Ref {
+	to, n := unsafe.Pointer(unsafe.SliceData(room[:len(refs)])), uint64(0)
+	for _, ref := range refs {
+		*(*Ref)(unsafe.Add(to, n*RefSize)) = ref
+		n += ^(*b.word(ref)>>(ref&63) ^ wanted) & 1
+	}
+	return room[:n]
+}
+
+// discard clears a range whose ends are multiples of 64, and gives its memory back.
+func (b bitmap) discard(from, to Ref) {
+	pages.Discard(unsafe.Pointer(b.word(from)), uintptr(to-from)/8)
+}
 
 // words returns the words that hold the bits of a range, which must not be empty.
 func (b bitmap) words(from, to Ref) []uint64 {
@@ -40,10 +68,50 @@ func (b bitmap) count(from, to Ref) int {
 	return n - bits.OnesCount64(below) - bits.OnesCount64(above)
 }
 
-// hole returns the first run of unmarked cells in a range of whole cells. It is empty if there is none.
-func (b bitmap) hole(in Span, cellUnits Ref) Span {
-	for in.Next < in.End && b.has(in.Next) {
-		in.Next += cellUnits
+// previous returns the last set bit in [from, to), or to if there is none. From is a multiple of 64.
+func (b bitmap) previous(from, to Ref) Ref {
+	for end := to; end > from; end = (end - 1) &^ 63 {
+		if w := *b.word(end - 1) << (63 - (end-1)&63); w != 0 {
+			return end - 1 - Ref(bits.LeadingZeros64(w))
+		}
 	}
-	return Span{in.Next, b.next(in.Next, in.End)}
+	return to
+}
+
+// census counts the marked cells of a block, and the runs that they form. Cells of more than 64
+// units count as a run each.
+func (b bitmap) census(id blockID, cellUnits Ref) (cells, runs int) {
+	var before uint64
+	for _, w := range b.words(id.start(), id.end()) {
+		if w != 0 {
+			followers := w<<cellUnits | before>>(64-cellUnits)
+			cells += bits.OnesCount64(w)
+			runs += bits.OnesCount64(w &^ followers)
+		}
+		before = w
+	}
+	return cells, runs
+}
+
+// cellStarts returns a word with a bit for the start of each cell, if the first starts at bit 0.
+func cellStarts(cellUnits Ref) uint64 {
+	starts := uint64(1)
+	for shift := cellUnits; shift < 64; shift *= 2 {
+		starts |= starts << shift
+	}
+	return starts
+}
+
+// hole returns the first run of unmarked cells in a range of whole cells, cut off at longest units. It
+// is empty if there is none. Starts is cellStarts(cellUnits), for testing a word of cells at a time.
+func (b bitmap) hole(in Span, cellUnits Ref, starts uint64, longest Ref) Span {
+	for at := in.Next; at < in.End; {
+		cells := starts << (at & 63)
+		if free := cells &^ *b.word(at); free != 0 {
+			at = min(at&^63+Ref(bits.TrailingZeros64(free)), in.End)
+			return Span{at, b.next(at, min(at+longest, in.End))}
+		}
+		at = at&^63 + Ref(bits.Len64(cells)-1) + cellUnits
+	}
+	return Span{in.End, in.End}
 }

@@ -35,54 +35,89 @@ func (h *Heap) takeDirty(from, to Ref) (start, end Ref) {
 	return start, from + Ref(i)*cardUnits
 }
 
-// scanCards marks the young objects that old ones refer to. It may take an object that it has
-// just marked for an old one, which only scans that object twice.
-func (m *marker) scanCards() {
-	h := m.heap
-	for id, b := range h.small.blocks {
-		start := blockID(id).start()
-		if b.live == 0 {
-			h.cleanCards(start, start+blockUnits)
-		} else {
-			m.scanBlockCards(start, cellUnitsOf(b.class))
+// gatherCards cleans the cards, and makes work of the old objects on the dirty ones. It marks nothing,
+// so that every marked object that it meets is an old one.
+func (h *Heap) gatherCards() {
+	const cardsPerBlock = blockUnits / cardUnits
+	cards := h.cards(0, h.small.end())
+	for id := 1; id < len(h.small.blocks); id++ {
+		clean := bytes.IndexByte(cards[id*cardsPerBlock:], CardDirty)
+		if clean < 0 {
+			break
 		}
+		id += clean / cardsPerBlock
+		h.gatherBlock(blockID(id))
 	}
 	for _, e := range h.large.objects {
-		m.scanLargeCards(e.low.start(), e.high.start())
+		ref, end := e.low.start(), e.high.start()
+		for from, to := h.takeDirty(ref, end); from < to; from, to = h.takeDirty(to, end) {
+			if !h.marks.has(ref) || !h.gatherPart(ref, from, to) {
+				h.cleanCards(to, end)
+			}
+		}
 	}
 }
 
-func (m *marker) scanBlockCards(start, units Ref) {
-	h := m.heap
-	scanned, end := start, start+blockUnits
+// maxWholeUnits is the size of the largest array that is scanned whole for one dirty card.
+const maxWholeUnits = 2 * cardUnits
+
+func (h *Heap) gatherBlock(id blockID) {
+	b, start, end := h.small.blocks[id], id.start(), id.end()
+	if b.live == 0 {
+		clear(h.cards(start, end))
+		return
+	}
+	units := Ref(blockUnits)
+	if b.class != mixedClass {
+		units = cellUnitsOf(b.class)
+	}
 	for from, to := h.takeDirty(start, end); from < to; from, to = h.takeDirty(to, end) {
-		first := max(from-(from-start)%units, scanned)
-		for ref := h.marks.next(first, to); ref < to; ref = h.marks.next(ref+units, to) {
-			m.rescan(ref)
+		first := from - (from-start)%units // The start of the cell that reaches into the card.
+		if b.class == mixedClass {
+			first = h.marks.previous(start, from)
 		}
-		scanned = to
-	}
-}
-
-func (m *marker) scanLargeCards(ref, end Ref) {
-	h := m.heap
-	from, to := h.takeDirty(ref, end)
-	switch {
-	case from == to:
-	case !h.marks.has(ref):
-		h.cleanCards(to, end)
-	case m.shapeOf(ref).flags&isRefArray == 0:
-		h.cleanCards(to, end)
-		m.rescan(ref)
-	default:
-		elements := Elements[Ref](h, ref)
-		index := func(at Ref) int {
-			return min(max(int(at-ref)<<RefShift-ElementsOffset, 0)/RefSize, len(elements))
+		if units > maxWholeUnits {
+			for ref := h.marks.next(first, to); ref < to; ref = h.marks.next(ref+1, to) {
+				h.gatherPart(ref, from, to)
+			}
+			continue
 		}
-		for ; from < to; from, to = h.takeDirty(to, end) {
-			m.markAll(elements[index(from):index(to)])
+		for at := first; at < to; at = at&^63 + 64 {
+			h.gatherObjects(at&^63, *h.marks.word(at)>>(at&63)<<(at&63))
 		}
 	}
 }
 
-func (m *marker) rescan(ref Ref) { m.scan(ref, m.shapeOf(ref)) }
+// gatherObjects has some old objects of a card scanned again. So does a concurrent cycle with those
+// that it has reached already.
+func (h *Heap) gatherObjects(start Ref, objects uint64) {
+	if objects == 0 {
+		return
+	}
+	h.marking.cards = append(h.marking.cards, dirtyCard{start, objects})
+	if c := &h.cycle; c.active {
+		if objects &= *c.marks.word(start); objects != 0 {
+			c.cards = append(c.cards, dirtyCard{start, objects})
+		}
+	}
+}
+
+// gatherPart has an old object scanned again: only the elements in a range, if it is an array of
+// references, which it reports.
+func (h *Heap) gatherPart(ref, from, to Ref) bool {
+	if h.shapeOf(ref).flags&isRefArray == 0 {
+		h.gatherObjects(ref&^63, 1<<(ref&63))
+		return false
+	}
+	elements := Elements[Ref](h, ref)
+	index := func(at Ref) int {
+		return min(max((int(at)-int(ref))<<RefShift-ElementsOffset, 0)/RefSize, len(elements))
+	}
+	if part := elements[index(from):index(to)]; len(part) > 0 {
+		h.marking.slots = append(h.marking.slots, part)
+		if c := &h.cycle; c.active && c.marks.has(ref) {
+			c.slots = append(c.slots, part)
+		}
+	}
+	return true
+}

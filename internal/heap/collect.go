@@ -21,6 +21,7 @@ type Collection struct {
 	Number        int64 // From 0.
 	Cause         Cause
 	Full          bool
+	Concurrent    bool  // Whether it was the last pause of a full marking that ran beside the program.
 	Before, After int64 // Stats.Used.
 	Total         int64
 	Pause         time.Duration
@@ -30,28 +31,36 @@ type request struct {
 	cause Cause
 	full  bool
 	need  int64 // The size of the allocation that waits.
+
+	// A minor collection may start a concurrent cycle, or complete one whatever work is left.
+	startCycle, endCycle bool
 }
 
 // collectFor collects ever harder until take yields a cell of need bytes. The world is stopped.
 func (h *Heap) collectFor(need int64, stressed bool, take func() Ref) Ref {
 	b := &h.budget
-	r := request{cause: AllocationFailure, full: h.live() >= b.fullAt, need: need}
+	r := request{cause: AllocationFailure, need: need}
 	switch {
 	case b.externalDue():
-		r.cause, r.full = Metadata, true
+		r.cause, r.endCycle = Metadata, h.cycle.active
+		r.full = !h.cycle.active && !h.prefersCycle()
+		r.startCycle = !r.full
 	case stressed:
-		h.stress.collections++
-		r.cause, r.full = Stress, h.stress.collections%stressFullEvery == 0
+		r = h.stress.next(need)
 	default:
 		if ref := take(); ref != Null { // Another thread has just collected.
 			return ref
 		}
+		r.full = h.live() >= b.fullAt && !h.cycle.active && !h.prefersCycle()
 	}
 	h.collect(r)
+	if h.cycle.active && !b.comfortable(need) {
+		h.collect(request{cause: AllocationFailure, endCycle: true, need: need})
+	}
 	if !r.full && !b.comfortable(need) {
 		h.collect(request{cause: AllocationFailure, full: true, need: need})
 	}
-	if b.comfortable(need) || b.fits(need) && !h.marker.keptSoft {
+	if b.comfortable(need) || b.fits(need) && !h.keptSoft {
 		if ref := take(); ref != Null {
 			return ref
 		}
@@ -69,32 +78,66 @@ func (h *Heap) collectFor(need int64, stressed bool, take func() Ref) Ref {
 // live returns the bytes that survived the last collection.
 func (h *Heap) live() int64 { return h.small.live + h.large.live }
 
-// collect runs one collection. The world is stopped.
+// collect runs one collection, and the share of a concurrent cycle that falls to it. The world is stopped.
 func (h *Heap) collect(r request) {
 	start := time.Now()
-	before := h.budget.used.Load()
-	m := &h.marker
-	m.begin(r.full, r.cause == LastResort)
+	record := Collection{Cause: r.cause, Before: h.budget.used.Load()}
+	churn := h.large.allocated
+	c, g := &h.cycle, &h.marking
+	c.pause()
+	cycleWasIdle := !c.hasWork()
+
+	g.begin(h, h.marks, bitmap{}, r.cause == LastResort)
 	if r.full {
+		if c.active { // What died since it began would survive it.
+			h.endCycle()
+		}
 		h.clearMarks()
 	} else {
-		m.scanCards()
+		h.gatherCards()
 	}
-	roots := m.markRoots(r.full)
-	pending := m.processReferences(r.full)
-	m.end()
+	roots := g.own.markRoots(r.full)
+	g.drain(unlimited)
+	h.reclaim(g, r)
+	g.end()
+	if !r.full {
+		h.budget.adaptYoung(g.work + int64(len(h.small.blocks)+len(h.large.objects))/4)
+	}
 
+	switch {
+	case r.full:
+	case !c.active:
+		if r.startCycle || h.prefersCycle() && h.live() >= h.budget.cycleAt {
+			h.startCycle(r.cause)
+		}
+	case c.advance(cycleWasIdle, r.endCycle):
+		r.full, record.Cause, record.Concurrent = true, c.cause, true
+		replaced := h.marks
+		h.reclaim(&c.marking, r)
+		c.marks = replaced
+		h.endCycle()
+	}
+	h.budget.plan(h.live(), r, roots)
+	h.trim(r, churn)
+	c.resume()
+	record.Full, record.Pause = r.full, time.Since(start)
+	h.record(record)
+}
+
+// reclaim frees what a marking has not reached, once it has no work left.
+func (h *Heap) reclaim(g *marking, r request) {
+	pending := g.processReferences(r.full)
+	h.marks = g.marks
+	if r.full && h.stress.on() {
+		h.verify()
+	}
 	h.options.World.SweepMonitors(h.marks.has)
 	h.options.Hooks.Sweep(h.marks.has, r.full)
 	if len(pending) > 0 {
 		h.options.Hooks.Pending(pending)
 	}
-
 	h.sweepBlocks(r.full, r.cause == LastResort)
 	h.sweepLarge()
-	h.budget.plan(h.live(), r.need, roots, r.full)
-	h.trim(r)
-	h.record(Collection{Cause: r.cause, Full: r.full, Before: before, Pause: time.Since(start)})
 }
 
 // clearMarks makes every object young, for a full collection.
@@ -107,22 +150,6 @@ func (h *Heap) clearMarks() {
 		h.marks.unset(e.low.start())
 		h.cleanCards(e.low.start(), e.high.start())
 	}
-}
-
-// maxSpareLarge is how much more than its budget a program that churns huge arrays may keep.
-const maxSpareLarge = 64 << 20
-
-// trim gives back the free memory that the program is not about to use again.
-func (h *Heap) trim(r request) {
-	b := &h.budget
-	if r.cause == Explicit {
-		h.trimBlocks(min(b.young, b.expected()))
-		h.trimLarge(0)
-		return
-	}
-	large := min(2*h.large.allocated, b.expected()+maxSpareLarge, b.max-h.live())
-	h.trimLarge(large)
-	h.trimBlocks(max(b.expected()-large, min(b.young, b.max-h.live()-large)))
 }
 
 func (h *Heap) record(c Collection) {

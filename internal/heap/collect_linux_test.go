@@ -194,7 +194,8 @@ func TestScatteredSurvivorsLeaveRoomForLargeArrays(t *testing.T) {
 // resident returns the bytes of the region that are in memory.
 func (f *fixture) resident() (size int64) {
 	page := os.Getpagesize()
-	for _, r := range []Span{{blockUnits, 1 << 26}, {-(1 << 26) & math.MaxUint32, math.MaxUint32}} {
+	reach := min(1<<26, f.End()/2&^(pageUnits-1))
+	for _, r := range []Span{{blockUnits, reach}, {f.End() - reach, f.End()}} {
 		length := uintptr(r.End-r.Next) << RefShift
 		vector := make([]byte, int(length)/page+1)
 		if _, _, errno := unix.Syscall(unix.SYS_MINCORE, uintptr(f.Pointer(r.Next, 0)), length, uintptr(unsafe.Pointer(&vector[0]))); errno != 0 {
@@ -244,5 +245,48 @@ func TestExternalMemoryCausesAFullCollection(t *testing.T) {
 	f.newBytes(100)
 	if !slices.EqualFunc(f.log, []Cause{Metadata}, func(c Collection, want Cause) bool { return c.Full && c.Cause == want }) {
 		t.Errorf("collections: %+v", f.log)
+	}
+}
+
+func TestScatteredSurvivorsKeepTheFootprintNearTheMaximum(t *testing.T) {
+	const limit = 16 << 20
+	for _, tt := range []struct {
+		rule    string
+		spacing int // The bytes between survivors.
+		large   bool
+	}{
+		{"free pages are given back", 60_000, false},
+		{"also for large arrays", 60_000, true},
+		{"holes within pages are lent to other sizes", 4000, false},
+	} {
+		f := newFixture(t, limit)
+		var most int64
+		for size := 16; size < 400; size += size/7 + 8 {
+			kept, step := len(f.roots), tt.spacing/(size+ElementsOffset)
+			for range limit / 2 / (size + 24) {
+				f.Bytes(f.root(f.newBytes(size)))[size-1] = byte(size)
+			}
+			most = max(most, f.resident())
+			round := f.roots[kept:]
+			f.roots = f.roots[:kept]
+			for i := 0; i < len(round); i += step {
+				f.root(round[i])
+			}
+			if tt.large {
+				array := f.Bytes(f.newBytes(limit / 2))
+				for i := 0; i < len(array); i += pageSize {
+					array[i] = 1
+				}
+				most = max(most, f.resident())
+			}
+		}
+		if bound := f.budget.maxFootprint() + 2*hugePage; most > bound {
+			t.Errorf("%s: %d MB were in memory, want at most %d", tt.rule, most>>20, bound>>20)
+		}
+		for _, array := range f.roots {
+			if data := f.Bytes(array); data[len(data)-1] != byte(len(data)) {
+				t.Fatalf("%s: a survivor is damaged", tt.rule)
+			}
+		}
 	}
 }

@@ -5,8 +5,8 @@
 //
 // A [Ref] is a compressed pointer: 32 bits, which count units of 8 bytes from the base of the region.
 //
-//	shapes | marks | mark stack | cards | null | blocks -->          <-- large objects
-//	                                    ^ base
+//	shapes | marks | a cycle's marks | cards | null | blocks -->          <-- large objects
+//	                                         ^ base
 //
 // Objects never move. A small one takes a cell in a block of 64 KiB, whose cells all have one size
 // class; a large one takes whole pages. Each thread allocates by bumping a pointer through a [Span] of
@@ -35,10 +35,17 @@
 //	minor           A  B  .    old garbage stays
 //	full            .  .  .
 //
-// The budget (budget.go) decides when to collect, how hard, and when to give up.
+// A marking is shared among a crew of threads once it proves long (crew.go). The full marking of a large
+// heap is a cycle, which runs beside the program, between minor collections (cycle.go).
+//
+// The budget (budget.go) decides when to collect, how hard, and when to give up. It also limits the
+// memory that free cells may keep: beyond that, free pages go back to the system (footprint.go), and
+// size classes share blocks (mixed.go).
 //
 // # Rules for callers
 //
 // A collection runs with the world stopped. Only a thread in Java state may touch objects or
-// allocate, and any Ref that it holds across an allocation or a safepoint must be a root.
+// allocate, and any Ref that it holds across an allocation or a safepoint must be a root. A cycle's
+// markers read old objects at any time, so the shape and length of an object never change. A store
+// needs its barrier even if the value is known to be old.
 package heap

@@ -47,11 +47,11 @@ func newFixture(tb testing.TB, maxSize int64) *fixture {
 	return f
 }
 
-func (f *fixture) Poll()                                       {}
-func (f *fixture) StopTheWorld(run func())                     { run() }
+func (f *fixture) Poll()                                               {}
+func (f *fixture) StopTheWorld(run func())                             { run() }
 func (f *fixture) Threads(_ bool, visit func(*Allocator), _ func(Ref)) { visit(&f.a) }
-func (f *fixture) SweepMonitors(func(Ref) bool)                {}
-func (f *fixture) Pending(references []Ref)                    { f.pending = append(f.pending, references...) }
+func (f *fixture) SweepMonitors(func(Ref) bool)                        {}
+func (f *fixture) Pending(references []Ref)                            { f.pending = append(f.pending, references...) }
 
 func (f *fixture) Roots(visit func(Ref)) {
 	for _, ref := range f.roots {
@@ -95,6 +95,16 @@ func (f *fixture) unroot(ref Ref) {
 
 func (f *fixture) minor() { f.collect(request{cause: AllocationFailure}) }
 func (f *fixture) full()  { f.a.Collect(Explicit) }
+
+func (f *fixture) beginCycle()  { f.collect(request{cause: AllocationFailure, startCycle: true}) }
+func (f *fixture) finishCycle() { f.collect(request{cause: AllocationFailure, endCycle: true}) }
+
+// concurrent runs a whole cycle.
+func (f *fixture) concurrent() {
+	f.beginCycle()
+	f.cycle.drain(unlimited)
+	f.finishCycle()
+}
 
 // survived is valid just after a collection.
 func (f *fixture) survived(ref Ref) bool { return f.marks.has(ref) }

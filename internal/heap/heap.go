@@ -36,9 +36,11 @@ type World interface {
 type Options struct {
 	Max     int64 // -Xmx. Zero means a quarter of sys.MachineMemory.
 	Initial int64 // -Xms, which makes collections rarer while the heap is below it.
-	Hooks   Hooks
-	World   World
-	Log     func(Collection) // If not nil, called after each collection, with the world stopped.
+	// Processors is how many threads may mark. With two or more, a large heap is marked beside the program.
+	Processors int
+	Hooks      Hooks
+	World      World
+	Log        func(Collection) // If not nil, called after each collection, with the world stopped.
 }
 
 // A Heap is the memory of one VM.
@@ -55,8 +57,14 @@ type Heap struct {
 	small  smallSpace
 	large  largeSpace
 	budget budget
-	marker marker
 	stress stress
+	huge   bool // Whether the region may get huge pages.
+
+	marking  marking // Of the collections that stop the world throughout.
+	cycle    cycle
+	keptSoft bool // Whether clearing soft references might free something.
+	// The Final references that have been reported. JDK releases record that differently.
+	reported map[Ref]struct{}
 
 	statsMu sync.Mutex
 	stats   Stats

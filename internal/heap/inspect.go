@@ -24,7 +24,7 @@ func (h *Heap) Survivors() iter.Seq[Ref] {
 			}
 		}
 		for _, e := range h.large.objects {
-			if !yield(e.low.start()) {
+			if h.marks.has(e.low.start()) && !yield(e.low.start()) {
 				return
 			}
 		}
@@ -49,6 +49,6 @@ func (h *Heap) End() Ref { return pageID(len(h.large.touched)).start() }
 // AwaitsFinalizer reports whether an object is a Final reference that has been passed to
 // [Hooks.Pending], and so holds its referent strongly. The world is stopped.
 func (h *Heap) AwaitsFinalizer(ref Ref) bool {
-	_, reported := h.marker.reported[ref]
+	_, reported := h.reported[ref]
 	return reported
 }

@@ -36,11 +36,15 @@ type largeSpace struct {
 
 	live      int64 // Bytes in marked objects.
 	allocated int64 // Bytes since the last collection.
+	resident  int64 // Bytes in touched pages.
 }
 
 func (l *largeSpace) init(touched []byte) {
 	l.touched, l.floor, l.bottom = touched, pageID(len(touched)), pageID(len(touched))
 }
+
+// spare returns the bytes of the free pages that are in memory.
+func (l *largeSpace) spare() int64 { return l.resident - l.live - l.allocated }
 
 // takeLarge returns zeroed whole pages, or Null if the budget or the region is used up.
 func (h *Heap) takeLarge(size int64) Ref {
@@ -69,8 +73,10 @@ func (h *Heap) claimPages(size int64) (e extent, stale []extent) {
 	l.floor = min(l.floor, e.low)
 	stale = l.touchedRuns(e, nil)
 	for id := e.low; id < e.high; id++ {
+		l.resident += int64(1-l.touched[id]) * pageSize
 		l.touched[id] = 1
 	}
+	h.makeRoom(0)
 	return e, stale
 }
 
@@ -123,7 +129,7 @@ func (h *Heap) sweepLarge() {
 	slices.SortFunc(l.objects, func(a, b extent) int { return cmp.Compare(b.low, a.low) })
 	l.gaps = l.gaps[:0]
 	l.bottom = pageID(len(l.touched))
-	l.live = 0
+	l.live, l.allocated = 0, 0
 	clear(l.firstFit[:])
 	for _, e := range l.objects {
 		if e.high < l.bottom {
@@ -137,6 +143,9 @@ func (h *Heap) sweepLarge() {
 // trimLarge gives the lowest free pages back to the system, until at most keep bytes are left.
 func (h *Heap) trimLarge(keep int64) {
 	l := &h.large
+	if l.spare() <= keep {
+		return
+	}
 	below := extent{l.floor, l.bottom}
 	l.floor = l.bottom
 	var runs []extent
@@ -150,7 +159,7 @@ func (h *Heap) trimLarge(keep int64) {
 			}
 			pages.Discard(h.Pointer(run.low.start(), 0), uintptr(run.size()))
 			clear(l.touched[run.low:run.high])
+			l.resident -= run.size()
 		}
 	}
-	l.allocated = 0
 }

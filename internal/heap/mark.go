@@ -4,132 +4,152 @@ import (
 	"fmt"
 	"math/bits"
 	"unsafe"
-
-	"gojava/internal/sys/pages"
 )
 
-// A marker finds the live objects. An object is marked when it is pushed, so the stack, which is
-// mapped with room for every object, cannot overflow.
+const (
+	// batchSize objects are taken off the stack together, so that their cache misses overlap.
+	batchSize = 32
+	// maxPush is the most that a marker pushes without looking for room: a batch's near fields and owners.
+	maxPush   = batchSize * (64 + 1)
+	stackSize = 4 * maxPush
+	// quantum is about how many objects a marker scans before it heeds its crew.
+	quantum = 1024
+	// elementsPerWork elements of an array count as much work as an object.
+	elementsPerWork = 8
+)
+
+// A marker is one thread's share of a marking. An object is marked when it is pushed. What does not
+// fit on the stack goes to the marking's worklist.
 type marker struct {
-	heap  *Heap
-	stack []Ref
-	depth uintptr
-	references
-}
-
-// keptStack is the number of entries of the stack that stay in memory between collections.
-const keptStack = 64 << 10
-
-func (m *marker) init(h *Heap, stack unsafe.Pointer, size uintptr) {
-	m.heap = h
-	m.stack = unsafe.Slice((*Ref)(stack), size/RefSize)
-}
-
-func (m *marker) begin(full, clearSoft bool) {
-	m.clearSoft = clearSoft
-	m.keptSoft = m.keptSoft && !full
-}
-
-func (m *marker) end() {
-	if rest := m.stack[keptStack:]; rest[0] != Null {
-		pages.Discard(unsafe.Pointer(&rest[0]), uintptr(len(rest))*RefSize)
-	}
+	*marking
+	shared bool // Whether other markers set bits in the same bitmap.
+	found  discovered
+	work   int64 // Objects scanned, since it last told its crew.
+	marked int64
+	depth  uintptr
+	stack  [stackSize]Ref
 }
 
 func (m *marker) mark(ref Ref) {
-	if marks := m.heap.marks; !marks.has(ref) {
-		marks.set(ref)
+	if !m.marks.has(ref) {
+		m.ensureRoom()
 		m.stack[m.depth] = ref
-		m.depth++
+		m.markAll(m.stack[m.depth:][:1])
 	}
 }
 
-// markRoots marks all that is strongly reachable, and returns the number of roots.
-func (m *marker) markRoots(full bool) (roots int) {
-	h := m.heap
+// markAll marks and pushes objects, for which the stack must have room. They may lie in that room
+// already. It goes over them in several short loops: the first, which has the cache misses, has no
+// branch to mispredict, so the misses overlap.
+//
+//go:norace
+//go:nocheckptr
+func (m *marker) markAll(refs []Ref) {
+	marks, room := m.marks, m.stack[m.depth:]
+	fresh := marks.filter(room, refs, 0)
+	if m.among.start != nil {
+		fresh = m.among.filter(room, fresh, 1)
+	}
+	n := 0
+	if m.shared {
+		for _, ref := range fresh {
+			if marks.claim(ref) {
+				room[n] = ref
+				n++
+			}
+		}
+	} else {
+		for _, ref := range fresh { // One may be there twice.
+			word := marks.word(ref)
+			room[n] = ref
+			n += int(^*word >> (ref & 63) & 1)
+			*word |= 1 << (ref & 63)
+		}
+	}
+	m.depth += uintptr(n)
+	m.marked += int64(n)
+}
+
+func (m *marker) ensureRoom() {
+	if m.depth > stackSize-maxPush {
+		m.spill(m.depth / 2)
+	}
+}
+
+// markRoots also takes the threads' free cells from them. It returns the number of roots. Unless all
+// is set, it may leave out roots that are known to be old.
+func (m *marker) markRoots(all bool) (roots int) {
 	visit := func(ref Ref) {
 		roots++
 		m.mark(ref)
 	}
-	h.options.Hooks.Roots(visit)
-	h.options.World.Threads(full, func(a *Allocator) {
+	m.heap.options.Hooks.Roots(visit)
+	m.heap.options.World.Threads(all, func(a *Allocator) {
 		a.Release()
 		a.roots(visit)
 	}, visit)
-	m.drain()
 	return roots
 }
-
-// batchSize objects are taken off the stack together, so that their cache misses overlap.
-const batchSize = 32
 
 type batchEntry struct {
 	ref Ref
 	id  ShapeID
 }
 
-// drain scans objects until the stack is empty.
-func (m *marker) drain() {
+// scanSome scans objects until the stack is empty or a quantum is done.
+func (m *marker) scanSome() {
 	var batch [batchSize]batchEntry
-	for m.depth > 0 {
-		for _, object := range batch[:m.drainPlain(&batch)] {
-			m.scanRest(object.ref, m.shapeOf(object.ref))
+	for m.depth > 0 && m.work < quantum {
+		m.ensureRoom()
+		children, rest := m.popBatch(&batch)
+		m.markAll(children)
+		for _, object := range batch[:rest] {
+			m.scanRest(object.ref, m.heap.shapeOf(object.ref))
 		}
 	}
 }
 
-// drainPlain scans the near fields of objects until the stack is empty or some objects need more
-// than that. It leaves those in batch, and returns their number. It makes no calls, so that its
+// popBatch pops some objects, and copies their near fields to the room above the stack. It leaves the
+// objects that need more than that in batch, and returns their number. It makes no calls, so that its
 // state stays in registers, and is spared the checks of a race build, which have nothing to see here.
 //
 //go:norace
 //go:nocheckptr
-func (m *marker) drainPlain(batch *[batchSize]batchEntry) (rest int) {
-	base, marks, shapes := m.heap.base, m.heap.marks, m.heap.shapes.infos
-	stack, depth := unsafe.Pointer(unsafe.SliceData(m.stack)), m.depth
-	for depth > 0 && rest == 0 {
-		n := min(depth, batchSize)
-		depth -= n
-		for i := range n {
-			ref := *(*Ref)(unsafe.Add(stack, (depth+i)*RefSize))
-			batch[i] = batchEntry{ref, *(*ShapeID)(unsafe.Add(base, uintptr(ref)<<RefShift))}
+func (m *marker) popBatch(batch *[batchSize]batchEntry) (children []Ref, rest int) {
+	base, shapes := m.heap.base, m.heap.shapes.infos
+	n := min(m.depth, batchSize)
+	m.depth -= n
+	m.work += int64(n)
+	for i, ref := range m.stack[m.depth:][:n] {
+		batch[i%batchSize] = batchEntry{ref, *(*ShapeID)(unsafe.Add(base, uintptr(ref)<<RefShift))}
+	}
+	room, count := unsafe.Pointer(&m.stack[m.depth]), 0
+	for _, object := range batch[:n] {
+		s := &shapes[object.id%MaxShapes]
+		fields := unsafe.Add(base, uintptr(object.ref)<<RefShift+HeaderSize)
+		for near := s.near; near != 0; near &= near - 1 {
+			*(*Ref)(unsafe.Add(room, count*RefSize)) = *(*Ref)(unsafe.Add(fields, bits.TrailingZeros64(near)*RefSize))
+			count++
 		}
-		for _, object := range batch[:n] {
-			s := &shapes[object.id%MaxShapes]
-			fields := unsafe.Add(base, uintptr(object.ref)<<RefShift+HeaderSize)
-			for near := s.near; near != 0; near &= near - 1 {
-				child := *(*Ref)(unsafe.Add(fields, bits.TrailingZeros64(near)*RefSize))
-				if !marks.has(child) {
-					marks.set(child)
-					*(*Ref)(unsafe.Add(stack, depth*RefSize)) = child
-					depth++
-				}
-			}
-			if s.flags&^isArray != 0 || !marks.has(s.owner) || object.id-1 >= MaxShapes-1 {
-				batch[rest] = object
-				rest++
-			}
+		if s.owner != Null {
+			*(*Ref)(unsafe.Add(room, count*RefSize)) = s.owner
+			count++
+		}
+		if s.flags&^isArray != 0 || object.id-1 >= MaxShapes-1 {
+			batch[rest%batchSize] = object
+			rest++
 		}
 	}
-	m.depth = depth
-	return rest
-}
-
-func (m *marker) scan(ref Ref, s *shapeInfo) {
-	for near := s.near; near != 0; near &= near - 1 {
-		m.mark(m.heap.Load(ref, HeaderSize+Offset(bits.TrailingZeros64(near))*RefSize))
-	}
-	m.scanRest(ref, s)
+	return unsafe.Slice((*Ref)(room), count), rest
 }
 
 func (m *marker) scanRest(ref Ref, s *shapeInfo) {
 	h := m.heap
-	m.mark(s.owner)
 	if s.flags&isRefArray != 0 {
-		m.markAll(Elements[Ref](h, ref))
+		m.scanSlots(Elements[Ref](h, ref))
 	}
 	if s.flags&hasTail != 0 {
-		m.markAll(unsafe.Slice((*Ref)(h.Pointer(ref, s.size)), *Field[int32](h, ref, s.tailCount)))
+		m.scanSlots(h.tail(ref, s))
 	}
 	if s.flags&hasFarRefs != 0 {
 		for _, off := range h.shapes.farRefs(h.ShapeOf(ref)) {
@@ -141,27 +161,31 @@ func (m *marker) scanRest(ref Ref, s *shapeInfo) {
 	}
 }
 
-//go:norace
-//go:nocheckptr
-func (m *marker) markAll(refs []Ref) {
-	marks, stack, depth := m.heap.marks, m.stack, m.depth
-	for _, ref := range refs {
-		if !marks.has(ref) {
-			marks.set(ref)
-			stack[depth] = ref
-			depth++
-		}
+// scanSlots leaves a long run of references to the worklist, which hands it out in slices.
+func (m *marker) scanSlots(slots []Ref) {
+	if len(slots) > maxPush {
+		m.mu.Lock()
+		m.slots = append(m.slots, slots)
+		m.mu.Unlock()
+		return
 	}
-	m.depth = depth
+	m.work += int64(len(slots) / elementsPerWork)
+	m.ensureRoom()
+	m.markAll(slots)
+}
+
+// tail returns the references that follow the fields of an object with a tail.
+func (h *Heap) tail(ref Ref, s *shapeInfo) []Ref {
+	return unsafe.Slice((*Ref)(h.Pointer(ref, s.size)), *Field[int32](h, ref, s.tailCount))
 }
 
 // shapeOf returns the shape of an object, and catches most references to freed memory.
-func (m *marker) shapeOf(ref Ref) *shapeInfo {
-	id := m.heap.ShapeOf(ref)
+func (h *Heap) shapeOf(ref Ref) *shapeInfo {
+	id := h.ShapeOf(ref)
 	if id-1 >= MaxShapes-1 {
 		panic(strayRef{ref, id})
 	}
-	return m.heap.shapes.at(id)
+	return h.shapes.at(id)
 }
 
 // A strayRef is the panic for a reference to no object, the sign of a missing root or barrier.

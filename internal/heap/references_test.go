@@ -81,7 +81,7 @@ func TestFinalizationOrder(t *testing.T) {
 		f.unroot(second)
 		f.full()
 		f.expectPending(phantom)
-		if len(f.marker.reported) != 0 {
+		if len(f.reported) != 0 {
 			t.Error("dead Final references are remembered, so their cells' next users would be inactive")
 		}
 	})

@@ -34,9 +34,7 @@ func (h *Heap) reserve(region uintptr) error {
 	const shapesSize = unsafe.Sizeof(*h.shapes.infos)
 	marksSize := region >> RefShift / 8
 	pagesSize := region / pageSize
-	// An object is pushed once at most, and Max bounds the number of objects.
-	stackSize := uintptr(h.options.Max)/HeaderSize*RefSize&^(hugePage-1) + hugePage
-	tables := shapesSize + marksSize + stackSize + pagesSize + maxRegion>>CardShift
+	tables := shapesSize + 2*marksSize + pagesSize + maxRegion>>CardShift
 	size := tables + hugePage + region
 	p, err := pages.Reserve(size)
 	if err != nil {
@@ -50,20 +48,30 @@ func (h *Heap) reserve(region uintptr) error {
 		return err
 	}
 	pages.AdviseHuge(p, size, false)
-	pages.AdviseHuge(unsafe.Add(h.base, plainEnds), region-2*plainEnds, true)
 
 	h.shapes.infos = (*[MaxShapes]shapeInfo)(p)
 	h.marks = bitmap{unsafe.Add(p, shapesSize)}
 	h.marks.set(Null) // Spares the marker a test.
-	h.marker.init(h, unsafe.Add(p, shapesSize+marksSize), stackSize)
+	h.cycle.marks = bitmap{unsafe.Add(p, shapesSize+marksSize)}
 	h.small.blocks = make([]block, 1, 128)
 	// The last page is left out, so that the end of every object is a valid Ref.
-	h.large.init(pages.Bytes(unsafe.Add(p, shapesSize+marksSize+stackSize), pagesSize-1))
+	h.large.init(pages.Bytes(unsafe.Add(p, shapesSize+2*marksSize), pagesSize-1))
+	h.useHugePages(true)
 	return nil
+}
+
+// useHugePages decides how the memory that the region gets from now on is backed.
+func (h *Heap) useHugePages(huge bool) {
+	if h.huge != huge {
+		h.huge = huge
+		region := uintptr(h.End())<<RefShift + pageSize
+		pages.AdviseHuge(unsafe.Add(h.base, plainEnds), region-2*plainEnds, huge)
+	}
 }
 
 // Close unmaps the heap. No thread may use it any more.
 func (h *Heap) Close() error {
+	h.cycle.pause()
 	return pages.Unmap(unsafe.Pointer(unsafe.SliceData(h.mapping)), uintptr(len(h.mapping)))
 }
 

@@ -33,9 +33,11 @@ func (vm *VM) assemble() (*exec.JavaThread, error) {
 	if err != nil {
 		return nil, err
 	}
+	vm.host.Processors = cmp.Or(c.ActiveProcessors, sys.Processors())
 	registry := thread.NewRegistry()
 	h, err := heap.New(heap.Options{
-		Max: int64(c.MaxHeap), Initial: int64(c.InitialHeap), Hooks: collectorHooks{vm}, World: registry, Log: vm.collected,
+		Max: int64(c.MaxHeap), Initial: int64(c.InitialHeap), Processors: vm.host.Processors,
+		Hooks: collectorHooks{vm}, World: registry, Log: vm.collected,
 	})
 	if err != nil {
 		return nil, err
@@ -112,7 +114,6 @@ func (vm *VM) describeHost(boot *BootSource) error {
 	h.VMOptions = c.VMOptions
 	h.HelpfulNullMessages = c.HelpfulNullMessages
 	h.DisableExplicitGC = c.DisableExplicitGC
-	h.Processors = cmp.Or(c.ActiveProcessors, sys.Processors())
 	if h.Allocator, err = malloc.New(); err != nil {
 		return err
 	}

@@ -57,6 +57,9 @@ func (vm *VM) collected(c heap.Collection) {
 	if c.Full {
 		old, modern = "Full GC", "Full"
 	}
+	if c.Concurrent {
+		old, modern = "GC remark", "Remark"
+	}
 	switch {
 	case !vm.logs.Wants(config.LogGC):
 	case vm.config.JDK.Modular():
