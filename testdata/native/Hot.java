@@ -140,6 +140,27 @@ public class Hot {
         System.out.println(seen);
     }
 
+    static volatile int afterStop;
+
+    // A thread that is stopped in C runs no more of its method.
+    @SuppressWarnings({"deprecation", "removal"})
+    static void stopping() throws Exception {
+        Thread thread = new Thread(() -> {
+            for (int i = 0; i < OFTEN; i++) afterStop = block(new int[] {i}, i == LAST);
+        });
+        thread.setUncaughtExceptionHandler((t, e) -> System.out.println(e));
+        thread.start();
+        while (blocked() == 0) Thread.yield();
+        try {
+            thread.stop();
+        } catch (UnsupportedOperationException e) {
+            System.out.println("no stop");
+        }
+        unblock();
+        thread.join();
+        System.out.println(afterStop);
+    }
+
     static void binding() {
         int sum = 0, unbound = 0;
         for (int i = 0; i < OFTEN; i++) {
@@ -212,6 +233,7 @@ public class Hot {
         locks();
         callbacks();
         blocking();
+        stopping();
         nesting();
         functions();
         memory();

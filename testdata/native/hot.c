@@ -58,18 +58,22 @@ jint Java_Hot_maybe(JNIEnv *env, jclass hot, jintArray kept, jint what) {
     return (*env)->ExceptionOccurred(env) ? -1 : first(env, kept);
 }
 
-static atomic_int inside, unblocked;
+static atomic_int inside, generation;
 
 jint Java_Hot_block(JNIEnv *env, jclass hot, jintArray kept, jboolean really) {
     if (really) {
+        int before = generation;
         inside++;
-        while (!unblocked) usleep(1000);
+        while (generation == before) usleep(1000);
     }
     return first(env, kept);
 }
 
 jint Java_Hot_blocked(JNIEnv *env, jclass hot) { return inside; }
-void Java_Hot_unblock(JNIEnv *env, jclass hot) { unblocked = 1; }
+void Java_Hot_unblock(JNIEnv *env, jclass hot) {
+    inside = 0;
+    generation++;
+}
 
 static jint one(JNIEnv *env, jclass hot) { return 1; }
 static jint million(JNIEnv *env, jclass hot) { return 1000000; }
