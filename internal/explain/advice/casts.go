@@ -137,6 +137,6 @@ func (a *Adviser) systemLoaderCast(frames []trace.Frame) Advice {
 	return Advice{
 		Reason: "The app loader has been no URLClassLoader since Java 9, and code for Java 8 casts it to one to list or extend the class path.",
 		Notes:  []string{"The property java.class.path has the list, and a new URLClassLoader can add to it."},
-		Fix:    a.portOrGoBack(a.firstOutsideJDK(frames), jdk.Oldest),
+		Fix:    a.portOrGoBack(a.firstOutsideJDK(frames), jdk.Oldest, jdk.Oldest),
 	}
 }

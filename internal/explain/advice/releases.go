@@ -45,7 +45,11 @@ func (a *Adviser) otherRelease(advice *Advice, f *trace.Fault) {
 	for release := range min(current-1, h.Newest).AndEarlier() {
 		if h.Has(release, f.Class.Name, f.Name, f.Descriptor) {
 			advice.note("It left the JDK after release %d.", release)
-			advice.suggest("%s", a.portOrGoBack(f.User, release))
+			first := release
+			for h.Has(first-1, f.Class.Name, f.Name, f.Descriptor) {
+				first--
+			}
+			advice.suggest("%s", a.portOrGoBack(f.User, first, release))
 			return
 		}
 	}
@@ -103,15 +107,19 @@ func (a *Adviser) internal(advice *Advice, f *trace.Fault) {
 	advice.suggest("%s, or run on the JDK that it was written for.", a.port(f.User, fmt.Sprint("Java ", a.Path.JDK.Release)))
 }
 
-// portOrGoBack words the fix for code that needs some release or an earlier one. That release is no way
+// portOrGoBack words the fix for code that needs a release from first to last. Such a release is no way
 // out for a class file that is too new for it.
-func (a *Adviser) portOrGoBack(user trace.Party, last jdk.Release) string {
+func (a *Adviser) portOrGoBack(user trace.Party, first, last jdk.Release) string {
 	port := a.port(user, fmt.Sprint("Java ", a.Path.JDK.Release))
-	if file := a.used(user); file != nil && int(file.Major) > last.ClassVersion() {
+	file := a.used(user)
+	loads := func(release jdk.Release) bool { return file == nil || int(file.Major) <= release.ClassVersion() }
+	if !loads(last) {
 		return fmt.Sprintf("%s, or compile it with --release %d and run on JDK %[2]d.", port, last)
 	}
-	if i := slices.IndexFunc(a.history().Installed, func(j jdk.JDK) bool { return j.Release == last }); i >= 0 {
-		return fmt.Sprintf("%s, or run on JDK %d with --java-home %s.", port, last, a.history().Installed[i].Home)
+	for _, j := range slices.Backward(a.history().Installed) {
+		if first <= j.Release && j.Release <= last && loads(j.Release) {
+			return fmt.Sprintf("%s, or run on JDK %d with --java-home %s.", port, j.Release, j.Home)
+		}
 	}
 	return fmt.Sprintf("%s, or run on JDK %d.", port, last)
 }

@@ -71,8 +71,13 @@ func (r *reach) enterDescribed() {
 		}
 	}
 	for _, entry := range r.entries {
-		if entry.Role != "Main-Class" && !r.isConditional(entry) {
-			r.enterClass(internalName(entry.Class), entry.Optional)
+		name := internalName(entry.Class)
+		switch {
+		case entry.Role == "Main-Class" || r.isConditional(entry):
+		case entry.Builtin:
+			r.postpone(point{reason: trace.Reflection, guessed: true}, func(at point) { r.enterClassFrom(at, name, true) })
+		default:
+			r.enterClass(name, entry.Optional)
 		}
 	}
 }
@@ -112,7 +117,10 @@ func (c *checker) isConditional(entry search.Entry) bool {
 
 // enterClass follows every method of a class, and those that it inherits. An optional one may fail to load.
 func (r *reach) enterClass(name string, optional bool) {
-	at := point{reason: trace.Reflection}
+	r.enterClassFrom(point{reason: trace.Reflection}, name, optional)
+}
+
+func (r *reach) enterClassFrom(at point, name string, optional bool) {
 	c, err := r.Require(r.app, name, loader.Why{})
 	if err != nil && optional || r.isSwitchedOff(name) || r.failed(err, name, at) || !r.isOwn(c) {
 		return

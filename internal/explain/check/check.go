@@ -46,6 +46,7 @@ type checker struct {
 	large bool // The entry points reach too much for each trial to start there.
 
 	lookups lookups
+	probes  probes         // Only of an application.
 	entries []search.Entry // The classes that descriptors name, and that exist.
 
 	done         atomic.Int64

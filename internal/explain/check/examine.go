@@ -100,6 +100,9 @@ func (e examiner) wholeClass(name string) {
 	if e.failed(err, name, point{}) {
 		return
 	}
+	if e.reach != nil {
+		e.noteProbes(c)
+	}
 	e.link(c, nil)
 	e.graph.linked[e.graph.numbers[name]].Store(c.State() == class.Linked)
 	e.settled = &settled{ops: make([]classfile.Opcode, c.File.Pool.Len())}

@@ -31,6 +31,7 @@ func (c *checker) result(classes int) *finding.Result {
 			all = append(all, f)
 		}
 	}
+	c.doubtProbed(all, r.Own)
 	c.sort(all)
 	c.advise(all)
 	c.sort(all) // The reason breaks ties.

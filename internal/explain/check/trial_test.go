@@ -129,6 +129,29 @@ func TestADuplicateInALaunchedJarCountsOnlyIfItsWinnerIsAtFault(t *testing.T) {
 	}
 }
 
+func TestALibraryMayMissWhatItTestsFor(t *testing.T) {
+	const needs = "new org/extra/lib/Gone, return"
+	cfg := et.Layout(t, "", et.Jar(t, "shop.war",
+		et.Class(t, "Own", object, "new Api, pop, aload_0, invokestatic Direct main ([Ljava/lang/String;)V, "+
+			"aload_0, invokestatic Plain main ([Ljava/lang/String;)V, "+calling("Api")).Under("WEB-INF/classes"),
+		et.Jar(t, "WEB-INF/lib/frame.jar", et.Class(t, "Api", object, calling("Inner")), et.Class(t, "Inner", object, needs),
+			et.Class(t, "Direct", object, "new org/extra/lib/Needed, return"), et.Class(t, "Test", object, "ldc_w org.extra.lib.Marker, return")),
+		et.Jar(t, "WEB-INF/lib/plain.jar", et.Class(t, "Plain", object, calling("Deep")), et.Class(t, "Deep", object, needs))))
+	path, err := search.New(cfg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	path.Deploy("shop.war", false)
+	result, err := Run(path, cfg, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = "missing-class org.extra.lib.Needed <- Direct, missing-class org.extra.lib.Gone <- Deep"
+	if brief(result) != want || len(result.Warnings) != 1 || result.Warnings[0].Doubt != finding.Probed {
+		t.Errorf("got:\n%s", text(result, true))
+	}
+}
+
 func TestOnlyTheFirstOfACircleSpellsItOut(t *testing.T) {
 	result := inJar(t, "", append(chain(t, "C300", 300), et.Class(t, "Below", "C7", "return"))...)
 	if len(result.Findings) != 300 || strings.Count(result.Findings[0].Reason, "extends") != 300 {

@@ -25,6 +25,9 @@ type Entry struct {
 	Role  string // The element or key that names it.
 	// Optional is set if the name may be no class's, or if its absence is provided for.
 	Optional bool
+	// Builtin is set for what Spring's own JARs list. They have classes for every library that they can
+	// work with, pass over those that do not load, and call the others only if that library is in use.
+	Builtin bool
 }
 
 // A BadDescriptor is one that does not parse.
@@ -78,10 +81,9 @@ func (p *Path) Entries() (entries []Entry, bad []BadDescriptor) {
 func springEntries(c Copy) (entries []Entry) {
 	add := func(role, name string) {
 		name, optional := strings.CutPrefix(strings.TrimSpace(name), "optional:")
-		// Spring's own JARs list classes for every library that they can work with, and pass over those that do not load.
-		optional = optional || strings.HasPrefix(name, "org.springframework.")
+		builtin := strings.HasPrefix(name, "org.springframework.")
 		if isQualifiedName(name) {
-			entries = append(entries, Entry{name, c.Place, c.File, role, optional})
+			entries = append(entries, Entry{name, c.Place, c.File, role, optional || builtin, builtin})
 		}
 	}
 	if c.File != springFactories {

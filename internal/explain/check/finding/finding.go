@@ -59,6 +59,7 @@ const (
 	Suspected Doubt = "suspected" // It is no error of linkage.
 	Caught    Doubt = "caught"    // A handler that is far off, or that takes anything, lets the program go on.
 	Guessed   Doubt = "guessed"   // It is reached only through an object that may never be made.
+	Probed    Doubt = "probed"    // The library that misses a class tests elsewhere whether that one's library is present.
 	Guarded   Doubt = "guarded"   // The program expects it: the reference is optional.
 	Unreached Doubt = "unreached" // No entry point is known to lead there.
 )

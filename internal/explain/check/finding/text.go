@@ -176,6 +176,8 @@ func (d Doubt) note() string {
 		return "A handler takes the error, and the program goes on."
 	case Guessed:
 		return "This code runs only if the program makes an instance of a class that it names in a string or in a try block."
+	case Probed:
+		return "Its JAR tests whether that library is present, and may never run this code without it."
 	case Unreached:
 		return "No entry point is known to reach this code, but reflection may."
 	default:

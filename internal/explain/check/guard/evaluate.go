@@ -121,7 +121,7 @@ func (e *evaluation) mayTest() bool {
 }
 
 func (e *evaluation) bringsTest(use classfile.Use) bool {
-	if isClassName(e.pool.String(use.Index)) || e.namesAbsentClass(use.Op, use.BCI) {
+	if IsClassName(e.pool.String(use.Index)) || e.namesAbsentClass(use.Op, use.BCI) {
 		return true
 	}
 	_, descriptor := e.pool.NameAndType(e.pool.NameAndTypeOf(use.Index))
@@ -514,7 +514,7 @@ func (e *evaluation) invoke(op classfile.Opcode, bci int) bool {
 	}
 	args := e.pop(slots)
 	var o outcome
-	if holdsTests(result) || slices.ContainsFunc(args, func(v value) bool { return isClassName(v.text) }) {
+	if holdsTests(result) || slices.ContainsFunc(args, func(v value) bool { return IsClassName(v.text) }) {
 		if callee := e.Callee(e.method.Class, op, i); callee != nil {
 			o = e.call(callee, args)
 		}
@@ -537,7 +537,7 @@ func (e *evaluation) invoke(op classfile.Opcode, bci int) bool {
 // call returns the outcome of a test, or of a method that may hold one.
 func (e *evaluation) call(callee *class.Method, args []value) outcome {
 	in := invocation{method: callee, depth: e.depth + 1}
-	if slot := slices.IndexFunc(args, func(v value) bool { return isClassName(v.text) }); slot >= 0 {
+	if slot := slices.IndexFunc(args, func(v value) bool { return IsClassName(v.text) }); slot >= 0 {
 		in.slot, in.text = slot, args[slot].text
 	}
 	l, result := e.method.Class.Loader, classfile.ReturnType(callee.Descriptor)
@@ -580,8 +580,8 @@ func (e *evaluation) makesLoader() bool {
 	return false
 }
 
-// isClassName reports whether a literal reads like "a.b.Name" or "a/b/Name.class".
-func isClassName(text string) bool {
+// IsClassName reports whether a literal reads like "a.b.Name" or "a/b/Name.class".
+func IsClassName(text string) bool {
 	name := strings.TrimSuffix(text, ".class")
 	dot := strings.LastIndexAny(name, "./")
 	initial, _ := utf8.DecodeRuneInString(name[dot+1:])
