@@ -41,6 +41,7 @@ public class Hot {
     static native long buffer(Object b);
     static native long allocate(long value);
     static native long release(long address);
+    static native void onThreadOfC();
     static native void store(long address);
 
     static void values() {
@@ -211,6 +212,11 @@ public class Hot {
         }
     }
 
+    static void attached() {
+        values();
+        callbacks();
+    }
+
     // Each side frees what the other has allocated.
     static void memory() throws Exception {
         Field field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
@@ -237,6 +243,7 @@ public class Hot {
         nesting();
         functions();
         memory();
+        onThreadOfC();
         ExecutorService threads;
         try {
             threads = (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);

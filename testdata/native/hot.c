@@ -1,5 +1,6 @@
 // The C half of Hot.java.
 #include <jni.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -134,6 +135,24 @@ jlong Java_Hot_release(JNIEnv *env, jclass hot, jlong *block) {
     jlong value = *block;
     free(block);
     return value;
+}
+
+static void *visit(void *argument) {
+    JavaVM *vm = argument;
+    JNIEnv *env;
+    (*vm)->AttachCurrentThread(vm, (void **) &env, NULL);
+    jclass hot = ENV(FindClass, "Hot");
+    CALL(Void, "attached", "()V");
+    (*vm)->DetachCurrentThread(vm);
+    return NULL;
+}
+
+void Java_Hot_onThreadOfC(JNIEnv *env, jclass hot) {
+    JavaVM *vm;
+    pthread_t thread;
+    ENV(GetJavaVM, &vm);
+    pthread_create(&thread, NULL, visit, vm);
+    pthread_join(thread, NULL);
 }
 
 void Java_Hot_store(JNIEnv *env, jclass hot, volatile int *address) {
