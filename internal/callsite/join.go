@@ -35,6 +35,7 @@ func (p *piece) latin1(scratch *[]byte) []byte {
 const usualOperands = 8
 
 // join is the body of a native method that takes the operands, then an array of the literals.
+// Compiled code has a routine for it, which it finds by the class's name: see intrinsic.JoinClassPrefix.
 func (j joiner) join(t *java.Env, a java.Args) (heap.Value, error) {
 	var (
 		room   [2*usualOperands + 1]piece

@@ -132,6 +132,10 @@ func (c *Class) LayOutStatics() (references int32, size heap.Offset) {
 // ShapeOffset is where a Class has its [heap.Shape].
 const ShapeOffset = unsafe.Offsetof(Class{}.shape)
 
+// StateOffset is where a Class has its [State], and ModifiersOffset where it has one more than
+// [Class.Modifiers], or zero until that is known. Both have 32 bits.
+const StateOffset, ModifiersOffset = unsafe.Offsetof(Class{}.state), unsafe.Offsetof(Class{}.modifiers)
+
 // Shape returns the layout of the class's instances.
 func (c *Class) Shape() *heap.Shape { return &c.shape }
 

@@ -7,7 +7,6 @@ import (
 	"crypto/sha512"
 	"encoding"
 	stdhash "hash"
-	"hash/crc32"
 	"slices"
 
 	"gojava/internal/heap"
@@ -21,18 +20,21 @@ type digest struct {
 	class    string
 	new      func() stdhash.Hash
 	wordSize int
+	routine  ID
 }
 
 type digests []digest
 
 func digestRows() []group {
-	all := digests{{provider + "MD5", md5.New, 4}, {provider + "SHA", sha1.New, 4}, {provider + "SHA2", sha256.New, 4}, {provider + "SHA5", sha512.New, 8}}
+	all := digests{
+		{provider + "MD5", md5.New, 4, MD5}, {provider + "SHA", sha1.New, 4, SHA1},
+		{provider + "SHA2", sha256.New, 4, SHA256}, {provider + "SHA5", sha512.New, 8, SHA512},
+	}
 	groups := []group{
-		{provider + "DigestBase", []Row{{Method: "implCompressMultiBlock0([BII)I", Body: all.compressBlocks}}},
-		{"java/util/zip/CRC32C", []Row{{Method: "updateBytes(I[BII)I", Body: updateCRC32C}}},
+		{provider + "DigestBase", []Row{{Method: "implCompressMultiBlock0([BII)I", ID: DigestBlocks, Body: all.compressBlocks}}},
 	}
 	for _, d := range all {
-		groups = append(groups, group{d.class, []Row{{Method: "implCompress([BI)V", Body: d.compressBlock}}})
+		groups = append(groups, group{d.class, []Row{{Method: "implCompress([BI)V", ID: d.routine, Body: d.compressBlock}}})
 	}
 	return groups
 }
@@ -71,7 +73,8 @@ func (d digest) compress(t *object.Mutator, self heap.Ref, input heap.Value, fir
 	if err := h.(encoding.BinaryUnmarshaler).UnmarshalBinary(saved); err != nil {
 		return heap.Void, false, err
 	}
-	if _, err := h.Write(blocks); err != nil {
+	work(t, len(blocks), func() { _, err = h.Write(blocks) })
+	if err != nil {
 		return heap.Void, false, nil // Go refuses some digests in FIPS mode, and the Java code does not.
 	}
 	if saved, err = h.(encoding.BinaryAppender).AppendBinary(saved[:0]); err == nil {
@@ -85,10 +88,4 @@ func (d digest) copySwapped(to, from []byte, n int) {
 	for word := range slices.Chunk(to[:n], d.wordSize) {
 		slices.Reverse(word)
 	}
-}
-
-// updateCRC32C works on the register itself, which Go's function takes and returns inverted.
-func updateCRC32C(t *object.Mutator, a Args) (heap.Value, bool, error) {
-	input, ok := part[byte](t, a[1], a[2].Int(), a[3].Int()-a[2].Int())
-	return heap.Int(int32(^crc32.Update(^uint32(a[0].Int()), crc32.MakeTable(crc32.Castagnoli), input))), ok, nil
 }

@@ -62,18 +62,85 @@ const (
 	CallerClass
 	IsCompileConstant // True for a constant, so that the library does not try to specialise a handle that is one.
 
-	// Natives that get a compiled body for their common case.
+	firstRoutine
+)
+
+// These have a routine: machine code for the whole method, which package jit/routine writes. It reads the
+// sizes of elements, and which of several forms a method has, from the descriptor.
+const (
+	CallsLeaf ID = firstRoutine + iota // The routine only offers the call to the row's Leaf.
+
 	IdentityHash
+	Clone
+	NewArray
+	NewInstance
+	ArrayLength
+	RefersTo
+	ClearReferent
 	IsInstance
 	IsAssignableFrom
 	IsArray
 	IsPrimitive
 	IsInterface
 	Superclass
-	ArrayLength
+	ComponentType
+	Modifiers
+	AccessFlags
+
 	ArrayCopy
-	RefersTo
+	CopyMemory
+	SetMemory
+	Fill
+	GetChars
+
+	EqualArrays
+	Mismatch
+	MismatchMemory
+	CountPositives
+	HashArray
+	HashText
+	StringEquals
+	StringCompare
+	StartsWith
+	StringIndex
+	IndexOfChar
+	IndexOfText
+	IndexOfChars
+	Inflate
+	Compress
+	EncodeASCII
+	EncodeLatin1
+	Join
+
+	EncodeBase64
+	DecodeBase64
+	CRC32
+	CRC32C
+	Adler32
+
+	FusedMultiplyAdd
+	MultiplyWords
+	SquareWords
+	MultiplyAddWords
+
+	MD5
+	SHA1
+	SHA256
+	SHA512
+	DigestBlocks
+	EncryptAES
+	DecryptAES
+	EncryptCBC
+	DecryptCBC
+	CounterMode
+	GHASH
+	ChaCha20
+	XorBytes
+	Poly1305
 )
+
+// HasRoutine reports whether the operation is a routine.
+func (id ID) HasRoutine() bool { return id >= firstRoutine }
 
 // IsInterpreted reports whether the interpreter's loop has the operation.
 func (id ID) IsInterpreted() bool { return id != None && id < firstCompiled }

@@ -1,29 +1,43 @@
 package intrinsic
 
 func langRows() []group {
-	callerClass := []Row{{Method: "getCallerClass()Ljava/lang/Class;", ID: CallerClass}}
+	reflection := []Row{
+		{Method: "getCallerClass()Ljava/lang/Class;", ID: CallerClass},
+		{Method: "getClassAccessFlags(Ljava/lang/Class;)I", ID: AccessFlags},
+	}
+	reference := []Row{{Method: "refersTo0(Ljava/lang/Object;)Z", ID: RefersTo}, {Method: "clear0()V", ID: ClearReferent}}
 	return []group{
 		{"java/lang/Object", []Row{
 			{Method: "getClass()Ljava/lang/Class;", ID: GetClass},
 			{Method: "hashCode()I", ID: IdentityHash},
+			{Method: "clone()Ljava/lang/Object;", ID: Clone},
 		}},
 		{"java/lang/Class", []Row{
 			{Method: "isInstance(Ljava/lang/Object;)Z", ID: IsInstance},
 			{Method: "isAssignableFrom(Ljava/lang/Class;)Z", ID: IsAssignableFrom},
-			{Method: "isArray()Z", ID: IsArray},
-			{Method: "isPrimitive()Z", ID: IsPrimitive},
-			{Method: "isInterface()Z", ID: IsInterface},
+			{Method: "isArray()Z", ID: IsArray, OnlyNative: true},
+			{Method: "isPrimitive()Z", ID: IsPrimitive, OnlyNative: true},
+			{Method: "isInterface()Z", ID: IsInterface, OnlyNative: true},
+			{Method: "getComponentType()Ljava/lang/Class;", ID: ComponentType, OnlyNative: true},
+			{Method: "getModifiers()I", ID: Modifiers, OnlyNative: true},
 			{Method: "getSuperclass()Ljava/lang/Class;", ID: Superclass},
 		}},
 		{"java/lang/System", []Row{
 			{Method: "identityHashCode(Ljava/lang/Object;)I", ID: IdentityHash},
 			{Method: "arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V", ID: ArrayCopy},
 		}},
-		{"java/lang/Thread", []Row{{Method: "currentThread()Ljava/lang/Thread;", ID: CurrentThread}}},
-		{"java/lang/reflect/Array", []Row{{Method: "getLength(Ljava/lang/Object;)I", ID: ArrayLength}}},
-		{"java/lang/ref/Reference", []Row{{Method: "refersTo0(Ljava/lang/Object;)Z", ID: RefersTo}}},
-		{"jdk/internal/reflect/Reflection", callerClass},
-		{"sun/reflect/Reflection", callerClass},
+		{"java/lang/Thread", []Row{
+			{Method: "currentThread()Ljava/lang/Thread;", ID: CurrentThread},
+			{Method: "currentCarrierThread()Ljava/lang/Thread;", ID: CurrentThread},
+		}},
+		{"java/lang/reflect/Array", []Row{
+			{Method: "getLength(Ljava/lang/Object;)I", ID: ArrayLength},
+			{Method: "newArray(Ljava/lang/Class;I)Ljava/lang/Object;", ID: NewArray},
+		}},
+		{"java/lang/ref/Reference", reference},
+		{"java/lang/ref/PhantomReference", reference},
+		{"jdk/internal/reflect/Reflection", reflection},
+		{"sun/reflect/Reflection", reflection},
 		{"java/lang/invoke/MethodHandleImpl", []Row{{Method: "isCompileConstant(Ljava/lang/Object;)Z", ID: IsCompileConstant}}},
 		{"java/lang/Float", []Row{
 			{Method: "floatToRawIntBits(F)I", ID: SameBits},

@@ -3,6 +3,7 @@ package intrinsic
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"gojava/internal/heap"
 	"gojava/internal/intrinsic/fpmath"
@@ -30,8 +31,8 @@ func mathRows(release jdk.Release) []group {
 		{Method: "ceil(D)D", ID: Ceil, Leaf: unary(math.Ceil)},
 		{Method: "rint(D)D", ID: Rint, Leaf: unary(math.RoundToEven)},
 		{Method: "multiplyHigh(JJ)J", ID: MultiplyHigh, Leaf: multiplyHigh},
-		{Method: "fma(DDD)D", Body: fusedDouble}, // The library computes these two with BigDecimal.
-		{Method: "fma(FFF)F", Body: fusedFloat},
+		{Method: "fma(DDD)D", ID: FusedMultiplyAdd, Body: fusedDouble}, // The library computes these two with BigDecimal.
+		{Method: "fma(FFF)F", ID: FusedMultiplyAdd, Body: fusedFloat},
 
 		// The methods that HotSpot does not replace call StrictMath, as under java.
 		defining("sin(D)D", unary(sin)),
@@ -40,7 +41,7 @@ func mathRows(release jdk.Release) []group {
 		defining("exp(D)D", unary(fpmath.NearestExp)),
 		defining("log(D)D", unary(fpmath.NearestLog)),
 		defining("log10(D)D", unary(fpmath.NearestLog10)),
-		defining("pow(DD)D", power),
+		defining("pow(DD)D", dyadic(fpmath.NearestPow)),
 	}
 	if release.ReplacesTanh() {
 		rows = append(rows, defining("tanh(D)D", unary(fpmath.NearestTanh)))
@@ -48,13 +49,27 @@ func mathRows(release jdk.Release) []group {
 	if release.ReplacesCbrt() {
 		rows = append(rows, defining("cbrt(D)D", unary(fpmath.NearestCbrt)))
 	}
-	return []group{{"java/lang/StrictMath", exact}, {"java/lang/Math", append(rows, exact...)}}
+	return []group{{"java/lang/StrictMath", slices.Concat(exact, strictRows())}, {"java/lang/Math", append(rows, exact...)}}
+}
+
+// strictRows spare StrictMath's natives the trip through the driver.
+func strictRows() []Row {
+	native := func(method string, leaf Leaf) Row {
+		return Row{Method: method, ID: CallsLeaf, Leaf: leaf, OnlyNative: true}
+	}
+	return []Row{
+		native("sin(D)D", unary(fpmath.Sin)), native("cos(D)D", unary(fpmath.Cos)), native("tan(D)D", unary(fpmath.Tan)),
+		native("asin(D)D", unary(fpmath.Asin)), native("acos(D)D", unary(fpmath.Acos)), native("atan(D)D", unary(fpmath.Atan)),
+		native("sinh(D)D", unary(fpmath.Sinh)), native("cosh(D)D", unary(fpmath.Cosh)), native("tanh(D)D", unary(fpmath.Tanh)),
+		native("log(D)D", unary(fpmath.Log)), native("log10(D)D", unary(fpmath.Log10)), native("log1p(D)D", unary(fpmath.Log1p)),
+		native("expm1(D)D", unary(fpmath.Expm1)), native("atan2(DD)D", dyadic(fpmath.Atan2)),
+	}
 }
 
 // defining returns the row of a method whose Java code has other results. A leaf serves only direct calls
 // that are linked, so a body takes the rest: a call's first execution, reflection and method handles.
 func defining(method string, leaf Leaf) Row {
-	return Row{Method: method, Leaf: leaf, Defining: true, Body: func(t *object.Mutator, a Args) (heap.Value, bool, error) {
+	return Row{Method: method, ID: CallsLeaf, Leaf: leaf, Defining: true, Body: func(t *object.Mutator, a Args) (heap.Value, bool, error) {
 		result, done := leaf(t, a)
 		return result, done, nil
 	}}
@@ -70,16 +85,15 @@ func unreduced(nearest, strict func(float64) float64) func(float64) float64 {
 	}
 }
 
-func power(_ *object.Mutator, a Args) (heap.Value, bool) {
-	base, exponent := a[0].Double(), a[1].Double()
-	return number(fpmath.NearestPow(base, exponent))
-}
-
 // number leaves it to the library to choose the bits of a NaN.
 func number(x float64) (heap.Value, bool) { return heap.Double(x), !math.IsNaN(x) }
 
 func unary(f func(float64) float64) Leaf {
 	return func(_ *object.Mutator, a Args) (heap.Value, bool) { return number(f(a[0].Double())) }
+}
+
+func dyadic(f func(x, y float64) float64) Leaf {
+	return func(_ *object.Mutator, a Args) (heap.Value, bool) { return number(f(a[0].Double(), a[1].Double())) }
 }
 
 func multiplyHigh(_ *object.Mutator, a Args) (heap.Value, bool) {

@@ -15,8 +15,10 @@ const bigInteger = "java/math/BigInteger"
 func numberRows() []group {
 	return []group{
 		{bigInteger, []Row{
+			{Method: "multiplyToLen([II[II[I)[I", ID: MultiplyWords},
 			{Method: "implMultiplyToLen([II[II[I)[I", Leaf: multiplyToLen},
-			{Method: "implMulAdd([I[IIII)I", Leaf: mulAdd},
+			{Method: "implMulAdd([I[IIII)I", ID: MultiplyAddWords, Leaf: mulAdd},
+			{Method: "implSquareToLen([II[II)[I", ID: SquareWords},
 			{Method: "oddModPow(Ljava/math/BigInteger;Ljava/math/BigInteger;)Ljava/math/BigInteger;", Body: oddModPow},
 		}},
 	}

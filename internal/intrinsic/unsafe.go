@@ -93,6 +93,10 @@ func unsafeRows(release jdk.Release) []group {
 	rows := append(make([]Row, 0, 64),
 		Row{Method: "fullFence()V", ID: Fence}, Row{Method: "loadFence()V", ID: oneWay}, Row{Method: "storeFence()V", ID: oneWay},
 		integer.row("getAndAddInt", GetAndAdd, integer.add), long.row("getAndAddLong", GetAndAdd, long.add))
+	rows = append(rows,
+		Row{Method: "allocateInstance(Ljava/lang/Class;)Ljava/lang/Object;", ID: NewInstance},
+		Row{Method: "copyMemory(Ljava/lang/Object;JLjava/lang/Object;JJ)V", ID: CopyMemory},
+		Row{Method: "setMemory(Ljava/lang/Object;JJB)V", ID: SetMemory})
 	for _, u := range append(numbers, reference) {
 		rows = append(rows, u.row("get"+u.word, Get, u.get), u.row("get"+u.word+"Volatile", Get, u.getVolatile),
 			u.row("put"+u.word, Put, u.put), u.row("put"+u.word+"Volatile", PutVolatile, u.putVolatile))

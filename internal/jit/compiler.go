@@ -41,11 +41,12 @@ func (f Filter) picks(m *class.Method) bool { return f != nil && f(m) }
 //
 // Its locks are held only in Java state and never at a safepoint, so none is held while the world is stopped.
 type Compiler struct {
-	options Options
-	classes *class.Universe
-	started time.Time
-	code    codeCache
-	ledger  ledger
+	options    Options
+	classes    *class.Universe
+	intrinsics *intrinsic.Table
+	started    time.Time
+	code       codeCache
+	ledger     ledger
 
 	queue  chan request // Nil if threads compile for themselves.
 	worker func()       // Starts the goroutine that serves the queue.
@@ -65,7 +66,7 @@ const queueLength = 256
 // New returns a compiler for a universe that has no classes yet, or an error if this machine cannot run compiled code.
 func New(classes *class.Universe, intrinsics *intrinsic.Table, options Options) (*Compiler, error) {
 	c := &Compiler{
-		options: options, classes: classes, started: time.Now(), ledger: newLedger(),
+		options: options, classes: classes, intrinsics: intrinsics, started: time.Now(), ledger: newLedger(),
 		histories: map[*class.Code]*history{}, stacks: map[*frame.Stack]struct{}{},
 	}
 	if err := c.code.init(); err != nil {

@@ -64,6 +64,17 @@ func (c *Compiler) osrEntryFor(r request) *osrEntry {
 // Called notes a call that the interpreter's loop could not make alone.
 func (c *Compiler) Called(code *class.Code) { c.warm(code, callHeat) }
 
+// readyRoutine compiles a method that has a routine as soon as compiled code calls it, and reports whether
+// it did. No compiler inlines such a method, so it would otherwise be interpreted until it got hot by itself.
+func (c *Compiler) readyRoutine(code *class.Code) bool {
+	if code.Heat == settled || code.Probed || !c.intrinsics.HasRoutine(code.Method) {
+		return false
+	}
+	code.Heat = settled
+	c.compile(request{code: code})
+	return code.Compiled != c.Uncompiled()
+}
+
 // warm adds to a method's heat. Threads that race lose some, or compile it twice.
 func (c *Compiler) warm(code *class.Code, heat int32) {
 	if code.Heat == settled || code.Probed || c.grace.Load() > 0 {

@@ -134,7 +134,7 @@ func (r *runner) serveCall(sp unsafe.Pointer, fp frame.Window, code *class.Code)
 	}
 	if code.Compiled == c.Uncompiled() {
 		c.Called(code)
-		mayEnter = c.options.Eager
+		mayEnter = c.readyRoutine(code) || c.options.Eager
 	}
 	if hadRecord || code.Info[0].Op != ir.Native {
 		return interpreter.Interpret(mayEnter)
@@ -200,9 +200,8 @@ func (r *runner) help() {
 	case abi.Remainder:
 		cx.Result = heap.Double(ir.Remainder(heap.Value(first).Double(), heap.Value(second).Double()))
 	case abi.RunIntrinsic:
-		in := *(**ir.Insn)(unsafe.Pointer(&cx.Operands[0]))
-		arguments := unsafe.Slice(*(**heap.Value)(unsafe.Pointer(&cx.Operands[1])), in.C)
-		cx.Result, cx.Answer = ir.Pointee[intrinsic.Row](in).Leaf(t, arguments)
+		row := *(**intrinsic.Row)(unsafe.Pointer(&cx.Operands[0]))
+		cx.Result, cx.Answer = row.Leaf(t, unsafe.Slice((*heap.Value)(cx.FP), second))
 		cx.Budget -= intrinsicCost
 	}
 	cx.Target = cx.Stubs.Helped

@@ -2,7 +2,6 @@ package sys
 
 import (
 	"os"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -26,11 +25,4 @@ func LoadAverages() ([3]float64, error) {
 		averages[i] = float64(load) / (1 << unix.SI_LOAD_SHIFT)
 	}
 	return averages, err
-}
-
-// MonotonicTime reads CLOCK_MONOTONIC, which all processes share.
-func MonotonicTime() (time.Duration, error) {
-	var now unix.Timespec
-	err := unix.ClockGettime(unix.CLOCK_MONOTONIC, &now)
-	return time.Duration(now.Nano()), err
 }

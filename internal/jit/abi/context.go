@@ -48,7 +48,7 @@ const (
 	TryUnlock                  // An object, if the thread holds it.
 	TestSubtype                // Whether the class with the first ID is a subtype of that with the second.
 	Remainder                  // Of two doubles.
-	RunIntrinsic               // That of the instruction at the first operand, on the arguments at the second.
+	RunIntrinsic               // The Leaf of the row at the first operand, on as many arguments in the window as the second says.
 )
 
 // Stubs are the addresses of the routines that all compiled code shares.

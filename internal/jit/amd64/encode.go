@@ -101,7 +101,8 @@ const (
 	Bsf   Op = 0x0FBC
 	Bsr   Op = 0x0FBD
 
-	Popcnt Op = 0xF30FB8
+	AddWithCarry Op = 0x13
+	Popcnt       Op = 0xF30FB8
 
 	ZeroExtend8  Op = 0x0FB6 | byteOperand
 	SignExtend8  Op = 0x0FBE | byteOperand

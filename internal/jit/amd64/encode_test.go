@@ -116,7 +116,7 @@ func operands(first Reg) []Operand {
 var (
 	everyWidth = []Width{W8, W16, W32, W64}
 	words      = []Width{W32, W64}
-	arithmetic = map[Op]string{Add: "ADD", Or: "OR", And: "AND", Sub: "SUB", Xor: "XOR", Cmp: "CMP"}
+	arithmetic = map[Op]string{Add: "ADD", AddWithCarry: "ADC", Or: "OR", And: "AND", Sub: "SUB", Xor: "XOR", Cmp: "CMP"}
 	conditions = map[Cond]string{
 		Overflow: "O", NoOverflow: "NO", Below: "B", AboveOrEqual: "AE", Equal: "E", NotEqual: "NE", BelowOrEqual: "BE", Above: "A",
 		Sign: "S", NoSign: "NS", Parity: "P", NoParity: "NP", Less: "L", GreaterOrEqual: "GE", LessOrEqual: "LE", Greater: "G",

@@ -250,4 +250,5 @@ const (
 	ADCX       VexOp = 0x6638F6
 	ADOX       VexOp = 0xF338F6
 	CRC32      VexOp = 0xF238F1
+	CRC32Byte  VexOp = 0xF238F0
 )

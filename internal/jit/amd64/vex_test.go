@@ -50,7 +50,7 @@ func TestVexOpsHaveTheirNames(t *testing.T) {
 				}
 			}
 		}
-		want := strings.TrimSuffix(strings.TrimSuffix(name, "Store"), "Imm")
+		want := strings.NewReplacer("Store", "", "Imm", "", "Byte", "").Replace(name)
 		if !slices.Contains(got, want) && op != ADCX && op != ADOX { // The disassembler lacks these two.
 			t.Errorf("%s is %v", name, got)
 		}

@@ -133,7 +133,7 @@ func (c *compilation) open(s *frame.Scope, outer *position) position {
 }
 
 func (c *compilation) run(code *class.Code, entry int, assume Assumer) bool {
-	if code.Registers > mostRegisters || code.Registers*len(code.Insns) > mostCells || entry == 0 && code.Info[0].Op == ir.Hook {
+	if code.Registers > mostRegisters || code.Registers*len(code.Insns) > mostCells {
 		return false
 	}
 	c.Reset()
@@ -142,11 +142,14 @@ func (c *compilation) run(code *class.Code, entry int, assume Assumer) bool {
 	c.position = c.open(&frame.Scope{Code: code}, nil)
 	c.become(nil)
 	c.resize(0, code.Registers)
-	switch {
+	switch hasRoutine := entry == 0 && c.routine(); {
 	case entry != 0:
 		c.goTo(entry)
 	case code.Method.IsNative():
-		return c.native(code.Method)
+		c.interpret()
+		return hasRoutine
+	case code.Info[0].Op == ir.Hook && !hasRoutine:
+		return false
 	default:
 		c.prologue()
 	}
@@ -254,7 +257,7 @@ func (c *compilation) other() {
 	switch c.in.Op {
 	case ir.Const:
 		c.setConstant(c.in.A, c.kind(), c.in.Wide())
-	case ir.Probe:
+	case ir.Probe, ir.Hook: // Only a routine leads to a hook, which it stands for.
 	case ir.Intrinsic:
 		c.intrinsic()
 	default:
@@ -291,6 +294,6 @@ func (c *compilation) symbolic() {
 }
 
 // address returns a pointer as a constant for code, which does not keep its target alive.
-func address[T class.Class | class.Code | ir.Insn](p *T) int64 {
+func address[T class.Class | class.Code](p *T) int64 {
 	return int64(uintptr(unsafe.Pointer(p)))
 }

@@ -37,7 +37,8 @@ func (c *compilation) shouldInline(code *class.Code) bool {
 		limit = loopSize
 	}
 	fits := size <= limit && depth <= deepest && recursions < 2 && c.inlined < 2*inlinedBudget && c.at(c.in.B)+code.Registers <= mostRegisters
-	return fits && !code.Probed && !code.Method.IsNative() && code.Info[0].Op != ir.Hook && c.MayInline(code.Method)
+	return fits && !code.Probed && !code.Method.IsNative() && code.Info[0].Op != ir.Hook &&
+		!c.intrinsics.HasRoutine(code.Method) && c.MayInline(code.Method)
 }
 
 func (c *compilation) hasConstantArgument() bool {

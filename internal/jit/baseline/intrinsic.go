@@ -5,11 +5,13 @@ import (
 
 	"gojava/internal/class"
 	"gojava/internal/classfile"
+	"gojava/internal/frame"
 	"gojava/internal/heap"
 	"gojava/internal/intrinsic"
 	"gojava/internal/ir"
 	"gojava/internal/jit/abi"
 	x "gojava/internal/jit/amd64"
+	"gojava/internal/jit/routine"
 )
 
 // intrinsic compiles a call that the interpreter has replaced.
@@ -29,11 +31,7 @@ func (c *compilation) intrinsic() {
 	if !m.IsStatic() {
 		c.checkNull(c.in.B)
 	}
-	if m.Class == c.classes.Known.String && !m.IsStatic() { // Most strings are too short for a trip to Go.
-		c.callDirect(m.Translated.Load())
-	} else {
-		c.callGo(m.Translated.Load())
-	}
+	c.callDirect(m.Translated.Load())
 }
 
 // expand compiles the call of a replaced method to instructions, and reports whether it could. The row may be nil.
@@ -149,33 +147,18 @@ func (c *compilation) round(mode x.Rounding) bool {
 	return true
 }
 
-// longArray is the length from which Go's vector instructions make up for the trip there.
-const longArray = 96
-
-// callGo offers a call to the Go function that its instruction points to, unless its first array is short.
-func (c *compilation) callGo(code *class.Code) {
-	c.flush()
-	c.forgetRegisters()
-	inJava, done, r := c.NewLabel(), c.NewLabel(), c.at(c.in.B)
-	if !code.Method.IsStatic() {
-		r++
+// routine starts the unit with the method's routine, and reports whether it has one.
+func (c *compilation) routine() bool {
+	row := c.intrinsics.Lookup(c.Code.Method)
+	if row == nil || !row.ID.HasRoutine() {
+		return false
 	}
-	for parameter := range classfile.Parameters(code.Method.Descriptor) {
-		if parameter[0] == '[' {
-			c.argument(x.AX, r, inJava)
-			c.Imm(x.Cmp, x.W32, within(x.AX, abi.ArrayLength), longArray)
-			c.JumpIf(x.Less, inJava)
-			break
-		}
-		r++
+	mayFault := func() { c.mark(frame.Fault, frame.NoTrap, 0) }
+	if !routine.Emit(routine.Target{Assembler: &c.Assembler, Features: c.features(), MayFault: mayFault}, c.Code, row) {
+		c.marks = c.marks[:0]
+		return false
 	}
-	c.Const(x.AX, address(&c.Code.Insns[c.index]))
-	c.Do(x.Lea, x.W64, x.CX, home(c.at(c.in.B)))
-	c.help(abi.RunIntrinsic)
-	c.JumpIf(x.Equal, done)
-	c.Bind(inJava)
-	c.Const(x.AX, address(code))
-	c.call(done)
+	return true
 }
 
 // objectInit leaves a finalizable receiver to the interpreter, which registers it.

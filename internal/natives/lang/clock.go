@@ -4,21 +4,19 @@ import (
 	"time"
 
 	"gojava/internal/heap"
+	"gojava/internal/intrinsic"
 	"gojava/internal/java"
-	"gojava/internal/natives/native"
 	"gojava/internal/sys"
-	"gojava/internal/throw"
 )
 
-// nanoTime makes System.nanoTime, which is CLOCK_MONOTONIC: processes compare it, and Random is
-// seeded from it. Go reads that clock without a system call, but shows only differences.
-func nanoTime() java.Native {
-	origin, err := sys.MonotonicTime()
-	if err != nil {
-		return native.Unsupported(throw.InternalError, "cannot read the monotonic clock: "+err.Error())
-	}
-	start := time.Now()
-	return func(*java.Env, java.Args) (heap.Value, error) {
-		return heap.Long(int64(origin + time.Since(start))), nil
-	}
+// nanoTime is CLOCK_MONOTONIC: processes compare it, and Random is seeded from it.
+func nanoTime(*java.Env, java.Args) (heap.Value, error) { return heap.Long(sys.MonotonicTime()), nil }
+
+func currentTimeMillis(*java.Env, java.Args) (heap.Value, error) {
+	return heap.Long(time.Now().UnixMilli()), nil
+}
+
+func nanoTimeAdjustment(_ *java.Env, a java.Args) (heap.Value, error) {
+	offsetInSeconds := a[0].Long()
+	return heap.Long(intrinsic.NanosSince(offsetInSeconds)), nil
 }

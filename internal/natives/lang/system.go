@@ -1,8 +1,6 @@
 package lang
 
 import (
-	"time"
-
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
@@ -14,7 +12,7 @@ func (l *lang) systemTables() []native.Table {
 			{Method: "arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V", Func: arraycopy},
 			{Method: "identityHashCode(Ljava/lang/Object;)I", Func: identityHash},
 			{Method: "currentTimeMillis()J", Func: currentTimeMillis},
-			{Method: "nanoTime()J", Func: nanoTime()},
+			{Method: "nanoTime()J", Func: nanoTime},
 			{Method: "initProperties(Ljava/util/Properties;)Ljava/util/Properties;", Func: l.initProperties, Until: 11},
 			{Method: "mapLibraryName(Ljava/lang/String;)Ljava/lang/String;", Func: mapLibraryName},
 			{Method: "setIn0(Ljava/io/InputStream;)V", Func: setStream("in")},
@@ -49,10 +47,6 @@ func (l *lang) systemTables() []native.Table {
 			{Method: "command(Ljava/lang/Object;)Ljava/lang/Object;", Func: null()},
 		}},
 	}
-}
-
-func currentTimeMillis(*java.Env, java.Args) (heap.Value, error) {
-	return heap.Long(time.Now().UnixMilli()), nil
 }
 
 func mapLibraryName(t *java.Env, a java.Args) (heap.Value, error) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"time"
 
 	"gojava/internal/heap"
 	"gojava/internal/java"
@@ -94,17 +93,6 @@ func latestUserLoader(t *java.Env, _ java.Args) (heap.Value, error) {
 		}
 	}
 	return heap.Null.Value(), nil
-}
-
-// nanoTimeAdjustment returns the nanoseconds since a second of the epoch, or -1 if that is far off.
-func nanoTimeAdjustment(_ *java.Env, a java.Args) (heap.Value, error) {
-	offsetInSeconds := a[0].Long()
-	now := time.Now()
-	seconds := now.Unix() - offsetInSeconds
-	if seconds >= 1<<32 || seconds <= -1<<32 {
-		return heap.Long(-1), nil
-	}
-	return heap.Long(seconds*int64(time.Second) + int64(now.Nanosecond())), nil
 }
 
 func (l *lang) runtimeArguments(t *java.Env, _ java.Args) (heap.Value, error) {
