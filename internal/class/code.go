@@ -12,7 +12,10 @@ import (
 // Code is a method ready to run. The interpreter makes it at the method's first call.
 type Code struct {
 	// Compiled is the address that compiled code calls: that of a stub that interprets, until there is better.
-	Compiled   uintptr
+	Compiled uintptr
+	// Direct is the address that optimised code calls, with the first arguments in machine registers. Unless the
+	// method is optimised too, it is that of a stub which stores them and goes on to Compiled.
+	Direct     uintptr
 	Entry      *ir.Insn
 	FrameBytes uintptr
 	Method     *Method

@@ -103,3 +103,34 @@ func (c *Class) Unwrapped() classfile.Kind {
 	}
 	return classfile.Reference
 }
+
+// LowestCachedBox is the first value for which Integer and Long keep a box (JLS §5.1.7).
+const LowestCachedBox = -128
+
+// BoxCache returns the array of boxes that Integer.valueOf or Long.valueOf gives for small values. It is null
+// for any other class, and until the library has made it.
+func (u *Universe) BoxCache(wrapper *Class) heap.Ref {
+	var name string
+	switch wrapper.Unwrapped() {
+	case classfile.Int:
+		name = "java/lang/Integer$IntegerCache"
+	case classfile.Long:
+		name = "java/lang/Long$LongCache"
+	default:
+		return heap.Null
+	}
+	holder := u.Boot.Loaded(name)
+	if holder == nil || !holder.IsInitialized() || holder.Current.Altered {
+		return heap.Null
+	}
+	return holder.DeclaredField("cache", "").Get(holder.Mirror).Ref()
+}
+
+// CachedBox returns an element of a [Universe.BoxCache] that exists, or null if it has none for the value.
+func (u *Universe) CachedBox(wrapper *Class, value int64) heap.Ref {
+	cache := u.BoxCache(wrapper)
+	if i := uint64(value - LowestCachedBox); cache != heap.Null && i < uint64(u.Heap.Length(cache)) {
+		return u.Heap.Element(cache, int(i))
+	}
+	return heap.Null
+}

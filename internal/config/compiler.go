@@ -12,6 +12,8 @@ import (
 type CompilerCommands struct {
 	Commands               []CompileCommand
 	PrintIR, PrintAssembly bool
+
+	BaselineOnly, OptimizeAtOnce, DeoptimizeRandom bool
 }
 
 // A Verb is what a CompileCommand asks for.

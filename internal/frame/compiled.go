@@ -13,7 +13,9 @@ const addressSize = 8
 // IsEntry reports whether a return address is that of a compiled frame which has a record.
 func (s *Stack) IsEntry(sp unsafe.Pointer) bool { return *(*uintptr)(sp) == s.entryReturn }
 
-func (s *Stack) stateAt(slot *uintptr) *State {
+// StateAt returns the state that a return address stands for.
+func (s *Stack) StateAt(sp unsafe.Pointer) *State {
+	slot := (*uintptr)(sp)
 	if len(s.redirected) > 0 {
 		if state := s.redirected[slot]; state != nil {
 			return state
@@ -41,11 +43,14 @@ func (s *Stack) PushFromCompiled(sp unsafe.Pointer, window Window, code *class.C
 }
 
 // DeoptimizeCaller makes the compiled frame that a callee would return to the innermost, and
-// interpreted. It is left at its call. The window is the callee's.
+// interpreted. It is left at its call. The window is the callee's. An optimised frame must have no Objects to make.
 func (s *Stack) DeoptimizeCaller(sp unsafe.Pointer, window Window) {
-	slot := (*uintptr)(sp)
-	state := s.stateAt(slot)
-	delete(s.redirected, slot)
+	state := s.StateAt(sp)
+	if state.Layout != nil {
+		s.Rebuild(state, sp, window.Below(state.Window), nil)
+		return
+	}
+	delete(s.redirected, (*uintptr)(sp))
 	s.Deoptimize(state, sp, window.Below(state.Window), nil)
 }
 
@@ -55,14 +60,18 @@ type Undo struct {
 	addresses [2]uintptr // Into the frame, and into its caller.
 }
 
-// Deoptimize turns the compiled frame that has stopped in a state, and those inlined in it, into
+// Deoptimize turns the baseline frame that has stopped in a state, and those inlined in it, into
 // interpreted ones. The window is that of the outermost scope.
 func (s *Stack) Deoptimize(state *State, sp unsafe.Pointer, window Window, machine *Registers) Undo {
 	undo := Undo{(*[2]uintptr)(sp), *(*[2]uintptr)(sp)}
 	state.spill(window, machine)
+	s.interpret(state, sp, window)
+	return undo
+}
+
+func (s *Stack) interpret(state *State, sp unsafe.Pointer, window Window) {
 	top := s.recordsFor(state.Scope, unsafe.Add(sp, addressSize))
 	s.Position = Position{&state.Code.Insns[state.Index], window.Above(state.Base), top}
-	return undo
 }
 
 func (s *Stack) recordsFor(scope *Scope, sp unsafe.Pointer) *Record {
@@ -86,13 +95,16 @@ func (s *Stack) Revert(u Undo) {
 func (s *Stack) Redirect(isInvalid func(returnAddress uintptr) bool) {
 	all := func(Activation) bool { return true }
 	s.walk(all, func(slot *uintptr, state *State) {
-		if s.redirected[slot] != nil || !isInvalid(*slot) {
-			return
+		if s.redirected[slot] == nil && isInvalid(*slot) {
+			s.redirect(slot, state)
 		}
-		if s.redirected == nil {
-			s.redirected = map[*uintptr]*State{}
-		}
-		s.redirected[slot] = state
-		*slot = s.codeMap.InvalidatedReturn()
 	})
+}
+
+func (s *Stack) redirect(slot *uintptr, state *State) {
+	if s.redirected == nil {
+		s.redirected = map[*uintptr]*State{}
+	}
+	s.redirected[slot] = state
+	*slot = s.codeMap.InvalidatedReturn()
 }

@@ -19,10 +19,13 @@ func (s *Stack) CanFreeze() bool {
 	return ok && uintptr(frames*RecordSize+registers*RegisterSize+belowOutermost) <= s.Limit
 }
 
-// measure counts the frames and their registers. It reports false if Go has called any but the outermost.
+// measure counts the frames and their registers. It reports false if Go has called any but the outermost,
+// or if one can be deoptimised only by allocating.
 func (s *Stack) measure() (frames, registers int, ok bool) {
 	for a := range s.Activations {
 		switch {
+		case a.isOptimized() && (frames == 0 || len(a.state.Layout.Objects) > 0):
+			return 0, 0, false
 		case frames == 0:
 			registers = int(a.Code.FrameBytes / RegisterSize)
 		case a.IsCalling():

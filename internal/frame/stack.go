@@ -63,6 +63,8 @@ type Stack struct {
 	codeMap     CodeMap
 	entryReturn uintptr
 	redirected  map[*uintptr]*State // By where the return address is.
+	thrown      bool                // See TakeThrown.
+	thrownAt    uintptr
 }
 
 // Init readies a stack without frames. The code map is nil if nothing is ever compiled.
@@ -120,18 +122,6 @@ func (s *Stack) Pop() {
 func (s *Stack) Complete(result heap.Value) {
 	*s.FP.At(s.PC.A) = result
 	s.PC = s.PC.Next()
-}
-
-// Unwind removes the innermost frame, which has thrown, unless Go called it. It reports whether it
-// did. A compiled caller is deoptimised, as only the interpreter runs handlers.
-func (s *Stack) Unwind() bool {
-	if s.Top.Caller == &s.toGo[0] {
-		return false
-	}
-	s.Retreat()
-	// The callee has used the registers of its arguments, which the caller's reference map still counts.
-	clear(s.FP.Slice(s.PC.B, int(s.PC.C)))
-	return true
 }
 
 // Retreat is Pop for a frame that Go did not call, and deoptimises a compiled caller.

@@ -27,6 +27,8 @@ type State struct {
 	*Scope
 	Index   int
 	Pending []Location // The values that the registers of the frames do not have yet.
+	Layout  *Layout    // Nil for baseline code, and else it takes the place of Pending.
+	Site    int32      // The instruction that a trap is about. Only for a branch is that not Index.
 	Offset  int32      // Of the address, in its code.
 	Window  ir.Reg     // How far a call has moved the frame pointer.
 	Action  Action
@@ -43,6 +45,14 @@ const (
 	Step                     // Run this instruction, and resume with its result.
 	Poll                     // Pass a safepoint, and resume.
 	Fault                    // None: it is about to access memory that may be missing.
+
+	// Optimised code cannot resume once it has been deoptimised, so for it the runtime does these in place of a Step.
+	// Their operand is in the register for results, and the lengths of arrays in the context.
+	NewInstance // Of the class with an ID.
+	NewArray
+	NewArrays // Of two dimensions.
+	Lock
+	Throw
 )
 
 // A TrapReason says that compiled code stops because it was compiled for too little, so that
@@ -53,8 +63,22 @@ type TrapReason uint8
 const (
 	NoTrap             TrapReason = iota
 	Unresolved                    // The instruction was symbolic.
-	UnexpectedReceiver            // The receiver's class was not in the profile.
+	UnexpectedReceiver            // The class of a receiver, or of another object, was not in the profile.
+	UnexpectedNull
+	UnexpectedBranch // A branch or a switch went where it never had.
+	UnexpectedValue  // Such as a string that is not Latin-1.
+	FailedPrediction // A guard failed that had been hoisted out of the loop at this header.
+	UnexpectedThrow  // A handler was not compiled.
 )
+
+func (r TrapReason) String() string {
+	return [...]string{
+		"", "unresolved", "unexpected receiver", "unexpected null", "unexpected branch", "unexpected value", "failed prediction", "unexpected throw",
+	}[r]
+}
+
+// Event returns what a profile records when code has trapped for the reason.
+func (r TrapReason) Event() ir.Event { return ir.FirstTrap + ir.Event(r) }
 
 // A Location says where the value for a register is: in a machine register, or else constant.
 type Location struct {

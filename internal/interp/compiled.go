@@ -14,6 +14,8 @@ import (
 type Compiler interface {
 	// Uncompiled returns the Code.Compiled of a method that has no compiled code.
 	Uncompiled() uintptr
+	// Unoptimized returns the Code.Direct of a method that has no optimised code.
+	Unoptimized() uintptr
 	// IsEager reports whether Called must be told of every call.
 	IsEager() bool
 	// CodeMap returns what a walk of a stack needs for compiled frames.

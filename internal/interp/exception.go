@@ -130,11 +130,18 @@ func (t *Interpreter) unwind(err error) *object.Thrown {
 	if d := t.Machine.Debugger; d != nil && d.WatchesExceptions() && !t.reportThrow(thrown) {
 		return nil
 	}
-	for {
+	for unwinding := t.stack.IsInRuntime(); ; unwinding = true {
+		if unwinding && !t.stack.Unwind(thrown.Ref) {
+			return thrown
+		}
+		if t.stack.HasReturnedToCompiled() {
+			return nil
+		}
 		code := t.stack.Top.Code
 		if len(code.Handlers) > 0 {
 			var target int
 			target, thrown = t.findHandler(code, thrown)
+			t.noteThrow(code, target)
 			if target >= 0 {
 				t.stack.PC, *t.stack.FP.At(code.Locals) = &code.Insns[target], thrown.Ref.Value()
 				return nil
@@ -143,9 +150,18 @@ func (t *Interpreter) unwind(err error) *object.Thrown {
 		if t.Machine.isWatched(code.Method) {
 			t.follower.LeaveLoadClass(thrown)
 		}
-		if !t.stack.Unwind() {
-			return thrown
-		}
+	}
+}
+
+// noteThrow tells the compiler which handlers are worth compiling.
+func (t *Interpreter) noteThrow(code *class.Code, target int) {
+	if t.Machine.Compiler == nil {
+		return
+	}
+	sites := code.Profile().Sites
+	sites[t.stack.Index()].Note(ir.Threw)
+	if target >= 0 {
+		sites[target].Note(ir.Handled)
 	}
 }
 

@@ -41,6 +41,9 @@ func (t *Interpreter) Executable(m *class.Method) (*class.Code, error) {
 		Compiled: t.Machine.uncompiled, Entry: &body.Insns[0], FrameBytes: uintptr(body.Registers) * frame.RegisterSize, Method: m, Body: body,
 		ReturnsReference: classfile.KindOf(classfile.ReturnType(m.Descriptor)) == classfile.Reference,
 	}
+	if compiler := t.Machine.Compiler; compiler != nil {
+		code.Direct = compiler.Unoptimized()
+	}
 	if t.Machine.Debugger != nil {
 		t.Machine.arm(code)
 	}

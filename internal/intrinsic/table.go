@@ -112,6 +112,11 @@ func (t *Table) Lookup(m *class.Method) *Row {
 	return nil
 }
 
+// IsPristine reports whether a method is the JDK's own, as it was shipped.
+func (t *Table) IsPristine(m *class.Method) bool {
+	return m.Class.Loader.IsBoot() && !t.patched && !m.Version.Altered
+}
+
 // HasRoutine reports whether a method's compiled code is written by hand. A compiler that does not expand
 // a call of it makes a plain one, and never inlines it.
 func (t *Table) HasRoutine(m *class.Method) bool {

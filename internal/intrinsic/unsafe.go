@@ -2,6 +2,8 @@ package intrinsic
 
 import (
 	"runtime"
+	"slices"
+	"strings"
 
 	"gojava/internal/classfile"
 	"gojava/internal/ir"
@@ -31,6 +33,14 @@ const (
 // Values returns how many arguments follow the offset.
 func (op AccessOp) Values() ir.Reg {
 	return [...]ir.Reg{Put: 1, PutVolatile: 1, GetAndAdd: 1, CompareAndSet: 2}[op]
+}
+
+// IsOrdered reports whether an access acquires or releases, so that no other may be moved across it.
+func (r *Row) IsOrdered() bool {
+	name, _, _ := strings.Cut(r.Method, "(")
+	return r.Access.Op > Put || slices.ContainsFunc([]string{"Volatile", "Acquire", "Release", "Ordered"}, func(word string) bool {
+		return strings.Contains(name, word)
+	})
 }
 
 // weaklyOrdered says that the processor needs fences where amd64 needs none.

@@ -14,6 +14,26 @@ type Set []uint64
 // Has reports whether r is in the set.
 func (s Set) Has(r Reg) bool { return s[r/64]>>(r%64)&1 != 0 }
 
+// Add puts r in the set.
+func (s Set) Add(r Reg) { s.put(r, true) }
+
+// NewSet returns an empty set with room for the method's registers.
+func (b *Body) NewSet() Set { return make(Set, b.Registers/64+1) }
+
+// AddWritten adds the registers that the instructions from start up to end assign.
+func (b *Body) AddWritten(s Set, start, end int) {
+	for i := start; i < end; i++ {
+		if b.Info[i].Op.IsMove() {
+			pairs, n := b.Insns[i].Moves()
+			for _, pair := range pairs[:n] {
+				s.Add(pair[0])
+			}
+		} else if r, ok := b.Writes(i); ok {
+			s.Add(r)
+		}
+	}
+}
+
 func (s Set) put(r Reg, in bool) {
 	s[r/64] &^= 1 << (r % 64)
 	if in {
@@ -105,6 +125,18 @@ func (b *Body) Successors(i int, visit func(int)) {
 	}
 }
 
+// Keys returns those of the switch at i, which ascend. The branch for the nth is instruction i+1+n.
+func (b *Body) Keys(i int) []int32 {
+	keys := make([]int32, b.Insns[i].Y)
+	for n := range keys {
+		keys[n] = b.Insns[i].X + int32(n)
+		if b.Info[i].Op == LookupSwitch {
+			keys[n] = b.Insns[i+1+n].Y
+		}
+	}
+	return keys
+}
+
 // Catchers calls visit for each handler that an exception in instruction i can reach. An
 // asynchronous one (JVMS §2.10) may also come as the method is entered, or as a branch is taken.
 func (b *Body) Catchers(i int, visit func(int)) {
@@ -118,6 +150,11 @@ func (b *Body) Catchers(i int, visit func(int)) {
 	if op.IsBranch() {
 		b.covering(b.Target(i), visit)
 	}
+}
+
+// IsCovered reports whether any handler applies to instruction i.
+func (b *Body) IsCovered(i int) bool {
+	return slices.ContainsFunc(b.Handlers, func(h Handler) bool { return h.Covers(b.Info[i].BCI) })
 }
 
 func (b *Body) covering(i int, visit func(int)) {

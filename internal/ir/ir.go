@@ -106,6 +106,7 @@ type Body struct {
 	Variables  *Variables // Nil unless it is debuggable.
 
 	roots     atomic.Pointer[Sets]
+	profile   atomic.Pointer[Profile]
 	pairs     []ReceiverPair
 	pairsUsed atomic.Int32
 }

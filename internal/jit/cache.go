@@ -16,8 +16,12 @@ type unit struct {
 	request
 	number  int
 	address uintptr
+	direct  uintptr // See class.Code.
 	size    int
 	states  []frame.State // By offset.
+
+	optimized, profiling bool
+	insns                int // How many instructions the optimiser has taken in.
 
 	subjects []subject  // What it is a dependant of.
 	objects  []heap.Ref // What it has taken in, and the mirrors of the unloadable classes that it knows.
@@ -72,15 +76,23 @@ func (c *codeCache) installShared(code []byte) uintptr {
 }
 
 // install gives a unit its code and states, and reports whether there was room.
-func (c *codeCache) install(u *unit, code []byte, states []frame.State) (ok bool) {
+func (c *codeCache) install(u *unit, result abi.Unit) (ok bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	u.size, u.states = len(code), states
-	u.address, ok = c.space.install(code, u)
-	if ok {
-		c.units = append(c.units, u)
+	u.size, u.states = len(result.Code), result.States
+	u.address, ok = c.space.install(result.Code, u)
+	u.direct = c.stubs.Spread
+	if u.optimized {
+		u.direct = u.address + uintptr(result.Direct)
 	}
 	return ok
+}
+
+// add has collections look at the objects that a unit has taken in.
+func (c *codeCache) add(u *unit) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.units = append(c.units, u)
 }
 
 // retire has a unit invalidated at the next collection, which stops the world anyway.

@@ -19,7 +19,10 @@ const Supported = runtime.GOARCH == "amd64" && !thread.Race
 
 // Options are the settings of a Compiler.
 type Options struct {
-	Eager bool // Compile each method at its first call.
+	Eager        bool // Compile each method at its first call.
+	BaselineOnly bool
+	// These two are for testing the optimiser, which then checks its own work too. The first needs Eager.
+	OptimizeAtOnce, DeoptimizeRandom bool
 	// Background, if not nil, gives the compiler a thread of its own. Otherwise threads compile for themselves.
 	Background *thread.Registry
 
@@ -29,8 +32,11 @@ type Options struct {
 	Log           io.Writer // Gets what the following ask for.
 	PrintUnits    bool      // A line for each unit that is made or invalidated.
 	PrintIR       Filter    // The register form of these methods, as they are compiled.
+	PrintSSA      Filter    // What each pass of the optimiser makes of them.
 	PrintAssembly Filter
 }
+
+func (o *Options) isTest() bool { return o.OptimizeAtOnce || o.DeoptimizeRandom }
 
 // A Filter picks methods. The nil Filter picks none.
 type Filter func(*class.Method) bool
@@ -48,20 +54,18 @@ type Compiler struct {
 	code       codeCache
 	ledger     ledger
 
-	queue  chan request // Nil if threads compile for themselves.
-	worker func()       // Starts the goroutine that serves the queue.
-	grace  atomic.Int32 // How many more ticks pass before methods start to gain heat.
+	queue     queue
+	optimizer optimizer
+	count     atomic.Int32 // Of the units so far.
+	grace     atomic.Int32 // How many more ticks pass before methods start to gain heat.
 
 	compiling sync.Mutex // Guards the following.
 	baseline  *baseline.Compiler
-	count     int
 
 	mu        sync.Mutex // Guards the following.
 	histories map[*class.Code]*history
 	stacks    map[*frame.Stack]struct{} // Those that may have compiled frames.
 }
-
-const queueLength = 256
 
 // New returns a compiler for a universe that has no classes yet, or an error if this machine cannot run compiled code.
 func New(classes *class.Universe, intrinsics *intrinsic.Table, options Options) (*Compiler, error) {
@@ -73,19 +77,18 @@ func New(classes *class.Universe, intrinsics *intrinsic.Table, options Options) 
 		return nil, err
 	}
 	c.baseline = baseline.New(classes, intrinsics, baseline.Options{Eager: options.Eager, MayInline: c.mayInline})
+	c.initOptimizer(intrinsics)
 	if options.Eager {
 		return c, nil
 	}
 	c.grace.Store(graceTicks)
-	if options.Background != nil {
-		t, err := options.Background.New(0, nil)
-		if err != nil {
-			return nil, err
-		}
-		c.queue = make(chan request, queueLength)
-		c.worker = sync.OnceFunc(func() { go c.serveQueue(t) })
+	if options.Background == nil {
+		return c, nil
 	}
-	return c, nil
+	if err := c.queue.open(options.Background, classes, func(r request, _ *thread.Thread) { c.compile(r) }); err != nil {
+		return nil, err
+	}
+	return c, c.optimizer.queue.open(options.Background, classes, c.optimize)
 }
 
 // IsEager reports whether the compiler wants to hear of every call.
@@ -94,6 +97,9 @@ func (c *Compiler) IsEager() bool { return c.options.Eager }
 // Uncompiled returns where compiled code goes to call a method that has none.
 func (c *Compiler) Uncompiled() uintptr { return c.code.stubs.Interpret }
 
+// Unoptimized returns where optimised code goes to call a method that is not.
+func (c *Compiler) Unoptimized() uintptr { return c.code.stubs.Spread }
+
 // CodeMap returns what a walk of a stack needs for compiled frames.
 func (c *Compiler) CodeMap() frame.CodeMap { return &c.code }
 
@@ -101,39 +107,13 @@ func (c *Compiler) mayInline(m *class.Method) bool {
 	return !c.options.Excluded.picks(m) && !c.options.NotInlined.picks(m)
 }
 
-// A request asks for a unit.
-type request struct {
-	code  *class.Code
-	index int // The instruction to enter at: 0, or the header of a loop.
-}
-
-func (r request) isOSR() bool { return r.index != 0 }
-
 // submit reports whether the request was taken.
 func (c *Compiler) submit(r request) bool {
-	if c.queue == nil {
-		c.compile(r)
-		return true
+	if c.queue.requests != nil {
+		return c.queue.add(r)
 	}
-	c.worker()
-	select {
-	case c.queue <- r:
-		return true
-	default:
-		return false
-	}
-}
-
-func (c *Compiler) serveQueue(t *thread.Thread) {
-	t.Enter()
-	for {
-		var r request
-		t.Blocking(func() { r = <-c.queue })
-		if holder := r.code.Method.Class; c.classes.ClassByID(holder.ID) == holder { // Or it has been unloaded meanwhile.
-			c.compile(r)
-		}
-		t.Poll()
-	}
+	c.compile(r)
+	return true
 }
 
 func (c *Compiler) compile(r request) {
@@ -146,15 +126,20 @@ func (c *Compiler) compile(r request) {
 		return
 	}
 	start := time.Now()
-	u := &unit{request: r}
-	result, ok := c.baseline.Compile(r.code, r.index, assumer{&c.ledger, u})
-	if !ok || !c.code.install(u, result.Code, result.States) {
-		u.invalid = true
-		c.ledger.drop([]*unit{u})
+	u := &unit{request: r, profiling: c.profiles(r.code)}
+	result, ok := c.baseline.Compile(r.code, r.index, u.profiling, assumer{&c.ledger, u})
+	if !ok || !c.code.install(u, result) {
+		c.discard(u)
 		return
 	}
-	c.count++
-	u.number = c.count
+	c.code.add(u)
+	u.number = int(c.count.Add(1))
 	c.publish(u)
-	c.printUnit(u, result.Code, start)
+	c.printUnit(u, result.Code, "", start)
+}
+
+// discard is for a unit that will not be installed.
+func (c *Compiler) discard(u *unit) {
+	u.invalid = true
+	c.ledger.drop([]*unit{u})
 }

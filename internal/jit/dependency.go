@@ -45,7 +45,7 @@ const mostRetargetings = 8
 
 func (l *ledger) add(s subject, d dependency) {
 	list := l.dependants[s]
-	if n := len(list); n > 0 && list[n-1] == d { // Units are made one at a time.
+	if n := len(list); n > 0 && list[n-1] == d {
 		return
 	}
 	l.dependants[s] = append(list, d)
@@ -93,7 +93,7 @@ func (l *ledger) drop(units []*unit) {
 	}
 }
 
-// An assumer is the ledger as the compilation of one unit sees it. It implements [baseline.Assumer].
+// An assumer is the ledger as the compilation of one unit sees it. It implements [assume.Assumer].
 // Each method checks a fact and records the dependency under one lock, so no change can fall between.
 type assumer struct {
 	*ledger

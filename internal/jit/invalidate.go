@@ -93,9 +93,12 @@ func (c *Compiler) invalidate(units []*unit, reason string) {
 	c.mu.Unlock()
 	c.ledger.drop(fresh)
 	for _, u := range fresh {
+		u.states, u.subjects, u.objects = nil, nil, nil
+		if u.address == 0 { // It is still being optimised.
+			continue
+		}
 		c.withdraw(u)
 		c.code.space.release(u.address, u.size)
-		u.states, u.subjects, u.objects = nil, nil, nil
 		c.printInvalidation(u, reason)
 	}
 }

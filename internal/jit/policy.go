@@ -28,16 +28,20 @@ const (
 
 // A history is what the policy keeps about a hot method.
 type history struct {
-	compilations int
-	entry        *unit
-	loopEnds     []int32 // Nil until a loop is sampled.
-	osr          map[int]*osrEntry
+	compilations, optimizations int
+	refused                     bool // It is not to be optimised.
+	counting                    int  // One more than the optimizations when the countdown last started.
+	countdownAtPoll             int32
+	entry                       *unit
+	loopEnds                    []int32 // Nil until a loop is sampled.
+	osr                         map[int]*osrEntry
 }
 
 // An osrEntry is a loop at which compiled code may replace an interpreted frame.
 type osrEntry struct {
 	unit    *unit
-	samples int
+	samples int // By the interpreter.
+	polls   int // By baseline code.
 }
 
 func (c *Compiler) historyOf(code *class.Code) *history {
@@ -49,13 +53,18 @@ func (c *Compiler) historyOf(code *class.Code) *history {
 	return h
 }
 
+func (c *Compiler) loopEndsOf(code *class.Code) []int32 {
+	h := c.historyOf(code)
+	if h.loopEnds == nil {
+		h.loopEnds, h.osr = code.LoopEnds(), map[int]*osrEntry{}
+	}
+	return h.loopEnds
+}
+
 // osrEntryFor returns nil unless the request is for the header of a loop.
 func (c *Compiler) osrEntryFor(r request) *osrEntry {
 	h := c.historyOf(r.code)
-	if h.loopEnds == nil {
-		h.loopEnds, h.osr = r.code.LoopEnds(), map[int]*osrEntry{}
-	}
-	if h.loopEnds[r.index] != 0 && h.osr[r.index] == nil {
+	if c.loopEndsOf(r.code)[r.index] != 0 && h.osr[r.index] == nil {
 		h.osr[r.index] = new(osrEntry)
 	}
 	return h.osr[r.index]
@@ -118,43 +127,69 @@ func (c *Compiler) sampleLoop(r request) (address uintptr, due bool) {
 	}
 	defer c.mu.Unlock()
 	e := c.osrEntryFor(r)
-	switch {
-	case e == nil:
+	if e == nil {
 		return 0, false
-	case e.unit == nil:
+	}
+	c.dropIfSpent(e)
+	if e.unit == nil {
 		e.samples++
 		return 0, e.samples == samplesPerLoop
-	case e.unit.invalid || e.unit.trapsLeft.Load() <= 0:
-		c.code.retire(e.unit)
-		*e = osrEntry{}
-		return 0, false
 	}
 	return e.unit.address, false
 }
 
-// publish makes an installed unit the one that is used.
+// dropIfSpent makes a loop start afresh if its code is invalid or has trapped too often.
+func (c *Compiler) dropIfSpent(e *osrEntry) {
+	if e.unit != nil && !e.unit.isUsable() {
+		c.code.retire(e.unit)
+		*e = osrEntry{}
+	}
+}
+
+func (u *unit) isUsable() bool { return !u.invalid && u.trapsLeft.Load() > 0 }
+
+// publish makes an installed unit the one that is used, unless there is a better one already.
 func (c *Compiler) publish(u *unit) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	h := c.historyOf(u.code)
-	u.trapsLeft.Store(c.trapLimit(u, h.compilations))
-	h.compilations++
+	if u.optimized {
+		u.trapsLeft.Store(c.trapLimit(u, h.optimizations))
+		h.optimizations++
+		h.refused = h.optimizations >= mostOptimizations
+	} else {
+		u.trapsLeft.Store(c.trapLimit(u, h.compilations))
+		h.compilations++
+	}
 	current := &h.entry
 	if u.isOSR() {
 		current = &c.osrEntryFor(u.request).unit
-	} else {
-		atomic.StoreUintptr(&u.code.Compiled, u.address)
 	}
-	if *current != nil {
-		c.code.retire(*current)
+	if old := *current; old != nil {
+		if old.optimized && !u.optimized && old.isUsable() {
+			c.code.retire(u)
+			return
+		}
+		c.code.retire(old)
 	}
 	*current = u
+	if u.isOSR() {
+		return
+	}
+	if u.profiling && (h.counting != h.optimizations+1 || u.code.Profile().Countdown <= 0) {
+		h.counting = h.optimizations + 1
+		c.startCountdown(u.code, h)
+	}
+	atomic.StoreUintptr(&u.code.Direct, u.direct)
+	atomic.StoreUintptr(&u.code.Compiled, u.address)
 }
 
-// withdraw sends calls of an invalid unit to the interpreter, until the method is hot again. The world is stopped.
+// withdraw sends calls of a unit to the interpreter, until the method is hot again. The world is stopped, or else c.mu is held.
 func (c *Compiler) withdraw(u *unit) {
 	if u.code.Compiled == u.address {
-		u.code.Compiled, u.code.Heat = c.Uncompiled(), 0
+		atomic.StoreUintptr(&u.code.Direct, c.Unoptimized())
+		atomic.StoreUintptr(&u.code.Compiled, c.Uncompiled())
+		u.code.Heat = 0
 	}
 }
 

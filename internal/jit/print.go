@@ -14,7 +14,10 @@ import (
 func (u *unit) String() string {
 	name := u.code.Method.Class.String() + "::" + classfile.ToUTF8(u.code.Method.Name)
 	if u.isOSR() {
-		return fmt.Sprintf("%s @ %d", name, u.code.Info[u.index].BCI)
+		name += fmt.Sprintf(" @ %d", u.code.Info[u.index].BCI)
+	}
+	if u.optimized {
+		name += " optimised"
 	}
 	return name
 }
@@ -24,15 +27,16 @@ func (c *Compiler) heading(u *unit, at time.Time) string {
 }
 
 // printUnit prints in one write, so that a program's output does not come between the lines.
-func (c *Compiler) printUnit(u *unit, code []byte, start time.Time) {
+func (c *Compiler) printUnit(u *unit, code []byte, passes string, start time.Time) {
 	m, o := u.code.Method, &c.options
 	wantsIR, wantsAssembly := o.PrintIR.picks(m), o.PrintAssembly.picks(m)
-	if !o.PrintUnits && !wantsIR && !wantsAssembly {
+	if !o.PrintUnits && !wantsIR && !wantsAssembly && passes == "" {
 		return
 	}
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s (%d bytes at %#x, %d us)\n", c.heading(u, start), u.size, u.address, time.Since(start).Microseconds())
-	if wantsIR {
+	out.WriteString(passes)
+	if wantsIR && !u.optimized {
 		out.WriteString(u.code.Listing(&m.Version.File.Pool))
 	}
 	if wantsAssembly {
@@ -57,9 +61,17 @@ func (u *unit) printAssembly(out io.Writer, code []byte) {
 }
 
 func describe(s *frame.State) string {
-	actions := [...]string{frame.Call: "call", frame.Deoptimize: "deoptimise", frame.Step: "step", frame.Poll: "poll", frame.Fault: "may fault"}
-	reasons := [...]string{frame.Unresolved: " (unresolved)", frame.UnexpectedReceiver: " (unexpected receiver)"}
-	text := actions[s.Action] + reasons[s.Reason]
+	text := [...]string{
+		frame.Call: "call", frame.Deoptimize: "deoptimise", frame.Step: "step", frame.Poll: "poll", frame.Fault: "may fault",
+		frame.NewInstance: "allocate", frame.NewArray: "allocate", frame.NewArrays: "allocate", frame.Lock: "lock", frame.Throw: "throw",
+	}[s.Action]
+	if s.Reason != frame.NoTrap {
+		text += " (" + s.Reason.String() + ")"
+	}
+	return text + describeFrames(s)
+}
+
+func describeFrames(s *frame.State) (text string) {
 	for scope, i := s.Scope, s.Index; scope != nil; scope, i = scope.Caller, scope.Call {
 		m := scope.Code.Method
 		text += fmt.Sprintf(" in %s::%s %s", m.Class, classfile.ToUTF8(m.Name), scope.Code.Info[i].BCI)
@@ -70,5 +82,15 @@ func describe(s *frame.State) string {
 func (c *Compiler) printInvalidation(u *unit, reason string) {
 	if c.options.PrintUnits {
 		fmt.Fprintf(c.options.Log, "%s made not entrant: %s\n", c.heading(u, time.Now()), reason)
+	}
+}
+
+func (c *Compiler) printTrap(u *unit, s *frame.State, reason frame.TrapReason) {
+	c.printInvalidation(u, reason.String()+describeFrames(s))
+}
+
+func (c *Compiler) printRefusal(r request, why error) {
+	if c.options.PrintUnits {
+		fmt.Fprintf(c.options.Log, "%s is not optimised: %v\n", c.heading(&unit{request: r}, time.Now()), why)
 	}
 }

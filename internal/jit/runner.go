@@ -30,10 +30,17 @@ func (c *Compiler) NewRunner(t *object.Mutator, stack *frame.Stack, interpreter 
 	c.stacks[stack] = struct{}{}
 	r := &runner{compiler: c, thread: t, stack: stack, interpreter: interpreter, cx: abi.Context{
 		LockID: t.LockID, Spans: &t.Allocator.Spans, Classes: c.classes.Table(), Stubs: c.code.stubs,
-		HeapBase: c.classes.Heap.Base(), Budget: abi.Budget,
+		HeapBase: c.classes.Heap.Base(), Budget: c.budget(),
 	}}
 	r.readyForWrappers()
 	return r
+}
+
+func (c *Compiler) budget() int {
+	if c.options.DeoptimizeRandom {
+		return randomBudget
+	}
+	return abi.Budget
 }
 
 // Close implements [frame.Runner].
@@ -91,11 +98,13 @@ func (r *runner) Serve() bool {
 			r.compiler.Called(stack.Top.Code)
 		}
 	case abi.Invalidated:
-		stack.DeoptimizeCaller(sp, fp)
-		stack.Complete(cx.Result)
+		return r.serveInvalidated(sp, fp)
 	case abi.Faulted:
 		state, expected := r.compiler.code.faultState(*(*uintptr)(sp))
-		if state != nil {
+		if state != nil && state.Layout != nil {
+			*(*uintptr)(sp)++ // See the state's Offset.
+			r.deoptimize(r.enterRuntime(state, sp, fp))
+		} else if state != nil {
 			stack.Deoptimize(state, sp, fp, &cx.Registers)
 		}
 		if !expected {
@@ -109,7 +118,7 @@ func (r *runner) Serve() bool {
 func (r *runner) isBudgetSpent() bool {
 	spent := r.cx.Budget < 0
 	if spent {
-		r.cx.Budget = abi.Budget
+		r.cx.Budget = r.compiler.budget()
 	}
 	return spent
 }
@@ -120,16 +129,19 @@ func (r *runner) serveCall(sp unsafe.Pointer, fp frame.Window, code *class.Code)
 	hadRecord := stack.IsEntry(sp) // Then the interpreter made the call, and has checked for room.
 	stack.PushFromCompiled(sp, fp, code)
 	if !hadRecord && !stack.Fits(fp, code) {
-		stack.DeoptimizeCaller(sp, fp)
+		stack.EnterRuntime(sp, fp)
 		interpreter.Throw(throw.New(throw.StackOverflowError, ""))
 		return interpreter.Interpret(false)
 	}
 	mayEnter := r.isBudgetSpent()
+	if mayEnter {
+		r.deoptimizeAtRandom()
+	}
 	if interpreter.Safepoint() {
 		interpreter.Heed()
 		return interpreter.Interpret(false)
 	}
-	if mayEnter {
+	if c.isDue(code) || mayEnter {
 		return interpreter.Interpret(true)
 	}
 	if code.Compiled == c.Uncompiled() {
@@ -153,14 +165,31 @@ func (r *runner) serveExit(sp unsafe.Pointer, fp frame.Window) bool {
 	returnAddress := *(*uintptr)(sp)
 	u := r.compiler.code.unitBefore(returnAddress)
 	state := u.stateAt(returnAddress)
+	if state.Layout != nil {
+		return r.serveOptimized(u, r.enterRuntime(state, sp, fp))
+	}
 	registers := r.cx.Registers // Serving may run other compiled code.
 	undo := r.stack.Deoptimize(state, sp, fp, &registers)
 	if !r.compiler.noteExit(u, state) || !r.perform(state.Action) || u.invalid {
 		return r.interpreter.Interpret(false)
 	}
+	if state.Action == frame.Poll && u.profiling {
+		if loop := r.compiler.polled(u, state); loop != nil {
+			return r.replaceFrame(loop)
+		}
+	}
 	r.stack.Revert(undo)
 	r.cx.Registers = registers
 	r.goOn(r.cx.Stubs.Resume, sp, fp)
+	return true
+}
+
+// replaceFrame goes on in the code for a loop, if the innermost frame is at its header. Otherwise the interpreter will get there.
+func (r *runner) replaceFrame(loop *unit) bool {
+	if r.stack.Top.Code != loop.code || r.stack.Index() != loop.index {
+		return r.interpreter.Interpret(false)
+	}
+	r.Enter(loop.address)
 	return true
 }
 

@@ -21,8 +21,7 @@ func (c *Compiler) wrap(r request) bool {
 	}
 	if address, ok := c.code.installWrapper(code); ok {
 		atomic.StoreUintptr(&r.code.Compiled, address)
-		c.count++
-		c.printUnit(&unit{request: r, number: c.count, address: address, size: len(code)}, code, start)
+		c.printUnit(&unit{request: r, number: int(c.count.Add(1)), address: address, size: len(code)}, code, "", start)
 	}
 	return true
 }

@@ -9,10 +9,12 @@ import (
 	"gojava/internal/config"
 )
 
-// These flags are gojava's own. HotSpot has the second in its debug builds only.
+// These flags are gojava's own. HotSpot has PrintIR and DeoptimizeRandom in its debug builds only.
 const (
-	stressFlag  = "StressGC"
-	printIRFlag = "PrintIR"
+	stressFlag     = "StressGC"
+	printIRFlag    = "PrintIR"
+	optimizeFlag   = "OptimizeAtOnce"
+	deoptimizeFlag = "DeoptimizeRandom"
 )
 
 var errOutOfRange = errors.New("out of range")
@@ -60,6 +62,7 @@ func (b *builder) flagEffect(name string) effect {
 		return boolean(func(on bool) { b.setExecution(config.Compiled, !on) })
 	case "TieredStopAtLevel":
 		return number(0, 4, func(level float64) {
+			b.Compiler.BaselineOnly = level < 4
 			if level == 0 {
 				b.Execution = config.Interpreted
 			}
@@ -125,6 +128,10 @@ func (b *builder) flagEffect(name string) effect {
 		return setBool(&b.PrintCompilation)
 	case printIRFlag:
 		return setBool(&b.Compiler.PrintIR)
+	case optimizeFlag:
+		return setBool(&b.Compiler.OptimizeAtOnce)
+	case deoptimizeFlag:
+		return setBool(&b.Compiler.DeoptimizeRandom)
 	case "PrintAssembly":
 		return setBool(&b.Compiler.PrintAssembly)
 	case "CompileCommand":

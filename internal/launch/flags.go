@@ -85,7 +85,7 @@ func (b *builder) findFlag(o flagOption) (flags.Flag, error) {
 	switch o.name {
 	case stressFlag:
 		return flags.Flag{Name: o.name, Type: "uint"}, nil
-	case printIRFlag:
+	case printIRFlag, optimizeFlag, deoptimizeFlag:
 		return flags.Flag{Name: o.name, Type: flags.Bool}, nil
 	}
 	f, ok := flags.Lookup(b.JDK.Release, o.name)

@@ -50,11 +50,17 @@ func compilerOptions(c *config.Config) jit.Options {
 		return func(m *class.Method) bool { return test(m.Class.Name, m.Name, m.Descriptor) }
 	}
 	return jit.Options{
-		Eager:         c.Execution == config.Compiled,
-		Excluded:      filter(commands.Excludes),
-		NotInlined:    filter(commands.ForbidsInlining),
-		PrintUnits:    c.PrintCompilation,
-		PrintIR:       func(*class.Method) bool { return commands.PrintIR },
+		Eager:            c.Execution == config.Compiled || commands.OptimizeAtOnce,
+		BaselineOnly:     commands.BaselineOnly || c.Debugger != nil, // A debugger reads and writes the registers of any frame.
+		OptimizeAtOnce:   commands.OptimizeAtOnce,
+		DeoptimizeRandom: commands.DeoptimizeRandom,
+		Excluded:         filter(commands.Excludes),
+		NotInlined:       filter(commands.ForbidsInlining),
+		PrintUnits:       c.PrintCompilation,
+		PrintIR:          func(*class.Method) bool { return commands.PrintIR },
+		PrintSSA: func(m *class.Method) bool { // Listings are long, so they are only for the methods that are named.
+			return commands.PrintIR && commands.PrintsAssembly(m.Class.Name, m.Name, m.Descriptor)
+		},
 		PrintAssembly: filter(commands.PrintsAssembly),
 	}
 }

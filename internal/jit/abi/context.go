@@ -58,6 +58,8 @@ type Stubs struct {
 	Interpret uintptr // Stands for a method that is not compiled.
 	Subtype   uintptr // Compares two classes.
 	Help      uintptr // Called for a Helper.
+	CountType uintptr // Counts the class of an object in an ir.Types.
+	Spread    uintptr // The class.Code.Direct of a method that is not optimised.
 
 	// These are return addresses, and where the signal handler sends a thread.
 	EntryReturn, InvalidatedReturn, Faulted uintptr

@@ -5,6 +5,7 @@ import (
 
 	"gojava/internal/class"
 	"gojava/internal/heap"
+	"gojava/internal/ir"
 )
 
 // Offsets in a Context.
@@ -38,6 +39,7 @@ const (
 	StubExit              = int32(unsafe.Offsetof(Context{}.Stubs)) + int32(unsafe.Offsetof(Stubs{}.Exit))
 	StubInterpret         = int32(unsafe.Offsetof(Context{}.Stubs)) + int32(unsafe.Offsetof(Stubs{}.Interpret))
 	StubSubtype           = int32(unsafe.Offsetof(Context{}.Stubs)) + int32(unsafe.Offsetof(Stubs{}.Subtype))
+	StubCountType         = int32(unsafe.Offsetof(Context{}.Stubs)) + int32(unsafe.Offsetof(Stubs{}.CountType))
 	StubHelp              = int32(unsafe.Offsetof(Context{}.Stubs)) + int32(unsafe.Offsetof(Stubs{}.Help))
 	StubInvalidatedReturn = int32(unsafe.Offsetof(Context{}.Stubs)) + int32(unsafe.Offsetof(Stubs{}.InvalidatedReturn))
 	StubFromGo            = int32(unsafe.Offsetof(Context{}.Stubs)) + int32(unsafe.Offsetof(Stubs{}.FromGo))
@@ -82,8 +84,20 @@ const (
 	MethodSize       = int32(unsafe.Sizeof(class.Method{}))
 )
 
-// CodeCompiled is the offset in a class.Code of the address to call.
-const CodeCompiled = int32(unsafe.Offsetof(class.Code{}.Compiled))
+// Offsets in a class.Code, of the addresses to call.
+const (
+	CodeCompiled = int32(unsafe.Offsetof(class.Code{}.Compiled))
+	CodeDirect   = int32(unsafe.Offsetof(class.Code{}.Direct))
+)
+
+// Offsets in an ir.Types, which starts with its rows.
+const (
+	RowClass    = int32(unsafe.Offsetof(ir.TypeRow{}.Class))
+	RowCount    = int32(unsafe.Offsetof(ir.TypeRow{}.Count))
+	RowSize     = int32(unsafe.Sizeof(ir.TypeRow{}))
+	TypesOthers = int32(unsafe.Offsetof(ir.Types{}.Others))
+	TypesNulls  = int32(unsafe.Offsetof(ir.Types{}.Nulls))
+)
 
 // Offsets in a heap.Span, and its size.
 const (

@@ -24,6 +24,12 @@ const (
 	Allocatable        = General | Floating
 )
 
+// Arguments are the registers in which optimised code passes the first arguments of a call.
+var Arguments = [...]Reg{SI, DI, R8, R9, R10, R11}
+
+// atExits has the registers that optimised code may have values or an operand in too.
+const atExits = Allocatable | 1<<AX | 1<<CX | 1<<DX
+
 // Has reports whether r is in the set.
 func (s RegSet) Has(r Reg) bool { return s>>r&1 != 0 }
 
@@ -39,17 +45,18 @@ func (s RegSet) All(yield func(Reg) bool) {
 // InContext is a field of the thread's [abi.Context].
 func InContext(offset int32) Operand { return At(ContextReg, offset) }
 
-func saved(r Reg) Operand { return InContext(abi.ContextRegisters + 8*int32(r)) }
+// Saved is where a register is kept while Go runs.
+func Saved(r Reg) Operand { return InContext(abi.ContextRegisters + 8*int32(r)) }
 
 func (a *Assembler) save(registers RegSet) {
 	for r := range registers.All {
-		a.Put(W64, saved(r), r)
+		a.Put(W64, Saved(r), r)
 	}
 }
 
 func (a *Assembler) restore(registers RegSet) {
 	for r := range registers.All {
-		a.Move(r, saved(r))
+		a.Move(r, Saved(r))
 	}
 }
 

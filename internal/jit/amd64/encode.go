@@ -131,6 +131,7 @@ const (
 	FromInt  Op = 0xF20F2A
 	ToInt    Op = 0xF20F2C
 	CompareF Op = 0x660F2E
+	MaskF    Op = 0xF20FC2 // A constant follows, which is 0 to compare for equality.
 
 	byteOperand Op = 1 << 24
 )
@@ -141,6 +142,14 @@ func (op Op) Single() Op {
 		return op & 0xFFFF
 	}
 	return op | 0x010000
+}
+
+// For returns an instruction for doubles, or its form for floats.
+func (op Op) For(single bool) Op {
+	if single {
+		return op.Single()
+	}
+	return op
 }
 
 // MoveIf returns the conditional move.
@@ -155,6 +164,7 @@ const (
 	Neg     Unary = 0xF7<<3 | 3
 	MulWide Unary = 0xF7<<3 | 5 // Signed, into DX and AX.
 	Div     Unary = 0xF7<<3 | 7 // Signed.
+	Inc     Unary = 0xFF << 3
 	Dec     Unary = 0xFF<<3 | 1
 	Call    Unary = 0xFF<<3 | 2
 	JumpVia Unary = 0xFF<<3 | 4

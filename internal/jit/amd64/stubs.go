@@ -47,18 +47,18 @@ func Stubs(start uintptr) (code []byte, stubs abi.Stubs) {
 	stop(abi.Invalidated)
 
 	labels[&stubs.Resume] = a.Here()
-	a.restore(Allocatable)
+	a.restore(atExits)
 	labels[&stubs.Return] = a.Here()
 	a.Move(AX, InContext(abi.ContextResult))
 	a.Ret()
 
 	labels[&stubs.Exit] = a.Here()
-	a.save(Allocatable)
+	a.save(atExits)
 	stop(abi.Exited)
 
 	labels[&stubs.Faulted] = a.Here()
 	a.Unary(Push, W32, InContext(abi.ContextFault))
-	a.save(Allocatable)
+	a.save(atExits)
 	stop(abi.Faulted)
 
 	labels[&stubs.Helped] = a.Here()
@@ -89,6 +89,16 @@ func Stubs(start uintptr) (code []byte, stubs abi.Stubs) {
 	labels[&stubs.Subtype] = a.Here()
 	a.subtypeStub()
 
+	labels[&stubs.CountType] = a.Here()
+	a.countTypeStub()
+
+	a.Align()
+	labels[&stubs.Spread] = a.Here()
+	for i, r := range Arguments {
+		a.Put(W64, At(FrameReg, 8*int32(i)), r)
+	}
+	a.Unary(JumpVia, W32, At(AX, abi.CodeCompiled))
+
 	size := a.Layout()
 	for address, label := range labels {
 		*address = start + uintptr(a.Offset(label))
@@ -117,4 +127,31 @@ func (a *Assembler) subtypeStub() {
 		a.Imm(Cmp, W32, R(AX), 1)
 		a.Ret()
 	}
+}
+
+// countTypeStub counts the object in AX, which may be null, in the ir.Types at CX. It destroys AX.
+func (a *Assembler) countTypeStub() {
+	count := func(offset int32) {
+		a.Unary(Inc, W32, At(CX, offset))
+		a.Ret()
+	}
+	isNull := a.NewLabel()
+	a.Aside(isNull, func() { count(abi.TypesNulls) })
+	a.Do(Test, W32, AX, R(AX))
+	a.JumpIf(Equal, isNull)
+	a.Do(Load, W32, AX, Indexed(HeapReg, AX, 3, abi.ObjectShape))
+	for row := int32(0); row < abi.TypesOthers; row += abi.RowSize {
+		found, differs, taken := a.NewLabel(), a.NewLabel(), a.NewLabel()
+		a.Do(Cmp, W32, AX, At(CX, row+abi.RowClass))
+		a.JumpIf(NotEqual, differs)
+		a.Bind(found)
+		count(row + abi.RowCount)
+		a.Bind(differs)
+		a.Imm(Cmp, W32, At(CX, row+abi.RowClass), 0)
+		a.JumpIf(NotEqual, taken)
+		a.Put(W32, At(CX, row+abi.RowClass), AX)
+		a.Jump(found)
+		a.Bind(taken)
+	}
+	count(abi.TypesOthers)
 }

@@ -1,22 +1,28 @@
 package baseline
 
 import (
+	"slices"
+
 	"gojava/internal/classfile"
 	"gojava/internal/ir"
 	x "gojava/internal/jit/amd64"
 )
 
 func (c *compilation) branch() {
-	switch op := c.in.Op; {
-	case op == ir.Goto:
+	op := c.in.Op
+	if op == ir.Goto {
 		c.goTo(c.Code.Target(c.index))
-	case op.OperandKind() == classfile.Double:
+		return
+	}
+	c.countExecuted(c.index)
+	if op.OperandKind() == classfile.Double {
 		c.compareFloats(c.in.C, c.in.B, false)
 		swapped := [...]x.Cond{ir.Lt: x.Above, ir.NotLt: x.BelowOrEqual, ir.Le: x.AboveOrEqual, ir.NotLe: x.Below}
 		c.goToIf(swapped[op.Operator()], c.Code.Target(c.index))
-	default:
+	} else {
 		c.compareAndBranch()
 	}
+	c.countFallThrough()
 }
 
 func (c *compilation) compareAndBranch() {
@@ -77,23 +83,16 @@ func (c *compilation) branchKnowing(cond x.Cond, target int, ifTaken bool, learn
 	copy(c.slots, before)
 }
 
-// shortestTable is the fewest cases for which an indirect jump beats comparisons.
-const shortestTable = 5
-
 // switchOn compiles a switch together with the branches that follow it.
 func (c *compilation) switchOn() {
 	in, first, n := c.in, c.index+1, int(c.in.Y)
-	keyOf := func(i int) int32 {
-		if in.Op == ir.TableSwitch {
-			return in.X + int32(i)
-		}
-		return c.Code.Insns[first+i].Y
-	}
+	keys := c.Code.Keys(c.index)
 	if s := c.slot(in.B); s.has(constant) {
-		i := 0
-		for i < n && keyOf(i) != int32(s.bits) {
-			i++
+		i, found := slices.BinarySearch(keys, int32(s.bits))
+		if !found {
+			i = n
 		}
+		c.countExecuted(first + i)
 		c.goTo(c.Code.Target(first + i))
 		return
 	}
@@ -101,34 +100,23 @@ func (c *compilation) switchOn() {
 	for i := range labels {
 		target := c.Code.Target(first + i)
 		if byTarget[target] == 0 {
-			byTarget[target] = c.labelOf(target)
+			byTarget[target] = c.countedLabel(first+i, c.labelOf(target))
 		}
 		labels[i] = byTarget[target]
 	}
 	c.reachable = false
-	if in.Op == ir.TableSwitch && n >= shortestTable {
-		c.Do(x.Lea, x.W32, x.AX, x.At(key, -in.X))
-		c.Imm(x.Cmp, x.W32, x.R(x.AX), in.Y)
-		c.JumpIf(x.AboveOrEqual, labels[n])
-		c.JumpTable(labels[:n])
-		return
+	c.Switch(key, keys, labels[:n], labels[n])
+}
+
+// countedLabel returns a label that counts a case of a switch, and goes on to another.
+func (c *compilation) countedLabel(index int, to x.Label) x.Label {
+	if !c.profiling {
+		return to
 	}
-	var search func(low, high int)
-	search = func(low, high int) {
-		if high-low < shortestTable {
-			for i := low; i < high; i++ {
-				c.Imm(x.Cmp, x.W32, x.R(key), keyOf(i))
-				c.JumpIf(x.Equal, labels[i])
-			}
-			c.Jump(labels[n])
-			return
-		}
-		middle, upper := (low+high)/2, c.NewLabel()
-		c.Imm(x.Cmp, x.W32, x.R(key), keyOf(middle))
-		c.JumpIf(x.GreaterOrEqual, upper)
-		search(low, middle)
-		c.Bind(upper)
-		search(middle, high)
-	}
-	search(0, n)
+	l := c.NewLabel()
+	c.Aside(l, func() {
+		c.countExecuted(index)
+		c.Jump(to)
+	})
+	return l
 }

@@ -8,6 +8,7 @@ import (
 	"gojava/internal/ir"
 	"gojava/internal/jit/abi"
 	x "gojava/internal/jit/amd64"
+	"gojava/internal/jit/assume"
 )
 
 func (c *compilation) invoke() {
@@ -47,7 +48,7 @@ func (c *compilation) staysCall(index int) bool {
 
 // callConstantMember is callMember for a handle or member that is a constant, and reports whether it is.
 func (c *compilation) callConstantMember() bool {
-	h, layout, s := c.classes.Heap, c.classes.Known.Handles, c.slot(c.in.B+c.in.C-1)
+	s := c.slot(c.in.B + c.in.C - 1)
 	if c.in.Op == ir.CallHandle {
 		s = c.slot(c.in.B)
 	}
@@ -55,14 +56,10 @@ func (c *compilation) callConstantMember() bool {
 	if !s.has(constant) || member == heap.Null {
 		return false
 	}
-	if c.in.Op == ir.CallHandle { // The library may replace either field, but only with what does the same.
-		member = h.Load(h.Load(member, layout.Form), layout.Entry)
-		if member == heap.Null {
-			return false
-		}
+	target := assume.MemberTarget(c.assume, c.classes, member, c.in.Op == ir.CallHandle)
+	if target == nil {
+		return false
 	}
-	target := c.classes.MethodByID(*heap.Field[class.MethodID](h, member, layout.Target))
-	c.refer(target.Class)
 	switch code, selector := target.Translated.Load(), target.Selector.Load(); {
 	case c.in.Aux == 0 && code != nil:
 		c.callDirect(code)
@@ -76,7 +73,7 @@ func (c *compilation) callConstantMember() bool {
 
 // callMember compiles invokeBasic and the linkTo methods, which call what a MemberName names.
 func (c *compilation) callMember() {
-	in, layout := c.in, c.classes.Known.Handles
+	in := c.in
 	if in.X != 0 {
 		c.checkNull(in.B)
 	}
@@ -86,33 +83,16 @@ func (c *compilation) callMember() {
 	c.flush()
 	c.forgetRegisters()
 	slow, done := c.slow()
+	member, receiver := in.B+in.C-1, x.NoReg
 	if in.Op == ir.CallHandle {
-		c.fetch(x.DX, c.at(in.B))
-		c.Do(x.Load, x.W32, x.DX, within(x.DX, int32(layout.Form)))
-		c.Do(x.Load, x.W32, x.DX, within(x.DX, int32(layout.Entry)))
-	} else {
-		c.fetch(x.DX, c.at(in.B+in.C-1))
+		member = in.B
 	}
-	c.Move(x.AX, within(x.DX, int32(layout.Target))) // A MethodID.
-	c.Do(x.ZeroExtend16, x.W32, x.DX, x.R(x.AX))
-	c.MulImm(x.W32, x.DX, x.R(x.DX), abi.MethodSize)
-	c.Shift(x.Shr, x.W64, x.AX, 16)
-	c.classByID(x.AX)
-	c.Do(x.Add, x.W64, x.DX, x.At(x.AX, abi.ClassMethods))
-	if in.Aux == 0 {
-		c.Move(x.AX, x.At(x.DX, abi.MethodTranslated))
-		c.Do(x.Test, x.W64, x.AX, x.R(x.AX))
-		c.JumpIf(x.Equal, slow)
-	} else {
-		c.Do(x.Load, x.W32, x.DX, x.At(x.DX, abi.MethodSelector))
-		c.Do(x.Test, x.W32, x.DX, x.R(x.DX))
-		c.JumpIf(x.Equal, slow)
-		c.fetch(x.AX, c.at(in.B))
-		c.Do(x.Load, x.W32, x.AX, within(x.AX, abi.ObjectShape))
-		c.classByID(x.AX)
-		c.ProbeCache(0, slow)
-		c.Move(x.AX, x.CacheEntry(abi.EntryCode))
+	if in.Aux != 0 {
+		receiver = x.BX
+		c.fetch(receiver, c.at(in.B))
 	}
+	c.fetch(x.DX, c.at(member))
+	c.MemberCode(c.classes.Known.Handles, in.Op == ir.CallHandle, receiver, slow)
 	c.call(done)
 }
 

@@ -8,39 +8,17 @@ import (
 	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/frame"
-	"gojava/internal/heap"
 	"gojava/internal/intrinsic"
 	"gojava/internal/ir"
 	"gojava/internal/jit/abi"
 	x "gojava/internal/jit/amd64"
+	"gojava/internal/jit/assume"
 )
 
 // Options are the settings of a Compiler.
 type Options struct {
 	Eager     bool // Methods are compiled before they have run, so a symbolic instruction need not be cold.
 	MayInline func(*class.Method) bool
-}
-
-// An Assumer lets one compilation rely on what is true now, and invalidates its code before that changes.
-type Assumer interface {
-	// OnlyClass returns the one concrete class among root and its subclasses, or nil.
-	OnlyClass(root *class.Class) *class.Class
-	// OnlyImplementation returns the code that a call selects in root and all its subclasses, or nil.
-	OnlyImplementation(root *class.Class, selector class.Selector) *class.Code
-	// StaysFinal reports whether a static final field of an initialised class keeps the value that it has after this call.
-	StaysFinal(f *class.Field) bool
-	// KeepsTarget is StaysFinal for the target of a java.lang.invoke.CallSite.
-	KeepsTarget(callSite heap.Ref) bool
-	// Compiles notes that the code is made from a method's, or is bound to call it.
-	Compiles(m *class.Method)
-	// Refers notes that the code is valid only while an object is alive.
-	Refers(object heap.Ref)
-}
-
-// A Result is the output of a compilation.
-type Result struct {
-	Code   []byte // Position-independent, and valid until the next compilation.
-	States []frame.State
 }
 
 // A Compiler compiles one method at a time, in the same memory. Its thread must be in Java state.
@@ -58,14 +36,16 @@ func New(classes *class.Universe, intrinsics *intrinsic.Table, options Options) 
 }
 
 // Compile compiles a method, to be entered at an instruction: the first, or the header of a loop. It
-// reports false if the method must be interpreted.
-func (b *Compiler) Compile(code *class.Code, entry int, assume Assumer) (Result, bool) {
+// reports false if the method must be interpreted. The code is valid until the next compilation. If it is
+// to be profiling, it fills the ir.Profile of each method in it.
+func (b *Compiler) Compile(code *class.Code, entry int, profiling bool, assumer assume.Assumer) (abi.Unit, bool) {
 	c := &b.work
-	if !c.run(code, entry, assume) {
-		return Result{}, false
+	c.profiling, c.assume = profiling, assumer
+	if !c.run(code, entry) {
+		return abi.Unit{}, false
 	}
 	b.output = c.Append(slices.Grow(b.output[:0], c.Layout()))
-	return Result{b.output, c.frameStates()}, true
+	return abi.Unit{Code: b.output, States: c.frameStates()}, true
 }
 
 // Forget drops what is known of a method whose class has been unloaded.
@@ -82,7 +62,8 @@ type compilation struct {
 	x.Assembler
 	cache
 	position
-	assume Assumer
+	assume    assume.Assumer
+	profiling bool
 
 	reachable bool // Whether the code so far can fall through.
 	loop      *loop
@@ -132,12 +113,12 @@ func (c *compilation) open(s *frame.Scope, outer *position) position {
 	return position{Scope: s, loopEnds: a.loopEnds, incoming: make([]int32, len(s.Code.Insns)), outer: outer}
 }
 
-func (c *compilation) run(code *class.Code, entry int, assume Assumer) bool {
+func (c *compilation) run(code *class.Code, entry int) bool {
 	if code.Registers > mostRegisters || code.Registers*len(code.Insns) > mostCells {
 		return false
 	}
 	c.Reset()
-	c.assume, c.loop, c.inlined, c.reachable = assume, new(loop), 0, true
+	c.loop, c.inlined, c.reachable = new(loop), 0, true
 	c.edges, c.states, c.marks, c.pending = c.edges[:0], c.states[:0], c.marks[:0], c.pending[:0]
 	c.position = c.open(&frame.Scope{Code: code}, nil)
 	c.become(nil)
@@ -162,11 +143,14 @@ func (c *compilation) prologue() {
 	if !c.Code.Method.IsStatic() && len(c.Code.Parameters) > 0 {
 		c.slots[0].flags = nonZero
 	}
+	decline := c.NewLabel()
+	c.Aside(decline, c.interpret)
+	if c.profiling {
+		c.countCall(decline)
+	}
 	if !slices.ContainsFunc(c.Code.Info, func(info ir.Info) bool { return info.Op.IsInvoke() }) {
 		return
 	}
-	decline := c.NewLabel()
-	c.Aside(decline, c.interpret)
 	c.Do(x.Lea, x.W64, x.CX, home(c.Code.Registers))
 	c.Do(x.Sub, x.W64, x.CX, x.R(x.SP))
 	c.Do(x.Cmp, x.W64, x.CX, x.InContext(abi.ContextLimit))

@@ -25,5 +25,5 @@
 //
 // Whatever is rare is left to the interpreter (exit.go), so each slow path exists once. That includes
 // handlers, and instructions that have never run: compiling loads, resolves and allocates nothing.
-// What may change later is relied on only through the [Assumer].
+// What may change later is relied on only through the [assume.Assumer].
 package baseline

@@ -9,13 +9,6 @@ import (
 	x "gojava/internal/jit/amd64"
 )
 
-func precision(op x.Op, single bool) x.Op {
-	if single {
-		return op.Single()
-	}
-	return op
-}
-
 // float compiles the arithmetic on floats and doubles.
 func (c *compilation) float() {
 	op, single := c.in.Op.Operator(), c.in.Op.OperandKind() == classfile.Float
@@ -24,7 +17,7 @@ func (c *compilation) float() {
 		c.remainder(single)
 	case op != ir.Neg:
 		machine := [...]x.Op{ir.Add: x.AddF, ir.Sub: x.SubF, ir.Mul: x.MulF, ir.Div: x.DivF}[op]
-		c.binary(precision(machine, single), x.W32, floating, c.operand(c.in.B, x.X0), c.operand(c.in.C, x.X1))
+		c.binary(machine.For(single), x.W32, floating, c.operand(c.in.B, x.X0), c.operand(c.in.C, x.X1))
 	case single:
 		c.withMask(x.XorSSE, 1<<31)
 	default:
@@ -43,17 +36,7 @@ func (c *compilation) withMask(op x.Op, mask int64) {
 func (c *compilation) remainder(single bool) {
 	c.fetch(x.X0, c.at(c.in.B))
 	c.fetch(x.X1, c.at(c.in.C))
-	for i := range x.Reg(2) {
-		if single {
-			c.Do(x.ConvertF.Single(), x.W32, x.X0+i, x.R(x.X0+i))
-		}
-		c.Move(x.AX+i, x.R(x.X0+i))
-	}
-	c.help(abi.Remainder)
-	c.Move(x.X0, x.R(x.AX))
-	if single {
-		c.Do(x.ConvertF, x.W32, x.X0, x.R(x.X0))
-	}
+	c.Remainder(single, func() { c.help(abi.Remainder) })
 	c.resultFrom(x.X0)
 }
 
@@ -73,9 +56,9 @@ func (c *compilation) convert() {
 		w, source := widthOf(op), c.operand(c.in.B, x.AX)
 		to := c.result(floating, noReg)
 		c.Do(x.XorSSE, x.W32, to, x.R(to)) // Or it would wait for the register's old value.
-		c.Do(precision(x.FromInt, op == ir.I2F || op == ir.L2F), w, to, source)
+		c.Do(x.FromInt.For(op == ir.I2F || op == ir.L2F), w, to, source)
 	case ir.F2D, ir.D2F:
-		c.inPlace(precision(x.ConvertF, op == ir.F2D))
+		c.inPlace(x.ConvertF.For(op == ir.F2D))
 	case ir.F2I, ir.D2I:
 		c.truncate(x.W32, op == ir.F2I)
 	default:
@@ -105,30 +88,14 @@ func (c *compilation) extend(op x.Op, w x.Width, bits uint) {
 	c.Do(op, w, c.resultOver(general, source), source)
 }
 
-// truncate converts to an integer. The processor gives MIN_VALUE for all that is out of range, where
-// Java saturates, and gives 0 for NaN (JVMS §2.8.3).
 func (c *compilation) truncate(w x.Width, single bool) {
-	source := x.R(c.use(c.in.B, x.X0))
-	extreme, done := c.NewLabel(), c.NewLabel()
-	c.Do(precision(x.ToInt, single), w, x.AX, source)
-	c.Imm(x.Cmp, w, x.R(x.AX), 1)
-	c.JumpIf(x.Overflow, extreme)
-	c.Aside(extreme, func() {
-		c.Do(x.XorSSE, x.W32, x.X1, x.R(x.X1))
-		c.Do(precision(x.CompareF, single), x.W32, x.X1, source)
-		c.JumpIf(x.Above, done)
-		c.Unary(x.Not, w, x.R(x.AX))
-		c.JumpIf(x.NoParity, done)
-		c.Const(x.AX, 0)
-		c.Jump(done)
-	})
-	c.Bind(done)
+	c.Truncate(w, c.use(c.in.B, x.X0), single)
 	c.resultFrom(x.AX)
 }
 
 // compareFloats sets the flags as an unsigned comparison would. NaN counts as below.
 func (c *compilation) compareFloats(left, right ir.Reg, single bool) {
-	c.Do(precision(x.CompareF, single), x.W32, c.use(left, x.X0), x.R(c.use(right, x.X1)))
+	c.Do(x.CompareF.For(single), x.W32, c.use(left, x.X0), x.R(c.use(right, x.X1)))
 }
 
 func (c *compilation) threeWay() {

@@ -7,6 +7,7 @@ import (
 	"gojava/internal/frame"
 	"gojava/internal/ir"
 	x "gojava/internal/jit/amd64"
+	"gojava/internal/jit/assume"
 )
 
 // The limits of inlining, in instructions.
@@ -31,7 +32,7 @@ func (c *compilation) shouldInline(code *class.Code) bool {
 	switch {
 	case c.inlined > inlinedBudget, code.Method.Class.Ancestor("java/lang/Throwable") != nil:
 		limit = trivialSize
-	case isInvokeClass(code.Method.Class) && c.hasConstantArgument(): // Most of it will fold away.
+	case assume.IsInvokeClass(code.Method.Class) && c.hasConstantArgument(): // Most of it will fold away.
 		limit, deepest = loopSize, 2*deepestInlining
 	case c.loop.scope != nil, code.Method.IsCallerSensitive():
 		limit = loopSize

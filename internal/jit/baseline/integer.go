@@ -37,12 +37,9 @@ func (c *compilation) integer() {
 	case known && c.slot(left).has(constant) && (k != 0 || op != ir.Div && op != ir.Rem):
 		c.setConstant(c.in.A, classfile.Long, fold(op, w, narrow(w, c.slot(left).bits), k))
 	case op == ir.Div, op == ir.Rem:
-		switch {
-		case known && w == x.W32 && k != 0:
-			c.divideBy(op, k)
-		case known && k > 1:
-			c.divideLongBy(op, k)
-		default:
+		if known && x.DividesQuickly(w, k) {
+			c.resultFrom(c.DivideBy(w, c.operand(c.in.B, x.CX), k, op == ir.Rem))
+		} else {
 			c.divide(op, w)
 		}
 	case op == ir.Shl, op == ir.Shr, op == ir.Ushr:
@@ -162,7 +159,6 @@ func (c *compilation) shift(op x.Unary, w x.Width, k int64, known bool) {
 	}
 }
 
-// divide takes -1 apart, since the processor faults on MIN_VALUE / -1.
 func (c *compilation) divide(op ir.Operator, w x.Width) {
 	divisor := c.use(c.in.C, x.CX)
 	if !c.slot(c.in.C).has(nonZero) {
@@ -170,64 +166,5 @@ func (c *compilation) divide(op ir.Operator, w x.Width) {
 		c.JumpIf(x.Equal, c.failure())
 	}
 	c.fetch(x.AX, c.at(c.in.B))
-	negate, done := c.NewLabel(), c.NewLabel()
-	c.Aside(negate, func() {
-		c.Unary(x.Neg, w, x.R(x.AX))
-		c.Const(x.DX, 0)
-		c.Jump(done)
-	})
-	c.Imm(x.Cmp, w, x.R(divisor), -1)
-	c.JumpIf(x.Equal, negate)
-	c.ExtendAX(w)
-	c.Unary(x.Div, w, x.R(divisor))
-	c.Bind(done)
-	if op == ir.Div {
-		c.resultFrom(x.AX)
-	} else {
-		c.resultFrom(x.DX)
-	}
-}
-
-// divideBy divides an int by multiplying (Granlund and Montgomery 1994, theorem 5.1).
-func (c *compilation) divideBy(op ir.Operator, k int64) {
-	size := max(k, -k)
-	shift := 31 + bits.Len64(uint64(size-1))
-	c.Do(x.SignExtend32, x.W64, x.DX, c.operand(c.in.B, x.AX))
-	c.Const(x.AX, 1<<shift/size+1)
-	c.Do(x.Mul, x.W64, x.AX, x.R(x.DX))
-	c.Shift(x.Sar, x.W64, x.AX, uint8(shift))
-	c.Move(x.CX, x.R(x.DX))
-	c.Shift(x.Sar, x.W32, x.CX, 31)
-	c.Do(x.Sub, x.W32, x.AX, x.R(x.CX))
-	if op == ir.Rem {
-		c.MulImm(x.W32, x.AX, x.R(x.AX), int32(size))
-		c.Do(x.Sub, x.W32, x.DX, x.R(x.AX))
-		c.resultFrom(x.DX)
-		return
-	}
-	if k < 0 {
-		c.Unary(x.Neg, x.W32, x.R(x.AX))
-	}
-	c.resultFrom(x.AX)
-}
-
-// divideLongBy is divideBy for a long and a divisor above 1. The factor takes 65 bits, the highest
-// of which is an addition.
-func (c *compilation) divideLongBy(op ir.Operator, k int64) {
-	shift := uint8(bits.Len64(uint64(k-1)) - 1)
-	factor, _ := bits.Div64(1<<shift, 0, uint64(k))
-	dividend := x.R(c.use(c.in.B, x.CX))
-	c.Const(x.AX, int64(factor+1))
-	c.Unary(x.MulWide, x.W64, dividend)
-	c.Do(x.Add, x.W64, x.DX, dividend)
-	c.Shift(x.Sar, x.W64, x.DX, shift)
-	c.Move(x.AX, dividend)
-	c.Shift(x.Shr, x.W64, x.AX, 63)
-	c.Do(x.Add, x.W64, x.DX, x.R(x.AX))
-	if op == ir.Rem {
-		c.Const(x.AX, -k)
-		c.Do(x.Mul, x.W64, x.DX, x.R(x.AX))
-		c.Do(x.Add, x.W64, x.DX, dividend)
-	}
-	c.resultFrom(x.DX)
+	c.resultFrom(c.Divide(w, divisor, op == ir.Rem))
 }

@@ -25,24 +25,11 @@ func (c *compilation) checkNull(r ir.Reg) {
 
 // load emits A = a field or element.
 func (c *compilation) load(kind classfile.Kind, from x.Operand) {
-	op, bank := widening(kind), bankOf(kind)
+	op, bank := x.Widening(kind), bankOf(kind)
 	if bank == floating {
 		op = x.LoadSSE
 	}
 	c.Do(op, max(x.W32, x.Width(class.SizeShift(kind))), c.result(bank, noReg), from)
-}
-
-// widening returns the instruction that loads a value into a general register.
-func widening(kind classfile.Kind) x.Op {
-	switch kind {
-	case classfile.Boolean, classfile.Byte:
-		return x.SignExtend8
-	case classfile.Char:
-		return x.ZeroExtend16
-	case classfile.Short:
-		return x.SignExtend16
-	}
-	return x.Load
 }
 
 // wantStored is want for a value that put will store, from either sort of register.
@@ -72,18 +59,6 @@ func (c *compilation) put(kind classfile.Kind, to x.Operand, r ir.Reg) {
 	default:
 		c.Put(w, to, s.reg)
 	}
-}
-
-// barrier dirties the card of a reference just stored. It destroys CX.
-func (c *compilation) barrier(slot x.Operand) {
-	if offset, ok := slot.From(x.HeapReg); ok {
-		c.Do(x.Lea, x.W64, x.CX, offset)
-	} else {
-		c.Do(x.Lea, x.W64, x.CX, slot)
-		c.Do(x.Sub, x.W64, x.CX, x.R(x.HeapReg))
-	}
-	c.Shift(x.Shr, x.W64, x.CX, heap.CardShift)
-	c.Imm(x.Store, x.W8, x.Indexed(x.HeapReg, x.CX, 0, abi.CardTable), heap.CardDirty)
 }
 
 // needsBarrier reports whether storing A in B could make an old object refer to a young one.
@@ -124,7 +99,7 @@ func (c *compilation) field() {
 	}
 	c.put(kind, place, c.in.A)
 	if kind == classfile.Reference && (static || c.needsBarrier()) {
-		c.barrier(place)
+		c.Barrier(x.CX, place)
 	}
 	if (op == ir.PutVolatile || op == ir.PutStaticVolatile) && c.resolvedField().Flags.Has(classfile.Volatile) {
 		c.Fence()
@@ -197,6 +172,7 @@ func (c *compilation) element(kind classfile.Kind) x.Operand {
 // storeReference compiles aastore. The interpreter gets a value that fails the test or is new to it.
 func (c *compilation) storeReference() {
 	needsBarrier := c.needsBarrier()
+	c.countType(c.in.B)
 	slow, done := c.slow()
 	fits := c.NewLabel()
 	c.Do(x.Load, x.W32, x.DX, within(c.use(c.in.B, x.DX), abi.ObjectShape))
@@ -214,7 +190,7 @@ func (c *compilation) storeReference() {
 	element := c.element(classfile.Reference)
 	c.put(classfile.Reference, element, c.in.A)
 	if needsBarrier {
-		c.barrier(element)
+		c.Barrier(x.CX, element)
 	}
 	c.Bind(done)
 }

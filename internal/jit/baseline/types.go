@@ -35,6 +35,9 @@ func (c *compilation) typeTest(target *class.Class) {
 	if isLeaf(target) {
 		proved |= exact
 	}
+	if !known {
+		c.countType(c.in.B)
+	}
 	switch {
 	case c.in.Op == ir.Cast && (is || c.isNull(c.in.B)):
 	case c.in.Op == ir.Cast:
@@ -45,8 +48,12 @@ func (c *compilation) typeTest(target *class.Class) {
 	case is && object.has(nonZero):
 		c.setConstant(c.in.A, classfile.Int, 1)
 	default:
+		isTested := c.testsResult()
+		if isTested {
+			c.countExecuted(c.index + 1)
+		}
 		c.instanceOf(target)
-		if !c.testsResult() {
+		if !isTested {
 			c.Set(x.Equal, x.AX)
 			c.Do(x.ZeroExtend8, x.W32, c.result(general, noReg), x.R(x.AX))
 			return
@@ -57,6 +64,7 @@ func (c *compilation) typeTest(target *class.Class) {
 			cond = x.NotEqual
 		}
 		c.branchKnowing(cond, c.Code.Target(c.index), cond == x.Equal, func() { c.learn(tested, proved, target.ID) })
+		c.countFallThrough()
 	}
 }
 

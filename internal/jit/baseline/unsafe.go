@@ -46,7 +46,7 @@ func (c *compilation) unsafeAccess(a intrinsic.Access) {
 	c.mark(frame.Fault, frame.NoTrap, 0)
 	switch a.Op {
 	case intrinsic.Get:
-		c.Do(widening(a.Kind), max(w, x.W32), x.AX, place)
+		c.Do(x.Widening(a.Kind), max(w, x.W32), x.AX, place)
 	case intrinsic.Put:
 		c.Put(w, place, x.AX)
 	case intrinsic.PutVolatile:
@@ -59,7 +59,7 @@ func (c *compilation) unsafeAccess(a intrinsic.Access) {
 		c.Do(x.ZeroExtend8, x.W32, x.AX, x.R(x.AX))
 	}
 	if a.Kind == classfile.Reference {
-		c.barrier(place)
+		c.Barrier(x.CX, place)
 	}
 	c.resultFrom(x.AX)
 }

@@ -46,6 +46,7 @@ func (c *compilation) callVirtual(named *class.Class, selector class.Selector, r
 		c.callGuarded(receivers)
 		return
 	}
+	c.countType(c.in.B)
 	c.flush()
 	slow, done := c.slow()
 	c.classOf(c.in.B)
@@ -93,6 +94,9 @@ func makesVirtualCalls(code *class.Code) bool {
 func (c *compilation) callGuarded(receivers []receiver) {
 	for _, r := range receivers {
 		c.refer(c.classes.ClassByID(r.class))
+	}
+	if len(receivers) > 1 {
+		c.countType(c.in.B)
 	}
 	test := func(r receiver, cond x.Cond, l x.Label) {
 		c.Imm(x.Cmp, x.W32, within(c.use(c.in.B, x.AX), abi.ObjectShape), int32(r.class))

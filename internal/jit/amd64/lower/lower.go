@@ -1,0 +1,243 @@
+// Package lower turns SSA into amd64 code.
+//
+// AX, X0 and X1 are scratch registers, which the code for any instruction may destroy. The upper half of
+// a register that holds an int or a reference is zero, so either can be part of an address.
+package lower
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"unsafe"
+
+	"gojava/internal/class"
+	"gojava/internal/frame"
+	"gojava/internal/ir"
+	"gojava/internal/jit/abi"
+	x "gojava/internal/jit/amd64"
+	"gojava/internal/jit/regalloc"
+	"gojava/internal/jit/ssa"
+)
+
+// A Machine is this processor. It serves one thread at a time.
+type Machine struct {
+	features x.Features
+	// FailBelow, if not 0, is the budget, and makes guards fail now and then, for testing deoptimisation.
+	FailBelow int32
+
+	assembler x.Assembler
+}
+
+// New returns the machine that has some features.
+func New(features x.Features) *Machine { return &Machine{features: features} }
+
+// Supports reports whether there are instructions for an op.
+func (m *Machine) Supports(op ssa.Op) bool {
+	return m.features.Has(map[ssa.Op]x.Features{
+		ssa.Floor: x.HasRound, ssa.Ceil: x.HasRound, ssa.Rint: x.HasRound,
+		ssa.BitCount: x.HasPopcnt, ssa.LeadingZeros: x.HasLZCNT, ssa.TrailingZeros: x.HasBMI1,
+	}[op])
+}
+
+// VectorBytes returns the size of the vectors that loops may use.
+func (m *Machine) VectorBytes() int { return 0 }
+
+// Compile returns the code for a function that has been through the passes.
+func (m *Machine) Compile(f *ssa.Func) (abi.Unit, error) {
+	allocation, err := regalloc.Allocate(f, m)
+	if err != nil {
+		return abi.Unit{}, err
+	}
+	e := emitter{Machine: m, Assembler: &m.assembler, f: f, allocation: allocation, labels: make([]x.Label, len(f.Blocks))}
+	e.Reset()
+	for i := range e.labels {
+		e.labels[i] = e.NewLabel()
+	}
+	direct := e.prologue()
+	order := f.Schedule(e.isEmpty)
+	for i, b := range order {
+		e.next = nil
+		if i+1 < len(order) {
+			e.next = order[i+1]
+		}
+		e.block(b)
+	}
+	code := e.Append(make([]byte, 0, e.Layout()))
+	return abi.Unit{Code: code, Direct: e.Offset(direct), States: e.states()}, nil
+}
+
+// An emitter is the state of one compilation.
+type emitter struct {
+	*Machine
+	*x.Assembler
+	f          *ssa.Func
+	allocation *regalloc.Allocation
+	labels     []x.Label  // By block.
+	next       *ssa.Block // In the code.
+	in         *regalloc.Instruction
+	marks      []mark
+}
+
+// A mark is a state before layout.
+type mark struct {
+	frame.State
+	label, pad x.Label
+}
+
+func (e *emitter) states() []frame.State {
+	states := make([]frame.State, len(e.marks))
+	for i, m := range e.marks {
+		m.Offset = int32(e.Offset(m.label))
+		if m.Action == frame.Fault {
+			m.Offset++ // Into the instruction, where no call can return to.
+		}
+		if m.pad != 0 {
+			m.Layout.Pad = int32(e.Offset(m.pad))
+		}
+		states[i] = m.State
+	}
+	slices.SortFunc(states, func(a, b frame.State) int { return cmp.Compare(a.Offset, b.Offset) })
+	return states
+}
+
+// prologue takes the arguments from the window, and then checks the stack and the budget unless the unit
+// makes no call. It returns where a caller enters that has the arguments in registers.
+func (e *emitter) prologue() (direct x.Label) {
+	if e.f.Entry != 0 {
+		return e.Here()
+	}
+	parameters := e.f.Code.Parameters[:min(len(e.f.Code.Parameters), len(x.Arguments))]
+	for i, kind := range parameters {
+		e.Do(x.Load, widthOf(ssa.TypeOf(kind)), x.Arguments[i], slot(i))
+	}
+	e.Align()
+	direct = e.Here()
+	if !slices.ContainsFunc(e.f.Blocks, func(b *ssa.Block) bool {
+		return slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v.Op == ssa.Call })
+	}) {
+		return direct
+	}
+	decline := e.NewLabel()
+	e.Aside(decline, func() {
+		for i := range parameters {
+			e.Put(x.W64, slot(i), x.Arguments[i])
+		}
+		e.Unary(x.JumpVia, x.W32, x.InContext(abi.StubInterpret))
+	})
+	e.Do(x.Lea, x.W64, x.CX, slot(max(e.allocation.Slots, e.f.Code.Registers)))
+	e.Do(x.Sub, x.W64, x.CX, x.R(x.SP))
+	e.Do(x.Cmp, x.W64, x.CX, x.InContext(abi.ContextLimit))
+	e.JumpIf(x.Above, decline)
+	e.Unary(x.Dec, x.W64, x.R(x.BudgetReg))
+	e.JumpIf(x.Less, decline)
+	return direct
+}
+
+func isPad(b *ssa.Block) bool {
+	return len(b.Preds) == 1 && b.Preds[0].Terminator().Op == ssa.Catch && b.Preds[0].Succs[1] == b
+}
+
+// isEmpty reports whether all that a block does is to jump.
+func (e *emitter) isEmpty(b *ssa.Block) bool {
+	first := &e.allocation.Blocks[b.Index][0]
+	return first.Op == ssa.Jump && len(first.Moves) == 0 && b.Index != 0 && !b.IsHeader() && !isPad(b)
+}
+
+// destination returns the first block with any code that an edge leads to.
+func (e *emitter) destination(b *ssa.Block) *ssa.Block {
+	for e.isEmpty(b) {
+		b = b.Succs[0]
+	}
+	return b
+}
+
+func (e *emitter) labelOf(b *ssa.Block) x.Label { return e.labels[e.destination(b).Index] }
+
+func (e *emitter) block(b *ssa.Block) {
+	if b.IsHeader() && b.Loop.Leaf {
+		e.Align()
+	}
+	e.Bind(e.labels[b.Index])
+	if isPad(b) {
+		before := e.allocation.Blocks[b.Preds[0].Index]
+		e.moveWindow(x.Sub, before[len(before)-2].Exit.Window)
+	}
+	for i := range e.allocation.Blocks[b.Index] {
+		e.in = &e.allocation.Blocks[b.Index][i]
+		for _, m := range e.in.Moves {
+			e.move(m)
+		}
+		e.instruction()
+	}
+}
+
+func (e *emitter) instruction() {
+	switch op := e.in.Op; {
+	case op.IsCondition():
+		e.Set(e.test(op), x.AX)
+		e.Do(x.ZeroExtend8, x.W32, e.result(), x.R(x.AX))
+	case op >= ssa.Add && op <= ssa.Select:
+		e.arithmetic()
+	case op >= ssa.Length && op <= ssa.Fence:
+		e.access()
+	case op >= ssa.New && op <= ssa.Box:
+		e.allocate()
+	default:
+		e.control()
+	}
+}
+
+// mark records the instruction's state at the return address of the call just emitted, or at the access that comes next.
+func (e *emitter) mark(action frame.Action) *mark {
+	state := *e.in.Exit
+	state.Action = action
+	if action == frame.Fault {
+		state.Reason = frame.NoTrap
+	}
+	e.marks = append(e.marks, mark{State: state, label: e.Here()})
+	return &e.marks[len(e.marks)-1]
+}
+
+// mayFault must come right before the first access to the instruction's object.
+func (e *emitter) mayFault() {
+	if e.in.ChecksNull {
+		e.mark(frame.Fault)
+	}
+}
+
+// exit stops here, and has the runner do something.
+func (e *emitter) exit(action frame.Action) *mark {
+	e.CallStub(abi.StubExit)
+	return e.mark(action)
+}
+
+// failure returns a label that deoptimises.
+func (e *emitter) failure() x.Label {
+	l := e.NewLabel()
+	e.Aside(l, func() { e.exit(frame.Deoptimize) })
+	return l
+}
+
+// mayFailAtRandom takes the budget for a random number. A branch's state is true only if its guard has failed.
+func (e *emitter) mayFailAtRandom(failure x.Label) {
+	if e.FailBelow != 0 && e.in.Reason != frame.UnexpectedBranch {
+		e.Imm(x.Cmp, x.W64, x.R(x.BudgetReg), rand.Int32N(e.FailBelow))
+		e.JumpIf(x.Equal, failure)
+	}
+}
+
+func (e *emitter) moveWindow(op x.Op, window ir.Reg) {
+	if window != 0 {
+		e.Imm(op, x.W64, x.R(x.FrameReg), int32(window)*frame.RegisterSize)
+	}
+}
+
+// help has Go run a helper on AX and CX, for an instruction that destroys CX. See [x.Assembler.CallHelper].
+func (e *emitter) help(h abi.Helper) {
+	e.Put(x.W64, x.Saved(x.DX), x.DX)
+	e.CallHelper(h, x.RegSet(e.in.InUse))
+	e.Move(x.DX, x.Saved(x.DX))
+}
+
+// address returns a pointer as a constant for code, which does not keep its target alive.
+func address[T class.Class | class.Code](p *T) int64 { return int64(uintptr(unsafe.Pointer(p))) }

@@ -1,0 +1,227 @@
+package lower
+
+import (
+	"unsafe"
+
+	"gojava/internal/class"
+	"gojava/internal/classfile"
+	"gojava/internal/frame"
+	"gojava/internal/heap"
+	"gojava/internal/jit/abi"
+	x "gojava/internal/jit/amd64"
+	"gojava/internal/jit/ssa"
+)
+
+func (e *emitter) access() {
+	switch op := e.in.Op; op {
+	case ssa.Length:
+		e.mayFault()
+		e.Do(x.Load, x.W32, e.result(), e.inObject(0, abi.ArrayLength))
+	case ssa.Mirror:
+		e.mayFault()
+		e.Do(x.Load, x.W32, x.AX, within(e.reg(0), abi.ObjectShape))
+		e.Move(e.result(), x.InContext(abi.ContextClasses))
+		e.Move(x.AX, x.Indexed(e.result(), x.AX, 3, 0))
+		e.Do(x.Load, x.W32, e.result(), x.At(x.AX, abi.ClassMirror))
+	case ssa.CurrentThread:
+		e.Do(x.Load, x.W32, e.result(), x.InContext(abi.ContextSelf))
+	case ssa.LoadField:
+		e.mayFault()
+		e.load(e.inObject(0, int32(e.in.Field.Offset)))
+	case ssa.StoreField:
+		e.mayFault()
+		e.store(e.inObject(0, int32(e.in.Field.Offset)), 1)
+	case ssa.LoadElement:
+		e.load(e.element(class.SizeShift(e.in.Kind)))
+	case ssa.StoreElement:
+		e.store(e.element(class.SizeShift(e.in.Kind)), 2)
+	case ssa.Fence:
+		if e.in.Aux != 0 {
+			e.Fence()
+		}
+	default:
+		e.rawAccess()
+	}
+}
+
+// element returns the place of the element that the first two arguments give. It may be in terms of AX.
+func (e *emitter) element(shift uint8) x.Operand {
+	offset := abi.ArrayElements + int32(e.in.Aux)<<shift
+	if k, ok := e.constant(1); ok {
+		return e.inObject(0, offset+int32(k)<<shift)
+	}
+	if k, ok := e.constant(0); ok {
+		return x.Indexed(x.HeapReg, e.reg(1), shift, int32(k)<<heap.RefShift+offset)
+	}
+	e.Do(x.Lea, x.W64, x.AX, within(e.reg(0), 0))
+	return x.Indexed(x.AX, e.reg(1), shift, offset)
+}
+
+func (e *emitter) load(from x.Operand) {
+	op := x.Widening(e.in.Kind)
+	if e.in.Type.IsFloating() {
+		op = x.LoadSSE
+	}
+	e.Do(op, widthOf(e.in.Type), e.result(), from)
+}
+
+func (e *emitter) store(to x.Operand, i int) {
+	w := x.Width(class.SizeShift(e.in.Kind))
+	if k, ok := e.constant(i); ok {
+		e.Imm(x.Store, w, to, int32(k))
+	} else {
+		e.Put(w, to, e.reg(i))
+	}
+	if e.in.Kind == classfile.Reference && !e.in.NoBarrier {
+		e.Barrier(x.AX, to)
+	}
+	if e.in.Ordered {
+		e.Fence()
+	}
+}
+
+// rawPlace returns the place that Unsafe's first two arguments give. It may be in terms of a scratch register.
+func (e *emitter) rawPlace(scratch x.Reg) x.Operand {
+	object, isConstant := e.constant(0)
+	offset, isNear := e.constant(1)
+	switch {
+	case isConstant && object == 0 && !isNear:
+		return x.At(e.reg(1), 0)
+	case isConstant && object == 0:
+		e.Const(scratch, 0)
+	case isConstant:
+		e.fetch(scratch, 0)
+		e.Do(x.Lea, x.W64, scratch, within(scratch, 0))
+	case e.in.State == nil && isNear:
+		return within(e.reg(0), int32(offset))
+	default:
+		e.Do(x.Lea, x.W64, scratch, within(e.reg(0), 0))
+		if e.in.State != nil {
+			e.Do(x.Test, x.W32, e.reg(0), e.operand(0))
+			e.Do(x.MoveIf(x.Equal), x.W64, scratch, e.operand(0))
+		}
+	}
+	if isNear {
+		return x.At(scratch, int32(offset))
+	}
+	return x.Indexed(scratch, e.reg(1), 0, 0)
+}
+
+func (e *emitter) rawAccess() {
+	op, w, scratch := e.in.Op, x.Width(class.SizeShift(e.in.Kind)), x.AX
+	isAtomic := op == ssa.RawAdd || op == ssa.RawSwap || op == ssa.RawStore && e.in.Ordered
+	if isAtomic {
+		scratch = x.CX
+		e.fetch(x.AX, 2)
+	}
+	place := e.rawPlace(scratch)
+	if e.in.State != nil {
+		e.mark(frame.Fault)
+	}
+	switch {
+	case op == ssa.RawLoad:
+		e.load(place)
+		return
+	case op == ssa.RawAdd:
+		e.Do(x.LockXadd, w, x.AX, place)
+	case op == ssa.RawSwap:
+		e.Do(x.LockCmpxchg, w, e.reg(3), place)
+		e.Set(x.Equal, x.AX)
+		e.Do(x.ZeroExtend8, x.W32, x.AX, x.R(x.AX))
+	case isAtomic:
+		e.Do(x.Xchg, w, x.AX, place)
+	default:
+		e.Put(w, place, e.reg(2))
+	}
+	if e.in.Kind == classfile.Reference {
+		e.Barrier(scratch, place)
+	}
+	e.resultFrom(x.AX)
+}
+
+// allocate takes a cell from the thread's span for its size, or else has the runtime do so.
+func (e *emitter) allocate() {
+	to, c, slow, done := e.result(), e.in.Class, e.NewLabel(), e.NewLabel()
+	action := map[ssa.Op]frame.Action{ssa.New: frame.NewInstance, ssa.Box: frame.NewInstance, ssa.NewArray: frame.NewArray, ssa.NewMultiArray: frame.NewArrays}[e.in.Op]
+	e.Aside(slow, func() {
+		for i := range e.in.Args {
+			e.fetch(x.AX, i)
+			e.Put(x.W64, x.InContext(abi.ContextOperands+8*int32(i)), x.AX)
+		}
+		e.Const(x.AX, int64(c.ID))
+		e.exit(action)
+		e.resultFrom(x.AX)
+		e.Jump(done)
+	})
+	switch e.in.Op {
+	case ssa.New:
+		e.takeCell(int64(c.Size), slow)
+		e.Bind(done)
+	case ssa.NewArray:
+		e.allocateArray(slow)
+		e.Bind(done)
+	case ssa.NewMultiArray:
+		e.Jump(slow)
+		e.Bind(done)
+	default:
+		cached, boxed, w := e.NewLabel(), e.NewLabel(), widthOf(e.in.Args[0].Type)
+		e.Do(x.Lea, w, x.AX, x.At(e.reg(0), -class.LowestCachedBox))
+		e.Const(to, e.in.Aux)
+		e.Do(x.Load, x.W32, to, within(to, abi.ArrayLength))
+		e.Do(x.Cmp, x.W64, x.AX, x.R(to))
+		e.JumpIf(x.Below, cached)
+		e.takeCell(int64(c.Size), slow)
+		e.Bind(done)
+		e.Put(w, within(to, int32(c.OffsetOf("value"))), e.reg(0))
+		e.Jump(boxed)
+		e.Bind(cached)
+		e.Const(to, e.in.Aux)
+		e.Do(x.Lea, x.W64, to, within(to, abi.ArrayElements))
+		e.Do(x.Load, x.W32, to, x.Indexed(to, x.AX, 2, 0))
+		e.Bind(boxed)
+	}
+}
+
+func (e *emitter) takeCell(size int64, slow x.Label) {
+	sizeClass, units, small := heap.SizeClass(size)
+	if !small {
+		e.Jump(slow)
+		return
+	}
+	e.Move(x.AX, x.InContext(abi.ContextSpans))
+	e.bump(int32(sizeClass)*abi.SpanSize, slow, func(op x.Op) { e.Imm(op, x.W32, x.R(e.result()), int32(units)) })
+}
+
+// bump advances the span at an offset from AX, by what change adds, and stores the shape.
+func (e *emitter) bump(span int32, slow x.Label, change func(x.Op)) {
+	to := e.result()
+	e.Do(x.Load, x.W32, to, x.At(x.AX, span+abi.SpanNext))
+	change(x.Add)
+	e.Do(x.Cmp, x.W32, to, x.At(x.AX, span+abi.SpanEnd))
+	e.JumpIf(x.Above, slow)
+	e.Put(x.W32, x.At(x.AX, span+abi.SpanNext), to)
+	change(x.Sub)
+	e.Imm(x.Store, x.W32, within(to, abi.ObjectShape), int32(e.in.Class.ID))
+}
+
+func (e *emitter) allocateArray(slow x.Label) {
+	to, shift := e.result(), e.in.Class.Shape().ElementShift
+	if length, ok := e.constant(0); ok {
+		e.takeCell(abi.ArrayElements+int64(uint32(length))<<shift, slow)
+		e.Imm(x.Store, x.W32, within(to, abi.ArrayLength), int32(length))
+		return
+	}
+	e.Do(x.Lea, x.W64, to, x.Scaled(e.reg(0), shift, abi.ArrayElements+7))
+	e.Shift(x.Shr, x.W64, to, heap.RefShift)
+	e.Imm(x.Cmp, x.W64, x.R(to), heap.MaxTableUnits)
+	e.JumpIf(x.Above, slow)
+	for i, table := range [...]string{heap.SizeClassByUnits, heap.CellUnitsByUnits} {
+		reg := x.AX + x.Reg(i)
+		e.Const(reg, int64(uintptr(unsafe.Pointer(unsafe.StringData(table)))))
+		e.Do(x.ZeroExtend8, x.W32, reg, x.Indexed(reg, to, 0, 0))
+	}
+	e.Shift(x.Shl, x.W32, x.AX, 3)
+	e.Do(x.Add, x.W64, x.AX, x.InContext(abi.ContextSpans))
+	e.bump(0, slow, func(op x.Op) { e.Do(op, x.W32, to, x.R(x.CX)) })
+	e.Put(x.W32, within(to, abi.ArrayLength), e.reg(0))
+}
