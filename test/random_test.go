@@ -54,7 +54,7 @@ func compareWaysOfRunning(s shell, c compilation) {
 	if want.status != 0 {
 		s.Fatalf("the program is broken: %+v", want)
 	}
-	for _, way := range []string{"-Xint", "-Xmixed", "-Xcomp", "-Xcomp -XX:StressGC=5000"} {
+	for _, way := range []string{"-Xint", "-Xmixed", "-Xcomp", "-Xcomp -XX:StressGC=5000", "-XX:+OptimizeAtOnce", "-XX:+OptimizeAtOnce -XX:+DeoptimizeRandom -XX:StressGC=5000"} {
 		s.Run(way, func(t *testing.T) {
 			s := s.in(t)
 			s.expect(s.gojava(append(strings.Fields(way), "-cp", c.output, "Main")...), want, false)
