@@ -23,7 +23,7 @@ const (
 
 // profiles reports whether baseline code for a method is to count, for the optimiser.
 func (c *Compiler) profiles(code *class.Code) bool {
-	if c.options.BaselineOnly || code.Method.IsNative() {
+	if c.options.BaselineOnly || code.Method.IsNative() || c.optimizer.intrinsics.HasRoutine(code.Method) {
 		return false
 	}
 	c.mu.Lock()
