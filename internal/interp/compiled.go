@@ -66,7 +66,6 @@ func (t *Interpreter) Exit() {
 	if t.runner != nil {
 		t.runner.Close()
 	}
-	t.Machine.interpreters.Delete(t)
 	t.Thread.Exit()
 }
 

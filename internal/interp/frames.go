@@ -8,7 +8,8 @@ import (
 	"gojava/internal/heap"
 )
 
-func (t *Interpreter) roots(visit func(heap.Ref)) {
+// Roots implements [thread.Frames].
+func (t *Interpreter) Roots(visit func(heap.Ref)) {
 	visit(t.Self)
 	visit(t.ScopedValues)
 	visit(t.exception)

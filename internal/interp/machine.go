@@ -89,7 +89,6 @@ type Machine struct {
 
 	bound        sync.Map // From *class.Method to the *binding that its code points to.
 	inC          binding  // That of every native method without Go code.
-	interpreters sync.Map // Its keys are those that have not exited.
 	translators  sync.Pool
 	rewriting    sync.Mutex
 	outOfMemory  heap.Ref      // Thrown when there is no room for another.
@@ -155,12 +154,12 @@ func (m *Machine) NewInterpreter(stackSize int64) (*Interpreter, error) {
 	return t, err
 }
 
-func (m *Machine) newInterpreter(stackSize int64, register func(int64, func(func(heap.Ref))) (*thread.Thread, error)) (*Interpreter, error) {
+func (m *Machine) newInterpreter(stackSize int64, register func(int64, thread.Frames) (*thread.Thread, error)) (*Interpreter, error) {
 	t := &Interpreter{Machine: m, base: m.Heap.Base(), classes: m.Classes.Table(), handles: &m.Classes.Known.Handles, budget: ticks}
 	if m.Compiler != nil && !m.Compiler.IsEager() {
 		t.uncompiled = m.uncompiled
 	}
-	inner, err := register(max(stackSize, smallestStack), t.roots)
+	inner, err := register(max(stackSize, smallestStack), t)
 	if err != nil {
 		return nil, err
 	}
@@ -170,7 +169,6 @@ func (m *Machine) newInterpreter(stackSize int64, register func(int64, func(func
 	if booleans := m.Classes.Known.Booleans; booleans != nil {
 		t.booleanArray = booleans.ID
 	}
-	m.interpreters.Store(t, nil)
 	return t, nil
 }
 

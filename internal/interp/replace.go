@@ -70,8 +70,12 @@ func (m *Machine) dropVersions(classes []*class.Class) {
 
 func (m *Machine) runningVersions() map[*class.Version]bool {
 	running := map[*class.Version]bool{}
-	for t := range m.interpreters.Range {
-		for f := range t.(*Interpreter).Frames() {
+	for _, frames := range m.Registry.AllFrames() {
+		t, isInterpreter := frames.(*Interpreter)
+		if !isInterpreter {
+			continue
+		}
+		for f := range t.Frames() {
 			running[f.Method.Version] = true
 		}
 	}

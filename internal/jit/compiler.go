@@ -65,6 +65,7 @@ type Compiler struct {
 	mu        sync.Mutex // Guards the following.
 	histories map[*class.Code]*history
 	stacks    map[*frame.Stack]struct{} // Those that may have compiled frames.
+	spare     []*runner
 }
 
 // New returns a compiler for a universe that has no classes yet, or an error if this machine cannot run compiled code.

@@ -28,7 +28,8 @@ func (c *Compiler) NewRunner(t *object.Mutator, stack *frame.Stack, interpreter 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.stacks[stack] = struct{}{}
-	r := &runner{compiler: c, thread: t, stack: stack, interpreter: interpreter, cx: abi.Context{
+	r := c.spareRunner()
+	*r = runner{compiler: c, thread: t, stack: stack, interpreter: interpreter, cx: abi.Context{
 		LockID: t.LockID, Spans: &t.Allocator.Spans, Classes: c.classes.Table(), Stubs: c.code.stubs,
 		HeapBase: c.classes.Heap.Base(), Budget: c.budget(),
 	}}
@@ -48,6 +49,7 @@ func (r *runner) Close() {
 	r.compiler.mu.Lock()
 	defer r.compiler.mu.Unlock()
 	delete(r.compiler.stacks, r.stack)
+	r.compiler.keepSpare(r)
 }
 
 // Enter implements [frame.Runner].

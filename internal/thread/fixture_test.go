@@ -100,3 +100,8 @@ func (f *fixture) synchronized(t *Thread, ref heap.Ref, body func()) {
 		f.tb.Error(err)
 	}
 }
+
+// A variable is frames with one root.
+type variable struct{ ref *heap.Ref }
+
+func (v variable) Roots(visit func(heap.Ref)) { visit(*v.ref) }

@@ -58,9 +58,9 @@ func NewRegistry() *Registry {
 func (r *Registry) Attach(h *heap.Heap) { r.heap = h }
 
 // New registers a thread, which is Runnable but not yet in Java state. Its creator may call Keep
-// for it until it starts. Roots, if not nil, reports its frames while the world is stopped.
-func (r *Registry) New(stackBytes int64, roots func(visit func(heap.Ref))) (*Thread, error) {
-	t := r.newThread(stackBytes, roots)
+// for it until it starts. Its frames may be nil.
+func (r *Registry) New(stackBytes int64, frames Frames) (*Thread, error) {
+	t := r.newThread(stackBytes, frames)
 	c, err := r.newCarrier(t.StackSize)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrCannotCreate, err)
@@ -76,8 +76,8 @@ func (r *Registry) New(stackBytes int64, roots func(visit func(heap.Ref))) (*Thr
 
 // NewVirtual is New for a virtual thread, which has a Stack and an Allocator only while it is mounted. Its
 // creator is in Java state, and must give it its roots before the next safepoint.
-func (r *Registry) NewVirtual(stackBytes int64, roots func(visit func(heap.Ref))) (*Thread, error) {
-	t := r.newThread(stackBytes, roots)
+func (r *Registry) NewVirtual(stackBytes int64, frames Frames) (*Thread, error) {
+	t := r.newThread(stackBytes, frames)
 	t.virtual = true
 	if err := r.add(t); err != nil {
 		return nil, err
@@ -85,8 +85,8 @@ func (r *Registry) NewVirtual(stackBytes int64, roots func(visit func(heap.Ref))
 	return t, nil
 }
 
-func (r *Registry) newThread(stackBytes int64, roots func(visit func(heap.Ref))) *Thread {
-	t := &Thread{registry: r, roots: roots, activeIndex: settled}
+func (r *Registry) newThread(stackBytes int64, frames Frames) *Thread {
+	t := &Thread{registry: r, frames: frames, activeIndex: settled}
 	t.StackSize = uintptr(min(max(stackBytes, 0), MaxStackSize)+7) &^ 7
 	t.inMonitor.thread, t.inScheduler.thread = t, t
 	t.state.Store(int32(Runnable))
@@ -150,7 +150,7 @@ func (r *Registry) remove(t *Thread) {
 	r.threads[number] = nil
 	r.free = append(r.free, number)
 	r.deactivate(t)
-	t.roots, t.kept, t.body = nil, nil, nil
+	t.frames, t.kept, t.body = nil, nil, nil
 	if r.hasEbbed() && !r.returnsSoon {
 		const lull = 200 * time.Millisecond // Another wave of threads would use the memory again.
 		r.returnsSoon = true
@@ -185,6 +185,14 @@ func (r *Registry) All() []*Thread {
 		if t != nil {
 			all = append(all, t)
 		}
+	}
+	return all
+}
+
+// AllFrames returns the frames of the registered threads, as they were given to New. The world is stopped.
+func (r *Registry) AllFrames() (all []Frames) {
+	for _, t := range r.All() {
+		all = append(all, t.frames)
 	}
 	return all
 }

@@ -73,7 +73,7 @@ func TestManyThreadsAllocate(test *testing.T) {
 		f.heap.SetStress(stress)
 		for range 8 {
 			var head heap.Ref
-			t, err := f.New(0, func(visit func(heap.Ref)) { visit(head) })
+			t, err := f.New(0, variable{&head})
 			f.check(err)
 			f.group.Go(func() {
 				t.Enter()

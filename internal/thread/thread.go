@@ -8,6 +8,12 @@ import (
 	"gojava/internal/heap"
 )
 
+// Frames are what runs on a thread.
+type Frames interface {
+	// Roots reports what they refer to. The world is stopped.
+	Roots(visit func(heap.Ref))
+}
+
 // A Thread is one Java thread.
 type Thread struct {
 	// Allocator is nil while a virtual thread is unmounted, and so is Stack.
@@ -51,7 +57,7 @@ type Thread struct {
 	registry *Registry
 	carrier  *carrier
 	body     Body // Of a virtual thread.
-	roots    func(visit func(heap.Ref))
+	frames   Frames
 	kept     []heap.Ref
 
 	entries                int // How often it had entered the monitor that it waits on.
@@ -111,7 +117,7 @@ func (t *Thread) visitRoots(visit func(heap.Ref)) {
 	for _, ref := range t.kept {
 		visit(ref)
 	}
-	if t.roots != nil {
-		t.roots(visit)
+	if t.frames != nil {
+		t.frames.Roots(visit)
 	}
 }

@@ -52,6 +52,7 @@ type scheduler struct {
 	mu         sync.Mutex
 	ready      queue
 	residents  queue // Mounted threads in a wait that allows unmounting, the longest waiting first.
+	crowded    uint  // How often there has been no room among them.
 	summoned   bool
 	working    int // Workers that have a thread, residents included.
 	processors int
@@ -109,14 +110,27 @@ func (s *scheduler) work() {
 	}
 }
 
-func (s *scheduler) addResident(t *Thread) {
+// admit reports whether it has made a thread that is about to wait a resident.
+//
+// When there is no room it mostly refuses, since in a flood of threads the newcomer would only be evicted in
+// its turn. Now and then it evicts the oldest instead, so that threads which often wait get the places of those
+// that never wake.
+func (s *scheduler) admit(t *Thread) bool {
+	const evictEvery = 16
 	s.mu.Lock()
-	s.residents.push(&t.inScheduler)
-	crowded := s.residents.length > maxResidents
+	full := s.residents.length >= maxResidents
+	if full {
+		s.crowded++
+	}
+	admitted := !full || s.crowded%evictEvery == 0
+	if admitted {
+		s.residents.push(&t.inScheduler)
+	}
 	s.mu.Unlock()
-	if crowded {
+	if admitted && full {
 		s.evictOldest()
 	}
+	return admitted
 }
 
 // removeResident reports false if the thread has been evicted.

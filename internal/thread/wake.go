@@ -42,19 +42,17 @@ func (t *Thread) await(mayUnmount bool, done func() bool) error {
 	s := &t.registry.scheduler
 	mayUnmount = mayUnmount && t.IsVirtual()
 	for evicted := false; !done(); {
-		if evicted {
-			if t.body.CanUnmount() {
-				t.resuming = true
-				return ErrUnmounting
-			}
-			mayUnmount, evicted = false, false
-		}
-		if mayUnmount {
-			s.addResident(t)
+		switch {
+		case !mayUnmount:
+			t.block()
+		case !evicted && s.admit(t):
 			t.block()
 			evicted = !s.removeResident(t)
-		} else {
-			t.block()
+		case t.body.CanUnmount():
+			t.resuming = true
+			return ErrUnmounting
+		default:
+			mayUnmount = false
 		}
 	}
 	return nil

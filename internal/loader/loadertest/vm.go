@@ -39,7 +39,7 @@ func New(t testing.TB, release jdk.Release, boot ...string) *VM {
 // NewThread returns the context of a thread that has yet to enter Java state. The observer may be nil.
 func (vm *VM) NewThread(observer loader.Observer) *loader.Context {
 	vm.test.Helper()
-	t, err := vm.System.Registry.New(64<<10, func(func(heap.Ref)) {})
+	t, err := vm.System.Registry.New(64<<10, nil)
 	Must(vm.test, err)
 	r := &runtime{vm: vm}
 	r.context = vm.System.NewContext(t, r, observer)

@@ -17,6 +17,7 @@ import (
 const threadClass = "java/lang/Thread"
 
 func (l *lang) threadTables() []native.Table {
+	const platformConstructor = "<init>(Ljava/lang/ThreadGroup;Ljava/lang/String;ILjava/lang/Runnable;J"
 	return []native.Table{
 		{Class: threadClass, Methods: []native.Method{
 			{Method: "currentThread()Ljava/lang/Thread;", Func: currentThread},
@@ -49,9 +50,8 @@ func (l *lang) threadTables() []native.Table {
 			{Method: "ensureMaterializedForStackWalk(Ljava/lang/Object;)V", Func: native.Nothing, Since: 21},
 		}, Hooks: []native.Hook{
 			{Method: "nextThreadID()J", Func: separateThreads, Until: 17},
-		}},
-		{Class: threadClass + "$FieldHolder", Since: 21, Hooks: []native.Hook{
-			{Method: "<init>(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;JIZ)V", Func: separateThreads},
+			{Method: platformConstructor + "Ljava/security/AccessControlContext;)V", Func: separateThreads, Since: 21, Until: 21},
+			{Method: platformConstructor + ")V", Func: separateThreads, Since: 25},
 		}},
 		// Without continuations, the library runs each virtual thread on a thread of its own.
 		{Class: "jdk/internal/vm/ContinuationSupport", Since: 21, Methods: []native.Method{
