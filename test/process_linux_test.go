@@ -1,6 +1,7 @@
 package test
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -103,26 +104,40 @@ func TestThreadStartFailsAtALimit(t *testing.T) {
 		})
 	}
 	t.Run("processes", func(t *testing.T) {
-		if os.Getuid() != 0 {
-			t.Skip("only root can be a user who has no other process")
-		}
-		jdks := jdktest.All(t)
-		public := slices.IndexFunc(jdks, func(j jdk.JDK) bool { return isPublic(j.Home) })
-		if public < 0 {
-			t.Skip("no other user can reach a JDK")
-		}
-		s := s.in(t).with("JAVA_HOME=" + jdks[public].Home)
-		binary, err := gojavaBinary()
-		s.must(err)
-		s.must(os.Symlink(binary, filepath.Join(s.dir, "gojava")))
-		s.must(os.Chmod(filepath.Dir(s.dir), 0o755))
-		cmd := exec.CommandContext(t.Context(), "bash", "-c", "ulimit -u 150; exec ./gojava -Xmx32m -DatLeast=80 Probe threads")
-		cmd.Dir, cmd.Env = s.dir, s.with("XDG_CONFIG_HOME="+filepath.Join(s.dir, "none")).env
-		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 61234, Gid: 61234}}
-		if out, err := cmd.CombinedOutput(); err != nil || string(out) != "true true\n" {
-			t.Errorf("got %v and %.2000s", err, out)
-		}
+		s.in(t).expectWithFewProcesses(jdk.Oldest, "-DatLeast=80 Probe threads", "true true\n")
 	})
+
+	t.Run("but virtual threads take turns at files", func(t *testing.T) {
+		s := s.in(t)
+		pipe := filepath.Join(s.dir, "pipe")
+		s.must(syscall.Mkfifo(pipe, 0))
+		s.must(os.Chmod(pipe, 0o666))
+		s.expectWithFewProcesses(21, "Probe readers pipe", "served\n")
+	})
+}
+
+// expectWithFewProcesses runs gojava under "ulimit -u", on a release from the given one on.
+func (s shell) expectWithFewProcesses(since jdk.Release, args, want string) {
+	if os.Getuid() != 0 {
+		s.Skip("only root can be a user who has no other process")
+	}
+	jdks := jdktest.All(s.T)
+	public := slices.IndexFunc(jdks, func(j jdk.JDK) bool { return j.Release >= since && isPublic(j.Home) })
+	if public < 0 {
+		s.Skip("no other user can reach a suitable JDK")
+	}
+	s = s.with("JAVA_HOME="+jdks[public].Home, "XDG_CONFIG_HOME="+filepath.Join(s.dir, "none"))
+	binary, err := gojavaBinary()
+	s.must(err)
+	s.must(os.Chmod(filepath.Dir(s.dir), 0o755))
+	ctx, cancel := context.WithTimeout(s.Context(), hangLimit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, "bash", "-c", `ulimit -u 150; exec "$0" -Xmx32m `+args, binary)
+	cmd.Dir, cmd.Env = s.dir, s.env
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 61234, Gid: 61234}}
+	if out, err := cmd.CombinedOutput(); err != nil || string(out) != want {
+		s.Errorf("got %v and %.2000s", err, out)
+	}
 }
 
 // isPublic reports whether every user may enter a folder.

@@ -1,8 +1,8 @@
 package sys
 
 import (
-	"fmt"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"runtime"

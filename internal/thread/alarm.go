@@ -32,7 +32,7 @@ type alarm struct {
 type clock struct {
 	mu     sync.Mutex
 	alarms byDeadline
-	next   time.Duration // When the timer fires, or zero.
+	next   atomic.Int64 // The age at which the timer fires, or zero. It changes under the mutex.
 	timer  *time.Timer
 	nudge  wakeup.Nudge
 }
@@ -47,7 +47,7 @@ func (t *Thread) setAlarm(timeout time.Duration) {
 	t.alarm.index = int32(len(c.alarms))
 	c.alarms = append(c.alarms, pendingAlarm{deadline, t}) // The heap's Push would allocate.
 	heap.Fix(&c.alarms, int(t.alarm.index))
-	if c.next == 0 || deadline < c.next {
+	if next := time.Duration(c.next.Load()); next == 0 || deadline < next {
 		r.setTimer(deadline, now)
 	}
 }
@@ -71,7 +71,7 @@ func (t *Thread) cancelAlarm() {
 
 func (r *Registry) setTimer(deadline, now time.Duration) {
 	c, wait := &r.clock, deadline-now
-	c.next = deadline
+	c.next.Store(int64(deadline))
 	if c.timer == nil {
 		c.timer = time.AfterFunc(wait, r.ringAlarms)
 	} else {
@@ -82,24 +82,43 @@ func (r *Registry) setTimer(deadline, now time.Duration) {
 	}
 }
 
+// ringAlarms signals outside the mutex, a few at a time, as the first to wake soon want it.
 func (r *Registry) ringAlarms() {
-	c := &r.clock
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	rung, now := 0, r.age()
-	for ; len(c.alarms) > 0 && c.alarms[0].deadline <= now; rung++ {
-		t := c.alarms[0].thread
-		heap.Pop(&c.alarms)
-		t.alarm.rung.Store(true)
-		t.Signal()
+	var room [32]*Thread
+	rung := 0
+	for more := true; more; {
+		due := r.takeDue(room[:0])
+		for _, t := range due {
+			t.Signal()
+		}
+		rung += len(due)
+		more = len(due) == len(room)
 	}
 	if rung > 1 {
 		go func() {}() // Go runs the newest goroutine first, and the others in order. This takes that place.
 	}
-	c.next = 0
+}
+
+// takeDue rings the alarms that are due, and appends their threads to a list, as far as it has room.
+// If that is all of them, it sets the timer for the rest.
+func (r *Registry) takeDue(due []*Thread) []*Thread {
+	c := &r.clock
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now := r.age()
+	for len(c.alarms) > 0 && c.alarms[0].deadline <= now {
+		t := heap.Pop(&c.alarms).(*Thread)
+		t.alarm.rung.Store(true)
+		due = append(due, t)
+		if len(due) == cap(due) {
+			return due
+		}
+	}
+	c.next.Store(0)
 	if len(c.alarms) > 0 {
 		r.setTimer(c.alarms[0].deadline, now)
 	}
+	return due
 }
 
 type pendingAlarm struct {

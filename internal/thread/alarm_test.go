@@ -24,7 +24,7 @@ func TestAlarmsRingInOrderUnlessCancelled(test *testing.T) {
 	for t := f.scheduler.ready.pop(); t != nil; t = f.scheduler.ready.pop() {
 		rung = append(rung, slices.Index(threads, t))
 	}
-	if !slices.Equal(rung, []int{1, 4, 3}) || f.clock.next < 9*time.Hour {
-		test.Errorf("%v rang, and the timer is set for %v", rung, f.clock.next)
+	if next := time.Duration(f.clock.next.Load()); !slices.Equal(rung, []int{1, 4, 3}) || next < 9*time.Hour {
+		test.Errorf("%v rang, and the timer is set for %v", rung, next)
 	}
 }

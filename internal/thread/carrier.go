@@ -2,7 +2,6 @@ package thread
 
 import (
 	"time"
-	"unsafe"
 
 	"gojava/internal/heap"
 )
@@ -12,7 +11,7 @@ import (
 type carrier struct {
 	*Thread   // The one that has it, which makes it the allocator's heap.Mutator.
 	allocator heap.Allocator
-	stack     unsafe.Pointer
+	stack     stack
 	stackSize uintptr
 	bell      chan struct{} // See Thread.Signal.
 }
@@ -32,7 +31,7 @@ func (r *Registry) newCarrier(stackSize uintptr) (*carrier, error) {
 
 func (t *Thread) useCarrier(c *carrier) {
 	c.Thread = t
-	t.carrier, t.Allocator, t.Stack = c, &c.allocator, c.stack
+	t.carrier, t.Allocator, t.Stack = c, &c.allocator, c.stack.origin
 }
 
 // takeCarrier finds one for a virtual thread, which is in Java state. If there is no address space for
@@ -80,6 +79,6 @@ func (t *Thread) dropCarrier() {
 	}
 	r.mu.Unlock()
 	if !kept {
-		r.stacks.put(c.stack, c.stackSize)
+		r.stacks.put(c.stack)
 	}
 }

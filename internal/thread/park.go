@@ -21,8 +21,8 @@ func (t *Thread) Sleep(d time.Duration) error {
 		if err := t.finishWait(func() bool { return t.Interrupted(false) }); err != nil {
 			return err
 		}
-	} else {
-		t.Yield()
+	} else if err := t.YieldOrUnmount(); err != nil {
+		return err
 	}
 	if t.Interrupted(true) {
 		return ErrInterrupted

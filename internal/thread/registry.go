@@ -12,6 +12,7 @@ import (
 
 	"gojava/internal/heap"
 	"gojava/internal/sys"
+	"gojava/internal/sys/wakeup"
 )
 
 // ErrCannotCreate is wrapped by the errors of [Registry.New].
@@ -31,6 +32,8 @@ type Registry struct {
 	monitors      monitorTable
 	stacks        stackPool
 	clock         clock
+	poller        wakeup.Poller
+	woken         atomic.Int32 // The threads that have been woken or started, and are yet to run.
 	starting      startQueue
 	scheduler     scheduler
 	kernelThreads sys.ThreadBudget
@@ -50,7 +53,7 @@ type Registry struct {
 // NewRegistry returns a Registry without threads, which must be attached before it has any.
 func NewRegistry() *Registry {
 	r := &Registry{created: time.Now(), arrived: make(chan struct{}, 1), threads: make([]*Thread, 1)}
-	r.scheduler.processors = runtime.GOMAXPROCS(0)
+	r.scheduler.mostBusy = int32(busyPerProcessor * runtime.GOMAXPROCS(0))
 	return r
 }
 

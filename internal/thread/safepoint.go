@@ -13,6 +13,10 @@ func (t *Thread) Poll() {
 		t.polling.Store(false)
 		t.cpu.pinIfAsked()
 	}
+	t.polls++
+	if t.polls%pollsPerLook == 0 {
+		t.giveWay()
+	}
 }
 
 // WasRunning reports whether the stop of the world that is in force caught the thread at work,
@@ -46,9 +50,20 @@ func (t *Thread) Waiting(f func()) {
 	}
 	t.cpu.pause(t.registry.age())
 	t.leaveJava()
-	f()
+	if t.virtual {
+		t.registry.scheduler.beginWaiting()
+		f()
+		t.registry.scheduler.endWaiting()
+	} else {
+		f()
+	}
 	t.enterJava()
-	t.cpu.resume(t.registry.age())
+	t.resumeWork()
+}
+
+func (t *Thread) resumeWork() {
+	t.sliceStart = t.registry.age()
+	t.cpu.resume(t.sliceStart)
 }
 
 func (t *Thread) enterJava() {

@@ -2,6 +2,7 @@ package thread
 
 import (
 	"math/bits"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -28,49 +29,91 @@ const (
 type stackPool struct {
 	mu      sync.Mutex
 	classes [maxStackShift + 1]struct {
-		free   []unsafe.Pointer // Origins.
-		carved uintptr
+		roomy  []*stackChunk // Those with free stacks.
+		mapped uintptr       // How many stacks its chunks have in all.
 	}
 }
 
-// stackClass returns the class of a stack size, and the reach of its regions on each side.
-func stackClass(size uintptr) (class int, side uintptr) {
-	class = bits.Len64(uint64(max(size, 1<<minStackShift) - 1))
-	return class, 1<<class + StackSlack
+// A stackChunk is one mapping. It is removed once all its stacks are free, since only that frees their page
+// tables, which take as much memory as shallow stacks do.
+type stackChunk struct {
+	base   unsafe.Pointer
+	class  int
+	stacks uintptr
+	free   []unsafe.Pointer // Origins.
 }
 
-// get returns the origin of a zeroed stack.
-func (p *stackPool) get(size uintptr) (unsafe.Pointer, error) {
-	class, side := stackClass(size)
+type stack struct {
+	origin unsafe.Pointer
+	chunk  *stackChunk
+}
+
+func stackClass(size uintptr) int { return bits.Len64(uint64(max(size, 1<<minStackShift) - 1)) }
+
+// stackRegion returns the size of the regions of a class, and where the origin is in each.
+func stackRegion(class int) (size, origin uintptr) {
+	side := uintptr(1)<<class + StackSlack
+	return 2*side + stackPadding, side + originInPage
+}
+
+// newStackChunk maps room for up to so many stacks.
+func newStackChunk(class int, count uintptr) (*stackChunk, error) {
+	region, origin := stackRegion(class)
+	count = max(min(count, maxStackChunk/region), 1)
+	base, err := pages.Reserve(count * region)
+	for err != nil && count > 1 { // The address space is nearly used up.
+		count /= 2
+		base, err = pages.Reserve(count * region)
+	}
+	if err != nil {
+		return nil, err
+	}
+	pages.AdviseHuge(base, count*region, false)
+	chunk := &stackChunk{base: base, class: class, stacks: count}
+	for i := range count {
+		chunk.free = append(chunk.free, unsafe.Add(base, i*region+origin))
+	}
+	return chunk, nil
+}
+
+// get returns a zeroed stack.
+func (p *stackPool) get(size uintptr) (stack, error) {
+	class := stackClass(size)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	c := &p.classes[class]
-	if len(c.free) == 0 {
-		region := 2*side + stackPadding
-		count := max(min(max(c.carved, 4), maxStackChunk/region), 1)
-		chunk, err := pages.Reserve(count * region)
-		for err != nil && count > 1 { // The address space is nearly used up.
-			count /= 2
-			chunk, err = pages.Reserve(count * region)
-		}
+	if len(c.roomy) == 0 {
+		chunk, err := newStackChunk(class, max(c.mapped, 4))
 		if err != nil {
-			return nil, err
+			return stack{}, err
 		}
-		pages.AdviseHuge(chunk, count*region, false)
-		for i := range count {
-			c.free = append(c.free, unsafe.Add(chunk, i*region+side+originInPage))
-		}
-		c.carved += count
+		c.roomy = append(c.roomy, chunk)
+		c.mapped += chunk.stacks
 	}
-	origin := c.free[len(c.free)-1]
-	c.free = c.free[:len(c.free)-1]
-	return origin, nil
+	chunk := c.roomy[0]
+	last := len(chunk.free) - 1
+	origin := chunk.free[last]
+	chunk.free = chunk.free[:last]
+	if last == 0 {
+		c.roomy = slices.Delete(c.roomy, 0, 1)
+	}
+	return stack{origin, chunk}, nil
 }
 
-func (p *stackPool) put(origin unsafe.Pointer, size uintptr) {
-	class, side := stackClass(size)
-	pages.Discard(unsafe.Add(origin, -int(side+originInPage)), 2*side+stackPadding)
+func (p *stackPool) put(s stack) {
+	chunk := s.chunk
+	region, origin := stackRegion(chunk.class)
+	pages.Discard(unsafe.Add(s.origin, -int(origin)), region)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.classes[class].free = append(p.classes[class].free, origin)
+	c := &p.classes[chunk.class]
+	if len(chunk.free) == 0 {
+		c.roomy = append(c.roomy, chunk)
+	}
+	chunk.free = append(chunk.free, s.origin)
+	// The only chunk with room stays, or a thread that comes and goes might map one each time.
+	if uintptr(len(chunk.free)) == chunk.stacks && len(c.roomy) > 1 && pages.Unmap(chunk.base, chunk.stacks*region) == nil {
+		c.roomy = slices.DeleteFunc(c.roomy, func(other *stackChunk) bool { return other == chunk })
+		c.mapped -= chunk.stacks
+	}
 }

@@ -21,7 +21,11 @@ func (t *Thread) ReserveKernelThread() error {
 // have under java. So a goroutine is not made for a particular body: it takes the oldest.
 func (r *Registry) Start(body func()) {
 	r.starting.push(body)
-	go func() { r.starting.pop()() }()
+	r.woken.Add(1)
+	go func() {
+		r.woken.Add(-1)
+		r.starting.pop()()
+	}()
 }
 
 // A startQueue holds the bodies of the threads that have been started and have not begun.

@@ -30,6 +30,7 @@ type Thread struct {
 	activeIndex int32 // These two are guarded by the registry's mutex.
 	mounted     bool
 
+	polls           uint8
 	virtual         bool
 	resuming        bool // Whether a call has failed with ErrUnmounting, and is yet to be repeated.
 	hasKernelThread bool // Whether one is reserved for it.
@@ -52,6 +53,7 @@ type Thread struct {
 	delays          Delays
 	since           time.Duration // The registry's age when it last entered a state other than Runnable.
 	contendedAt     time.Duration // The same, when it last got a lock that it had found held.
+	sliceStart      time.Duration // The same, when it last resumed work or looked whether to give way.
 	cpu             cpuAccount
 
 	registry *Registry
@@ -70,7 +72,7 @@ func (t *Thread) Enter() {
 		t.registry.mount(t)
 	}
 	t.enterJava()
-	t.cpu.resume(t.registry.age())
+	t.resumeWork()
 	if t.virtual {
 		t.takeCarrier()
 	}

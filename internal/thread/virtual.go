@@ -1,6 +1,10 @@
 package thread
 
-import "sync"
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+)
 
 // A Body is the work of a virtual thread.
 type Body interface {
@@ -17,6 +21,20 @@ func (t *Thread) IsVirtual() bool { return t.virtual }
 func (t *Thread) StartVirtual(body Body) {
 	t.body = body
 	t.registry.scheduler.submit(t)
+}
+
+// YieldOrUnmount is Thread.yield. Among very many mounted threads, a virtual one fails with [ErrUnmounting].
+func (t *Thread) YieldOrUnmount() error {
+	switch {
+	case t.resumes():
+	case t.virtual && t.registry.scheduler.working.Load() > 2*maxResidents && t.body.CanUnmount():
+		t.wake.Store(signalled)
+		t.resuming = true
+		return ErrUnmounting
+	default:
+		t.Yield()
+	}
+	return nil
 }
 
 // Unmount gives up a virtual thread's carrier after [ErrUnmounting]. Its frames must be elsewhere by then.
@@ -45,33 +63,46 @@ const (
 // A scheduler finds goroutines, its workers, for the virtual threads that are ready and have none. It leaves
 // the rest of scheduling to Go.
 //
-// While a thread is ready, exactly one worker has been summoned and has yet to begin. That one takes the oldest
-// thread and summons the next. So no thread waits for another to block or end, and yet a thousand threads
-// that become ready at once get their workers only as fast as there are processors to run them.
+// While a thread is ready, one worker has been summoned and has yet to begin. That one takes the oldest thread
+// and summons the next. So a thousand threads that become ready at once get their workers only as fast as there
+// are processors to run them.
+//
+// Workers that queue for one of the VM's mutexes would all be replaced, and the queue would only grow. So while
+// a few for each processor are busy, the summons is put off until one of them waits, or a millisecond has passed.
+// No thread has to wait for another to block or end.
 type scheduler struct {
-	mu         sync.Mutex
-	ready      queue
-	residents  queue // Mounted threads in a wait that allows unmounting, the longest waiting first.
-	crowded    uint  // How often there has been no room among them.
-	summoned   bool
-	working    int // Workers that have a thread, residents included.
-	processors int
-	idle       []chan struct{}
+	mu        sync.Mutex
+	ready     queue
+	residents queue // Mounted threads in a wait that allows unmounting, the longest waiting first.
+	crowded   uint  // How often there has been no room among them.
+	idle      []chan struct{}
+
+	working  atomic.Int32 // The workers that have a thread.
+	waiting  atomic.Int32 // Those of them that are in Thread.Waiting.
+	mostBusy int32
+	summoned bool
+	putOff   atomic.Bool
+	timerSet bool // For a summons that was put off.
 }
+
+const busyPerProcessor = 4
+
+func (s *scheduler) isBusy() bool { return s.working.Load()-s.waiting.Load() >= s.mostBusy }
 
 // submit makes a thread without a goroutine ready.
 func (s *scheduler) submit(t *Thread) {
 	s.mu.Lock()
 	s.ready.push(&t.inScheduler)
-	s.unlockAndSummon()
+	s.unlockAndSummon(false)
 }
 
-func (s *scheduler) unlockAndSummon() {
-	if s.summoned || s.ready.length == 0 {
+func (s *scheduler) unlockAndSummon(overdue bool) {
+	if s.summoned || s.ready.length == 0 || !overdue && s.putsOff() {
 		s.mu.Unlock()
 		return
 	}
 	s.summoned = true
+	s.putOff.Store(false)
 	last := len(s.idle) - 1
 	if last < 0 {
 		s.mu.Unlock()
@@ -84,6 +115,36 @@ func (s *scheduler) unlockAndSummon() {
 	worker <- struct{}{}
 }
 
+// putsOff reports whether it has put off a summons. It writes putOff and then reads waiting, and beginWaiting
+// does the opposite, so one of them sees the other.
+func (s *scheduler) putsOff() bool {
+	s.putOff.Store(true)
+	if !s.isBusy() {
+		return false
+	}
+	if !s.timerSet {
+		s.timerSet = true
+		time.AfterFunc(time.Millisecond, func() {
+			s.mu.Lock()
+			s.timerSet = false
+			s.unlockAndSummon(true)
+		})
+	}
+	return true
+}
+
+// beginWaiting and endWaiting go around each wait of a virtual thread.
+func (s *scheduler) beginWaiting() {
+	s.waiting.Add(1)
+	if s.putOff.Load() {
+		s.mu.Lock()
+		s.putOff.Store(false)
+		s.unlockAndSummon(false)
+	}
+}
+
+func (s *scheduler) endWaiting() { s.waiting.Add(-1) }
+
 // work is the life of a worker.
 func (s *scheduler) work() {
 	summons := make(chan struct{}, 1)
@@ -91,13 +152,13 @@ func (s *scheduler) work() {
 		s.mu.Lock()
 		s.summoned = false
 		for t := s.ready.pop(); t != nil; t = s.ready.pop() {
-			s.working++
-			s.unlockAndSummon()
+			s.working.Add(1)
+			s.unlockAndSummon(false)
 			t.body.Run()
 			s.mu.Lock()
-			s.working--
-			if s.working-s.residents.length >= s.processors {
-				break // Each time that Go pre-empts a worker one more begins, so some must stop.
+			s.working.Add(-1)
+			if s.isBusy() { // A summons is under way, or its timer is set.
+				break
 			}
 		}
 		if len(s.idle) == maxIdleWorkers {

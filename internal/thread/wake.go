@@ -30,6 +30,7 @@ func (t *Thread) resumes() bool {
 func (t *Thread) Signal() {
 	switch t.wake.Swap(signalled) {
 	case asleep:
+		t.registry.woken.Add(1)
 		t.carrier.bell <- struct{}{}
 	case unmounted:
 		t.registry.scheduler.submit(t)
@@ -63,6 +64,7 @@ func (t *Thread) block() {
 	t.Waiting(func() {
 		if t.wake.CompareAndSwap(awake, asleep) {
 			<-t.carrier.bell
+			t.registry.woken.Add(-1)
 		}
 	})
 	t.wake.Store(awake)

@@ -1,4 +1,6 @@
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
@@ -17,6 +19,7 @@ public class Probe {
             case "handlers": listHandlers(args); break;
             case "compute": compute(); break;
             case "threads": exhaustThreads(); break;
+            case "readers": readInVirtualThreads(args[1]); break;
             default: throw new IllegalArgumentException(args[0]);
         }
     }
@@ -61,6 +64,28 @@ public class Probe {
         System.out.println(Runtime.getRuntime().availableProcessors());
         System.getenv().entrySet().stream().map(Object::toString).filter(e -> e.startsWith("GO")).sorted().forEach(System.out::println);
         shell("env | grep ^GO | sort");
+    }
+
+    /** Has more virtual threads block on a named pipe than there can be kernel threads. */
+    static void readInVirtualThreads(String pipe) throws Exception {
+        int readers = 400;
+        RandomAccessFile writer = new RandomAccessFile(pipe, "rw");
+        FileInputStream reader = new FileInputStream(pipe);
+        CountDownLatch running = new CountDownLatch(readers), served = new CountDownLatch(readers);
+        Runnable read = () -> {
+            running.countDown();
+            try {
+                if (reader.read() == 0) served.countDown();
+            } catch (IOException e) {
+                throw new AssertionError(e);
+            }
+        };
+        for (int i = 0; i < readers; i++) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, read);
+        running.await();
+        Thread.sleep(200);
+        writer.write(new byte[readers]);
+        served.await();
+        System.out.println("served");
     }
 
     /** Starts threads that each hold a kernel thread, until that fails. */

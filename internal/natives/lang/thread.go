@@ -131,8 +131,7 @@ func awaitUnmounted(t *java.Env, _ java.Args) (heap.Value, error) {
 }
 
 func yield(t *java.Env, _ java.Args) (heap.Value, error) {
-	t.Yield()
-	return heap.Void, nil
+	return heap.Void, t.YieldOrUnmount()
 }
 
 func holdsLock(t *java.Env, a java.Args) (heap.Value, error) {

@@ -21,19 +21,24 @@ type Sleeper interface {
 	Signal()
 	// Blocking runs a system call that may wait.
 	Blocking(call func())
+	// Poller returns the one that is to signal it.
+	Poller() *Poller
 }
 
-// A poller lets goroutines wait for descriptors without a kernel thread.
+// A Poller lets goroutines wait for descriptors without a kernel thread.
 //
 // A goroutine that blocks in a system call keeps its processor from all others until Go's monitor notices,
 // which takes from 20 µs to 10 ms, and must find another when the call returns. Go's own poller has neither
 // cost, but wants to own each descriptor. So it is given just one, an epoll set, in which the others are armed
 // for one event at a time. The kernel forgets a file when it is closed, so nothing here need know of that.
-type poller struct {
+//
+// The zero value is ready to use.
+type Poller struct {
 	mu      sync.Mutex
 	set     *os.File // Nil until the first wait.
 	setFD   int
 	waiting map[int][]*wait // By descriptor.
+	waits   atomic.Int32    // In progress.
 }
 
 type wait struct {
@@ -43,7 +48,7 @@ type wait struct {
 }
 
 // add has a wait made ready, and signalled, once it has cause to look at a descriptor.
-func (p *poller) add(fd int, w *wait) error {
+func (p *Poller) add(fd int, w *wait) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if err := p.open(); err != nil {
@@ -59,12 +64,14 @@ func (p *poller) add(fd int, w *wait) error {
 	}
 	if err == nil {
 		p.waiting[fd] = append(p.waiting[fd], w)
+		p.waits.Add(1)
 	}
 	return err
 }
 
 // remove leaves the descriptor armed, which costs at most one event for nobody.
-func (p *poller) remove(fd int, w *wait) {
+func (p *Poller) remove(fd int, w *wait) {
+	p.waits.Add(-1)
 	if w.ready.Load() {
 		return
 	}
@@ -77,7 +84,7 @@ func (p *poller) remove(fd int, w *wait) {
 	}
 }
 
-func (p *poller) open() error {
+func (p *Poller) open() error {
 	if p.set != nil {
 		return nil
 	}
@@ -91,36 +98,49 @@ func (p *poller) open() error {
 		return errors.Join(err, set.Close())
 	}
 	p.set, p.setFD, p.waiting = set, fd, map[int][]*wait{}
-	go p.dispatch()
+	go p.serve()
 	return nil
 }
 
-// dispatch runs for as long as the process does.
-func (p *poller) dispatch() {
-	events := make([]unix.EpollEvent, 128)
-	var ready []*wait
-	drain := func(set uintptr) (stop bool) {
-		for n := len(events); n == len(events); {
-			n, _ = socket.EventsNow(int(set), events) // The arguments are valid.
-			ready = p.take(events[:n], ready[:0])
-			for _, w := range ready {
-				w.ready.Store(true)
-				w.sleeper.Signal()
-			}
-			clear(ready)
-		}
-		return false
-	}
+// serve runs for as long as the process does.
+func (p *Poller) serve() {
 	raw, err := p.set.SyscallConn()
 	if err == nil {
-		err = raw.Read(drain)
+		err = raw.Read(func(uintptr) (stop bool) {
+			p.drain()
+			return false
+		})
 	}
 	panic("wakeup: the poller has stopped: " + err.Error())
 }
 
+// Dispatch signals the sleepers whose descriptors are ready. Go has that done only when it has nothing else to
+// do, or after 10 ms. Any goroutine may call it.
+func (p *Poller) Dispatch() {
+	if p.waits.Load() > 0 {
+		p.drain()
+	}
+}
+
+func (p *Poller) drain() {
+	const batch = 32
+	var events [batch]unix.EpollEvent
+	var room [batch]*wait
+	for n := batch; n == batch; {
+		n, _ = socket.EventsNow(p.setFD, events[:]) // The arguments are valid.
+		if n <= 0 {
+			return
+		}
+		for _, w := range p.take(events[:n], room[:0]) {
+			w.ready.Store(true)
+			w.sleeper.Signal()
+		}
+	}
+}
+
 // take removes the waits on some descriptors, and appends them to a list. An event has disarmed its descriptor,
 // so those that wait for another kind must look too, and arm it again.
-func (p *poller) take(events []unix.EpollEvent, list []*wait) []*wait {
+func (p *Poller) take(events []unix.EpollEvent, list []*wait) []*wait {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, event := range events {

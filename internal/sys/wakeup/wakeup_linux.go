@@ -31,7 +31,6 @@ type Calls[Key comparable] struct {
 	arm     sync.Once
 	mu      sync.Mutex
 	blocked map[Key][]*call
-	poller  poller
 }
 
 // A call is in the kernel, or else its wait has a sleeper.
@@ -60,13 +59,14 @@ func (c *Calls[Key]) Do(key Key, f func() error) error {
 // it is woken. The caller must then look for itself.
 func (c *Calls[Key]) Await(key Key, sleeper Sleeper, fd int, events int16, deadline socket.Deadline) error {
 	self := &call{wait: wait{sleeper: sleeper, events: events}}
+	poller := sleeper.Poller()
 	c.enter(key, self)
-	if c.poller.add(fd, &self.wait) != nil { // Descriptors have run out, or this one is of a kind that epoll refuses.
+	if poller.add(fd, &self.wait) != nil { // Descriptors have run out, or this one is of a kind that epoll refuses.
 		c.leave(key, self)
 		return c.awaitInKernel(key, sleeper, fd, events, deadline)
 	}
 	sleeper.Await(deadline.Timeout(), func() bool { return self.ready.Load() || self.woken.Load() })
-	c.poller.remove(fd, &self.wait)
+	poller.remove(fd, &self.wait)
 	c.leave(key, self)
 	if self.woken.Load() {
 		return unix.EINTR

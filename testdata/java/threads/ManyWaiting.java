@@ -99,6 +99,22 @@ public class ManyWaiting {
             run("interrupted wait", Thread.State.WAITING, () -> { synchronized (MONITOR) { for (;;) MONITOR.wait(); } }, other);
         }
 
+        AtomicInteger arrived = new AtomicInteger();
+        LongAdder yielded = new LongAdder();
+        try (ExecutorService yielders = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (int i = 0; i < THREADS; i++) {
+                int id = i;
+                yielders.submit(() -> {
+                    yielded.add(descend(3, id, () -> {
+                        arrived.incrementAndGet();
+                        while (arrived.get() < THREADS) Thread.yield();
+                    }));
+                    return null;
+                });
+            }
+        }
+        System.out.println("yield: sum " + yielded);
+
         LongAdder early = new LongAdder();
         try (ExecutorService sleepers = Executors.newVirtualThreadPerTaskExecutor()) {
             for (int i = 0; i < THREADS; i++) {
