@@ -107,7 +107,7 @@ public class ManyWaiting {
                 yielders.submit(() -> {
                     yielded.add(descend(3, id, () -> {
                         arrived.incrementAndGet();
-                        while (arrived.get() < THREADS) Thread.yield();
+                        for (int turn = 0; turn < 200 && arrived.get() < THREADS; turn++) Thread.yield();
                     }));
                     return null;
                 });
