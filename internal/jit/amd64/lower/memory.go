@@ -188,17 +188,27 @@ func (e *emitter) takeCell(size int64, slow x.Label) {
 		e.Jump(slow)
 		return
 	}
+	again := e.Here()
 	e.Move(x.AX, x.InContext(abi.ContextSpans))
-	e.bump(int32(sizeClass)*abi.SpanSize, slow, func(op x.Op) { e.Imm(op, x.W32, x.R(e.result()), int32(units)) })
+	e.bump(int32(sizeClass)*abi.SpanSize, again, slow, func(op x.Op) { e.Imm(op, x.W32, x.R(e.result()), int32(units)) })
 }
 
-// bump advances the span at an offset from AX, by what change adds, and stores the shape.
-func (e *emitter) bump(span int32, slow x.Label, change func(x.Op)) {
-	to := e.result()
+// bump advances the span at an offset from AX, by what change adds, and stores the shape. If the span is
+// empty, it starts again with the thread's next one.
+func (e *emitter) bump(span int32, again, slow x.Label, change func(x.Op)) {
+	to, empty := e.result(), e.NewLabel()
+	e.Aside(empty, func() {
+		e.Put(x.W64, x.Saved(x.CX), x.CX)
+		e.Do(x.Lea, x.W64, x.CX, x.At(x.AX, span))
+		e.help(abi.RefillSpan)
+		e.Move(x.CX, x.Saved(x.CX))
+		e.JumpIf(x.Equal, again)
+		e.Jump(slow)
+	})
 	e.Do(x.Load, x.W32, to, x.At(x.AX, span+abi.SpanNext))
 	change(x.Add)
 	e.Do(x.Cmp, x.W32, to, x.At(x.AX, span+abi.SpanEnd))
-	e.JumpIf(x.Above, slow)
+	e.JumpIf(x.Above, empty)
 	e.Put(x.W32, x.At(x.AX, span+abi.SpanNext), to)
 	change(x.Sub)
 	e.Imm(x.Store, x.W32, within(to, abi.ObjectShape), int32(e.in.Class.ID))
@@ -211,6 +221,7 @@ func (e *emitter) allocateArray(slow x.Label) {
 		e.Imm(x.Store, x.W32, within(to, abi.ArrayLength), int32(length))
 		return
 	}
+	again := e.Here()
 	e.Do(x.Lea, x.W64, to, x.Scaled(e.reg(0), shift, abi.ArrayElements+7))
 	e.Shift(x.Shr, x.W64, to, heap.RefShift)
 	e.Imm(x.Cmp, x.W64, x.R(to), heap.MaxTableUnits)
@@ -222,6 +233,6 @@ func (e *emitter) allocateArray(slow x.Label) {
 	}
 	e.Shift(x.Shl, x.W32, x.AX, 3)
 	e.Do(x.Add, x.W64, x.AX, x.InContext(abi.ContextSpans))
-	e.bump(0, slow, func(op x.Op) { e.Do(op, x.W32, to, x.R(x.CX)) })
+	e.bump(0, again, slow, func(op x.Op) { e.Do(op, x.W32, to, x.R(x.CX)) })
 	e.Put(x.W32, within(to, abi.ArrayLength), e.reg(0))
 }

@@ -78,7 +78,7 @@ func (b *builder) tryHandler(h ir.Handler, exception *ssa.Value) bool {
 		default:
 			b.registers = slices.Clone(b.registers)
 			b.registers[b.Code.Locals] = b.asProved(exception)
-			b.arrive(b.graph.next(b.node, h.Target))
+			b.arrive(b.node.next(h.Target))
 		}
 	})
 	b.block, b.registers = missed, registers

@@ -151,13 +151,13 @@ func (b *builder) beginLoop(n *node) {
 // goTo ends the current block with an edge to an instruction. It goes past the branches there whose outcome is
 // known on this path, as with a boolean that has just been set.
 func (b *builder) goTo(index int) {
-	n := b.graph.next(b.node, index)
+	n := b.node.next(index)
 	for n.written == nil {
 		next, known := b.outcomeOf(n.index)
 		if !known {
 			break
 		}
-		n = b.graph.next(n, next)
+		n = n.next(next)
 	}
 	b.arrive(n)
 }

@@ -1,7 +1,6 @@
 package build
 
 import (
-	"errors"
 	"slices"
 
 	"gojava/internal/class"
@@ -33,10 +32,11 @@ type place struct{ layer, index int }
 // A node is a basic block of the register form.
 type node struct {
 	place
-	end    int
-	number int // In graph.order.
-	succs  []successor
-	preds  []*node
+	end         int
+	number      int // In graph.order.
+	found, left int // When a depth-first search came to it, and when that was done with it.
+	succs       []successor
+	preds       []*node
 
 	written ir.Set  // By the loop that it is the header of, or else nil.
 	turns   float64 // Of that loop, each time that it is entered.
@@ -48,8 +48,6 @@ type successor struct {
 	probability float64
 }
 
-var errIrreducible = errors.New("an irreducible loop")
-
 func newGraph(code *class.Code, entry int) (*graph, error) {
 	g := &graph{code: code, profile: code.Profile(), liveness: code.Live(), nodes: map[place]*node{}}
 	g.findLeaders(entry)
@@ -60,15 +58,11 @@ func newGraph(code *class.Code, entry int) (*graph, error) {
 			}
 		}
 	}
-	g.visit(place{0, entry})
-	slices.Reverse(g.order)
-	for i, n := range g.order {
-		n.number = i
+	if err := g.makeReducible(g.visit(place{0, entry})); err != nil {
+		return nil, err
 	}
 	for _, n := range slices.Backward(g.order) {
-		if err := g.findLoop(n); err != nil {
-			return nil, err
-		}
+		g.findLoop(n)
 	}
 	for i, frequency := range g.frequencies(g.order[0], nil) {
 		if frequency > 0 {
@@ -100,7 +94,9 @@ func (g *graph) placeOf(from *node, index int) place {
 }
 
 // next returns the node that an edge leads to.
-func (g *graph) next(from *node, index int) *node { return g.nodes[g.placeOf(from, index)] }
+func (n *node) next(index int) *node {
+	return n.succs[slices.IndexFunc(n.succs, func(s successor) bool { return s.index == index })].node
+}
 
 // throwProbability is a guess at how often a node goes to a handler that has been run.
 const throwProbability = 0.1
@@ -117,7 +113,7 @@ func (g *graph) visit(p place) *node {
 	left := 1.0
 	edge := func(index int, probability float64) {
 		to := g.visit(g.placeOf(n, index))
-		n.succs, to.preds = append(n.succs, successor{to, probability}), append(to.preds, n)
+		n.succs = append(n.succs, successor{to, probability})
 	}
 	for _, h := range g.code.Handlers {
 		if g.handled[h.Target] && slices.ContainsFunc(g.code.Info[n.index:n.end], func(info ir.Info) bool { return info.Op.MayThrow() && h.Covers(info.BCI) }) {
@@ -139,7 +135,6 @@ func (g *graph) visit(p place) *node {
 	case op.FallsThrough():
 		edge(last+1, left)
 	}
-	g.order = append(g.order, n)
 	return n
 }
 
@@ -187,27 +182,10 @@ func (g *graph) cases(index int) []float64 {
 const mostTurns = 1e6
 
 // findLoop works out the loop that a node is the header of, if any. Those inside it are known.
-func (g *graph) findLoop(header *node) error {
-	var work []*node
-	for _, p := range header.preds {
-		if p.number >= header.number {
-			work = append(work, p)
-		}
-	}
-	if len(work) == 0 {
-		return nil
-	}
-	members := make([]bool, len(g.order))
-	members[header.number] = true
-	for len(work) > 0 {
-		n := work[len(work)-1]
-		work = work[:len(work)-1]
-		if n.number < header.number {
-			return errIrreducible
-		}
-		if !members[n.number] {
-			members[n.number], work = true, append(work, n.preds...)
-		}
+func (g *graph) findLoop(header *node) {
+	members := g.members(header)
+	if members == nil {
+		return
 	}
 	frequencies, back := g.frequencies(header, members), 0.0
 	header.written = g.code.NewSet()
@@ -231,7 +209,6 @@ func (g *graph) findLoop(header *node) error {
 			n.most *= header.turns
 		}
 	}
-	return nil
 }
 
 // frequencies returns how often each of some nodes, or of all, runs for each time that the first does.
