@@ -23,6 +23,7 @@ type classes struct {
 	byLibrary    map[string]int       // How many there are for each result of [LibraryOf]. Nil until needed.
 	metadata     []string             // The files that may be meant as service files.
 	subtypes     map[string][]subtype // By direct supertype. Nil until needed.
+	major        int                  // The version of a sample of them. Zero until needed.
 	count        int                  // Of those that a loader can find, or -1 if the place is too large to list.
 }
 
@@ -58,6 +59,25 @@ func (a *Adviser) classesOf(place *search.Place) *classes {
 	}
 	a.classes[place.Real] = all
 	return all
+}
+
+// classVersion returns the major version of a place's first class, which stands for them all, or 0.
+func (a *Adviser) classVersion(place *search.Place) int {
+	all := a.classesOf(place)
+	if all.major != 0 || all.count <= 0 {
+		return all.major
+	}
+	for file := range place.Files() {
+		if _, ok := search.ClassOf(file); !ok {
+			continue
+		}
+		c, _ := a.Path.CopyIn(place, file)
+		if parsed := parse(c); parsed != nil {
+			all.major = int(parsed.Major)
+		}
+		break
+	}
+	return all.major
 }
 
 // ClassCount returns how many classes a place has, or -1 if it is too large to list.

@@ -108,11 +108,23 @@ func (a *Adviser) internal(advice *Advice, f *trace.Fault) {
 }
 
 // portOrGoBack words the fix for code that needs a release from first to last. Such a release is no way
-// out for a class file that is too new for it.
+// out if that code, or another JAR, is too new for it.
 func (a *Adviser) portOrGoBack(user trace.Party, first, last jdk.Release) string {
 	port := a.port(user, fmt.Sprint("Java ", a.Path.JDK.Release))
+	visible, _ := a.through(user.Loader)
+	others := 0 // The newest version of their class files.
+	for _, place := range visible.Places {
+		if !place.InJDK && place != a.placeOf(user) {
+			others = max(others, a.classVersion(place))
+		}
+	}
+	if others > last.ClassVersion() {
+		return port + "."
+	}
 	file := a.used(user)
-	loads := func(release jdk.Release) bool { return file == nil || int(file.Major) <= release.ClassVersion() }
+	loads := func(release jdk.Release) bool {
+		return others <= release.ClassVersion() && (file == nil || int(file.Major) <= release.ClassVersion())
+	}
 	if !loads(last) {
 		return fmt.Sprintf("%s, or compile it with --release %d and run on JDK %[2]d.", port, last)
 	}

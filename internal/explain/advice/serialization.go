@@ -73,7 +73,8 @@ func (a *Adviser) otherSerialForm(complaint, merit string, atFault func(used *cl
 		visible, _ := a.through(c.Loader)
 		file := search.ClassFile(c.Name)
 		copies := visible.Copies(file)
-		winner, better := search.Used(copies, c.Loader.Name, a.placeOf(c)), slices.IndexFunc(copies, isBetter)
+		winner := search.Used(copies, c.Loader.Name, a.placeOf(c))
+		better := slices.IndexFunc(copies, isBetter)
 		if winner >= 0 && better >= 0 {
 			a.hidden(&advice, visible, c.Name, merit, copies[winner], copies[better])
 			return advice, true
