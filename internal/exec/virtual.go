@@ -24,7 +24,7 @@ func (ts *Threads) startVirtual(caller *java.Env, ref heap.Ref) error {
 // A virtualBody implements [thread.Body].
 type virtualBody struct{ t *JavaThread }
 
-func (b virtualBody) CanUnmount() bool { return b.t.CanUnmount() }
+func (b virtualBody) PrepareToUnmount() bool { return b.t.PrepareToUnmount() }
 
 func (b virtualBody) Run() {
 	t := b.t

@@ -20,11 +20,11 @@ func (s *Stack) CanFreeze() bool {
 }
 
 // measure counts the frames and their registers. It reports false if Go has called any but the outermost,
-// or if one can be deoptimised only by allocating.
+// or is working for an optimised one.
 func (s *Stack) measure() (frames, registers int, ok bool) {
 	for a := range s.Activations {
 		switch {
-		case a.isOptimized() && (frames == 0 || len(a.state.Layout.Objects) > 0):
+		case frames == 0 && a.isOptimized():
 			return 0, 0, false
 		case frames == 0:
 			registers = int(a.Code.FrameBytes / RegisterSize)
@@ -38,8 +38,25 @@ func (s *Stack) measure() (frames, registers int, ok bool) {
 	return frames, registers, frames > 0
 }
 
-// Freeze moves the frames to Go's heap, if CanFreeze. Compiled ones are deoptimised.
-func (s *Stack) Freeze() {
+// Unmaterialized returns the optimised frames that have done without some objects, innermost first.
+func (s *Stack) Unmaterialized() (frames []Unmaterialized) {
+	for a := range s.Activations {
+		if a.isOptimized() && a.calling == a.state.Scope && len(a.state.Layout.Objects) > 0 {
+			frames = append(frames, Unmaterialized{a.state, a.FP})
+		}
+	}
+	return frames
+}
+
+// Unmaterialized is an optimised frame whose layout has Objects.
+type Unmaterialized struct {
+	State  *State
+	Window Window
+}
+
+// Freeze moves the frames to Go's heap, if CanFreeze. Compiled ones are deoptimised. It must be given the
+// objects for each of the frames that Unmaterialized returns.
+func (s *Stack) Freeze(objects [][]heap.Ref) {
 	const recordWords = RecordSize / RegisterSize
 	frames, unfilled, _ := s.measure()
 	origin := (frames + 1) * recordWords
@@ -53,12 +70,25 @@ func (s *Stack) Freeze() {
 	frozen := Position{PC: s.PC, FP: save(int(s.Top.Code.FrameBytes / RegisterSize)), Top: (*Record)(unsafe.Pointer(&words[0]))}
 	for i := range frames - 1 {
 		records[i].Code = uintptr(unsafe.Pointer(s.Top.Code))
-		s.Retreat()
+		objects = s.retreatWith(objects)
 		records[i].Caller = uintptr(unsafe.Pointer(s.PC))
 		save(int(s.PC.B))
 	}
 	records[frames-1] = *(*RawRecord)(unsafe.Pointer(s.Top))
 	s.Position = frozen
+}
+
+// retreatWith is Retreat. If the caller needs objects, it takes the first, and it returns those that are left.
+func (s *Stack) retreatWith(objects [][]heap.Ref) [][]heap.Ref {
+	if s.Top.Caller == &s.toCompiled[0] {
+		sp := unsafe.Pointer(s.Top.older())
+		if state := s.StateAt(sp); state.Layout != nil && len(state.Layout.Objects) > 0 {
+			s.Rebuild(state, sp, s.FP.Below(state.Window), objects[0])
+			return objects[1:]
+		}
+	}
+	s.Retreat()
+	return objects
 }
 
 // Thaw puts back the frames of the Position that Freeze left. The stack has been initialised afresh.

@@ -3,6 +3,7 @@ package frame
 import (
 	"unsafe"
 
+	"gojava/internal/heap"
 	"gojava/internal/sys/c"
 )
 
@@ -50,6 +51,8 @@ type Runner interface {
 	Return()
 	// Run goes on until the latest call from Go has ended. It calls the Interpreter as needed.
 	Run()
+	// Materialize makes the objects for [Stack.Freeze], and keeps them on the thread. It is a safepoint.
+	Materialize() ([][]heap.Ref, error)
 	// Close must come before the thread frees its stack.
 	Close()
 }

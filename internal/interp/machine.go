@@ -139,9 +139,10 @@ type Interpreter struct {
 	thrown       *object.Thrown // What that call is ending with.
 	constructing int            // How many exceptions the VM is making, each for want of the last.
 	scratch      []object.PackedFrame
-	paused       *pause // The innermost, if any.
-	traced       bool   // See Trace.
-	unmountable  bool   // Whether it is inside RunUnmountable.
+	paused       *pause       // The innermost, if any.
+	traced       bool         // See Trace.
+	unmountable  bool         // Whether it is inside RunUnmountable.
+	materialized [][]heap.Ref // From PrepareToUnmount to Unmount.
 	requests
 }
 

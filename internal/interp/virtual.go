@@ -35,15 +35,25 @@ func (t *Interpreter) RunUnmountable(m *class.Method, args ...heap.Value) error 
 	return t.driveUnmountable()
 }
 
-// CanUnmount reports whether only Java's frames are needed to go on with the call of RunUnmountable. A
-// debugger keeps positions in stacks, so under one they stay where they are.
-func (t *Interpreter) CanUnmount() bool {
-	return t.unmountable && t.Machine.Debugger == nil && t.stack.CanFreeze()
+// PrepareToUnmount reports whether only Java's frames are needed to go on with the call of RunUnmountable. If
+// so, Unmount must come before the next safepoint. A debugger keeps positions in stacks, so under one they stay
+// where they are.
+func (t *Interpreter) PrepareToUnmount() bool {
+	if !t.unmountable || t.Machine.Debugger != nil || !t.stack.CanFreeze() {
+		return false
+	}
+	if t.runner == nil {
+		return true
+	}
+	var err error
+	t.materialized, err = t.runner.Materialize()
+	return err == nil // Without memory for them, the frames can stay as they are.
 }
 
 // Unmount moves the frames off the stack, and gives that up. See [thread.Thread.Unmount].
 func (t *Interpreter) Unmount() {
-	t.stack.Freeze()
+	t.stack.Freeze(t.materialized)
+	t.materialized = nil
 	if t.runner != nil {
 		t.runner.Close()
 	}

@@ -48,6 +48,10 @@ func (r *runner) serveOptimized(u *unit, s stop) bool {
 		resumes = !r.interpreter.Safepoint()
 		r.deoptimizeAtRandom()
 	case frame.Lock:
+		if t.IsAmongMany() { // Only the interpreter can unmount at a monitor.
+			resumes = false
+			break
+		}
 		t.Lock(operand)
 		if r.stack.IsRedirected(s.sp) {
 			err = t.Unlock(operand)
@@ -139,6 +143,18 @@ func (r *runner) deoptimize(s stop) bool {
 	r.stack.Rebuild(s.state, s.sp, s.window(), objects)
 	r.thread.ReleaseTo(mark)
 	return true
+}
+
+// Materialize implements [frame.Runner].
+func (r *runner) Materialize() (all [][]heap.Ref, err error) {
+	for _, f := range r.stack.Unmaterialized() {
+		objects, err := r.materialize(stop{state: f.State, above: f.Window.Above(f.State.Window)})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, objects)
+	}
+	return all, nil
 }
 
 // materialize makes the objects that escape analysis has removed from a frame.

@@ -10,8 +10,14 @@ import (
 type Body interface {
 	// Run calls Enter, and goes on until it has called Exit or Unmount. It is called anew after each Unmount.
 	Run()
-	// CanUnmount reports whether the thread, which is waiting, can do without its goroutine and its stack.
-	CanUnmount() bool
+	// PrepareToUnmount reports whether the thread, which is waiting, can do without its goroutine and its stack.
+	// If so, the wait fails with ErrUnmounting. It is a safepoint.
+	PrepareToUnmount() bool
+}
+
+// IsAmongMany reports whether the thread is virtual, and more of those are mounted than may wait so.
+func (t *Thread) IsAmongMany() bool {
+	return t.virtual && t.registry.scheduler.working.Load() > maxResidents
 }
 
 // IsVirtual reports whether [Registry.NewVirtual] made the thread. Any goroutine may call it.
@@ -27,7 +33,7 @@ func (t *Thread) StartVirtual(body Body) {
 func (t *Thread) YieldOrUnmount() error {
 	switch {
 	case t.resumes():
-	case t.virtual && t.registry.scheduler.working.Load() > 2*maxResidents && t.body.CanUnmount():
+	case t.IsAmongMany() && t.body.PrepareToUnmount():
 		t.wake.Store(signalled)
 		t.resuming = true
 		return ErrUnmounting

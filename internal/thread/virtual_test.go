@@ -19,7 +19,7 @@ type script struct {
 	unmounts atomic.Int32
 }
 
-func (s *script) CanUnmount() bool { return !s.pinned }
+func (s *script) PrepareToUnmount() bool { return !s.pinned }
 
 func (s *script) Run() {
 	s.Enter()

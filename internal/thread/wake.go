@@ -49,7 +49,7 @@ func (t *Thread) await(mayUnmount bool, done func() bool) error {
 		case !evicted && s.admit(t):
 			t.block()
 			evicted = !s.removeResident(t)
-		case t.body.CanUnmount():
+		case t.body.PrepareToUnmount():
 			t.resuming = true
 			return ErrUnmounting
 		default:

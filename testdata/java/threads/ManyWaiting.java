@@ -84,7 +84,7 @@ public class ManyWaiting {
     }
 
     public static void main(String[] args) throws Exception {
-        for (int i = 0; i < 20_000; i++) descend(i % 7, i, () -> {});
+        for (int i = 0; i < 200_000; i++) descend(i % 7, i, () -> {});
         Object other = new Object();
         Pause nothing = () -> {};
         run("park", Thread.State.WAITING, () -> { while (!released) LockSupport.park(); }, other, nothing);
