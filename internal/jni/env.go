@@ -67,7 +67,7 @@ func (vm *VM) connect(t *java.Env, e *Env) (*Env, error) {
 	err := vm.start()
 	var side *c.Thread
 	if err == nil {
-		side, err = c.NewThread(2*t.StackSize + cHeadroom)
+		side, err = newSide(t)
 	}
 	switch {
 	case errors.Is(err, c.ErrStatic):
@@ -76,11 +76,23 @@ func (vm *VM) connect(t *java.Env, e *Env) (*Env, error) {
 		return nil, throw.New(throw.OutOfMemoryError, err.Error())
 	case e == nil:
 		e = vm.newEnv(t)
-		e.virtual = t.Self != heap.Null && t.Classes.ClassOf(t.Self).Ancestor("java/lang/BaseVirtualThread") != nil
+		e.virtual = t.IsVirtual()
 	}
 	e.C = side
 	side.Owner = e
 	return e, nil
+}
+
+// newSide locks a thread to a kernel thread, which a virtual one must first borrow.
+func newSide(t *java.Env) (*c.Thread, error) {
+	if t.IsVirtual() {
+		t.BorrowKernelThread()
+	}
+	side, err := c.NewThread(2*t.StackSize + cHeadroom)
+	if err != nil && t.IsVirtual() {
+		t.ReturnKernelThread()
+	}
+	return side, err
 }
 
 func (vm *VM) newEnv(t *java.Env) *Env {
@@ -99,6 +111,7 @@ func (e *Env) Leave() {
 	if e.virtual && e.depth == 0 {
 		e.C.Close()
 		e.C = nil
+		e.ReturnKernelThread()
 	}
 }
 

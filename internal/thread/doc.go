@@ -1,5 +1,5 @@
 // Package thread holds what Java's threads need apart from frames: safepoints, stacks, monitors,
-// parking and interrupts. Each Java thread is one goroutine.
+// parking and interrupts. A platform thread is one goroutine, and a virtual thread has one while it is mounted.
 //
 // Unless its comment says otherwise, a method of [Thread] is for that thread's own goroutine.
 //
@@ -22,20 +22,33 @@
 //
 // # Monitors
 //
-// Most locks are never contended, so a lock starts thin: the object's lock word holds the owner's
-// LockID and a recursion count, and changes by compare-and-swap (lock.go). Contention, Object.wait or
-// a count that overflows inflates it: the word then names a monitor, which has an entry queue and a
-// wait set (monitor.go). The last thread to leave deflates it. With A's LockID 0x100:
+// An object's lock word holds the owner's LockID and a recursion count, and changes by compare-and-swap
+// (lock.go). The threads that want the lock, or wait on the object, are in a monitor, which is found in a
+// table by the object's address (monitor.go). A flag in the word tells the owner to look there as it leaves.
+// With A's LockID 0x100 and B's 0x200:
 //
 //	                    lock word
 //	A locks             0x00000100
 //	A locks again       0x00000101
-//	B spins, inflates   0x80000000   monitor 0: A owns it twice, B is queued
-//	A unlocks twice     0x80000000   B is woken, and takes it
-//	B unlocks           0            the monitor is free for another object
+//	B spins, queues     0x80000101
+//	A unlocks twice     0            B is signalled
+//	A locks, unlocks    0            without a look at the table, although B is still queued
+//	B runs, and locks   0x00000200   the monitor is empty, and goes
 //
 // # Blocking
 //
-// Entering a monitor, wait, sleep and park all block on the thread's one channel, wake. A token on it
-// means only "look again", so each waits in a loop on its own condition, and a stray token is harmless.
+// Entering a monitor, wait, sleep, park and waits for sockets all block on the thread's one wake word
+// (wake.go). A signal means only "look again", so each waits in a loop on its own condition, and a stray signal
+// is harmless. Timeouts are signals too (alarm.go).
+//
+// # Virtual threads
+//
+// A virtual thread is mounted while it has a worker, which is a goroutine, and a carrier, which is a stack and
+// an allocator (virtual.go, carrier.go). When too many wait mounted, a wait fails with [ErrUnmounting]:
+//
+//	worker 1    Park sets the state and the alarm, finds no room among the residents, and fails
+//	            the interpreter returns to Body.Run, copies its frames away, and calls Unmount
+//	another     Unpark finds the wake word unmounted, and queues the thread for a worker
+//	worker 2    Body.Run calls Enter, copies the frames to the new stack, and calls Park again
+//	            Park skips its first half, finds the permit, and returns
 package thread

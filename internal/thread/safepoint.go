@@ -34,11 +34,9 @@ func (t *Thread) Blocking(f func()) {
 		return
 	}
 	t.Waiting(func() {
-		t.registry.kernelThreads.Borrow()
-		t.hasKernelThread = true
+		t.BorrowKernelThread()
 		f()
-		t.hasKernelThread = false
-		t.registry.kernelThreads.Return()
+		t.ReturnKernelThread()
 	})
 }
 

@@ -15,6 +15,18 @@ func (t *Thread) ReserveKernelThread() error {
 	return nil
 }
 
+// BorrowKernelThread waits until a virtual thread that has none can occupy a kernel thread. It is a safepoint.
+func (t *Thread) BorrowKernelThread() {
+	t.Waiting(t.registry.kernelThreads.Borrow)
+	t.hasKernelThread = true
+}
+
+// ReturnKernelThread undoes BorrowKernelThread.
+func (t *Thread) ReturnKernelThread() {
+	t.hasKernelThread = false
+	t.registry.kernelThreads.Return()
+}
+
 // Start runs the body of a thread on a new goroutine. Bodies begin in the order of the calls.
 //
 // Go itself runs the newest goroutine first, which would reverse the output that programs usually

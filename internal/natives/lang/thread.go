@@ -53,7 +53,7 @@ func (l *lang) threadTables() []native.Table {
 			{Method: platformConstructor + "Ljava/security/AccessControlContext;)V", Func: separateThreads, Since: 21, Until: 21},
 			{Method: platformConstructor + ")V", Func: separateThreads, Since: 25},
 		}},
-		// Without continuations, the library runs each virtual thread on a thread of its own.
+		// Without continuations, the library starts and parks a virtual thread like any other, and leaves the rest to the VM.
 		{Class: "jdk/internal/vm/ContinuationSupport", Since: 21, Methods: []native.Method{
 			{Method: "isSupported0()Z", Func: never()},
 		}},

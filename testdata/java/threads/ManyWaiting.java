@@ -18,12 +18,19 @@ public class ManyWaiting {
         long wide = id * 0x1_0000_0001L + depth;
         double real = id + depth / 4.0;
         int[] array = {id, depth};
-        if (depth == 0) {
-            pause.run();
-            return id;
-        }
+        if (depth == 0) return holding(id, pause);
         long below = relay(depth - 1, id, pause);
         return below * 31 + wide + (long) (real * 4) + array[0] - array[1];
+    }
+
+    record Pair(int narrow, long wide) {}
+
+    /** An optimising compiler makes neither the pair nor the array, until the frame is taken off its stack. */
+    static long holding(int id, Pause pause) throws Exception {
+        Pair pair = new Pair(id, id * 3L);
+        Pair[] pairs = {pair};
+        pause.run();
+        return pairs[0] == pair ? pair.narrow() + pair.wide() : -1;
     }
 
     static long relay(int depth, int id, Pause pause) throws Exception {
@@ -84,7 +91,8 @@ public class ManyWaiting {
     }
 
     public static void main(String[] args) throws Exception {
-        for (int i = 0; i < 200_000; i++) descend(i % 7, i, () -> {});
+        Pause[] many = {() -> {}, () -> {}, () -> {}, () -> {}}; // Too many kinds to inline.
+        for (int i = 0; i < 200_000; i++) descend(i % 7, i, many[i % 4]);
         Object other = new Object();
         Pause nothing = () -> {};
         run("park", Thread.State.WAITING, () -> { while (!released) LockSupport.park(); }, other, nothing);
