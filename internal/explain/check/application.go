@@ -20,19 +20,19 @@ import (
 
 // readDescriptors reports the classes that descriptors name and that are absent, and keeps the others.
 func (c *checker) readDescriptors() {
-	entries, bad := c.path.Entries()
+	entries, bad := c.Path.Entries()
 	for _, d := range bad {
 		c.report(&finding.Finding{Kind: finding.BadDescriptor, Source: d.Place.Name, Subject: d.File, Advice: advice.Advice{
 			Reason: fmt.Sprintf("%s is unusable: %v.", d.File, d.Err), Fix: "correct the file.",
 		}})
 	}
-	if app := c.path.Application; app != nil && !app.IsWeb() {
+	if app := c.Path.Application; app != nil && !app.IsWeb() {
 		entries = append(entries, search.Entry{Class: app.Launcher, Place: app.Root, File: "the manifest", Role: "Main-Class"})
 	}
 	adviser := c.adviser()
 	for _, entry := range entries {
 		switch {
-		case len(c.placesOf(strings.ReplaceAll(entry.Class, ".", "/"))) > 0:
+		case len(c.PlacesOf(strings.ReplaceAll(entry.Class, ".", "/"))) > 0:
 			c.entries = append(c.entries, entry)
 		case !entry.Optional:
 			f := &finding.Finding{Kind: finding.MissingClass, Source: entry.Place.Name, Subject: entry.Class, Error: "java.lang.ClassNotFoundException", Advice: adviser.Absent(entry.Class)}
@@ -47,21 +47,21 @@ func (c *checker) readDescriptors() {
 
 // hasRoots reports whether the check starts from some classes, and does not take them all.
 func (c *checker) hasRoots() bool {
-	app := c.path.Application
-	return c.Main != "" || app != nil && (len(c.entries) > 0 || slices.ContainsFunc(c.names, func(name string) bool { return c.isApplications(name) }))
+	app := c.Path.Application
+	return c.Main != "" || app != nil && (len(c.entries) > 0 || slices.ContainsFunc(c.Names, func(name string) bool { return c.isApplications(name) }))
 }
 
 // isApplications reports whether a class is in the application's own folder, such as WEB-INF/classes.
 func (c *checker) isApplications(name string) bool {
-	places := c.placesOf(name)
-	return len(places) > 0 && places[0].Outer == c.path.Application.Root && !strings.HasSuffix(places[0].Member, ".jar")
+	places := c.PlacesOf(name)
+	return len(places) > 0 && places[0].Outer == c.Path.Application.Root && !strings.HasSuffix(places[0].Member, ".jar")
 }
 
 // enterDescribed follows the classes that are made by reflection: those that descriptors name, annotated servlets,
 // and all of an application's own, which a scan for annotations may find.
 func (r *reach) enterDescribed() {
-	if app := r.path.Application; app != nil {
-		for _, name := range r.world.names {
+	if app := r.Path.Application; app != nil {
+		for _, name := range r.Names {
 			if r.isApplications(name) {
 				r.enterClass(classfile.FromUTF8(name), false)
 			}
@@ -86,10 +86,10 @@ func (r *reach) enterDescribed() {
 func (r *reach) enterServlets(app *search.Application) {
 	for _, root := range []string{"javax", "jakarta"} {
 		service := root + ".servlet.ServletContainerInitializer"
-		if len(r.placesOf(internalName(service))) == 0 {
+		if len(r.PlacesOf(internalName(service))) == 0 {
 			continue
 		}
-		for _, provider := range r.path.Providers(service) {
+		for _, provider := range r.Path.Providers(service) {
 			if !provider.Place.Provided && provider.IsLegal() {
 				r.enterClass(internalName(provider.Class), false)
 			}
@@ -100,7 +100,7 @@ func (r *reach) enterServlets(app *search.Application) {
 		annotations = append(annotations, "Ljavax/"+name+";", "Ljakarta/"+name+";")
 	}
 	for _, place := range app.Places {
-		for name, file := range r.path.Classes(place) {
+		for name, file := range r.Path.Classes(place) {
 			if slices.ContainsFunc(annotations, file.Attributes.HasAnnotation) {
 				r.enterClass(classfile.FromUTF8(name), false)
 			}
@@ -111,7 +111,7 @@ func (r *reach) enterServlets(app *search.Application) {
 // isConditional reports whether Spring reads a class's annotations before it decides to load it.
 func (c *checker) isConditional(entry search.Entry) bool {
 	name := strings.ReplaceAll(entry.Class, ".", "/")
-	found, _ := c.path.CopyIn(c.placesOf(name)[0], name+".class")
+	found, _ := c.Path.CopyIn(c.PlacesOf(name)[0], name+".class")
 	return bytes.Contains(found.Data, []byte("/ConditionalOn")) || bytes.Contains(found.Data, []byte("/annotation/Conditional;"))
 }
 
@@ -121,8 +121,8 @@ func (r *reach) enterClass(name string, optional bool) {
 }
 
 func (r *reach) enterClassFrom(at point, name string, optional bool) {
-	c, err := r.Require(r.app, name, loader.Why{})
-	if err != nil && optional || r.isSwitchedOff(name) || r.failed(err, name, at) || !r.isOwn(c) {
+	c, err := r.Require(r.App, name, loader.Why{})
+	if err != nil && optional || r.isSwitchedOff(name) || r.failed(err, name, at) || !r.IsOwn(c) {
 		return
 	}
 	r.initialize(at, c)
@@ -141,11 +141,11 @@ func (r *reach) enterClassFrom(at point, name string, optional bool) {
 
 // isOfStandIn reports whether a finding may come only of the empty classes that stand in for a container's.
 func (c *checker) isOfStandIn(f *finding.Finding) bool {
-	if app := c.path.Application; app == nil || !app.IsWeb() || app.HasContainer || f.Fault == nil {
+	if app := c.Path.Application; app == nil || !app.IsWeb() || app.HasContainer || f.Fault == nil {
 		return false
 	}
 	name := internalName(f.Subject)
-	subject := c.app.Loaded(name)
+	subject := c.App.Loaded(name)
 	switch {
 	case search.IsContainerClass(name):
 		return f.Fault.Class.Source == search.StandInName
@@ -174,11 +174,11 @@ func namesContainer(c *class.Class) bool {
 // noteUnread records the code on the path that the check does not look into. It returns how many classes are
 // in the archives that the place of the main class holds.
 func (c *checker) noteUnread() (packed int) {
-	app := c.path.Application
+	app := c.Path.Application
 	if app != nil && app.IsWeb() {
 		c.noteUnreadOfWeb(app)
 	}
-	for _, place := range c.path.Places {
+	for _, place := range c.Path.Places {
 		// A folder on the class path may be a whole project, with any JARs below it.
 		if place.InJDK || place.Provided || place.IsFolder() && (app == nil || place.Real != app.Root.Real) {
 			continue
@@ -188,7 +188,7 @@ func (c *checker) noteUnread() (packed int) {
 			continue
 		}
 		why := "No loader that check knows searches the archives in it."
-		if c.path.IsApplication(place.Name) && app == nil {
+		if c.Path.IsApplication(place.Name) && app == nil {
 			why = "Only its own loader searches the archives in it; check it with: gojava check " + place.Name
 		}
 		c.leftUnread(fmt.Sprintf("%s in %s", advice.Some(inner, 3), place.Name), why)
@@ -221,7 +221,7 @@ func (c *checker) unreadArchives(place *search.Place) (members []string) {
 			continue
 		}
 		isRead := func(other *search.Place) bool { return other.Member == file && other.Outer.Real == place.Real }
-		if !slices.ContainsFunc(c.path.Places, isRead) {
+		if !slices.ContainsFunc(c.Path.Places, isRead) {
 			members = append(members, file)
 		}
 	}
@@ -230,7 +230,7 @@ func (c *checker) unreadArchives(place *search.Place) (members []string) {
 
 func (c *checker) countClasses(outer *search.Place, members []string) (n int) {
 	for _, member := range members {
-		for file := range c.path.Inside(outer, member).Files() {
+		for file := range c.Path.Inside(outer, member).Files() {
 			if strings.HasSuffix(file, ".class") {
 				n++
 			}

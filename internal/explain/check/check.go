@@ -10,12 +10,14 @@ import (
 	"errors"
 	"io"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 
 	"gojava/internal/config"
 	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/check/guard"
+	"gojava/internal/explain/check/world"
 	"gojava/internal/explain/search"
 )
 
@@ -35,7 +37,7 @@ var ErrNoMain = errors.New("the main class is on no path")
 // A checker is one check.
 type checker struct {
 	Options
-	*world
+	*world.World
 	cfg   *config.Config
 	found findings
 	reach *reach // Nil if there are no entry points.
@@ -58,11 +60,11 @@ func Run(path *search.Path, cfg *config.Config, options Options) (_ *finding.Res
 	defer options.show("")
 	options.show("Listing the classes")
 	path.ListFolders()
-	c, err := newChecker(newCatalog(path), cfg, options)
+	c, err := newChecker(world.NewCatalog(path), cfg, options)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, c.close()) }()
+	defer func() { err = errors.Join(err, c.Close()) }()
 	if !c.checkBootLayer() {
 		return c.result(0), nil
 	}
@@ -83,9 +85,9 @@ func Run(path *search.Path, cfg *config.Config, options Options) (_ *finding.Res
 	return r, nil
 }
 
-func newChecker(classes *catalog, cfg *config.Config, options Options) (*checker, error) {
-	w, err := newWorld(classes, cfg)
-	return &checker{Options: options, world: w, cfg: cfg}, err
+func newChecker(classes *world.Catalog, cfg *config.Config, options Options) (*checker, error) {
+	w, err := world.New(classes, cfg)
+	return &checker{Options: options, World: w, cfg: cfg}, err
 }
 
 // checkCode returns the names of the classes that the program may use.
@@ -98,14 +100,14 @@ func (c *checker) checkCode() ([]string, error) {
 			return nil, err
 		}
 		c.show("Looking for guards")
-		return c.names, c.excuseShielded()
+		return c.Names, c.excuseShielded()
 	}
 	prefetcher, stop := c.startPrefetcher()
 	c.prefetcher = prefetcher
 	names, err := c.checkReachable(nil, nil)
 	err = errors.Join(err, stop())
 	c.prefetcher = nil
-	if err != nil || c.path.Application == nil {
+	if err != nil || c.Path.Application == nil {
 		return names, err
 	}
 	c.done.Store(0)
@@ -114,8 +116,8 @@ func (c *checker) checkCode() ([]string, error) {
 
 func (c *checker) checkAll() error {
 	c.whole = true
-	c.graph = newGraph(c.names)
-	return c.inParallel(len(c.names), func(e examiner, i int) { e.wholeClass(c.names[i]) })
+	c.Graph = world.NewGraph(c.Names)
+	return c.inParallel(len(c.Names), func(e examiner, i int) { e.wholeClass(c.Names[i]) })
 }
 
 // inParallel shares some jobs out among as many threads as there are processors. When the world is
@@ -161,30 +163,33 @@ const defaultWorldBytes = 64 << 20
 // in a very deep hierarchy, the next few would do so again, and the time would grow with the square.
 func (c *checker) isFull(jobs int64) bool {
 	const classesPerJob = 16
-	return c.bytesRead.Load() > c.room() && jobs*classesPerJob > c.filesRead.Load()
+	return c.BytesRead.Load() > c.room() && jobs*classesPerJob > c.FilesRead.Load()
 }
 
 func (c *checker) room() int64 { return cmp.Or(c.worldBytes, defaultWorldBytes) }
 
 func (c *checker) renew() error {
-	w, err := newWorld(c.catalog, c.cfg)
+	w, err := world.New(c.Catalog, c.cfg)
 	if err != nil {
 		return err
 	}
-	old := c.world
-	w.inherited = old.bequest(c.room())
-	c.world = w
+	old := c.World
+	w.Inherit(old, c.room())
+	c.World = w
 	if c.reach != nil {
 		c.reach = &reach{} // What it has met is of the old world.
 	}
-	return old.close()
+	return old.Close()
 }
 
 func (c *checker) onThread(work func(examiner) error) error {
-	t, err := c.newThread()
+	t, err := c.NewThread()
 	if err != nil {
 		return err
 	}
 	defer t.Exit()
-	return work(examiner{checker: c, Context: t, guards: guard.New(t, c.isOwn)})
+	return work(examiner{checker: c, Context: t, guards: guard.New(t, c.IsOwn)})
 }
+
+// slashed turns a binary name into the catalog's.
+func slashed(binary string) string { return strings.ReplaceAll(binary, ".", "/") }

@@ -12,6 +12,7 @@ import (
 	"gojava/internal/classfile/writer"
 	"gojava/internal/config"
 	"gojava/internal/explain/check/finding"
+	"gojava/internal/explain/check/world"
 	et "gojava/internal/explain/explaintest"
 	"gojava/internal/explain/search"
 	"gojava/internal/loader"
@@ -171,7 +172,7 @@ func TestWorkGrowsLinearly(t *testing.T) {
 func TestZipBombIsNotInflated(t *testing.T) {
 	padded := func(name string) et.File {
 		c := writer.New(name, object)
-		c.Attribute("Padding", make([]byte, maxOverinflatedBytes/2))
+		c.Attribute("Padding", make([]byte, world.MaxOverinflatedBytes/2))
 		return et.Of(t, c)
 	}
 	cfg := et.Layout(t, "a.jar", et.Jar(t, "a.jar", padded("A"), et.Empty(t, "Small")), et.Jar(t, "b.jar", padded("B")))
@@ -180,7 +181,7 @@ func TestZipBombIsNotInflated(t *testing.T) {
 	}
 	cfg.Properties.Set("java.class.path", "a.jar:b.jar")
 	result, bytes := allocated(t, cfg)
-	if got := brief(result); got != "invalid-class A, invalid-class B" || bytes > maxOverinflatedBytes/2 {
+	if got := brief(result); got != "invalid-class A, invalid-class B" || bytes > world.MaxOverinflatedBytes/2 {
 		t.Fatalf("got %q, and allocated %d bytes", got, bytes)
 	}
 	et.Contains(t, result.Findings[0].Reason, "limit of 64 MiB")

@@ -58,10 +58,10 @@ func (e examiner) isSkipped(at point) bool {
 // The class need not load.
 func (e examiner) isSwitchedOff(name string) bool {
 	for {
-		if len(e.holders[classfile.ToUTF8(name)]) == 0 {
+		if len(e.Holders[classfile.ToUTF8(name)]) == 0 {
 			return false
 		}
-		if file := e.fileOf(name); file != nil && e.guards.IsSwitchedOff(e.app, file.Attributes) {
+		if file := e.FileOf(name); file != nil && e.guards.IsSwitchedOff(e.App, file.Attributes) {
 			return true
 		}
 		outer := strings.LastIndexByte(name, '$')
@@ -70,19 +70,6 @@ func (e examiner) isSwitchedOff(name string) bool {
 		}
 		name = name[:outer]
 	}
-}
-
-// fileOf returns the file of a class that need not load, or nil if it does not parse.
-func (w *world) fileOf(name string) *classfile.File {
-	if c := w.app.Loaded(name); c != nil {
-		return c.File
-	}
-	found := w.winner(name)
-	if found == nil {
-		return nil
-	}
-	file, _ := classfile.Parse(found.Data, classfile.Options{Release: w.path.JDK.Release, Preview: true, Trusted: true}) // Loading reports the error.
-	return file
 }
 
 func isMain(m *class.Method) bool {

@@ -90,13 +90,13 @@ func (p point) chain() (sites []trace.Site) {
 
 // wholeClass checks all that a class may do. Its name is in UTF-8, with slashes.
 func (e examiner) wholeClass(name string) {
-	c, err := e.Load(e.app, classfile.FromUTF8(name), loader.Why{})
-	if c != nil && !e.isOwn(c) || c == nil && err == nil {
+	c, err := e.Load(e.App, classfile.FromUTF8(name), loader.Why{})
+	if c != nil && !e.IsOwn(c) || c == nil && err == nil {
 		return // The JDK hides it.
 	}
 	e.count()
-	e.noteExamined(classfile.FromUTF8(name))
-	e.graph.add(name, e.fileOf(classfile.FromUTF8(name)))
+	e.NoteExamined(classfile.FromUTF8(name))
+	e.Graph.Add(name, e.FileOf(classfile.FromUTF8(name)))
 	if e.failed(err, name, point{}) {
 		return
 	}
@@ -104,7 +104,9 @@ func (e examiner) wholeClass(name string) {
 		e.noteProbes(c)
 	}
 	e.link(c, nil)
-	e.graph.linked[e.graph.numbers[name]].Store(c.State() == class.Linked)
+	if c.State() == class.Linked {
+		e.Graph.NoteLinked(name)
+	}
 	e.settled = &settled{ops: make([]classfile.Opcode, c.File.Pool.Len())}
 	for i := range c.Methods {
 		e.code(&c.Methods[i], nil)
@@ -261,7 +263,7 @@ func (e examiner) call(at point, i classfile.Index, op ir.Op) {
 	case err != nil:
 		e.failed(err, at.class.File.Pool.Member(i).Class, at)
 		return
-	case m.IsNative() && e.isOwn(m.Class):
+	case m.IsNative() && e.IsOwn(m.Class):
 		e.failed(fault.NoNativeCode(m), m.Class.Name, at)
 	case (m.Name == "load" || m.Name == "loadLibrary") && (m.Class.Name == "java/lang/System" || m.Class.Name == "java/lang/Runtime"):
 		e.loadsLibrary.Store(true)

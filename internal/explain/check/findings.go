@@ -113,7 +113,7 @@ func (e examiner) failed(err error, named string, at point) bool {
 	if err == nil {
 		return false
 	}
-	root := e.rememberFailure(named)
+	root := e.RememberFailure(e.Context, named)
 	if known := fault.Of(err); root != nil && (known == nil || known.Problem == trace.Circular) {
 		err = root // Otherwise the error would depend on where in a hierarchy the check began.
 	}
@@ -182,7 +182,7 @@ func (e examiner) describe(err error, named string, at point) (f *record, user t
 	if f.Fault == nil {
 		named = classfile.ToUTF8(named)
 		f.Kind, f.Subject, f.Reason = finding.Incompatible, classfile.BinaryName(named), trace.FirstLine(thrown.Error())
-		if places := e.holders[named]; len(places) > 0 && e.app.Loaded(classfile.FromUTF8(named)) == nil {
+		if places := e.Holders[named]; len(places) > 0 && e.App.Loaded(classfile.FromUTF8(named)) == nil {
 			f.Kind, f.Source = finding.InvalidClass, places[0].Name
 		}
 		return f, user
@@ -195,12 +195,12 @@ func (e examiner) describe(err error, named string, at point) (f *record, user t
 	}
 	switch fault.Problem {
 	case trace.WrongName, trace.TooNew, trace.Malformed, trace.Circular, trace.Unverifiable, trace.Unimplemented, trace.DefaultsConflict:
-		if e.own[fault.Class.Source] {
+		if e.Own[fault.Class.Source] {
 			f.Source = fault.Class.Source
 		}
 		if user.Class == f.Subject && user.Method == "" {
 			user = trace.Cause{}
-		} else if sub := classfile.BinaryName(classfile.ToUTF8(named)); sub != f.Subject && e.app.Loaded(named) == nil {
+		} else if sub := classfile.BinaryName(classfile.ToUTF8(named)); sub != f.Subject && e.App.Loaded(named) == nil {
 			// The class that was named fails only for its supertype.
 			if role, direct := e.role(sub, f.Subject); direct {
 				user = trace.Cause{Reason: role, Site: trace.Site{Class: sub}}
@@ -209,7 +209,7 @@ func (e examiner) describe(err error, named string, at point) (f *record, user t
 			}
 		}
 	default:
-		if other := fault.User; other.Name != "" && other.Name != user.Class && e.app.Loaded(internalName(other.Name)) == nil && e.own[other.Source] {
+		if other := fault.User; other.Name != "" && other.Name != user.Class && e.App.Loaded(internalName(other.Name)) == nil && e.Own[other.Source] {
 			f.Source, user = other.Source, trace.Cause{Reason: trace.Superclass, Site: trace.Site{Class: other.Name}}
 		}
 		f.Source = cmp.Or(f.Source, fault.Class.Source)
@@ -219,9 +219,9 @@ func (e examiner) describe(err error, named string, at point) (f *record, user t
 
 // role returns whether a class that did not load has another as its superclass or as an interface.
 func (e examiner) role(sub, super string) (role trace.Reason, direct bool) {
-	named := e.supertypesOf(internalName(sub))
-	if slices.Contains(named.interfaces, internalName(super)) {
+	named := e.SupertypesOf(internalName(sub))
+	if slices.Contains(named.Interfaces, internalName(super)) {
 		return trace.Interface, true
 	}
-	return trace.Superclass, named.super == internalName(super)
+	return trace.Superclass, named.Super == internalName(super)
 }

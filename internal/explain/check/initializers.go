@@ -20,11 +20,11 @@ import (
 func (c *checker) checkInitializers(used map[*search.Place][]string) {
 	home := c.home()
 	for place, names := range used {
-		if place.InJDK || place.Provided || len(c.names) > mostScanned && place != home && !place.IsFolder() {
+		if place.InJDK || place.Provided || len(c.Names) > mostScanned && place != home && !place.IsFolder() {
 			continue
 		}
 		for _, name := range names {
-			if file := c.path.ClassIn(place, name); file != nil && !file.Flags.Has(classfile.Final|classfile.Interface) {
+			if file := c.Path.ClassIn(place, name); file != nil && !file.Flags.Has(classfile.Final|classfile.Interface) {
 				c.checkInitializer(place, file)
 			}
 		}
@@ -54,7 +54,7 @@ func (c *checker) checkInitializer(place *search.Place, file *classfile.File) {
 		}
 		tried[target] = true
 		// A subclass is nearly always beside its superclass, since each refers to the other.
-		if sub := c.path.ClassIn(place, classfile.ToUTF8(target)); sub != nil && hasOwnEntrance(sub) && c.extends(place, sub, file.Name) {
+		if sub := c.Path.ClassIn(place, classfile.ToUTF8(target)); sub != nil && hasOwnEntrance(sub) && c.extends(place, sub, file.Name) {
 			super, name := classfile.BinaryName(classfile.ToUTF8(file.Name)), classfile.BinaryName(classfile.ToUTF8(target))
 			site := trace.Site{Class: super, Method: classfile.ClassInit, Line: max(0, code.Line(use.BCI))}
 			c.warn(&finding.Finding{Kind: finding.InitializerCycle, Source: place.Name, Subject: super, Users: []trace.Cause{{Reason: reason, Site: site}}, Advice: advice.Advice{
@@ -79,7 +79,7 @@ func (c *checker) extends(place *search.Place, sub *classfile.File, super string
 		if sub.Super == super {
 			return true
 		}
-		sub = c.path.ClassIn(place, classfile.ToUTF8(sub.Super))
+		sub = c.Path.ClassIn(place, classfile.ToUTF8(sub.Super))
 	}
 	return false
 }

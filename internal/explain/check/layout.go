@@ -17,7 +17,7 @@ import (
 
 func (c *checker) checkLayout(names []string) {
 	adviser := c.adviser()
-	for _, place := range c.path.Places {
+	for _, place := range c.Path.Places {
 		if place.Dead != "" && (!place.Provided || place.Via == nil) { // The container's manifests are not the application's business.
 			group := place
 			if place.Via != nil {
@@ -26,9 +26,9 @@ func (c *checker) checkLayout(names []string) {
 			c.report(&finding.Finding{Kind: finding.DeadEntry, Source: group.Name, Subject: place.Name, Advice: adviser.DeadEntry(place)})
 		}
 	}
-	for _, ignored := range c.path.Ignored {
-		if place := c.path.Open(ignored); ignored != "" && ignored != "." && c.path.PlaceOf(place.Real) == nil {
-			c.report(&finding.Finding{Kind: finding.DeadEntry, Source: c.path.Jar, Subject: ignored, Advice: advice.Advice{
+	for _, ignored := range c.Path.Ignored {
+		if place := c.Path.Open(ignored); ignored != "" && ignored != "." && c.Path.PlaceOf(place.Real) == nil {
+			c.report(&finding.Finding{Kind: finding.DeadEntry, Source: c.Path.Jar, Subject: ignored, Advice: advice.Advice{
 				Reason: ignored + " is never searched, as -jar overrides both -cp and CLASSPATH.",
 				Fix:    "name it in the Class-Path of the JAR's manifest, or put both on -cp and name the main class.",
 			}})
@@ -42,12 +42,12 @@ func (c *checker) checkLayout(names []string) {
 	supplied := map[supply]bool{}
 	used := map[*search.Place][]string{} // The classes that each supplies.
 	for _, name := range names {
-		if len(c.holders[name]) == 0 {
+		if len(c.Holders[name]) == 0 {
 			continue
 		}
-		places, pkg := c.placesOf(name), classfile.PackageOf(name)
+		places, pkg := c.PlacesOf(name), classfile.PackageOf(name)
 		used[places[0]] = append(used[places[0]], name)
-		if len(places) > 1 || c.path.Modules.Owner(name) != places[0].Module {
+		if len(places) > 1 || c.Path.Modules.Owner(name) != places[0].Module {
 			c.compare(name, places)
 		}
 		if key := (supply{pkg, places[0]}); !supplied[key] {
@@ -71,7 +71,7 @@ func (c *checker) checkLayout(names []string) {
 func (c *checker) compare(name string, places []*search.Place) {
 	var copies []search.Copy
 	for _, place := range places {
-		if found, ok := c.copyIn(place, name+".class"); ok {
+		if found, ok := c.CopyIn(place, name+".class"); ok {
 			copies = append(copies, found)
 		}
 	}
@@ -84,7 +84,7 @@ func (c *checker) compare(name string, places []*search.Place) {
 				Reason: fmt.Sprintf("Its package belongs to module %s, so it is never looked for here.", loser.HiddenBy),
 				Fix:    "use a version of the library that is meant for this JDK.",
 			}
-			if m := c.path.Modules.Named(loser.HiddenBy); m.Place != nil {
+			if m := c.Path.Modules.Named(loser.HiddenBy); m.Place != nil {
 				f.Fix = fmt.Sprintf("take %s off the class path, and pass --patch-module %s=%[1]s.", loser.Source, m.Name)
 			}
 		case bytes.Equal(loser.Data, copies[winner].Data), loser.Place.InJDK, loser.Place.Module != nil: // Patching is done on purpose.

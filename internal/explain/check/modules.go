@@ -9,11 +9,11 @@ import (
 
 // checkBootLayer reports why the module system would not start, and whether it would.
 func (c *checker) checkBootLayer() (starts bool) {
-	if c.path.Modules == nil || len(c.path.Modules.Faults) == 0 {
+	if c.Path.Modules == nil || len(c.Path.Modules.Faults) == 0 {
 		return true
 	}
 	adviser := c.adviser()
-	for _, fault := range c.path.Modules.Faults {
+	for _, fault := range c.Path.Modules.Faults {
 		f := &finding.Finding{Kind: finding.InvalidModule, Source: "the command line", Subject: fault.Name, Error: "java.lang.module.FindException", Advice: adviser.BootFault(fault)}
 		if fault.Module != nil {
 			f.Source = fault.Module.Source()

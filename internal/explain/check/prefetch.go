@@ -95,14 +95,14 @@ func (p *prefetcher) fetch(e examiner, m *class.Method) {
 	for use := range code.Uses() {
 		a := attempt{name: cmp.Or(pool.ClassName(use.Index), pool.Member(use.Index).Class), links: initializes(use.Op)}
 		c := m.Class.Loader.Loaded(a.name)
-		if a.name == "" || c != nil && (!a.links || c.State() >= class.Linked || !e.isOwn(c)) {
+		if a.name == "" || c != nil && (!a.links || c.State() >= class.Linked || !e.IsOwn(c)) {
 			continue
 		}
 		if _, failed := p.tried.Load(a); failed {
 			continue
 		}
 		c, err := e.Load(m.Class.Loader, a.name, loader.Why{For: m.Class})
-		if c != nil && a.links && e.isOwn(c) {
+		if c != nil && a.links && e.IsOwn(c) {
 			err = e.Link(c, loader.Why{})
 		}
 		if c == nil || err != nil { // The search reports it, if it comes this way.

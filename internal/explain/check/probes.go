@@ -29,7 +29,7 @@ func (e examiner) noteProbes(c *class.Class) {
 		if !strings.Contains(text, ".") || strings.Contains(text, "/") || !guard.IsClassName(text) {
 			continue
 		}
-		if name := classfile.ToUTF8(text); len(e.placesOf(slashed(name))) == 0 {
+		if name := classfile.ToUTF8(text); len(e.PlacesOf(slashed(name))) == 0 {
 			e.probes.add(c.Source, strings.Clone(name))
 		}
 	}
@@ -51,10 +51,10 @@ func (c *checker) doubtProbed(all []*record, own map[string]bool) {
 		return
 	}
 	present := map[string]bool{} // The libraries.
-	for _, name := range c.names {
+	for _, name := range c.Names {
 		present[advice.LibraryOf(classfile.BinaryName(name))] = true
 	}
-	isOwn := func(site trace.Site) bool { return own[c.sourceOf(slashed(site.Class))] }
+	isOwn := func(site trace.Site) bool { return own[c.SourceOf(slashed(site.Class))] }
 	for _, f := range all {
 		if f.Doubt != finding.Certain || f.Kind != finding.MissingClass || own[f.Source] || len(f.Chains) == 0 {
 			continue

@@ -21,6 +21,6 @@ func (e examiner) count() {
 	case e.following != nil:
 		e.show(fmt.Sprintf("Reached %d classes", done))
 	default:
-		e.show(fmt.Sprintf("Checked %d of %d classes", done, len(e.names)))
+		e.show(fmt.Sprintf("Checked %d of %d classes", done, len(e.Names)))
 	}
 }

@@ -42,7 +42,7 @@ type candidate struct {
 
 func (s *serviceCheck) findUnlisted(service string) (found []candidate) {
 	listed := map[string]bool{} // With their supertypes.
-	for _, provider := range s.path.Providers(service) {
+	for _, provider := range s.Path.Providers(service) {
 		name := internalName(provider.Class)
 		listed[name] = true
 		s.ancestors(name, listed)
@@ -54,8 +54,8 @@ func (s *serviceCheck) findUnlisted(service string) (found []candidate) {
 	asker := s.header(internalName(s.lookups.services[service].Class))
 	askerIsHome := asker != nil && (asker.place == home || asker.place.IsFolder())
 	lastWord := service[max(0, strings.LastIndexFunc(service, unicode.IsUpper)):]
-	for _, name := range s.names {
-		if len(s.names) > mostScanned && (!strings.HasSuffix(name, lastWord) || strings.Contains(name, "$")) || listed[name] {
+	for _, name := range s.Names {
+		if len(s.Names) > mostScanned && (!strings.HasSuffix(name, lastWord) || strings.Contains(name, "$")) || listed[name] {
 			continue
 		}
 		h := s.header(name)
@@ -64,7 +64,7 @@ func (s *serviceCheck) findUnlisted(service string) (found []candidate) {
 		}
 		// Libraries often publish implementations that are only for choosing by name. An old JDBC driver has no
 		// service file and needs one, but a connection pool is told the name of its driver.
-		isLibrary := h.place != home && (len(h.place.Artifacts()) == 1 || len(s.names) > mostScanned)
+		isLibrary := h.place != home && (len(h.place.Artifacts()) == 1 || len(s.Names) > mostScanned)
 		if isLibrary && len(listed) > 0 && (service != driverService || !askerIsHome) {
 			continue
 		}
@@ -96,19 +96,19 @@ func (s *serviceCheck) namers(candidates []candidate) map[string][]string {
 		}
 	}
 	namers := map[string][]string{}
-	if s.graph != nil { // The check has read them.
+	if s.Graph != nil { // The check has read them.
 		for _, p := range candidates {
-			users, _ := s.graph.usersOf(p.name)
+			users, _ := s.Graph.UsersOf(p.name)
 			for _, n := range users {
-				if places[s.holders[s.names[n]][0]] {
-					namers[p.name] = append(namers[p.name], s.names[n])
+				if places[s.Holders[s.Names[n]][0]] {
+					namers[p.name] = append(namers[p.name], s.Names[n])
 				}
 			}
 		}
 		return namers
 	}
 	for place := range places {
-		for other, file := range s.path.Classes(place) {
+		for other, file := range s.Path.Classes(place) {
 			for i := range classfile.Index(file.Pool.Len()) {
 				if name, ok := spellings[file.Pool.Utf8(i)]; ok {
 					namers[name] = append(namers[name], other)

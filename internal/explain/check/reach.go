@@ -52,7 +52,7 @@ type virtualCall struct {
 func (c *checker) checkReachable(roots []string, within func(*class.Class) bool) ([]string, error) {
 	r := &reach{classes: map[*class.Class]*usage{}, methods: map[*class.Method]bool{}, within: within}
 	if within == nil {
-		r.within = c.isOwn
+		r.within = c.IsOwn
 	}
 	c.reach = r
 	err := c.onThread(func(e examiner) error {
@@ -97,7 +97,7 @@ func (r *reach) postpone(at point, work func(point)) {
 // start does what the launcher does (JLS §12.1).
 func (r *reach) start() error {
 	at, name := point{reason: trace.MainClass}, internalName(r.Main)
-	main, err := r.Load(r.app, name, loader.Why{})
+	main, err := r.Load(r.App, name, loader.Why{})
 	switch {
 	case r.failed(err, name, at):
 		return nil
@@ -109,7 +109,7 @@ func (r *reach) start() error {
 	for super := range main.Supertypes() {
 		for i := range super.Methods {
 			m := &super.Methods[i]
-			if m.Flags.Has(classfile.Public) && !strings.HasPrefix(m.Name, "<") && r.isOwn(super) && (super == main || !entered) {
+			if m.Flags.Has(classfile.Public) && !strings.HasPrefix(m.Name, "<") && r.IsOwn(super) && (super == main || !entered) {
 				r.loadSignature(m)
 			}
 			if isMain(m) && (super == main || !entered) {
@@ -163,7 +163,7 @@ func (r *reach) use(c *class.Class) *usage {
 		r.use(c.Element())
 	} else if !c.IsPrimitive() {
 		r.names = append(r.names, classfile.ToUTF8(c.Name))
-		if r.isOwn(c) {
+		if r.IsOwn(c) {
 			r.count()
 		}
 		for super := range c.Supertypes() {
@@ -182,11 +182,11 @@ func once(flag *bool) bool {
 
 // initialize follows JVMS §5.5.
 func (r *reach) initialize(at point, c *class.Class) {
-	if !once(&r.use(c).initialized) || !r.isOwn(c) {
+	if !once(&r.use(c).initialized) || !r.IsOwn(c) {
 		return
 	}
 	for super := range c.Supertypes() {
-		if r.isOwn(super) && once(&r.use(super).linked) {
+		if r.IsOwn(super) && once(&r.use(super).linked) {
 			r.link(super, &at)
 		}
 		if !c.IsInterface() && (!super.IsInterface() || super.HasDefaults()) {
@@ -240,7 +240,7 @@ func (r *reach) dispatch(receiver, named *class.Class, call virtualCall) {
 }
 
 func (r *reach) instantiate(at point, c *class.Class) {
-	if !once(&r.use(c).instantiated) || !r.isOwn(c) {
+	if !once(&r.use(c).instantiated) || !r.IsOwn(c) {
 		return
 	}
 	if !c.IsInterface() || c.HasDefaults() {
@@ -255,7 +255,7 @@ func (r *reach) instantiate(at point, c *class.Class) {
 		for _, call := range u.calls {
 			r.dispatch(c, super, call)
 		}
-		for i := 0; i < len(super.Methods) && !r.isOwn(super); i++ {
+		for i := 0; i < len(super.Methods) && !r.IsOwn(super); i++ {
 			if m := &super.Methods[i]; !m.IsFinal() {
 				if selected, err := loader.Select(c, super, m); err == nil {
 					r.enter(at, selected)
@@ -279,7 +279,7 @@ func (r *reach) construct(at point, c *class.Class) {
 // it may be a default that a setting replaces, or a name to compare with.
 func (r *reach) reflect(at point, literal string) {
 	name := slashed(literal)
-	if strings.Contains(literal, "/") || len(r.holders[classfile.ToUTF8(name)]) == 0 || r.isSwitchedOff(name) {
+	if strings.Contains(literal, "/") || len(r.Holders[classfile.ToUTF8(name)]) == 0 || r.isSwitchedOff(name) {
 		return
 	}
 	follow := func(at point) {
@@ -309,7 +309,7 @@ func (r *reach) isLoaded(at point) bool {
 		case callee.Name == "forName", callee.Name == "loadClass":
 			return true
 		case strings.Contains(strings.Split(callee.Descriptor, ")")[0], "Ljava/lang/String;"), callee.Name == "equals":
-			return r.isOwn(callee.Class) && r.guards.LoadsByName(callee)
+			return r.IsOwn(callee.Class) && r.guards.LoadsByName(callee)
 		}
 	}
 	return false
@@ -320,13 +320,13 @@ func (r *reach) provide(at point, service *class.Class) {
 	if !once(&r.use(service).provided) || service.IsArray() {
 		return
 	}
-	for _, provider := range r.path.Providers(service.String()) {
+	for _, provider := range r.Path.Providers(service.String()) {
 		r.lookups.add(&r.lookups.services, service.String(), trace.Cause{Reason: at.reason, Site: at.site()})
 		name := internalName(provider.Class)
-		if !provider.IsLegal() || len(r.placesOf(classfile.ToUTF8(name))) == 0 {
+		if !provider.IsLegal() || len(r.PlacesOf(classfile.ToUTF8(name))) == 0 {
 			continue // That is a fault of the service file.
 		}
-		if c, err := r.Require(r.app, name, loader.Why{For: at.class}); !r.failed(err, name, at) {
+		if c, err := r.Require(r.App, name, loader.Why{For: at.class}); !r.failed(err, name, at) {
 			r.construct(at, c)
 		}
 	}

@@ -38,7 +38,7 @@ func (c *checker) checkResources() {
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(wanted)) {
-		if c.path.Count(file) > 1 && !strings.HasSuffix(file, ".class") && file != "META-INF/MANIFEST.MF" {
+		if c.Path.Count(file) > 1 && !strings.HasSuffix(file, ".class") && file != "META-INF/MANIFEST.MF" {
 			c.compareResource(file, home)
 		}
 	}
@@ -46,10 +46,10 @@ func (c *checker) checkResources() {
 
 // home returns the place of the program's own classes, or nil if that is not known.
 func (c *checker) home() *search.Place {
-	if app := c.path.Application; app != nil && len(app.Places) > 0 && c.Main == "" {
+	if app := c.Path.Application; app != nil && len(app.Places) > 0 && c.Main == "" {
 		return app.Places[0]
 	}
-	if places := c.placesOf(strings.ReplaceAll(c.Main, ".", "/")); len(places) > 0 {
+	if places := c.PlacesOf(strings.ReplaceAll(c.Main, ".", "/")); len(places) > 0 {
 		return places[0]
 	}
 	return nil
@@ -64,8 +64,8 @@ func isSettings(file string) bool {
 
 func (c *checker) compareResource(file string, home *search.Place) {
 	var copies []search.Copy
-	for _, place := range c.path.Candidates(file) {
-		if found, ok := c.path.CopyIn(place, file); ok && found.Err == nil && !place.InJDK && !place.Provided && !place.IsExplicitModule() {
+	for _, place := range c.Path.Candidates(file) {
+		if found, ok := c.Path.CopyIn(place, file); ok && found.Err == nil && !place.InJDK && !place.Provided && !place.IsExplicitModule() {
 			copies = append(copies, found)
 		}
 	}

@@ -13,14 +13,14 @@ import (
 	"gojava/internal/trace"
 )
 
-func (c *checker) adviser() *advice.Adviser { return &advice.Adviser{Path: c.path, Brief: true} }
+func (c *checker) adviser() *advice.Adviser { return &advice.Adviser{Path: c.Path, Brief: true} }
 
 func (c *checker) result(classes int) *finding.Result {
 	r := &finding.Result{
-		Version: finding.FormatVersion, JDK: c.path.JDK.Release, Main: c.Main, Classes: classes, Own: c.application(), Whole: c.whole,
+		Version: finding.FormatVersion, JDK: c.Path.JDK.Release, Main: c.Main, Classes: classes, Own: c.application(), Whole: c.whole,
 		Findings: []*finding.Finding{}, Warnings: []*finding.Finding{}, Optional: []*finding.Finding{}, Unread: append([]finding.Unread{}, c.found.unread...),
 	}
-	if app := c.path.Application; app != nil {
+	if app := c.Path.Application; app != nil {
 		r.Application = app.Root.Name
 	}
 	var all []*record
@@ -86,7 +86,7 @@ func (c *checker) split(f *record) (parts []*record) {
 				part.Chains[u.cause.Class] = u.chain
 			}
 			for _, site := range append(slices.Clip(u.chain), u.cause.Site) {
-				if source := c.sourceOf(slashed(site.Class)); source != "" {
+				if source := c.SourceOf(slashed(site.Class)); source != "" {
 					part.Sources[site.Class] = source
 				}
 			}
@@ -98,7 +98,7 @@ func (c *checker) split(f *record) (parts []*record) {
 
 func (c *checker) sort(all []*record) {
 	position := map[string]int{}
-	for i, place := range slices.Backward(c.path.Places) {
+	for i, place := range slices.Backward(c.Path.Places) {
 		position[place.Name] = i
 	}
 	order := finding.Kinds()
@@ -115,7 +115,7 @@ func (c *checker) sort(all []*record) {
 // application returns the places that the user builds: that of the main class, and the folders.
 func (c *checker) application() map[string]bool {
 	sources, home := map[string]bool{}, c.home()
-	for _, place := range c.path.Places {
+	for _, place := range c.Path.Places {
 		sources[place.Name] = place == home || place.IsFolder() || place.Outer != nil && !strings.HasSuffix(place.Member, ".jar")
 	}
 	return sources
@@ -133,7 +133,7 @@ func (c *checker) advise(all []*record) {
 	needy := map[string]bool{}  // The sources that miss a class.
 	for _, f := range all {
 		if f.Fault != nil && f.Doubt == finding.Certain {
-			for _, holder := range c.holders[slashed(f.Fault.Class.Name)] {
+			for _, holder := range c.Holders[slashed(f.Fault.Class.Name)] {
 				broken[rivals{f.Fault.Class.Source, holder.Name}] = true
 			}
 			needy[f.Source] = needy[f.Source] || f.Kind == finding.MissingClass
@@ -142,7 +142,7 @@ func (c *checker) advise(all []*record) {
 	explained := map[string]*record{} // The first of each circle.
 	for _, f := range all {
 		circle, circular := "", f.Fault != nil && f.Fault.Problem == trace.Circular
-		if first, ok := c.circles.Load(f.Subject); ok && circular {
+		if first, ok := c.Circles.Load(f.Subject); ok && circular {
 			circle = first.(string)
 		}
 		switch first := explained[circle]; {
@@ -151,7 +151,7 @@ func (c *checker) advise(all []*record) {
 		case f.Fault != nil:
 			f.Advice = explain(adviser, f)
 		case f.Kind == finding.Duplicate:
-			trial.vetDuplicate(&f.Finding, c.path)
+			trial.vetDuplicate(&f.Finding, c.Path)
 		}
 		if f.Doubt == finding.Certain && c.reach != nil && c.isHarmless(f, trial, broken, needy) {
 			f.Doubt = finding.Suspected
@@ -167,18 +167,18 @@ func (c *checker) advise(all []*record) {
 func (c *checker) isHarmless(f *record, trial *Trial, broken map[rivals]bool, needy map[string]bool) bool {
 	switch {
 	case f.Kind == finding.DeadEntry: // In a library's manifest.
-		return f.Source != f.Subject && f.Source != c.path.Jar && !needy[f.Source]
-	case f.Kind != finding.Duplicate || c.path.Application == nil || broken[rivals{f.Winner, f.Source}]:
+		return f.Source != f.Subject && f.Source != c.Path.Jar && !needy[f.Source]
+	case f.Kind != finding.Duplicate || c.Path.Application == nil || broken[rivals{f.Winner, f.Source}]:
 		return false
-	case !c.path.Application.IsWeb():
+	case !c.Path.Application.IsWeb():
 		return true
 	}
 	// The container may take the JARs in any order.
-	loser, winner := c.path.PlaceOf(f.Source), c.path.PlaceOf(f.Winner)
+	loser, winner := c.Path.PlaceOf(f.Source), c.Path.PlaceOf(f.Winner)
 	if loser == nil || winner == nil || !strings.HasSuffix(winner.Member, ".jar") {
 		return true
 	}
-	breaks := trial.Breaks(c.path, search.Change{Insert: loser, Before: winner})
+	breaks := trial.Breaks(c.Path, search.Change{Insert: loser, Before: winner})
 	if breaks != "" && breaks != notTried {
 		f.Notes = append(slices.Clip(f.Notes), fmt.Sprintf("If it does, the program fails: %s.", breaks))
 		return false

@@ -17,7 +17,7 @@ const serviceError = "java.util.ServiceConfigurationError"
 
 // checkUses finds a module that loads a service which it does not declare.
 func (c *checker) checkUses(source, service string, asker trace.Cause, certain bool) {
-	m := c.path.Modules.Owner(internalName(asker.Class))
+	m := c.Path.Modules.Owner(internalName(asker.Class))
 	if m == nil || m.Automatic || slices.Contains(m.Uses, service) {
 		return
 	}
@@ -51,7 +51,7 @@ type header struct {
 
 func (c *checker) checkServices() {
 	s := &serviceCheck{checker: c, advice: c.adviser(), headers: map[string]*header{}}
-	for _, place := range c.path.Places {
+	for _, place := range c.Path.Places {
 		if !place.InJDK && !place.Provided {
 			for _, file := range place.ServiceFiles() {
 				s.checkFile(place, file)
@@ -62,7 +62,7 @@ func (c *checker) checkServices() {
 }
 
 func (s *serviceCheck) exists(binary string) bool {
-	return len(s.placesOf(strings.ReplaceAll(binary, ".", "/"))) > 0
+	return len(s.PlacesOf(strings.ReplaceAll(binary, ".", "/"))) > 0
 }
 
 func (s *serviceCheck) checkFile(place *search.Place, file search.ServiceFile) {
@@ -72,7 +72,7 @@ func (s *serviceCheck) checkFile(place *search.Place, file search.ServiceFile) {
 		return
 	}
 	if !s.exists(file.Service) { // Many files there are for a library that is absent, or are no lists of providers.
-		if moved := s.advice.Relocated(place, file.Service); moved != "" && s.path.Count(search.ServicesFolder+moved) == 0 {
+		if moved := s.advice.Relocated(place, file.Service); moved != "" && s.Path.Count(search.ServicesFolder+moved) == 0 {
 			s.warn(&finding.Finding{Kind: finding.BrokenService, Source: place.Name, Subject: name, Advice: advice.RelocatedService(place, name, moved)})
 		}
 		return
@@ -120,8 +120,8 @@ func (s *serviceCheck) header(name string) *header {
 	if known {
 		return h
 	}
-	if places := s.placesOf(name); len(places) > 0 && !places[0].InJDK && places[0].Name != search.StandInName {
-		if file := s.path.ClassIn(places[0], name); file != nil {
+	if places := s.PlacesOf(name); len(places) > 0 && !places[0].InJDK && places[0].Name != search.StandInName {
+		if file := s.Path.ClassIn(places[0], name); file != nil {
 			h = headerOf(places[0], file)
 		}
 	}
@@ -170,6 +170,6 @@ func (s *serviceCheck) mayImplement(h *header, service string, seen map[*header]
 		if super := s.header(name); super != nil && name != service {
 			return s.mayImplement(super, service, seen)
 		}
-		return name == service || name != classfile.ObjectClass && (s.header(service) == nil || len(s.placesOf(name)) == 0)
+		return name == service || name != classfile.ObjectClass && (s.header(service) == nil || len(s.PlacesOf(name)) == 0)
 	})
 }

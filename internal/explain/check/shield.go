@@ -9,6 +9,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/check/guard"
+	"gojava/internal/explain/check/world"
 	"gojava/internal/loader"
 	"gojava/internal/throw"
 )
@@ -104,7 +105,7 @@ func (s shieldSearch) isExposed(start unit) bool {
 
 // isPlainlyOpen reports whether the graph alone shows a unit to be open, which spares loading any user.
 func (s shieldSearch) isPlainlyOpen(u unit) bool {
-	users, _ := s.graph.usersOf(u.class)
+	users, _ := s.Graph.UsersOf(u.class)
 	return u.name == "" && (len(users) == 0 || len(users) > mostShieldUsers) && !s.isSwitchedOff(classfile.FromUTF8(u.class))
 }
 
@@ -124,15 +125,15 @@ func (s shieldSearch) findEntrances(u unit) *entrances {
 	if s.isSwitchedOff(classfile.FromUTF8(u.class)) {
 		return &entrances{guarders: []string{""}}
 	}
-	users, subtypes := s.graph.usersOf(u.class)
+	users, subtypes := s.Graph.UsersOf(u.class)
 	in := new(entrances)
 	if u.name != "" {
 		s.addEntrances(in, u, u.class)
-		if c := s.app.Loaded(classfile.FromUTF8(u.class)); c != nil {
+		if c := s.App.Loaded(classfile.FromUTF8(u.class)); c != nil {
 			m := c.DeclaredMethod(u.name, u.descriptor)
 			in.open = m == nil || isMain(m)
 			if !in.open && m.Flags.Has(classfile.Private) {
-				users = slices.DeleteFunc(slices.Clone(users), func(n classNumber) bool { return outermost(s.names[n]) != outermost(u.class) })
+				users = slices.DeleteFunc(slices.Clone(users), func(n world.ClassNumber) bool { return outermost(s.Names[n]) != outermost(u.class) })
 			}
 		}
 	}
@@ -141,9 +142,9 @@ func (s shieldSearch) findEntrances(u unit) *entrances {
 	}
 	for _, n := range users {
 		if u.name == "" && slices.Contains(subtypes, n) {
-			in.plain = append(in.plain, unit{class: s.names[n]})
+			in.plain = append(in.plain, unit{class: s.Names[n]})
 		} else {
-			s.addEntrances(in, u, s.names[n])
+			s.addEntrances(in, u, s.Names[n])
 		}
 	}
 	in.open = len(in.plain) == 0 && len(in.guarders) == 0
@@ -157,7 +158,7 @@ func outermost(name string) string {
 
 // addEntrances adds the instructions of one class that use a unit.
 func (s shieldSearch) addEntrances(in *entrances, u unit, user string) {
-	c, _ := s.Load(s.app, classfile.FromUTF8(user), loader.Why{}) // The error has been reported.
+	c, _ := s.Load(s.App, classfile.FromUTF8(user), loader.Why{}) // The error has been reported.
 	if c == nil {
 		in.plain = append(in.plain, unit{class: user})
 		return

@@ -13,7 +13,7 @@ import (
 // which the check has met, with the names of those classes.
 func (c *checker) checkSignatures(used map[*search.Place][]string) {
 	adviser := c.adviser()
-	for _, place := range c.path.Places {
+	for _, place := range c.Path.Places {
 		if place.Provided || place.Loader == trace.BootstrapLoader { // That loader verifies nothing.
 			continue
 		}
@@ -50,7 +50,7 @@ func (c *checker) checkAdded(adviser *advice.Adviser, place *search.Place, s sea
 		if signed[name+".class"] || !packages[classfile.PackageOf(name)] {
 			continue
 		}
-		if added, _ := c.path.CopyIn(place, name+".class"); !signed[added.File] { // It may be a version for this release.
+		if added, _ := c.Path.CopyIn(place, name+".class"); !signed[added.File] { // It may be a version for this release.
 			class := classfile.BinaryName(name)
 			c.mixedSigners(adviser, place, class, classfile.PackageOfBinary(class), class)
 		}
@@ -94,6 +94,6 @@ func (c *checker) checkSigners(pkg string, places []*search.Place) {
 
 func (c *checker) mixedSigners(adviser *advice.Adviser, signed *search.Place, subject, pkg, class string) {
 	f := &finding.Finding{Kind: finding.BrokenSignature, Source: signed.Name, Subject: subject, Error: throw.SecurityException.String()}
-	f.Advice, _ = adviser.MixedSigners(c.path, pkg, class)
+	f.Advice, _ = adviser.MixedSigners(c.Path, pkg, class)
 	c.judge(c.reach != nil, f) // Without a main class, it is not known that classes of both kinds are loaded.
 }

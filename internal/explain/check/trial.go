@@ -11,6 +11,7 @@ import (
 	"gojava/internal/config"
 	"gojava/internal/explain/advice"
 	"gojava/internal/explain/check/finding"
+	"gojava/internal/explain/check/world"
 	"gojava/internal/explain/search"
 )
 
@@ -23,7 +24,7 @@ type Trial struct {
 	cfg      *config.Config
 	entered  *checker // The check whose entry points count, if it has any.
 	credit   int      // How many more classes may be examined.
-	catalogs map[*search.Path]*catalog
+	catalogs map[*search.Path]*world.Catalog
 	reached  finding.Baseline // The failures that those reach.
 	verdicts map[trialKey]verdict
 }
@@ -45,7 +46,7 @@ type verdict struct {
 func NewTrial(cfg *config.Config) *Trial {
 	return &Trial{
 		cfg: cfg, credit: trialCredit,
-		catalogs: map[*search.Path]*catalog{}, verdicts: map[trialKey]verdict{},
+		catalogs: map[*search.Path]*world.Catalog{}, verdicts: map[trialKey]verdict{},
 	}
 }
 
@@ -54,24 +55,24 @@ const mostReached = 4000
 
 // makeRoomForTrials gives up the world of a large program, and keeps only which of its classes name which.
 func (c *checker) makeRoomForTrials(used []string) error {
-	used = slices.DeleteFunc(slices.Clone(used), func(name string) bool { return c.sourceOf(name) == "" })
+	used = slices.DeleteFunc(slices.Clone(used), func(name string) bool { return c.SourceOf(name) == "" })
 	c.large = len(used) > mostReached
 	if !c.large {
 		return nil
 	}
-	if c.graph == nil {
-		g := newGraph(c.names)
+	if c.Graph == nil {
+		g := world.NewGraph(c.Names)
 		for _, name := range used {
-			g.add(name, c.fileOf(classfile.FromUTF8(name)))
+			g.Add(name, c.FileOf(classfile.FromUTF8(name)))
 		}
-		c.graph = g
+		c.Graph = g
 	}
 	return c.renew()
 }
 
 func (c *checker) newTrial() *Trial {
 	t := NewTrial(c.cfg)
-	t.catalogs[c.path] = c.catalog
+	t.catalogs[c.Path] = c.Catalog
 	if c.reach != nil {
 		t.entered, t.reached = c, c.unguarded()
 	}
@@ -104,23 +105,23 @@ func (t *Trial) try(path *search.Path, change search.Change) (verdict, error) {
 		return verdict{breaks: notTried}, nil
 	}
 	if t.catalogs[path] == nil {
-		t.catalogs[path] = newCatalog(path)
+		t.catalogs[path] = world.NewCatalog(path)
 	}
 	before := t.catalogs[path]
-	after, affected := before.changed(change)
+	after, affected := before.Changed(change)
 	const costOfWorlds = 100
 	t.credit -= costOfWorlds
 	if lost := t.lostWith(change.Remove, after, affected); lost != "" || len(affected) == 0 {
 		return verdict{breaks: lost}, nil
 	}
-	if t.entered != nil && t.entered.path == path && !t.entered.large {
+	if t.entered != nil && t.entered.Path == path && !t.entered.large {
 		fresh, err := t.failures(after, nil, nil)
 		return compare(t.reached, fresh), err
 	}
 	if err := t.readGraph(before); err != nil {
 		return verdict{}, err
 	}
-	roots, within := before.graph.around(affected)
+	roots, within := before.Graph.Around(affected)
 	old, err := t.failures(before, roots, within)
 	if err != nil {
 		return verdict{}, err
@@ -131,27 +132,27 @@ func (t *Trial) try(path *search.Path, change search.Change) (verdict, error) {
 
 // lostWith names what goes with a place, although no code on the path need name it: the main class, or
 // a library that nothing else has, which reflection may use.
-func (t *Trial) lostWith(removed *search.Place, after *catalog, affected []string) string {
+func (t *Trial) lostWith(removed *search.Place, after *world.Catalog, affected []string) string {
 	if removed == nil {
 		return ""
 	}
-	if removed.Name == after.path.Jar {
+	if removed.Name == after.Path.Jar {
 		return "it is the JAR that is run"
 	}
 	kept := map[string]bool{}
 	var lost []string
-	for _, name := range classesIn(removed) {
-		if after.sourceOf(name) != "" {
+	for _, name := range world.ClassesIn(removed) {
+		if after.SourceOf(name) != "" {
 			kept[advice.LibraryOf(classfile.BinaryName(name))] = true
 		}
 	}
 	for _, name := range affected {
-		if after.sourceOf(name) == "" {
+		if after.SourceOf(name) == "" {
 			lost = append(lost, classfile.BinaryName(name))
 		}
 	}
 	for _, name := range lost {
-		if t.entered != nil && name == t.entered.Main || name == after.path.Main || !kept[advice.LibraryOf(name)] {
+		if t.entered != nil && name == t.entered.Main || name == after.Path.Main || !kept[advice.LibraryOf(name)] {
 			return fmt.Sprintf("only %s has %s", removed.Name, name)
 		}
 	}
@@ -159,48 +160,22 @@ func (t *Trial) lostWith(removed *search.Place, after *catalog, affected []strin
 }
 
 // readGraph reads every class, unless a check has done so.
-func (t *Trial) readGraph(classes *catalog) error {
-	if classes.graph != nil {
+func (t *Trial) readGraph(classes *world.Catalog) error {
+	if classes.Graph != nil {
 		return nil
 	}
 	c, err := newChecker(classes, t.cfg, Options{})
 	if err != nil {
 		return err
 	}
-	classes.graph = newGraph(classes.names)
-	err = c.inParallel(len(classes.names), func(e examiner, i int) {
-		classes.graph.add(classes.names[i], e.fileOf(classfile.FromUTF8(classes.names[i])))
+	classes.Graph = world.NewGraph(classes.Names)
+	err = c.inParallel(len(classes.Names), func(e examiner, i int) {
+		classes.Graph.Add(classes.Names[i], e.FileOf(classfile.FromUTF8(classes.Names[i])))
 	})
-	return errors.Join(err, c.close())
+	return errors.Join(err, c.Close())
 }
 
-// around returns the other classes that use some or their subtypes, and a test for any of all these.
-func (g *graph) around(affected []string) (roots []string, within func(*class.Class) bool) {
-	const changed, inherits, uses = 1, 2, 3
-	roles := map[string]int{}
-	for _, name := range affected {
-		roles[name] = changed
-	}
-	queue := slices.Clone(affected)
-	for i := 0; i < len(queue); i++ {
-		users, subtypes := g.usersOf(queue[i])
-		for _, n := range users {
-			if roles[g.names[n]] == 0 {
-				roles[g.names[n]] = uses
-				roots = append(roots, g.names[n])
-			}
-		}
-		for _, n := range subtypes {
-			if roles[g.names[n]] == uses {
-				roles[g.names[n]] = inherits
-				queue = append(queue, g.names[n])
-			}
-		}
-	}
-	return roots, func(c *class.Class) bool { return roles[classfile.ToUTF8(c.Name)] != 0 }
-}
-
-func (t *Trial) failures(classes *catalog, roots []string, within func(*class.Class) bool) (finding.Baseline, error) {
+func (t *Trial) failures(classes *world.Catalog, roots []string, within func(*class.Class) bool) (finding.Baseline, error) {
 	c, err := newChecker(classes, t.cfg, Options{})
 	if err != nil {
 		return nil, err
@@ -210,8 +185,8 @@ func (t *Trial) failures(classes *catalog, roots []string, within func(*class.Cl
 		c.readDescriptors()
 	}
 	_, err = c.checkReachable(roots, within)
-	t.credit -= int(c.filesRead.Load())
-	return c.unguarded(), errors.Join(err, c.close())
+	t.credit -= int(c.FilesRead.Load())
+	return c.unguarded(), errors.Join(err, c.Close())
 }
 
 // unguarded returns the errors of linkage that the program does not guard against, and the refusals.

@@ -1,4 +1,8 @@
-package check
+// Package world loads the classes of a path with the VM's own loader, and runs none of them.
+//
+// A [Catalog] says where each class is, and a [Graph] which classes name which. Both are small, and
+// last for a whole check. A [World] has the classes that are loaded, and is replaced when it grows large.
+package world
 
 import (
 	"errors"
@@ -15,13 +19,13 @@ import (
 	"gojava/internal/thread"
 )
 
-// A world is a VM without an interpreter: a heap for the Class objects, and the built-in loaders.
-type world struct {
-	*catalog
+// A World is a VM without an interpreter: a heap for the Class objects, and the built-in loaders.
+type World struct {
+	*Catalog
 	registry *thread.Registry
 	loading  *loader.System
 	classes  *class.Universe
-	app      *class.Loader
+	App      *class.Loader
 	objects  []heap.Ref // The stand-ins for Module objects.
 
 	winners  sync.Map   // From an internal name to a *reading.
@@ -30,11 +34,12 @@ type world struct {
 
 	inherited map[string]*search.Copy // From earlier worlds, by internal name. It does not change.
 
-	filesRead, bytesRead atomic.Int64 // Outside the JDK.
+	FilesRead, BytesRead atomic.Int64 // Outside the JDK.
 }
 
-func newWorld(classes *catalog, cfg *config.Config) (*world, error) {
-	w := &world{catalog: classes, registry: thread.NewRegistry()}
+// New returns one that has loaded only what a VM starts with.
+func New(classes *Catalog, cfg *config.Config) (*World, error) {
+	w := &World{Catalog: classes, registry: thread.NewRegistry()}
 	const roomy = 1 << 30 // Nothing dies, so collecting would only take time.
 	h, err := heap.New(heap.Options{Max: 2 * roomy, Initial: roomy, Hooks: w, World: w.registry})
 	if err != nil {
@@ -44,10 +49,11 @@ func newWorld(classes *catalog, cfg *config.Config) (*world, error) {
 	return w, w.defineLoaders(h, cfg)
 }
 
-// close frees the memory that Go's collector does not see.
-func (w *world) close() error { return errors.Join(w.classes.Heap.Close(), w.classes.Close()) }
+// Close frees the memory that Go's collector does not see.
+func (w *World) Close() error { return errors.Join(w.classes.Heap.Close(), w.classes.Close()) }
 
-func (w *world) newThread() (*loader.Context, error) {
+// NewThread returns a thread in Java state, which the caller must make exit.
+func (w *World) NewThread() (*loader.Context, error) {
 	t, err := w.registry.New(1<<12, nil) // It runs no method, so its stack stays empty.
 	if err != nil {
 		return nil, err
@@ -57,7 +63,7 @@ func (w *world) newThread() (*loader.Context, error) {
 }
 
 // Roots implements [heap.Hooks].
-func (w *world) Roots(visit func(heap.Ref)) {
+func (w *World) Roots(visit func(heap.Ref)) {
 	w.classes.Roots(visit)
 	for _, ref := range w.objects {
 		visit(ref)
@@ -65,33 +71,33 @@ func (w *world) Roots(visit func(heap.Ref)) {
 }
 
 // Sweep implements [heap.Hooks]. The built-in loaders hold nothing weakly.
-func (w *world) Sweep(func(heap.Ref) bool, bool) {}
+func (w *World) Sweep(func(heap.Ref) bool, bool) {}
 
 // Pending implements [heap.Hooks]. Only Java code makes References.
-func (w *world) Pending([]heap.Ref) {}
+func (w *World) Pending([]heap.Ref) {}
 
-// isOwn reports whether a class comes from outside the JDK.
-func (w *world) isOwn(c *class.Class) bool { return w.own[c.Source] }
+// IsOwn reports whether a class comes from outside the JDK.
+func (w *World) IsOwn(c *class.Class) bool { return w.Own[c.Source] }
 
 // A tier is the [class.Source] of one built-in loader.
 type tier struct {
-	*world
+	*World
 	loader string
 }
 
 func (t tier) Find(name, _ string) ([]byte, string, error) {
 	if failure := t.failureOf(name); failure != nil {
-		if t.path.TierOf(failure.loader) != t.loader {
+		if t.Path.TierOf(failure.loader) != t.loader {
 			return nil, "", fs.ErrNotExist
 		}
 		thrown := *failure.err // A copy, since the loader adds to an error on its way up.
 		return nil, "", &thrown
 	}
-	if c := t.winner(name); c != nil && t.path.TierOf(c.Loader) == t.loader {
+	if c := t.winner(name); c != nil && t.Path.TierOf(c.Loader) == t.loader {
 		return c.Data, c.Source, c.Err
 	}
 	return nil, "", fs.ErrNotExist
 }
 
 // Vouches implements [loader.Voucher], for the classes that have linked in an earlier world.
-func (t tier) Vouches(name string) bool { return t.graph.hasLinked(classfile.ToUTF8(name)) }
+func (t tier) Vouches(name string) bool { return t.Graph.hasLinked(classfile.ToUTF8(name)) }

@@ -1,4 +1,4 @@
-package check
+package world
 
 import (
 	"errors"
@@ -20,57 +20,57 @@ import (
 type loadFailure struct {
 	loader string
 	err    *throw.Exception
-	supertypes
+	Supertypes
 }
 
-// supertypes are the internal names of a class's direct ones.
-type supertypes struct {
-	super      string
-	interfaces []string
+// Supertypes are the internal names of a class's direct ones.
+type Supertypes struct {
+	Super      string
+	Interfaces []string
 }
 
-func (w *world) failureOf(name string) *loadFailure {
+func (w *World) failureOf(name string) *loadFailure {
 	if known, ok := w.failures.Load(name); ok {
 		return known.(*loadFailure)
 	}
 	return nil
 }
 
-// supertypesOf returns those that a class's file names, or none if it does not parse.
-func (w *world) supertypesOf(name string) (named supertypes) {
+// SupertypesOf returns those that a class's file names, or none if it does not parse.
+func (w *World) SupertypesOf(name string) (named Supertypes) {
 	if failure := w.failureOf(name); failure != nil {
-		return failure.supertypes
+		return failure.Supertypes
 	}
-	file := w.fileOf(name)
+	file := w.FileOf(name)
 	if file == nil {
 		return named
 	}
 	// The names are cloned because they point into the file.
-	named.super = strings.Clone(file.Super)
+	named.Super = strings.Clone(file.Super)
 	for _, name := range file.Interfaces {
-		named.interfaces = append(named.interfaces, strings.Clone(name))
+		named.Interfaces = append(named.Interfaces, strings.Clone(name))
 	}
 	return named
 }
 
-// rememberFailure returns why a class outside the JDK does not load, if it does not, and records
+// RememberFailure returns why a class outside the JDK does not load, if it does not, and records
 // that for the class and its supertypes.
-func (e examiner) rememberFailure(name string) *throw.Exception {
-	if e.isUnsettled(name) {
-		e.Blocking(e.walking.Lock)
-		defer e.walking.Unlock()
-		w := hierarchyWalk{examiner: e}
-		w.visit(name)
+func (w *World) RememberFailure(t *loader.Context, name string) *throw.Exception {
+	if w.isUnsettled(name) {
+		t.Blocking(w.walking.Lock)
+		defer w.walking.Unlock()
+		walk := hierarchyWalk{World: w, context: t}
+		walk.visit(name)
 	}
-	if failure := e.failureOf(name); failure != nil {
+	if failure := w.failureOf(name); failure != nil {
 		return failure.err
 	}
 	return nil
 }
 
 // isUnsettled reports whether a class outside the JDK is neither loaded nor known to fail.
-func (w *world) isUnsettled(name string) bool {
-	return w.failureOf(name) == nil && w.app.Loaded(name) == nil && len(w.holders[classfile.ToUTF8(name)]) > 0
+func (w *World) isUnsettled(name string) bool {
+	return w.failureOf(name) == nil && w.App.Loaded(name) == nil && len(w.Holders[classfile.ToUTF8(name)]) > 0
 }
 
 // A hierarchyWalk visits supertypes first. An attempt that starts at the subclass also fails for its own
@@ -79,7 +79,8 @@ func (w *world) isUnsettled(name string) bool {
 // It finds circles as Tarjan's algorithm does, since the error of a class in one names that class, and
 // asking the loader would go round the circle once for each.
 type hierarchyWalk struct {
-	examiner
+	*World
+	context   *loader.Context
 	stack     []string
 	positions map[string]int // In stack.
 	failing   map[string]*loadFailure
@@ -102,12 +103,12 @@ func (w *hierarchyWalk) visit(name string) (lowest int) {
 		w.positions = map[string]int{}
 		w.failing = map[string]*loadFailure{}
 	}
-	failure := &loadFailure{loader: found.Loader, supertypes: w.supertypesOf(name)}
+	failure := &loadFailure{loader: found.Loader, Supertypes: w.SupertypesOf(name)}
 	w.stack = append(w.stack, name)
 	w.positions[name] = position
 	w.failing[name] = failure
 	lowest = position
-	for _, super := range append(slices.Clip(failure.interfaces), failure.super) {
+	for _, super := range append(slices.Clip(failure.Interfaces), failure.Super) {
 		lowest = min(lowest, w.visit(super))
 	}
 	if lowest == position {
@@ -125,16 +126,16 @@ func (w *hierarchyWalk) settle(names []string) {
 		delete(w.positions, name)
 		failure := w.failing[name]
 		if circular == nil {
-			_, err := w.Load(w.app, name, loader.Why{})
+			_, err := w.context.Load(w.App, name, loader.Why{})
 			failure.err, _ = errors.AsType[*throw.Exception](err)
 			if f := fault.Of(err); f != nil && f.Problem == trace.Circular && slices.Contains(names, f.About.Name) {
 				circular = failure.err
 			}
 		}
 		if circular != nil {
-			about := class.Subject{Name: name, Source: w.sourceOf(classfile.ToUTF8(name)), Loader: fault.Of(circular).About.Loader}
+			about := class.Subject{Name: name, Source: w.SourceOf(classfile.ToUTF8(name)), Loader: fault.Of(circular).About.Loader}
 			failure.err, _ = errors.AsType[*throw.Exception](fault.Circular(about))
-			w.circles.Store(about.String(), strings.Clone(first))
+			w.Circles.Store(about.String(), strings.Clone(first))
 		}
 		if failure.err != nil {
 			w.failures.Store(name, failure)

@@ -1,4 +1,4 @@
-package check
+package world
 
 import (
 	"strings"
@@ -18,7 +18,7 @@ type reading struct {
 
 // winner returns the copy of a class that is used, or nil. It is read only once, although each
 // loader asks.
-func (w *world) winner(name string) *search.Copy {
+func (w *World) winner(name string) *search.Copy {
 	known, ok := w.winners.Load(name)
 	if !ok {
 		known, _ = w.winners.LoadOrStore(name, new(reading))
@@ -30,32 +30,36 @@ func (w *world) winner(name string) *search.Copy {
 			r.copy = w.read(classfile.ToUTF8(name))
 		}
 		if r.copy != nil && !r.copy.Place.InJDK {
-			w.filesRead.Add(1)
-			w.bytesRead.Add(int64(len(r.copy.Data)))
+			w.FilesRead.Add(1)
+			w.BytesRead.Add(int64(len(r.copy.Data)))
 		}
 	})
 	return r.copy
 }
 
-func (w *world) read(name string) *search.Copy {
-	for _, place := range w.placesOf(name) {
-		if c, ok := w.copyIn(place, name+".class"); ok && c.HiddenBy == "" {
+func (w *World) read(name string) *search.Copy {
+	for _, place := range w.PlacesOf(name) {
+		if c, ok := w.CopyIn(place, name+".class"); ok && c.HiddenBy == "" {
 			return &c
 		}
 	}
 	return nil
 }
 
-func (w *world) noteExamined(name string) {
+// NoteExamined records that a class has been checked whole, so that the next world does not inherit its file.
+func (w *World) NoteExamined(name string) {
 	if known, ok := w.winners.Load(name); ok {
 		known.(*reading).examined.Store(true)
 	}
 }
 
-// bequest returns the files that the next world is likely to need, so that it need not inflate them
-// again. Those are the ones that this world read for the sake of other classes: either their turn is still to
-// come, or many use them. What is left of the room goes to those that it inherited and did not need.
-func (w *world) bequest(room int64) map[string]*search.Copy {
+// Inherit takes over some bytes of files from an old world, so as not to inflate them again.
+func (w *World) Inherit(old *World, room int64) { w.inherited = old.bequest(room) }
+
+// bequest returns the files that the next world is likely to need: those that this one read for the
+// sake of other classes. Either their turn is still to come,
+// or many use them. What is left of the room goes to those that it inherited and did not need.
+func (w *World) bequest(room int64) map[string]*search.Copy {
 	files := map[string]*search.Copy{}
 	add := func(name string, c *search.Copy) {
 		if c != nil && !c.Place.InJDK && int64(len(c.Data)) <= room {
@@ -74,4 +78,17 @@ func (w *world) bequest(room int64) map[string]*search.Copy {
 		}
 	}
 	return files
+}
+
+// FileOf returns the file of a class that need not load, or nil if it does not parse.
+func (w *World) FileOf(name string) *classfile.File {
+	if c := w.App.Loaded(name); c != nil {
+		return c.File
+	}
+	found := w.winner(name)
+	if found == nil {
+		return nil
+	}
+	file, _ := classfile.Parse(found.Data, classfile.Options{Release: w.Path.JDK.Release, Preview: true, Trusted: true}) // Loading reports the error.
+	return file
 }

@@ -1,4 +1,4 @@
-package check
+package world
 
 import (
 	"fmt"
@@ -9,14 +9,14 @@ import (
 
 // A loaded class keeps its bytes, and a check loads every class, so a small JAR could fill the
 // memory. Class files usually inflate to two or three times their packed size. Those that inflate
-// more than maxInflation times may have maxOverinflatedBytes together; past that, none of them is read.
+// more than maxInflation times may have MaxOverinflatedBytes together; past that, none of them is read.
 const (
 	maxInflation         = 50
-	maxOverinflatedBytes = 64 << 20
+	MaxOverinflatedBytes = 64 << 20
 )
 
 var errOverinflated = fmt.Errorf("it inflates to more than %d times its packed size, and such class files together pass gojava's limit of %d MiB",
-	maxInflation, maxOverinflatedBytes>>20)
+	maxInflation, MaxOverinflatedBytes>>20)
 
 // overinflatedSize returns the size that a file claims, if that is out of proportion, and else 0.
 func overinflatedSize(place *search.Place, file string) uint64 {
@@ -27,10 +27,10 @@ func overinflatedSize(place *search.Place, file string) uint64 {
 	return size
 }
 
-// copyIn is [search.Path.CopyIn] within the limit on inflation.
-func (w *world) copyIn(place *search.Place, file string) (search.Copy, bool) {
-	if w.overinflated > maxOverinflatedBytes && overinflatedSize(place, file) > 0 {
+// CopyIn is [search.Path.CopyIn] within the limit on inflation.
+func (w *World) CopyIn(place *search.Place, file string) (search.Copy, bool) {
+	if w.overinflated > MaxOverinflatedBytes && overinflatedSize(place, file) > 0 {
 		return search.Copy{Place: place, Source: place.Name, Loader: place.Loader, File: file, Err: errOverinflated}, true
 	}
-	return w.path.CopyIn(place, file)
+	return w.Path.CopyIn(place, file)
 }
