@@ -14,14 +14,19 @@ import (
 )
 
 var (
-	firstSeed    = flag.Uint64("seed", 1, "the first seed of TestRandomMethods")
-	programCount = flag.Uint64("programs", 3, "how many programs TestRandomMethods tries")
-	duration     = flag.Duration("duration", 0, "if set, TestRandomMethods tries programs for this long instead")
+	firstSeed    = flag.Uint64("seed", 1, "the first seed of the random programs")
+	programCount = flag.Uint64("programs", 3, "how many random programs a test tries")
+	duration     = flag.Duration("duration", 0, "if set, a test tries random programs for this long instead")
 )
 
 // TestRandomMethods compares java with the interpreter and with compiled code, however that is reached.
-func TestRandomMethods(t *testing.T) {
-	const methods, batch = 60, 5 // A batch must get through javac within the limit of one run.
+func TestRandomMethods(t *testing.T) { compareRandomPrograms(t, jittest.Program, 60) }
+
+// TestRandomLoops does the same for loops over arrays.
+func TestRandomLoops(t *testing.T) { compareRandomPrograms(t, jittest.Loops, 30) }
+
+func compareRandomPrograms(t *testing.T, program func(seed uint64, methods int) string, methods int) {
+	const batch = 5 // A batch must get through javac within the limit of one run.
 	jdks := jdktest.All(t)
 	end := *firstSeed + *programCount
 	if *duration > 0 {
@@ -36,7 +41,7 @@ func TestRandomMethods(t *testing.T) {
 		for seed := first; seed < min(first+batch, end); seed++ {
 			c := compilation{output: filepath.Join(s.dir, fmt.Sprint(seed))}
 			c.args = []string{"-nowarn", filepath.Join(c.output, "Main.java")}
-			s.write(fmt.Sprint(seed, "/Main.java"), jittest.Program(seed, methods))
+			s.write(fmt.Sprint(seed, "/Main.java"), program(seed, methods))
 			compilations = append(compilations, c)
 		}
 		s.compileAll(compilations)

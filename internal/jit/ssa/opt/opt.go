@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"gojava/internal/jit/ssa"
+	"gojava/internal/jit/ssa/loop"
 )
 
 // Options are the settings of a run of the passes.
@@ -34,6 +35,7 @@ var passes = [...]pass{
 	{"select", plain(convertBranches)},
 	{"redundancy", plain(RemoveRedundancy)},
 	{"flow", plain(SimplifyFlow)},
+	{"invariants", plain(hoist)},
 	{"lower", plain(lower)},
 }
 
@@ -55,6 +57,13 @@ func Run(f *ssa.Func, options Options) error {
 		}
 	}
 	return nil
+}
+
+func hoist(f *ssa.Func) {
+	if loop.Hoist(f) {
+		RemoveRedundancy(f)
+		SimplifyFlow(f)
+	}
 }
 
 func lower(f *ssa.Func) {
