@@ -25,6 +25,9 @@ func TestRandomMethods(t *testing.T) { compareRandomPrograms(t, jittest.Program,
 // TestRandomLoops does the same for loops over arrays.
 func TestRandomLoops(t *testing.T) { compareRandomPrograms(t, jittest.Loops, 30) }
 
+// TestRandomObjects does the same for objects that seldom escape.
+func TestRandomObjects(t *testing.T) { compareRandomPrograms(t, jittest.ObjectProgram, 20) }
+
 func compareRandomPrograms(t *testing.T, program func(seed uint64, methods int) string, methods int) {
 	const batch = 5 // A batch must get through javac within the limit of one run.
 	jdks := jdktest.All(t)

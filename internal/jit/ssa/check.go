@@ -64,7 +64,7 @@ func (c *checker) checkPlace(b *Block, i int, v *Value) {
 	c.require(v.Op != Phi || i < len(b.Phis()) && len(v.Args) == len(b.Preds), v, "is late, or does not match the predecessors")
 	c.require(v.Op != Param || b.Index == 0, v, "is not in the entry")
 	c.require(v.Op != Caught || i == 0 && b.Preds[0].Terminator().Op == Catch, v, "does not start a landing pad")
-	needsState := v.Op.IsSafepoint() || slices.Contains([]Op{Guard, LoopEntry, Dispatch, Member, Throw, Deoptimize}, v.Op)
+	needsState := v.Op.IsSafepoint() || slices.Contains([]Op{Guard, LoopEntry, Checkpoint, Dispatch, Member, Throw, Deoptimize}, v.Op)
 	c.require(v.State != nil || !needsState, v, "has no state")
 }
 

@@ -90,6 +90,8 @@ const (
 	Call      // Calls Code, or if that is nil the code that its last argument gives. Its State is the frames during the call.
 	Caught    // The exception. It starts the second successor of a Catch.
 
+	Checkpoint // Nothing. It has a State at which escape analysis may add allocations, and is removed after that.
+
 	// Terminators.
 	Jump
 	If         // To the first successor if the condition x holds. Probability says how often.
@@ -156,7 +158,7 @@ var ops = [opCount]struct {
 	Box: {"Box", safepoint | removable}, Lock: {"Lock", safepoint}, Unlock: {"Unlock", safepoint}, Poll: {"Poll", safepoint},
 
 	Guard: {"Guard", 0}, LoopEntry: {"LoopEntry", 0}, Dispatch: {"Dispatch", removable}, Member: {"Member", removable},
-	Call: {"Call", safepoint}, Caught: {"Caught", removable},
+	Call: {"Call", safepoint}, Caught: {"Caught", removable}, Checkpoint: {"Checkpoint", 0},
 
 	Jump: {"Jump", terminator}, If: {"If", terminator}, Switch: {"Switch", terminator}, Catch: {"Catch", terminator},
 	Return: {"Return", terminator}, Throw: {"Throw", terminator}, Deoptimize: {"Deoptimize", terminator},

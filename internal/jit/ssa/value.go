@@ -151,5 +151,26 @@ func (v *Value) IsRemovable() bool {
 	return ops[v.Op].traits&removable != 0 && !v.Ordered && (v.Op != RawLoad || v.State == nil)
 }
 
+// HasSideEffect reports whether running v twice differs from running it once, garbage aside.
+func (v *Value) HasSideEffect() bool {
+	switch v.Op {
+	case Guard, LoopEntry, Checkpoint, Poll, NewArray, NewMultiArray, Jump, If, Switch:
+		return false
+	}
+	return !v.IsRemovable()
+}
+
+// CanRestart reports whether the interpreter could go on from v's State in place of running v. That of a call
+// is the frames during it, and that of a branch's guard is true only if the guard fails.
+func (v *Value) CanRestart() bool {
+	switch v.Op {
+	case Guard:
+		return v.Reason != frame.UnexpectedBranch
+	case Checkpoint, LoopEntry, Poll, New, NewArray, NewMultiArray, Box, Lock, Unlock, Dispatch, Member:
+		return true
+	}
+	return false
+}
+
 // IsAllocation reports whether v is an object that did not exist before.
 func (v *Value) IsAllocation() bool { return v.Op == New || v.Op == NewArray || v.Op == NewMultiArray }

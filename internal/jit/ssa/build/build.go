@@ -75,6 +75,8 @@ type builder struct {
 	err    error
 	proved *ssa.Value // What learn last returned.
 
+	allocates bool // There is an allocation so far, so escape analysis needs checkpoints.
+
 	stores map[fieldOf]store
 	likely map[*ssa.Value]*ssa.Value // What some loads will give, unless the field has been assigned again.
 }
@@ -205,6 +207,7 @@ func (b *builder) other() {
 	case ir.Intrinsic:
 		b.invoke()
 	case ir.Throw:
+		b.checkpoint(b.get(b.in.B))
 		b.raise(b.nonNull(b.get(b.in.B)))
 	default:
 		b.deoptimize(frame.NoTrap)

@@ -67,6 +67,14 @@ func (b *builder) complete() {
 		b.block = nil
 		return
 	}
+	if len(blocks) > 1 {
+		for i, from := range blocks {
+			if t != ssa.Void {
+				b.result(results[i])
+			}
+			b.checkpointEdge(from, b.index+1, b.registers)
+		}
+	}
 	b.join(blocks)
 	if t != ssa.Void {
 		merged, isPi := b.merge(results)
@@ -87,6 +95,9 @@ func (b *builder) goOnAlone(o outcome) bool {
 	b.block = o.block
 	b.result(o.result)
 	if b.Code.Info[next].Op == ir.Return && b.Code.Insns[next].B == b.in.A {
+		if b.caller == nil && o.result.Type == ssa.Ref {
+			b.checkpointEdge(o.block, next, b.registers)
+		}
 		b.giveBack(o.result)
 		return true
 	}
@@ -119,6 +130,7 @@ func (b *builder) callDirect(code *class.Code, args []*ssa.Value) {
 
 // call builds a call that is not inlined. If the code is nil, the last argument gives it.
 func (b *builder) call(code *class.Code, args []*ssa.Value) {
+	b.checkpoint(args...)
 	v := b.emit(ssa.Call, ssa.TypeOf(b.info().Kind), args...)
 	v.Code, v.State = code, b.stateAt(b.index, b.in.B)
 	if code != nil && (code.Method.IsNative() || b.Intrinsics.HasRoutine(code.Method)) {

@@ -97,6 +97,9 @@ func (b *builder) begin(n *node) {
 	blocks := make([]*ssa.Block, len(edges))
 	for i, e := range edges {
 		blocks[i] = e.from
+		if len(edges) > 1 {
+			b.checkpointEdge(e.from, n.index, e.registers)
+		}
 	}
 	b.join(blocks)
 	live := b.graph.liveness.At(n.index)
@@ -193,6 +196,7 @@ func (b *builder) arrive(n *node) {
 		b.arrivals[n.number] = append(b.arrivals[n.number], edge{from, slices.Clone(b.registers)})
 		return
 	}
+	b.checkpointEdge(from, n.index, b.registers)
 	b.jump(from, l.header)
 	for r, phi := range l.phis {
 		if phi == nil {
@@ -333,6 +337,9 @@ func (b *builder) leave() {
 	switch kind := classfile.KindOf(classfile.ReturnType(b.Code.Method.Descriptor)); b.in.Op {
 	case ir.Return:
 		result = b.get(b.in.B)
+		if b.caller == nil {
+			b.checkpoint(result)
+		}
 	case ir.ReturnConst:
 		result = b.constant(ssa.TypeOf(kind), heap.Value(b.in.Wide()))
 	}

@@ -220,6 +220,7 @@ func (b *builder) unsafeAccess(row *intrinsic.Row, args []*ssa.Value) *ssa.Value
 	case intrinsic.CompareAndSet:
 		op, t = ssa.RawSwap, ssa.Int
 	}
+	b.checkpoint(args...)
 	if a.Op == intrinsic.Put && ordered { // It only releases.
 		b.emit(ssa.Fence, ssa.Void)
 		ordered = false

@@ -98,6 +98,7 @@ func (b *builder) constantField(object *ssa.Value, f *class.Field) (assume.Const
 }
 
 func (b *builder) storeField(object *ssa.Value, f *class.Field, value *ssa.Value, ordered bool) {
+	b.checkpoint(value)
 	value = b.asStored(value, f.Kind)
 	v := b.emit(ssa.StoreField, ssa.Void, object, value)
 	v.Field, v.Kind, v.Ordered = f, f.Kind, ordered
@@ -130,6 +131,7 @@ func (b *builder) array() {
 	value := b.get(b.in.A)
 	switch kind {
 	case classfile.Reference:
+		b.checkpoint(value)
 		array = b.checkStore(array, value)
 	case classfile.Byte:
 		value = b.byteOrBoolean(array, value)
@@ -202,6 +204,7 @@ func (b *builder) newObject(op ssa.Op, c *class.Class, args ...*ssa.Value) *ssa.
 	assume.Loaded(b.assume, c)
 	v := b.emitAtState(op, ssa.Ref, args...)
 	v.Class, v.Facts = c, ssa.Exactly(c)
+	b.allocates = true
 	return v
 }
 

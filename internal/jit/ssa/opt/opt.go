@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"gojava/internal/jit/ssa"
+	"gojava/internal/jit/ssa/escape"
 	"gojava/internal/jit/ssa/loop"
 )
 
@@ -31,6 +32,7 @@ var passes = [...]pass{
 	{"build", plain(func(*ssa.Func) {})},
 	{"redundancy", plain(RemoveRedundancy)},
 	{"flow", plain(SimplifyFlow)},
+	{"escape", plain(replaceObjects)},
 	{"dead code", plain(RemoveDeadCode)},
 	{"select", plain(convertBranches)},
 	{"redundancy", plain(RemoveRedundancy)},
@@ -64,6 +66,16 @@ func hoist(f *ssa.Func) {
 		RemoveRedundancy(f)
 		SimplifyFlow(f)
 	}
+}
+
+// replaceObjects runs escape analysis again if it has helped, as the branches that it decides may be where other objects escape.
+func replaceObjects(f *ssa.Func) {
+	for round := 0; round < 2 && escape.Run(f); round++ {
+		RemoveRedundancy(f)
+		SimplifyFlow(f)
+		RemoveDeadCode(f)
+	}
+	escape.RemoveCheckpoints(f)
 }
 
 func lower(f *ssa.Func) {
