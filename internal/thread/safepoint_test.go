@@ -2,6 +2,7 @@ package thread
 
 import (
 	"errors"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"unsafe"
@@ -137,6 +138,7 @@ func TestIdleThreadsHoldLittleOfTheHeap(test *testing.T) {
 
 func TestStacksAreSeparateAndReusedClean(test *testing.T) {
 	f := newFixture(test)
+	f.stacks.warm = slices.Repeat([]stack{{chunk: new(stackChunk)}}, maxWarmStacks) // These leave no room for others.
 	for _, size := range []int64{0, 100_001, 1 << 20} {
 		first := map[unsafe.Pointer]bool{}
 		for round := range 2 {
@@ -169,5 +171,29 @@ func BenchmarkBlocking(b *testing.B) {
 	t := newFixture(b).main
 	for b.Loop() {
 		t.Blocking(func() {})
+	}
+}
+
+func TestOnlyAFewSmallStacksKeepTheirPages(t *testing.T) {
+	for size, want := range map[uintptr]int{1 << maxWarmClass: maxWarmStacks, 2 << maxWarmClass: 0} {
+		var pool stackPool
+		kept := 0
+		for range 2 {
+			stacks := make([]stack, 2*maxWarmStacks)
+			for i := range stacks {
+				var err error
+				if stacks[i], err = pool.get(size); err != nil {
+					t.Fatal(err)
+				}
+				kept += *(*int)(stacks[i].origin)
+				*(*int)(stacks[i].origin) = 1
+			}
+			for _, s := range stacks {
+				pool.put(s)
+			}
+		}
+		if kept != want {
+			t.Errorf("%d stacks of %d bytes kept their pages, want %d", kept, size, want)
+		}
 	}
 }

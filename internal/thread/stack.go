@@ -28,6 +28,7 @@ const (
 // There are no guard pages: frames are checked against StackSize.
 type stackPool struct {
 	mu      sync.Mutex
+	warm    []stack // Free, but not given back to their chunks.
 	classes [maxStackShift + 1]struct {
 		roomy  []*stackChunk // Those with free stacks.
 		mapped uintptr       // How many stacks its chunks have in all.
@@ -76,11 +77,16 @@ func newStackChunk(class int, count uintptr) (*stackChunk, error) {
 	return chunk, nil
 }
 
-// get returns a zeroed stack.
+// get returns a stack of any content.
 func (p *stackPool) get(size uintptr) (stack, error) {
 	class := stackClass(size)
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if i := slices.IndexFunc(p.warm, func(s stack) bool { return s.chunk.class == class }); i >= 0 {
+		s := p.warm[i]
+		p.warm = slices.Delete(p.warm, i, i+1)
+		return s, nil
+	}
 	c := &p.classes[class]
 	if len(c.roomy) == 0 {
 		chunk, err := newStackChunk(class, max(c.mapped, 4))
@@ -100,7 +106,26 @@ func (p *stackPool) get(size uintptr) (stack, error) {
 	return stack{origin, chunk}, nil
 }
 
+// A few small stacks keep their pages, as giving one back and touching it again is a third of a short thread's cost.
+const (
+	maxWarmStacks = 4
+	maxWarmClass  = 20
+)
+
+func (p *stackPool) keepWarm(s stack) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if s.chunk.class > maxWarmClass || len(p.warm) == maxWarmStacks {
+		return false
+	}
+	p.warm = append(p.warm, s)
+	return true
+}
+
 func (p *stackPool) put(s stack) {
+	if p.keepWarm(s) {
+		return
+	}
 	chunk := s.chunk
 	region, origin := stackRegion(chunk.class)
 	pages.Discard(unsafe.Add(s.origin, -int(origin)), region)

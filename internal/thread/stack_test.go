@@ -1,10 +1,14 @@
 package thread
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestEmptyChunksOfStacksAreUnmapped(t *testing.T) {
 	const size = 1 << 20
 	var p stackPool
+	p.warm = slices.Repeat([]stack{{chunk: new(stackChunk)}}, maxWarmStacks) // These leave no room for others.
 	var stacks []stack
 	for range 500 {
 		s, err := p.get(size)
