@@ -26,8 +26,11 @@ type telltale struct {
 func TestRoutines(t *testing.T) {
 	const cipher, digest = "com.sun.crypto.provider.", "sun.security.provider."
 	programs := map[string][]telltale{
-		"Memory":  {{"java.util.Arrays::fill", "vpbroadcastw", 8}, {"java.util.Arrays::hashCode", "vpmulld", 8}, {"java.lang.Object::clone", "vmovdqu", 8}},
-		"Strings": {{"java.lang.String::indexOf", "vpcmpeqw", 8}, {"java.lang.StringUTF16::compress", "vpackuswb", 11}, {"*::join", "vmovdqu", 11}},
+		"Memory": {{"java.util.Arrays::fill", "vpbroadcastw", 8}, {"java.util.Arrays::hashCode", "vpmulld", 8}, {"java.lang.Object::clone", "vmovdqu", 8}},
+		"Strings": {
+			{"java.lang.String::indexOf", "vpcmpeqw", 8}, {"java.lang.StringUTF16::compress", "vpackuswb", 11},
+			{"*::join", "0x6666666666666667", 11},
+		},
 		"Numbers": {
 			{digest + "SHA::implCompress", "sha1rnds4", 8}, {digest + "SHA2::implCompress", "sha256rnds2", 8}, {digest + "SHA5::implCompress", "vpsrlq", 8},
 			{digest + "MD5::implCompress", "-0x28955b88", 8}, {"java.math.BigInteger::multiplyToLen", "mulx", 8}, {"*::decodeBlock", "vpmaddwd", 17},

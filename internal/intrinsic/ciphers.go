@@ -9,6 +9,10 @@ func cipherRows() []group {
 			{Method: "implEncryptBlock([BI[BI)V", ID: EncryptAES},
 			{Method: "implDecryptBlock([BI[BI)V", ID: DecryptAES},
 		}},
+		{cipherProvider + "ElectronicCodeBook", []Row{
+			{Method: "implECBEncrypt([BII[BI)I", ID: EncryptECB},
+			{Method: "implECBDecrypt([BII[BI)I", ID: DecryptECB},
+		}},
 		{cipherProvider + "CipherBlockChaining", []Row{
 			{Method: "implEncrypt([BII[BI)I", ID: EncryptCBC},
 			{Method: "implDecrypt([BII[BI)I", ID: DecryptCBC},

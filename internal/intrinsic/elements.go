@@ -51,7 +51,8 @@ func common[T element](a, b []T) int {
 	return n
 }
 
-// longWork is the size in bytes from which a computation leaves Java state, so that collections need not wait for it.
+// longWork is the number of bytes, or of products of words, from which a computation leaves Java state, so
+// that collections need not wait for it.
 const longWork = 256 << 10
 
 func work(t *object.Mutator, size int, compute func()) {

@@ -69,6 +69,7 @@ const (
 // sizes of elements, and which of several forms a method has, from the descriptor.
 const (
 	CallsLeaf ID = firstRoutine + iota // The routine only offers the call to the row's Leaf.
+	Returns                            // The routine only returns.
 
 	IdentityHash
 	Clone
@@ -92,6 +93,11 @@ const (
 	SetMemory
 	Fill
 	GetChars
+	PutChars
+	CharsToBytes
+	GetBoolean
+	PutBoolean
+	CompareAndExchange
 
 	EqualArrays
 	Mismatch
@@ -105,11 +111,13 @@ const (
 	StringIndex
 	IndexOfChar
 	IndexOfText
+	IndexOfLatin1
 	IndexOfChars
 	Inflate
 	Compress
 	EncodeASCII
 	EncodeLatin1
+	AppendChars
 	Join
 
 	EncodeBase64
@@ -119,6 +127,7 @@ const (
 	Adler32
 
 	FusedMultiplyAdd
+	Power
 	MultiplyWords
 	SquareWords
 	MultiplyAddWords
@@ -130,6 +139,8 @@ const (
 	DigestBlocks
 	EncryptAES
 	DecryptAES
+	EncryptECB
+	DecryptECB
 	EncryptCBC
 	DecryptCBC
 	CounterMode

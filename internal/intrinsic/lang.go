@@ -1,11 +1,17 @@
 package intrinsic
 
+import (
+	"gojava/internal/heap"
+	"gojava/internal/object"
+)
+
 func langRows() []group {
 	reflection := []Row{
 		{Method: "getCallerClass()Ljava/lang/Class;", ID: CallerClass},
 		{Method: "getClassAccessFlags(Ljava/lang/Class;)I", ID: AccessFlags},
 	}
 	reference := []Row{{Method: "refersTo0(Ljava/lang/Object;)Z", ID: RefersTo}, {Method: "clear0()V", ID: ClearReferent}}
+	materialize := Row{Method: "ensureMaterializedForStackWalk(Ljava/lang/Object;)V", ID: Returns}
 	return []group{
 		{"java/lang/Object", []Row{
 			{Method: "getClass()Ljava/lang/Class;", ID: GetClass},
@@ -29,7 +35,11 @@ func langRows() []group {
 		{"java/lang/Thread", []Row{
 			{Method: "currentThread()Ljava/lang/Thread;", ID: CurrentThread},
 			{Method: "currentCarrierThread()Ljava/lang/Thread;", ID: CurrentThread},
+			{Method: "isInterrupted(Z)Z", ID: CallsLeaf, Leaf: isSelfInterrupted},
+			{Method: "holdsLock(Ljava/lang/Object;)Z", ID: CallsLeaf, Leaf: holdsLock},
+			materialize,
 		}},
+		{"java/security/AccessController", []Row{materialize}},
 		{"java/lang/reflect/Array", []Row{
 			{Method: "getLength(Ljava/lang/Object;)I", ID: ArrayLength},
 			{Method: "newArray(Ljava/lang/Class;I)Ljava/lang/Object;", ID: NewArray},
@@ -64,4 +74,17 @@ func langRows() []group {
 			{Method: "rotateRight(JI)J", ID: RotateRight},
 		}},
 	}
+}
+
+func isSelfInterrupted(t *object.Mutator, a Args) (heap.Value, bool) {
+	thread, clears := a[0].Ref(), a[1].Bool()
+	if thread != t.Self {
+		return heap.Void, false
+	}
+	return heap.Bool(t.Interrupted(clears)), true
+}
+
+func holdsLock(t *object.Mutator, a Args) (heap.Value, bool) {
+	monitor := a[0].Ref()
+	return heap.Bool(monitor != heap.Null && t.HoldsLock(monitor)), monitor != heap.Null
 }

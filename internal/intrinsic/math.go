@@ -26,6 +26,8 @@ func mathRows(release jdk.Release) []group {
 	if !release.ReplacesWideAngles() {
 		sin, cos, tan = unreduced(sin, fpmath.Sin), unreduced(cos, fpmath.Cos), unreduced(tan, fpmath.Tan)
 	}
+	power := defining("pow(DD)D", dyadic(fpmath.NearestPow))
+	power.ID = Power
 	rows := []Row{
 		{Method: "floor(D)D", ID: Floor, Leaf: unary(math.Floor)},
 		{Method: "ceil(D)D", ID: Ceil, Leaf: unary(math.Ceil)},
@@ -41,7 +43,7 @@ func mathRows(release jdk.Release) []group {
 		defining("exp(D)D", unary(fpmath.NearestExp)),
 		defining("log(D)D", unary(fpmath.NearestLog)),
 		defining("log10(D)D", unary(fpmath.NearestLog10)),
-		defining("pow(DD)D", dyadic(fpmath.NearestPow)),
+		power,
 	}
 	if release.ReplacesTanh() {
 		rows = append(rows, defining("tanh(D)D", unary(fpmath.NearestTanh)))

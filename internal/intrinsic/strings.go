@@ -36,11 +36,15 @@ func stringRows() []group {
 		{"java/lang/StringUTF16", []Row{
 			{Method: "hashCode([B)I", ID: HashText, Leaf: hashOf[uint16](0)},
 			{Method: "indexOfChar([BIII)I", ID: IndexOfChar},
-			{Method: "indexOf([BI[BII)I", ID: IndexOfText},
+			{Method: "indexOfUnsafe([BI[BII)I", ID: IndexOfText},
+			{Method: "indexOfLatin1Unsafe([BI[BII)I", ID: IndexOfLatin1},
+			{Method: "toBytes([CII)[B", ID: CharsToBytes},
+			{Method: "putCharsSB([BI[CII)V", ID: PutChars},
 			{Method: "getChars([BII[CI)V", ID: GetChars, Leaf: getChars},
 			{Method: "compress([CI[BII)I", ID: Compress, Leaf: compress},
 			{Method: "compress([BI[BII)I", ID: Compress, Leaf: compress},
 		}},
+		{"java/lang/AbstractStringBuilder", []Row{{Method: "appendChars([CII)V", ID: AppendChars}}},
 		{"java/lang/StringCoding", []Row{
 			{Method: "hasNegatives([BII)Z", ID: CountPositives, Leaf: hasNegatives},
 			{Method: "countPositives([BII)I", ID: CountPositives, Leaf: countPositives},

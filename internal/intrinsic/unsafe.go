@@ -100,13 +100,15 @@ func unsafeRows(release jdk.Release) []group {
 	if weaklyOrdered {
 		oneWay = Fence
 	}
-	rows := append(make([]Row, 0, 64),
+	rows := append(make([]Row, 0, 80),
 		Row{Method: "fullFence()V", ID: Fence}, Row{Method: "loadFence()V", ID: oneWay}, Row{Method: "storeFence()V", ID: oneWay},
 		integer.row("getAndAddInt", GetAndAdd, integer.add), long.row("getAndAddLong", GetAndAdd, long.add))
 	rows = append(rows,
 		Row{Method: "allocateInstance(Ljava/lang/Class;)Ljava/lang/Object;", ID: NewInstance},
 		Row{Method: "copyMemory(Ljava/lang/Object;JLjava/lang/Object;JJ)V", ID: CopyMemory},
-		Row{Method: "setMemory(Ljava/lang/Object;JJB)V", ID: SetMemory})
+		Row{Method: "setMemory(Ljava/lang/Object;JJB)V", ID: SetMemory},
+		Row{Method: "getBoolean(Ljava/lang/Object;J)Z", ID: GetBoolean}, Row{Method: "getBooleanVolatile(Ljava/lang/Object;J)Z", ID: GetBoolean},
+		Row{Method: "putBoolean(Ljava/lang/Object;JZ)V", ID: PutBoolean}, Row{Method: "putBooleanVolatile(Ljava/lang/Object;JZ)V", ID: PutBoolean})
 	for _, u := range append(numbers, reference) {
 		rows = append(rows, u.row("get"+u.word, Get, u.get), u.row("get"+u.word+"Volatile", Get, u.getVolatile),
 			u.row("put"+u.word, Put, u.put), u.row("put"+u.word+"Volatile", PutVolatile, u.putVolatile))
@@ -125,7 +127,8 @@ func unsafeRows(release jdk.Release) []group {
 	rows = append(rows, Row{Method: "storeStoreFence()V", ID: oneWay})
 	for _, u := range atomics {
 		rows = append(rows, u.row("compareAndSet"+u.word, CompareAndSet, u.swap), u.row("weakCompareAndSet"+u.word, CompareAndSet, u.swap),
-			u.row("get"+u.word+"Acquire", Get, u.getVolatile), u.release("put"+u.word+"Release"))
+			u.row("get"+u.word+"Acquire", Get, u.getVolatile), u.release("put"+u.word+"Release"),
+			Row{Method: "compareAndExchange" + u.word + "(Ljava/lang/Object;J" + u.descriptor + u.descriptor + ")" + u.descriptor, ID: CompareAndExchange})
 	}
 	for _, u := range [...]unsafeType{char, short, integer, long} {
 		rows = append(rows, u.row("get"+u.word+"Unaligned", Get, None), u.row("put"+u.word+"Unaligned", Put, None))

@@ -1,6 +1,9 @@
+import java.io.RandomAccessFile;
 import java.lang.reflect.*;
 import java.nio.*;
+import java.nio.channels.FileChannel;
 import java.util.*;
+import java.util.concurrent.atomic.*;
 import sun.misc.Unsafe;
 
 /** Copies, fills, comparisons and hashes of arrays and of memory outside the heap, and natives that allocate. */
@@ -94,8 +97,22 @@ public class Memory extends Tally {
         unsafe.setMemory(address + i / 2, n / 2, (byte) n);
         unsafe.copyMemory(null, address + j / 2, bytes, base + i, n);
         unsafe.setMemory(bytes, base + j, n / 3, (byte) i);
+        unsafe.putBoolean(bytes, base + i / 2, n % 2 == 0);
+        unsafe.putBooleanVolatile(null, address + j / 2, n % 3 == 0);
+        note("Unsafe's booleans", () -> all(unsafe.getBoolean(bytes, base + j / 2), unsafe.getBooleanVolatile(null, address + j / 2)));
         note("Unsafe", () -> bytes);
         note("Unsafe refuses", () -> { unsafe.copyMemory(bytes, base, new Object[n], base, n % 2 == 0 ? 4 : -1); return null; });
+    }
+
+    static void exchanges() {
+        long first = random.nextLong(), expected = random.nextBoolean() ? first : first ^ 1L << random.nextInt(64);
+        exchange(new AtomicInteger((int) first), int.class, (int) expected, -1);
+        exchange(new AtomicLong(first), long.class, expected, ~first);
+        exchange(new AtomicReference<>("old"), Object.class, expected == first ? "old" : null, "new" + first);
+    }
+
+    static void exchange(Object atomic, Class<?> type, Object expected, Object replacement) {
+        note("compareAndExchange", () -> all(atomic.getClass().getMethod("compareAndExchange", type, type).invoke(atomic, expected, replacement), atomic.toString()));
     }
 
     static class Plain {
@@ -137,6 +154,23 @@ public class Memory extends Tally {
         note("barrier", () -> all(plain, checked));
     }
 
+    /** Reading a mapped file that has been cut short faults. HotSpot may throw some instructions later. */
+    static void truncated() throws Exception {
+        try (RandomAccessFile file = new RandomAccessFile("mapped", "rw")) {
+            ByteBuffer mapped = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, 8192);
+            file.setLength(0);
+            for (int length : new int[] {7, 20, 50, 5000}) {
+                try {
+                    mapped.duplicate().get(new byte[length]);
+                    Thread.sleep(1);
+                    System.out.println("read " + length);
+                } catch (InternalError e) {
+                    System.out.println("faulted at " + length);
+                }
+            }
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         Field field = Unsafe.class.getDeclaredField("theUnsafe");
         field.setAccessible(true);
@@ -146,9 +180,11 @@ public class Memory extends Tally {
             for (int k = 0; k < 4; k++) copies(i % 100 == 0 ? 20000 : 600);
             primitives(i % 100 == 0 ? 20000 : 400);
             unsafe(unsafe, address, 700);
+            exchanges();
             if (i % 10 == 0) objects(unsafe);
         }
         barrier();
+        if (!System.getProperty("java.version").matches("(1|11)\\..*")) truncated(); // Before JDK 14, java crashes.
         byte[] huge = new byte[5 << 20];
         Arrays.fill(huge, 1, huge.length, (byte) 3);
         System.arraycopy(huge, 0, huge, 2, huge.length - 2);

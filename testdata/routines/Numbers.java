@@ -56,6 +56,7 @@ public class Numbers extends Tally {
         BigInteger a = number(mostWords), b = number(100);
         note("multiply", () -> a.multiply(b));
         note("square", () -> all(a.multiply(a), b.pow(3)));
+        if (mostWords > 100) note("modPow", () -> a.modPow(number(3), b.setBit(0)));
         note("parse", () -> new BigInteger(b.toString()));
     }
 
@@ -66,6 +67,7 @@ public class Numbers extends Tally {
             if (m.getName().equals("fma") && m.getReturnType() == double.class) note("fma", () -> m.invoke(null, a, b, c));
             if (m.getName().equals("fma") && m.getReturnType() == float.class) note("fma of floats", () -> m.invoke(null, (float) a, (float) b, (float) c));
         }
+        note("pow", () -> all(Math.pow(a, 2), Math.pow(c, 2), Math.pow(a, 1)));
         note("StrictMath", () -> all(StrictMath.sin(a), StrictMath.cos(a), StrictMath.tan(a), StrictMath.asin(a), StrictMath.acos(a), StrictMath.atan(a),
             StrictMath.sinh(a), StrictMath.cosh(a), StrictMath.tanh(a), StrictMath.log(a), StrictMath.log10(a), StrictMath.log1p(a), StrictMath.expm1(a),
             StrictMath.atan2(a, b)));
@@ -74,7 +76,8 @@ public class Numbers extends Tally {
     public static void main(String[] args) throws Exception {
         long before = System.nanoTime();
         for (int i = 0; i < 1200 * ROUNDS; i++) {
-            byte[] data = bytes(length(i % 20 == 0 ? 20000 : 400));
+            byte[] data = bytes(length(i % 10 == 0 ? 20000 : 400));
+            if (i % 7 == 0) Arrays.fill(data, (byte) -1);
             checksums(data);
             digests(data);
             base64(data);

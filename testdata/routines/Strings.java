@@ -38,6 +38,7 @@ public class Strings extends Tally {
         note("getChars", () -> { s.getChars(from, to, chars, at); return chars; });
         note("from chars", () -> new String(s.toCharArray(), from, to - from));
         note("builder", () -> new StringBuilder(s).append('\u20ac').append(s).substring(from, to));
+        note("append chars", () -> new StringBuilder(at == 8 ? "\u20ac" : "<").append(s.toCharArray(), from, Math.min(to - from, 1 << 16)).append('>'));
         for (Charset charset : new Charset[] {StandardCharsets.UTF_8, StandardCharsets.ISO_8859_1, StandardCharsets.US_ASCII}) {
             byte[] bytes = s.getBytes(charset);
             note("getBytes", () -> bytes);
@@ -56,7 +57,8 @@ public class Strings extends Tally {
         long l = edges[Math.min(random.nextInt(16), edges.length - 1)];
         int i = (int) l;
         char c = (char) random.nextInt(270);
-        note("concatenation", () -> all("" + i, s + l, "<" + s + "|" + t + ">", i + "" + c + (i < 0) + (byte) i + "\u00e9", "\u20ac" + l));
+        note("concatenation", () -> all("" + i, s + l, "<" + s + "|" + t + ">", i + "" + c + (i < 0) + (byte) i + "\u00e9", "\u20ac" + l,
+            ("" + c + s).equals(new StringBuilder().append(c).append(s).toString())));
     }
 
     public static void main(String[] args) {

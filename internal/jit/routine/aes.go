@@ -112,6 +112,27 @@ func (b *builder) inBlocks(n int32, step func(n int32)) {
 	b.consume(n*blockSize, inputSize, []x.Reg{input, output}, func() { step(n) })
 }
 
+// codeBook is the ECB mode.
+func (b *builder) codeBook(d direction) {
+	b.modeArguments(d)
+	step := func(n int32) {
+		b.loadBlocks(n)
+		b.rounds(d, n)
+		for i := range n {
+			b.store(x.XMM, x.At(output, i*blockSize), v0+x.Reg(i))
+		}
+	}
+	b.inBlocks(atOnce, step)
+	b.inBlocks(1, step)
+	b.returnFrom(modeLength.home())
+}
+
+func (b *builder) loadBlocks(n int32) {
+	for i := range n {
+		b.load(x.XMM, v0+x.Reg(i), x.At(input, i*blockSize))
+	}
+}
+
 // The registers of cipher block chaining: the latest block of ciphertext, and where the object has it.
 const chained, chainedAt = v9, x.R8
 
@@ -143,9 +164,7 @@ func (b *builder) decryptCBC() {
 	b.notAhead(input, output, inputSize)
 	b.when(input, x.Equal, x.R(output), b.decline)
 	step := func(n int32) {
-		for i := range n {
-			b.load(x.XMM, v0+x.Reg(i), x.At(input, i*blockSize))
-		}
+		b.loadBlocks(n)
 		b.rounds(decryption(), n)
 		for i := range n {
 			b.xmm(x.PXOR, v8, v0+x.Reg(i), chained)

@@ -113,6 +113,28 @@ func (b *builder) getChars() {
 	b.copyBytes(from, to, size, inHeap, b.Ret)
 }
 
+// putChars copies to the bytes of a UTF-16 string builder.
+func (b *builder) putChars() {
+	const value, index, source, begin, end argument = 0, 1, 2, 3, 4
+	const from, to, size = x.SI, x.DI, x.BX
+	b.between(size, begin, end, x.W16)
+	b.slice(from, source, begin, x.W16, size)
+	b.slice(to, value, index, x.W16, size)
+	b.copyBytes(from, to, size, inHeap, b.Ret)
+}
+
+// charsToBytes returns the bytes of a new UTF-16 string.
+func (b *builder) charsToBytes() {
+	const source, index, length argument = 0, 1, 2
+	const from, to, size, result = x.SI, x.DI, x.BX, x.R8
+	b.count(size, length, x.W16)
+	b.slice(from, source, index, x.W16, size)
+	b.allocateArray(b.known.Bytes, size)
+	b.Move(result, x.R(x.AX))
+	b.Do(x.Lea, x.W64, to, within(result, abi.ArrayElements))
+	b.copyBytes(from, to, size, inHeap, func() { b.returnFrom(x.R(result)) })
+}
+
 // A reach says what memory some accesses may be to.
 type reach bool
 

@@ -15,7 +15,7 @@ func (b *builder) digestBlocks() {
 	b.need(x.HasSHA | x.HasAVX2 | x.HasBMI1 | x.HasBMI2)
 	b.unsigned(x.AX, last)
 	b.Do(x.Sub, x.W32, x.AX, first.home())
-	b.whenK(x.AX, x.AboveOrEqual, longDigest, b.interpreted())
+	b.whenK(x.AX, x.Below, longDigest, b.ownCode)
 }
 
 // The registers of a digest.

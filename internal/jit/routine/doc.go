@@ -5,7 +5,7 @@
 // frame, never throws and reaches no safepoint. So it first checks its arguments, and does only what
 // cannot fail. Anything else it declines, having changed nothing, and the call goes on down this list:
 //
-//  1. the row's Go function, if it has one, which is reached through a helper and may decline too;
+//  1. the row's Go function, which may decline too: a Leaf through a helper, a Body through the interpreter;
 //  2. the method's own code: the rest of the unit, or the interpreter for a native.
 //
 // Take Arrays.fill(a, from, to, 7). The routine fills the range if it is inside a. If it is longer than

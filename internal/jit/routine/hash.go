@@ -100,13 +100,6 @@ func (b *builder) hashVectors(vectors int32, load elementLoad) {
 			b.ymm(x.PADDD, sums, sums, sum)
 		}
 	}
-	b.Vex2(x.EXTRACTI128, x.YMM, sums, x.R(elements))
-	b.Imm8(1)
-	b.xmm(x.PADDD, sums, sums, elements)
-	for _, order := range [...]uint8{swapHalves, swapNeighbors} {
-		b.shuffle(x.XMM, elements, x.R(sums), order)
-		b.xmm(x.PADDD, sums, sums, elements)
-	}
-	b.Vex2(x.MOVDStore, x.XMM, sums, x.R(hashSoFar))
+	b.sumLanes(hashSoFar, sums)
 	b.Bind(skip)
 }

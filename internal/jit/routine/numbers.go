@@ -1,12 +1,13 @@
 package routine
 
 import (
+	"math"
+
 	"gojava/internal/classfile"
 	"gojava/internal/jit/abi"
 	x "gojava/internal/jit/amd64"
 )
 
-// fusedMultiplyAdd leaves it to the library to choose the bits of a NaN.
 func (b *builder) fusedMultiplyAdd() {
 	const factor, otherFactor, addend argument = 0, 1, 2
 	b.need(x.HasFMA)
@@ -17,8 +18,23 @@ func (b *builder) fusedMultiplyAdd() {
 	b.Move(v0, addend.home())
 	b.Move(v1, factor.home())
 	b.Vex(op, x.XMM, v0, v1, otherFactor.home())
+	b.returnNumber(compare)
+}
+
+// power does only squares, where one multiplication gives the nearest result.
+func (b *builder) power() {
+	const base, exponent argument = 0, 1
+	b.Const(x.AX, int64(math.Float64bits(2)))
+	b.when(x.AX, x.NotEqual, exponent.home(), b.decline)
+	b.Move(v0, base.home())
+	b.Do(x.MulF, x.W32, v0, x.R(v0))
+	b.returnNumber(x.CompareF)
+}
+
+// returnNumber returns v0, but leaves it to the library to choose the bits of a NaN.
+func (b *builder) returnNumber(compare x.Op) {
 	b.Do(compare, x.W32, v0, x.R(v0))
-	b.JumpIf(x.Parity, b.decline)
+	b.JumpIf(x.Parity, b.ownCode)
 	b.Move(x.AX, x.R(v0))
 	b.Ret()
 }
@@ -90,8 +106,12 @@ func (b *builder) multiplyAddWords() {
 	b.returnFrom(x.R(carry))
 }
 
+// multiplyWords makes the rows few and long.
 func (b *builder) multiplyWords() {
 	const first, firstLength, second, secondLength, result argument = 0, 1, 2, 3, 4
+	b.unsigned(x.AX, firstLength)
+	b.Do(x.Cmp, x.W32, x.AX, secondLength.home())
+	b.JumpIf(x.Above, b.aside(func() { b.multiply(second, secondLength, first, firstLength, result) }))
 	b.multiply(first, firstLength, second, secondLength, result)
 }
 

@@ -35,8 +35,12 @@ func Emit(target Target, code *class.Code, row *intrinsic.Row) bool {
 	b.decline, b.ownCode = b.NewLabel(), b.NewLabel()
 	emitterOf(row.ID)(b)
 	b.Bind(b.decline)
-	if row.Leaf != nil {
+	switch {
+	case row.Leaf != nil:
 		b.callLeaf(row)
+	case row.Body != nil:
+		b.loadCode()
+		b.Unary(x.JumpVia, x.W32, x.InContext(abi.StubInterpret))
 	}
 	b.Bind(b.ownCode)
 	b.loadCode()
@@ -58,13 +62,14 @@ type builder struct {
 	parameters []string // The descriptors of the arguments, the receiver's included.
 
 	decline x.Label
-	ownCode x.Label // Declines a call that the row's Leaf would decline too.
+	ownCode x.Label // Declines a call that is not for the row's Go function either.
 	unfit   bool    // The processor or the library lacks something, so the code is to be dropped.
 }
 
 func emitterOf(id intrinsic.ID) func(*builder) {
 	return map[intrinsic.ID]func(*builder){
 		intrinsic.CallsLeaf: func(*builder) {},
+		intrinsic.Returns:   (*builder).Ret,
 
 		intrinsic.IdentityHash:     (*builder).identityHash,
 		intrinsic.Clone:            (*builder).clone,
@@ -83,11 +88,17 @@ func emitterOf(id intrinsic.ID) func(*builder) {
 		intrinsic.Modifiers:        (*builder).modifiers,
 		intrinsic.AccessFlags:      (*builder).accessFlags,
 
-		intrinsic.ArrayCopy:  (*builder).arraycopy,
-		intrinsic.CopyMemory: (*builder).copyMemory,
-		intrinsic.SetMemory:  (*builder).setMemory,
-		intrinsic.Fill:       (*builder).fill,
-		intrinsic.GetChars:   (*builder).getChars,
+		intrinsic.ArrayCopy:    (*builder).arraycopy,
+		intrinsic.CopyMemory:   (*builder).copyMemory,
+		intrinsic.SetMemory:    (*builder).setMemory,
+		intrinsic.Fill:         (*builder).fill,
+		intrinsic.GetChars:     (*builder).getChars,
+		intrinsic.PutChars:     (*builder).putChars,
+		intrinsic.CharsToBytes: (*builder).charsToBytes,
+
+		intrinsic.GetBoolean:         (*builder).getBoolean,
+		intrinsic.PutBoolean:         (*builder).putBoolean,
+		intrinsic.CompareAndExchange: (*builder).compareAndExchange,
 
 		intrinsic.EqualArrays:    (*builder).equalArrays,
 		intrinsic.Mismatch:       (*builder).mismatch,
@@ -101,11 +112,13 @@ func emitterOf(id intrinsic.ID) func(*builder) {
 		intrinsic.StringIndex:    (*builder).stringIndex,
 		intrinsic.IndexOfChar:    (*builder).indexOfChar,
 		intrinsic.IndexOfText:    (*builder).indexOfText,
+		intrinsic.IndexOfLatin1:  (*builder).indexOfLatin1,
 		intrinsic.IndexOfChars:   (*builder).indexOfChars,
 		intrinsic.Inflate:        (*builder).inflate,
 		intrinsic.Compress:       (*builder).compress,
 		intrinsic.EncodeASCII:    (*builder).encodeASCII,
 		intrinsic.EncodeLatin1:   (*builder).encodeLatin1,
+		intrinsic.AppendChars:    (*builder).appendChars,
 		intrinsic.Join:           (*builder).join,
 
 		intrinsic.EncodeBase64: (*builder).encodeBase64,
@@ -115,6 +128,7 @@ func emitterOf(id intrinsic.ID) func(*builder) {
 		intrinsic.Adler32:      (*builder).adler32,
 
 		intrinsic.FusedMultiplyAdd: (*builder).fusedMultiplyAdd,
+		intrinsic.Power:            (*builder).power,
 		intrinsic.MultiplyWords:    (*builder).multiplyWords,
 		intrinsic.SquareWords:      (*builder).squareWords,
 		intrinsic.MultiplyAddWords: (*builder).multiplyAddWords,
@@ -126,6 +140,8 @@ func emitterOf(id intrinsic.ID) func(*builder) {
 		intrinsic.DigestBlocks: (*builder).digestBlocks,
 		intrinsic.EncryptAES:   func(b *builder) { b.aesBlock(encryption()) },
 		intrinsic.DecryptAES:   func(b *builder) { b.aesBlock(decryption()) },
+		intrinsic.EncryptECB:   func(b *builder) { b.codeBook(encryption()) },
+		intrinsic.DecryptECB:   func(b *builder) { b.codeBook(decryption()) },
 		intrinsic.EncryptCBC:   (*builder).encryptCBC,
 		intrinsic.DecryptCBC:   (*builder).decryptCBC,
 		intrinsic.CounterMode:  (*builder).counterMode,
@@ -150,16 +166,8 @@ func (b *builder) callLeaf(row *intrinsic.Row) {
 	b.Ret()
 }
 
-// interpreted returns a label that has the interpreter make the call, and so offer it to the row's Body.
-func (b *builder) interpreted() x.Label {
-	return b.aside(func() {
-		b.loadCode()
-		b.Unary(x.JumpVia, x.W32, x.InContext(abi.StubInterpret))
-	})
-}
-
 // longest is the most bytes that a routine takes on, as the world cannot stop meanwhile. The slowest
-// needs about 4 ms for them.
+// needs about 5 ms for them.
 const longest = 4 << 20
 
 // charge counts the work on some bytes against the budget, so that a loop of long calls polls soon. It destroys DX.

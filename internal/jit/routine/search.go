@@ -61,6 +61,25 @@ func (b *builder) indexOfText() {
 	b.findText(from, w)
 }
 
+// indexOfLatin1 searches the bytes of a UTF-16 string for those of a short Latin-1 string, which it first widens.
+func (b *builder) indexOfLatin1() {
+	const value, length, wanted, wantedLength, from argument = 0, 1, 2, 3, 4
+	const longestWanted = 1024
+	b.between(oneSize, from, length, x.W16)
+	b.slice(one, value, from, x.W16, oneSize)
+	b.unsigned(otherSize, wantedLength)
+	b.whenK(otherSize, x.Above, longestWanted, b.decline)
+	b.slice(other, wanted, none, x.W8, otherSize)
+	b.Move(x.CX, x.R(otherSize))
+	b.consume(1, x.CX, nil, func() {
+		b.widen(x.AX, plus(other, x.CX, -1), x.W8)
+		b.Put(x.W16, x.Indexed(x.FrameReg, x.CX, 1, scratchStart-2), x.AX)
+	})
+	b.Do(x.Lea, x.W64, other, scratch(0))
+	b.scale(otherSize, x.W16)
+	b.findText(from, x.W16)
+}
+
 // indexOfChars is JDK 8's search, in a range of one array for a range of another.
 func (b *builder) indexOfChars() {
 	const value, offset, length, wanted, wantedOffset, wantedLength, from argument = 0, 1, 2, 3, 4, 5, 6

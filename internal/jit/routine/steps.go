@@ -163,6 +163,18 @@ func (b *builder) shuffle(l x.Length, to x.Reg, from x.Operand, order uint8) {
 	b.Imm8(order)
 }
 
+// sumLanes adds up the eight ints of a vector. It destroys that, and v1.
+func (b *builder) sumLanes(to, vector x.Reg) {
+	b.Vex2(x.EXTRACTI128, x.YMM, vector, x.R(v1))
+	b.Imm8(1)
+	b.xmm(x.PADDD, vector, vector, v1)
+	for _, order := range [...]uint8{swapHalves, swapNeighbors} {
+		b.shuffle(x.XMM, v1, x.R(vector), order)
+		b.xmm(x.PADDD, vector, vector, v1)
+	}
+	b.Vex2(x.MOVDStore, x.XMM, vector, x.R(to))
+}
+
 // rotateRight emits to = from, rotated.
 func (b *builder) rotateRight(to x.Reg, from x.Operand, by uint8) {
 	b.Vex2(x.RORX|x.Wide, x.XMM, to, from)
