@@ -9,6 +9,8 @@ import java.util.concurrent.locks.LockSupport;
 public class ManyWaiting {
     static final int THREADS = 2500;
     static final Object MONITOR = new Object();
+    /** Before JDK 24, java has too few carriers for this many threads that hold or want a monitor. */
+    static final boolean UNMOUNTS_AT_MONITORS = Runtime.version().feature() >= 24;
     static volatile boolean released;
 
     interface Pause { void run() throws Exception; }
@@ -34,6 +36,7 @@ public class ManyWaiting {
     }
 
     static long relay(int depth, int id, Pause pause) throws Exception {
+        if (!UNMOUNTS_AT_MONITORS) return descend(depth, id, pause);
         Object own = new Object();
         synchronized (own) {
             long result = descend(depth, id, pause);
@@ -98,8 +101,7 @@ public class ManyWaiting {
         run("park", Thread.State.WAITING, () -> { while (!released) LockSupport.park(); }, other, nothing);
         run("sleep", Thread.State.TIMED_WAITING, () -> Thread.sleep(Long.MAX_VALUE), other);
 
-        // Before JDK 24, java has too few carriers for this many threads at a monitor.
-        if (Runtime.version().feature() >= 24) {
+        if (UNMOUNTS_AT_MONITORS) {
             Pause notifyAll = () -> { synchronized (MONITOR) { MONITOR.notifyAll(); } };
             run("enter", Thread.State.BLOCKED, () -> { synchronized (MONITOR) { MONITOR.notify(); } }, MONITOR, nothing);
             run("wait", Thread.State.WAITING, () -> waitTwiceLocked(0), other, notifyAll);
