@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"math"
 	"math/bits"
 	"sync/atomic"
 	"unsafe"
@@ -23,18 +24,27 @@ func (b bitmap) claim(r Ref) bool {
 	return atomic.OrUint64(b.word(r), bit)&bit == 0
 }
 
-// filter copies the references whose bits are as wanted to the start of room, and returns that part.
-// It reads each reference once, as the program may be changing them.
+// filter removes the references whose bits are not as wanted, 0 or 1. A bit stands for 1<<shift units.
+// The loop that reads the bits neither branches on them nor stores, so that its cache misses overlap.
 //
 //go:norace
 //go:nocheckptr
-func (b bitmap) filter(room, refs []Ref, wanted uint64) []Ref {
-	to, n := unsafe.Pointer(unsafe.SliceData(room[:len(refs)])), uint64(0)
-	for _, ref := range refs {
-		*(*Ref)(unsafe.Add(to, n*RefSize)) = ref
-		n += ^(*b.word(ref)>>(ref&63) ^ wanted) & 1
+func (b bitmap) filter(refs []Ref, shift uint, wanted uint64) []Ref {
+	kept := 0
+	for rest := refs; len(rest) > 0; {
+		group := rest[:min(len(rest), 64)]
+		rest = rest[len(group):]
+		var set uint64
+		for i := len(group) - 1; i >= 0; i-- {
+			index := group[i] >> (shift & 31)
+			set += set + *b.word(index)>>(index&63)&1
+		}
+		for keep := (set ^ (wanted - 1)) & (math.MaxUint64 >> (64 - len(group))); keep != 0; keep &= keep - 1 {
+			refs[kept] = group[bits.TrailingZeros64(keep)]
+			kept++
+		}
 	}
-	return room[:n]
+	return refs[:kept]
 }
 
 // discard clears a range whose ends are multiples of 64, and gives its memory back.

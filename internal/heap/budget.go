@@ -12,7 +12,7 @@ const (
 	workWeight = 256       // Bytes per unit of work, which keeps them to about a twentieth of the time.
 	roomyYoung = 16 << 20  // What it may grow to for that, or half of the live data if that is more.
 	maxYoung   = 128 << 20 // Bounds the pause if suddenly everything survives.
-	pauseWork  = 2 << 20   // It shrinks to keep the work of one pause below this.
+	pauseWork  = 1 << 20   // It shrinks to keep the work of one pause below this.
 
 	footprintSlack = 4 << 20 // For the open blocks of all size classes.
 )
@@ -33,9 +33,8 @@ type budget struct {
 	cycleAt      int64 // The same for a concurrent cycle, which must start before the heap is full.
 	settled      int64 // The bytes that the last full collection left.
 
-	// Limits on the memory that the heap keeps. Below roomy it grows rather than fill short holes.
-	// At footprint it gives back free pages, and then mixes size classes.
-	roomy, footprint int64
+	// The limit on the memory that the heap keeps. There it gives back free pages, and then mixes size classes.
+	footprint int64
 
 	// Live data beyond ceiling is an OutOfMemoryError. The reserve above it keeps a nearly full
 	// heap from collecting all the time, and each error opens half of what is left of it, so that
@@ -97,7 +96,12 @@ func (b *budget) plan(live int64, r request, roots int) {
 	}
 	b.allow(need)
 	b.footprint = min(2*max(b.fullAt+b.young, b.limit.Load())+8*footprintSlack, b.maxFootprint())
-	b.roomy = min(b.limit.Load()+max(b.young/2, live/4), b.footprint-blockSize)
+}
+
+// roomy returns the footprint up to which the heap grows rather than fill short holes.
+func (b *budget) roomy() int64 {
+	limit := b.limit.Load()
+	return min(limit+max(b.young/2, (limit-b.young)/4), b.max-b.max/8, b.footprint-blockSize)
 }
 
 func (b *budget) allow(need int64) {

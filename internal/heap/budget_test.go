@@ -11,7 +11,7 @@ func TestTheYoungBudgetFollowsTheWork(t *testing.T) {
 	}{
 		{"it stays small if little survives", 0, 1000 * mb, 10_000, minYoung},
 		{"it grows a little in a small heap", 0, 4 * mb, 100, roomyYoung},
-		{"it grows more in a large one", 0, 1000 * mb, 100, maxYoung},
+		{"it grows more in a large one", 0, 1000 * mb, 200, maxYoung},
 		{"but not to where pauses are long", 0, 1000 * mb, 20, 20 * pauseWork},
 		{"-Xms raises it", 200 * mb, 0, 10_000, 50 * mb},
 		{"but not to where pauses are long either", 2000 * mb, 0, 20, 20 * pauseWork},

@@ -59,7 +59,7 @@ func (h *Heap) gatherCards() {
 }
 
 // maxWholeUnits is the size of the largest array that is scanned whole for one dirty card.
-const maxWholeUnits = 2 * cardUnits
+const maxWholeUnits = 128
 
 func (h *Heap) gatherBlock(id blockID) {
 	b, start, end := h.small.blocks[id], id.start(), id.end()
@@ -83,21 +83,23 @@ func (h *Heap) gatherBlock(id blockID) {
 			continue
 		}
 		for at := first; at < to; at = at&^63 + 64 {
-			h.gatherObjects(at&^63, *h.marks.word(at)>>(at&63)<<(at&63))
+			start := at &^ 63
+			inRange := ^uint64(0) << (at - start) &^ (^uint64(0) << (to - start))
+			h.gatherObjects(start, *h.marks.word(at)&inRange)
 		}
 	}
 }
 
-// gatherObjects has some old objects of a card scanned again. So does a concurrent cycle with those
+// gatherObjects has some old objects scanned again. So does a concurrent cycle with those
 // that it has reached already.
 func (h *Heap) gatherObjects(start Ref, objects uint64) {
 	if objects == 0 {
 		return
 	}
-	h.marking.cards = append(h.marking.cards, dirtyCard{start, objects})
+	h.marking.rescans = append(h.marking.rescans, markWord{start, objects})
 	if c := &h.cycle; c.active {
 		if objects &= *c.marks.word(start); objects != 0 {
-			c.cards = append(c.cards, dirtyCard{start, objects})
+			c.rescans = append(c.rescans, markWord{start, objects})
 		}
 	}
 }

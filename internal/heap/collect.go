@@ -1,6 +1,9 @@
 package heap
 
-import "time"
+import (
+	"time"
+	"unsafe"
+)
 
 // A Cause is the reason for a collection, worded as -verbose:gc shows it.
 type Cause string
@@ -95,13 +98,14 @@ func (h *Heap) collect(r request) {
 		h.clearMarks()
 	} else {
 		h.gatherCards()
+		g.youngBlocks = h.findYoungBlocks()
 	}
 	roots := g.own.markRoots(r.full)
 	g.drain(unlimited)
 	h.reclaim(g, r)
 	g.end()
 	if !r.full {
-		h.budget.adaptYoung(g.work + int64(len(h.small.blocks)+len(h.large.objects))/4)
+		h.budget.adaptYoung(g.work + int64(len(h.small.blocks)+len(h.large.objects))/2)
 	}
 
 	switch {
@@ -138,6 +142,30 @@ func (h *Heap) reclaim(g *marking, r request) {
 	}
 	h.sweepBlocks(r.full, r.cause == LastResort)
 	h.sweepLarge()
+}
+
+// cachedMarks is how much of the heap has marks that are likely to be in the processor's cache.
+const cachedMarks = 16 << 20
+
+// findYoungBlocks returns a summary of where young objects are, if that is quicker to ask than the marks.
+func (h *Heap) findYoungBlocks() bitmap {
+	if h.small.live < cachedMarks && h.stress.collections%2 == 0 { // The stress setting tries both ways.
+		return bitmap{}
+	}
+	if h.youngBlocks == nil {
+		h.youngBlocks = make([]uint64, maxRegion/blockSize/64)
+	}
+	clear(h.youngBlocks)
+	young := bitmap{unsafe.Pointer(&h.youngBlocks[0])}
+	for _, id := range h.small.young {
+		young.set(Ref(id))
+	}
+	for _, e := range h.large.objects {
+		if ref := e.low.start(); !h.marks.has(ref) {
+			young.set(ref >> blockShift)
+		}
+	}
+	return young
 }
 
 // clearMarks makes every object young, for a full collection.

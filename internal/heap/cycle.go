@@ -40,7 +40,7 @@ const (
 	// minCycleBytes of old objects take about as long to mark as a long minor collection.
 	minCycleBytes = 64 << 20
 	// maxCycleWork bounds what a cycle adds to the pause of a minor collection, until the deadline.
-	maxCycleWork = pauseWork
+	maxCycleWork = 2 * pauseWork
 )
 
 // prefersCycle reports whether the next full marking should run beside the program.

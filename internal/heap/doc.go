@@ -21,7 +21,7 @@
 // free, and the allocator finds it in the bitmap.
 //
 // A minor collection would miss a young object that only an old one refers to. So the write barrier,
-// after each store of a reference, dirties the card for those 512 bytes, and the old objects on dirty
+// after each store of a reference, dirties the card for those 128 bytes, and the old objects on dirty
 // cards count as roots (cards.go).
 //
 // # An example

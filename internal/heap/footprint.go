@@ -66,7 +66,7 @@ func (h *Heap) makeRoom(need int64) bool {
 		h.trimLarge(max(h.large.spare()/2-excess(), 0))
 	}
 	for ; excess() > 0 && int(s.hollowed) < len(s.blocks); s.hollowed++ {
-		if b := s.blocks[s.hollowed]; b.class != 0 && !b.young && b.live <= blockUnits-pageUnits {
+		if b := s.blocks[s.hollowed]; b.class != 0 && !b.young && !b.hollow && b.live <= blockUnits-pageUnits {
 			h.hollow(s.hollowed)
 		}
 	}
@@ -76,14 +76,21 @@ func (h *Heap) makeRoom(need int64) bool {
 // hollow gives back the free pages of a block that no thread allocates from.
 func (h *Heap) hollow(id blockID) {
 	b := &h.small.blocks[id]
-	for rest := (Span{id.start(), id.end()}); rest.Next < rest.End; {
-		gap := h.residentGap(rest)
-		rest.Next = gap.End
+	b.hollow = true
+	for at := id.start(); at < id.end(); at += pageUnits {
+		if b.absent.has(at) || h.marks.next(at, at+pageUnits) < at+pageUnits {
+			continue
+		}
+		gap := Span{at, h.marks.next(at, id.end())}
+		if before := h.marks.previous(id.start(), at); before < at {
+			gap.Next = max(at, h.cellEnd(before))
+		}
+		at = gap.End &^ (pageUnits - 1)
 		first, end := (gap.Next-id.start()+pageUnits-1)/pageUnits, (gap.End-id.start())/pageUnits
-		if first < end {
+		if free := allPages << first &^ (allPages << end); free&^b.absent != 0 {
 			h.useHugePages(false)
 			pages.Discard(h.Pointer(id.start()+first*pageUnits, 0), uintptr(end-first)*pageSize)
-			h.small.setAbsent(b, b.absent|allPages<<first&^(allPages<<end))
+			h.small.setAbsent(b, b.absent|free)
 		}
 	}
 }

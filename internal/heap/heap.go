@@ -60,9 +60,10 @@ type Heap struct {
 	stress stress
 	huge   bool // Whether the region may get huge pages.
 
-	marking  marking // Of the collections that stop the world throughout.
-	cycle    cycle
-	keptSoft bool // Whether clearing soft references might free something.
+	marking     marking // Of the collections that stop the world throughout.
+	cycle       cycle
+	youngBlocks []uint64 // For findYoungBlocks.
+	keptSoft    bool     // Whether clearing soft references might free something.
 	// The Final references that have been reported. JDK releases record that differently.
 	reported map[Ref]struct{}
 

@@ -21,9 +21,10 @@ const (
 //
 //	*(*byte)(base + CardTableOffset + slotByteOffsetFromBase>>CardShift) = CardDirty
 //
-// No safepoint may come between the store and its barrier.
+// No safepoint may come between the store and its barrier. Cards are small because young objects lie
+// among old ones, and a minor collection scans every old object on a dirty card.
 const (
-	CardShift       = 9
+	CardShift       = 7
 	CardDirty       = 1
 	CardTableOffset = -(maxRegion >> CardShift)
 )

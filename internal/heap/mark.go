@@ -34,40 +34,38 @@ func (m *marker) mark(ref Ref) {
 	if !m.marks.has(ref) {
 		m.ensureRoom()
 		m.stack[m.depth] = ref
-		m.markAll(m.stack[m.depth:][:1])
+		m.markAbove(1)
 	}
 }
 
-// markAll marks and pushes objects, for which the stack must have room. They may lie in that room
-// already. It goes over them in several short loops: the first, which has the cache misses, has no
-// branch to mispredict, so the misses overlap.
+// markAbove marks and pushes those of the n references just above the stack that the marking has yet to reach.
 //
 //go:norace
 //go:nocheckptr
-func (m *marker) markAll(refs []Ref) {
-	marks, room := m.marks, m.stack[m.depth:]
-	fresh := marks.filter(room, refs, 0)
+func (m *marker) markAbove(n int) {
+	marks, refs := m.marks, m.stack[m.depth:][:n]
+	if m.youngBlocks.start != nil {
+		refs = m.youngBlocks.filter(refs, blockShift, 1)
+	}
+	refs = marks.filter(refs, 0, 0)
 	if m.among.start != nil {
-		fresh = m.among.filter(room, fresh, 1)
+		refs = m.among.filter(refs, 0, 1)
 	}
-	n := 0
-	if m.shared {
-		for _, ref := range fresh {
-			if marks.claim(ref) {
-				room[n] = ref
-				n++
-			}
+	pushed, shared := 0, m.shared
+	for _, ref := range refs {
+		switch {
+		case marks.has(ref): // It was there twice.
+			continue
+		case !shared:
+			marks.set(ref)
+		case !marks.claim(ref):
+			continue
 		}
-	} else {
-		for _, ref := range fresh { // One may be there twice.
-			word := marks.word(ref)
-			room[n] = ref
-			n += int(^*word >> (ref & 63) & 1)
-			*word |= 1 << (ref & 63)
-		}
+		refs[pushed] = ref
+		pushed++
 	}
-	m.depth += uintptr(n)
-	m.marked += int64(n)
+	m.depth += uintptr(pushed)
+	m.marked += int64(pushed)
 }
 
 func (m *marker) ensureRoom() {
@@ -91,56 +89,64 @@ func (m *marker) markRoots(all bool) (roots int) {
 	return roots
 }
 
-type batchEntry struct {
-	ref Ref
-	id  ShapeID
-}
-
-// scanSome scans objects until the stack is empty or a quantum is done.
+// scanSome scans objects until the stack is empty or a quantum is done. One batch is on its way from
+// memory while the one before it is scanned.
 func (m *marker) scanSome() {
-	var batch [batchSize]batchEntry
-	for m.depth > 0 && m.work < quantum {
-		m.ensureRoom()
-		children, rest := m.popBatch(&batch)
-		m.markAll(children)
-		for _, object := range batch[:rest] {
-			m.scanRest(object.ref, m.heap.shapeOf(object.ref))
+	var first, second [batchSize]Ref
+	batch, next := m.popBatch(first[:]), second[:0]
+	for len(batch) > 0 {
+		next = next[:0]
+		if m.depth > 0 && m.work < quantum {
+			next = m.popBatch(next[:batchSize])
+			prefetch(m.heap.base, next)
 		}
+		m.ensureRoom()
+		children, rest := m.readNear(batch)
+		m.markAbove(children)
+		for _, ref := range rest {
+			m.scanRest(ref, m.heap.shapeOf(ref))
+		}
+		if len(next) == 0 && m.work < quantum {
+			next = m.popBatch(next[:batchSize])
+		}
+		batch, next = next, batch
 	}
 }
 
-// popBatch pops some objects, and copies their near fields to the room above the stack. It leaves the
-// objects that need more than that in batch, and returns their number. It makes no calls, so that its
-// state stays in registers, and is spared the checks of a race build, which have nothing to see here.
-//
-//go:norace
-//go:nocheckptr
-func (m *marker) popBatch(batch *[batchSize]batchEntry) (children []Ref, rest int) {
-	base, shapes := m.heap.base, m.heap.shapes.infos
+func (m *marker) popBatch(room []Ref) []Ref {
 	n := min(m.depth, batchSize)
 	m.depth -= n
 	m.work += int64(n)
-	for i, ref := range m.stack[m.depth:][:n] {
-		batch[i%batchSize] = batchEntry{ref, *(*ShapeID)(unsafe.Add(base, uintptr(ref)<<RefShift))}
-	}
-	room, count := unsafe.Pointer(&m.stack[m.depth]), 0
-	for _, object := range batch[:n] {
-		s := &shapes[object.id%MaxShapes]
-		fields := unsafe.Add(base, uintptr(object.ref)<<RefShift+HeaderSize)
+	return room[:copy(room, m.stack[m.depth:][:n])]
+}
+
+// readNear copies the near fields and owners of some objects to the room above the stack. It leaves the
+// objects that need more than that at the start of batch. It makes no calls, so that its state stays in
+// registers, and is spared the checks of a race build, which have nothing to see here.
+//
+//go:norace
+//go:nocheckptr
+func (m *marker) readNear(batch []Ref) (children int, rest []Ref) {
+	base, shapes := m.heap.base, m.heap.shapes.infos
+	room, count, left := unsafe.Pointer(&m.stack[m.depth]), 0, 0
+	for _, ref := range batch {
+		object := unsafe.Add(base, uintptr(ref)<<RefShift)
+		id := *(*ShapeID)(object)
+		s := &shapes[id%MaxShapes]
 		for near := s.near; near != 0; near &= near - 1 {
-			*(*Ref)(unsafe.Add(room, count*RefSize)) = *(*Ref)(unsafe.Add(fields, bits.TrailingZeros64(near)*RefSize))
+			*(*Ref)(unsafe.Add(room, count*RefSize)) = *(*Ref)(unsafe.Add(object, HeaderSize+bits.TrailingZeros64(near)*RefSize))
 			count++
 		}
 		if s.owner != Null {
 			*(*Ref)(unsafe.Add(room, count*RefSize)) = s.owner
 			count++
 		}
-		if s.flags&^isArray != 0 || object.id-1 >= MaxShapes-1 {
-			batch[rest%batchSize] = object
-			rest++
+		if s.flags&^isArray != 0 || id-1 >= MaxShapes-1 {
+			batch[left] = ref
+			left++
 		}
 	}
-	return unsafe.Slice((*Ref)(room), count), rest
+	return count, batch[:left]
 }
 
 func (m *marker) scanRest(ref Ref, s *shapeInfo) {
@@ -171,7 +177,8 @@ func (m *marker) scanSlots(slots []Ref) {
 	}
 	m.work += int64(len(slots) / elementsPerWork)
 	m.ensureRoom()
-	m.markAll(slots)
+	moveRefs(unsafe.Pointer(&m.stack[m.depth]), unsafe.Pointer(unsafe.SliceData(slots)), len(slots))
+	m.markAbove(len(slots))
 }
 
 // tail returns the references that follow the fields of an object with a tail.

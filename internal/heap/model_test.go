@@ -217,7 +217,7 @@ func TestRandomGraphs(t *testing.T) {
 			m.cycle.drain(1)
 		}
 	}
-	starve := func(m *model) { m.budget.footprint, m.budget.roomy = 0, 0 }
+	starve := func(m *model) { m.budget.footprint = 0 }
 	hadCycles := func(m *model) bool {
 		return slices.ContainsFunc(m.log, func(c Collection) bool { return c.Concurrent })
 	}

@@ -34,7 +34,13 @@ func (h *Heap) reserve(region uintptr) error {
 	const shapesSize = unsafe.Sizeof(*h.shapes.infos)
 	marksSize := region >> RefShift / 8
 	pagesSize := region / pageSize
-	tables := shapesSize + 2*marksSize + pagesSize + maxRegion>>CardShift
+	othersSize := shapesSize + 2*marksSize + (pagesSize+pageSize-1)&^(pageSize-1)
+	// The cards start at a fixed distance from the base. A small region needs so few that the other
+	// tables fit behind them.
+	tables, othersAt := uintptr(-CardTableOffset), region>>CardShift
+	if othersAt+othersSize > tables {
+		tables, othersAt = tables+othersSize, 0
+	}
 	size := tables + hugePage + region
 	p, err := pages.Reserve(size)
 	if err != nil {
@@ -49,13 +55,14 @@ func (h *Heap) reserve(region uintptr) error {
 	}
 	pages.AdviseHuge(p, size, false)
 
-	h.shapes.infos = (*[MaxShapes]shapeInfo)(p)
-	h.marks = bitmap{unsafe.Add(p, shapesSize)}
+	others := unsafe.Add(h.base, int(othersAt)-int(tables))
+	h.shapes.infos = (*[MaxShapes]shapeInfo)(others)
+	h.marks = bitmap{unsafe.Add(others, shapesSize)}
 	h.marks.set(Null) // Spares the marker a test.
-	h.cycle.marks = bitmap{unsafe.Add(p, shapesSize+marksSize)}
+	h.cycle.marks = bitmap{unsafe.Add(others, shapesSize+marksSize)}
 	h.small.blocks = make([]block, 1, 128)
 	// The last page is left out, so that the end of every object is a valid Ref.
-	h.large.init(pages.Bytes(unsafe.Add(p, shapesSize+2*marksSize), pagesSize-1))
+	h.large.init(pages.Bytes(unsafe.Add(others, shapesSize+2*marksSize), pagesSize-1))
 	h.useHugePages(true)
 	return nil
 }

@@ -6,8 +6,9 @@ import (
 )
 
 const (
-	blockSize  = 64 << 10
-	blockUnits = blockSize >> RefShift
+	blockShift = 13
+	blockUnits = 1 << blockShift
+	blockSize  = blockUnits << RefShift // 64 KiB.
 )
 
 // A blockID is the position of a block in the region. Block 0 holds nothing, and stands for none.
@@ -26,6 +27,7 @@ type block struct {
 	live   uint16  // Units in marked cells.
 	absent pageSet // The pages that are not in memory.
 	class  uint8   // Zero if the block is free, and mixedClass if its cells differ in size.
+	hollow bool    // Whether it has given back all the pages that it can.
 	young  bool    // Whether it is allocated from until the next collection.
 }
 
@@ -55,7 +57,7 @@ type grade int
 const (
 	nearlyFull grade = 0 // Whatever its holes, it has too few to be worth opening.
 	poorGrade  grade = 1
-	goodGrade  grade = 7 // Holes of a card.
+	goodGrade  grade = 7 // 512 bytes.
 	numGrades        = 15
 )
 
@@ -148,7 +150,7 @@ func (h *Heap) chooseBlock(class uint8) blockID {
 	if len(s.spare) > 0 {
 		return pop(&s.spare)
 	}
-	if h.canGrow() && h.footprint()-h.large.spare() < h.budget.roomy {
+	if h.canGrow() && h.footprint()-h.large.spare() < h.budget.roomy() {
 		return s.grow()
 	}
 	if id := s.takePartial(class, poorGrade); id != 0 {
@@ -231,7 +233,7 @@ func (h *Heap) sweepBlock(id blockID) {
 	b := &s.blocks[id]
 	live, holeUnits := h.survey(id)
 	s.live += (int64(live) - int64(b.live)) << RefShift
-	b.live = uint16(live)
+	b.live, b.hollow = uint16(live), false
 
 	open := s.classes[b.class].open
 	b.young = blockID(open.Next/blockUnits) == id

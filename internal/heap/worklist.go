@@ -9,32 +9,34 @@ import (
 // A marking is one search for the live objects, which any number of markers carry out. It keeps the
 // work that no marker has in hand, in three forms.
 type marking struct {
-	heap      *Heap
-	marks     bitmap // Where it records what it reaches.
-	among     bitmap // If there is one, objects without a bit in it are left out.
-	clearSoft bool
-	own       *marker // That of the thread which has stopped the world.
+	heap  *Heap
+	marks bitmap // Where it records what it reaches.
+	among bitmap // If there is one, objects without a bit in it are left out.
+	// If there is one, it has a bit for each block's worth of the region in which an object may be unmarked.
+	youngBlocks bitmap
+	clearSoft   bool
+	own         *marker // That of the thread which has stopped the world.
 
 	mu      sync.Mutex
-	packets [][]Ref     // Marked objects that are yet to be scanned.
-	cards   []dirtyCard // Marked objects that must be scanned again.
-	slots   [][]Ref     // Runs of references in the heap.
-	empty   [][]Ref     // Packets for reuse.
-	idle    []*marker   // For helpers to use.
+	packets [][]Ref    // Marked objects that are yet to be scanned.
+	rescans []markWord // Marked objects that must be scanned again.
+	slots   [][]Ref    // Runs of references in the heap.
+	empty   [][]Ref    // Packets for reuse.
+	idle    []*marker  // For helpers to use.
 
 	discovered
 	work   int64 // Objects scanned, some of them twice.
 	marked int64
 }
 
-// A dirtyCard is some of the objects that start on a card. A card has 64 units, and so one word of marks.
-type dirtyCard struct {
+// A markWord is some of the objects that start within 64 units, as bits in a word of marks.
+type markWord struct {
 	start   Ref
 	objects uint64
 }
 
 const (
-	cardsPerTake = maxPush / cardUnits
+	wordsPerTake = maxPush / 64
 
 	// What stays between markings, so that a minor collection makes no garbage for Go's collector.
 	keptPackets = 256
@@ -47,13 +49,14 @@ func (g *marking) begin(h *Heap, marks, among bitmap, clearSoft bool) {
 		g.own = &marker{marking: g}
 	}
 	g.heap, g.marks, g.among, g.clearSoft = h, marks, among, clearSoft
+	g.youngBlocks = bitmap{}
 	g.work, g.marked, g.keptSoft = 0, 0, false
 }
 
 // end drops any work that is left, and the memory that a large marking needed.
 func (g *marking) end() {
 	clear(g.packets[:cap(g.packets)])
-	g.packets, g.slots, g.cards = emptied(g.packets), emptied(g.slots), emptied(g.cards)
+	g.packets, g.slots, g.rescans = emptied(g.packets), emptied(g.slots), emptied(g.rescans)
 	g.weak, g.final, g.phantom = emptied(g.weak), emptied(g.final), emptied(g.phantom)
 	g.empty = slices.Delete(g.empty, min(len(g.empty), keptPackets), len(g.empty))
 }
@@ -65,11 +68,11 @@ func emptied[T any](list []T) []T {
 	return list[:0]
 }
 
-func (g *marking) hasWork() bool { return len(g.packets)+len(g.cards)+len(g.slots) > 0 }
+func (g *marking) hasWork() bool { return len(g.packets)+len(g.rescans)+len(g.slots) > 0 }
 
 // hasSurplus reports whether there is enough work for a second marker. A linked list never gives it.
 func (g *marking) hasSurplus() bool {
-	return len(g.packets) > 1 || len(g.cards) > 1 || len(g.slots) > 0 || len(g.packets) > 0 && len(g.packets[0]) >= minShared
+	return len(g.packets) > 1 || len(g.rescans) > 1 || len(g.slots) > 0 || len(g.packets) > 0 && len(g.packets[0]) >= minShared
 }
 
 // spill moves the oldest n entries of the stack to the worklist.
@@ -102,15 +105,15 @@ func (m *marker) takeWork() (slots []Ref) {
 			slots = slots[:maxPush]
 		}
 	default:
-		kept := max(len(m.cards)-cardsPerTake, 0)
+		kept := max(len(m.rescans)-wordsPerTake, 0)
 		depth := 0
-		for _, card := range m.cards[kept:] {
-			for objects := card.objects; objects != 0; objects &= objects - 1 {
-				m.stack[depth] = card.start + Ref(bits.TrailingZeros64(objects))
+		for _, word := range m.rescans[kept:] {
+			for objects := word.objects; objects != 0; objects &= objects - 1 {
+				m.stack[depth] = word.start + Ref(bits.TrailingZeros64(objects))
 				depth++
 			}
 		}
-		m.cards, m.depth = m.cards[:kept], uintptr(depth)
+		m.rescans, m.depth = m.rescans[:kept], uintptr(depth)
 	}
 	return slots
 }
