@@ -59,6 +59,8 @@ const (
 	ReverseBytes
 	RotateLeft
 	RotateRight
+	GetChar // Of a byte[] that holds UTF-16.
+	PutChar
 	CallerClass
 	IsCompileConstant // True for a constant, so that the library does not try to specialise a handle that is one.
 

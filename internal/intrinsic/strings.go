@@ -34,6 +34,8 @@ func stringRows() []group {
 			{Method: "inflate([BI[BII)V", ID: Inflate, Leaf: recode[byte, uint16](math.MaxUint8)},
 		}},
 		{"java/lang/StringUTF16", []Row{
+			{Method: "getChar([BI)C", ID: GetChar},
+			{Method: "putChar([BII)V", ID: PutChar},
 			{Method: "hashCode([B)I", ID: HashText, Leaf: hashOf[uint16](0)},
 			{Method: "indexOfChar([BIII)I", ID: IndexOfChar},
 			{Method: "indexOfUnsafe([BI[BII)I", ID: IndexOfText},

@@ -285,6 +285,12 @@ func (a *Assembler) Imm(op Op, w Width, o Operand, k int32) {
 	a.code = append32(a.code, k)[:len(a.code)+1<<size]
 }
 
+// TestBits sets the flags as And with a constant would.
+func (a *Assembler) TestBits(w Width, o Operand, k int32) {
+	a.Do(0xF7, w, 0, o)
+	a.code = append32(a.code, k)
+}
+
 // MulImm emits r = o * k.
 func (a *Assembler) MulImm(w Width, r Reg, o Operand, k int32) {
 	a.Do(0x69, w, r, o)

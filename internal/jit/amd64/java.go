@@ -26,13 +26,17 @@ func Widening(kind classfile.Kind) Op {
 
 // Barrier dirties the card of a reference just stored. It destroys the scratch register, which the slot may use.
 func (a *Assembler) Barrier(scratch Reg, slot Operand) {
-	if offset, ok := slot.From(HeapReg); ok {
+	shift := uint8(heap.CardShift)
+	if slot.base == HeapReg && slot.index != absent && slot.shift == heap.RefShift && slot.offset >= 0 { // A shorter instruction.
+		shift -= heap.RefShift
+		a.Do(Lea, W64, scratch, At(slot.index, slot.offset>>heap.RefShift))
+	} else if offset, ok := slot.From(HeapReg); ok {
 		a.Do(Lea, W64, scratch, offset)
 	} else {
 		a.Do(Lea, W64, scratch, slot)
 		a.Do(Sub, W64, scratch, R(HeapReg))
 	}
-	a.Shift(Shr, W64, scratch, heap.CardShift)
+	a.Shift(Shr, W64, scratch, shift)
 	a.Imm(Store, W8, Indexed(HeapReg, scratch, 0, abi.CardTable), heap.CardDirty)
 }
 

@@ -192,7 +192,14 @@ func (a *allocator) instruction(in *Instruction) {
 	}
 	if !isEarly {
 		a.held = c.Destroys
-		result = a.choose(in.Value, in.Operands...)
+		preferred := in.Operands
+		if len(preferred) == 2 && !in.Op.Commutes() && in.Type == in.Args[1].Type && in.Op < ssa.Shl {
+			preferred = preferred[:1]
+			if second := in.Operands[1]; second.Place == InRegister && second != in.Operands[0] { // It would be overwritten before it is read.
+				a.held |= 1 << second.Reg()
+			}
+		}
+		result = a.choose(in.Value, preferred...)
 	}
 	in.Result = register(result)
 	a.define(in.Value, result)

@@ -68,6 +68,10 @@ func (f *Func) simplifyIdentity(v *Value) *Value {
 	switch {
 	case a.IsConst() && b.IsConst(), b.Is(0) && x.Facts.NonNull, !MayBeSame(a, b):
 		return f.Bool(false)
+	case a.Op == Mirror && b.IsConst() && b.Class != nil:
+		v.Class = b.Class
+		v.Become(IsExact, a.Args[0].Current())
+		return f.simplifyTypeTest(v)
 	case (x.Facts.NonNull || y.Facts.NonNull) && x.Facts.Exact && y.Facts.Exact && x.Facts.Class != y.Facts.Class:
 		return f.Bool(false)
 	}

@@ -120,6 +120,9 @@ func (f *Func) Object(ref heap.Ref) *Value {
 	v := f.Const(Ref, int64(ref))
 	if ref != heap.Null && v.Facts.Class == nil {
 		v.Facts = Exactly(f.Classes.ClassOf(ref))
+		if v.Facts.Class == f.Classes.Known.Class {
+			v.Class = f.Classes.Mirrored(ref)
+		}
 		if v.Facts.Class.IsArray() {
 			v.Become(Const, f.Int(f.Classes.Heap.Length(ref)))
 		}
@@ -130,7 +133,7 @@ func (f *Func) Object(ref heap.Ref) *Value {
 // MirrorOf returns the constant for a class's mirror.
 func (f *Func) MirrorOf(c *class.Class) *Value {
 	v := f.Const(Ref, int64(c.Mirror))
-	v.Facts = Exactly(f.Classes.Known.Class)
+	v.Facts, v.Class = Exactly(f.Classes.Known.Class), c
 	return v
 }
 

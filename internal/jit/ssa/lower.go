@@ -19,6 +19,10 @@ type Lowered struct {
 	ChecksNull bool
 	// NoBarrier marks the store of a reference that cannot make an old object refer to a young one.
 	NoBarrier bool
+
+	// A processor may set these for itself.
+	Masked   bool // The Test is Eq, of the bits that the two arguments have in common, and zero.
+	Unsigned bool // The load of a byte gives 0 to 255.
 }
 
 // Lower makes the values what a processor has instructions for, after which no pass may move them. Pis go,
@@ -49,7 +53,7 @@ func (f *Func) takeCondition(v *Value) {
 	if test.IsConst() {
 		test = f.NewValue(Eq, Int, test, f.Int(1))
 	}
-	v.Test, v.Class, v.Aux = test.Op, test.Class, test.Aux
+	v.Test, v.Class, v.Aux, v.Met = test.Op, test.Class, test.Aux, test.Met
 	args := slices.Concat(test.Args, rest)
 	if test.Op == Below && args[1].Base().Op == Length {
 		v.InArray, args[1] = true, args[1].Base().Args[0]

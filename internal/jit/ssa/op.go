@@ -7,7 +7,7 @@ type Op uint8
 const (
 	Invalid Op = iota // A value that has been removed.
 
-	Const   // Aux has its bits. Those of an int are sign-extended.
+	Const   // Aux has its bits. Those of an int are sign-extended. A mirror has its Class.
 	Param   // What register Aux of the frame has on entry.
 	Phi     // One argument for each predecessor.
 	Pi      // x, as the Guard y has proved it to be. Without y the proof is the way into its block. See [Pinned].

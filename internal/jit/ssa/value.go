@@ -73,6 +73,7 @@ type Value struct {
 	Field *class.Field
 	Code  *class.Code
 	Cases *Cases
+	Met   *[3]*class.Class // Of IsInstance: the commonest classes that it has been given, if they are known.
 	State *State
 	Block *Block // Nil for Const and Virtual.
 

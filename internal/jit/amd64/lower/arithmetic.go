@@ -2,6 +2,7 @@ package lower
 
 import (
 	"math"
+	"math/bits"
 
 	"gojava/internal/jit/abi"
 	x "gojava/internal/jit/amd64"
@@ -120,6 +121,8 @@ func (e *emitter) binary() {
 		e.Do(x.Lea, w, to, x.At(e.reg(0), int32(k)))
 	case op == x.Add && isElsewhere(0) && isElsewhere(1):
 		e.Do(x.Lea, w, to, x.Indexed(e.reg(0), e.reg(1), 0, 0))
+	case isConstant && op == x.Mul && (k == 3 || k == 5 || k == 9) && e.in.Operands[0].Place == regalloc.InRegister:
+		e.Do(x.Lea, w, to, x.Indexed(e.reg(0), e.reg(0), uint8(bits.TrailingZeros64(uint64(k-1))), 0))
 	case isConstant && op == x.Mul:
 		source := x.R(to)
 		if leftIsConstant {

@@ -37,6 +37,7 @@ func (e *emitter) control() {
 	case ssa.Jump, ssa.Catch:
 		e.Jump(e.labelOf(b.Succs[0]))
 	case ssa.If:
+		e.ifTrue, e.ifFalse = e.labelOf(b.Succs[0]), e.labelOf(b.Succs[1])
 		e.branch(e.test(e.in.Test), e.destination(b.Succs[0]), e.destination(b.Succs[1]))
 	case ssa.Switch:
 		e.switchOn()
@@ -58,6 +59,11 @@ func (e *emitter) control() {
 func (e *emitter) guard() {
 	failure := e.failure()
 	e.mayFailAtRandom(failure)
+	if e.in.Negated {
+		e.ifTrue = failure
+	} else {
+		e.ifFalse = failure
+	}
 	cond := e.test(e.in.Test)
 	if !e.in.Negated {
 		cond = cond.Not()

@@ -44,6 +44,7 @@ func (m *Machine) VectorBytes() int { return 0 }
 
 // Compile returns the code for a function that has been through the passes.
 func (m *Machine) Compile(f *ssa.Func) (abi.Unit, error) {
+	combine(f)
 	allocation, err := regalloc.Allocate(f, m)
 	if err != nil {
 		return abi.Unit{}, err
@@ -76,6 +77,9 @@ type emitter struct {
 	next       *ssa.Block // In the code.
 	in         *regalloc.Instruction
 	marks      []mark
+
+	ifTrue, ifFalse x.Label    // Where the instruction goes for the outcomes of its test, if it knows.
+	array           *ssa.Value // That AX points to, or nil.
 }
 
 // A mark is a state before layout.
@@ -163,12 +167,38 @@ func (e *emitter) block(b *ssa.Block) {
 		e.moveWindow(x.Sub, before[len(before)-2].Exit.Window)
 	}
 	for i := range e.allocation.Blocks[b.Index] {
-		e.in = &e.allocation.Blocks[b.Index][i]
+		e.in, e.ifTrue, e.ifFalse = &e.allocation.Blocks[b.Index][i], 0, 0
+		keepsAX := keepsAX(e.in)
+		if i == 0 || !keepsAX {
+			e.array = nil
+		}
 		for _, m := range e.in.Moves {
 			e.move(m)
 		}
 		e.instruction()
+		if !keepsAX {
+			e.array = nil
+		}
 	}
+}
+
+// keepsAX reports whether an instruction is one of those, common between two accesses to an array, that need
+// AX for no other purpose.
+func keepsAX(in *regalloc.Instruction) bool {
+	if slices.ContainsFunc(in.Moves, func(m regalloc.Move) bool { return m.From.Place == regalloc.IsConstant }) {
+		return false
+	}
+	switch in.Op {
+	case ssa.Add, ssa.Mul, ssa.And, ssa.Or, ssa.Xor, ssa.Shl, ssa.Shr, ssa.Ushr, ssa.RotateLeft:
+		return !in.Args[0].IsConst()
+	case ssa.LoadField, ssa.LoadElement, ssa.Length, ssa.Narrow:
+		return true
+	case ssa.StoreField, ssa.StoreElement:
+		return in.NoBarrier
+	case ssa.Guard:
+		return in.Test >= ssa.Eq && in.Test <= ssa.IsExact && !in.Args[0].Type.IsFloating()
+	}
+	return false
 }
 
 func (e *emitter) instruction() {

@@ -53,7 +53,10 @@ func (e *emitter) element(shift uint8) x.Operand {
 	if k, ok := e.constant(0); ok {
 		return x.Indexed(x.HeapReg, e.reg(1), shift, int32(k)<<heap.RefShift+offset)
 	}
-	e.Do(x.Lea, x.W64, x.AX, within(e.reg(0), 0))
+	if e.array != e.in.Args[0] {
+		e.array = e.in.Args[0]
+		e.Do(x.Lea, x.W64, x.AX, within(e.reg(0), 0))
+	}
 	return x.Indexed(x.AX, e.reg(1), shift, offset)
 }
 
@@ -61,6 +64,8 @@ func (e *emitter) load(from x.Operand) {
 	op := x.Widening(e.in.Kind)
 	if e.in.Type.IsFloating() {
 		op = x.LoadSSE
+	} else if e.in.Unsigned {
+		op = x.ZeroExtend8
 	}
 	e.Do(op, widthOf(e.in.Type), e.result(), from)
 }

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"cmp"
+
 	"gojava/internal/class"
 	"gojava/internal/heap"
 	"gojava/internal/jit/abi"
@@ -30,7 +32,7 @@ func testConstraints(v *ssa.Value, test ssa.Op) (c regalloc.Constraints) {
 	return c
 }
 
-// test sets the flags, and returns what they say if a condition holds.
+// test sets the flags, and returns what they say if a condition holds. It may jump to ifTrue or ifFalse instead.
 func (e *emitter) test(op ssa.Op) x.Cond {
 	switch {
 	case op == ssa.IsExact:
@@ -59,6 +61,14 @@ func (e *emitter) compare(op ssa.Op) x.Cond {
 		right = e.inObject(1, abi.ArrayLength)
 	}
 	e.mayFault()
+	if e.in.Masked {
+		if k, ok := e.constant(1); ok {
+			e.TestBits(w, e.operand(0), int32(k))
+		} else {
+			e.Do(x.Test, w, e.reg(0), right)
+		}
+		return cond
+	}
 	if k, ok := e.constant(0); ok {
 		e.Imm(x.Cmp, w, right, int32(k))
 		return [...]x.Cond{ssa.Eq: x.Equal, ssa.Lt: x.Greater, ssa.Below: x.Above}[op]
@@ -100,13 +110,28 @@ func (e *emitter) classOf(object x.Reg) {
 
 func (e *emitter) isInstance(object x.Reg, target *class.Class) {
 	done := e.NewLabel()
-	switch e.in.Aux {
-	case 0:
-		e.Imm(x.Cmp, x.W32, x.R(object), 1)
-		e.JumpIf(x.Below, done)
-	case 1:
+	switch {
+	case e.in.Aux == 1:
 		e.Do(x.Test, x.W32, object, x.R(object))
-		e.JumpIf(x.Equal, done)
+		e.JumpIf(x.Equal, cmp.Or(e.ifTrue, done))
+	case e.in.Aux == 0:
+		e.Imm(x.Cmp, x.W32, x.R(object), 1)
+		e.JumpIf(x.Below, cmp.Or(e.ifFalse, done))
+	}
+	if met := e.in.Met; met != nil && !ssa.IsLeaf(target) {
+		for _, c := range met {
+			if c == nil {
+				break
+			}
+			to := e.ifFalse
+			if c.IsSubtypeOf(target) {
+				to = cmp.Or(e.ifTrue, done)
+			}
+			if to != 0 {
+				e.Imm(x.Cmp, x.W32, within(object, abi.ObjectShape), int32(c.ID))
+				e.JumpIf(x.Equal, to)
+			}
+		}
 	}
 	switch {
 	case ssa.IsLeaf(target):

@@ -59,6 +59,8 @@ func (b *builder) expand(m *class.Method, args []*ssa.Value) bool {
 		b.emit(ssa.Fence, ssa.Void)
 	case row.ID == intrinsic.Fence:
 		b.emit(ssa.Fence, ssa.Void).Aux = 1
+	case row.ID == intrinsic.GetChar, row.ID == intrinsic.PutChar:
+		result = b.accessChar(args...)
 	case row.ID == intrinsic.StringLength, row.ID == intrinsic.CharAt:
 		b.readString(args)
 		return true
@@ -71,7 +73,7 @@ func (b *builder) expand(m *class.Method, args []*ssa.Value) bool {
 	return true
 }
 
-// expandQuery returns the result of a method that changes nothing, or nil.
+// expandQuery returns the result of a method that changes no object, or nil.
 func (b *builder) expandQuery(id intrinsic.ID, args []*ssa.Value) *ssa.Value {
 	switch id {
 	case intrinsic.RotateRight:
@@ -84,8 +86,12 @@ func (b *builder) expandQuery(id intrinsic.ID, args []*ssa.Value) *ssa.Value {
 		return b.f.Bool(args[0].Base().IsConst())
 	case intrinsic.CallerClass:
 		return b.callerClass(args)
-	case intrinsic.IsInstance, intrinsic.IsAssignableFrom, intrinsic.IsArray, intrinsic.IsPrimitive, intrinsic.IsInterface:
-		if c := b.mirrored(args[0]); c != nil {
+	case intrinsic.IsInstance, intrinsic.IsAssignableFrom, intrinsic.IsArray, intrinsic.IsPrimitive, intrinsic.IsInterface,
+		intrinsic.ComponentType, intrinsic.Modifiers, intrinsic.NewArray, intrinsic.NewInstance:
+		if id == intrinsic.NewInstance {
+			args = args[1:] // Unsafe.
+		}
+		if c := mirrored(args[0]); c != nil {
 			return b.askClass(id, c, args)
 		}
 	}
@@ -93,9 +99,9 @@ func (b *builder) expandQuery(id intrinsic.ID, args []*ssa.Value) *ssa.Value {
 }
 
 // mirrored returns the class that a value is the constant mirror of, or nil.
-func (b *builder) mirrored(v *ssa.Value) *class.Class {
-	if v = v.Base(); v.IsConst() && v.Facts.Class == b.Classes.Known.Class {
-		return b.Classes.Mirrored(v.Object())
+func mirrored(v *ssa.Value) *class.Class {
+	if v = v.Base(); v.IsConst() {
+		return v.Class
 	}
 	return nil
 }
@@ -108,13 +114,30 @@ func (b *builder) askClass(id intrinsic.ID, c *class.Class, args []*ssa.Value) *
 		return b.f.Bool(c.IsPrimitive())
 	case intrinsic.IsInterface:
 		return b.f.Bool(c.IsInterface())
+	case intrinsic.Modifiers:
+		return b.f.Int(int32(c.Modifiers()))
+	case intrinsic.ComponentType:
+		if !c.IsArray() {
+			return b.f.Null()
+		}
+		return b.f.MirrorOf(c.Component)
+	case intrinsic.NewArray:
+		if array := c.Array.Load(); array != nil {
+			return b.newObject(ssa.NewArray, array, b.length(args[1]))
+		}
+		return nil
+	case intrinsic.NewInstance:
+		if !c.IsInitialized() || c.Flags.Has(classfile.Abstract|classfile.Interface) || c.Finalizable || c == b.Classes.Known.Class {
+			return nil
+		}
+		return b.newObject(ssa.New, c)
 	case intrinsic.IsInstance:
 		if c.IsPrimitive() {
 			return b.f.Bool(false)
 		}
 		return b.classTest(ssa.IsInstance, args[1], c, 0)
 	}
-	if other := b.mirrored(args[1]); other != nil {
+	if other := mirrored(args[1]); other != nil {
 		return b.f.Bool(other.IsSubtypeOf(c))
 	}
 	return nil
@@ -161,13 +184,23 @@ func (b *builder) readString(args []*ssa.Value) {
 			b.returnWith(b.emit(ssa.And, ssa.Int, charAt(length, classfile.Byte), b.f.Int(0xFF)))
 			return
 		}
-		// The array is of bytes, so an element of another kind would not be known to depend on stores to it.
-		index := b.emit(ssa.Convert, ssa.Long, b.inBounds(args[1], b.emit(ssa.Shr, ssa.Int, length, b.f.Int(1))))
-		offset := b.emit(ssa.Add, ssa.Long, b.emit(ssa.Shl, ssa.Long, index, b.f.Int(1)), b.f.Const(ssa.Long, heap.ElementsOffset))
-		char := b.emit(ssa.RawLoad, ssa.Int, value, offset)
-		char.Kind = classfile.Char
-		b.returnWith(char)
+		b.returnWith(b.accessChar(value, b.inBounds(args[1], b.emit(ssa.Shr, ssa.Int, length, b.f.Int(1)))))
 	})
+}
+
+// accessChar reads the char at an index of a byte[], or writes it if there is a third argument. The library has checked the index.
+// An element of another kind would not be known to depend on stores to the array.
+func (b *builder) accessChar(args ...*ssa.Value) *ssa.Value {
+	array := b.nonNull(args[0])
+	index := b.emit(ssa.Shl, ssa.Long, b.emit(ssa.Convert, ssa.Long, args[1]), b.f.Int(1))
+	offset := b.emit(ssa.Add, ssa.Long, index, b.f.Const(ssa.Long, heap.ElementsOffset))
+	if len(args) > 2 {
+		b.emit(ssa.RawStore, ssa.Void, b.learnFromHierarchy(array, ssa.Exactly(b.Classes.Known.Bytes)), offset, args[2]).Kind = classfile.Char
+		return nil
+	}
+	char := b.emit(ssa.RawLoad, ssa.Int, array, offset)
+	char.Kind = classfile.Char
+	return char
 }
 
 // box builds Integer.valueOf or Long.valueOf as one instruction, which escape analysis can remove.

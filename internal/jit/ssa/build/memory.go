@@ -191,13 +191,14 @@ func (b *builder) allocate() {
 	if b.in.Op == ir.Alloc {
 		b.result(b.newObject(ssa.New, c))
 	} else {
-		b.result(b.newObject(ssa.NewArray, c, b.length(b.in.B)))
+		b.result(b.newObject(ssa.NewArray, c, b.length(b.get(b.in.B))))
 	}
 }
 
-func (b *builder) length(r ir.Reg) *ssa.Value {
-	b.guard(b.emit(ssa.Lt, ssa.Int, b.get(r), b.f.Int(0)), false, frame.NoTrap)
-	return b.get(r)
+// length guards the length of a new array.
+func (b *builder) length(n *ssa.Value) *ssa.Value {
+	b.guard(b.emit(ssa.Lt, ssa.Int, n, b.f.Int(0)), false, frame.NoTrap)
+	return n
 }
 
 func (b *builder) newObject(op ssa.Op, c *class.Class, args ...*ssa.Value) *ssa.Value {
@@ -213,9 +214,9 @@ func (b *builder) allocateArrays() {
 	case r == nil || r.Err != nil || b.in.C > 2:
 		b.deoptimize(frame.Unresolved)
 	case b.in.C == 1:
-		b.result(b.newObject(ssa.NewArray, r.Class, b.length(b.in.B)))
+		b.result(b.newObject(ssa.NewArray, r.Class, b.length(b.get(b.in.B))))
 	default:
-		b.result(b.newObject(ssa.NewMultiArray, r.Class, b.length(b.in.B), b.length(b.in.B+1)))
+		b.result(b.newObject(ssa.NewMultiArray, r.Class, b.length(b.get(b.in.B)), b.length(b.get(b.in.B+1))))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"gojava/internal/frame"
 	"gojava/internal/heap"
 	"gojava/internal/ir"
+	"gojava/internal/jit/assume"
 	"gojava/internal/jit/ssa"
 )
 
@@ -53,6 +54,19 @@ func (b *builder) onlyClass() *class.Class {
 	return nil
 }
 
+// commonest returns the classes that are worth telling by their IDs in a type test.
+func (b *builder) commonest() *[3]*class.Class {
+	var met [3]*class.Class
+	shares, _ := b.shares()
+	for i, s := range shares[:min(len(shares), len(met))] {
+		if s.fraction >= leastShare {
+			assume.Loaded(b.assume, s.class)
+			met[i] = s.class
+		}
+	}
+	return &met
+}
+
 // guessClass guards what the profile says of the object that a type test is given, and returns the object.
 func (b *builder) guessClass(object *ssa.Value, target *class.Class) *ssa.Value {
 	shares, _ := b.shares()
@@ -82,6 +96,9 @@ func (b *builder) typeTest(target *class.Class) {
 	if !test.IsConst() && !object.Facts.Exact {
 		object = b.guessClass(object, target)
 		test = b.classTest(ssa.IsInstance, object, target, ifNull)
+	}
+	if test.Op == ssa.IsInstance && test.Met == nil {
+		test.Met = b.commonest()
 	}
 	if b.in.Op == ir.Cast {
 		b.checked(object, test, true, ssa.InstanceOf(target), frame.NoTrap)
