@@ -143,8 +143,8 @@ func (r *runner) serveCall(sp unsafe.Pointer, fp frame.Window, code *class.Code)
 		interpreter.Heed()
 		return interpreter.Interpret(false)
 	}
-	if c.isDue(code) || mayEnter {
-		return interpreter.Interpret(true)
+	if isDue := c.isDue(code); isDue || mayEnter {
+		return interpreter.Interpret(isDue || !hadRecord) // Or a routine that spends the budget and declines would be entered for ever.
 	}
 	if code.Compiled == c.Uncompiled() {
 		c.Called(code)
