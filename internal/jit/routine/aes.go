@@ -207,7 +207,8 @@ func (b *builder) counterMode() {
 		}
 	}
 
-	bytes, usedUp, done := b.Here(), b.NewLabel(), b.NewLabel()
+	usedUp, done := b.NewLabel(), b.NewLabel()
+	bytes := b.Here()
 	b.consume(1, inputSize, []x.Reg{input, output, used}, func() {
 		b.whenK(used, x.AboveOrEqual, blockSize, usedUp)
 		b.widen(x.AX, x.At(input, 0), x.W8)

@@ -150,7 +150,8 @@ func (b *builder) static(name, descriptor string) x.Operand {
 // address points to so many bytes at an object and offset as Unsafe takes them, in two arguments. It
 // declines an object unless that is an array of primitives which has them. It destroys AX, CX and DX.
 func (b *builder) address(pointer x.Reg, base argument, size x.Reg) {
-	offset, done := base+1, b.NewLabel()
+	offset := base + 1
+	done := b.NewLabel()
 	b.Move(pointer, offset.home())
 	b.unsigned(x.DX, base)
 	b.whenBits(x.DX, x.Equal, done)

@@ -13,9 +13,12 @@ func (b *builder) chaCha20() {
 	const rows, chaChaBlock, doubleRounds = 4, 64, 10
 	const spare, by16, by8 = v13, v14, v15
 	b.need(x.HasAVX2)
-	result, counter, l, sets := argument(1), x.At(input, 3*xmmSize), x.YMM, int32(3)
-	if len(b.parameters) == 3 {
-		result, counter, l, sets = 2, argument(1).home(), x.XMM, 1
+	result := argument(len(b.parameters) - 1)
+	counter := x.At(input, 3*xmmSize)
+	l, sets := x.YMM, int32(3)
+	if takesCounter := len(b.parameters) == 3; takesCounter {
+		counter = (initial + 1).home()
+		l, sets = x.XMM, 1
 	}
 	perSet := l.Bytes() / xmmSize
 	b.atLeast(input, initial.home(), 4*rows)

@@ -16,7 +16,8 @@ func (b *builder) arraycopy() {
 	b.classByID(fromClass)
 	b.Move(toClass, x.Indexed(x.CX, toClass, 3, 0))
 	b.whenAt(x.W8, x.At(fromClass, abi.ClassIsArray), x.Equal, 0, b.decline)
-	hasReferences, alike := x.At(fromClass, abi.ClassElementRefs), b.NewLabel()
+	hasReferences := x.At(fromClass, abi.ClassElementRefs)
+	alike := b.NewLabel()
 	b.when(fromClass, x.NotEqual, x.R(toClass), b.aside(func() {
 		b.whenAt(x.W8, hasReferences, x.Equal, 0, b.decline)
 		b.whenAt(x.W8, x.At(toClass, abi.ClassElementRefs), x.Equal, 0, b.decline)

@@ -33,6 +33,7 @@ func Emit(target Target, code *class.Code, row *intrinsic.Row) bool {
 		b.parameters = slices.Insert(b.parameters, 0, m.Class.Descriptor())
 	}
 	b.decline, b.ownCode = b.NewLabel(), b.NewLabel()
+	b.whenK(x.BudgetReg, x.Less, 0, b.aside(b.interpret)) // The runner polls, and calls again.
 	emitterOf(row.ID)(b)
 	b.Bind(b.decline)
 	switch {
@@ -40,7 +41,7 @@ func Emit(target Target, code *class.Code, row *intrinsic.Row) bool {
 		b.callLeaf(row)
 	case row.Body != nil:
 		b.loadCode()
-		b.Unary(x.JumpVia, x.W32, x.InContext(abi.StubInterpret))
+		b.interpret()
 	}
 	b.Bind(b.ownCode)
 	b.loadCode()
@@ -157,6 +158,9 @@ func (b *builder) need(features x.Features) { b.unfit = b.unfit || !b.features.H
 
 func (b *builder) loadCode() { b.Const(x.AX, int64(uintptr(unsafe.Pointer(b.code)))) }
 
+// interpret passes on a call that has done nothing yet, and has its Code in AX.
+func (b *builder) interpret() { b.Unary(x.JumpVia, x.W32, x.InContext(abi.StubInterpret)) }
+
 // callLeaf returns the result of a row's Go function, and falls through if that declines.
 func (b *builder) callLeaf(row *intrinsic.Row) {
 	b.Const(x.AX, int64(uintptr(unsafe.Pointer(row))))
@@ -170,7 +174,8 @@ func (b *builder) callLeaf(row *intrinsic.Row) {
 // needs about 5 ms for them.
 const longest = 4 << 20
 
-// charge counts the work on some bytes against the budget, so that a loop of long calls polls soon. It destroys DX.
+// charge counts the work on some bytes against the budget, so that a loop of long calls polls soon, even
+// one that is interpreted. It destroys DX.
 func (b *builder) charge(bytes x.Reg) {
 	const bytesPerTurn = 4 // As a shift.
 	b.Move(x.DX, x.R(bytes))
