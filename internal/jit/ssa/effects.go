@@ -41,6 +41,8 @@ func (e *Effects) Add(v *Value) {
 		}
 	case StoreElement:
 		e.Elements |= kindBit(v.Kind)
+	case VectorLoop:
+		e.Elements |= primitiveArrays
 	case RawStore:
 		switch object := v.Args[0].Current(); {
 		case v.Ordered:

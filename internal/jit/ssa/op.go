@@ -64,7 +64,7 @@ const (
 	// Memory. The object x is not null, and is the class's mirror for a static field. The index y is within bounds.
 	LoadField    // x.Field
 	StoreField   // x.Field = y
-	LoadElement  // x[y], of a Kind. If Aux is not 0 the index is y + Aux, and y is not negative.
+	LoadElement  // x[y], of a Kind. If Aux is not 0 the index is y + Aux, with y unsigned and no wrapping.
 	StoreElement // x[y] = z, likewise.
 
 	// Unsafe's accesses of a Kind, at the long y in the object x, or at the address y if x is null. One that may fault has a State.
@@ -73,6 +73,9 @@ const (
 	RawAdd   // Adds z, and gives the old value.
 	RawSwap  // If it finds z, it stores a fourth argument and gives 1. Else it gives 0.
 	Fence    // No access moves across it. If Aux is 1, the processor is told so too.
+
+	ElementAddress // The long address of x[y], of a Kind. It must be used before the next safepoint.
+	VectorLoop     // Does x turns of its Kernel, with the other arguments. The long x is a multiple of the fewest lanes.
 
 	// These may reach a safepoint or throw, at their State. They run their instruction again if it is deoptimised.
 	New           // An instance of Class.
@@ -153,6 +156,8 @@ var ops = [opCount]struct {
 	LoadField: {"LoadField", removable}, StoreField: {"StoreField", 0},
 	LoadElement: {"LoadElement", removable}, StoreElement: {"StoreElement", 0},
 	RawLoad: {"RawLoad", removable}, RawStore: {"RawStore", 0}, RawAdd: {"RawAdd", 0}, RawSwap: {"RawSwap", 0}, Fence: {"Fence", 0},
+
+	ElementAddress: {"ElementAddress", removable}, VectorLoop: {"VectorLoop", 0},
 
 	New: {"New", safepoint | removable}, NewArray: {"NewArray", safepoint}, NewMultiArray: {"NewMultiArray", safepoint},
 	Box: {"Box", safepoint | removable}, Lock: {"Lock", safepoint}, Unlock: {"Unlock", safepoint}, Poll: {"Poll", safepoint},

@@ -51,6 +51,7 @@ func (v *Value) Describe() string {
 	if v.Code != nil {
 		word(true, v.Code.Method.Class.String()+"::"+classfile.ToUTF8(v.Code.Method.Name))
 	}
+	word(v.Kernel != nil, v.Kernel)
 	word(v.Ordered, "ordered")
 	word(v.ChecksNull, "checks null")
 	word(v.Op == If, fmt.Sprintf("p=%.3f", v.Probability))

@@ -66,16 +66,17 @@ type Value struct {
 	Lowered                      // Zero until [Func.Lower].
 	Probability float32
 
-	Facts Facts
-	Args  []*Value
-	Aux   int64
-	Class *class.Class
-	Field *class.Field
-	Code  *class.Code
-	Cases *Cases
-	Met   *[3]*class.Class // Of IsInstance: the commonest classes that it has been given, if they are known.
-	State *State
-	Block *Block // Nil for Const and Virtual.
+	Facts  Facts
+	Args   []*Value
+	Aux    int64
+	Class  *class.Class
+	Field  *class.Field
+	Code   *class.Code
+	Cases  *Cases
+	Kernel *Kernel
+	Met    *[3]*class.Class // Of IsInstance: the commonest classes that it has been given, if they are known.
+	State  *State
+	Block  *Block // Nil for Const and Virtual.
 
 	replacement *Value
 	room        [2]*Value // For Args.

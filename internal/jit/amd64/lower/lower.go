@@ -39,9 +39,6 @@ func (m *Machine) Supports(op ssa.Op) bool {
 	}[op])
 }
 
-// VectorBytes returns the size of the vectors that loops may use.
-func (m *Machine) VectorBytes() int { return 0 }
-
 // Compile returns the code for a function that has been through the passes.
 func (m *Machine) Compile(f *ssa.Func) (abi.Unit, error) {
 	combine(f)
@@ -212,6 +209,10 @@ func (e *emitter) instruction() {
 		e.access()
 	case op >= ssa.New && op <= ssa.Box:
 		e.allocate()
+	case op == ssa.ElementAddress:
+		e.Do(x.Lea, x.W64, e.result(), e.element(class.SizeShift(e.in.Kind)))
+	case op == ssa.VectorLoop:
+		e.vectorLoop()
 	default:
 		e.control()
 	}

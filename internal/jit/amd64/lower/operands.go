@@ -70,7 +70,7 @@ func (m *Machine) Constraints(v *ssa.Value) (c regalloc.Constraints) {
 		c.Constants = near(v, 0, heap.RefShift)
 	case op == ssa.StoreField:
 		c.Constants = near(v, 0, heap.RefShift) | immediate(v, 1)
-	case op == ssa.LoadElement, op == ssa.StoreElement:
+	case op == ssa.LoadElement, op == ssa.StoreElement, op == ssa.ElementAddress:
 		c.Constants = near(v, 0, heap.RefShift) | near(v, 1, class.SizeShift(v.Kind))
 		if op == ssa.StoreElement {
 			c.Constants |= immediate(v, 2)
@@ -80,6 +80,8 @@ func (m *Machine) Constraints(v *ssa.Value) (c regalloc.Constraints) {
 		if op != ssa.RawLoad && (op != ssa.RawStore || v.Ordered) {
 			c.Destroys = cx
 		}
+	case op == ssa.VectorLoop:
+		return vectorConstraints(v.Kernel)
 	case op == ssa.NewArray:
 		c.Constants = 1
 		if !v.Args[0].IsConst() {

@@ -19,7 +19,7 @@ type candidates struct {
 	fields      map[*class.Class][]*class.Field
 
 	tracked []*ssa.Value
-	numbers []int32   // By ID: one more than the index in tracked, or 0.
+	numbers []int32  // By ID: one more than the index in tracked, or 0.
 	liveIn  [][]bool // By block, and by index in tracked.
 }
 
@@ -108,7 +108,9 @@ func (c *candidates) numberOf(v *ssa.Value) int {
 // isObject reports whether a value is one of the allocations, and so names an object.
 func (c *candidates) isObject(v *ssa.Value) bool { return isAllocation(v) && c.numberOf(v) != 0 }
 
-func isAllocation(v *ssa.Value) bool { return v.Op == ssa.New || v.Op == ssa.NewArray || v.Op == ssa.Box }
+func isAllocation(v *ssa.Value) bool {
+	return v.Op == ssa.New || v.Op == ssa.NewArray || v.Op == ssa.Box
+}
 
 // dropEscaping drops the allocations that plainly escape. It goes backwards, as a holder most often escapes after it is filled.
 func (c *candidates) dropEscaping(f *ssa.Func) {

@@ -157,9 +157,10 @@ func (c *counter) sumOf(v *ssa.Value) (sum, bool) {
 		return constant(v.Aux), isWithin(v.Aux, largestValue)
 	case v.Op == ssa.Convert && v.Type == ssa.Long && v.Args[0].Type == ssa.Int:
 		return c.sumOf(v.Args[0])
-	case v.Op == ssa.Add && v.Type == ssa.Int && v.Args[1].IsConst():
-		s, _ := c.sumOf(v.Args[0])
-		if s = s.plus(v.Args[1].Aux); fitsInt(s.bounds()) {
+	case v.Op == ssa.Add && v.Args[1].IsConst() && isWithin(v.Args[1].Aux, largestValue):
+		s, ok := c.sumOf(v.Args[0])
+		s = s.plus(v.Args[1].Aux)
+		if ok && s.isModest() && (v.Type == ssa.Long || fitsInt(s.bounds())) {
 			return s, true
 		}
 	}

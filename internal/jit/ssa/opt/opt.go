@@ -38,6 +38,8 @@ var passes = [...]pass{
 	{"redundancy", plain(RemoveRedundancy)},
 	{"flow", plain(SimplifyFlow)},
 	{"invariants", plain(hoist)},
+	{"main loops", addMainLoops},
+	{"offsets", plain(loop.FoldOffsets)},
 	{"lower", plain(lower)},
 }
 
@@ -63,6 +65,14 @@ func Run(f *ssa.Func, options Options) error {
 
 func hoist(f *ssa.Func) {
 	if loop.Hoist(f) {
+		RemoveRedundancy(f)
+		SimplifyFlow(f)
+		RemoveDeadCode(f)
+	}
+}
+
+func addMainLoops(f *ssa.Func, options Options) {
+	if loop.AddMainLoops(f, options.VectorBytes) {
 		RemoveRedundancy(f)
 		SimplifyFlow(f)
 	}
