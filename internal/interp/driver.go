@@ -79,11 +79,9 @@ func (t *Interpreter) interpret() bool {
 
 // finish ends an instruction that the driver has run.
 func (t *Interpreter) finish(err error) {
-	switch err { //nolint:errorlint // These are never wrapped.
-	case nil, errFramesChanged:
-	case thread.ErrUnmounting:
+	if err == thread.ErrUnmounting { //nolint:errorlint // It is never wrapped.
 		t.thrown = &t.Machine.unmounting
-	default:
+	} else if err != nil && err != errFramesChanged { //nolint:errorlint // Nor is this.
 		t.thrown = t.unwind(err)
 	}
 	t.ReleaseTo(t.mark)

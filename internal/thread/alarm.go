@@ -39,7 +39,8 @@ type clock struct {
 
 func (t *Thread) setAlarm(timeout time.Duration) {
 	r := t.registry
-	c, now := &r.clock, r.age()
+	c := &r.clock
+	now := r.age()
 	deadline := now + min(max(timeout, shortestWait), math.MaxInt64-now)
 	t.alarm.isSet = true
 	c.mu.Lock()
@@ -70,7 +71,8 @@ func (t *Thread) cancelAlarm() {
 }
 
 func (r *Registry) setTimer(deadline, now time.Duration) {
-	c, wait := &r.clock, deadline-now
+	c := &r.clock
+	wait := deadline - now
 	c.next.Store(int64(deadline))
 	if c.timer == nil {
 		c.timer = time.AfterFunc(wait, r.ringAlarms)

@@ -45,7 +45,7 @@ func (t *Thread) takeCarrier() {
 			c = fresh
 			break
 		}
-		r.scheduler.evictOldest()
+		r.scheduler.makeRoom()
 		t.Waiting(func() { time.Sleep(retry) })
 	}
 	t.useCarrier(c)

@@ -22,7 +22,7 @@ func TestBusyTimeLeavesOutPauses(test *testing.T) {
 func TestCPUTimeGrowsOnlyInAThreadThatWorks(test *testing.T) {
 	f := newFixture(test)
 	var done atomic.Bool
-	idler := f.start(func(t *Thread) { t.Park(0) })
+	idler := f.start(func(t *Thread) { f.check(t.Park(0)) })
 	worker := f.start(func(t *Thread) {
 		for !done.Load() {
 			t.Poll()

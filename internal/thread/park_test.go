@@ -18,7 +18,7 @@ func TestInterruptEndsEveryWait(test *testing.T) {
 		return err
 	}
 	park := func(t *Thread, d time.Duration) error {
-		t.Park(d)
+		f.check(t.Park(d))
 		return nil
 	}
 	status, flag := heap.Field[int32](f.heap, object, value), heap.Field[uint32](f.heap, object, 16)
@@ -71,8 +71,8 @@ func TestAnEarlyInterruptOrPermitIsKept(test *testing.T) {
 	t, lock := f.main, f.object(f.main)
 	t.Unpark()
 	t.Unpark()
-	t.Park(0)
-	t.Park(time.Microsecond)
+	f.check(t.Park(0))
+	f.check(t.Park(time.Microsecond))
 	if t.WaitedCount() != 1 {
 		test.Errorf("two permits made %d of two parks block", t.WaitedCount())
 	}
@@ -83,8 +83,8 @@ func TestAnEarlyInterruptOrPermitIsKept(test *testing.T) {
 		func() error { return t.Wait(lock, 0) },
 	} {
 		t.Interrupt()
-		t.Park(0)
-		t.Park(0)
+		f.check(t.Park(0))
+		f.check(t.Park(0))
 		if err := block(); !errors.Is(err, ErrInterrupted) || t.Interrupted(false) || !t.HoldsLock(lock) {
 			test.Errorf("wait %d: %v", i, err)
 		}
@@ -99,5 +99,5 @@ func TestUnparkDoesNotEndASleep(test *testing.T) {
 	if time.Since(start) < 5*time.Millisecond {
 		test.Error("woke early")
 	}
-	f.main.Park(0) // The permit is still there.
+	f.check(f.main.Park(0)) // The permit is still there.
 }

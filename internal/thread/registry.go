@@ -53,6 +53,7 @@ type Registry struct {
 // NewRegistry returns a Registry without threads, which must be attached before it has any.
 func NewRegistry() *Registry {
 	r := &Registry{created: time.Now(), arrived: make(chan struct{}, 1), threads: make([]*Thread, 1)}
+	r.scheduler.mostResidents.Store(maxResidents)
 	r.scheduler.mostBusy = int32(busyPerProcessor * runtime.GOMAXPROCS(0))
 	return r
 }

@@ -121,7 +121,7 @@ func TestIdleThreadsHoldLittleOfTheHeap(test *testing.T) {
 	for range threads {
 		f.start(func(t *Thread) {
 			f.object(t)
-			t.Park(0)
+			f.check(t.Park(0))
 		})
 	}
 	others := f.All()[1:]

@@ -17,7 +17,8 @@ type Body interface {
 
 // IsAmongMany reports whether the thread is virtual, and more of those are mounted than may wait so.
 func (t *Thread) IsAmongMany() bool {
-	return t.virtual && t.registry.scheduler.working.Load() > maxResidents
+	s := &t.registry.scheduler
+	return t.virtual && s.working.Load() > s.mostResidents.Load()
 }
 
 // IsVirtual reports whether [Registry.NewVirtual] made the thread. Any goroutine may call it.
@@ -82,6 +83,8 @@ type scheduler struct {
 	residents queue // Mounted threads in a wait that allows unmounting, the longest waiting first.
 	crowded   uint  // How often there has been no room among them.
 	idle      []chan struct{}
+
+	mostResidents atomic.Int32 // maxResidents, unless address space has run out.
 
 	working  atomic.Int32 // The workers that have a thread.
 	waiting  atomic.Int32 // Those of them that are in Thread.Waiting.
@@ -185,7 +188,7 @@ func (s *scheduler) work() {
 func (s *scheduler) admit(t *Thread) bool {
 	const evictEvery = 16
 	s.mu.Lock()
-	full := s.residents.length >= maxResidents
+	full := s.residents.length >= int(s.mostResidents.Load())
 	if full {
 		s.crowded++
 	}
@@ -205,6 +208,17 @@ func (s *scheduler) removeResident(t *Thread) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return t.inScheduler.remove()
+}
+
+// makeRoom is for when there is no address space for another stack. It halves the residents, for good.
+func (s *scheduler) makeRoom() {
+	s.mu.Lock()
+	residents := s.residents.length
+	s.mostResidents.Store(min(s.mostResidents.Load(), int32(residents/2)))
+	s.mu.Unlock()
+	for range residents - residents/2 {
+		s.evictOldest()
+	}
 }
 
 // evictOldest asks the resident that has waited longest, if any, to unmount.
