@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bytes"
 	"flag"
 	"fmt"
 	"log"
@@ -40,7 +39,7 @@ func main() {
 	flag.Parse()
 	programs := flag.Args()
 	if len(programs) == 0 {
-		programs = strings.Fields(kernels + " javac Hello Modern")
+		programs = strings.Fields(kernels + " javac Hello Modern jobs")
 	}
 	if err := b.run(programs); err != nil {
 		log.Fatal(err)
@@ -60,6 +59,13 @@ func (b *bench) run(programs []string) (err error) {
 	}
 	if _, err := b.time(b.jdk.Tool("javac"), append([]string{"-d", b.classes}, b.sources...)); err != nil {
 		return err
+	}
+	if i := slices.Index(programs, "jobs"); i >= 0 {
+		if err := b.longJobs(); err != nil || len(programs) == 1 {
+			return err
+		}
+		programs = slices.Delete(programs, i, i+1)
+		fmt.Println()
 	}
 	contests := []contest{
 		{"`-Xint` beside `java -Xint`", "-Xint", "-Xint", "10"},
@@ -113,22 +119,16 @@ func (b *bench) compare(program string, c contest) (times, memory float64, err e
 	case "Hello", "Modern":
 		runs *= 5
 	}
-	var timeRatios, memoryRatios []float64
-	for range runs {
-		ours, err := b.time(b.gojava, append(strings.Fields(c.ours), job...))
-		if err != nil {
-			return 0, 0, err
+	times, memory, err = ratios(runs, func(ours bool) (result, error) {
+		if ours {
+			return b.time(b.gojava, append(strings.Fields(c.ours), job...))
 		}
-		theirs, err := b.time(b.jdk.Tool("java"), append(strings.Fields(c.theirs), job...))
-		if err != nil {
-			return 0, 0, err
-		}
-		if !bytes.Equal(ours.output, theirs.output) {
-			return 0, 0, fmt.Errorf("%s printed %q, but %q under java", program, ours.output, theirs.output)
-		}
-		timeRatios, memoryRatios = append(timeRatios, ours.seconds/theirs.seconds), append(memoryRatios, ours.peak/theirs.peak)
+		return b.time(b.jdk.Tool("java"), append(strings.Fields(c.theirs), job...))
+	})
+	if err != nil {
+		return 0, 0, fmt.Errorf("%s: %w", program, err)
 	}
-	return median(timeRatios), median(memoryRatios), nil
+	return times, memory, nil
 }
 
 type result struct {
@@ -138,16 +138,16 @@ type result struct {
 
 func (b *bench) time(launcher string, args []string) (result, error) {
 	cmd := exec.Command(launcher, args...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), "JAVA_HOME="+b.jdk.Home), os.Stderr
+	cmd.Env = append(os.Environ(), "JAVA_HOME="+b.jdk.Home)
+	return measure(cmd)
+}
+
+func measure(cmd *exec.Cmd) (result, error) {
+	cmd.Stderr = os.Stderr
 	started := time.Now()
 	output, err := cmd.Output()
 	if err != nil {
 		return result{}, fmt.Errorf("%s: %w", cmd, err)
 	}
 	return result{time.Since(started).Seconds(), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss), output}, nil
-}
-
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return values[len(values)/2]
 }

@@ -33,6 +33,7 @@ func TestCompiler(t *testing.T) {
 		"the stack overflows":                       func(s shell) { s.sameAsJava("Overflow") },
 		"classes are initialised at first use":      func(s shell) { s.sameAsJava("Lazy") },
 		"compiled natives answer as the real ones":  func(s shell) { s.sameAsJava("Natives", "java.lang.System::arraycopy", "java.lang.Class::isInstance") },
+		"optimised code allows for what is new":     testSurprises,
 		"the trace is the interpreter's":            testSameTrace,
 		"spinning holds up no collector":            testSpinning,
 		"code is freed with its class":              testCodeIsFreed,
@@ -47,14 +48,14 @@ func TestCompiler(t *testing.T) {
 	}
 }
 
-var compiledWays = []string{"-Xmixed", "-Xcomp"}
+var compiledWays = []string{"-Xmixed", "-Xcomp", "-XX:+OptimizeAtOnce"}
 
 // A compilationLog has the addresses of the code that each method was given.
 type compilationLog map[string][]string
 
-var logLine = regexp.MustCompile(`(?m) *\d+ +\d+  (\S+::\S+)(?: @ \d+)? \(\d+ bytes at (0x[0-9a-f]+), \d+ us\)\n`)
+var logLine = regexp.MustCompile(`(?m) *\d+ +\d+  (\S+::\S+)(?: @ \d+)?(?: optimised)? \(\d+ bytes at (0x[0-9a-f]+), \d+ us\)\n`)
 
-var invalidationLine = regexp.MustCompile(`(?m) *\d+ +\d+  \S+::\S+(?: @ \d+)? made not entrant: .*\n`)
+var invalidationLine = regexp.MustCompile(`(?m) *\d+ +\d+  \S+::\S+(?: @ \d+)?(?: optimised)? (?:made not entrant|is not optimised): .*\n`)
 
 // compiling runs gojava, and takes the lines of -XX:+PrintCompilation out of what it prints.
 func (s shell) compiling(args ...string) (outcome, compilationLog) {
@@ -85,6 +86,22 @@ func (s shell) sameAsJava(class string, alsoCompiled ...string) {
 		got, log := s.compiling(way, class)
 		s.expect(got, want, true)
 		s.expectCompiled(log, append(alsoCompiled, class+"::hot")...)
+	}
+}
+
+func testSurprises(s shell) {
+	want := s.java("-XX:TieredStopAtLevel=1", "Surprises")
+	for _, way := range []string{"-Xmixed", "-XX:CompileCommand=dontinline,Surprises::hot*", "-XX:+DeoptimizeRandom"} {
+		s.expect(s.gojava(way, "Surprises"), want, true)
+	}
+	log := s.gojava("-XX:+PrintCompilation", "-XX:CompileCommand=dontinline,Surprises::hot*", "Surprises").stdout
+	for _, method := range strings.Fields("Branch Null Index Subclass Handlers Arguments Text Store Switch Recursion Wait") {
+		if !regexp.MustCompile(`Surprises::hot` + method + `( @ \d+)? optimised \(`).MatchString(log) {
+			s.Errorf("hot%s was not optimised", method)
+		}
+	}
+	if strings.Contains(log, "is not optimised") {
+		s.Errorf("a method was refused:\n%s", log)
 	}
 }
 

@@ -21,6 +21,7 @@ func method(name string) *class.Code {
 	body := &ir.Body{
 		Insns:     []ir.Insn{{Op: ir.InvokeStatic, A: callWindow, B: callWindow}, {Op: ir.Return, B: callWindow}},
 		Info:      []ir.Info{{Op: ir.InvokeStatic, Kind: classfile.Int}, {Op: ir.Return, BCI: 3}},
+		Handlers:  []ir.Handler{{End: 3, Target: 1}},
 		Registers: 4,
 	}
 	m := &class.Method{Method: &classfile.Method{Name: name}}
@@ -81,9 +82,40 @@ func TestUnwindingDeoptimizesEachCompiledCaller(t *testing.T) {
 	s, _ := example(t)
 	for frames := []string{"e", "d", "c", "b", "a"}; len(frames) > 0; frames = frames[1:] {
 		expectFrames(t, s, frames...)
-		if got, want := s.Unwind(), len(frames) > 1; got != want {
+		if got, want := s.Unwind(heap.Null), len(frames) > 1; got != want {
 			t.Fatalf("unwinding %s reports %v", frames[0], got)
 		}
+	}
+}
+
+func TestUnwindingSkipsCompiledFramesWithoutHandlers(t *testing.T) {
+	s, states := example(t)
+	states[intoD].Code.Handlers = nil
+	s.Unwind(heap.Null)
+	expectFrames(t, s, "c", "b", "a")
+}
+
+func TestAnExceptionIsReturnedToItsLandingPad(t *testing.T) {
+	const exception = 7
+	s, states := example(t)
+	states[intoD].Offset, states[intoD].Layout = 10, &Layout{Pad: 50}
+	s.Unwind(exception)
+	if address := *(*uintptr)(unsafe.Pointer(s.Top)); !s.HasReturnedToCompiled() || address != intoD+40 || s.FP.Ref(0) != exception {
+		t.Errorf("it returns %d to %#x", s.FP.Ref(0), address)
+	}
+}
+
+func TestRebuildingReadsEverySlotBeforeItWritesAny(t *testing.T) {
+	s, states := example(t)
+	d := s.FP.Below(callWindow)
+	d.SetL(0, 10)
+	d.SetL(1, 11)
+	d.SetL(3, 13)
+	states[intoD].Layout = &Layout{Constants: &[]heap.Value{5}, Cells: []Cell{{0, InSlot | 1}, {1, InSlot}, {2, InConstants}}}
+	s.Retreat()
+	expectFrames(t, s, "d", "c", "b", "a")
+	if got, want := d.Slice(0, 4), []heap.Value{11, 10, 5, 0}; !slices.Equal(got, want) {
+		t.Errorf("got registers %v, want %v", got, want)
 	}
 }
 
@@ -96,8 +128,8 @@ func TestRedirectedFrameNeedsItsCodeNoMore(t *testing.T) {
 		t.Errorf("got return addresses %x, want %x", addresses, want)
 	}
 	expectFrames(t, s, "e", "d", "c", "b", "a")
-	s.Unwind()
-	s.Unwind()
+	s.Unwind(heap.Null)
+	s.Unwind(heap.Null)
 	expectFrames(t, s, "c", "b", "a")
 	if len(s.redirected) != 0 {
 		t.Errorf("%d states are still set aside", len(s.redirected))
