@@ -26,11 +26,11 @@
 //	|  toCompiled, e    | <- Top
 //	     low addresses
 //
-// Whenever Go code other than the compiler's looks at a stack, the innermost frame is interpreted.
-// Compiled code has written all its values to the registers before it calls, so the collector uses the
-// interpreter's reference maps for every frame.
+// Whenever Go code other than the compiler's looks at a stack, the innermost frame has a record.
+// Baseline code has written all its values to the registers before it calls, so the collector uses the
+// interpreter's reference maps for its frames. Optimised code uses its window as it likes, and its states have a [Layout].
 //
-// Deoptimisation therefore only has to replace a return address with records: for "return into b", one
+// Deoptimising baseline code therefore only has to replace a return address with records: for "return into b", one
 // for c under the one that b has. To invalidate d's code, [Stack.Redirect] replaces "return into d"
 // with the address of a stub, and sets the State aside. When e returns, the stub has d deoptimised.
 package frame

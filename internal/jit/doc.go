@@ -1,5 +1,5 @@
 // Package jit decides what to compile, owns the code, runs it, and takes it back. Package baseline
-// makes the code.
+// makes the code, and package ssa better code for what stays hot (tiers.go, optimize.go).
 //
 // # The life of a unit
 //
@@ -8,9 +8,10 @@
 // unit is copied into the code space, and becomes the address that calls go to. A loop that is still
 // being interpreted gets a second unit, for on-stack replacement (OSR).
 //
-// Compiled code does only the common case of each instruction. For the rest it exits, and the thread's
+// Baseline code does only the common case of each instruction. For the rest it exits, and the thread's
 // runner deoptimises the frame and has the interpreter run one instruction, or all that are left
 // (runner.go). An exit that shows the code to be poor is a trap, and a unit that traps too often is replaced.
+// Optimised code cannot resume once it is deoptimised, so Go allocates, locks and polls for it as a callee would (runtime.go).
 //
 // # Taking things back
 //
@@ -32,6 +33,7 @@
 // The same steps free a unit that has been replaced, at the next collection. And they make a unit's
 // references weak: it keeps no object or class alive, but is invalidated when one that it has taken in dies.
 //
-// Compiling is done in Java state and passes no safepoint. So no object dies meanwhile, and a thread
-// that would break an assumption of an unfinished unit waits, in stopping the world, until that is installed.
+// A compiler reads the program in Java state and passes no safepoint. So no object dies meanwhile, and a thread
+// that would break an assumption of an unfinished unit waits, in stopping the world, until that is known
+// to the code cache. The optimiser runs its passes after that, outside Java state, and installs the unit if it is still valid.
 package jit
