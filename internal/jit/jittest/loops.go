@@ -98,6 +98,9 @@ func (w *loopWriter) writeLoop(n int) {
 
 func (w *loopWriter) body(total typ) string {
 	var out strings.Builder
+	if !w.isPlain && w.oneIn(3) {
+		fmt.Fprintf(&out, "if (%s == %s) break;", w.element(2), pick(w.generator, "c[offset + 50]", "77", w.element(1)))
+	}
 	for n := range pick(w.generator, 1, 1, 1, 2, 3) {
 		t := w.arrays[0]
 		switch choice := w.IntN(10); {

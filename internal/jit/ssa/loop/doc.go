@@ -9,7 +9,7 @@
 // A guard in the preheader is a prediction: it may fail although the loop would have ended in time. It has the
 // State of the LoopEntry, so the interpreter then runs the whole loop, and the next compilation predicts nothing there.
 //
-// [AddMainLoops] puts a second loop in front of a counted one whose turn has no branch. It does several turns
+// [AddMainLoops] puts a second loop in front of a counted one whose turn has no branch but exits. It does several turns
 // at once, unrolled or with vectors, and polls once for all of them. The original loop does what is left, which
 // always includes the test that fails, so the code after it needs no change:
 //

@@ -26,7 +26,7 @@ func AddMainLoops(f *ssa.Func, vectorBytes int) (changed bool) {
 }
 
 const (
-	// fewestTurns is how often a loop must turn on average to make up for the way into a main loop and out of it.
+	// fewestTurns is how often a loop must turn on average to make up for the way into a main loop, and for one more exit that may be mispredicted.
 	fewestTurns = 12
 	// leastFrequency is how often it must turn for each call of the method.
 	leastFrequency = 2
@@ -43,19 +43,23 @@ type mainLoop struct {
 	post   *ssa.Block // The new preheader of the original loop.
 }
 
-// mainLoop returns nil unless the loop has a counter and no other branch.
+// mainLoop returns nil unless the loop has a counter, and its other branches leave it before the turn has changed
+// anything. The main loop can then hand that turn to the original, which does it again and leaves.
 func (l *loop) mainLoop() *mainLoop {
 	counters := l.counters()
-	if len(counters) != 1 || len(l.Header().Preds) != 2 {
+	if len(counters) == 0 || len(l.Header().Preds) != 2 {
 		return nil
 	}
 	m := &mainLoop{counter: counters[0], phis: l.Header().Phis()}
+	hasEffect := func(v *ssa.Value) bool { return !v.IsRemovable() && v.Op != ssa.Guard && v.Op != ssa.If }
 	for _, b := range l.Blocks {
 		for _, v := range b.Values {
 			switch {
 			case v == m.exit, v.Op == ssa.Jump, v.Op == ssa.Phi && b == l.Header():
 			case v.Op == ssa.Poll && m.poll == nil:
 				m.poll = v
+			case v.Op == ssa.If && l.Contains(b.Succs[0]) != l.Contains(b.Succs[1]) && !slices.ContainsFunc(m.turn, hasEffect):
+				m.turn = append(m.turn, v)
 			case v.Op.IsTerminator(), v.Op.IsSafepoint(), v.Op == ssa.Phi:
 				return nil
 			default:

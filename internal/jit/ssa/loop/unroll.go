@@ -11,8 +11,6 @@ const (
 	copies = 4
 	// longestUnrolled is the most instructions in a turn beside which the test and the poll are worth saving.
 	longestUnrolled = 20
-	// fewestUnrolled is like fewestTurns. The second loop's end is one more branch that may be mispredicted.
-	fewestUnrolled = 32
 )
 
 // unroll reports whether it has made the main loop of several copies of the turn.
@@ -29,7 +27,7 @@ func (m *mainLoop) unroll() bool {
 		return stride != 0 && abs(stride) <= abs(m.step) && phi.Type == m.exit.Args[0].Args[0].Type
 	})
 	turns := m.runs(m.Header())
-	if i < 0 || size > longestUnrolled || turns < fewestUnrolled {
+	if i < 0 || size > longestUnrolled {
 		return false
 	}
 	index := m.phis[i]
@@ -41,7 +39,11 @@ func (m *mainLoop) unroll() bool {
 	first := values
 	for n := range int64(copies) {
 		for _, v := range m.turn {
-			values[v] = m.copyInTurn(v, n, values, first)
+			if v.Op == ssa.If {
+				m.leaveUnless(test{values.of(v.Args[0]), m.Contains(v.Block.Succs[0])}, values, 1/turns)
+			} else {
+				values[v] = m.copyInTurn(v, n, values, first)
+			}
 		}
 		next := mapping{}
 		for _, phi := range m.phis {
