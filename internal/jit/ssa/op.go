@@ -81,7 +81,7 @@ const (
 	New           // An instance of Class.
 	NewArray      // An array of Class, whose length x is not negative.
 	NewMultiArray // Arrays of Class, of the lengths x and y.
-	Box           // Class.valueOf(x), for Integer or Long. Aux is the library's array of boxes from -128 up.
+	Box           // Class.valueOf(x), for Integer or Long. Aux is the library's array of boxes from -128 up. See escape.Finish for y.
 	Lock          // The monitor of x, which is not null.
 	Unlock
 	Poll

@@ -212,14 +212,13 @@ func (b *builder) box(m *class.Method, args []*ssa.Value) bool {
 	if cache == heap.Null || ssa.TypeOf(m.Class.Unwrapped()) != args[0].Type {
 		return false
 	}
-	if k := args[0].Base(); k.IsConst() {
+	if k := args[0].Base(); k.IsConst() { // It stays a Box for now, so that a phi of it and others can be removed.
 		if box := b.Classes.CachedBox(m.Class, k.Aux); box != heap.Null {
-			b.returnWith(b.f.Object(box))
-			return true
+			args = []*ssa.Value{k, b.f.Object(box)}
 		}
 	}
 	b.assume.Refers(cache)
-	box := b.newObject(ssa.Box, m.Class, args[0])
+	box := b.newObject(ssa.Box, m.Class, args...)
 	box.Aux = int64(cache)
 	b.returnWith(box)
 	return true

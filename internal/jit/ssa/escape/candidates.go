@@ -38,13 +38,17 @@ func findCandidates(f *ssa.Func) *candidates {
 	}
 	c.track(f)
 	c.dropEscaping(f)
-	if len(c.allocations) == 0 {
+	if !c.arePromising() {
 		return nil
 	}
 	f.SplitCriticalEdges()
 	c.track(f)
 	c.findLiveness(f)
 	return c
+}
+
+func (c *candidates) arePromising() bool {
+	return slices.ContainsFunc(c.allocations, func(v *ssa.Value) bool { return !isConstantBox(v) })
 }
 
 func (c *candidates) isReplaceable(v *ssa.Value) bool {

@@ -37,7 +37,7 @@ func Run(f *ssa.Func) bool {
 	if c == nil {
 		return false
 	}
-	for attempt := 0; attempt < mostAttempts && len(c.allocations) > 0; attempt++ {
+	for attempt := 0; attempt < mostAttempts && c.arePromising(); attempt++ {
 		a := &analysis{
 			candidates: c, f: f, blocks: make([]block, len(f.Blocks)), aliases: make([]*ssa.Value, len(c.numbers)),
 			merged: map[*ssa.Value]*ssa.Value{},
@@ -57,18 +57,33 @@ func Run(f *ssa.Func) bool {
 	return false
 }
 
-// RemoveCheckpoints removes what only Run has a use for.
-func RemoveCheckpoints(f *ssa.Func) {
+// Finish removes what only Run has a use for: the checkpoints, and the boxes that are constants.
+func Finish(f *ssa.Func) {
+	replaced := false
 	for _, b := range f.Blocks {
 		b.Values = slices.DeleteFunc(b.Values, func(v *ssa.Value) bool { return v.Op == ssa.Checkpoint })
+		for _, v := range b.Values {
+			if isConstantBox(v) {
+				v.ReplaceWith(v.Args[1])
+				replaced = true
+			}
+		}
+	}
+	if replaced {
+		f.Resolve()
 	}
 }
+
+// isConstantBox reports whether v is a Box with a second argument, the one of the library's that it is sure to give.
+func isConstantBox(v *ssa.Value) bool { return v.Op == ssa.Box && len(v.Args) == 2 }
 
 // refuseUnprofitable gives up the allocations that would only be moved, or copied to several paths.
 func (a *analysis) refuseUnprofitable() {
 	made, escaped := map[*ssa.Value]float64{}, map[*ssa.Value]float64{}
 	for _, v := range a.allocations {
-		made[a.groupOf(v)] += v.Block.Frequency
+		if !isConstantBox(v) {
+			made[a.groupOf(v)] += v.Block.Frequency
+		}
 	}
 	for i := range a.blocks {
 		for _, object := range a.blocks[i].materialized {

@@ -100,7 +100,12 @@ func (a *analysis) materialize(b *block, v *ssa.Value, holders ...*ssa.Value) {
 }
 
 func (a *analysis) allocate(b *block, entry *world) {
-	object, actual := entry.object, a.f.Copy(entry.object)
+	object := entry.object
+	if isConstantBox(object) && entry.values[0] == object.Args[0] {
+		b.world = b.world.with(world{object: object, actual: object.Args[1]})
+		return
+	}
+	actual := a.f.Copy(object)
 	if object.Op == ssa.Box {
 		actual.Become(ssa.Box, entry.values[0])
 	} else if object.Op == ssa.NewArray {

@@ -34,9 +34,11 @@ var passes = [...]pass{
 	{"flow", plain(SimplifyFlow)},
 	{"escape", plain(replaceObjects)},
 	{"dead code", plain(RemoveDeadCode)},
+	{"locks", plain(RemoveLocks)},
 	{"select", plain(convertBranches)},
 	{"redundancy", plain(RemoveRedundancy)},
 	{"flow", plain(SimplifyFlow)},
+	{"stores", plain(RemoveStores)},
 	{"invariants", plain(hoist)},
 	{"main loops", addMainLoops},
 	{"offsets", plain(loop.FoldOffsets)},
@@ -85,7 +87,7 @@ func replaceObjects(f *ssa.Func) {
 		SimplifyFlow(f)
 		RemoveDeadCode(f)
 	}
-	escape.RemoveCheckpoints(f)
+	escape.Finish(f)
 }
 
 func lower(f *ssa.Func) {
