@@ -31,13 +31,15 @@ var objectForms = map[string][]string{
 	"rare":  {"((x & 0x3F0) == 0)", "((x & 0x1F000) == 0)", "((x + y & 15) == 0)", "{late}"},
 	"test": {
 		"((x & 1) == 0)", "((x & 64) == 0)", "((y & 2) == 0)", "{rare}", "{late}", "({int} > {int})", "({cell} == {cell})",
-		"((Object) {any} == (Object) {any})", "((Object) {any} instanceof Cell)", "({cell}.getClass() == Heavy.class)", "{cell}.flag",
+		"((Object) {any} == (Object) {any})", "((Object) box == (Object) {any})", "(total == Long.valueOf({int}))", "(kept == (Object) (x & 129))",
+		"((Object) {any} instanceof Cell)", "({cell}.getClass() == Heavy.class)", "{cell}.flag",
 	},
-	"escape": {"kept = {any};", "old = {cell};", "old.next = {cell};", "inspect({any}, {any});", "inspect({c}, {c});", "if (x != 1) return {any};"},
+	"escape": {"kept = {any};", "kept = x & 129;", "old = {cell};", "old.next = {cell};", "inspect({any}, {any});", "inspect({c}, {c});", "if (x != 1) return {any};"},
 	"statement": {
 		"y += {int};", "mix({int});", "{c} = {cell};", "{c} = {cell};", "{c} = new Cell({int});", "{cell}.n = {int};", "{c}.n++;", "{cell}.next = {cell};",
 		"{cell}.any = {any};", "any = {any};", "box = (int) {int};", "box++;", "total += {int};", "pair[{index}] = {any};", "shorts[{index}] += {int};",
 		"pair = new Object[] { {any}, {any} };", "{cell}.small += {int};", "{c}.wide -= (long) {int} << 20;", "{c}.flag = {test};",
+		"old.n = {int};", "old.n = 0;", "old.add({int}); old.add(y);", "synchronized (old) { old.add(x); }", "{c}.any = null;", "{c}.wide = 0;",
 		"{c}.real += {c}.single = {int};", "if ({rare}) { {escape} }", "if ({late}) { {escape} }", "if ({late}) inspect({c}, {any});",
 		"if ({test}) { {escape} }", "if ({late}) y += ((Heavy) {cell}).letter;", "if ({late}) pair = new Cell[2];",
 		"if ({test}) { {block} }", "if ({test}) { {block} } else { {block} }", "if ({test}) {c} = new Cell({int}); else { {block} }",

@@ -219,7 +219,7 @@ func (b *builder) box(m *class.Method, args []*ssa.Value) bool {
 	}
 	b.assume.Refers(cache)
 	box := b.newObject(ssa.Box, m.Class, args...)
-	box.Aux = int64(cache)
+	box.Aux = b.f.Object(cache).Aux // The passes can find its length through that constant.
 	b.returnWith(box)
 	return true
 }

@@ -158,7 +158,7 @@ func (a *analysis) fold(b *block, v *ssa.Value) *ssa.Value {
 		}
 	}
 	if v.Op == ssa.Eq && hasVirtual {
-		return a.foldIdentity(trial.Args[0], trial.Args[1])
+		return a.compare(b, trial.Args[0], trial.Args[1])
 	}
 	switch result := a.f.Simplify(trial); {
 	case result.Base().IsConst():
@@ -166,15 +166,6 @@ func (a *analysis) fold(b *block, v *ssa.Value) *ssa.Value {
 	case v.Op == ssa.CanStore && !slices.ContainsFunc(trial.Args, isVirtual): // It now tests the element alone.
 		b.steps = append(b.steps, step{trial, b.world})
 		return trial
-	}
-	return nil
-}
-
-// foldIdentity compares two references of which at least one is virtual. Only a box may be an object that exists already.
-func (a *analysis) foldIdentity(x, y *ssa.Value) *ssa.Value {
-	isUnique := func(v *ssa.Value) bool { return v.Is(0) || a.isObject(v) && v.Op != ssa.Box }
-	if x == y || isUnique(x) || isUnique(y) {
-		return a.f.Bool(x == y)
 	}
 	return nil
 }
