@@ -21,7 +21,7 @@ func finish(s *ssatest.Sketch, result *ssa.Value) *ssa.Value {
 func box(s *ssatest.Sketch, c *class.Class, args ...*ssa.Value) *ssa.Value {
 	v := s.Allocate(ssa.Box, c, args...)
 	v.Aux = 1000
-	s.Func.Const(ssa.Ref, v.Aux).Become(ssa.Const, s.Func.Int(256))
+	s.Const(ssa.Ref, v.Aux).Become(ssa.Const, s.Int(256))
 	return v
 }
 
@@ -30,8 +30,8 @@ func boxClass(s *ssatest.Sketch) *class.Class {
 }
 
 func TestNestedObjectsAreReplaced(t *testing.T) {
-	s := ssatest.New(t)
-	outer := s.NewCell(s.Func.Int(1))
+	s := ssatest.NewSketch(t)
+	outer := s.NewCell(s.Int(1))
 	s.Store(outer, s.Next, s.NewCell(s.X))
 	s.Require(finish(s, s.Load(s.Load(outer, s.Next), s.N)) == s.X, "the result")
 	s.Expect(0, ssa.New)
@@ -44,16 +44,16 @@ func TestArrays(t *testing.T) {
 		index  func(*ssatest.Sketch) *ssa.Value
 		arrays int
 	}{
-		{"a constant index needs no array", func(s *ssatest.Sketch) *ssa.Value { return s.Func.Int(1) }, 0},
-		{"nor does one from a replaced field", func(s *ssatest.Sketch) *ssa.Value { return s.Load(s.NewCell(s.Func.Int(1)), s.N) }, 0},
+		{"a constant index needs no array", func(s *ssatest.Sketch) *ssa.Value { return s.Int(1) }, 0},
+		{"nor does one from a replaced field", func(s *ssatest.Sketch) *ssa.Value { return s.Load(s.NewCell(s.Int(1)), s.N) }, 0},
 		{"an unknown index does", func(s *ssatest.Sketch) *ssa.Value { return s.X }, 1},
-		{"and so does one out of bounds", func(s *ssatest.Sketch) *ssa.Value { return s.Func.Int(2) }, 1},
+		{"and so does one out of bounds", func(s *ssatest.Sketch) *ssa.Value { return s.Int(2) }, 1},
 	} {
 		t.Run(tt.rule, func(t *testing.T) {
-			s := ssatest.New(t)
-			array := s.Allocate(ssa.NewArray, &class.Class{Name: "[I", Component: &class.Class{Kind: classfile.Int}}, s.Func.Int(2))
-			s.Emit(ssa.StoreElement, ssa.Void, array, s.Func.Int(1), s.X).Kind = classfile.Int
-			element := s.Emit(ssa.LoadElement, ssa.Int, array, tt.index(s))
+			s := ssatest.NewSketch(t)
+			array := s.Allocate(ssa.NewArray, &class.Class{Name: "[I", Component: &class.Class{Kind: classfile.Int}}, s.Int(2))
+			s.Add(ssa.StoreElement, ssa.Void, array, s.Int(1), s.X).Kind = classfile.Int
+			element := s.Add(ssa.LoadElement, ssa.Int, array, tt.index(s))
 			element.Kind = classfile.Int
 			s.Require((finish(s, element) == s.X) == (tt.arrays == 0), "the result")
 			s.Expect(tt.arrays, ssa.NewArray)
@@ -62,12 +62,12 @@ func TestArrays(t *testing.T) {
 }
 
 func TestStateDescribesALockedCycle(t *testing.T) {
-	s := ssatest.New(t)
+	s := ssatest.NewSketch(t)
 	cell := s.NewCell(s.X)
 	s.Store(cell, s.Next, cell)
 	s.Lock(ssa.Lock, cell)
 	guard := s.Guard(cell, cell)
-	s.Store(cell, s.N, s.Func.Int(7))
+	s.Store(cell, s.N, s.Int(7))
 	s.Lock(ssa.Unlock, cell)
 	finish(s, s.X)
 	s.Expect(0, ssa.Lock)
@@ -77,8 +77,8 @@ func TestStateDescribesALockedCycle(t *testing.T) {
 }
 
 func TestObjectIsMadeOnlyWhereItEscapes(t *testing.T) {
-	s := ssatest.New(t)
-	outer := s.NewCell(s.Func.Int(0))
+	s := ssatest.NewSketch(t)
+	outer := s.NewCell(s.Int(0))
 	s.Store(outer, s.Next, s.NewCell(s.X))
 	finish(s, s.Choose(func() *ssa.Value { s.Pass(outer); return s.X }, func() *ssa.Value { return s.Load(outer, s.N) }))
 	made, stores := s.Expect(2, ssa.New), s.Expect(2, ssa.StoreField)
@@ -89,7 +89,7 @@ func TestObjectIsMadeOnlyWhereItEscapes(t *testing.T) {
 
 func TestAllocationsThatStay(t *testing.T) {
 	rarely := func(s *ssatest.Sketch, do func()) {
-		s.Choose(func() *ssa.Value { do(); return s.X }, func() *ssa.Value { return s.Func.Int(0) })
+		s.Choose(func() *ssa.Value { do(); return s.X }, func() *ssa.Value { return s.Int(0) })
 	}
 	for rule, use := range map[string]func(*ssatest.Sketch, *ssa.Value){
 		"it always escapes":   (*ssatest.Sketch).Pass,
@@ -106,14 +106,14 @@ func TestAllocationsThatStay(t *testing.T) {
 		},
 		"neither a call nor a branch's guard has a state to restart from": func(s *ssatest.Sketch, cell *ssa.Value) {
 			rarely(s, func() {
-				s.At(s.Emit(ssa.Call, ssa.Void), cell)
+				s.At(s.Add(ssa.Call, ssa.Void), cell)
 				s.Guard(cell).Reason = frame.UnexpectedBranch
 				s.Store(s.Old, s.Next, cell)
 			})
 		},
 	} {
 		t.Run(rule, func(t *testing.T) {
-			s := ssatest.New(t)
+			s := ssatest.NewSketch(t)
 			cell := s.NewCell(s.X)
 			use(s, cell)
 			finish(s, s.X)
@@ -123,24 +123,24 @@ func TestAllocationsThatStay(t *testing.T) {
 }
 
 func TestPhiOfObjectsBecomesPhiOfFields(t *testing.T) {
-	s := ssatest.New(t)
+	s := ssatest.NewSketch(t)
 	first := s.NewCell(s.X)
-	n := finish(s, s.Load(s.Choose(func() *ssa.Value { return first }, func() *ssa.Value { return s.NewCell(s.Func.Int(2)) }), s.N))
+	n := finish(s, s.Load(s.Choose(func() *ssa.Value { return first }, func() *ssa.Value { return s.NewCell(s.Int(2)) }), s.N))
 	s.Expect(0, ssa.New)
 	s.Require(n.Op == ssa.Phi && n.Args[0] == s.X && n.Args[1].Is(2), "the result")
 }
 
 func TestPhiWhoseIdentityMattersStays(t *testing.T) {
-	s := ssatest.New(t)
+	s := ssatest.NewSketch(t)
 	first := s.NewCell(s.X)
 	either := s.Choose(func() *ssa.Value { return first }, func() *ssa.Value { return s.NewCell(s.X) })
-	s.Require(finish(s, s.Emit(ssa.Eq, ssa.Int, either, first)).Op == ssa.Eq, "the result")
+	s.Require(finish(s, s.Add(ssa.Eq, ssa.Int, either, first)).Op == ssa.Eq, "the result")
 	s.Expect(2, ssa.New)
 }
 
 func TestLoops(t *testing.T) {
 	increment := func(s *ssatest.Sketch, cell *ssa.Value) *ssa.Value {
-		return s.Emit(ssa.Add, ssa.Int, s.Load(cell, s.N), s.X)
+		return s.Add(ssa.Add, ssa.Int, s.Load(cell, s.N), s.X)
 	}
 	for _, tt := range []struct {
 		rule  string
@@ -161,8 +161,8 @@ func TestLoops(t *testing.T) {
 		{"one that escapes in a turn is made before the loop", func(s *ssatest.Sketch, cell *ssa.Value) *ssa.Value { s.Pass(cell); return cell }, 1},
 	} {
 		t.Run(tt.rule, func(t *testing.T) {
-			s := ssatest.New(t)
-			n := finish(s, s.Load(s.Loop(s.NewCell(s.Func.Int(0)), func(cell *ssa.Value) *ssa.Value { return tt.turn(s, cell) }), s.N))
+			s := ssatest.NewSketch(t)
+			n := finish(s, s.Load(s.Loop(s.NewCell(s.Int(0)), func(cell *ssa.Value) *ssa.Value { return tt.turn(s, cell) }), s.N))
 			s.Expect(tt.cells, ssa.New)
 			s.Require(tt.cells > 0 || n.Op == ssa.Add && n.Args[0].Op == ssa.Phi && n.Args[0].Args[0].Is(0) && n.Args[0].Args[1] == n, "the sum")
 		})
@@ -170,22 +170,22 @@ func TestLoops(t *testing.T) {
 }
 
 func TestTestsAreFolded(t *testing.T) {
-	s := ssatest.New(t)
+	s := ssatest.NewSketch(t)
 	cell := s.NewCell(s.X)
 	s.Store(cell, s.Next, cell)
-	isCell := s.Emit(ssa.IsExact, ssa.Int, s.Load(cell, s.Next))
+	isCell := s.Add(ssa.IsExact, ssa.Int, s.Load(cell, s.Next))
 	isCell.Class = s.Cell
-	guard := s.Guard(isCell, s.Emit(ssa.Eq, ssa.Int, cell, s.Load(cell, s.Next)), s.Emit(ssa.Eq, ssa.Int, s.Old, cell))
+	guard := s.Guard(isCell, s.Add(ssa.Eq, ssa.Int, cell, s.Load(cell, s.Next)), s.Add(ssa.Eq, ssa.Int, s.Old, cell))
 	finish(s, s.X)
 	got := guard.State.Values
 	s.Require(got[0].Is(1) && got[1].Is(1) && got[2].Is(0), "an outcome")
 }
 
 func TestBoxedSumStartsFromAConstant(t *testing.T) {
-	s := ssatest.New(t)
+	s := ssatest.NewSketch(t)
 	c := boxClass(s)
-	sum := s.Loop(box(s, c, s.Func.Int(0), s.Func.Const(ssa.Ref, 8)), func(sum *ssa.Value) *ssa.Value {
-		return box(s, c, s.Emit(ssa.Add, ssa.Int, s.Load(sum, s.N), s.X))
+	sum := s.Loop(box(s, c, s.Int(0), s.Const(ssa.Ref, 8)), func(sum *ssa.Value) *ssa.Value {
+		return box(s, c, s.Add(ssa.Add, ssa.Int, s.Load(sum, s.N), s.X))
 	})
 	finish(s, s.Load(sum, s.N))
 	s.Expect(0, ssa.Box)
@@ -193,8 +193,8 @@ func TestBoxedSumStartsFromAConstant(t *testing.T) {
 }
 
 func TestBoxIsComparedThroughTheCache(t *testing.T) {
-	s := ssatest.New(t)
-	s.Require(!finish(s, s.Emit(ssa.Eq, ssa.Int, s.Old, box(s, boxClass(s), s.X))).IsConst(), "the result")
+	s := ssatest.NewSketch(t)
+	s.Require(!finish(s, s.Add(ssa.Eq, ssa.Int, s.Old, box(s, boxClass(s), s.X))).IsConst(), "the result")
 	s.Expect(0, ssa.Box)
 	s.Expect(1, ssa.LoadElement)
 }

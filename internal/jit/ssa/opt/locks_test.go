@@ -11,7 +11,7 @@ import (
 func TestLocksWithNoStateBetween(t *testing.T) {
 	for code, want := range map[string]int{"()()": 1, "()g()": 2, "(())": 1, "((g))": 2, "(g)(g)(g)": 1, ")(": 1} {
 		t.Run(code, func(t *testing.T) {
-			s := ssatest.New(t)
+			s := ssatest.NewSketch(t)
 			for _, c := range code {
 				if c == 'g' {
 					s.Guard()
