@@ -216,7 +216,9 @@ func (a *Allocator) take(size int64) Ref {
 		cells = 1 // Brings every allocation here, to be counted.
 	}
 	c.growth = min(c.growth+1, maxClaimGrowth)
-	c.units, c.starts, c.stride = uint16(units), cellStarts(units), uint16(max(maxSpanUnits/units, 1)*units)
+	c.units = uint16(units)
+	c.starts = cellStarts(units)
+	c.stride = uint16(max(maxSpanUnits/units, 1) * units)
 	c.rest, c.zeroed = h.claimCells(class, cells)
 	if !a.Refill(class) {
 		return Null

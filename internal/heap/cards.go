@@ -98,8 +98,8 @@ func (h *Heap) gatherObjects(start Ref, objects uint64) {
 	}
 	h.marking.rescans = append(h.marking.rescans, markWord{start, objects})
 	if c := &h.cycle; c.active {
-		if objects &= *c.marks.word(start); objects != 0 {
-			c.rescans = append(c.rescans, markWord{start, objects})
+		if reached := objects & *c.marks.word(start); reached != 0 {
+			c.rescans = append(c.rescans, markWord{start, reached})
 		}
 	}
 }

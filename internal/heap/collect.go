@@ -45,7 +45,8 @@ func (h *Heap) collectFor(need int64, stressed bool, take func() Ref) Ref {
 	r := request{cause: AllocationFailure, need: need}
 	switch {
 	case b.externalDue():
-		r.cause, r.endCycle = Metadata, h.cycle.active
+		r.cause = Metadata
+		r.endCycle = h.cycle.active
 		r.full = !h.cycle.active && !h.prefersCycle()
 		r.startCycle = !r.full
 	case stressed:
@@ -115,7 +116,9 @@ func (h *Heap) collect(r request) {
 			h.startCycle(r.cause)
 		}
 	case c.advance(cycleWasIdle, r.endCycle):
-		r.full, record.Cause, record.Concurrent = true, c.cause, true
+		r.full = true
+		record.Cause = c.cause
+		record.Concurrent = true
 		replaced := h.marks
 		h.reclaim(&c.marking, r)
 		c.marks = replaced
@@ -124,7 +127,8 @@ func (h *Heap) collect(r request) {
 	h.budget.plan(h.live(), r, roots)
 	h.trim(r, churn)
 	c.resume()
-	record.Full, record.Pause = r.full, time.Since(start)
+	record.Full = r.full
+	record.Pause = time.Since(start)
 	h.record(record)
 }
 

@@ -257,6 +257,7 @@ func TestScatteredSurvivorsKeepTheFootprintNearTheMaximum(t *testing.T) {
 	}{
 		{"free pages are given back", 60_000, false},
 		{"also for large arrays", 60_000, true},
+		{"new survivors share the pages that old ones have pinned", 16_000, true},
 		{"holes within pages are lent to other sizes", 4000, false},
 	} {
 		f := newFixture(t, limit)

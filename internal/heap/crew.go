@@ -38,7 +38,8 @@ func (g *marking) newCrew(markers int, credit int64) *crew {
 // drain marks until nothing is left or about limit objects have been scanned, and reports whether
 // nothing is left. The world is stopped.
 func (g *marking) drain(limit int64) bool {
-	solo, markers := int64(soloWork), min(g.heap.options.Processors, maxMarkers)
+	solo := int64(soloWork)
+	markers := min(g.heap.options.Processors, maxMarkers)
 	if g.heap.stress.on() {
 		solo = 1
 	}

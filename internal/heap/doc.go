@@ -5,8 +5,8 @@
 //
 // A [Ref] is a compressed pointer: 32 bits, which count units of 8 bytes from the base of the region.
 //
-//	shapes | marks | a cycle's marks | cards | null | blocks -->          <-- large objects
-//	                                         ^ base
+//	shapes, marks and cards | null | blocks -->          <-- large objects
+//	                        ^ base
 //
 // Objects never move. A small one takes a cell in a block of 64 KiB, whose cells all have one size
 // class; a large one takes whole pages. Each thread allocates by bumping a pointer through a [Span] of

@@ -34,8 +34,8 @@ func (s *smallSpace) setAbsent(b *block, absent pageSet) {
 	b.absent = absent
 }
 
-// tablesPerBlock is what a block takes of the marks and the cards, however little of it is in memory.
-const tablesPerBlock = blockUnits/8 + blockSize>>CardShift
+// tablesPerBlock is what a block takes of the two bitmaps and the cards, however little of it is in memory.
+const tablesPerBlock = 2*blockUnits/8 + blockSize>>CardShift
 
 // footprint returns the bytes that the heap keeps in memory.
 func (h *Heap) footprint() int64 {

@@ -51,7 +51,8 @@ func (m *marker) markAbove(n int) {
 	if m.among.start != nil {
 		refs = m.among.filter(refs, 0, 1)
 	}
-	pushed, shared := 0, m.shared
+	pushed := 0
+	shared := m.shared
 	for _, ref := range refs {
 		switch {
 		case marks.has(ref): // It was there twice.
@@ -128,7 +129,9 @@ func (m *marker) popBatch(room []Ref) []Ref {
 //go:nocheckptr
 func (m *marker) readNear(batch []Ref) (children int, rest []Ref) {
 	base, shapes := m.heap.base, m.heap.shapes.infos
-	room, count, left := unsafe.Pointer(&m.stack[m.depth]), 0, 0
+	room := unsafe.Pointer(&m.stack[m.depth])
+	count := 0
+	left := 0
 	for _, ref := range batch {
 		object := unsafe.Add(base, uintptr(ref)<<RefShift)
 		id := *(*ShapeID)(object)

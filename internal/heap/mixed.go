@@ -69,11 +69,20 @@ func (h *Heap) mixedCells(in Span, units Ref) Span {
 	return in
 }
 
-// surveyMixed returns the units in a mixed block's marked cells, and in its longest gap.
+// surveyMixed returns the units in a mixed block's marked cells, and in its longest gap. The absent
+// pages count as part of a gap only once the region has no other room.
 func (h *Heap) surveyMixed(id blockID) (live, longest Ref) {
+	var absent pageSet
+	if h.canGrow() {
+		absent = h.small.blocks[id].absent
+	}
 	for at, end := id.start(), id.end(); at < end; {
 		ref := h.marks.next(at, end)
-		longest = max(longest, ref-at)
+		for at < ref {
+			part := absent.firstOutside(Span{at, ref})
+			longest = max(longest, part.End-part.Next)
+			at = part.End
+		}
 		if ref == end {
 			break
 		}

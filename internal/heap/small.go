@@ -128,14 +128,15 @@ func (h *Heap) openBlock(class uint8) bool {
 		s.setAbsent(b, 0)
 		h.makeRoom(0)
 	case b.absent == 0:
-	case h.makeRoom(b.absent.size()) || !h.canGrow():
+	case h.footprint()+b.absent.size() <= h.budget.roomy() || !h.canGrow():
 		s.setAbsent(b, 0)
 	default:
 		b.class = mixedClass // Only the holes of such a block leave out the absent pages.
 	}
 	c.open = id.cells(cellUnitsOf(class))
 	if b.class != class {
-		b.class, c.open.End = mixedClass, id.end()
+		b.class = mixedClass
+		c.open.End = id.end()
 	}
 	return true
 }
@@ -222,7 +223,8 @@ func (h *Heap) sweepBlocks(full, scarce bool) {
 			c.open = Span{}
 		}
 	}
-	s.young, s.hollowed = changed[:0], 0
+	s.young = changed[:0]
+	s.hollowed = 0
 	for _, id := range changed {
 		h.sweepBlock(id)
 	}
@@ -231,9 +233,13 @@ func (h *Heap) sweepBlocks(full, scarce bool) {
 func (h *Heap) sweepBlock(id blockID) {
 	s := &h.small
 	b := &s.blocks[id]
+	if b.absent != 0 { // Survivors that go in the rest of its pages pin no others.
+		b.class = mixedClass
+	}
 	live, holeUnits := h.survey(id)
 	s.live += (int64(live) - int64(b.live)) << RefShift
-	b.live, b.hollow = uint16(live), false
+	b.live = uint16(live)
+	b.hollow = false
 
 	open := s.classes[b.class].open
 	b.young = blockID(open.Next/blockUnits) == id

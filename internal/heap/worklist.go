@@ -113,14 +113,15 @@ func (m *marker) takeWork() (slots []Ref) {
 				depth++
 			}
 		}
-		m.rescans, m.depth = m.rescans[:kept], uintptr(depth)
+		m.rescans = m.rescans[:kept]
+		m.depth = uintptr(depth)
 	}
 	return slots
 }
 
 // report hands what the marker has found to the marking. The caller holds mu.
 func (m *marker) report() {
-	m.discovered.absorb(&m.found)
+	m.absorb(&m.found)
 	m.marking.marked += m.marked
 	m.marked = 0
 }
