@@ -83,7 +83,8 @@ func isKnownToVM(c *class.Class) bool {
 
 // track numbers the allocations, and the phis and loads that may give their objects.
 func (c *candidates) track(f *ssa.Func) {
-	c.tracked, c.numbers = nil, make([]int32, f.NumValues())
+	c.tracked = nil
+	c.numbers = make([]int32, f.NumValues())
 	add := func(v *ssa.Value) {
 		c.tracked = append(c.tracked, v)
 		c.numbers[v.ID] = int32(len(c.tracked))

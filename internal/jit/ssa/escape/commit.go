@@ -62,7 +62,8 @@ func (r *rewriter) rewrite(s step) {
 		return
 	}
 	if s.world != r.world {
-		r.world, r.before = s.world, nil
+		r.world = s.world
+		r.before = nil
 		clear(r.virtuals)
 	}
 	if v.State != r.before {
@@ -82,7 +83,8 @@ func (r *rewriter) describe(v *ssa.Value) *ssa.Value {
 		return virtual
 	}
 	virtual := r.f.NewValue(ssa.Virtual, ssa.Ref, entry.values...)
-	virtual.Class, virtual.Facts, virtual.Aux = object.Class, object.Facts, int64(entry.locks)
+	virtual.Class, virtual.Facts = object.Class, object.Facts
+	virtual.Aux = int64(entry.locks)
 	if object.Op == ssa.Box {
 		virtual.Aux = ssa.VirtualBox
 	}

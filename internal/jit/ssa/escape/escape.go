@@ -106,7 +106,8 @@ func (a *analysis) groupOf(object *ssa.Value) *ssa.Value {
 }
 
 func (a *analysis) joinGroups(x, y *ssa.Value) {
-	if x, y = a.groupOf(x), a.groupOf(y); x != y {
+	x, y = a.groupOf(x), a.groupOf(y)
+	if x != y {
 		a.merged[y] = x
 	}
 }

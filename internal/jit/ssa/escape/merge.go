@@ -172,7 +172,8 @@ func (m *merge) phi(values []*ssa.Value) *ssa.Value {
 	if phi.Type == ssa.Ref && !isHeader {
 		phi.Facts = ssa.Common(values...)
 	}
-	phi.Args, phi.Block = values, m.target
+	phi.Args = values
+	phi.Block = m.target
 	m.phis = append(m.phis, phi)
 	return phi
 }

@@ -55,7 +55,8 @@ func (a *analysis) alias(v *ssa.Value) *ssa.Value {
 
 // resolve is alias, but of the objects it gives only those that are virtual in a world.
 func (a *analysis) resolve(w *world, v *ssa.Value) *ssa.Value {
-	if v = a.alias(v); a.isObject(v) {
+	v = a.alias(v)
+	if a.isObject(v) {
 		if actual := w.find(v).actual; actual != nil {
 			return actual
 		}
@@ -65,7 +66,8 @@ func (a *analysis) resolve(w *world, v *ssa.Value) *ssa.Value {
 
 // virtual returns the entry of the virtual object that v stands for, or nil.
 func (a *analysis) virtual(w *world, v *ssa.Value) *world {
-	if v = a.alias(v); a.isObject(v) {
+	v = a.alias(v)
+	if a.isObject(v) {
 		if entry := w.find(v); entry.actual == nil {
 			return entry
 		}
@@ -106,9 +108,10 @@ func (a *analysis) allocate(b *block, entry *world) {
 		return
 	}
 	actual := a.f.Copy(object)
-	if object.Op == ssa.Box {
+	switch object.Op {
+	case ssa.Box:
 		actual.Become(ssa.Box, entry.values[0])
-	} else if object.Op == ssa.NewArray {
+	case ssa.NewArray:
 		actual.Become(ssa.NewArray, a.f.Int(int32(len(entry.values))))
 	}
 	if entry.locks > 0 || b.restart.value == nil {
@@ -124,7 +127,8 @@ func (a *analysis) allocate(b *block, entry *world) {
 func (a *analysis) initialize(b *block, entry *world) {
 	c, actual := entry.object.Class, a.resolve(b.world, entry.object)
 	for i, value := range entry.values {
-		if value = a.resolve(b.world, value); value.Is(0) {
+		value = a.resolve(b.world, value)
+		if value.Is(0) {
 			continue
 		}
 		var store *ssa.Value

@@ -35,7 +35,8 @@ func RemoveLocks(f *ssa.Func) {
 			case pending != nil && pending.Op != v.Op && pending.Args[0].Base() == object:
 				pending.Remove()
 				v.Remove()
-				pending, removed = nil, true
+				pending = nil
+				removed = true
 			case isHeld:
 				pending = v
 			default:

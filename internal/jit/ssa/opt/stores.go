@@ -60,7 +60,8 @@ func removeZeroing(b *ssa.Block) (removed bool) {
 				removed = true
 				continue
 			}
-			written, args = append(written, v), args[1:]
+			written = append(written, v)
+			args = args[1:]
 		}
 		for _, arg := range args {
 			private = slices.DeleteFunc(private, func(object *ssa.Value) bool { return object == arg.Base() })

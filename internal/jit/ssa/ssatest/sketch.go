@@ -120,10 +120,10 @@ func (s *Sketch) Loop(first *ssa.Value, turn func(*ssa.Value) *ssa.Value) *ssa.V
 func (s *Sketch) Run(result *ssa.Value, passes ...func(*ssa.Func)) *ssa.Value {
 	s.Helper()
 	end := s.Add(ssa.Return, ssa.Void, result)
-	s.Func.Analyze()
+	s.Analyze()
 	for _, pass := range passes {
 		pass(s.Func)
-		if err := s.Func.Check(); err != nil {
+		if err := s.Check(); err != nil {
 			s.Fatalf("%v\n%s", err, s.Func)
 		}
 	}
@@ -133,7 +133,7 @@ func (s *Sketch) Run(result *ssa.Value, passes ...func(*ssa.Func)) *ssa.Value {
 // Expect returns the instructions that have an op, of which there must be so many.
 func (s *Sketch) Expect(n int, op ssa.Op) (found []*ssa.Value) {
 	s.Helper()
-	for _, b := range s.Func.Blocks {
+	for _, b := range s.Blocks {
 		for _, v := range b.Values {
 			if v.Op == op {
 				found = append(found, v)
