@@ -116,6 +116,8 @@ func TestAPollEndsWhenWokenOrLate(t *testing.T) {
 	if events, err := c.Poll(1, newSleeper(&p), near, unix.POLLIN, socket.After(2)); events != 0 || err != nil {
 		t.Errorf("at the deadline: %d, %v", events, err)
 	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	if len(p.waiting)+len(c.blocked) != 0 || p.waits.Load() != 0 {
 		t.Errorf("left over: %v and %v", p.waiting, c.blocked)
 	}
