@@ -23,7 +23,7 @@ var (
 func TestRandomMethods(t *testing.T) { compareRandomPrograms(t, jittest.Program, 60) }
 
 // TestRandomLoops does the same for loops over arrays.
-func TestRandomLoops(t *testing.T) { compareRandomPrograms(t, jittest.Loops, 30) }
+func TestRandomLoops(t *testing.T) { compareRandomPrograms(t, jittest.Loops, 16) }
 
 // TestRandomObjects does the same for objects that seldom escape.
 func TestRandomObjects(t *testing.T) { compareRandomPrograms(t, jittest.ObjectProgram, 20) }

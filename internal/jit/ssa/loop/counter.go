@@ -66,7 +66,8 @@ func (l *loop) counterOf(exit *ssa.Value, holds bool) *counter {
 	if !ok {
 		return nil
 	}
-	c.step, c.complete = x.step, true
+	c.step = x.step
+	c.complete = true
 	c.recall()
 	direction := x.step / abs(x.step)
 	c.distance = sum{}.plusTimes(limit.minus(x.first), direction)
@@ -190,7 +191,8 @@ func (c *counter) progressionOf(v *ssa.Value, depth int) (p progression, ok bool
 		p.first, ok = c.sumOf(v)
 		return p, ok
 	case op == ssa.Phi:
-		if p.step = c.strideOf(v); p.step == 0 {
+		p.step = c.strideOf(v)
+		if p.step == 0 {
 			return p, false
 		}
 		p.first, ok = c.sumOf(v.Args[0])

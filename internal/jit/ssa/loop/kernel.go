@@ -318,7 +318,9 @@ func (k *kernel) allocate() bool {
 		}
 		s.To, s.X, s.Y, s.Z = registers[s.To], registers[s.X], registers[s.Y], registers[s.Z]
 	}
-	k.Setup, k.Body, k.Reduce.X, k.Registers = steps[:len(k.Setup)], steps[len(k.Setup):], registers[k.Reduce.X], len(busyUntil)
+	k.Setup, k.Body = steps[:len(k.Setup)], steps[len(k.Setup):]
+	k.Reduce.X = registers[k.Reduce.X]
+	k.Registers = len(busyUntil)
 	floating := 0
 	for _, v := range k.arguments {
 		if v.Type.IsFloating() && k.isOutside(v) {

@@ -107,7 +107,8 @@ func build(s shape, body func(*method)) *ssa.Func {
 	m.i = m.emit(ssa.Phi, ssa.Int, m.Int(0))
 	m.state = &ssa.State{Values: []*ssa.Value{m.i}}
 	m.emit(ssa.Poll, ssa.Void).State = m.state
-	if goesOn := m.emit(ssa.Lt, ssa.Int, m.i, m.n); s.neverEnded {
+	goesOn := m.emit(ssa.Lt, ssa.Int, m.i, m.n)
+	if s.neverEnded {
 		m.guard(goesOn, true).Reason = frame.UnexpectedBranch
 	} else {
 		m.breakUnless(goesOn)

@@ -109,7 +109,8 @@ func (m *mainLoop) accesses() (accesses []*access, direction int64) {
 			return nil, 0
 		}
 		a := &access{Value: v, index: index.first}
-		accesses, direction = append(accesses, a), index.step
+		accesses = append(accesses, a)
+		direction = index.step
 		a.leader = accesses[slices.IndexFunc(accesses, func(other *access) bool {
 			offset, isConstant := a.beyond(other)
 			return (other == a || other.leader == other) && a.isInArrayOf(other) && isConstant && isWithin(offset, largestOffset)

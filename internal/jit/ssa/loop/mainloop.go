@@ -97,7 +97,7 @@ func (m *mainLoop) initial() mapping {
 	return values
 }
 
-// How often the main loop is taken to be left out, for each reason.
+// seldom is how often the main loop is taken to be left out, for each reason.
 const seldom = 0.03
 
 // divert leads the preheader to a new block that is reached only if at least some turns are sure to pass the test. It
