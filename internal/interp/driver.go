@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"runtime"
 	"sync/atomic"
 	"unsafe"
 
@@ -13,12 +12,8 @@ import (
 	"gojava/internal/throw"
 )
 
-const (
-	// weaklyOrdered says that the processor needs fences where amd64 needs none.
-	weaklyOrdered = runtime.GOARCH != "amd64"
-	// racing sends synchronisation through the driver, which tells Go's race detector of it.
-	racing = thread.Race
-)
+// racing sends synchronisation through the driver, which tells Go's race detector of it.
+const racing = thread.Race
 
 // Run implements [java.Engine].
 func (t *Interpreter) Run(code *class.Code, args ...heap.Value) (heap.Value, error) {

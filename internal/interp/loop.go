@@ -547,8 +547,8 @@ func (t *Interpreter) loop() {
 				atomic.StoreUint32((*uint32)(slot), fp.U(pc.A))
 				*card(base, slot) = heap.CardDirty
 			default:
-				if weaklyOrdered {
-					atomic.AddUint32(&t.fence, 0)
+				if heap.WeaklyOrdered {
+					t.fence.Order()
 				}
 				switch kind {
 				case classfile.Boolean:
@@ -558,7 +558,7 @@ func (t *Interpreter) loop() {
 				default:
 					*(*uint16)(slot) = uint16(fp.U(pc.A))
 				}
-				atomic.AddUint32(&t.fence, 0)
+				t.fence.Order()
 			}
 
 		case ir.Alloc:
@@ -569,8 +569,8 @@ func (t *Interpreter) loop() {
 			}
 			span.Next = object + heap.Ref(pc.Y)
 			*(*int32)(address(base, uint32(object))) = pc.X
-			if weaklyOrdered {
-				atomic.AddUint32(&t.fence, 0)
+			if heap.WeaklyOrdered {
+				t.fence.Order()
 			}
 			fp.SetU(pc.A, uint32(object))
 		case ir.AllocArray:
@@ -586,8 +586,8 @@ func (t *Interpreter) loop() {
 			span.Next = end
 			*(*int32)(address(base, uint32(array))) = pc.X
 			*(*uint32)(unsafe.Add(address(base, uint32(array)), heap.LengthOffset)) = fp.U(pc.B)
-			if weaklyOrdered {
-				atomic.AddUint32(&t.fence, 0)
+			if heap.WeaklyOrdered {
+				t.fence.Order()
 			}
 			fp.SetU(pc.A, uint32(array))
 
@@ -685,8 +685,8 @@ func (t *Interpreter) loop() {
 			fp.P = unsafe.Add(fp.P, -int(pc.B)*8)
 			fp.SetL(pc.A, result)
 		case ir.ReturnVoid:
-			if weaklyOrdered { // A constructor's final fields must be seen before the object is (JLS §17.5).
-				atomic.AddUint32(&t.fence, 0)
+			if heap.WeaklyOrdered { // A constructor's final fields must be seen before the object is (JLS §17.5).
+				t.fence.Order()
 			}
 			pc = t.stack.Top.Caller
 			*(*uintptr)(unsafe.Pointer(&t.stack.Top)) += frame.RecordSize
@@ -735,7 +735,7 @@ func (t *Interpreter) loop() {
 			case intrinsic.TrailingZeros64:
 				fp.SetI(pc.A, int32(bits.TrailingZeros64(uint64(fp.L(b)))))
 			case intrinsic.Fence:
-				atomic.AddUint32(&t.fence, 0)
+				t.fence.Order()
 			case intrinsic.InGo:
 				goto leave
 			case intrinsic.StringLength, intrinsic.CharAt:

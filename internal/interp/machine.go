@@ -128,7 +128,7 @@ type Interpreter struct {
 	spans        *[heap.NumSizeClasses]heap.Span
 	handles      *class.HandleLayout
 	lockID       uint32
-	fence        uint32 // Changed atomically for the ordering that this brings.
+	fence        heap.Fence
 	booleanArray heap.ShapeID
 
 	java.Env

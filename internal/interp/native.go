@@ -72,6 +72,9 @@ func (t *Interpreter) callNative(code *class.Code, in *ir.Insn) (err error) {
 		}
 		err = t.heed(err)
 	}
+	if heap.WeaklyOrdered { // Another thread must see what the native has made before it sees a reference to that.
+		t.fence.Order()
+	}
 	if err == nil {
 		*t.stack.FP.At(in.A) = result
 	}

@@ -1,8 +1,6 @@
 package interp
 
 import (
-	"sync/atomic"
-
 	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
@@ -60,8 +58,8 @@ func (t *Interpreter) accessField(from *class.Method, in *ir.Insn, info *ir.Info
 		}
 	}
 	volatile := field.Flags.Has(classfile.Volatile)
+	t.order(volatile, holder)
 	if writes {
-		t.order(volatile, holder)
 		field.Set(holder, *t.stack.FP.At(in.A))
 	} else {
 		*t.stack.FP.At(in.A) = field.Get(holder)
@@ -76,7 +74,7 @@ func (t *Interpreter) accessField(from *class.Method, in *ir.Insn, info *ir.Info
 // order is the full fence on either side of a volatile access.
 func (t *Interpreter) order(volatile bool, holder heap.Ref) {
 	if volatile {
-		atomic.AddUint32(&t.fence, 0)
+		t.fence.Order()
 		t.RaceAcquire(holder)
 		t.RaceRelease(holder)
 	}
@@ -103,7 +101,7 @@ func fieldAccess(field *class.Field, writes bool) ir.Insn {
 	default:
 		ops = [4]ir.Op{ir.GetI, ir.PutI, ir.GetStaticI, ir.PutStaticI}
 	}
-	if field.Flags.Has(classfile.Volatile) && (writes || weaklyOrdered) {
+	if field.Flags.Has(classfile.Volatile) && (writes || heap.WeaklyOrdered) {
 		ops = general
 	}
 	which := 0

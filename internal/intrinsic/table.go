@@ -15,6 +15,7 @@ package intrinsic
 
 import (
 	"iter"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -121,7 +122,8 @@ func (t *Table) IsPristine(m *class.Method) bool {
 // a call of it makes a plain one, and never inlines it.
 func (t *Table) HasRoutine(m *class.Method) bool {
 	row := t.Lookup(m)
-	return row != nil && row.ID.HasRoutine()
+	// On arm64 only natives and Leafs have routines, so other methods are compiled as any are.
+	return row != nil && row.ID.HasRoutine() && (runtime.GOARCH == "amd64" || row.Leaf != nil || m.IsNative())
 }
 
 // All yields each row with the name of its class.

@@ -1,11 +1,11 @@
 package intrinsic
 
 import (
-	"runtime"
 	"slices"
 	"strings"
 
 	"gojava/internal/classfile"
+	"gojava/internal/heap"
 	"gojava/internal/ir"
 	"gojava/internal/jdk"
 	"gojava/internal/thread"
@@ -43,9 +43,6 @@ func (r *Row) IsOrdered() bool {
 	})
 }
 
-// weaklyOrdered says that the processor needs fences where amd64 needs none.
-const weaklyOrdered = runtime.GOARCH != "amd64"
-
 // An unsafeType is a type as the names of Unsafe's methods have it, with the IDs of the accesses that the interpreter has.
 type unsafeType struct {
 	word, descriptor                              string
@@ -71,7 +68,7 @@ func (u unsafeType) row(name string, op AccessOp, id ID) Row {
 
 // release returns the row of a store that is ordered after earlier accesses only.
 func (u unsafeType) release(name string) Row {
-	if weaklyOrdered {
+	if heap.WeaklyOrdered {
 		return u.row(name, PutVolatile, u.putVolatile)
 	}
 	return u.row(name, Put, u.put)
@@ -97,7 +94,7 @@ func unsafeRows(release jdk.Release) []group {
 	numbers := []unsafeType{{word: "Byte", descriptor: "B"}, {word: "Float", descriptor: "F"}, {word: "Double", descriptor: "D"}, char, short, integer, long}
 
 	oneWay := Nothing
-	if weaklyOrdered {
+	if heap.WeaklyOrdered {
 		oneWay = Fence
 	}
 	rows := append(make([]Row, 0, 80),

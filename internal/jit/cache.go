@@ -8,7 +8,6 @@ import (
 	"gojava/internal/frame"
 	"gojava/internal/heap"
 	"gojava/internal/jit/abi"
-	"gojava/internal/jit/amd64"
 )
 
 // A unit is the code for a method, entered at its start or at a loop.
@@ -64,15 +63,20 @@ func (c *codeCache) init() error {
 		return err
 	}
 	var code []byte
-	code, c.stubs = amd64.Stubs(c.space.executable)
-	c.installShared(code)
+	code, c.stubs = thisProcessor().stubs(c.space.executable)
+	if _, err := c.installShared(code); err != nil {
+		return err
+	}
 	return c.catchFaults()
 }
 
 // installShared returns the address of some code that is no method's, and is never freed.
-func (c *codeCache) installShared(code []byte) uintptr {
-	address, _ := c.space.install(code, nil) // It comes first, so there is room.
-	return address
+func (c *codeCache) installShared(code []byte) (uintptr, error) {
+	address, ok := c.space.install(code, nil)
+	if !ok {
+		return 0, errNoRoom
+	}
+	return address, nil
 }
 
 // install gives a unit its code and states, and reports whether there was room.
@@ -82,7 +86,7 @@ func (c *codeCache) install(u *unit, result abi.Unit) (ok bool) {
 	u.size, u.states = len(result.Code), result.States
 	u.address, ok = c.space.install(result.Code, u)
 	u.direct = c.stubs.Spread
-	if u.optimized {
+	if u.optimized || result.Direct != 0 {
 		u.direct = u.address + uintptr(result.Direct)
 	}
 	return ok

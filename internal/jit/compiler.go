@@ -10,12 +10,13 @@ import (
 	"gojava/internal/class"
 	"gojava/internal/frame"
 	"gojava/internal/intrinsic"
-	"gojava/internal/jit/baseline"
+	"gojava/internal/jit/abi"
+	"gojava/internal/jit/assume"
 	"gojava/internal/thread"
 )
 
 // Supported says whether this build has the compiler. The race detector cannot follow compiled code.
-const Supported = runtime.GOARCH == "amd64" && !thread.Race
+const Supported = (runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64") && !thread.Race
 
 // Options are the settings of a Compiler.
 type Options struct {
@@ -43,6 +44,12 @@ type Filter func(*class.Method) bool
 
 func (f Filter) picks(m *class.Method) bool { return f != nil && f(m) }
 
+// A firstTier makes a method's first code: see the baseline compiler's methods. It serves one thread at a time.
+type firstTier interface {
+	Compile(code *class.Code, entry int, profiling bool, assumer assume.Assumer) (abi.Unit, bool)
+	Forget(*class.Code)
+}
+
 // A Compiler is the compiled tier of one VM.
 //
 // Its locks are held only in Java state and never at a safepoint, so none is held while the world is stopped.
@@ -60,7 +67,7 @@ type Compiler struct {
 	grace     atomic.Int32 // How many more ticks pass before methods start to gain heat.
 
 	compiling sync.Mutex // Guards the following.
-	baseline  *baseline.Compiler
+	first     firstTier
 
 	mu        sync.Mutex // Guards the following.
 	histories map[*class.Code]*history
@@ -77,7 +84,7 @@ func New(classes *class.Universe, intrinsics *intrinsic.Table, options Options) 
 	if err := c.code.init(); err != nil {
 		return nil, err
 	}
-	c.baseline = baseline.New(classes, intrinsics, baseline.Options{Eager: options.Eager, MayInline: c.mayInline})
+	c.first = thisProcessor().firstTier(c)
 	c.initOptimizer(intrinsics)
 	if options.Eager {
 		return c, nil
@@ -123,12 +130,12 @@ func (c *Compiler) compile(r request) {
 	}
 	c.compiling.Lock()
 	defer c.compiling.Unlock()
-	if r.code.Method.IsNative() && c.wrap(r) {
+	if HasBaseline && r.code.Method.IsNative() && c.wrap(r) {
 		return
 	}
 	start := time.Now()
 	u := &unit{request: r, profiling: c.profiles(r.code)}
-	result, ok := c.baseline.Compile(r.code, r.index, u.profiling, assumer{&c.ledger, u})
+	result, ok := c.first.Compile(r.code, r.index, u.profiling, assumer{&c.ledger, u})
 	if !ok || !c.code.install(u, result) {
 		c.discard(u)
 		return

@@ -5,8 +5,6 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
-
-	"gojava/internal/jit/amd64"
 )
 
 // Compiled code checks everything but the addresses that Unsafe is given. A correct program faults
@@ -31,7 +29,11 @@ func (c *codeCache) catchFaults() error {
 		if err := changeAction(signal, nil, &action); err != nil {
 			return err
 		}
-		action.handler = c.installShared(amd64.FaultHandler(c.space.executable, spaceSize, &c.stubs, action.handler))
+		handler, err := c.installShared(thisProcessor().faultHandler(c.space.executable, spaceSize, &c.stubs, action.handler))
+		if err != nil {
+			return err
+		}
+		action.handler = handler
 		if err := changeAction(signal, &action, nil); err != nil {
 			return err
 		}

@@ -130,7 +130,7 @@ func (c *Compiler) Forget(v *class.Version) {
 		if code := v.Methods[i].Translated.Load(); code != nil {
 			c.invalidate(c.ledger.dependantsOf(subject{method: code.Method}), "a class is gone")
 			delete(c.histories, code)
-			c.baseline.Forget(code)
+			c.first.Forget(code)
 		}
 	}
 }

@@ -12,8 +12,6 @@ import (
 	"gojava/internal/class"
 	"gojava/internal/intrinsic"
 	"gojava/internal/jit/abi"
-	"gojava/internal/jit/amd64"
-	"gojava/internal/jit/amd64/lower"
 	"gojava/internal/jit/ssa"
 	"gojava/internal/jit/ssa/build"
 	"gojava/internal/jit/ssa/opt"
@@ -41,11 +39,10 @@ type optimizer struct {
 func (c *Compiler) initOptimizer(intrinsics *intrinsic.Table) {
 	c.optimizer.intrinsics = intrinsics
 	c.optimizer.target = sync.OnceValue(func() target {
-		machine := lower.New(amd64.AskFeatures())
 		if c.options.DeoptimizeRandom {
-			machine.FailBelow = randomBudget
+			return thisProcessor().target(randomBudget)
 		}
-		return machine
+		return thisProcessor().target(0)
 	})
 }
 

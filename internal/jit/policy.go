@@ -196,6 +196,9 @@ func (c *Compiler) withdraw(u *unit) {
 // trapLimit doubles with each compilation, so that a method which keeps finding new paths is not
 // compiled for each. That of an OSR unit starts low, as getting back into it takes long.
 func (c *Compiler) trapLimit(u *unit, compilations int) int32 {
+	if !HasBaseline && !u.optimized && compilations >= mostQuickCompilations {
+		return neverSpent
+	}
 	first := int32(20)
 	if c.options.Eager || u.isOSR() {
 		first = 1

@@ -8,7 +8,6 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/frame"
-	"gojava/internal/jit/amd64"
 )
 
 func (u *unit) String() string {
@@ -53,7 +52,7 @@ func (u *unit) printAssembly(out io.Writer, code []byte) {
 			fmt.Fprintf(out, "%18s; %s\n", "", describe(&states[0]))
 		}
 	}
-	for offset, text := range amd64.Disassemble(code, u.address) {
+	for offset, text := range thisProcessor().disassemble(code, u.address) {
 		printStates(offset)
 		fmt.Fprintf(out, "  %#x  %s\n", u.address+uintptr(offset), text)
 	}

@@ -9,7 +9,6 @@ import (
 	"gojava/internal/intrinsic"
 	"gojava/internal/ir"
 	"gojava/internal/jit/abi"
-	"gojava/internal/jit/amd64"
 	"gojava/internal/object"
 	"gojava/internal/throw"
 )
@@ -65,7 +64,7 @@ func (r *runner) Return() {
 }
 
 // Run implements [frame.Runner].
-func (r *runner) Run() { amd64.Run(&r.cx, r) }
+func (r *runner) Run() { thisProcessor().run(&r.cx, r) }
 
 // goOn says where compiled code is to go on.
 func (r *runner) goOn(stub uintptr, sp unsafe.Pointer, fp frame.Window) {

@@ -7,7 +7,6 @@ import (
 	"gojava/internal/class"
 	"gojava/internal/frame"
 	"gojava/internal/heap"
-	"gojava/internal/jit/amd64"
 	"gojava/internal/jit/ssa"
 )
 
@@ -37,7 +36,7 @@ func (r *runner) enterRuntime(state *frame.State, sp unsafe.Pointer, fp frame.Wi
 // serveOptimized does what an exit asks. If the code has been invalidated meanwhile, that is undone or
 // dropped, and the interpreter runs the instruction.
 func (r *runner) serveOptimized(u *unit, s stop) bool {
-	t, operand := r.thread, heap.Ref(r.cx.Registers[amd64.AX])
+	t, operand := r.thread, heap.Ref(r.cx.Registers[operandRegister])
 	r.compiler.noteTrap(u, s.state, s.state.Reason)
 	var result heap.Ref
 	var err error
@@ -47,6 +46,12 @@ func (r *runner) serveOptimized(u *unit, s stop) bool {
 		r.isBudgetSpent()
 		resumes = !r.interpreter.Safepoint()
 		r.deoptimizeAtRandom()
+		if resumes && u.profiling && !u.invalid {
+			if loop := r.compiler.polled(u, s.state); loop != nil {
+				r.deoptimize(s) // The quick tier's frames lack no objects, so this passes no safepoint.
+				return r.replaceFrame(loop)
+			}
+		}
 	case frame.Lock:
 		if t.IsAmongMany() { // Only the interpreter can unmount at a monitor.
 			resumes = false

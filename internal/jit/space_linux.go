@@ -29,6 +29,9 @@ func (s *space) reserve() error {
 	if !Supported {
 		return errors.New("this build has no compiler")
 	}
+	if err := thisProcessor().prepare(); err != nil {
+		return err
+	}
 	file, err := unix.MemfdCreate("gojava-code", unix.MFD_CLOEXEC)
 	if err != nil {
 		return fmt.Errorf("creating memory for code: %w", err)
@@ -60,11 +63,11 @@ func roomFor(size int) int {
 	return (size + step - 1) &^ (step - 1)
 }
 
-// install copies code into the space, if there is room. The unit is nil for code that is no method's.
+// install copies code into the space, if there is room and the system lets it run. The unit is nil for code that is no method's.
 func (s *space) install(code []byte, u *unit) (address uintptr, ok bool) {
 	room, offset := roomFor(len(code)), s.used
 	switch free := s.free[room]; {
-	case len(free) > 0:
+	case len(free) > 0 && thisProcessor().reclaim(s.executable+uintptr(free[len(free)-1]), room) == nil:
 		offset, s.free[room] = free[len(free)-1], free[:len(free)-1]
 	case s.used+room <= spaceSize:
 		s.used += room
@@ -72,6 +75,10 @@ func (s *space) install(code []byte, u *unit) (address uintptr, ok bool) {
 		return 0, false
 	}
 	copy(s.writable[offset:], code)
+	if thisProcessor().publish(s.executable+uintptr(offset), len(code)) != nil {
+		s.free[room] = append(s.free[room], offset)
+		return 0, false
+	}
 	for i := offset / granule; i < (offset+room)/granule; i++ {
 		s.owners[i] = u
 	}

@@ -119,6 +119,9 @@ func (c *Compiler) noteTrap(u *unit, s *frame.State, reason frame.TrapReason) {
 	if reason == frame.Unresolved {
 		s.Code.Insns[s.Index].MarkReached()
 	}
+	if !u.optimized && !isCuredByCompiling(s, reason) {
+		return
+	}
 	switch left := u.trapsLeft.Add(-1); {
 	case left < 0:
 		u.trapsLeft.Store(0)

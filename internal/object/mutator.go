@@ -63,6 +63,9 @@ func (t *Mutator) OutOfMemory(message string) error {
 func (t *Mutator) allocated(ref heap.Ref, err error) (heap.Ref, error) {
 	switch {
 	case err == nil:
+		if heap.WeaklyOrdered { // A thread that finds the object through a race must see its header.
+			new(heap.Fence).Order()
+		}
 		t.Keep(ref)
 		return ref, nil
 	case errors.Is(err, heap.ErrArrayTooLarge):

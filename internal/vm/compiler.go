@@ -24,6 +24,9 @@ func ExecutionInThisBuild(e config.Execution) config.Execution {
 // as the interpreter runs the same programs.
 func (vm *VM) startCompiler(registry *thread.Registry, intrinsics *intrinsic.Table) interp.Compiler {
 	c := &vm.config
+	if c.Debugger != nil && !jit.HasBaseline {
+		c.Execution = config.Interpreted
+	}
 	if c.Execution == config.Interpreted {
 		return nil
 	}

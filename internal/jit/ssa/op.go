@@ -86,6 +86,10 @@ const (
 	Unlock
 	Poll
 
+	// The quick tier fills profiles with these.
+	Count     // Adds one to the 32 bits at the address Aux.
+	CountType // Counts x, which may be null, in the ir.Types at the address Aux.
+
 	Guard     // Deoptimises at its State unless the condition x holds; if Negated, unless it fails.
 	LoopEntry // Nothing. It ends a preheader, and has the State there. Aux is 1 if guards may be hoisted to it.
 	Dispatch  // The long address of the class.Code that selector Aux selects in x. It deoptimises if it does not know.
@@ -161,6 +165,8 @@ var ops = [opCount]struct {
 
 	New: {"New", safepoint | removable}, NewArray: {"NewArray", safepoint}, NewMultiArray: {"NewMultiArray", safepoint},
 	Box: {"Box", safepoint | removable}, Lock: {"Lock", safepoint}, Unlock: {"Unlock", safepoint}, Poll: {"Poll", safepoint},
+
+	Count: {"Count", 0}, CountType: {"CountType", 0},
 
 	Guard: {"Guard", 0}, LoopEntry: {"LoopEntry", 0}, Dispatch: {"Dispatch", removable}, Member: {"Member", removable},
 	Call: {"Call", safepoint}, Caught: {"Caught", removable}, Checkpoint: {"Checkpoint", 0},

@@ -233,9 +233,7 @@ func compareAndExchange[T uint32 | uint64](t *java.Env, a java.Args) (_ heap.Val
 	return heap.Value(found), nil
 }
 
-// fence orders memory accesses, as any atomic update does.
 func fence(*java.Env, java.Args) (heap.Value, error) {
-	var word atomic.Uint32
-	word.Add(1)
+	new(heap.Fence).Order()
 	return heap.Void, nil
 }

@@ -22,6 +22,10 @@ type Options struct {
 	Size func(*class.Code) int
 	// Supports reports whether the processor has instructions for an op that only an intrinsic gives.
 	Supports func(ssa.Op) bool
+
+	// Quick is for a first tier. It inlines only trivial methods, needs no Size, and guesses nothing from counts.
+	Quick  bool
+	Counts bool // The code fills the profile of each method in it.
 }
 
 // The limits of a unit. The windows of its scopes must fit in the stack's slack when it is deoptimised.
@@ -45,7 +49,7 @@ func Build(code *class.Code, entry int, assumer assume.Assumer, options Options)
 	case code.Method.IsNative() || code.Info[0].Op == ir.Hook && entry == 0:
 		return nil, 0, errNoCode
 	}
-	g, err := newGraph(code, entry)
+	g, err := newGraph(code, entry, options.Quick)
 	if err != nil {
 		return nil, 0, err
 	}

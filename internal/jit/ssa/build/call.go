@@ -35,6 +35,7 @@ func (b *builder) invoke() {
 		b.callDirect(site.Code, append(args, b.f.Object(site.Appendix)))
 	case ir.CallVirtual:
 		args[0] = b.nonNull(args[0])
+		b.countType(args[0])
 		b.callVirtual(b.Code.Method.Version.Resolved(b.info().Index).Class, class.Selector(in.X), args)
 	case ir.Intrinsic:
 		b.callReplaced(args)
@@ -215,7 +216,7 @@ func (b *builder) receivers(receiver *ssa.Value, selector class.Selector) (share
 	likely := b.likelyValue(receiver).Facts
 	shares, complete = b.shares()
 	switch met := b.Code.Insns[b.index].Receivers(); {
-	case receiver.Facts.Exact:
+	case receiver.Facts.Exact, b.Quick:
 		return nil, false
 	case likely.Exact:
 		shares, complete = []share{{likely.Class, 1}}, true

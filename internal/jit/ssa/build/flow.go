@@ -241,6 +241,8 @@ func (b *builder) branch() {
 		b.goTo(target)
 		return
 	}
+	site := &b.graph.profile.Sites[index]
+	b.count(&site.Executed)
 	condition, takenIf := b.branchCondition()
 	taken := b.graph.probability(index)
 	if simple, _ := ssa.Condition(condition); !simple.IsConst() && (taken == 0 || taken == 1) {
@@ -259,6 +261,7 @@ func (b *builder) branch() {
 		if holds == takenIf {
 			b.goTo(target)
 		} else {
+			b.count(&site.FellThrough)
 			b.goTo(index + 1)
 		}
 	})
@@ -291,6 +294,7 @@ func (b *builder) switchOn() {
 		if !found {
 			i = n
 		}
+		b.count(&b.graph.profile.Sites[first+i].Executed)
 		b.goTo(b.Code.Target(first + i))
 		return
 	}
@@ -299,7 +303,7 @@ func (b *builder) switchOn() {
 	for i, p := range b.graph.cases(b.index) {
 		probabilities[b.Code.Target(first+i)] += p
 	}
-	var targets []int // By successor.
+	var targets, branches []int // By successor: where it goes, and the first branch that goes there.
 	successors := map[int]int{}
 	successorOf := func(i int) int {
 		target := b.Code.Target(first + i)
@@ -308,6 +312,7 @@ func (b *builder) switchOn() {
 		}
 		if _, ok := successors[target]; !ok {
 			successors[target], targets = len(targets), append(targets, target)
+			branches = append(branches, first+i)
 		}
 		return successors[target]
 	}
@@ -320,12 +325,13 @@ func (b *builder) switchOn() {
 	}
 	b.emit(ssa.Switch, ssa.Void, key).Cases = cases
 	from := b.block
-	for _, target := range targets {
+	for i, target := range targets {
 		b.block = from
 		b.block = b.successor(from.Frequency * probabilities[target])
 		if target == never {
 			b.deoptimize(frame.UnexpectedBranch)
 		} else {
+			b.count(&b.graph.profile.Sites[branches[i]].Executed)
 			b.goTo(target)
 		}
 	}

@@ -25,6 +25,7 @@ type graph struct {
 	nodes    map[place]*node
 	order    []*node // Reverse postorder.
 	hotSize  int     // The instructions that the profile says are run.
+	keepsAll bool    // No way of a branch is left out.
 }
 
 type place struct{ layer, index int }
@@ -48,8 +49,8 @@ type successor struct {
 	probability float64
 }
 
-func newGraph(code *class.Code, entry int) (*graph, error) {
-	g := &graph{code: code, profile: code.Profile(), liveness: code.Live(), nodes: map[place]*node{}}
+func newGraph(code *class.Code, entry int, keepsAll bool) (*graph, error) {
+	g := &graph{code: code, profile: code.Profile(), liveness: code.Live(), nodes: map[place]*node{}, keepsAll: keepsAll}
 	g.findLeaders(entry)
 	if entry != 0 {
 		for header, end := range slices.Backward(code.LoopEnds()[:entry]) {
@@ -154,7 +155,7 @@ func (g *graph) probability(index int) float64 {
 		return 0.9
 	case executed < matureCount:
 		return (executed - fellThrough + 1) / (executed + 2)
-	case site.Has(frame.UnexpectedBranch.Event()) && (taken == 0 || taken == 1):
+	case (g.keepsAll || site.Has(frame.UnexpectedBranch.Event())) && (taken == 0 || taken == 1):
 		return min(max(taken, rare), 1-rare)
 	default:
 		return taken
@@ -169,7 +170,7 @@ func (g *graph) cases(index int) []float64 {
 		total += counts[i]
 	}
 	var least float64
-	if total < matureCount || g.profile.Sites[index].Has(frame.UnexpectedBranch.Event()) {
+	if total < matureCount || g.keepsAll || g.profile.Sites[index].Has(frame.UnexpectedBranch.Event()) {
 		least = max(total*rare, 1) / float64(len(counts))
 	}
 	for i := range counts {

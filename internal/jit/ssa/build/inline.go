@@ -42,7 +42,7 @@ func (b *builder) inlinable(code *class.Code, args []*ssa.Value) *graph {
 	}
 	g, known := b.graphs[code]
 	if !known {
-		g, _ = newGraph(code, 0) // What cannot be built is called.
+		g, _ = newGraph(code, 0, b.Quick) // What cannot be built is called.
 		b.graphs[code] = g
 	}
 	if g == nil || g.hotSize > limit {
@@ -66,6 +66,10 @@ func (b *builder) sizeLimit(code *class.Code, args []*ssa.Value) int {
 	isFresh := func(v *ssa.Value) bool { return b.likelyValue(v).Base().Op == ssa.New }
 	switch {
 	case recursions > 8, hasAnnotation(m, "DontInline"):
+		return 0
+	case b.Quick && recursions == 0 && b.size <= budget:
+		return trivialSize
+	case b.Quick:
 		return 0
 	case assume.IsInvokeClass(m.Class) && slices.ContainsFunc(args, isKnown): // Most of it will fold away.
 		return 2 * hotSize

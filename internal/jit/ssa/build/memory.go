@@ -179,6 +179,7 @@ func (b *builder) checkStore(array, value *ssa.Value) *ssa.Value {
 	if fits := b.emit(ssa.CanStore, ssa.Int, array, value); fits.Is(1) {
 		return array
 	}
+	b.countType(array)
 	if only := b.onlyClass(); only != nil && !array.Facts.Exact {
 		array = b.exactly(array, only)
 	}

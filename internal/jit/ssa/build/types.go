@@ -21,7 +21,7 @@ type share struct {
 // shares returns the current instruction's classes, the commonest first, and whether it has met no others.
 func (b *builder) shares() (shares []share, complete bool) {
 	counted := b.graph.profile.Types(b.index)
-	if counted == nil {
+	if counted == nil || b.Quick {
 		return nil, false
 	}
 	types := *counted
@@ -94,6 +94,7 @@ func (b *builder) typeTest(target *class.Class) {
 	}
 	test := b.classTest(ssa.IsInstance, object, target, ifNull)
 	if !test.IsConst() && !object.Facts.Exact {
+		b.countType(object)
 		object = b.guessClass(object, target)
 		test = b.classTest(ssa.IsInstance, object, target, ifNull)
 	}

@@ -16,6 +16,8 @@ type Options struct {
 	Check bool      // Test the invariants after each pass.
 	Print io.Writer // If not nil, it gets a listing after each pass that changes something.
 
+	Quick bool // Run only the few passes of a first tier.
+
 	VectorBytes int // The size of the processor's vectors, or 0 if it has none that are used.
 }
 
@@ -45,10 +47,21 @@ var passes = [...]pass{
 	{"lower", plain(lower)},
 }
 
+var quickPasses = [...]pass{
+	{"build", plain(escape.RemoveCheckpoints)},
+	{"redundancy", plain(RemoveRedundancy)},
+	{"flow", plain(SimplifyFlow)},
+	{"lower", plain(lower)},
+}
+
 // Run makes a function ready for the register allocator. It fails only if a check does.
 func Run(f *ssa.Func, options Options) error {
 	var last string
-	for _, p := range passes {
+	list := passes[:]
+	if options.Quick {
+		list = quickPasses[:]
+	}
+	for _, p := range list {
 		p.run(f, options)
 		if options.Print != nil {
 			if listing := f.String(); listing != last {
