@@ -100,7 +100,7 @@ func (op Op) sized(w Width) uint32 {
 	switch {
 	case w != W64:
 		return uint32(op)
-	case op>>24 == 0x1E:
+	case op>>24&0x1F == 0x1E: // It has a floating-point operand.
 		return uint32(op) | doubleBit
 	}
 	return uint32(op) | longBit
