@@ -65,7 +65,7 @@ func TestJNIFromCompiledCode(t *testing.T) {
 		for _, mode := range []string{"-Xmixed", "-Xcomp", "-XX:StressGC=5000"} {
 			sh.expect(sh.gojava(append([]string{mode}, args...)...), want, false)
 		}
-		if jit.Supported {
+		if jit.Supported && jit.HasBaseline {
 			crash := sh.gojava("-Xcomp", "-XX:+PrintCompilation", "-XX:-CreateCoredumpOnCrash", "-XX:+IgnoreUnrecognizedVMOptions",
 				"-Xmx64m", "-Djava.library.path=lib", "Hot", "crash")
 			sh.contains(crash.stdout, "Hot::store (")

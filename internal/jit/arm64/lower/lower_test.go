@@ -19,7 +19,9 @@ type method struct {
 }
 
 func newMethod() *method {
-	m := &method{Func: ssa.NewFunc(&class.Code{Parameters: []cf.Kind{cf.Reference, cf.Reference, cf.Int, cf.Long}}, 0, nil)}
+	code := new(class.Code)
+	code.Parameters = []cf.Kind{cf.Reference, cf.Reference, cf.Int, cf.Long}
+	m := &method{Func: ssa.NewFunc(code, 0, nil)}
 	m.NewBlock(1)
 	for i, parameter := range []**ssa.Value{&m.x, &m.y, &m.i, &m.l} {
 		*parameter = m.add(ssa.Param, ssa.TypeOf(m.Code.Parameters[i]))
