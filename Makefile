@@ -5,7 +5,7 @@ COMMIT := $(shell git describe --always --abbrev=12 --exclude='*' --dirty=+chang
 LINT_VERSION := 2.12.2
 LINT := bin/lint-$(LINT_VERSION)/bin/golangci-lint
 
-.PHONY: build static run test race arm64 arm64-jni lint bench dist clean
+.PHONY: build static run test race arm64 arm64-compiler arm64-jni lint bench dist clean
 
 build:
 	go build -ldflags='-X main.builtFrom=$(COMMIT)' -o bin/gojava ./cmd/gojava
@@ -31,6 +31,10 @@ race:
 # Runs the arm64 build under qemu-user. Class files are portable, so this machine's JDKs serve.
 arm64:
 	GOJAVA_TEST_ARM64=1 go test -timeout 30m -run 'TestPrograms/.*/(language|threads)' ./test
+
+# One random program meets each of the two compilers, and deoptimisation.
+arm64-compiler:
+	GOJAVA_TEST_ARM64=1 go test -timeout 30m -run 'TestTiers|TestRandomMethods//-X(comp|X)' ./test -programs 1
 
 # This needs Debian's gcc-aarch64-linux-gnu and libc6-dev-arm64-cross too.
 arm64-jni:

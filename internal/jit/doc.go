@@ -1,5 +1,6 @@
 // Package jit decides what to compile, owns the code, runs it, and takes it back. Package baseline
-// makes the code, and package ssa better code for what stays hot (tiers.go, optimize.go).
+// makes the code, and package ssa better code for what stays hot (tiers.go, optimize.go). On arm64 a few of
+// the optimiser's passes stand in for package baseline (quick.go). What else differs there is in processor.go.
 //
 // # The life of a unit
 //
