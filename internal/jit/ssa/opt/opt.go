@@ -48,7 +48,7 @@ var passes = [...]pass{
 }
 
 var quickPasses = [...]pass{
-	{"build", plain(escape.RemoveCheckpoints)},
+	{"build", plain(escape.Finish)},
 	{"redundancy", plain(RemoveRedundancy)},
 	{"flow", plain(SimplifyFlow)},
 	{"lower", plain(lower)},
