@@ -42,9 +42,10 @@ public class Tiers {
 
     public static void main(String[] args) {
         Shape square = new Square();
-        long sum = receivers(new Line()) + receivers(new Dot());
+        Shape[] rare = {new Line(), new Dot()};
+        long sum = 0;
         for (int i = 0; i < 6000; i++) {
-            sum += receivers(square) + branches(i) + cases(2 * i);
+            sum += receivers(i % 50 < 2 ? rare[i % 50] : square) + branches(i) + cases(2 * i);
         }
         System.out.println(sum + loop() + Early.count);
     }

@@ -8,6 +8,7 @@ import (
 	"gojava/internal/class"
 	cf "gojava/internal/classfile"
 	"gojava/internal/frame"
+	"gojava/internal/ir"
 	a "gojava/internal/jit/arm64"
 	"gojava/internal/jit/ssa"
 )
@@ -19,7 +20,7 @@ type method struct {
 }
 
 func newMethod() *method {
-	code := new(class.Code)
+	code := &class.Code{Body: new(ir.Body)}
 	code.Parameters = []cf.Kind{cf.Reference, cf.Reference, cf.Int, cf.Long}
 	m := &method{Func: ssa.NewFunc(code, 0, nil)}
 	m.NewBlock(1)
