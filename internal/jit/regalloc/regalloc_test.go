@@ -168,3 +168,20 @@ func TestARareCallCostsTheUsualPathNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestACallTakesTheStackThatTheInterpreterWould(t *testing.T) {
+	b := ssatest.New()
+	state := b.State(b.Int(1), b.Int(2)) // Constants need no slots.
+	state.Scope = &frame.Scope{Code: state.Scope.Code, Base: 30}
+	b.Add(ssa.Call, ssa.Void).State = state
+	b.Add(ssa.Return, ssa.Void)
+	b.Analyze()
+	b.Renumber()
+	allocation, err := Allocate(b.Func, cramped{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if window := allocation.Blocks[0][0].Exit.Window; window != 32 {
+		t.Errorf("the callee's window is %d registers up, want 32", window)
+	}
+}

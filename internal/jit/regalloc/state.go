@@ -29,6 +29,8 @@ func (a *allocator) exitState(v *ssa.Value) *frame.State {
 	window := ir.Reg(d.saved)
 	if v.Op != ssa.Call {
 		window += frame.SavedRegisters
+	} else { // The frames take as much stack as interpreted ones, or an endless recursion would go many times as deep.
+		window = max(window, v.State.Scope.Base+ir.Reg(len(v.State.Values)))
 	}
 	cells := make([]frame.Cell, 0, 64)
 	for s := v.State; s != nil; s = s.Caller {
