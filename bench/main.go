@@ -21,11 +21,18 @@ import (
 const kernels = "Calls Dispatch Loops Floats Garbage Maps Text Throws Locks Streams Loading"
 
 // A contest is one column: gojava's flags, java's flags, and how much work a kernel gets.
-type contest struct{ title, ours, theirs, size string }
+type contest struct {
+	title, ours, theirs, size string
+	trains                    bool // java gets an ahead-of-time cache from a run of the same job. The kernels sit this out.
+}
+
+// learningRuns is how many runs fill gojava's cache.
+const learningRuns = 3
 
 type bench struct {
 	gojava  string
 	jdk     jdk.JDK
+	folder  string // Has the classes and the caches.
 	classes string
 	sources []string
 	runs    int
@@ -50,10 +57,14 @@ func (b *bench) run(programs []string) (err error) {
 	if b.jdk, err = jdk.DefaultSearch().Find(); err != nil {
 		return err
 	}
-	if b.classes, err = os.MkdirTemp("", "gojava-bench"); err != nil {
+	if b.folder, err = os.MkdirTemp("", "gojava-bench"); err != nil {
 		return err
 	}
-	defer os.RemoveAll(b.classes)
+	defer os.RemoveAll(b.folder)
+	b.classes = b.file("classes")
+	if err := os.Mkdir(b.classes, 0o700); err != nil {
+		return err
+	}
 	if b.sources, err = filepath.Glob("bench/*.java"); err != nil {
 		return err
 	}
@@ -68,9 +79,15 @@ func (b *bench) run(programs []string) (err error) {
 		fmt.Println()
 	}
 	contests := []contest{
-		{"`-Xint` beside `java -Xint`", "-Xint", "-Xint", "10"},
-		{"beside C1", "", "-XX:TieredStopAtLevel=1", "100"},
-		{"beside `java`", "", "", "100"},
+		{title: "`-Xint` beside `java -Xint`", ours: "-Xint", theirs: "-Xint", size: "10"},
+		{title: "beside C1", theirs: "-XX:TieredStopAtLevel=1", size: "100"},
+		{title: "beside `java`", size: "100"},
+	}
+	if b.jdk.Release.TrainsAOTCacheInOneRun() {
+		contests = append(contests, contest{title: "beside a trained `-XX:AOTCache`", size: "100", trains: true})
+		if _, err := b.time(b.jdk.Tool("jar"), []string{"cf", b.file("classes.jar"), "-C", b.classes, "."}); err != nil {
+			return err
+		}
 	}
 	fmt.Printf("%v\n\n| Program |", b.jdk)
 	for _, c := range contests {
@@ -80,13 +97,19 @@ func (b *bench) run(programs []string) (err error) {
 	return b.table(programs, contests)
 }
 
+func (b *bench) file(name string) string { return filepath.Join(b.folder, name) }
+
 func (b *bench) table(programs []string, contests []contest) error {
 	logs, counted := make([]float64, len(contests)), 0
 	for _, program := range programs {
 		fmt.Printf("| %s |", program)
 		isKernel := slices.Contains(strings.Fields(kernels), program)
 		for i, c := range contests {
-			times, memory, err := b.compare(program, c)
+			if c.trains && isKernel {
+				fmt.Print(" |")
+				continue
+			}
+			times, memory, err := b.compare(program, isKernel, c)
 			if err != nil {
 				return err
 			}
@@ -102,7 +125,11 @@ func (b *bench) table(programs []string, contests []contest) error {
 	}
 	if counted > 0 {
 		fmt.Print("| Kernels, geometric mean |")
-		for _, sum := range logs {
+		for i, sum := range logs {
+			if contests[i].trains {
+				fmt.Print(" |")
+				continue
+			}
 			fmt.Printf(" %.2f |", math.Exp(sum/float64(counted)))
 		}
 		fmt.Println()
@@ -111,19 +138,34 @@ func (b *bench) table(programs []string, contests []contest) error {
 }
 
 // compare returns the median ratios of gojava's time and peak memory to java's.
-func (b *bench) compare(program string, c contest) (times, memory float64, err error) {
-	job, runs := []string{"-cp", b.classes, program, c.size}, b.runs
+func (b *bench) compare(program string, isKernel bool, c contest) (times, memory float64, err error) {
+	classPath, theirFlags := b.classes, strings.Fields(c.theirs)
+	if c.trains {
+		classPath = b.file("classes.jar") // java caches no class from a folder.
+	}
+	job, runs := []string{"-cp", classPath, program, c.size}, b.runs
 	switch program {
 	case "javac":
 		job = append([]string{"-cp", b.jdk.Home + "/lib/tools.jar", "com.sun.tools.javac.Main", "-d", b.classes}, b.sources...)
 	case "Hello", "Modern":
 		runs *= 5
 	}
+	if c.trains {
+		if _, err := b.time(b.jdk.Tool("java"), append([]string{"-XX:AOTCacheOutput=" + b.file("java.aot")}, job...)); err != nil {
+			return 0, 0, err
+		}
+		theirFlags = []string{"-XX:AOTCache=" + b.file("java.aot"), "-XX:AOTMode=on"} // It fails if it cannot use the cache.
+	}
+	for i := 0; i < learningRuns && !isKernel; i++ {
+		if _, err := b.time(b.gojava, append(strings.Fields(c.ours), job...)); err != nil {
+			return 0, 0, err
+		}
+	}
 	times, memory, err = ratios(runs, func(ours bool) (result, error) {
 		if ours {
 			return b.time(b.gojava, append(strings.Fields(c.ours), job...))
 		}
-		return b.time(b.jdk.Tool("java"), append(strings.Fields(c.theirs), job...))
+		return b.time(b.jdk.Tool("java"), slices.Concat(theirFlags, job))
 	})
 	if err != nil {
 		return 0, 0, fmt.Errorf("%s: %w", program, err)
@@ -138,7 +180,7 @@ type result struct {
 
 func (b *bench) time(launcher string, args []string) (result, error) {
 	cmd := exec.Command(launcher, args...)
-	cmd.Env = append(os.Environ(), "JAVA_HOME="+b.jdk.Home)
+	cmd.Env = append(os.Environ(), "JAVA_HOME="+b.jdk.Home, "GOJAVA_CACHE_DIR="+b.folder)
 	return measure(cmd)
 }
 

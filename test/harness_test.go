@@ -41,6 +41,8 @@ func newShell(t *testing.T, j jdk.JDK) shell {
 		return strings.Contains(name, "JAVA") || name == "CLASSPATH"
 	})
 	env = append(env, "JAVA_HOME="+j.Home, "LC_ALL=C.UTF-8", "TZ=UTC", "XDG_CONFIG_HOME="+t.TempDir())
+	// The tests share a cache that goes with the binary. GOJAVA_TEST_CACHE=off makes every run cold.
+	env = append(env, "GOJAVA_CACHE_DIR="+filepath.Join(binaryFolder, "cache"), "GOJAVA_CACHE="+os.Getenv("GOJAVA_TEST_CACHE"))
 	return shell{T: t, jdk: j, dir: t.TempDir(), env: env}
 }
 

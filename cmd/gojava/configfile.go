@@ -141,7 +141,7 @@ func configValue(key string, value any) (any, error) {
 			paths[i] = expanded
 		}
 		return paths, nil
-	case javaHomeSetting, reportSetting, traceFileSetting, cpuProfileFlag, vmProfileFlag, transformedFlag:
+	case javaHomeSetting, reportSetting, traceFileSetting, cpuProfileFlag, vmProfileFlag, transformedFlag, cacheDirSetting:
 		if len(texts) > 1 {
 			return nil, errors.New("it takes one path, and has several")
 		}

@@ -70,7 +70,7 @@ func newRootCommand(self home.Program) *cobra.Command {
 	root.Flags().String(cpuProfileFlag, "", "write a pprof profile of the Java methods to `file`")
 	root.Flags().String(vmProfileFlag, "", "write a pprof profile of gojava's own Go code to `file`")
 	addWatchFlags(root.Flags())
-	root.AddCommand(newWhichCommand(), newCheckCommand(), newHomeCommand())
+	root.AddCommand(newWhichCommand(), newCheckCommand(), newHomeCommand(), newCacheCommand())
 	return root
 }
 

@@ -9,6 +9,7 @@ import (
 	"gojava/internal/config"
 	"gojava/internal/sys"
 	"gojava/internal/sys/c"
+	"gojava/internal/sys/pages"
 )
 
 // prepareProcess makes the process what a Java program expects, where Go's runtime has made it
@@ -16,7 +17,7 @@ import (
 func prepareProcess(cfg *config.Config, profilingGo bool) *sys.Signals {
 	debug.SetMaxThreads(math.MaxInt32) // A thread blocked in a system call holds one of the system's.
 	debug.SetMaxStack(math.MaxInt)     // Recursion through Go is charged to the Java stack.
-	delayGoCollection()
+	prepareGoHeap()
 	if sys.AddressSpaceLeft() != sys.Unlimited {
 		_ = c.SpareAddressSpace() // If there is no room even for that, the VM will say so.
 	}
@@ -33,12 +34,15 @@ func prepareProcess(cfg *config.Config, profilingGo bool) *sys.Signals {
 	return javaSignals()
 }
 
-// delayGoCollection puts off the first run of Go's own collector, which has only metadata to look
-// after, until a short program has ended. From then on it runs as usual.
-func delayGoCollection() {
-	const firstPercent = 400 // Of Go's smallest heap, 4 MB.
-	usual := debug.SetGCPercent(firstPercent)
+// prepareGoHeap puts off the first run of Go's own collector, which has only metadata to look after, until a short
+// program has ended. From then on it runs as usual.
+func prepareGoHeap() {
+	const smallestGoHeap = 4 << 20
+	usual := debug.SetGCPercent(100 * pages.FirstGoHeap / smallestGoHeap)
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	if sys.AddressSpaceLeft() == sys.Unlimited {
+		pages.AdviseHugeGoHeap()
+	}
 }
 
 // javaSignals leaves each signal as the process inherited it, apart from those that HotSpot catches

@@ -71,6 +71,7 @@ func runProgram(cmd *cobra.Command, self home.Program, args []string) (err error
 	if err != nil {
 		return err
 	}
+	cfg.Cache.WatchesBoot = options.Trace != 0 || len(options.Why) > 0 || options.Report != nil
 	var observer vm.Observer
 	if options.Wanted() {
 		observer = watch.New(options, &cfg, cmd.ErrOrStderr())
@@ -134,6 +135,13 @@ func runVM(settings settings, outputs *output.Set, cfg config.Config, observer v
 	vmProfile, err := settings.claim(outputs, vmProfileFlag)
 	if err != nil {
 		return err
+	}
+	cacheFolder, isCacheOn, err := settings.cacheFolder()
+	if err != nil {
+		return err
+	}
+	if isCacheOn {
+		cfg.Cache.Folder = cacheFolder
 	}
 	signals := prepareProcess(&cfg, vmProfile != nil)
 	if vmProfile == nil {

@@ -78,7 +78,7 @@ func loadSettings(cmd *cobra.Command) (settings, error) {
 
 // names returns the settings that a config file may have, in order.
 func (s settings) names() []string {
-	names := append(s.AllKeys(), verboseSetting, ignoreSetting)
+	names := append(s.AllKeys(), verboseSetting, ignoreSetting, cacheSetting, cacheDirSetting)
 	for _, setting := range optionSettings() {
 		names = append(names, setting.name)
 	}

@@ -42,6 +42,7 @@ type Class struct {
 	Flags      classfile.Flags
 	Kind       classfile.Kind // Reference for all but primitive types.
 
+	Note        Note
 	Finalizable bool
 	Trusted     bool   // It is neither checked nor verified.
 	Hidden      bool   // No loader knows it by name: it is hidden (JVMS §5.3.5) or VM-anonymous.
@@ -72,6 +73,9 @@ type Class struct {
 	selectors map[*Method]Selector
 	merged    *mergedPool // Nil until needed.
 }
+
+// A Note is the number under which the VM remembers a class's first file from run to run. Zero is none.
+type Note int32
 
 // A Nest is the outcome of a class's claim to belong to one (JVMS §5.4.4).
 type Nest struct {

@@ -97,6 +97,37 @@ func (u *Universe) AddModule(m *Module, packages []string) error {
 	return nil
 }
 
+// A ModuleDescription is all that the VM has been told of a named module.
+type ModuleDescription struct {
+	*Module
+	Reads        []*Module
+	ReadsUnnamed bool
+	Packages     []PackageDescription
+}
+
+// A PackageDescription is a package, and the modules that it is exported to.
+type PackageDescription struct {
+	Name             string
+	ToAll, ToUnnamed bool
+	To               []*Module
+}
+
+// DescribeModules returns the named modules, each loader's in the order in which they were defined.
+func (u *Universe) DescribeModules() (all []ModuleDescription) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	for _, l := range slices.AppendSeq([]*Loader{u.Boot}, maps.Values(u.loaders)) {
+		packages := map[*Module][]PackageDescription{}
+		for name, p := range l.packages {
+			packages[p.module] = append(packages[p.module], PackageDescription{name, p.toAll, p.toUnnamed, slices.Clone(p.to)})
+		}
+		for _, m := range l.modules {
+			all = append(all, ModuleDescription{m, slices.Clone(m.reads), m.readsUnnamed, packages[m]})
+		}
+	}
+	return all
+}
+
 // checkModule refuses a module whose name or packages are not the loader's to give.
 func (l *Loader) checkModule(m *Module, packages []string) error {
 	if slices.ContainsFunc(l.modules, func(other *Module) bool { return other.Name == m.Name }) {

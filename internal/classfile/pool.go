@@ -64,6 +64,9 @@ type MemberRef struct {
 	Class, Name, Descriptor string
 }
 
+// Data returns the bytes that the pool's texts are views of.
+func (p *Pool) Data() []byte { return p.data }
+
 // Len returns one more than the highest index.
 func (p *Pool) Len() int { return len(p.offsets) }
 

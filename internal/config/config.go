@@ -57,6 +57,7 @@ type Config struct {
 	ReduceSignalUsage bool // -Xrs: the VM handles no signal for the program's sake.
 	KeepFDLimit       bool // -XX:-MaxFDLimit: the limit on open files is not raised.
 
+	Cache   Cache
 	Failure Failure
 	Attach  Attach
 	// ManagementAgent starts the JMX agent before the program, as any -Dcom.sun.management property asks.
@@ -76,6 +77,12 @@ type Config struct {
 	VMOptions []string
 	// Flags has the -XX flags that were given, whether or not they have an effect.
 	Flags flags.Values
+}
+
+// Cache says how a run uses what earlier ones have learned.
+type Cache struct {
+	Folder      string // Empty if it is not to.
+	WatchesBoot bool   // A trace or report may show the steps of the boot, so none is to be skipped.
 }
 
 // Failure says what happens when memory runs out, and when the VM crashes.

@@ -50,6 +50,7 @@ type Heap struct {
 	shapes  shapeTable
 	options Options
 	mapping []byte
+	serials serials
 	_       [64]byte // Keeps what every thread reads off the cache lines that allocation writes.
 
 	// Allocating threads hold mu, and never across a safepoint. So the collector needs no lock.

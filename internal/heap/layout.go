@@ -159,12 +159,12 @@ const (
 	SecondHashFactor = 0xd6e8feb86659fd93
 )
 
-// IdentityHash returns a positive hash of an object's address, which never changes, or 0 for null.
+// IdentityHash returns a positive hash of an object's address or [Serial], which never changes, or 0 for null.
 func (h *Heap) IdentityHash(ref Ref) int32 {
 	if ref == Null {
 		return 0
 	}
-	x := uint64(ref) * FirstHashFactor
+	x := uint64(h.serials.standIn(ref)) * FirstHashFactor
 	x = (x ^ x>>32) * SecondHashFactor
 	return max(int32(x>>33), 1)
 }

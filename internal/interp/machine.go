@@ -69,6 +69,7 @@ type Options struct {
 	Linker      Linker      // May be nil.
 	Transformer Transformer // May be nil.
 	Debugger    Debugger    // May be nil.
+	Memory      Memory      // May be nil.
 	Exhaustion  ExhaustionHandler
 	Intrinsics  *intrinsic.Table
 	Compiler    Compiler // Nil if all is interpreted.

@@ -24,8 +24,7 @@ func (t *Interpreter) Executable(m *class.Method) (*class.Code, error) {
 		return nil, err
 	}
 	m = m.Current()
-	translator := t.Machine.translators.Get().(*ir.Translator)
-	body, err := translator.Translate(ir.Method{
+	body, err := t.Machine.translate(m, ir.Method{
 		Pool:    &m.Version.File.Pool,
 		Method:  m.Method,
 		Trusted: m.Class.Loader.IsBoot() && !m.Version.Altered,
@@ -33,7 +32,6 @@ func (t *Interpreter) Executable(m *class.Method) (*class.Code, error) {
 
 		Debuggable: t.Machine.Debugger != nil,
 	})
-	t.Machine.translators.Put(translator)
 	if err != nil {
 		return nil, err
 	}
@@ -47,6 +45,30 @@ func (t *Interpreter) Executable(m *class.Method) (*class.Code, error) {
 	if t.Machine.Debugger != nil {
 		t.Machine.arm(code)
 	}
+	if memory := t.Machine.Memory; memory != nil {
+		memory.Translated(code)
+	}
 	m.Translated.CompareAndSwap(nil, code)
 	return m.Translated.Load(), nil
+}
+
+// A Memory knows what an earlier run did with a method.
+type Memory interface {
+	// Translate has the effect of calling run with the input.
+	Translate(m *class.Method, input ir.Method, run func(ir.Method) (*ir.Body, error)) (*ir.Body, error)
+	// Translated is told of a method's code before it runs.
+	Translated(code *class.Code)
+}
+
+func (m *Machine) translate(method *class.Method, input ir.Method) (*ir.Body, error) {
+	if m.Memory != nil {
+		return m.Memory.Translate(method, input, m.translateAfresh)
+	}
+	return m.translateAfresh(input)
+}
+
+func (m *Machine) translateAfresh(input ir.Method) (*ir.Body, error) {
+	translator := m.translators.Get().(*ir.Translator)
+	defer m.translators.Put(translator)
+	return translator.Translate(input)
 }

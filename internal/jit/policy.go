@@ -70,6 +70,22 @@ func (c *Compiler) osrEntryFor(r request) *osrEntry {
 	return h.osr[r.index]
 }
 
+// Hold keeps a compiler that is not eager from compiling anything until Release. It must precede any Java code.
+func (c *Compiler) Hold() { c.grace.Store(math.MaxInt32) }
+
+// Release ends a Hold, when most of the boot is over.
+func (c *Compiler) Release() { c.grace.Store(graceTicks / 5) }
+
+// Preheat is for a method that has not run yet, and got hot in an earlier run. It leaves it one tick or a few calls
+// short of being compiled, by when it has resolved what it needs.
+func (c *Compiler) Preheat(code *class.Code) {
+	const callsLeft = 50
+	code.Heat = int32(baseHeat + heatPerInsn*len(code.Insns) - callsLeft*callHeat)
+}
+
+// IsHot reports whether a method has been found worth compiling.
+func (c *Compiler) IsHot(code *class.Code) bool { return code.Heat == settled }
+
 // Called notes a call that the interpreter's loop could not make alone.
 func (c *Compiler) Called(code *class.Code) { c.warm(code, callHeat) }
 

@@ -99,7 +99,7 @@ func (t *Context) parse(asked class.Subject, d Definition) (*class.Class, error)
 	l := asked.Loader
 	options := t.parseOptions(l, d.Name)
 	options.Trusted = options.Trusted || d.Host != nil || d.Trusted
-	file, err := classfile.Parse(d.Data, options)
+	file, note, err := t.parseFile(&d, options)
 	if err != nil {
 		err = fault.Malformed(asked, d.Data, err)
 		file = classfile.Salvage(d.Data, options)
@@ -109,7 +109,7 @@ func (t *Context) parse(asked class.Subject, d Definition) (*class.Class, error)
 	}
 	c := &class.Class{
 		Name: file.Name, Loader: l, File: file, Found: d.found, Source: d.Source, Flags: file.Flags, Kind: classfile.Reference,
-		Hidden: d.Hidden, Host: d.Host, Trusted: options.Trusted,
+		Hidden: d.Hidden, Host: d.Host, Trusted: options.Trusted, Note: note,
 	}
 	c.Originate(d.origin)
 	switch {
@@ -129,6 +129,14 @@ func (t *Context) parse(asked class.Subject, d Definition) (*class.Class, error)
 		c.Name += t.system.hiddenSuffix(d.Host != nil)
 	}
 	return c, err
+}
+
+func (t *Context) parseFile(d *Definition, options classfile.Options) (*classfile.File, class.Note, error) {
+	if memory := t.system.options.Memory; memory != nil && !d.Hidden {
+		return memory.Parse(d.Data, options)
+	}
+	file, err := classfile.Parse(d.Data, options)
+	return file, 0, err
 }
 
 // hiddenSuffix makes the name of a hidden class unique, in the form that the JDK in use has.

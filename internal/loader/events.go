@@ -50,3 +50,6 @@ func (nobody) EndWait()                                {}
 
 // Observer returns the thread's observer.
 func (t *Context) Observer() Observer { return t.observer }
+
+// SetObserver replaces the thread's observer, with one that passes all events on to it.
+func (t *Context) SetObserver(o Observer) { t.observer = o }

@@ -58,7 +58,17 @@ func (t *Context) verify(c *class.Class) error {
 	if t.workspace == nil {
 		t.workspace = new(verify.Workspace)
 	}
-	if err := t.workspace.Verify(c.File, verified{c}, verifier{t, c}, c.Release()); err != nil {
+	file := c.File
+	run := func(self verify.Class, classes verify.Classes) error {
+		return t.workspace.Verify(file, self, classes, c.Release())
+	}
+	var err error
+	if memory := t.system.options.Memory; memory != nil {
+		err = memory.Verify(c, verified{c}, verifier{t, c}, run)
+	} else {
+		err = run(verified{c}, verifier{t, c})
+	}
+	if err != nil {
 		return fault.Unverifiable(c, err)
 	}
 	return nil

@@ -4,8 +4,10 @@ import (
 	"sync/atomic"
 
 	"gojava/internal/class"
+	"gojava/internal/classfile"
 	"gojava/internal/heap"
 	"gojava/internal/object"
+	"gojava/internal/verify"
 )
 
 // Options are the settings of a System.
@@ -16,6 +18,16 @@ type Options struct {
 
 	// MaxMetaspace, if not zero, limits the bytes of the classes that could be unloaded.
 	MaxMetaspace int64
+
+	Memory Memory // May be nil.
+}
+
+// A Memory saves work that an earlier run has done. It gives the same outcomes, and has the same classes loaded.
+type Memory interface {
+	// Parse is [classfile.Parse], and also returns the class's note.
+	Parse(data []byte, options classfile.Options) (*classfile.File, class.Note, error)
+	// Verify has the effect of calling run with self and classes.
+	Verify(c *class.Class, self verify.Class, classes verify.Classes, run func(verify.Class, verify.Classes) error) error
 }
 
 // A System is the class loading of one VM.

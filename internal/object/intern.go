@@ -53,6 +53,11 @@ func (t *Mutator) Intern(s heap.Ref) heap.Ref {
 	return s
 }
 
+// IsInterned reports whether s is the one String that [Mutator.Intern] gives for its characters.
+func (t *Mutator) IsInterned(s heap.Ref) bool {
+	return t.strings.intern(t.ModifiedString(s), heap.Null) == s
+}
+
 // Literal returns the interned String for text in modified UTF-8, kept on the thread (JVMS §5.1).
 func (t *Mutator) Literal(text string) (s heap.Ref, err error) {
 	table := t.strings

@@ -29,11 +29,17 @@ func (vm *VM) assemble() (*exec.JavaThread, error) {
 	if err := vm.readAgents(); err != nil {
 		return nil, err
 	}
+	library := libraryStamp(c.JDK)
 	boot, err := NewBootSource(c)
 	if err != nil {
 		return nil, err
 	}
 	vm.host.Processors = cmp.Or(c.ActiveProcessors, sys.Processors())
+	vm.openCache(library, boot)
+	source, memory := class.Source(boot), loader.Memory(nil)
+	if vm.cache.memory != nil {
+		source, memory = vm.cache.memory, vm.cache.memory
+	}
 	registry := thread.NewRegistry()
 	h, err := heap.New(heap.Options{
 		Max: int64(c.MaxHeap), Initial: int64(c.InitialHeap), Processors: vm.host.Processors,
@@ -44,13 +50,13 @@ func (vm *VM) assemble() (*exec.JavaThread, error) {
 	}
 	vm.initialHeap = cmp.Or(int64(c.InitialHeap), h.Stats().Total)
 	registry.Attach(h)
-	vm.loading, err = loader.New(h, boot, loader.Options{
+	vm.loading, err = loader.New(h, source, loader.Options{
 		Options: class.Options{
 			Release: c.JDK.Release, Preview: c.Preview, NoFinalization: c.NoFinalization,
 			AddDeleteMethods: c.Flags.On("AllowRedefinitionToAddDeleteMethods"), Contended: contended(c),
 		},
 		VerifyBoot: c.Verify == config.VerifyAll, VerifyRest: c.Verify != config.VerifyNone,
-		MaxMetaspace: int64(c.MaxMetaspace),
+		MaxMetaspace: int64(c.MaxMetaspace), Memory: memory,
 	})
 	if err != nil {
 		return nil, err
@@ -70,6 +76,13 @@ func (vm *VM) assemble() (*exec.JavaThread, error) {
 		Intrinsics: intrinsics, Compiler: vm.startCompiler(registry, intrinsics), WatchLoadClass: vm.observer != nil,
 		TraceDepth: cmp.Or(c.TraceDepth, interp.MaxTraceDepth), ShowHiddenFrames: c.ShowHiddenFrames, NoStackTraces: c.NoStackTraces,
 	})
+	if vm.cache.memory != nil {
+		vm.machine.Memory = vm.cache.memory
+		if vm.compiler != nil {
+			vm.cache.memory.Compiler = vm.compiler
+		}
+	}
+	vm.prepareSnapshot()
 	vm.threads = exec.NewThreads(vm.machine, vm, vm.stackSize())
 	vm.host.Threads = vm.threads
 	vm.connectJNI()

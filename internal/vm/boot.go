@@ -121,11 +121,13 @@ func (vm *VM) initializeModules(t *java.Env) error {
 			return err
 		}
 	}
-	status, err := t.CallStatic(systemClass, "initPhase2(ZZ)I", heap.Bool(false), heap.Bool(false))
-	if err == nil && status.Int() != 0 {
-		return errReported
-	}
-	return err
+	return vm.runOrRestore(t, func() error {
+		status, err := t.CallStatic(systemClass, "initPhase2(ZZ)I", heap.Bool(false), heap.Bool(false))
+		if err == nil && status.Int() != 0 {
+			return errReported
+		}
+		return err
+	})
 }
 
 func (vm *VM) createLoaders(t *java.Env) error {

@@ -23,6 +23,9 @@ func (vm *VM) runMain(main *exec.JavaThread) int {
 		return failToStart(err)
 	}
 	close(vm.booted)
+	if vm.cache.memory != nil {
+		vm.cache.memory.Booted()
+	}
 	t.Keep(vm.threads.MainGroup)
 	t.Heap.SetStress(vm.config.StressGC)
 	vm.startDebugger(main)

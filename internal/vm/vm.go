@@ -37,6 +37,7 @@ type VM struct {
 	agents       *instrument.Agents
 	debugger     *jdwp.Agent            // Nil unless one may attach.
 	firstAgents  []*instrument.Manifest // Those of -javaagent.
+	cache        startupCache
 	endpoint     *attach.Endpoint
 	changedFlags sync.Map // Of flags.Setting by name: those that were set in the running VM.
 

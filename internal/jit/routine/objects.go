@@ -14,6 +14,13 @@ import (
 // identityHash is [heap.Heap.IdentityHash].
 func (b *builder) identityHash() {
 	b.reference(x.AX, this.home())
+	if table, limit := b.method.Class.Universe().Heap.SerialTable(); limit != 0 {
+		byAddress := b.NewLabel()
+		b.whenK(x.AX, x.AboveOrEqual, int32(limit), byAddress)
+		b.Const(x.CX, int64(uintptr(table)))
+		b.Do(x.Xor, x.W32, x.AX, x.Indexed(x.CX, x.AX, 2, 0))
+		b.Bind(byAddress)
+	}
 	first, second := uint64(heap.FirstHashFactor), uint64(heap.SecondHashFactor)
 	b.Const(x.CX, int64(first))
 	b.Do(x.Mul, x.W64, x.CX, x.R(x.AX))
