@@ -56,7 +56,7 @@ func (b *bench) longJob(job string) (times, memory float64, err error) {
 	}
 	script := func(text, launcher string) (result, error) {
 		cmd := exec.Command("bash", "-ec", text)
-		cmd.Dir, cmd.Env = folder, append(os.Environ(), "JAVA_HOME="+home, "JAVA="+launcher)
+		cmd.Dir, cmd.Env = folder, append(os.Environ(), "JAVA_HOME="+home, "JAVA="+launcher, "GOJAVA_CACHE_DIR="+b.folder)
 		return measure(cmd)
 	}
 	gojava, err := filepath.Abs(b.gojava)
