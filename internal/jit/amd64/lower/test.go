@@ -110,11 +110,11 @@ func (e *emitter) classOf(object x.Reg) {
 
 func (e *emitter) isInstance(object x.Reg, target *class.Class) {
 	done := e.NewLabel()
-	switch {
-	case e.in.Aux == 1:
+	switch e.in.Aux {
+	case 1:
 		e.Do(x.Test, x.W32, object, x.R(object))
 		e.JumpIf(x.Equal, cmp.Or(e.ifTrue, done))
-	case e.in.Aux == 0:
+	case 0:
 		e.Imm(x.Cmp, x.W32, x.R(object), 1)
 		e.JumpIf(x.Below, cmp.Or(e.ifFalse, done))
 	}

@@ -64,6 +64,7 @@ func (b *builder) sizeLimit(code *class.Code, args []*ssa.Value) int {
 	m, frequency := code.Method, b.block.Frequency
 	isKnown := func(v *ssa.Value) bool { return v.Type == ssa.Ref && v.Base().IsConst() && !v.Base().Is(0) }
 	isFresh := func(v *ssa.Value) bool { return b.likelyValue(v).Base().Op == ssa.New }
+	isThrowable := m.Class.Ancestor("java/lang/Throwable") != nil
 	switch {
 	case recursions > 8, hasAnnotation(m, "DontInline"):
 		return 0
@@ -77,9 +78,11 @@ func (b *builder) sizeLimit(code *class.Code, args []*ssa.Value) int {
 		return 0
 	case hasAnnotation(m, "ForceInline") && frequency >= warmFrequency:
 		return hotSize
+	case len(args) > 0 && isFresh(args[0]) && frequency >= warmFrequency && b.size <= 2*budget && b.Size(code) <= largeUnit && !isThrowable:
+		return hotSize // A call would make its receiver escape.
 	case depth > deepestInlining, b.size > 2*budget, frequency < warmFrequency:
 		return trivialSize
-	case m.Class.Ancestor("java/lang/Throwable") != nil, b.Size(code) > largeUnit && (!slices.ContainsFunc(args, isFresh) || b.Size(code) > budget):
+	case isThrowable, b.Size(code) > largeUnit && (!slices.ContainsFunc(args, isFresh) || b.Size(code) > budget):
 		return trivialSize
 	case b.size > budget, frequency < hotFrequency:
 		return warmSize
