@@ -132,7 +132,7 @@ func (a *allocator) startLoop(entry *places) {
 		if v.IsConst() {
 			return 2
 		}
-		return min(int(a.block.Index-v.Block.Index), 1)
+		return min(a.block.Index-v.Block.Index, 1)
 	}
 	slices.SortStableFunc(wanted, func(x, y *ssa.Value) int {
 		return cmp.Or(rank(x)-rank(y), int(a.useFrom(x, a.now)-a.useFrom(y, a.now)))

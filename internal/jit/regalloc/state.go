@@ -85,7 +85,8 @@ func (d *describer) findRoots(v *ssa.Value) {
 }
 
 func (d *describer) source(v *ssa.Value) frame.Source {
-	place, index := frame.InSlot, 0
+	var index int
+	place := frame.InSlot
 	switch v.Op {
 	case ssa.Const:
 		place, index = frame.InConstants, d.constant(v)
