@@ -10,11 +10,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"gojava/internal/jdk/jdktest"
 )
 
-var soak = flag.Duration("soak", 0, "how long TestSoak runs its server; without it the test is skipped")
+var soak = flag.Duration("soak", 0, "how long TestSoak and TestMixture run; without it the first is skipped")
 
 // TestSoak holds that a server under load, with redeployments, keeps level memory. It runs on the newest JDK.
 func TestSoak(t *testing.T) {
@@ -59,5 +60,29 @@ func TestSoak(t *testing.T) {
 		if last > middle+middle/20+4 {
 			t.Errorf("%s rose from %d in the second third of the run to %d in the last", name, middle, last)
 		}
+	}
+}
+
+// TestMixture has an agent, dumps, the optimiser and concurrent marking meet. It lasts a few seconds unless -soak says otherwise.
+func TestMixture(t *testing.T) {
+	duration := max(*soak, 5*time.Second)
+	jdks := jdktest.All(t)
+	if !jdks[len(jdks)-1].Release.HasTrustedFinals() {
+		t.Skip("the program has records")
+	}
+	s := newShell(t, jdks[len(jdks)-1])
+	s.must(os.CopyFS(s.dir, os.DirFS("../testdata/soak")))
+	s.tool("javac", "Mixture.java")
+	s.write("agent.mf", "Premain-Class: Mixture\nCan-Retransform-Classes: true\n")
+	s.tool("jar", "cfm", "agent.jar", "agent.mf")
+
+	ctx, cancel := context.WithTimeout(t.Context(), duration+hangLimit)
+	defer cancel()
+	program := exec.CommandContext(ctx, s.link("gojava"), slices.Concat(strings.Fields(os.Getenv("GOJAVA_TEST_FLAGS")), []string{
+		"-Xmx512m", "-javaagent:agent.jar", "Mixture", fmt.Sprint(int(duration.Seconds())),
+	})...)
+	program.Dir, program.Env = s.dir, s.env
+	if out, err := program.CombinedOutput(); err != nil || string(out) != "the books balance, and some transfers were refused: true\n" {
+		t.Errorf("%v\n%s", err, out)
 	}
 }
