@@ -67,6 +67,17 @@ func (r routine) mirrored(to Reg, argument int) {
 func (r routine) identityHash() {
 	first, second := uint64(heap.FirstHashFactor), uint64(heap.SecondHashFactor)
 	r.reference(X0, 0)
+	if table, limit := r.known.Object.Universe().Heap.SerialTable(); limit != 0 {
+		const entry = X0 + 1
+		byAddress := r.NewLabel()
+		r.CompareImm(W64, X0, int64(limit))
+		r.JumpIf(AboveOrEqual, byAddress)
+		r.Const(W64, entry, int64(uintptr(table)))
+		r.AddScaled(entry, entry, X0, 2)
+		r.At(Load, W32, entry, entry, 0)
+		r.Do(Xor, W64, X0, X0, entry)
+		r.Bind(byAddress)
+	}
 	r.Imm(Mul, W64, X0, X0, int64(first))
 	r.Shift(Ushr, W64, T0, X0, 32)
 	r.Do(Xor, W64, X0, X0, T0)
