@@ -151,8 +151,9 @@ func (b *bench) compare(program string, isKernel bool, c contest) (times, memory
 		runs *= 5
 	}
 	if c.trains {
-		if _, err := b.time(b.jdk.Tool("java"), append([]string{"-XX:AOTCacheOutput=" + b.file("java.aot")}, job...)); err != nil {
-			return 0, 0, err
+		training := exec.Command(b.jdk.Tool("java"), append([]string{"-XX:AOTCacheOutput=" + b.file("java.aot")}, job...)...)
+		if messages, err := training.CombinedOutput(); err != nil {
+			return 0, 0, fmt.Errorf("%s: %w\n%s", training, err, messages)
 		}
 		theirFlags = []string{"-XX:AOTCache=" + b.file("java.aot"), "-XX:AOTMode=on"} // It fails if it cannot use the cache.
 	}
