@@ -95,7 +95,7 @@ func testSurprises(s shell) {
 		s.expect(s.gojava(way, "Surprises"), want, true)
 	}
 	log := s.gojava("-XX:+PrintCompilation", "-XX:CompileCommand=dontinline,Surprises::hot*", "Surprises").stdout
-	for _, method := range strings.Fields("Branch Null Index Subclass Handlers Arguments Text Store Switch Recursion Wait") {
+	for _, method := range strings.Fields("Branch Null Index Subclass Handlers Arguments Text Store Switch Recursion Catching Wait") {
 		if !regexp.MustCompile(`Surprises::hot` + method + `( @ \d+)? optimised \(`).MatchString(log) {
 			s.Errorf("hot%s was not optimised", method)
 		}

@@ -24,6 +24,9 @@ const (
 
 	// samplesPerLoop is how often a compiled method must be found interpreting a loop for the loop to get an OSR entry.
 	samplesPerLoop = 3
+
+	// samplesToOptimize is the same for a loop that keeps leaving its baseline code before that polls, as one does that catches.
+	samplesToOptimize = 64
 )
 
 // A history is what the policy keeps about a hot method.
@@ -127,8 +130,8 @@ func (c *Compiler) Sample(code *class.Code, index int) uintptr {
 		c.warm(code, tickHeat)
 		return 0
 	}
-	address, due := c.sampleLoop(r)
-	if due && !c.submit(r) {
+	address, submit := c.sampleLoop(r)
+	if submit != nil && !submit(c, r) {
 		c.mu.Lock()
 		c.osrEntryFor(r).samples = 0
 		c.mu.Unlock()
@@ -136,22 +139,28 @@ func (c *Compiler) Sample(code *class.Code, index int) uintptr {
 	return address
 }
 
-// sampleLoop returns the address of a loop's code, if it has any, and whether it is due to get some.
-func (c *Compiler) sampleLoop(r request) (address uintptr, due bool) {
+// sampleLoop returns the address of a loop's code, if it has any, and the way to ask for some if that is due.
+func (c *Compiler) sampleLoop(r request) (address uintptr, submit func(*Compiler, request) bool) {
 	if !c.mu.TryLock() { // Another sample will come.
-		return 0, false
+		return 0, nil
 	}
 	defer c.mu.Unlock()
 	e := c.osrEntryFor(r)
 	if e == nil {
-		return 0, false
+		return 0, nil
 	}
 	c.dropIfSpent(e)
-	if e.unit == nil {
-		e.samples++
-		return 0, e.samples == samplesPerLoop
+	e.samples++
+	switch {
+	case e.unit == nil && e.samples == samplesPerLoop:
+		return 0, (*Compiler).submit
+	case e.unit == nil:
+		return 0, nil
+	case e.unit.profiling && e.samples%samplesToOptimize == 0 && e.polls < pollsPerLoop:
+		e.polls = pollsPerLoop
+		return e.unit.address, (*Compiler).submitToOptimizer
 	}
-	return e.unit.address, false
+	return e.unit.address, nil
 }
 
 // dropIfSpent makes a loop start afresh if its code is invalid or has trapped too often.

@@ -87,6 +87,18 @@ public class Surprises {
 
     static int hotRecursion(int n) { return n == 0 ? 0 : hotRecursion(n - 1) + 1; }
 
+    static long hotCatching() {
+        long sum = 0;
+        for (int i = 0; i < 2_000_000; i++) {
+            try {
+                sum += thrower(i & 1, 0);
+            } catch (Signal e) {
+                sum += 3;
+            }
+        }
+        return sum;
+    }
+
     static void hotWait(WeakReference<Object> weak) {
         for (long turns = 0; !stop || weak.get() != null; turns++) {
             if (turns == 3_000_000) new Thread(() -> { stop = true; System.gc(); }).start();
@@ -121,6 +133,7 @@ public class Surprises {
         run("store", i -> hotStore(i > WARM ? new Object[1] : new String[1], i < WARM ? "s" : object, new byte[] {(byte) i}));
         run("switch", i -> hotSwitch(i < WARM ? i & 1 : i == WARM ? 1 << 20 : 4));
         run("recursion", i -> hotRecursion(i == WARM ? -1 : 10));
+        System.out.println(hotCatching());
         hotWait(new WeakReference<>(new Object()));
     }
 }
