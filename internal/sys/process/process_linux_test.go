@@ -51,6 +51,20 @@ func TestSearch(t *testing.T) {
 	}
 }
 
+func TestMarkEachCloseOnExec(t *testing.T) {
+	inherited, err := unix.Dup(unix.Stderr)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer closeAll([]int{inherited})
+	markEachCloseOnExec()
+	for fd, want := range map[int]int{inherited: unix.FD_CLOEXEC, unix.Stderr: 0} {
+		if got, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); got != want || err != nil {
+			t.Errorf("descriptor %d has the flags %d, %v; want %d", fd, got, err, want)
+		}
+	}
+}
+
 func TestStatusSkipsAnyName(t *testing.T) {
 	got, ok := parseStatus("7 (a) S 1 (b) S 42 7 7 0 -1 0 0 0 0 0 30 20 0 0 20 0 1 0 500 0 0\n")
 	if want := (Status{Parent: 42, CPU: 500 * time.Millisecond, Started: 5 * time.Second}); !ok || got != want {

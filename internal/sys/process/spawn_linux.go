@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -62,10 +63,22 @@ func (c Command) Start() (pid int, ends [3]int, err error) {
 		files[unix.Stderr] = files[unix.Stdout]
 	}
 	// Java passes on the three streams alone. Descriptors that we open are marked already;
-	// this covers those that we inherited, on Linux 5.11 and later.
-	_ = unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC)
+	// this covers those that we inherited, and those of native code.
+	if unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC) != nil {
+		markEachCloseOnExec()
+	}
 	pid, err = c.search(&syscall.ProcAttr{Dir: c.Dir, Env: c.Env, Files: files})
 	return pid, ends, err
+}
+
+// markEachCloseOnExec does without close_range's flag, which came with Linux 5.11.
+func markEachCloseOnExec() {
+	open, _ := os.ReadDir("/proc/self/fd") // Without the list, the child is still worth starting.
+	for _, entry := range open {
+		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd > unix.Stderr {
+			unix.CloseOnExec(fd)
+		}
+	}
 }
 
 func closeAll(fds []int) {
