@@ -14,6 +14,9 @@ const (
 	plainEnds = 2 * hugePage
 )
 
+// MaxSize is the most that the largest region can hold. A larger Options.Max is lowered to it.
+const MaxSize = maxRegion - maxRegion/16
+
 // regionFor returns the size of region to ask for, given the address space that is left. Objects
 // never move, so survivors that are scattered over many blocks need several times their own size.
 // Under a limit on address space, most of that is better left to thread stacks.

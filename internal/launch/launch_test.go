@@ -181,6 +181,8 @@ func TestNotesAndRefusals(t *testing.T) {
 		{8, "-XX:+PrintTenuringDistribution Main", "is not honoured", false},
 		{17, "-XX:StartFlightRecording:filename=a.jfr Main", "is not honoured", false},
 		{21, "-XX:+UseConcMarkSweepGC Main", "JDK 21 has no flag UseConcMarkSweepGC", false},
+		{17, "-Xmx31g Main", "the heap is limited to 30 GB, and 31744 MB were asked for", false},
+		{17, "-XX:MaxRAM=128g -XX:MaxRAMPercentage=50 Main", "limited to 30 GB", false},
 		{17, "-XX:+UseG1Gc Main", "Did you mean '(+/-)UseG1GC'?", true},
 		{17, "-XX:MaxRAMPercentage=101 Main", "Improperly specified", true},
 		{17, "-XX:MaxRAMFraction=0 Main", "Improperly specified", true},

@@ -6,6 +6,7 @@ import (
 
 	"gojava/internal/config"
 	"gojava/internal/config/flags"
+	"gojava/internal/heap"
 )
 
 // HotSpot's bounds on sizes, which gojava keeps so that a command line fails on both or neither.
@@ -63,6 +64,9 @@ func (b *builder) sizeOption(text string) error {
 }
 
 func (b *builder) checkSizes() error {
+	if b.MaxHeap > heap.MaxSize {
+		b.warn("the heap is limited to %d GB, and %d MB were asked for", heap.MaxSize>>30, b.MaxHeap>>20)
+	}
 	switch {
 	case b.MaxHeap > 0 && b.InitialHeap > b.MaxHeap:
 		return initError("Initial heap size set to a larger value than the maximum heap size")
