@@ -59,6 +59,7 @@ func TestExplaining(t *testing.T) {
 				run("sarif", testSARIF)
 				run("commands", testCommands)
 				run("formats", testFormats)
+				run("first config file", testFirstConfigFile)
 				run("report", testReport)
 				run("container report", testReportOfContainer)
 			}
