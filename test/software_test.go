@@ -2,11 +2,8 @@ package test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strconv"
-	"strings"
 	"testing"
 
 	"gojava/internal/jdk"
@@ -18,7 +15,7 @@ import (
 func TestSoftware(t *testing.T) {
 	release, err := strconv.Atoi(os.Getenv("GOJAVA_TEST_SOFTWARE"))
 	if err != nil {
-		t.Skip("takes minutes and needs Debian packages; set GOJAVA_TEST_SOFTWARE to a release, such as 17")
+		t.Skip("takes minutes and needs Debian packages; scripts/software provides them, and runs it")
 	}
 	j := jdktest.Release(t, jdk.Release(release))
 	scripts, err := filepath.Glob("../testdata/software/*/job.sh")
@@ -30,7 +27,6 @@ func TestSoftware(t *testing.T) {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
 			t.Parallel()
 			sh := newShell(t, j).with("PATH=" + filepath.Dir(j.Tool("java")) + ":" + os.Getenv("PATH"))
-			sh.requirePackages(script)
 			job := func(launcher, home string) outcome {
 				sh.must(os.RemoveAll(sh.dir))
 				sh.must(os.CopyFS(sh.dir, os.DirFS(folder)))
@@ -42,17 +38,5 @@ func TestSoftware(t *testing.T) {
 			}
 			sh.expect(job(sh.link("gojava"), sh.home(t.TempDir())), want, false)
 		})
-	}
-}
-
-// requirePackages fails the test unless the packages that a job's first line names are installed.
-func (s shell) requirePackages(script string) {
-	s.Helper()
-	text, err := os.ReadFile(script)
-	s.must(err)
-	if packages := regexp.MustCompile(`^# packages: (.*)`).FindStringSubmatch(string(text)); packages != nil {
-		if exec.CommandContext(s.Context(), "dpkg", append([]string{"--status"}, strings.Fields(packages[1])...)...).Run() != nil {
-			s.Fatalf("needs: apt-get install %s", packages[1])
-		}
 	}
 }
