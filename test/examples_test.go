@@ -18,12 +18,10 @@ func TestHiddenJarExample(t *testing.T) {
 	var manual []byte
 	for _, page := range []string{"explain.md", "check.md"} {
 		text, err := os.ReadFile("../docs/" + page)
-		if err != nil {
-			t.Fatal(err)
-		}
+		s.must(err)
 		manual = append(manual, text...)
 	}
-	//X
+	readme, err := os.ReadFile("../README.md")
 	s.must(err)
 	output := s.exits(s.run(script, s.link("gojava")), 0).stdout
 	for command := range strings.SplitSeq(strings.TrimSpace(strings.TrimPrefix(output, "$ ")), "\n\n$ ") {
@@ -31,5 +29,7 @@ func TestHiddenJarExample(t *testing.T) {
 			t.Errorf("the docs do not show:\n$ %s", command)
 		}
 	}
+	explained, _, _ := strings.Cut(output, "(exit status")
+	s.contains(string(readme), explained)
 	s.contains(output, "NoSuchMethodError", "prices-1.0.jar comes first and hides it", "differs", "missing method")
 }

@@ -33,9 +33,12 @@ Running:
   -Xmx<size>, -Xms<size>, -Xss<size>    largest heap, first heap, thread stack: 512m, 2g
   -Xint, -Xcomp                         only interpret, or compile at the first call
   -javaagent:<jar>[=<options>]          start an agent of java.lang.instrument
+  -agentlib:jdwp=<options>              listen for a debugger, or connect to one, as in java
   -Xverify:remote|all|none              which classes to verify
   --enable-preview, --source <release>  as in java
   -verbose:class, -verbose:gc           log on standard output, in java's format
+  -Xlog:<tags>[:<file>]                 log gc, class+load, class+unload or startuptime
+  -XX:<flag>                            HotSpot's flags; those that only tune it have no effect
   -XshowSettings[:<category>]           print properties, locale and VM settings first
   @<file>                               read arguments from a file
   -version, --version, -help, --help    on standard error with one dash, else standard output
@@ -63,5 +66,7 @@ func usage(cmd *cobra.Command) string {
 			fmt.Fprintf(&text, "  %-12s%s\n", sub.Name(), sub.Short)
 		}
 	}
+	text.WriteString("\n\"gojava <command> --help\" describes a command. Each of gojava's own options is also a variable,\n" +
+		"as in GOJAVA_EXPLAIN=all, and a setting in ~/.config/gojava/config.toml.\n")
 	return text.String()
 }

@@ -166,7 +166,7 @@ func checkIntrinsics(t *testing.T, table *intrinsic.Table, c census, bound, name
 	}
 }
 
-// TestCoverage prints, with -v, the totals that docs/compatibility.md gives.
+// TestCoverage prints, with -v, the totals that docs/testing.md gives.
 func TestCoverage(t *testing.T) {
 	named, used := map[string]bool{}, map[string]bool{}
 	jdks := jdktest.All(t)
