@@ -1,6 +1,9 @@
 package classfile
 
-import "iter"
+import (
+	"encoding/binary"
+	"iter"
+)
 
 // Attributes is a view of a table of attributes (JVMS §4.7). The zero value is an empty table.
 type Attributes struct {
@@ -11,12 +14,24 @@ type Attributes struct {
 // All yields the name and contents of each attribute, in file order.
 func (a Attributes) All() iter.Seq2[string, []byte] {
 	return func(yield func(string, []byte) bool) {
-		for r := (reader{rest: a.raw}); len(r.rest) > 0; {
-			if !yield(a.pool.Utf8(r.index()), r.bytes(int(r.u4()))) {
+		for rest := a.raw; len(rest) > 0; {
+			var name Index
+			var contents []byte
+			name, contents, rest = firstAttribute(rest)
+			if !yield(a.pool.Utf8(name), contents) {
 				return
 			}
 		}
 	}
+}
+
+// attributeHead is the size of an attribute's name and length.
+const attributeHead = 6
+
+// firstAttribute splits a table of whole attributes.
+func firstAttribute(table []byte) (name Index, contents, rest []byte) {
+	end := attributeHead + int(binary.BigEndian.Uint32(table[2:]))
+	return Index(binary.BigEndian.Uint16(table)), table[attributeHead:end:end], table[end:]
 }
 
 // Find returns the contents of the first attribute with the given name.
@@ -156,6 +171,22 @@ func (f *File) Bootstrap(n int) (method Index, args []Index) {
 		r.bytes(2 * int(r.u2()))
 	}
 	return r.index(), r.indexes()
+}
+
+// A BootstrapMethod is what [File.Bootstrap] returns.
+type BootstrapMethod struct {
+	Handle Index
+	Args   []Index
+}
+
+// Bootstraps returns them all, in linear time, which asking for each does not take.
+func (f *File) Bootstraps() []BootstrapMethod {
+	r, _ := f.open("BootstrapMethods", Java7)
+	table := make([]BootstrapMethod, r.count(4))
+	for i := range table {
+		table[i] = BootstrapMethod{r.index(), r.indexes()}
+	}
+	return table
 }
 
 // NestHost returns the class that this one claims as its nest host, or 0 (JVMS §4.7.28).

@@ -11,7 +11,7 @@ func (p *parser) classAttributes() Attributes {
 	table := p.attributeTable("Attribute name has bad constant pool index %d", func(a attribute) {
 		p.classAttribute(&at, a)
 	})
-	if p.bootstraps > 0 && !at.has("BootstrapMethods") {
+	if p.bootstraps > 0 && !p.hasSeen(&at, "BootstrapMethods") {
 		p.malformed("Missing BootstrapMethods attribute")
 	}
 	return table
@@ -134,14 +134,14 @@ func (t Tag) Loadable() bool {
 
 func (p *parser) checkNest(at *place, a attribute) {
 	if a.name == "NestMembers" {
-		if at.has("NestHost") {
+		if p.hasSeen(at, "NestHost") {
 			p.malformed("Conflicting NestHost and NestMembers attributes")
 		}
 		p.classList("Nest member class_info_index %d has bad constant type")
 		p.finish(a, "Wrong NestMembers attribute length")
 		return
 	}
-	if at.has("NestMembers") {
+	if p.hasSeen(at, "NestMembers") {
 		p.malformed("Conflicting NestMembers and NestHost attributes")
 	}
 	if a.length != 2 {

@@ -1,5 +1,10 @@
 package classfile
 
+import (
+	"encoding/binary"
+	"slices"
+)
+
 // maxCodeLength is the length of the longest method (JVMS §4.7.3).
 const maxCodeLength = 65535
 
@@ -15,7 +20,7 @@ func (p *parser) checkCode(parameterSlots int) {
 	}
 	p.bytes(length)
 	p.checkHandlers(length)
-	var at place
+	hasStackMap := false
 	variables, generic := p.variables[:0], p.generic[:0]
 	p.attributeTable("Invalid code attribute name index %d", func(a attribute) {
 		switch {
@@ -26,7 +31,10 @@ func (p *parser) checkCode(parameterSlots int) {
 		case a.name == "LocalVariableTypeTable" && p.file.Major >= Java5:
 			generic = p.localVariables(generic, a, length, maxLocals)
 		case a.name == "StackMapTable" && p.file.Major >= Java6:
-			p.once(&at, a, "")
+			if hasStackMap {
+				p.malformed("Multiple StackMapTable attributes")
+			}
+			hasStackMap = true
 		}
 	})
 	p.variables, p.generic = variables, generic
@@ -53,72 +61,84 @@ func (p *parser) checkLines(a attribute, codeLength int) {
 	if a.length != 2+4*n {
 		p.malformed("LineNumberTable attribute has wrong length")
 	}
-	for table := (reader{rest: p.bytes(4 * n)}); len(table.rest) > 0; table.u2() {
-		if int(table.u2()) >= codeLength {
+	for table := p.bytes(4 * n); len(table) >= 4; table = table[4:] {
+		if int(binary.BigEndian.Uint16(table)) >= codeLength {
 			p.malformed("Invalid pc in LineNumberTable")
 		}
 	}
 }
 
 // localVariables checks a table of local variables (JVMS §4.7.13, §4.7.14), and appends it to list.
-func (p *parser) localVariables(list []localVariable, a attribute, codeLength, maxLocals int) []localVariable {
+func (p *parser) localVariables(list []variableID, a attribute, codeLength, maxLocals int) []variableID {
 	n := int(p.u2())
-	if a.length != 2+10*n {
+	if a.length != 2+localVariableSize*n {
 		p.malformed("%s has wrong length", a.name)
 	}
-	for table := (reader{rest: p.bytes(10 * n)}); len(table.rest) > 0 && !p.short; {
-		v := table.localVariable()
+	isGeneric := a.name != "LocalVariableTable"
+	for table := p.bytes(localVariableSize * n); len(table) > 0 && !p.short; table = table[localVariableSize:] {
+		v := firstVariable(table)
 		switch {
-		case int(v.start) >= codeLength:
-			p.malformed("Invalid start_pc %d in %s", v.start, a.name)
-		case int(v.start)+int(v.length) > codeLength:
-			p.malformed("Invalid length %d in %s", v.length, a.name)
-		case p.pool.Tag(v.name) != TagUtf8:
-			p.malformed("Name index %d in %s has bad constant type", v.name, a.name)
+		case v.start() >= codeLength:
+			p.malformed("Invalid start_pc %d in %s", v.start(), a.name)
+		case v.start()+v.length() > codeLength:
+			p.malformed("Invalid length %d in %s", v.length(), a.name)
+		case p.texts.known(v.name(), asFieldName) && p.texts.known(v.descriptor, asFieldDescriptor):
+		case p.pool.Tag(v.name()) != TagUtf8:
+			p.malformed("Name index %d in %s has bad constant type", v.name(), a.name)
 		case p.pool.Tag(v.descriptor) != TagUtf8:
 			p.malformed("Signature index %d in %s has bad constant type", v.descriptor, a.name)
+		case isGeneric:
+			p.checkFieldName(v.name())
+		default:
+			p.checkFieldSignature(v.name(), v.descriptor)
 		}
-		p.checkFieldName(v.name)
-		slots := 1
-		if a.name == "LocalVariableTable" {
-			p.checkFieldDescriptor(v.name, v.descriptor)
-			slots = KindOf(p.pool.Utf8(v.descriptor)).Slots()
+		last := v.slot()
+		if !isGeneric && last == maxLocals-1 {
+			last += KindOf(p.pool.Utf8(v.descriptor)).Slots() - 1
 		}
-		if int(v.slot)+slots > maxLocals {
-			p.malformed("Invalid index %d in %s", v.slot, a.name)
+		if last >= maxLocals {
+			p.malformed("Invalid index %d in %s", v.slot(), a.name)
 		}
-		v.descriptor = 0 // It is no part of a variable's identity.
-		list = append(list, v)
+		list = append(list, v.variableID)
 	}
 	return list
 }
 
 // matchLocalVariables checks that no variable is listed twice, and that each generic one is listed plainly too.
-func (p *parser) matchLocalVariables(variables, generic []localVariable) {
-	if len(generic) == 0 && isAscending(variables) {
+func (p *parser) matchLocalVariables(variables, generic []variableID) {
+	if fewAndMatching(variables, generic) {
 		return
 	}
-	isGeneric := make(map[localVariable]bool, len(variables))
+	isGeneric := make(map[variableID]bool, len(variables))
 	for _, v := range variables {
 		if _, listed := isGeneric[v]; listed {
-			p.malformed("Duplicated LocalVariableTable attribute entry for '%s'", p.pool.Utf8(v.name))
+			p.malformed("Duplicated LocalVariableTable attribute entry for '%s'", p.pool.Utf8(v.name()))
 		}
 		isGeneric[v] = false
 	}
 	for _, v := range generic {
 		if again, listed := isGeneric[v]; !listed {
-			p.fail("LVTT entry for '%s' in class file %s does not match any LVT entry", p.pool.Utf8(v.name), p.Name)
+			p.fail("LVTT entry for '%s' in class file %s does not match any LVT entry", p.pool.Utf8(v.name()), p.Name)
 		} else if again {
-			p.malformed("Duplicated LocalVariableTypeTable attribute entry for '%s'", p.pool.Utf8(v.name))
+			p.malformed("Duplicated LocalVariableTypeTable attribute entry for '%s'", p.pool.Utf8(v.name()))
 		}
 		isGeneric[v] = true
 	}
 }
 
-// isAscending reports whether each variable has a later slot than the one before, so that no two are the same.
-func isAscending(variables []localVariable) bool {
-	for i := 1; i < len(variables); i++ {
-		if variables[i].slot <= variables[i-1].slot {
+// fewAndMatching compares each variable with every other, which for most methods is quicker than a map.
+func fewAndMatching(variables, generic []variableID) bool {
+	const few = 48
+	if len(variables) > few {
+		return false
+	}
+	for i, v := range variables {
+		if slices.Contains(variables[:i], v) {
+			return false
+		}
+	}
+	for i, v := range generic {
+		if !slices.Contains(variables, v) || slices.Contains(generic[:i], v) {
 			return false
 		}
 	}

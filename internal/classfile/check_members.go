@@ -5,6 +5,7 @@ import "slices"
 // An attribute is the head of one whose contents the parser is about to read.
 type attribute struct {
 	name   string
+	index  Index // Of the name.
 	length int
 	end    int // How many bytes will be left after it.
 }
@@ -17,12 +18,16 @@ func (p *parser) attributeTable(complaint string, check func(a attribute)) Attri
 	for ; n > 0 && !p.short; n-- {
 		name := p.index()
 		length := int(p.u4())
-		a := attribute{p.pool.Utf8(p.expect(name, TagUtf8, complaint)), length, len(p.rest) - length}
+		a := attribute{p.pool.Utf8(name), name, length, len(p.rest) - length}
+		if a.name == "" {
+			p.expect(name, TagUtf8, complaint)
+		}
 		check(a)
-		if len(p.rest) < a.end {
+		if unread := len(p.rest) - a.end; unread > 0 {
+			p.bytes(unread)
+		} else if unread < 0 {
 			p.malformed("%s attribute has wrong length", a.name)
 		}
-		p.bytes(max(len(p.rest)-a.end, 0))
 	}
 	if p.short {
 		return Attributes{}
@@ -41,22 +46,24 @@ func (p *parser) finish(a attribute, complaint string) {
 type place struct {
 	noun   string // As in "Invalid Synthetic field attribute".
 	suffix string // As in "Multiple Signature attributes for field".
-	seen   [mostOnce]string
+	seen   [mostOnce]Index
 	count  int
 }
 
 // mostOnce is more than the kinds of attribute that may appear only once in one place.
 const mostOnce = 20
 
-func (at *place) has(name string) bool { return slices.Contains(at.seen[:at.count], name) }
+func (p *parser) hasSeen(at *place, name string) bool {
+	return slices.ContainsFunc(at.seen[:at.count], func(i Index) bool { return p.pool.Utf8(i) == name })
+}
 
 // once refuses the second attribute of a name.
 func (p *parser) once(at *place, a attribute, suffix string) {
-	if at.has(a.name) {
+	if p.hasSeen(at, a.name) {
 		p.malformed("Multiple %s attributes%s", a.name, suffix)
 		return
 	}
-	at.seen[at.count] = a.name
+	at.seen[at.count] = a.index
 	at.count++
 }
 
@@ -179,7 +186,7 @@ func (p *parser) checkMethod(m *Method, name, descriptor Index) {
 	m.Attributes = p.attributeTable("Invalid method attribute name index %d", func(a attribute) {
 		p.methodAttribute(&at, a, m, slots)
 	})
-	if !m.Flags.Has(Native|Abstract) && !at.has("Code") {
+	if !m.Flags.Has(Native|Abstract) && !p.hasSeen(&at, "Code") {
 		p.malformed("Absent Code attribute in method that is not native or abstract")
 	}
 }

@@ -7,11 +7,20 @@ import (
 
 // checkPool checks that constants refer to the right kinds of constant, and then their text (JVMS §4.4).
 func (p *parser) checkPool() {
-	for i := 1; i < p.pool.Len() && !p.short; i++ {
-		p.checkReferences(Index(i))
+	var room [512]Index
+	referring := slices.Grow(room[:0], p.pool.Len())[:p.pool.Len()]
+	n := 0
+	for i := range referring { // Over half are texts, in no order that a branch could predict.
+		referring[n] = Index(i)
+		if p.pool.Tag(Index(i)) > TagDouble {
+			n++
+		}
 	}
-	for i := 1; i < p.pool.Len() && !p.short; i++ {
-		p.checkConstant(Index(i))
+	for i := 0; i < n && !p.short; i++ {
+		p.checkReferences(referring[i])
+	}
+	for i := 0; i < n && !p.short; i++ {
+		p.checkConstant(referring[i])
 	}
 }
 
@@ -78,10 +87,11 @@ func (p *parser) checkConstant(i Index) {
 		if !p.Release.ChecksNameAndTypeAlone() {
 			p.checkMethodName(name)
 		}
-		if text := pool.Utf8(name); tag == TagMethodref && strings.HasPrefix(text, "<") && text != InstanceInit {
+		text := pool.Utf8(name)
+		if tag == TagMethodref && strings.HasPrefix(text, "<") && text != InstanceInit {
 			p.malformed("Bad method name at constant pool index %d", name)
 		}
-		p.checkMethodDescriptor(pool.Utf8(name), descriptor)
+		p.checkMethodDescriptor(text, descriptor)
 	case TagMethodType:
 		p.checkMethodDescriptor("", pool.operand(i, 0))
 	case TagMethodHandle:
@@ -98,14 +108,14 @@ func (p *parser) checkConstant(i Index) {
 
 // checkNameAndType checks an entry whether or not anything uses it, as far as the release does.
 func (p *parser) checkNameAndType(name, descriptor Index) {
-	isMethod := strings.HasPrefix(p.pool.Utf8(descriptor), "(")
+	const empty = "Illegal zero length constant pool entry at %d in class %s"
+	text := p.pool.Utf8(descriptor)
+	isMethod := strings.HasPrefix(text, "(")
 	checksName := p.Release.ChecksNameAndTypeAlone()
-	if checksName {
-		for _, i := range [...]Index{descriptor, name} {
-			if p.pool.Utf8(i) == "" {
-				p.fail("Illegal zero length constant pool entry at %d in class %s", i, p.Name)
-			}
-		}
+	if checksName && text == "" {
+		p.fail(empty, descriptor, p.Name)
+	} else if checksName && p.pool.Utf8(name) == "" {
+		p.fail(empty, name, p.Name)
 	}
 	switch {
 	case !checksName && p.file.Major < Java7:

@@ -1,6 +1,9 @@
 package classfile
 
-import "iter"
+import (
+	"encoding/binary"
+	"iter"
+)
 
 // Code is a method's Code attribute (JVMS §4.7.3).
 type Code struct {
@@ -71,21 +74,33 @@ func (c Code) Line(bci int) int {
 
 // A localVariable is an entry of a LocalVariableTable or LocalVariableTypeTable.
 type localVariable struct {
-	start, length    uint16
-	name, descriptor Index
-	slot             uint16
+	variableID
+	descriptor Index
 }
 
-func (r *reader) localVariable() localVariable {
-	return localVariable{r.u2(), r.u2(), r.index(), r.index(), r.u2()}
+// A variableID is what tells one variable from another: the entry's start, length, name and slot, from
+// the highest 16 bits down. It is one word so that comparing and copying it are one instruction.
+type variableID uint64
+
+func (v variableID) start() int  { return int(v >> 48) }
+func (v variableID) length() int { return int(uint16(v >> 32)) }
+func (v variableID) name() Index { return Index(v >> 16) }
+func (v variableID) slot() int   { return int(uint16(v)) }
+
+const localVariableSize = 10
+
+// firstVariable decodes the first entry of a table that has one.
+func firstVariable(table []byte) localVariable {
+	head, slot := binary.BigEndian.Uint64(table), binary.BigEndian.Uint16(table[8:])
+	return localVariable{variableID(head&^0xFFFF | uint64(slot)), Index(head)}
 }
 
 // LocalName returns the source name of a local variable at bci, or "". As in HotSpot's messages, a
 // variable keeps its name at the offset where its scope ends.
 func (c Code) LocalName(slot, bci int) string {
 	for v := range c.localVariables {
-		if int(v.slot) == slot && int(v.start) <= bci && bci <= int(v.start)+int(v.length) {
-			return c.Attributes.pool.Utf8(v.name)
+		if v.slot() == slot && v.start() <= bci && bci <= v.start()+v.length() {
+			return c.Attributes.pool.Utf8(v.name())
 		}
 	}
 	return ""
@@ -95,7 +110,7 @@ func (c Code) LocalName(slot, bci int) string {
 func (c Code) LocalScopes() iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		for v := range c.localVariables {
-			if !yield(int(v.start), int(v.length)) {
+			if !yield(v.start(), v.length()) {
 				return
 			}
 		}
@@ -108,8 +123,8 @@ func (c Code) localVariables(yield func(localVariable) bool) {
 			continue
 		}
 		r := reader{rest: contents}
-		for n := r.u2(); n > 0 && len(r.rest) >= 10; n-- {
-			if !yield(r.localVariable()) {
+		for n := r.u2(); n > 0 && len(r.rest) >= localVariableSize; n-- {
+			if !yield(firstVariable(r.bytes(localVariableSize))) {
 				return
 			}
 		}

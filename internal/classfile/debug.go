@@ -28,18 +28,18 @@ type Variable struct {
 func (c Code) Variables() (variables []Variable) {
 	pool := c.Attributes.pool
 	isText := func(i Index) bool { return int(i) < pool.Len() && pool.Tag(i) == TagUtf8 && pool.Utf8(i) != "" }
-	signatures := map[[2]uint16]string{}
+	signatures := map[[2]int]string{}
 	if r, ok := c.Attributes.open("LocalVariableTypeTable"); ok {
-		for n := r.u2(); n > 0 && len(r.rest) >= 10; n-- {
-			if v := r.localVariable(); isText(v.descriptor) {
-				signatures[[2]uint16{v.start, v.slot}] = pool.Utf8(v.descriptor)
+		for n := r.u2(); n > 0 && len(r.rest) >= localVariableSize; n-- {
+			if v := firstVariable(r.bytes(localVariableSize)); isText(v.descriptor) {
+				signatures[[2]int{v.start(), v.slot()}] = pool.Utf8(v.descriptor)
 			}
 		}
 	}
 	for v := range c.localVariables {
-		if isText(v.name) && isText(v.descriptor) {
+		if isText(v.name()) && isText(v.descriptor) {
 			variables = append(variables, Variable{
-				int(v.start), int(v.length), int(v.slot), pool.Utf8(v.name), pool.Utf8(v.descriptor), signatures[[2]uint16{v.start, v.slot}],
+				v.start(), v.length(), v.slot(), pool.Utf8(v.name()), pool.Utf8(v.descriptor), signatures[[2]int{v.start(), v.slot()}],
 			})
 		}
 	}

@@ -2,6 +2,14 @@ package classfile
 
 import "iter"
 
+// FixedLength returns the length of an instruction, or 0 if that varies or there is no such opcode.
+func (op Opcode) FixedLength() int {
+	if op > OpJsrW {
+		return 0
+	}
+	return int(opcodes[op].length)
+}
+
 // InstructionLength returns the length of the instruction at bci, or 0 if it is malformed or truncated.
 func InstructionLength(code []byte, bci int) int {
 	if bci < 0 || bci >= len(code) || Opcode(code[bci]) > OpJsrW {
@@ -57,12 +65,15 @@ type Use struct {
 func (c Code) Uses() iter.Seq[Use] {
 	return func(yield func(Use) bool) {
 		var length int
-		for bci := 0; ; bci += length {
-			length = InstructionLength(c.Bytes, bci)
+		for bci := 0; bci < len(c.Bytes); bci += length {
+			use := Use{Op: Opcode(c.Bytes[bci]), BCI: bci}
+			length = use.Op.FixedLength()
+			if length == 0 || length > len(c.Bytes)-bci {
+				length = InstructionLength(c.Bytes, bci)
+			}
 			if length == 0 {
 				return
 			}
-			use := Use{Op: Opcode(c.Bytes[bci]), BCI: bci}
 			switch op := use.Op; {
 			case op == OpLdc:
 				use.Index = Index(c.Bytes[bci+1])

@@ -15,24 +15,25 @@ type grammar struct {
 	emptyParts  bool // JDK 8 lets slashes stand anywhere in a class name.
 }
 
-func (g grammar) fieldName(s string) bool {
-	if g.identifiers {
-		return isIdentifier(s, false)
-	}
-	return s != "" && !has(s, 1<<'.'|1<<';'|1<<'/') && strings.IndexByte(s, '[') < 0
+// forbidden gives the roles of the names that a byte may not be in.
+var forbidden = [256]role{
+	'.': asFieldName | asMethodName, ';': asFieldName | asMethodName, '[': asFieldName | asMethodName, '/': asFieldName | asMethodName,
+	'<': asMethodName, '>': asMethodName,
 }
 
-// has reports whether a name has one of a set of the characters below 64. It is much quicker than strings.ContainsAny.
-func has(s string, set uint64) bool {
-	var found uint64
+// memberRoles returns whether a text may name a field, and a method.
+func (g grammar) memberRoles(s string) role {
+	roles := asFieldName | asMethodName
+	if s == "" || g.identifiers && !isIdentifier(s, false) {
+		roles = 0
+	}
 	for i := range len(s) {
-		found |= set >> s[i]
+		roles &^= forbidden[s[i]]
 	}
-	return found&1 != 0
-}
-
-func (g grammar) methodName(s string) bool {
-	return s == InstanceInit || s == ClassInit || g.fieldName(s) && !has(s, 1<<'<'|1<<'>')
+	if s == InstanceInit || s == ClassInit {
+		roles |= asMethodName
+	}
+	return roles
 }
 
 func (g grammar) className(s string) bool {
@@ -58,45 +59,51 @@ func (g grammar) internalName(s string) bool {
 // isPlainName reports whether a name of eight bytes or more has no ".", ";", "[" or "//". It tests eight
 // bytes at a time, and each word overlaps the one before, so that no pair of slashes is split.
 func isPlainName(s string) bool {
-	const ones, lows = 0x0101010101010101, 0x7F7F7F7F7F7F7F7F
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	var found uint64
 	for at, last := 0, len(s)-8; ; at = min(at+7, last) {
 		word := binary.LittleEndian.Uint64([]byte(s[at : at+8]))
-		equal := func(c uint64) uint64 { // Sets the top bit of each byte that is c.
-			difference := word ^ c*ones
-			return ^(difference&lows + lows | difference | lows)
-		}
-		slashes := equal('/')
-		found |= equal('.') | equal(';') | equal('[') | slashes&(slashes>>8)
+		// A byte of these is zero where the word has the character, or a slash with another after it.
+		dot, semicolon, bracket, slash := word^'.'*ones, word^';'*ones, word^'['*ones, word^'/'*ones
+		slash |= slash>>8 | 1<<56
+		found |= (dot-ones)&^dot | (semicolon-ones)&^semicolon | (bracket-ones)&^bracket | (slash-ones)&^slash
 		if at == last {
-			return found == 0
+			return found&highs == 0
 		}
 	}
 }
 
 func (g grammar) fieldDescriptor(s string) bool {
-	element := s
-	for element != "" && element[0] == '[' {
-		element = element[1:]
+	rest, ok := g.cutType(s)
+	return ok && rest == ""
+}
+
+// cutType returns what follows the field descriptor that opens s, and whether there is one.
+func (g grammar) cutType(s string) (rest string, ok bool) {
+	dimensions := 0
+	for dimensions < len(s) && s[dimensions] == '[' {
+		dimensions++
 	}
-	if element == "" || len(s)-len(element) > MaxDimensions {
-		return false
+	if dimensions == len(s) || dimensions > MaxDimensions {
+		return "", false
 	}
-	if element[0] == 'L' {
-		name, closed := strings.CutSuffix(element[1:], ";")
-		return closed && g.internalName(name)
+	switch s = s[dimensions:]; Kind(s[0]) {
+	case Reference:
+		end := strings.IndexByte(s, ';')
+		return s[end+1:], end > 0 && g.internalName(s[1:end])
+	case Boolean, Byte, Char, Short, Int, Long, Float, Double:
+		return s[1:], true
+	default:
+		return "", false
 	}
-	return len(element) == 1 && strings.Contains("ZBCSIJFD", element)
 }
 
 // methodDescriptor also returns how many slots the parameters take.
 func (g grammar) methodDescriptor(s string) (slots int, ok bool) {
 	rest, ok := strings.CutPrefix(s, "(")
 	for ok && rest != "" && rest[0] != ')' {
-		n := descriptorLength(rest)
-		ok = g.fieldDescriptor(rest[:n])
-		slots += KindOf(rest).Slots()
-		rest = rest[n:]
+		slots += Kind(rest[0]).Slots()
+		rest, ok = g.cutType(rest)
 	}
 	return slots, ok && rest != "" && (rest == ")V" || g.fieldDescriptor(rest[1:]))
 }
@@ -105,8 +112,8 @@ func (g grammar) methodDescriptor(s string) (slots int, ok bool) {
 func isIdentifier(s string, slashes bool) bool {
 	for i, r := range ToUTF8(s) {
 		switch {
-		case 'a' <= r && r <= 'z', unicode.In(r, unicode.L, unicode.Nl, unicode.Sc, unicode.Pc):
-		case r == '/' && slashes:
+		case 'a' <= r && r <= 'z', 'A' <= r && r <= 'Z', r == '/' && slashes:
+		case unicode.In(r, unicode.L, unicode.Nl, unicode.Sc, unicode.Pc):
 		case i > 0 && unicode.In(r, unicode.Nd, unicode.Mn, unicode.Mc, unicode.Cf):
 		case i > 0 && (r == 0 || 0x80 <= r && r <= 0x9F): // Controls that an identifier ignores.
 		default:

@@ -30,7 +30,7 @@ type parser struct {
 	err   *throw.Exception
 	texts *texts // Nil for a trusted class.
 
-	variables, generic []localVariable // Those of the method being read.
+	variables, generic []variableID // Those of the method being read.
 
 	moduleTag  Tag // A tag that only module-info.class may have, if one was seen.
 	bootstraps int // How many bootstrap methods the pool needs.

@@ -50,7 +50,7 @@ func (p *parser) scanPool() int {
 		}
 		offsets[entry] = uint32(at)
 		at += length + text
-		if !p.Trusted && text > 0 && !validModifiedUTF8(p.pool.Utf8(Index(i)), p.file.Major < Java4) {
+		if !p.Trusted && text > 0 && !startsWithASCII(data[at-text:], text) && !validModifiedUTF8(p.pool.Utf8(Index(i)), p.file.Major < Java4) {
 			p.malformed("Illegal UTF8 string in constant pool")
 			return 0
 		}

@@ -159,6 +159,15 @@ func (p *Pool) Dynamic(i Index) (bootstrap int, name, descriptor string) {
 	return int(p.operand(i, 0)), name, descriptor
 }
 
+// DescriptorOf returns the Utf8 entry with the descriptor of what [Pool.NameAndTypeOf] takes.
+func (p *Pool) DescriptorOf(i Index) Index {
+	nameAndType := p.NameAndTypeOf(i)
+	if p.Tag(nameAndType) != TagNameAndType {
+		return 0
+	}
+	return p.operand(nameAndType, 2)
+}
+
 // NameAndTypeOf returns the NameAndType entry of a member reference, or of a Dynamic or InvokeDynamic entry.
 func (p *Pool) NameAndTypeOf(i Index) Index {
 	switch p.Tag(i) {

@@ -26,18 +26,22 @@ func (r *reader) u1() uint8 {
 	return 0
 }
 
-func (r *reader) u2() uint16 {
-	if b := r.bytes(2); len(b) == 2 {
-		return binary.BigEndian.Uint16(b)
+func (r *reader) u2() (value uint16) {
+	if len(r.rest) < 2 {
+		*r = reader{short: true}
+		return 0
 	}
-	return 0
+	value, r.rest = binary.BigEndian.Uint16(r.rest), r.rest[2:]
+	return value
 }
 
-func (r *reader) u4() uint32 {
-	if b := r.bytes(4); len(b) == 4 {
-		return binary.BigEndian.Uint32(b)
+func (r *reader) u4() (value uint32) {
+	if len(r.rest) < 4 {
+		*r = reader{short: true}
+		return 0
 	}
-	return 0
+	value, r.rest = binary.BigEndian.Uint32(r.rest), r.rest[4:]
+	return value
 }
 
 func (r *reader) index() Index { return Index(r.u2()) }
@@ -60,15 +64,14 @@ func (r *reader) indexes() []Index {
 
 // attributes steps over a table of attributes and returns a view of it.
 func (r *reader) attributes(pool *Pool) Attributes {
-	const head = 6 // A name and a length.
 	n := r.u2()
 	data := r.rest
 	end := 0
-	for ; n > 0 && end+head <= len(data); n-- {
-		end += head + int(binary.BigEndian.Uint32(data[end+2:]))
+	for ; n > 0 && end+attributeHead <= len(data); n-- {
+		end += attributeHead + int(binary.BigEndian.Uint32(data[end+2:]))
 	}
 	if n > 0 {
-		end += head
+		end += attributeHead
 	}
 	return Attributes{pool, r.bytes(end)}
 }

@@ -3,6 +3,7 @@ package classfile
 import (
 	"cmp"
 	"hash/maphash"
+	"math/bits"
 	"slices"
 
 	"gojava/internal/jdk"
@@ -42,23 +43,24 @@ func newTexts(pool *Pool, major uint16, release jdk.Release) *texts {
 	return &texts{pool, g, make([]textFacts, pool.Len()), maphash.MakeSeed()}
 }
 
+// known reports whether entry i has been found fit for the role.
+func (t *texts) known(i Index, r role) bool { return int(i) < len(t.facts) && t.facts[i].valid&r != 0 }
+
 // valid reports whether entry i is fit for the role.
-func (t *texts) valid(i Index, r role) bool {
+func (t *texts) valid(i Index, r role) bool { return t.known(i, r) || t.examine(i, r) }
+
+func (t *texts) examine(i Index, r role) bool {
 	if t.pool.Tag(i) != TagUtf8 {
 		return false
 	}
 	facts := &t.facts[i]
-	if facts.valid&r != 0 {
-		return true
-	}
 	var ok bool
 	switch text := t.pool.Utf8(i); r {
 	case asClassName:
 		ok = t.grammar.className(text)
-	case asFieldName:
-		ok = t.grammar.fieldName(text)
-	case asMethodName:
-		ok = t.grammar.methodName(text)
+	case asFieldName, asMethodName:
+		facts.valid |= t.grammar.memberRoles(text)
+		ok = facts.valid&r != 0
 	case asFieldDescriptor:
 		ok = t.grammar.fieldDescriptor(text)
 	case asMethodDescriptor:
@@ -99,26 +101,38 @@ type memberSet [][2]Index
 
 // duplicate compares hashes first, as nearly no class has one.
 func (s memberSet) duplicate(t *texts) (name, descriptor string, found bool) {
-	if len(s) < 2 {
+	if len(s) < 2 || !s.hasEqualHashes(t) {
 		return "", "", false
 	}
-	keys := make([]uint64, len(s))
-	repeated := func(key func(Index) uint32) (uint64, bool) {
-		for i, member := range s {
-			keys[i] = uint64(key(member[0]))<<32 | uint64(key(member[1]))
+	keys, canonical := make([]uint64, len(s)), t.canonical()
+	for i, member := range s {
+		keys[i] = uint64(canonical(member[0]))<<32 | uint64(canonical(member[1]))
+	}
+	slices.Sort(keys)
+	for i := 1; i < len(keys); i++ {
+		if keys[i] == keys[i-1] {
+			return t.pool.Utf8(Index(keys[i] >> 32)), t.pool.Utf8(Index(keys[i])), true
 		}
-		slices.Sort(keys)
-		for i := 1; i < len(keys); i++ {
-			if keys[i] == keys[i-1] {
-				return keys[i], true
+	}
+	return "", "", false
+}
+
+func (s memberSet) hasEqualHashes(t *texts) bool {
+	var room [128]uint32
+	table := room[:] // With linear probing, and at most half full.
+	if 2*len(s) > len(table) {
+		table = make([]uint32, 2<<bits.Len(uint(len(s))))
+	}
+	mask := uint32(len(table) - 1)
+	for _, member := range s {
+		hash := max(1, 31*t.hash(member[0])+t.hash(member[1]))
+		i := hash & mask
+		for ; table[i] != 0; i = (i + 1) & mask {
+			if table[i] == hash {
+				return true
 			}
 		}
-		return 0, false
+		table[i] = hash
 	}
-	_, found = repeated(t.hash)
-	if !found {
-		return "", "", false
-	}
-	key, found := repeated(t.canonical())
-	return t.pool.Utf8(Index(key >> 32)), t.pool.Utf8(Index(key)), found
+	return false
 }

@@ -70,22 +70,36 @@ func ToUTF8(modified string) string {
 
 // FromUTF8 converts UTF-8 to modified UTF-8. Bytes that are not UTF-8 become U+FFFD.
 func FromUTF8(s string) string {
-	if utf8.ValidString(s) && !strings.ContainsFunc(s, func(r rune) bool { return r == 0 || r > 0xFFFF }) {
+	const startsFourBytes = 0xF0
+	same := utf8.ValidString(s)
+	for i := 0; same && i < len(s); i++ {
+		same = s[i] != 0 && s[i] < startsFourBytes
+	}
+	if same {
 		return s
 	}
 	return EncodeUTF16(utf16.Encode([]rune(s)))
 }
 
+// startsWithASCII reports whether the first n bytes of data are all from 1 to 127. It reads whole words, so it
+// reports false if there is no word's room after them.
+func startsWithASCII(data []byte, n int) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	if len(data) < n+8 {
+		return false
+	}
+	var found uint64
+	for ; n > 8; n, data = n-8, data[8:] {
+		word := binary.LittleEndian.Uint64(data)
+		found |= word | (word - ones)
+	}
+	word := binary.LittleEndian.Uint64(data)
+	found |= (word | (word - ones)) << (64 - 8*uint(n))
+	return found&highs == 0
+}
+
 // validModifiedUTF8 reports whether s is well formed. Old compilers wrote overlong forms.
 func validModifiedUTF8(s string, allowOverlong bool) bool {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for len(s) >= 8 {
-		word := binary.LittleEndian.Uint64([]byte(s[:8]))
-		if (word|(word-ones))&highs != 0 { // A byte is zero, or is not ASCII.
-			break
-		}
-		s = s[8:]
-	}
 	for i := 0; i < len(s); {
 		if s[i]-1 < 0x7F {
 			i++
