@@ -3,7 +3,7 @@ package verify
 // An arena hands out memory that is given back all at once.
 type arena[T any] struct{ chunk []T }
 
-const chunkSize = 512
+const chunkSize = 4096
 
 // take returns n zero values, which cannot be appended to in place.
 func (a *arena[T]) take(n int) []T {

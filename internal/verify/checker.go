@@ -8,9 +8,9 @@ func (m *method) check() {
 	m.checkVariableRanges()
 	m.readStackMap()
 	reachable := true
-	for bci := 0; bci < len(m.code.Bytes) && m.err == nil; {
+	for bci := m.skim(0); bci < len(m.code.Bytes) && m.err == nil; {
 		next := m.moveTo(bci)
-		if declared := m.frames[bci]; declared != nil {
+		if declared := m.declaredAt(bci); declared != nil {
 			if reachable {
 				m.matchFrame(&m.frame, bci, "Instruction type does not match stack map")
 			}
@@ -25,11 +25,22 @@ func (m *method) check() {
 		m.checkInstruction()
 		bci = next
 		reachable = fallsThrough(m.op)
+		if reachable {
+			bci = m.skim(bci)
+		}
 	}
-	if reachable {
+	if reachable && m.err == nil {
 		m.bci = len(m.code.Bytes)
 		m.badCode("Control flow falls through code end", "")
 	}
+}
+
+// declaredAt returns the frame that the StackMapTable has for an offset, or nil.
+func (m *method) declaredAt(bci int) *frame {
+	if bci < 0 || bci >= len(m.marks) || m.marks[bci]&markDeclared == 0 {
+		return nil
+	}
+	return m.frames[bci]
 }
 
 func (m *method) checkInstruction() {
@@ -67,10 +78,7 @@ func (m *method) matchFrame(f *frame, target int, complaint string) {
 			"Illegal target of jump or branch (bci %d + offset %d)", m.bci, target-m.bci)
 		return
 	}
-	var declared *frame
-	if m.isInstruction(target) {
-		declared = m.frames[target]
-	}
+	declared := m.declaredAt(target)
 	if declared == nil {
 		m.rejectf(detail{reason: "Expected stackmap frame at this location."}, "Expecting a stackmap frame at branch target %d", target)
 		return

@@ -40,10 +40,16 @@ const (
 
 // expectConstant rejects the instruction's constant unless it is fit, and reports whether all is well.
 func (m *method) expectConstant(fit bool) bool {
+	if !fit {
+		m.unfitConstant()
+	}
+	return m.err == nil
+}
+
+func (m *method) unfitConstant() {
 	i := m.index()
 	inRange := i != 0 && int(i) < m.pool.Len()
 	switch {
-	case fit:
 	case m.inferring && inRange:
 		m.reject(detail{}, "Illegal type in constant pool")
 	case m.inferring:
@@ -53,7 +59,6 @@ func (m *method) expectConstant(fit bool) bool {
 	default:
 		m.badConstant("Illegal constant pool index %d in class %s", i, classfile.BinaryName(m.self.Name()))
 	}
-	return m.err == nil
 }
 
 func (m *method) badConstant(format string, args ...any) {
@@ -80,7 +85,7 @@ func (m *method) constantType() vtype {
 	case classfile.TagDouble:
 		return primitive(classfile.Double)
 	case classfile.TagString:
-		return m.named("java/lang/String")
+		return m.stringType()
 	case classfile.TagClass:
 		return m.named("java/lang/Class")
 	case classfile.TagMethodHandle:
@@ -88,8 +93,8 @@ func (m *method) constantType() vtype {
 	case classfile.TagMethodType:
 		return m.named("java/lang/invoke/MethodType")
 	default:
-		_, _, descriptor := m.pool.Dynamic(i)
-		return m.signatureAt(i, descriptor).result
+		_, s := m.typedMemberAt(i)
+		return s.result
 	}
 }
 
@@ -138,12 +143,6 @@ func (m *method) checkSwitch() {
 	}
 }
 
-// callee returns the method that an invoke instruction names. For invokedynamic it has no class.
-func (m *method) callee() (*classfile.MemberRef, *signature) {
-	ref := m.memberAt(m.index())
-	return ref, m.signatureAt(m.index(), ref.Descriptor)
-}
-
 func (m *method) callable(tag classfile.Tag) bool {
 	switch m.op {
 	case classfile.OpInvokeinterface:
@@ -165,7 +164,7 @@ func (m *method) checkInvokeOperands() {
 		return
 	}
 	const internal, fourth = "Illegal call to internal method", "Fourth operand byte of invokeinterface must be zero"
-	ref, s := m.callee()
+	ref, s := m.typedMemberAt(m.index())
 	switch isInit := ref.Name == classfile.InstanceInit; {
 	case m.op == classfile.OpInvokeinterface && m.u1(3) != s.slots+1:
 		m.badCode("Inconsistent args count operand in invokeinterface", "Inconsistent args_size for invokeinterface")

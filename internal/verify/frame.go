@@ -34,7 +34,10 @@ func (m *method) push(t vtype) {
 		m.reject(m.because("Exceeded max stack size."), m.worded("Operand stack overflow", "Stack size too large"))
 		return
 	}
-	m.stack = appendType(m.stack, t)
+	m.stack = append(m.stack, t)
+	if t.isWide() {
+		m.stack = append(m.stack, t.high())
+	}
 }
 
 // popSlot pops one slot, whatever is in it.
@@ -65,6 +68,10 @@ func (m *method) wrongOperand(got vtype, want, checking, inferring string) {
 // pop pops a value that is assignable to want, and returns its type. While inferring it accepts any
 // initialized object for a class, and the caller goes on to require, as HotSpot checks classes last.
 func (m *method) pop(want vtype) vtype {
+	if below := len(m.stack) - 1; below >= 0 && m.stack[below] == want && !want.isWide() {
+		m.stack = m.stack[:below]
+		return want
+	}
 	if !want.isReference() {
 		m.popPrimitive(want)
 		return want

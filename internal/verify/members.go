@@ -13,9 +13,8 @@ const (
 )
 
 func (m *method) accessField() {
-	ref := m.memberAt(m.index())
-	owner := m.classAt(ref.ClassIndex)
-	field := m.signatureAt(m.index(), ref.Descriptor).result
+	ref, s := m.typedMemberAt(m.index())
+	owner, field := m.classAt(ref.ClassIndex), s.result
 	switch m.op {
 	case classfile.OpGetstatic:
 		m.push(field)
@@ -64,7 +63,7 @@ func (m *method) checkProtected(ref *classfile.MemberRef, receiver vtype) {
 }
 
 func (m *method) invoke() {
-	ref, s := m.callee()
+	ref, s := m.typedMemberAt(m.index())
 	m.spend(len(s.parameters))
 	operands := m.stack
 	for i := len(s.parameters) - 1; i >= 0 && m.err == nil; i-- {

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"encoding/binary"
+	"slices"
 	"strconv"
 
 	"gojava/internal/classfile"
@@ -13,6 +14,7 @@ type mark uint8
 const (
 	markInstruction mark = 1 << iota
 	markTryStart         // A handler's range starts here.
+	markDeclared         // The StackMapTable has a frame here.
 	markJoin             // Inference keeps a frame here.
 	markPending          // That frame has changed since the code after it was last examined.
 )
@@ -47,7 +49,10 @@ type method struct {
 func (m *method) start(declared *classfile.Method, code classfile.Code) {
 	m.Method, m.code = declared, code
 	m.marks = zeroed(m.marks, len(code.Bytes))
-	m.frames = zeroed(m.frames, len(code.Bytes))
+	m.frames = slices.Grow(m.frames[:0], len(code.Bytes))[:len(code.Bytes)]
+	if m.inferring { // Type checking goes by the marks.
+		clear(m.frames)
+	}
 	m.spareFrames.reset()
 	m.spareSlots.reset()
 	m.kept = 0
@@ -63,11 +68,14 @@ func (m *method) start(declared *classfile.Method, code classfile.Code) {
 		}
 		m.locals = append(m.locals, receiver)
 	}
-	s := m.signatureOf(m.Descriptor)
-	for _, t := range s.parameters {
+	m.spendOn(m.Descriptor)
+	rest := m.Descriptor[1:]
+	for rest[0] != ')' {
+		var t vtype
+		t, rest = m.firstType(rest)
 		m.locals = appendType(m.locals, t)
 	}
-	m.result = s.result
+	m.result, _ = m.firstType(rest[1:])
 	m.localsChanged = true
 	m.markInstructions()
 }
@@ -78,7 +86,10 @@ func zeroed[T any](buffer []T, n int) []T { return append(buffer[:0], make([]T, 
 func (m *method) markInstructions() {
 	code := m.code.Bytes
 	for bci := 0; bci < len(code); {
-		length := classfile.InstructionLength(code, bci)
+		length := int(shortcuts[code[bci]].length)
+		if length == 0 || length > len(code)-bci {
+			length = classfile.InstructionLength(code, bci)
+		}
 		if length == 0 {
 			m.badInstruction(bci)
 			return

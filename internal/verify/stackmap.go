@@ -97,6 +97,7 @@ func (m *method) readStackMap() {
 			return
 		}
 		m.frames[offset] = f
+		m.marks[offset] |= markDeclared
 		previous = f
 	}
 	if len(r.rest) > 0 || r.short {

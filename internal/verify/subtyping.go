@@ -123,7 +123,9 @@ func (v *verifier) typeOfClass(class Class) vtype {
 	if ok {
 		return t
 	}
-	if t, ok = v.byName[class.Name()]; !ok || v.load(t) != class {
+	id, ok := v.byName.find(class.Name(), v.names)
+	t = vtype{kind: kindObject, id: id}
+	if !ok || v.load(t) != class {
 		t = v.newName(class.Name(), class)
 	}
 	if v.byClass == nil {
@@ -135,24 +137,26 @@ func (v *verifier) typeOfClass(class Class) vtype {
 
 // namesSuperclass reports whether t has the name of one of this class's superclasses.
 func (v *verifier) namesSuperclass(t vtype) bool {
-	if v.supers == nil {
-		v.supers = map[vtype]bool{}
+	if !v.supersMarked {
+		v.supersMarked = true
 		for c := v.self.Superclass(); c != nil; c = c.Superclass() {
-			v.supers[v.named(c.Name())] = true
+			super := v.named(c.Name())
+			v.names[super.id].isSuperclass = true
 		}
 	}
-	return v.supers[t]
+	return t.isClass() && v.names[t.id].isSuperclass
 }
 
 // namesInterface reports whether t has the name of one of this class's direct superinterfaces.
 func (v *verifier) namesInterface(t vtype) bool {
-	if v.interfaces == nil {
-		v.interfaces = map[vtype]bool{}
+	if !v.interfacesMarked {
+		v.interfacesMarked = true
 		for _, name := range v.file.Interfaces {
-			v.interfaces[v.named(name)] = true
+			direct := v.named(name)
+			v.names[direct.id].isDirectInterface = true
 		}
 	}
-	return v.interfaces[t]
+	return t.isClass() && v.names[t.id].isDirectInterface
 }
 
 // member looks up a field or method, and accounts for the time.

@@ -53,6 +53,7 @@ func (t vtype) isHigh() bool        { return t.kind == kindLongHigh || t.kind ==
 func (t vtype) isInitialized() bool { return t.kind >= kindNull }
 func (t vtype) isReference() bool   { return t.kind >= kindUninitializedThis }
 func (t vtype) isArray() bool       { return t.dims > 0 }
+func (t vtype) isClass() bool       { return t.kind == kindObject && t.dims == 0 }
 func (t vtype) holdsArrays() bool   { return t == cloneable || t == serializable }
 
 // high returns the type of the second slot of a wide type.
@@ -103,28 +104,37 @@ func appendType(slots []vtype, t vtype) []vtype {
 // symbols gives each class name a number, and converts each constant to types only once.
 type symbols struct {
 	names      []namedClass
-	byName     map[string]vtype
+	byName     nameTable
 	byClass    map[Class]vtype // Common superclasses that inference has found.
 	constants  []constant      // By constant pool index.
-	signatures map[string]*signature
-	supers     map[vtype]bool // The superclasses of this class, by name. Nil until needed.
-	interfaces map[vtype]bool // Likewise its direct superinterfaces.
-	parameters []vtype        // Those of all signatures.
+	parameters []vtype         // Those of all signatures.
 	spare      arena[signature]
-	members    []classfile.MemberRef // Those that have been decoded.
+	members    []member // Those that have been decoded.
+	signatures []*signature
 	this       vtype
 	super      vtype
+	text       vtype // Top until it is needed, and then String.
+
+	supersMarked, interfacesMarked bool // In names.
 }
 
 type namedClass struct {
 	name  string
 	class Class // Nil until loaded.
+
+	isSuperclass, isDirectInterface bool // Of the class being verified, by name.
 }
 
 type constant struct {
-	class     vtype
-	signature *signature
-	member    uint32 // One more than an index of symbols.members, or zero.
+	class vtype
+	// decoded is zero, or one more than an index: of symbols.signatures for a descriptor, and else of symbols.members.
+	decoded uint32
+}
+
+// A member is a reference to one, a call site or a dynamic constant. The last two have no class.
+type member struct {
+	classfile.MemberRef
+	signature *signature // Nil until needed.
 }
 
 // A signature is a method descriptor as types, or a field descriptor as a result.
@@ -136,9 +146,7 @@ type signature struct {
 
 func (v *verifier) initSymbols() {
 	v.constants = zeroed(v.constants, v.pool.Len())
-	if v.byName == nil {
-		v.byName, v.signatures = map[string]vtype{}, map[string]*signature{}
-	}
+	v.byName.reset()
 	for _, name := range [...]string{classfile.ObjectClass, "java/lang/Throwable", "java/lang/Cloneable", "java/io/Serializable"} {
 		v.named(name) // In the order of their ids.
 	}
@@ -159,30 +167,41 @@ func (v *verifier) spendOn(text string) { v.spend(1 + len(text)/8) }
 
 // named returns the type of a class that is not an array.
 func (v *verifier) named(name string) vtype {
-	t, ok := v.byName[name]
-	if !ok {
-		t = v.newName(name, nil)
-		v.byName[name] = t
+	id, found := v.byName.find(name, v.names)
+	if found {
+		return vtype{kind: kindObject, id: id}
 	}
+	t := v.newName(name, nil)
+	v.byName.add(t.id)
 	return t
 }
 
+func (v *verifier) stringType() vtype {
+	if v.text == top {
+		v.text = v.named("java/lang/String")
+	}
+	return v.text
+}
+
 func (v *verifier) newName(name string, class Class) vtype {
-	v.names = append(v.names, namedClass{name, class})
+	v.names = append(v.names, namedClass{name: name, class: class})
 	return vtype{kind: kindObject, id: uint32(len(v.names) - 1)}
 }
 
-// described returns the type of a field or return descriptor.
-func (v *verifier) described(descriptor string) vtype {
-	element := strings.TrimLeft(descriptor, "[")
-	dims := uint16(len(descriptor) - len(element))
-	switch k := classfile.KindOf(element); {
+// firstType returns the type of the field or return descriptor that opens a text, and the rest of that.
+func (v *verifier) firstType(text string) (t vtype, rest string) {
+	var dims uint16
+	for ; text[0] == '['; text = text[1:] {
+		dims++
+	}
+	switch k := classfile.Kind(text[0]); {
 	case k == classfile.Reference:
-		return v.named(strings.TrimSuffix(element[1:], ";")).withDims(dims)
+		end := strings.IndexByte(text, ';')
+		return v.named(text[1:end]).withDims(dims), text[end+1:]
 	case dims > 0:
-		return primitiveArray(k).withDims(dims)
+		return primitiveArray(k).withDims(dims), text[1:]
 	default:
-		return primitive(k)
+		return primitive(k), text[1:]
 	}
 }
 
@@ -193,7 +212,7 @@ func (v *verifier) classAt(i classfile.Index) vtype {
 		name := v.pool.ClassName(i)
 		v.spendOn(name)
 		if strings.HasPrefix(name, "[") {
-			c.class = v.described(name)
+			c.class, _ = v.firstType(name)
 		} else {
 			c.class = v.named(name)
 		}
@@ -201,48 +220,50 @@ func (v *verifier) classAt(i classfile.Index) vtype {
 	return c.class
 }
 
-// memberAt returns a member reference, or the name and descriptor of a call site.
-func (v *verifier) memberAt(i classfile.Index) *classfile.MemberRef {
+// memberAt returns what entry i refers to.
+func (v *verifier) memberAt(i classfile.Index) *member {
 	c := &v.constants[i]
-	if c.member == 0 {
+	if c.decoded == 0 {
 		ref := v.pool.Member(i)
-		if v.pool.Tag(i) == classfile.TagInvokeDynamic {
+		if ref.ClassIndex == 0 {
 			_, ref.Name, ref.Descriptor = v.pool.Dynamic(i)
 		}
-		v.members = append(v.members, ref)
-		c.member = uint32(len(v.members))
+		v.members = append(v.members, member{MemberRef: ref})
+		c.decoded = uint32(len(v.members))
 	}
-	return &v.members[c.member-1]
+	return &v.members[c.decoded-1]
 }
 
-// signatureAt returns the types of entry i, which has the given descriptor.
-func (v *verifier) signatureAt(i classfile.Index, descriptor string) *signature {
-	c := &v.constants[i]
-	if c.signature == nil {
-		c.signature = v.signatureOf(descriptor)
+// typedMemberAt is memberAt with the types of the descriptor.
+func (v *verifier) typedMemberAt(i classfile.Index) (*classfile.MemberRef, *signature) {
+	m := v.memberAt(i)
+	if m.signature == nil {
+		c := &v.constants[v.pool.DescriptorOf(i)]
+		if c.decoded == 0 {
+			v.signatures = append(v.signatures, v.signatureOf(m.Descriptor))
+			c.decoded = uint32(len(v.signatures))
+		}
+		m.signature = v.signatures[c.decoded-1]
 	}
-	return c.signature
+	return &m.MemberRef, m.signature
 }
 
 func (v *verifier) signatureOf(descriptor string) *signature {
 	v.spendOn(descriptor)
-	if s := v.signatures[descriptor]; s != nil {
-		return s
-	}
 	s := &v.spare.take(1)[0]
-	v.signatures[descriptor] = s
-	if strings.HasPrefix(descriptor, "(") {
+	if descriptor[0] == '(' {
 		start := len(v.parameters)
-		for parameter := range classfile.Parameters(descriptor) {
-			t := v.described(parameter)
+		for descriptor = descriptor[1:]; descriptor[0] != ')'; {
+			var t vtype
+			t, descriptor = v.firstType(descriptor)
 			v.parameters = append(v.parameters, t)
 			s.slots += t.slots()
 		}
 		s.parameters = slices.Clip(v.parameters[start:])
 		v.spend(stepsPerEntry * len(s.parameters))
-		descriptor = classfile.ReturnType(descriptor)
+		descriptor = descriptor[1:]
 	}
-	s.result = v.described(descriptor)
+	s.result, _ = v.firstType(descriptor)
 	return s
 }
 

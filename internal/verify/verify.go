@@ -69,7 +69,7 @@ type Workspace struct {
 }
 
 const (
-	mostKept     = 400     // The size of the largest tables that are worth clearing.
+	mostKept     = 1 << 10 // The length of the longest tables that a thread keeps.
 	mostKeptCode = 1 << 12 // The length of the longest code whose buffers a thread keeps.
 )
 
@@ -79,16 +79,15 @@ func (w *Workspace) keep(m *method) {
 		w.idle = m.buffers
 	}
 	s := &m.symbols
-	if len(s.byName) > mostKept || len(s.signatures) > mostKept {
+	if len(s.names) > mostKept || len(s.members) > mostKept {
 		return
 	}
 	clear(s.names)
-	clear(s.byName)
 	clear(s.signatures)
 	clear(s.members)
 	s.spare.reset()
 	w.empty = symbols{
-		names: s.names[:0], byName: s.byName, constants: s.constants, signatures: s.signatures,
+		names: s.names[:0], byName: s.byName, constants: s.constants, signatures: s.signatures[:0],
 		parameters: s.parameters[:0], spare: s.spare, members: s.members[:0],
 	}
 }
