@@ -1,13 +1,17 @@
 package class
 
 import (
+	"bytes"
 	"slices"
 
 	"gojava/internal/classfile"
 )
 
-// indexedMembers is the size of class from which a look-up is worth a hash table.
-const indexedMembers = 256
+// The sizes of class from which a look-up is worth a hash table.
+const (
+	indexedFields  = 256
+	indexedMethods = 2048
+)
 
 type memberKey struct{ name, descriptor string }
 
@@ -31,25 +35,37 @@ func (c *Class) members() memberIndex {
 
 // DeclaredMethod returns the method that c itself declares, or nil.
 func (c *Class) DeclaredMethod(name, descriptor string) *Method {
-	if len(c.Methods) >= indexedMembers && !c.Loader.IsBoot() {
+	if len(c.Methods) >= indexedMethods {
 		if i, ok := c.members()[memberKey{name, descriptor}]; ok {
 			return &c.Methods[i]
 		}
 		return nil
 	}
-	if c.File != nil {
-		for i := range c.File.Methods {
-			if m := &c.File.Methods[i]; len(m.Descriptor) == len(descriptor) && m.Name == name && m.Descriptor == descriptor {
-				return &c.Methods[i]
-			}
+	wanted := digest(name, descriptor)
+	for i := 0; i < len(c.Methods); i++ {
+		skipped := bytes.IndexByte(c.Current.digests[i:], wanted)
+		if skipped < 0 {
+			break
+		}
+		i += skipped
+		if m := &c.File.Methods[i]; m.Name == name && m.Descriptor == descriptor {
+			return &c.Methods[i]
 		}
 	}
 	return nil
 }
 
+// digest is a weak hash of a method. With a byte for each, a search reads one cache line for 64 methods.
+func digest(name, descriptor string) byte {
+	if name == "" {
+		return 0
+	}
+	return byte(len(name))*37 + byte(len(descriptor))*11 + name[len(name)/2]*5 + name[len(name)-1]
+}
+
 // DeclaredField returns the field that c itself declares, or nil. An empty descriptor matches any.
 func (c *Class) DeclaredField(name, descriptor string) *Field {
-	if len(c.Fields) >= indexedMembers && descriptor != "" {
+	if len(c.Fields) >= indexedFields && descriptor != "" {
 		if i, ok := c.members()[memberKey{name, descriptor}]; ok {
 			return &c.Fields[i]
 		}

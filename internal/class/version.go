@@ -23,8 +23,9 @@ type Version struct {
 	Number   int      // How many came before.
 	Origin
 
-	pool  atomic.Pointer[[]atomic.Pointer[Resolution]]
-	sites map[SiteKey]*Resolution // Guarded by Class.mu.
+	digests []byte // Of each method.
+	pool    atomic.Pointer[[]atomic.Pointer[Resolution]]
+	sites   map[SiteKey]*Resolution // Guarded by Class.mu.
 }
 
 // An Origin says how a version's class file came about.
@@ -83,9 +84,11 @@ func (m *Method) IsDeleted() bool { return m.Name == deletedName && m.Version.Nu
 
 func (v *Version) makeMethods() {
 	v.Methods = make([]Method, len(v.File.Methods))
+	v.digests = make([]byte, len(v.Methods))
 	for i := range v.Methods {
 		m := &v.Methods[i]
 		m.Method, m.Class, m.Version, m.Slot = &v.File.Methods[i], v.Class, v, uint16(i)
+		v.digests[i] = digest(m.Name, m.Descriptor)
 	}
 }
 
