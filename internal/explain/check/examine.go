@@ -21,34 +21,6 @@ type examiner struct {
 	settled   *settled // Nil unless a whole class is being examined.
 }
 
-// settled has the instructions of a class that need no second look, as most appear many times.
-type settled struct {
-	ops     []classfile.Opcode // By constant.
-	notable bool               // The current instruction has failed, or looks something up.
-}
-
-func (s *settled) has(use classfile.Use) bool {
-	return s != nil && int(use.Index) < len(s.ops) && s.ops[use.Index] == use.Op
-}
-
-// add keeps an instruction, unless it was notable or its outcome depends on the method that it is in.
-func (s *settled) add(use classfile.Use, in *class.Method) {
-	if s == nil {
-		return
-	}
-	writes := use.Op == classfile.OpPutfield || use.Op == classfile.OpPutstatic
-	if !s.notable && !writes && !in.Flags.Has(classfile.Bridge) && int(use.Index) < len(s.ops) {
-		s.ops[use.Index] = use.Op
-	}
-	s.notable = false
-}
-
-func (s *settled) note() {
-	if s != nil {
-		s.notable = true
-	}
-}
-
 // A point is where and why something is needed: an instruction, or a class as a whole.
 type point struct {
 	reason trace.Reason
@@ -90,13 +62,14 @@ func (p point) chain() (sites []trace.Site) {
 
 // wholeClass checks all that a class may do. Its name is in UTF-8, with slashes.
 func (e examiner) wholeClass(name string) {
-	c, err := e.Load(e.App, classfile.FromUTF8(name), loader.Why{})
+	internal := classfile.FromUTF8(name)
+	c, err := e.Load(e.App, internal, loader.Why{})
 	if c != nil && !e.IsOwn(c) || c == nil && err == nil {
 		return // The JDK hides it.
 	}
 	e.count()
-	e.NoteExamined(classfile.FromUTF8(name))
-	e.Graph.Add(name, e.FileOf(classfile.FromUTF8(name)))
+	e.NoteExamined(internal)
+	e.Graph.Add(name, e.FileOf(internal))
 	if e.failed(err, name, point{}) {
 		return
 	}
@@ -150,6 +123,7 @@ func (e examiner) code(m *class.Method, from *point) {
 			previous = use
 			continue
 		}
+		e.settled.note(false)
 		at := start
 		at.bci = use.BCI
 		switch {
@@ -224,7 +198,8 @@ func (e examiner) instruction(at point, use classfile.Use) {
 
 func (e examiner) class(at point, i classfile.Index) *class.Class {
 	c, err := e.ResolveClass(at.class.Current, i, at.reason)
-	if e.failed(err, at.class.File.Pool.ClassName(i), at) {
+	if err != nil {
+		e.failed(err, at.class.File.Pool.ClassName(i), at)
 		return nil
 	}
 	if e.following != nil {
@@ -291,8 +266,8 @@ func (e examiner) constant(at point, i classfile.Index, seen map[classfile.Index
 		e.handle(at, i)
 	case classfile.TagDynamic, classfile.TagInvokeDynamic:
 		n, _, descriptor := file.Pool.Dynamic(i)
-		bootstrap, args := file.Bootstrap(n)
-		e.handle(at, bootstrap)
+		bootstrap, args := e.settled.bootstrap(file, n)
+		e.argument(at, bootstrap, seen)
 		for _, arg := range args {
 			if file.Pool.Tag(arg) == classfile.TagDynamic {
 				if seen[arg] {
@@ -302,11 +277,23 @@ func (e examiner) constant(at point, i classfile.Index, seen map[classfile.Index
 				}
 				seen[arg] = true
 			}
-			e.constant(at, arg, seen)
+			e.argument(at, arg, seen)
 		}
 		if result := e.signature(at, descriptor); result != nil && result.IsInterface() && e.following != nil {
 			e.following.instantiate(at, result) // A lambda, which brings the interface's default methods.
 		}
+	}
+}
+
+// argument resolves a bootstrap method or one of its arguments, which the call sites of a class mostly share.
+func (e examiner) argument(at point, i classfile.Index, seen map[classfile.Index]bool) {
+	use := classfile.Use{Op: classfile.OpLdc, Index: i}
+	if e.settled.has(use) {
+		return
+	}
+	e.constant(at, i, seen)
+	if at.class.File.Pool.Tag(i) != classfile.TagDynamic { // Of that, seen may have kept some parts out.
+		e.settled.add(use, at.method)
 	}
 }
 

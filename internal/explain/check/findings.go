@@ -117,7 +117,7 @@ func (e examiner) failed(err error, named string, at point) bool {
 	if known := fault.Of(err); root != nil && (known == nil || known.Problem == trace.Circular) {
 		err = root // Otherwise the error would depend on where in a hierarchy the check began.
 	}
-	e.settled.note()
+	e.settled.note(true)
 	f, user := e.describe(err, named, at)
 	if e.isOfStandIn(&f.Finding) {
 		return true

@@ -46,7 +46,7 @@ func (e examiner) noteLookup(at point, call, previous classfile.Use) {
 	if name, _ := pool.NameAndType(pool.NameAndTypeOf(call.Index)); !isLookup(name) {
 		return
 	}
-	e.settled.note()
+	e.settled.note(true)
 	callee := pool.Member(call.Index)
 	resource := func(reason trace.Reason, name string) {
 		if pool.Tag(previous.Index) == classfile.TagString {

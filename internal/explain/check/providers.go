@@ -53,9 +53,13 @@ func (s *serviceCheck) findUnlisted(service string) (found []candidate) {
 	home := s.home()
 	asker := s.header(internalName(s.lookups.services[service].Class))
 	askerIsHome := asker != nil && (asker.place == home || asker.place.IsFolder())
+	wanted := internalName(service)
 	lastWord := service[max(0, strings.LastIndexFunc(service, unicode.IsUpper)):]
 	for _, name := range s.Names {
 		if len(s.Names) > mostScanned && (!strings.HasSuffix(name, lastWord) || strings.Contains(name, "$")) || listed[name] {
+			continue
+		}
+		if !s.mayInherit(name, wanted, map[string]bool{}) {
 			continue
 		}
 		h := s.header(name)
@@ -68,11 +72,23 @@ func (s *serviceCheck) findUnlisted(service string) (found []candidate) {
 		if isLibrary && len(listed) > 0 && (service != driverService || !askerIsHome) {
 			continue
 		}
-		if s.ancestors(name, map[string]bool{})[internalName(service)] {
+		if s.ancestors(name, map[string]bool{})[wanted] {
 			found = append(found, candidate{name, service, h.place, s.lookups.services[service]})
 		}
 	}
 	return found
+}
+
+// mayInherit reports whether [serviceCheck.ancestors] may have a name. It reads no class that the graph knows.
+func (s *serviceCheck) mayInherit(name, ancestor string, seen map[string]bool) bool {
+	supertypes, known := s.Graph.SupertypesOf(name)
+	if !known {
+		return s.ancestors(name, map[string]bool{})[ancestor]
+	}
+	seen[name] = true
+	return ancestor == classfile.ObjectClass || slices.ContainsFunc(supertypes, func(super string) bool {
+		return super == ancestor || !seen[super] && s.mayInherit(super, ancestor, seen)
+	})
 }
 
 func (s *serviceCheck) relocatedIfAbsent(provider search.Provider) string {

@@ -76,7 +76,7 @@ type shieldSearch struct {
 
 // entrances are the uses of a unit.
 type entrances struct {
-	open     bool     // Anybody may use it.
+	open     bool     // Anybody may use it, or one of its unguarded users. The rest may then be incomplete.
 	plain    []unit   // That use it without a guard.
 	guarders []string // The classes that use it with one. An annotation counts as "".
 }
@@ -86,7 +86,7 @@ func (s shieldSearch) isExposed(start unit) bool {
 	var guarders []string
 	for i := 0; i < len(units); i++ {
 		in := s.entrancesOf(units[i])
-		if in.open || slices.ContainsFunc(in.plain, s.isPlainlyOpen) {
+		if in.open {
 			return true
 		}
 		guarders = append(guarders, in.guarders...)
@@ -105,8 +105,12 @@ func (s shieldSearch) isExposed(start unit) bool {
 
 // isPlainlyOpen reports whether the graph alone shows a unit to be open, which spares loading any user.
 func (s shieldSearch) isPlainlyOpen(u unit) bool {
-	users, _ := s.Graph.UsersOf(u.class)
-	return u.name == "" && (len(users) == 0 || len(users) > mostShieldUsers) && !s.isSwitchedOff(classfile.FromUTF8(u.class))
+	return u.name == "" && s.hasOpenUse(u.class) && !s.isSwitchedOff(classfile.FromUTF8(u.class))
+}
+
+func (s shieldSearch) hasOpenUse(class string) bool {
+	users, _ := s.Graph.UsersOf(class)
+	return len(users) == 0 || len(users) > mostShieldUsers
 }
 
 func (s shieldSearch) entrancesOf(u unit) *entrances {
@@ -131,7 +135,7 @@ func (s shieldSearch) findEntrances(u unit) *entrances {
 		s.addEntrances(in, u, u.class)
 		if c := s.App.Loaded(classfile.FromUTF8(u.class)); c != nil {
 			m := c.DeclaredMethod(u.name, u.descriptor)
-			in.open = m == nil || isMain(m)
+			in.open = in.open || m == nil || isMain(m)
 			if !in.open && m.Flags.Has(classfile.Private) {
 				users = slices.DeleteFunc(slices.Clone(users), func(n world.ClassNumber) bool { return outermost(s.Names[n]) != outermost(u.class) })
 			}
@@ -140,15 +144,32 @@ func (s shieldSearch) findEntrances(u unit) *entrances {
 	if in.open || len(users) > mostShieldUsers {
 		return &entrances{open: true}
 	}
+	// Loading a user is the main cost, and one that is open decides. So the likeliest go first.
+	var likely, others []string
 	for _, n := range users {
-		if u.name == "" && slices.Contains(subtypes, n) {
-			in.plain = append(in.plain, unit{class: s.Names[n]})
-		} else {
-			s.addEntrances(in, u, s.Names[n])
+		switch user := s.Names[n]; {
+		case u.name == "" && slices.Contains(subtypes, n):
+			s.addPlain(in, unit{class: user})
+		case s.hasOpenUse(user):
+			likely = append(likely, user)
+		default:
+			others = append(others, user)
 		}
 	}
-	in.open = len(in.plain) == 0 && len(in.guarders) == 0
+	for _, user := range append(likely, others...) {
+		if !in.open {
+			s.addEntrances(in, u, user)
+		}
+	}
+	in.open = in.open || len(in.plain) == 0 && len(in.guarders) == 0
 	return in
+}
+
+func (s shieldSearch) addPlain(in *entrances, user unit) {
+	if !in.open && !slices.Contains(in.plain, user) {
+		in.plain = append(in.plain, user)
+		in.open = len(in.plain) > mostUnits || s.isPlainlyOpen(user)
+	}
 }
 
 func outermost(name string) string {
@@ -160,18 +181,15 @@ func outermost(name string) string {
 func (s shieldSearch) addEntrances(in *entrances, u unit, user string) {
 	c, _ := s.Load(s.App, classfile.FromUTF8(user), loader.Why{}) // The error has been reported.
 	if c == nil {
-		in.plain = append(in.plain, unit{class: user})
+		s.addPlain(in, unit{class: user})
 		return
 	}
 	u.class = classfile.FromUTF8(u.class)
-	names := make([]bool, c.File.Pool.Len()) // By constant.
-	for i := range names {
-		names[i] = u.isNamedBy(c.File, classfile.Index(i))
-	}
+	names := u.constantsIn(c.File)
 	if !slices.Contains(names, true) {
 		return
 	}
-	for i := range c.Methods {
+	for i := 0; i < len(c.Methods) && !in.open; i++ {
 		m := &c.Methods[i]
 		code, _ := m.Code()
 		for use := range code.Uses() {
@@ -180,30 +198,43 @@ func (s shieldSearch) addEntrances(in *entrances, u unit, user string) {
 			case s.isSkipped(point{class: c, method: m, bci: use.BCI}), s.guards.Catches(m, use.BCI, s.thrown) == guard.Deliberate:
 				in.guarders = append(in.guarders, user)
 			default:
-				in.plain = append(in.plain, unitOf(m))
+				s.addPlain(in, unitOf(m))
 			}
 		}
 	}
-	in.plain, in.guarders = slices.Compact(in.plain), slices.Compact(in.guarders)
+	in.guarders = slices.Compact(in.guarders)
 }
 
-// isNamedBy reports whether a constant refers to the unit, also as the body of a lambda. The unit's
-// class is in modified UTF-8 here.
-func (u unit) isNamedBy(file *classfile.File, i classfile.Index) bool {
-	switch file.Pool.Tag(i) {
-	case classfile.TagClass:
-		return u.name == "" && file.Pool.ClassName(i) == u.class
-	case classfile.TagMethodHandle:
-		_, i = file.Pool.MethodHandle(i)
-	case classfile.TagInvokeDynamic:
-		n, _, _ := file.Pool.Dynamic(i)
-		_, args := file.Bootstrap(n)
-		return slices.ContainsFunc(args, func(arg classfile.Index) bool {
-			return file.Pool.Tag(arg) == classfile.TagMethodHandle && u.isNamedBy(file, arg)
-		})
-	case classfile.TagUtf8, classfile.TagNameAndType:
-		return false
+// constantsIn returns, for each constant, whether it refers to the unit, also as the body of a lambda. The
+// unit's class is in modified UTF-8 here.
+func (u unit) constantsIn(file *classfile.File) []bool {
+	pool := &file.Pool
+	names := make([]bool, pool.Len())
+	var sites []classfile.Index
+	for i := range classfile.Index(pool.Len()) {
+		switch pool.Tag(i) {
+		case classfile.TagClass:
+			names[i] = u.name == "" && pool.ClassName(i) == u.class
+		case classfile.TagFieldref, classfile.TagMethodref, classfile.TagInterfaceMethodref:
+			names[i] = u.has(pool.Member(i))
+		case classfile.TagMethodHandle:
+			_, member := pool.MethodHandle(i)
+			names[i] = u.has(pool.Member(member))
+		case classfile.TagInvokeDynamic:
+			sites = append(sites, i)
+		default:
+		}
 	}
-	ref := file.Pool.Member(i)
+	bootstraps := file.Bootstraps()
+	for _, i := range sites {
+		n, _, _ := pool.Dynamic(i)
+		names[i] = n < len(bootstraps) && slices.ContainsFunc(bootstraps[n].Args, func(arg classfile.Index) bool {
+			return pool.Tag(arg) == classfile.TagMethodHandle && names[arg]
+		})
+	}
+	return names
+}
+
+func (u unit) has(ref classfile.MemberRef) bool {
 	return (u.name == "" || ref.Name == u.name && ref.Descriptor == u.descriptor) && ref.Class == u.class
 }

@@ -1,7 +1,6 @@
 package world
 
 import (
-	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +16,8 @@ type Graph struct {
 	numbers map[string]ClassNumber
 	// By class. Each element is written by one thread, and all before the first question.
 	mentions, supertypes [][]ClassNumber
+	foreign              [][]string // The supertypes that are not in the graph, but for Object.
+	added                []bool
 
 	linked []atomic.Bool
 
@@ -31,7 +32,8 @@ type ClassNumber int32
 func NewGraph(names []string) *Graph {
 	g := &Graph{
 		Names: names, numbers: make(map[string]ClassNumber, len(names)),
-		linked:   make([]atomic.Bool, len(names)),
+		linked:  make([]atomic.Bool, len(names)),
+		foreign: make([][]string, len(names)), added: make([]bool, len(names)),
 		mentions: make([][]ClassNumber, len(names)), supertypes: make([][]ClassNumber, len(names)),
 	}
 	for i, name := range names {
@@ -47,42 +49,52 @@ func (g *Graph) Add(name string, file *classfile.File) {
 	}
 	self := g.numbers[name]
 	found := make([]ClassNumber, 0, 256)
-	link := func(other string) {
-		if n, ok := g.numbers[other]; ok && n != self {
+	for i := range classfile.Index(file.Pool.Len()) {
+		if n, ok := g.namedBy(&file.Pool, i); ok && n != self {
 			found = append(found, n)
 		}
 	}
-	for other := range namesIn(file) {
-		link(other)
-	}
 	slices.Sort(found)
-	g.mentions[self], found = slices.Clone(slices.Compact(found)), found[:0]
-	link(classfile.ToUTF8(file.Super))
-	for _, other := range file.Interfaces {
-		link(classfile.ToUTF8(other))
-	}
-	g.supertypes[self] = slices.Clone(found)
-}
-
-// namesIn yields the classes of a constant pool, and the strings that may name one, as the catalog writes them.
-func namesIn(file *classfile.File) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for i := range classfile.Index(file.Pool.Len()) {
-			var name string
-			switch file.Pool.Tag(i) {
-			case classfile.TagClass:
-				name = file.Pool.ClassName(i)
-			case classfile.TagString:
-				if text := file.Pool.String(i); strings.Contains(text, ".") && !strings.Contains(text, " ") {
-					name = strings.ReplaceAll(text, ".", "/")
-				}
-			default:
-			}
-			if name != "" && !yield(classfile.ToUTF8(name)) {
-				return
-			}
+	g.mentions[self] = slices.Clone(slices.Compact(found))
+	for _, super := range append([]string{file.Super}, file.Interfaces...) {
+		super = classfile.ToUTF8(super)
+		if n, ok := g.numbers[super]; ok && n != self {
+			g.supertypes[self] = append(g.supertypes[self], n)
+		} else if super != classfile.ObjectClass {
+			g.foreign[self] = append(g.foreign[self], strings.Clone(super))
 		}
 	}
+	g.added[self] = true
+}
+
+// namedBy returns the class that a constant names, as a class or as a string with dots.
+func (g *Graph) namedBy(pool *classfile.Pool, i classfile.Index) (n ClassNumber, ok bool) {
+	switch pool.Tag(i) {
+	case classfile.TagClass:
+		n, ok = g.numbers[classfile.ToUTF8(pool.ClassName(i))]
+	case classfile.TagString:
+		if text := pool.String(i); strings.Contains(text, ".") && !strings.Contains(text, " ") {
+			n, ok = g.numbers[classfile.ToUTF8(strings.ReplaceAll(text, ".", "/"))]
+		}
+	default:
+	}
+	return n, ok
+}
+
+// SupertypesOf returns the direct ones of a class, but for Object, and whether its file has been added. The graph may be nil.
+func (g *Graph) SupertypesOf(name string) (supertypes []string, known bool) {
+	if g == nil {
+		return nil, false
+	}
+	n, ok := g.numbers[name]
+	if !ok || !g.added[n] {
+		return nil, false
+	}
+	supertypes = slices.Clip(g.foreign[n])
+	for _, super := range g.supertypes[n] {
+		supertypes = append(supertypes, g.Names[super])
+	}
+	return supertypes, true
 }
 
 // NoteLinked records that a class has linked, so that a later world need not verify it.
