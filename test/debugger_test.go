@@ -47,6 +47,11 @@ func (s shell) converse(program string, args ...string) conversation {
 	s.Helper()
 	ctx, cancel := context.WithTimeout(s.Context(), hangLimit)
 	s.Cleanup(cancel)
+	return s.converseUntil(ctx, program, args...)
+}
+
+func (s shell) converseUntil(ctx context.Context, program string, args ...string) conversation {
+	s.Helper()
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Env, cmd.Stderr = s.dir, s.env, s.Output()
 	in, err := cmd.StdinPipe()

@@ -5,14 +5,17 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"gojava/internal/jdk/jdktest"
+	"gojava/internal/jit"
 )
 
 var soak = flag.Duration("soak", 0, "how long TestSoak and TestMixture run; without it the first is skipped")
@@ -63,26 +66,101 @@ func TestSoak(t *testing.T) {
 	}
 }
 
-// TestMixture has an agent, dumps, the optimiser and concurrent marking meet. It lasts a few seconds unless -soak says otherwise.
+// TestMixture has an agent, a debugger, C, dumps, the optimiser and concurrent marking meet. It lasts until they
+// all have, and for as long as -soak says. A debugger turns the cache and the optimiser off, so there are two runs
+// side by side.
 func TestMixture(t *testing.T) {
-	duration := max(*soak, 5*time.Second)
 	jdks := jdktest.All(t)
-	if !jdks[len(jdks)-1].Release.HasTrustedFinals() {
+	newest := jdks[len(jdks)-1]
+	if !newest.Release.HasTrustedFinals() {
 		t.Skip("the program has records")
 	}
-	s := newShell(t, jdks[len(jdks)-1])
-	s.must(os.CopyFS(s.dir, os.DirFS("../testdata/soak")))
-	s.tool("javac", "Mixture.java")
-	s.write("agent.mf", "Premain-Class: Mixture\nCan-Retransform-Classes: true\n")
-	s.tool("jar", "cfm", "agent.jar", "agent.mf")
+	if _, err := exec.LookPath("gcc"); err != nil {
+		t.Skip("building a JNI library needs gcc")
+	}
+	built := newShell(t, newest)
+	built.compileForDebugging("testdata/soak/Mixture.java", "testdata/soak/Teller.java", "testdata/soak/Meddler.java")
+	source, err := filepath.Abs("../testdata/soak/mixture.c")
+	built.must(err)
+	built.linkLibrary("libmixture.so", source)
+	built.write("agent.mf", "Premain-Class: Mixture\nCan-Retransform-Classes: true\nCan-Redefine-Classes: true\n")
+	built.tool("jar", "cfm", "agent.jar", "agent.mf")
 
-	ctx, cancel := context.WithTimeout(t.Context(), duration+hangLimit)
+	for name, debugged := range map[string]bool{"on a warm cache": false, "under a debugger": true} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := built.in(t).copied().withOwnCache()
+			s.warmUp("The cache spared", slices.Concat([]string{"-Daccounts=100"}, mixtureJob)...)
+			s.mix(debugged)
+			if dump := s.readHeapDump("heap.hprof"); len(dump.objects[dump.static("Mixture", "ledgers")].elements) != 2 {
+				t.Error("the heap dump lacks the ledgers")
+			}
+		})
+	}
+}
+
+var mixtureJob = []string{"-XX:ActiveProcessorCount=4", "--enable-native-access=ALL-UNNAMED", "-javaagent:agent.jar", "Mixture"}
+
+// mixtureSigns returns what gojava prints once the features have met.
+func mixtureSigns(debugged bool) []string {
+	signs := []string{"round 1,"}
+	switch {
+	case os.Getenv("GOJAVA_TEST_FLAGS") != "": // They may turn any of the rest off.
+		return signs
+	case !debugged:
+		signs = append(signs, " optimised (")
+	case jit.HasBaseline:
+		signs = append(signs, "Mixture$Ledger::add (")
+	}
+	return append(signs, "Pause Remark")
+}
+
+// mix runs Mixture, and follows what it prints.
+func (s shell) mix(debugged bool) {
+	const mostMegabytes = 1024
+	ctx, cancel := context.WithTimeout(s.Context(), *soak+hangLimit)
 	defer cancel()
-	program := exec.CommandContext(ctx, s.link("gojava"), slices.Concat(strings.Fields(os.Getenv("GOJAVA_TEST_FLAGS")), []string{
-		"-Xmx512m", "-javaagent:agent.jar", "Mixture", fmt.Sprint(int(duration.Seconds())),
-	})...)
-	program.Dir, program.Env = s.dir, s.env
-	if out, err := program.CombinedOutput(); err != nil || string(out) != "the books balance, and some transfers were refused: true\n" {
-		t.Errorf("%v\n%s", err, out)
+	args := append(strings.Fields(os.Getenv("GOJAVA_TEST_FLAGS")), "-Xmx384m", "-Xlog:gc", "-XX:+PrintCompilation")
+	var debugger conversation
+	debuggerEnded := make(chan error, 1)
+	if debugged {
+		args = append(args, awaitDebugger+",suspend=n")
+		debugger = s.converseUntil(ctx, s.jdk.Tool("java"), "-Xmx128m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "Meddler")
+		go func() {
+			err := debugger.cmd.Wait()
+			cancel()
+			debuggerEnded <- err
+		}()
+	}
+	program := s.converseUntil(ctx, s.link("gojava"), slices.Concat(args, mixtureJob)...)
+
+	end, awaited, sessions := time.Now().Add(*soak), mixtureSigns(debugged), 0
+	for {
+		line, err := program.out.ReadString('\n')
+		if err != nil {
+			s.Fatalf("the program ended with %v after %d debugging sessions, and %q were still to come", program.cmd.Wait(), sessions, awaited)
+		}
+		var round, megabytes int
+		if _, err := fmt.Sscanf(line, "round %d, peak %d MB", &round, &megabytes); err == nil && round%50 == 0 {
+			s.Logf("round %d, peak %d MB, %d debugging sessions", round, megabytes, sessions)
+		}
+		if megabytes > mostMegabytes {
+			s.Fatalf("%d MB were resident by round %d", megabytes, round)
+		}
+		awaited = slices.DeleteFunc(awaited, func(sign string) bool { return strings.Contains(line, sign) })
+		port, isListening := strings.CutPrefix(line, "Listening for transport dt_socket at address: ")
+		if len(awaited) == 0 && time.Now().After(end) && (!debugged || isListening && sessions > 0) { // Never in a session.
+			break
+		}
+		if isListening {
+			sessions++
+			_, err := io.WriteString(debugger.in, port)
+			s.must(err)
+		}
+	}
+	s.contains(program.end(), "the books balance, and some transfers were refused: true\n")
+	if debugged {
+		s.must(debugger.in.Close())
+		s.must(<-debuggerEnded)
 	}
 }
