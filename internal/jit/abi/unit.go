@@ -1,6 +1,10 @@
 package abi
 
-import "gojava/internal/frame"
+import (
+	"unsafe"
+
+	"gojava/internal/frame"
+)
 
 // A Unit is the output of a compilation.
 type Unit struct {
@@ -8,3 +12,7 @@ type Unit struct {
 	Direct int           // Where those enter that have them in registers, if it is optimised or this is not 0. See class.Code.
 	States []frame.State // By offset.
 }
+
+// Address returns a pointer as a constant for code. Go's collector does not see it there, so something else
+// must keep the target alive for as long as the code can run.
+func Address[T any](p *T) int64 { return int64(uintptr(unsafe.Pointer(p))) }

@@ -1,8 +1,6 @@
 package arm64
 
 import (
-	"unsafe"
-
 	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/heap"
@@ -29,7 +27,7 @@ func (a *Assembler) Routine(code *class.Code, row *intrinsic.Row) bool {
 	if emit != nil {
 		emit(r)
 	} else {
-		a.Const(W64, X0, int64(uintptr(unsafe.Pointer(row))))
+		a.Const(W64, X0, abi.Address(row))
 		a.Const(W32, T0, int64(len(code.Parameters)))
 		a.CallHelper(abi.RunIntrinsic)
 		a.JumpIf(NotEqual, r.decline)
@@ -37,7 +35,7 @@ func (a *Assembler) Routine(code *class.Code, row *intrinsic.Row) bool {
 	a.Return()
 	a.Bind(r.decline)
 	a.Pop(LR)
-	a.Const(W64, X0, int64(uintptr(unsafe.Pointer(code))))
+	a.Const(W64, X0, abi.Address(code))
 	return true
 }
 

@@ -67,7 +67,7 @@ func (c *compilation) sizeArray(tooLarge x.Label) {
 	c.JumpIf(x.Above, tooLarge)
 	for i, table := range [...]string{heap.SizeClassByUnits, heap.CellUnitsByUnits} {
 		reg := x.CX + x.Reg(i)
-		c.Const(reg, int64(uintptr(unsafe.Pointer(unsafe.StringData(table)))))
+		c.Const(reg, abi.Address(unsafe.StringData(table)))
 		c.Do(x.ZeroExtend8, x.W32, reg, x.Indexed(reg, x.AX, 0, 0))
 	}
 }

@@ -107,7 +107,7 @@ func (c *compilation) callDirect(code *class.Code) {
 	}
 	c.refer(code.Method.Class)
 	c.flush()
-	c.Const(x.AX, address(code))
+	c.Const(x.AX, abi.Address(code))
 	c.call(c.NewLabel())
 }
 

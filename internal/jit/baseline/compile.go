@@ -3,7 +3,6 @@ package baseline
 import (
 	"slices"
 	"sync"
-	"unsafe"
 
 	"gojava/internal/class"
 	"gojava/internal/classfile"
@@ -275,9 +274,4 @@ func (c *compilation) symbolic() {
 	default:
 		c.step(frame.Unresolved)
 	}
-}
-
-// address returns a pointer as a constant for code, which does not keep its target alive.
-func address[T class.Class | class.Code](p *T) int64 {
-	return int64(uintptr(unsafe.Pointer(p)))
 }

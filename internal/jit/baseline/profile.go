@@ -1,8 +1,6 @@
 package baseline
 
 import (
-	"unsafe"
-
 	"gojava/internal/ir"
 	"gojava/internal/jit/abi"
 	x "gojava/internal/jit/amd64"
@@ -10,17 +8,15 @@ import (
 
 // This file emits the code that fills an ir.Profile. It destroys CX and the flags.
 
-func counter[T int32 | uint32 | ir.Types](p *T) int64 { return int64(uintptr(unsafe.Pointer(p))) }
-
 // countCall jumps away once the method has been called often enough to be optimised.
 func (c *compilation) countCall(due x.Label) {
-	c.Const(x.CX, counter(&c.Code.Profile().Countdown))
+	c.Const(x.CX, abi.Address(&c.Code.Profile().Countdown))
 	c.Unary(x.Dec, x.W32, x.At(x.CX, 0))
 	c.JumpIf(x.Sign, due)
 }
 
 func (c *compilation) count(p *uint32) {
-	c.Const(x.CX, counter(p))
+	c.Const(x.CX, abi.Address(p))
 	c.Unary(x.Inc, x.W32, x.At(x.CX, 0))
 }
 
@@ -45,7 +41,7 @@ func (c *compilation) countType(r ir.Reg) {
 	}
 	if types := c.Code.Profile().Types(c.index); types != nil {
 		c.fetch(x.AX, c.at(r))
-		c.Const(x.CX, counter(types))
+		c.Const(x.CX, abi.Address(types))
 		c.CallStub(abi.StubCountType)
 	}
 }

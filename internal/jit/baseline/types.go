@@ -84,7 +84,7 @@ func (c *compilation) compareClass(target *class.Class, unknown x.Label) {
 		c.Imm(x.Cmp, x.W32, within(c.use(c.in.B, x.AX), abi.ObjectShape), int32(target.ID))
 	case target.Depth < class.DisplaySize:
 		c.classOf(c.in.B)
-		c.Const(x.CX, address(target))
+		c.Const(x.CX, abi.Address(target))
 		c.Do(x.Cmp, x.W64, x.CX, x.At(x.AX, abi.ClassDisplay+8*int32(target.Depth)))
 	default:
 		c.classOf(c.in.B)

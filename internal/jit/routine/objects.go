@@ -2,7 +2,6 @@ package routine
 
 import (
 	"encoding/binary"
-	"unsafe"
 
 	"gojava/internal/class"
 	"gojava/internal/classfile"
@@ -144,7 +143,7 @@ func (b *builder) clone() {
 	b.whenAt(x.W8, x.At(c, abi.ClassIsArray), x.Equal, 0, b.aside(func() {
 		b.whenAt(x.W8, x.At(c, abi.ClassFinalizable), x.NotEqual, 0, b.decline)
 		b.whenAt(x.W8, x.At(c, abi.ClassStrength), x.NotEqual, int32(heap.Strong), b.decline)
-		b.Const(to, int64(uintptr(unsafe.Pointer(b.known.Cloneable))))
+		b.Const(to, abi.Address(b.known.Cloneable))
 		b.testSubtype(c, to)
 		b.JumpIf(x.NotEqual, b.decline)
 		b.Do(x.Load, x.W32, size, x.At(c, abi.ClassSize))

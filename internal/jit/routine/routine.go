@@ -2,7 +2,6 @@ package routine
 
 import (
 	"slices"
-	"unsafe"
 
 	"gojava/internal/class"
 	"gojava/internal/classfile"
@@ -156,14 +155,14 @@ func emitterOf(id intrinsic.ID) func(*builder) {
 // need makes the routine depend on some features of the processor.
 func (b *builder) need(features x.Features) { b.unfit = b.unfit || !b.features.Has(features) }
 
-func (b *builder) loadCode() { b.Const(x.AX, int64(uintptr(unsafe.Pointer(b.code)))) }
+func (b *builder) loadCode() { b.Const(x.AX, abi.Address(b.code)) }
 
 // interpret passes on a call that has done nothing yet, and has its Code in AX.
 func (b *builder) interpret() { b.Unary(x.JumpVia, x.W32, x.InContext(abi.StubInterpret)) }
 
 // callLeaf returns the result of a row's Go function, and falls through if that declines.
 func (b *builder) callLeaf(row *intrinsic.Row) {
-	b.Const(x.AX, int64(uintptr(unsafe.Pointer(row))))
+	b.Const(x.AX, abi.Address(row))
 	b.Const(x.CX, int64(len(b.parameters)))
 	b.CallHelper(abi.RunIntrinsic, 0)
 	b.JumpIf(x.NotEqual, b.ownCode)

@@ -35,10 +35,9 @@ func (e *emitter) control() {
 	case ssa.Caught:
 		e.resultFrom(x.AX)
 	case ssa.Jump, ssa.Catch:
-		e.Jump(e.labelOf(b.Succs[0]))
+		e.Jump(e.f.LabelOf(b.Succs[0]))
 	case ssa.If:
-		e.ifTrue, e.ifFalse = e.labelOf(b.Succs[0]), e.labelOf(b.Succs[1])
-		e.branch(e.test(e.in.Test), e.destination(b.Succs[0]), e.destination(b.Succs[1]))
+		e.branch()
 	case ssa.Switch:
 		e.switchOn()
 	case ssa.Return:
@@ -84,12 +83,16 @@ func (e *emitter) detour(action frame.Action) (detour, done x.Label) {
 	return detour, done
 }
 
-func (e *emitter) branch(cond x.Cond, yes, no *ssa.Block) {
-	if yes == e.next || no != e.next && e.in.Probability < 0.5 {
-		yes, no, cond = no, yes, cond.Not()
+func (e *emitter) branch() {
+	b := e.in.Block
+	e.ifTrue, e.ifFalse = e.f.LabelOf(b.Succs[0]), e.f.LabelOf(b.Succs[1])
+	cond := e.test(e.in.Test)
+	outcome, taken, other := e.f.Branch(e.in)
+	if !outcome {
+		cond = cond.Not()
 	}
-	e.JumpIf(cond, e.labels[yes.Index])
-	e.Jump(e.labels[no.Index])
+	e.JumpIf(cond, e.f.LabelOf(taken))
+	e.Jump(e.f.LabelOf(other))
 }
 
 // switchOn first tests for a key that is most of the cases.
@@ -97,7 +100,7 @@ func (e *emitter) switchOn() {
 	b, cases := e.in.Block, e.in.Cases
 	labels, keysOf := make([]x.Label, len(cases.Keys)), make([]int, len(b.Succs))
 	for i, target := range cases.Targets {
-		labels[i] = e.labelOf(b.Succs[target])
+		labels[i] = e.f.LabelOf(b.Succs[target])
 		keysOf[target]++
 	}
 	for i, target := range cases.Targets {
@@ -106,7 +109,7 @@ func (e *emitter) switchOn() {
 			e.JumpIf(x.Equal, labels[i])
 		}
 	}
-	e.Switch(e.reg(0), cases.Keys, labels, e.labelOf(b.Succs[0]))
+	e.Switch(e.reg(0), cases.Keys, labels, e.f.LabelOf(b.Succs[0]))
 }
 
 func (e *emitter) member() {
@@ -121,7 +124,7 @@ func (e *emitter) member() {
 
 func (e *emitter) call() {
 	if e.in.Code != nil {
-		e.Const(x.AX, address(e.in.Code))
+		e.Const(x.AX, abi.Address(e.in.Code))
 	} else {
 		e.Move(x.AX, x.R(x.Reg(convention.Callee)))
 	}
@@ -131,10 +134,7 @@ func (e *emitter) call() {
 	}
 	e.moveWindow(x.Add, e.in.Exit.Window)
 	e.Unary(x.Call, x.W32, x.At(x.AX, entry))
-	m := e.mark(frame.Call)
-	if b := e.in.Block; b.Terminator().Op == ssa.Catch && b.Values[len(b.Values)-2] == e.in.Value {
-		m.pad = e.labels[b.Succs[1].Index]
-	}
+	e.f.Mark(e.in, frame.Call, e.Here())
 	e.moveWindow(x.Sub, e.in.Exit.Window)
 	e.resultFrom(x.AX)
 }

@@ -5,16 +5,15 @@
 package lower
 
 import (
-	"cmp"
 	"math/rand/v2"
 	"slices"
-	"unsafe"
 
 	"gojava/internal/class"
 	"gojava/internal/frame"
 	"gojava/internal/ir"
 	"gojava/internal/jit/abi"
 	x "gojava/internal/jit/amd64"
+	"gojava/internal/jit/emit"
 	"gojava/internal/jit/regalloc"
 	"gojava/internal/jit/ssa"
 )
@@ -46,59 +45,25 @@ func (m *Machine) Compile(f *ssa.Func) (abi.Unit, error) {
 	if err != nil {
 		return abi.Unit{}, err
 	}
-	e := emitter{Machine: m, Assembler: &m.assembler, f: f, allocation: allocation, labels: make([]x.Label, len(f.Blocks))}
-	e.Reset()
-	for i := range e.labels {
-		e.labels[i] = e.NewLabel()
-	}
+	m.assembler.Reset()
+	e := emitter{Machine: m, Assembler: &m.assembler, f: emit.New(f, allocation, m.assembler.NewLabel)}
 	direct := e.prologue()
-	order := f.Schedule(e.isEmpty)
-	for i, b := range order {
-		e.next = nil
-		if i+1 < len(order) {
-			e.next = order[i+1]
-		}
+	for b := range e.f.InOrder {
 		e.block(b)
 	}
 	code := e.Append(make([]byte, 0, e.Layout()))
-	return abi.Unit{Code: code, Direct: e.Offset(direct), States: e.states()}, nil
+	return abi.Unit{Code: code, Direct: e.Offset(direct), States: e.f.States(e.Offset)}, nil
 }
 
 // An emitter is the state of one compilation.
 type emitter struct {
 	*Machine
 	*x.Assembler
-	f          *ssa.Func
-	allocation *regalloc.Allocation
-	labels     []x.Label  // By block.
-	next       *ssa.Block // In the code.
-	in         *regalloc.Instruction
-	marks      []mark
+	f  *emit.Func[x.Label]
+	in *regalloc.Instruction
 
 	ifTrue, ifFalse x.Label    // Where the instruction goes for the outcomes of its test, if it knows.
 	array           *ssa.Value // That AX points to, or nil.
-}
-
-// A mark is a state before layout.
-type mark struct {
-	frame.State
-	label, pad x.Label
-}
-
-func (e *emitter) states() []frame.State {
-	states := make([]frame.State, len(e.marks))
-	for i, m := range e.marks {
-		m.Offset = int32(e.Offset(m.label))
-		if m.Action == frame.Fault {
-			m.Offset++ // Into the instruction, where no call can return to.
-		}
-		if m.pad != 0 {
-			m.Layout.Pad = int32(e.Offset(m.pad))
-		}
-		states[i] = m.State
-	}
-	slices.SortFunc(states, func(a, b frame.State) int { return cmp.Compare(a.Offset, b.Offset) })
-	return states
 }
 
 // prologue takes the arguments from the window, and then checks the stack and the budget unless the unit
@@ -113,9 +78,7 @@ func (e *emitter) prologue() (direct x.Label) {
 	}
 	e.Align()
 	direct = e.Here()
-	if !slices.ContainsFunc(e.f.Blocks, func(b *ssa.Block) bool {
-		return slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v.Op == ssa.Call })
-	}) {
+	if !e.f.MakesCalls() {
 		return direct
 	}
 	decline := e.NewLabel()
@@ -125,7 +88,7 @@ func (e *emitter) prologue() (direct x.Label) {
 		}
 		e.Unary(x.JumpVia, x.W32, x.InContext(abi.StubInterpret))
 	})
-	e.Do(x.Lea, x.W64, x.CX, slot(max(e.allocation.Slots, e.f.Code.Registers)))
+	e.Do(x.Lea, x.W64, x.CX, slot(max(e.f.Allocation.Slots, e.f.Code.Registers)))
 	e.Do(x.Sub, x.W64, x.CX, x.R(x.SP))
 	e.Do(x.Cmp, x.W64, x.CX, x.InContext(abi.ContextLimit))
 	e.JumpIf(x.Above, decline)
@@ -134,37 +97,14 @@ func (e *emitter) prologue() (direct x.Label) {
 	return direct
 }
 
-func isPad(b *ssa.Block) bool {
-	return len(b.Preds) == 1 && b.Preds[0].Terminator().Op == ssa.Catch && b.Preds[0].Succs[1] == b
-}
-
-// isEmpty reports whether all that a block does is to jump.
-func (e *emitter) isEmpty(b *ssa.Block) bool {
-	first := &e.allocation.Blocks[b.Index][0]
-	return first.Op == ssa.Jump && len(first.Moves) == 0 && b.Index != 0 && !b.IsHeader() && !isPad(b)
-}
-
-// destination returns the first block with any code that an edge leads to.
-func (e *emitter) destination(b *ssa.Block) *ssa.Block {
-	for e.isEmpty(b) {
-		b = b.Succs[0]
-	}
-	return b
-}
-
-func (e *emitter) labelOf(b *ssa.Block) x.Label { return e.labels[e.destination(b).Index] }
-
 func (e *emitter) block(b *ssa.Block) {
 	if b.IsHeader() && b.Loop.Leaf {
 		e.Align()
 	}
-	e.Bind(e.labels[b.Index])
-	if isPad(b) {
-		before := e.allocation.Blocks[b.Preds[0].Index]
-		e.moveWindow(x.Sub, before[len(before)-2].Exit.Window)
-	}
-	for i := range e.allocation.Blocks[b.Index] {
-		e.in, e.ifTrue, e.ifFalse = &e.allocation.Blocks[b.Index][i], 0, 0
+	e.Bind(e.f.LabelOf(b))
+	e.moveWindow(x.Sub, e.f.WindowAtStart(b))
+	for i := range e.f.Allocation.Blocks[b.Index] {
+		e.in, e.ifTrue, e.ifFalse = &e.f.Allocation.Blocks[b.Index][i], 0, 0
 		keepsAX := keepsAX(e.in)
 		if i == 0 || !keepsAX {
 			e.array = nil
@@ -218,28 +158,17 @@ func (e *emitter) instruction() {
 	}
 }
 
-// mark records the instruction's state at the return address of the call just emitted, or at the access that comes next.
-func (e *emitter) mark(action frame.Action) *mark {
-	state := *e.in.Exit
-	state.Action = action
-	if action == frame.Fault {
-		state.Reason = frame.NoTrap
-	}
-	e.marks = append(e.marks, mark{State: state, label: e.Here()})
-	return &e.marks[len(e.marks)-1]
-}
-
 // mayFault must come right before the first access to the instruction's object.
 func (e *emitter) mayFault() {
 	if e.in.ChecksNull {
-		e.mark(frame.Fault)
+		e.f.Mark(e.in, frame.Fault, e.Here())
 	}
 }
 
 // exit stops here, and has the runner do something.
-func (e *emitter) exit(action frame.Action) *mark {
+func (e *emitter) exit(action frame.Action) *emit.Mark[x.Label] {
 	e.CallStub(abi.StubExit)
-	return e.mark(action)
+	return e.f.Mark(e.in, action, e.Here())
 }
 
 // failure returns a label that deoptimises.
@@ -269,6 +198,3 @@ func (e *emitter) help(h abi.Helper) {
 	e.CallHelper(h, x.RegSet(e.in.InUse))
 	e.Move(x.DX, x.Saved(x.DX))
 }
-
-// address returns a pointer as a constant for code, which does not keep its target alive.
-func address[T class.Class | class.Code](p *T) int64 { return int64(uintptr(unsafe.Pointer(p))) }

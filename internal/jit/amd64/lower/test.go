@@ -138,7 +138,7 @@ func (e *emitter) isInstance(object x.Reg, target *class.Class) {
 		e.Imm(x.Cmp, x.W32, within(object, abi.ObjectShape), int32(target.ID))
 	case target.Depth < class.DisplaySize:
 		e.classOf(object)
-		e.Const(x.CX, address(target))
+		e.Const(x.CX, abi.Address(target))
 		e.Do(x.Cmp, x.W64, x.CX, x.At(x.AX, abi.ClassDisplay+8*int32(target.Depth)))
 	default:
 		unknown := e.NewLabel()

@@ -4,24 +4,23 @@ import (
 	"unsafe"
 
 	"gojava/internal/class"
-	"gojava/internal/frame"
 	"gojava/internal/heap"
 	"gojava/internal/jit/abi"
 	a "gojava/internal/jit/arm64"
+	"gojava/internal/jit/emit"
 	"gojava/internal/jit/ssa"
 )
 
 // allocate takes a cell from the thread's span for its size, or else has the runtime do so.
 func (e *emitter) allocate() {
 	c, done := e.in.Class, e.NewLabel()
-	action := map[ssa.Op]frame.Action{ssa.New: frame.NewInstance, ssa.Box: frame.NewInstance, ssa.NewArray: frame.NewArray, ssa.NewMultiArray: frame.NewArrays}[e.in.Op]
 	slow := e.Aside(func() {
 		for i := range e.in.Args {
 			e.fetch(i)
 			e.InContext(a.Store, a.W64, a.X0, abi.ContextOperands+8*int32(i))
 		}
 		e.Const(a.W32, a.X0, int64(c.ID))
-		e.exit(action)
+		e.exit(emit.AllocationAction(e.in.Op))
 		e.resultFrom(a.X0)
 		e.Jump(done)
 	})
@@ -120,6 +119,6 @@ func (e *emitter) allocateArray(slow a.Label) {
 }
 
 func (e *emitter) lookUp(to a.Reg, table string, index a.Reg) {
-	e.Const(a.W64, to, address(unsafe.StringData(table)))
+	e.Const(a.W64, to, abi.Address(unsafe.StringData(table)))
 	e.Indexed(a.Load, a.W8, to, to, index)
 }

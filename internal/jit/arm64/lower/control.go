@@ -58,18 +58,15 @@ func (e *emitter) terminate() {
 	case ssa.Jump, ssa.Catch:
 		e.goTo(b.Succs[0])
 	case ssa.If:
-		holds, yes, no := true, e.destination(b.Succs[0]), e.destination(b.Succs[1])
-		if yes == e.next || no != e.next && e.in.Probability < 0.5 {
-			holds, yes, no = false, no, yes
-		}
-		e.jumpOn(holds, e.labelOf(yes))
-		e.goTo(no)
+		outcome, taken, other := e.f.Branch(e.in)
+		e.jumpOn(outcome, e.f.LabelOf(taken))
+		e.goTo(other)
 	case ssa.Switch:
 		labels := make([]a.Label, len(e.in.Cases.Keys))
 		for i, target := range e.in.Cases.Targets {
-			labels[i] = e.labelOf(b.Succs[target])
+			labels[i] = e.f.LabelOf(b.Succs[target])
 		}
-		e.Switch(e.reg(0), e.in.Cases.Keys, labels, e.labelOf(b.Succs[0]))
+		e.Switch(e.reg(0), e.in.Cases.Keys, labels, e.f.LabelOf(b.Succs[0]))
 	case ssa.Return:
 		if len(e.in.Args) > 0 {
 			e.fetch(0)
@@ -84,8 +81,8 @@ func (e *emitter) terminate() {
 }
 
 func (e *emitter) goTo(b *ssa.Block) {
-	if e.destination(b) != e.next {
-		e.Jump(e.labelOf(b))
+	if !e.f.FallsInto(b) {
+		e.Jump(e.f.LabelOf(b))
 	}
 }
 
@@ -111,7 +108,7 @@ func (e *emitter) detour(action frame.Action) (detour, done a.Label) {
 
 func (e *emitter) call() {
 	if e.in.Code != nil {
-		e.Const(a.W64, a.X0, address(e.in.Code))
+		e.Const(a.W64, a.X0, abi.Address(e.in.Code))
 	} else {
 		e.Move(a.X0, a.Reg(convention.Callee))
 	}
@@ -122,10 +119,7 @@ func (e *emitter) call() {
 	e.moveWindow(a.Add, e.in.Exit.Window)
 	e.At(a.Load, a.W64, a.LR, a.X0, entry)
 	e.CallVia(a.LR)
-	m := e.markAt(e.Here(), frame.Call)
-	if b := e.in.Block; b.Terminator().Op == ssa.Catch && b.Values[len(b.Values)-2] == e.in.Value {
-		m.pad = e.labels[b.Succs[1].Index]
-	}
+	e.f.Mark(e.in, frame.Call, e.Here())
 	e.moveWindow(a.Sub, e.in.Exit.Window)
 	e.resultFrom(a.X0)
 }

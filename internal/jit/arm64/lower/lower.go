@@ -4,10 +4,7 @@
 package lower
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"unsafe"
 
 	"gojava/internal/class"
 	"gojava/internal/frame"
@@ -15,6 +12,7 @@ import (
 	"gojava/internal/ir"
 	"gojava/internal/jit/abi"
 	a "gojava/internal/jit/arm64"
+	"gojava/internal/jit/emit"
 	"gojava/internal/jit/regalloc"
 	"gojava/internal/jit/ssa"
 )
@@ -51,22 +49,14 @@ func (m *Machine) CompileWith(f *ssa.Func, start Start) (abi.Unit, error) {
 	if err != nil {
 		return abi.Unit{}, err
 	}
-	e := emitter{Machine: m, Assembler: &m.assembler, f: f, allocation: allocation, labels: make([]a.Label, len(f.Blocks))}
-	e.Reset()
-	for i := range e.labels {
-		e.labels[i] = e.NewLabel()
-	}
+	m.assembler.Reset()
+	e := emitter{Machine: m, Assembler: &m.assembler, f: emit.New(f, allocation, m.assembler.NewLabel)}
 	hasRoutine := start.Routine != nil && e.Routine(f.Code, start.Routine)
 	direct := e.prologue(start.Counts)
-	order := f.Schedule(e.isEmpty)
-	for i, b := range order {
-		e.next = nil
-		if i+1 < len(order) {
-			e.next = order[i+1]
-		}
+	for b := range e.f.InOrder {
 		e.block(b)
 	}
-	unit := abi.Unit{States: e.states()}
+	unit := abi.Unit{States: e.f.States(e.Offset)}
 	if !hasRoutine {
 		unit.Direct = e.Offset(direct)
 	}
@@ -131,38 +121,12 @@ func emitterOf(op ssa.Op) func(*emitter) {
 type emitter struct {
 	*Machine
 	*a.Assembler
-	f          *ssa.Func
-	allocation *regalloc.Allocation
-	labels     []a.Label  // By block.
-	next       *ssa.Block // In the code.
-	in         *regalloc.Instruction
-	marks      []mark
+	f  *emit.Func[a.Label]
+	in *regalloc.Instruction
 
 	// private is an object that this block has made and no other thread can reach yet, or nil. Stores to it need not
 	// release, as the one that publishes it will.
 	private *ssa.Value
-}
-
-// A mark is a state before layout.
-type mark struct {
-	frame.State
-	label, pad a.Label
-}
-
-func (e *emitter) states() []frame.State {
-	states := make([]frame.State, len(e.marks))
-	for i, m := range e.marks {
-		m.Offset = int32(e.Offset(m.label))
-		if m.Action == frame.Fault {
-			m.Offset++ // Into the instruction, where no call can return to.
-		}
-		if m.pad != 0 {
-			m.Layout.Pad = int32(e.Offset(m.pad))
-		}
-		states[i] = m.State
-	}
-	slices.SortFunc(states, func(x, y frame.State) int { return cmp.Compare(x.Offset, y.Offset) })
-	return states
 }
 
 // prologue takes the arguments from the window, and then checks the stack and the budget unless the unit
@@ -177,9 +141,7 @@ func (e *emitter) prologue(counts bool) (direct a.Label) {
 		e.InWindow(a.Load, widthOf(ssa.TypeOf(kind)), argument(i), i)
 	}
 	direct = e.Here()
-	makesCalls := slices.ContainsFunc(e.f.Blocks, func(b *ssa.Block) bool {
-		return slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v.Op == ssa.Call })
-	})
+	makesCalls := e.f.MakesCalls()
 	if !makesCalls && !counts {
 		return direct
 	}
@@ -190,13 +152,13 @@ func (e *emitter) prologue(counts bool) (direct a.Label) {
 		e.Decline()
 	})
 	if counts {
-		e.Const(a.W64, a.T0, address(&e.f.Code.Profile().Countdown))
+		e.Const(a.W64, a.T0, abi.Address(&e.f.Code.Profile().Countdown))
 		e.Count(0, -1)
 		e.CompareImm(a.W32, a.T1, 0)
 		e.JumpIf(a.Less, decline)
 	}
 	if makesCalls {
-		words := max(e.allocation.Slots, e.f.Code.Registers) + 1 // With the return address.
+		words := max(e.f.Allocation.Slots, e.f.Code.Registers) + 1 // With the return address.
 		e.Do(a.Sub, a.W64, a.T0, a.FrameReg, a.StackReg)
 		e.Imm(a.Add, a.W64, a.T0, a.T0, int64(words)*frame.RegisterSize)
 		e.InContext(a.Load, a.W64, a.T1, abi.ContextLimit)
@@ -212,35 +174,12 @@ func (e *emitter) spendBudget(spent a.Label) {
 	e.JumpIf(a.Less, spent)
 }
 
-func isPad(b *ssa.Block) bool {
-	return len(b.Preds) == 1 && b.Preds[0].Terminator().Op == ssa.Catch && b.Preds[0].Succs[1] == b
-}
-
-// isEmpty reports whether all that a block does is to jump.
-func (e *emitter) isEmpty(b *ssa.Block) bool {
-	first := &e.allocation.Blocks[b.Index][0]
-	return first.Op == ssa.Jump && len(first.Moves) == 0 && b.Index != 0 && !b.IsHeader() && !isPad(b)
-}
-
-// destination returns the first block with any code that an edge leads to.
-func (e *emitter) destination(b *ssa.Block) *ssa.Block {
-	for e.isEmpty(b) {
-		b = b.Succs[0]
-	}
-	return b
-}
-
-func (e *emitter) labelOf(b *ssa.Block) a.Label { return e.labels[e.destination(b).Index] }
-
 func (e *emitter) block(b *ssa.Block) {
-	e.Bind(e.labels[b.Index])
+	e.Bind(e.f.LabelOf(b))
 	e.private = nil
-	if isPad(b) {
-		before := e.allocation.Blocks[b.Preds[0].Index]
-		e.moveWindow(a.Sub, before[len(before)-2].Exit.Window)
-	}
-	for i := range e.allocation.Blocks[b.Index] {
-		e.in = &e.allocation.Blocks[b.Index][i]
+	e.moveWindow(a.Sub, e.f.WindowAtStart(b))
+	for i := range e.f.Allocation.Blocks[b.Index] {
+		e.in = &e.f.Allocation.Blocks[b.Index][i]
 		for _, m := range e.in.Moves {
 			e.move(m)
 		}
@@ -251,25 +190,18 @@ func (e *emitter) block(b *ssa.Block) {
 	}
 }
 
-func (e *emitter) markAt(label a.Label, action frame.Action) *mark {
-	state := *e.in.Exit
-	state.Action = action
-	e.marks = append(e.marks, mark{State: state, label: label})
-	return &e.marks[len(e.marks)-1]
-}
-
 // mayFault must follow the first access to the instruction's object, and each one that Unsafe makes.
 func (e *emitter) mayFault() {
 	isRaw := e.in.Op >= ssa.RawLoad && e.in.Op <= ssa.RawSwap
 	if e.in.ChecksNull || isRaw && e.in.State != nil {
-		e.markAt(e.Last(), frame.Fault).Reason = frame.NoTrap
+		e.f.Mark(e.in, frame.Fault, e.Last())
 	}
 }
 
 // exit stops here, and has the runner do something.
-func (e *emitter) exit(action frame.Action) *mark {
+func (e *emitter) exit(action frame.Action) *emit.Mark[a.Label] {
 	e.CallStub(abi.StubExit)
-	return e.markAt(e.Here(), action)
+	return e.f.Mark(e.in, action, e.Here())
 }
 
 // failure returns a label that deoptimises.
@@ -279,9 +211,4 @@ func (e *emitter) moveWindow(op a.Op, window ir.Reg) {
 	if window != 0 {
 		e.Imm(op, a.W64, a.FrameReg, a.FrameReg, int64(window)*frame.RegisterSize)
 	}
-}
-
-// address returns a pointer as a constant for code, which does not keep its target alive.
-func address[T class.Class | class.Code | int32 | byte](p *T) int64 {
-	return int64(uintptr(unsafe.Pointer(p)))
 }

@@ -82,7 +82,7 @@ func (e *emitter) isInstance(object a.Reg, target *class.Class) {
 	case target.Depth < class.DisplaySize:
 		e.ClassOf(a.T0, object)
 		e.At(a.Load, a.W64, a.T0, a.T0, abi.ClassDisplay+8*int32(target.Depth))
-		e.CompareImm(a.W64, a.T0, address(target))
+		e.CompareImm(a.W64, a.T0, abi.Address(target))
 	default:
 		e.ClassOf(a.T0, object)
 		e.Const(a.W32, a.T1, int64(target.Test))
