@@ -3,7 +3,6 @@ package heap
 import (
 	"errors"
 	"math"
-	"unsafe"
 )
 
 // The errors of allocation. Their texts are the messages of HotSpot's OutOfMemoryError.
@@ -22,6 +21,8 @@ const MaxArrayLength = math.MaxInt32 - 2
 // Any safepoint may empty a Span.
 type Span struct{ Next, End Ref }
 
+func (s Span) size() int64 { return int64(s.End-s.Next) << RefShift }
+
 // A Mutator is the thread that owns an Allocator.
 type Mutator interface {
 	// Poll waits for any stop that another thread has asked for.
@@ -34,12 +35,14 @@ type Mutator interface {
 // An Allocator makes objects for one thread, which must be in Java state.
 type Allocator struct {
 	Spans [NumSizeClasses]Span
+	// Queued are the spans that come next. The first word of a queued span, alone not zero, is the Span after it.
+	Queued [NumSizeClasses]Span
 
 	heap    *Heap
 	mutator Mutator
 	claims  *[NumSizeClasses]claim // Made at first need, as many threads allocate nothing.
 	active  bool                   // Whether any span or claim may be non-empty.
-	taken   int64                  // Bytes in the objects made so far, and in the spans.
+	taken   int64                  // Bytes in the objects made so far, and in the spans, queued or not.
 
 	// What the allocation in progress needs to survive a collection.
 	shape    ShapeID
@@ -50,9 +53,8 @@ type Allocator struct {
 // without a lock. Claims start small and double, so that a thread never wastes more than it uses.
 type claim struct {
 	rest   Span
-	starts uint64 // See cellStarts.
 	units  uint16 // Of a cell.
-	stride uint16 // The units of the longest span.
+	stride uint16 // The units that are swept at a time.
 	zeroed bool
 	growth uint8
 }
@@ -61,8 +63,8 @@ const (
 	firstClaimUnits = 16
 	maxClaimGrowth  = 9 // A whole block.
 
-	// maxSpanUnits are zeroed at a time, so that a cell is still in the cache when it is used.
-	maxSpanUnits = 8 << 10 >> RefShift
+	// sweepUnits are zeroed at a time, so that a cell is still in the cache when it is used.
+	sweepUnits = 8 << 10 >> RefShift
 )
 
 // Init readies an Allocator. The heap's World must report it from now on.
@@ -110,7 +112,8 @@ func (a *Allocator) Release() {
 	}
 	a.taken = a.Allocated()
 	a.active = false
-	a.Spans = [NumSizeClasses]Span{}
+	clear(a.Spans[:])
+	clear(a.Queued[:])
 	for i := range a.claims {
 		c := &a.claims[i]
 		*c = claim{growth: c.growth - min(c.growth, 1)}
@@ -121,8 +124,11 @@ func (a *Allocator) Release() {
 // for when the world is stopped.
 func (a *Allocator) Allocated() int64 {
 	total := a.taken
-	for _, s := range &a.Spans {
-		total -= int64(s.End-s.Next) << RefShift
+	for class, s := range &a.Spans {
+		total -= s.size()
+		for s = a.Queued[class]; s.Next != Null; s = *a.heap.link(s) {
+			total -= s.size()
+		}
 	}
 	return total
 }
@@ -137,26 +143,6 @@ func (a *Allocator) allocate(id ShapeID, size int64) (ref Ref, err error) {
 	}
 	*(*ShapeID)(a.heap.Pointer(ref, ShapeOffset)) = id
 	return ref, nil
-}
-
-// Refill replaces a size class's empty span, if that takes neither a lock nor a safepoint: the new
-// span is the next hole of the thread's claim.
-func (a *Allocator) Refill(class uint8) bool {
-	if !a.active {
-		return false
-	}
-	c := &a.claims[class]
-	hole := a.heap.marks.hole(c.rest, Ref(c.units), c.starts, Ref(c.stride))
-	c.rest.Next = hole.End
-	if hole.Next == hole.End {
-		return false
-	}
-	if !c.zeroed {
-		clear(unsafe.Slice((*uint64)(a.heap.Pointer(hole.Next, 0)), hole.End-hole.Next))
-	}
-	a.Spans[class] = hole
-	a.taken += int64(hole.End-hole.Next) << RefShift
-	return true
 }
 
 // allocateShared gets a cell from the heap itself, and collects if it must.
@@ -217,8 +203,7 @@ func (a *Allocator) take(size int64) Ref {
 	}
 	c.growth = min(c.growth+1, maxClaimGrowth)
 	c.units = uint16(units)
-	c.starts = cellStarts(units)
-	c.stride = uint16(max(maxSpanUnits/units, 1) * units)
+	c.stride = uint16(max(sweepUnits/units, 1) * units)
 	c.rest, c.zeroed = h.claimCells(class, cells)
 	if !a.Refill(class) {
 		return Null

@@ -102,26 +102,3 @@ func (b bitmap) census(id blockID, cellUnits Ref) (cells, runs int) {
 	}
 	return cells, runs
 }
-
-// cellStarts returns a word with a bit for the start of each cell, if the first starts at bit 0.
-func cellStarts(cellUnits Ref) uint64 {
-	starts := uint64(1)
-	for shift := cellUnits; shift < 64; shift *= 2 {
-		starts |= starts << shift
-	}
-	return starts
-}
-
-// hole returns the first run of unmarked cells in a range of whole cells, cut off at longest units. It
-// is empty if there is none. Starts is cellStarts(cellUnits), for testing a word of cells at a time.
-func (b bitmap) hole(in Span, cellUnits Ref, starts uint64, longest Ref) Span {
-	for at := in.Next; at < in.End; {
-		cells := starts << (at & 63)
-		if free := cells &^ *b.word(at); free != 0 {
-			at = min(at&^63+Ref(bits.TrailingZeros64(free)), in.End)
-			return Span{at, b.next(at, min(at+longest, in.End))}
-		}
-		at = at&^63 + Ref(bits.Len64(cells)-1) + cellUnits
-	}
-	return Span{in.End, in.End}
-}

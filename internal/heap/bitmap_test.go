@@ -26,17 +26,5 @@ func TestBitmapAgreesWithALookAtEachCell(t *testing.T) {
 		if gotCells, gotRuns := b.census(1, units); gotCells != cells || gotRuns != runs || b.previous(all.Next, all.End) != last {
 			t.Fatalf("class %d: %d cells in %d runs, want %d in %d, the last at %d", class, gotCells, gotRuns, cells, runs, last)
 		}
-		for from := all.Next; from < all.End; from += units {
-			want := Span{from, from}
-			for want.Next < all.End && b.has(want.Next) {
-				want.Next += units
-			}
-			for want.End = want.Next; want.End < min(all.End, want.Next+5*units) && !b.has(want.End); {
-				want.End += units
-			}
-			if got := b.hole(Span{from, all.End}, units, cellStarts(units), 5*units); got != want {
-				t.Fatalf("class %d: the hole after %d is %v, want %v", class, from, got, want)
-			}
-		}
 	}
 }

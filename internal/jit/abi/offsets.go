@@ -104,6 +104,8 @@ const (
 	SpanNext = int32(unsafe.Offsetof(heap.Span{}.Next))
 	SpanEnd  = int32(unsafe.Offsetof(heap.Span{}.End))
 	SpanSize = int32(unsafe.Sizeof(heap.Span{}))
+	// SpanQueued leads from one of a heap.Allocator's Spans to the span that is queued after it.
+	SpanQueued = int32(unsafe.Offsetof(heap.Allocator{}.Queued) - unsafe.Offsetof(heap.Allocator{}.Spans))
 )
 
 // Offsets in a Java object.

@@ -68,6 +68,7 @@ func Stubs(start uintptr) (code []byte, stubs abi.Stubs) {
 	a.Ret()
 
 	labels[&stubs.Help] = a.Here()
+	a.takeQueuedSpan()
 	a.save(General)
 	a.Put(W64, InContext(abi.ContextOperands), AX)
 	a.Put(W64, InContext(abi.ContextOperands+8), CX)
@@ -104,6 +105,26 @@ func Stubs(start uintptr) (code []byte, stubs abi.Stubs) {
 		*address = start + uintptr(a.Offset(label))
 	}
 	return a.Append(make([]byte, 0, size)), stubs
+}
+
+// takeQueuedSpan returns with the answer yes if the helper is [abi.RefillSpan] and a span is queued. Otherwise it
+// goes on, and has changed only AX, which that helper ignores.
+func (a *Assembler) takeQueuedSpan() {
+	needsGo := a.NewLabel()
+	a.Imm(Cmp, W32, R(DX), int32(abi.RefillSpan))
+	a.JumpIf(NotEqual, needsGo)
+	a.Move(AX, At(CX, abi.SpanQueued))
+	a.Do(Test, W32, AX, R(AX))
+	a.JumpIf(Equal, needsGo)
+	a.Put(W64, At(CX, abi.SpanNext), AX)
+	a.Do(Load, W32, AX, R(AX))
+	link := Indexed(HeapReg, AX, 3, 0)
+	a.Move(DX, link)
+	a.Imm(Store, W64, link, 0)
+	a.Put(W64, At(CX, abi.SpanQueued), DX)
+	a.Do(Cmp, W32, AX, R(AX))
+	a.Ret()
+	a.Bind(needsGo)
 }
 
 // subtypeStub compares the class in AX with the one in DX. The flags say Equal if it is a subtype,
