@@ -9,7 +9,7 @@ const (
 	rootWeight  = 64 // Bytes of young budget per root, as every collection visits every root.
 
 	// The young budget follows the work of minor collections, which is counted in objects scanned.
-	workWeight = 256       // Bytes per unit of work, which keeps them to about a twentieth of the time.
+	workWeight = 1024      // Bytes per unit of work, which a survivor causes again in each full collection.
 	roomyYoung = 16 << 20  // What it may grow to for that, or half of the live data if that is more.
 	maxYoung   = 128 << 20 // Bounds the pause if suddenly everything survives.
 	pauseWork  = 1 << 20   // It shrinks to keep the work of one pause below this.

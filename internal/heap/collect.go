@@ -119,9 +119,7 @@ func (h *Heap) collect(r request) {
 		r.full = true
 		record.Cause = c.cause
 		record.Concurrent = true
-		replaced := h.marks
 		h.reclaim(&c.marking, r)
-		c.marks = replaced
 		h.endCycle()
 	}
 	h.budget.plan(h.live(), r, roots)
@@ -135,7 +133,9 @@ func (h *Heap) collect(r request) {
 // reclaim frees what a marking has not reached, once it has no work left.
 func (h *Heap) reclaim(g *marking, r request) {
 	pending := g.processReferences(r.full)
-	h.marks = g.marks
+	if g.marks != h.marks {
+		h.adoptMarks(g.marks)
+	}
 	if r.full && h.stress.on() {
 		h.verify()
 	}

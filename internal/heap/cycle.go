@@ -1,10 +1,6 @@
 package heap
 
-import (
-	"unsafe"
-
-	"gojava/internal/sys/pages"
-)
+import "gojava/internal/sys/pages"
 
 // A cycle is a full marking that runs beside the program, by incremental update. It needs no barrier
 // beyond the cards, and none for reads.
@@ -17,7 +13,7 @@ import (
 //
 // The cycle ends just after a minor collection, when every live object is old and no card is dirty.
 // If marking from the roots then runs out of work, all that is reachable has been reached, and the
-// cycle's bitmap replaces the marks.
+// cycle's bitmap is copied over the marks.
 //
 // Say that a root holds A and B, B holds C, and the cycle has scanned A but not yet B:
 //
@@ -55,7 +51,8 @@ func (h *Heap) startCycle(cause Cause) {
 	c.start, c.deadline = h.live(), h.budget.cycleDeadline(h.live())
 	h.budget.external.Store(0)
 	if size := uintptr(h.small.end()) / 8; size > hugePage {
-		pages.AdviseHuge(unsafe.Pointer(c.marks.word(0)), size&^(pageSize-1), true)
+		pages.AdviseHuge(c.marks.start, size&^(pageSize-1), true)
+		pages.AdviseHuge(h.marks.start, size&^(pageSize-1), true)
 	}
 	c.marks.set(Null)
 	c.own.markRoots(true)
@@ -98,6 +95,16 @@ func (c *cycle) pause() {
 	if running := c.crew; running != nil {
 		c.crew = nil
 		running.dismiss()
+	}
+}
+
+// adoptMarks makes the marks those of a complete cycle. It copies them, as machine code knows their address.
+func (h *Heap) adoptMarks(reached bitmap) {
+	copy(h.marks.words(0, h.small.end()), reached.words(0, h.small.end()))
+	for _, e := range h.large.objects {
+		if ref := e.low.start(); !reached.has(ref) {
+			h.marks.unset(ref)
+		}
 	}
 }
 

@@ -18,11 +18,11 @@
 // possible Ref, and the marks stay set between collections, so a marked object is an old one. A minor
 // collection marks from the roots, and stops at anything old. A full collection clears the marks
 // first. Sweeping is lazy: a cell that is neither marked nor handed out since the last collection is
-// free, and the allocator finds it in the bitmap.
+// free, and the allocator finds it in the bitmap (refill.go).
 //
 // A minor collection would miss a young object that only an old one refers to. So the write barrier,
 // after each store of a reference, dirties the card for those 128 bytes, and the old objects on dirty
-// cards count as roots (cards.go).
+// cards count as roots (cards.go). A store into a young object needs no barrier.
 //
 // # An example
 //
@@ -46,6 +46,6 @@
 //
 // A collection runs with the world stopped. Only a thread in Java state may touch objects or
 // allocate, and any Ref that it holds across an allocation or a safepoint must be a root. A cycle's
-// markers read old objects at any time, so the shape and length of an object never change. A store
-// needs its barrier even if the value is known to be old.
+// markers read old objects at any time, so the shape and length of an object never change. A store into
+// an old object needs its barrier even if the value is known to be old.
 package heap

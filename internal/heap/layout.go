@@ -21,8 +21,9 @@ const (
 //
 //	*(*byte)(base + CardTableOffset + slotByteOffsetFromBase>>CardShift) = CardDirty
 //
-// No safepoint may come between the store and its barrier. Cards are small because young objects lie
-// among old ones, and a minor collection scans every old object on a dirty card.
+// No safepoint may come between the store and its barrier. Young objects lie among old ones, and a minor
+// collection scans every old object on a dirty card. So cards are small, and hot code leaves the card alone
+// if the object that it writes to is young: see [Heap.MarksOffset].
 const (
 	CardShift       = 7
 	CardDirty       = 1
@@ -34,6 +35,10 @@ const maxRegion = 1 << (32 + RefShift)
 
 // Base returns the address that references are relative to.
 func (h *Heap) Base() unsafe.Pointer { return h.base }
+
+// MarksOffset returns the distance from the base to the marks, which never move. The bit whose index is an
+// object's Ref is set if the object is old. It changes only while the world is stopped.
+func (h *Heap) MarksOffset() int32 { return int32(uintptr(h.marks.start) - uintptr(h.base)) }
 
 // Pointer returns the address of the byte at off in an object.
 func (h *Heap) Pointer(ref Ref, off Offset) unsafe.Pointer {
@@ -107,6 +112,9 @@ func (h *Heap) CopyRefs(dst Ref, dstIndex int, src Ref, srcIndex, n int) {
 	}
 	to := elementSlot(dst, dstIndex)
 	moveRefs(unsafe.Add(h.base, to), unsafe.Add(h.base, elementSlot(src, srcIndex)), n)
+	if !h.marks.has(dst) {
+		return
+	}
 	for card := to >> CardShift; card <= (to+uintptr(n)*RefSize-1)>>CardShift; card++ {
 		*h.card(card << CardShift) = CardDirty
 	}

@@ -47,26 +47,39 @@ func (a *Allocator) Refill(class uint8) bool {
 //go:nocheckptr
 func (h *Heap) queueHoles(queue *Span, in Span, cellUnits Ref) (bytes int64) {
 	add := func(hole Span) {
+		if hole.Next == hole.End {
+			return
+		}
 		clear(unsafe.Slice((*uint64)(h.Pointer(hole.Next, 0)), hole.End-hole.Next))
 		*queue = hole
 		queue = h.link(hole)
 		bytes += hole.size()
 	}
-	free := in.Next // Where the last marked cell has ended.
-	for at := in.Next; at < in.End; at = at&^63 + 64 {
-		for marks := *h.marks.word(at) >> (at & 63); marks != 0; marks &= marks - 1 {
-			ref := at + Ref(bits.TrailingZeros64(marks))
-			if ref >= in.End {
-				break
-			}
-			if free < ref {
-				add(Span{free, ref})
-			}
-			free = ref + cellUnits
+	if cellUnits > 64 {
+		for at := in.Next; at < in.End; {
+			marked := h.marks.next(at, in.End)
+			add(Span{at, marked})
+			at = marked + cellUnits
 		}
+		return bytes
 	}
-	if free < in.End {
-		add(Span{free, in.End})
+	// A cell whose mark differs from that of the cell before it is an edge. The edges end and start holes in turn.
+	start, inHole := in.Next, true
+	var before uint64
+	for at := in.Next &^ 63; at < in.End; at += 64 {
+		inRange := ^uint64(0) << (max(at, in.Next) - at) &^ (^uint64(0) << (in.End - at))
+		marks := *h.marks.word(at) & inRange
+		for edges := (marks ^ (marks<<cellUnits | before>>(64-cellUnits))) & inRange; edges != 0; edges &= edges - 1 {
+			edge := at + Ref(bits.TrailingZeros64(edges))
+			if inHole {
+				add(Span{start, edge})
+			}
+			start, inHole = edge, !inHole
+		}
+		before = marks
+	}
+	if inHole {
+		add(Span{start, in.End})
 	}
 	return bytes
 }

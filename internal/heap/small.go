@@ -51,7 +51,7 @@ type sizeClass struct {
 }
 
 // A grade tells how long the holes of a partial block are: one at least has 1<<(grade-1) units.
-// Each hole costs a refill, and its young objects dirty the cards of their old neighbours.
+// Each hole costs a refill, and its young objects share cache lines with their old neighbours.
 type grade int
 
 const (

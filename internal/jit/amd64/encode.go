@@ -100,6 +100,7 @@ const (
 	Mul   Op = 0x0FAF
 	Bsf   Op = 0x0FBC
 	Bsr   Op = 0x0FBD
+	Bt    Op = 0x0FA3 // The flags say Below if the operand has the bit that the register numbers.
 
 	AddWithCarry Op = 0x13
 	Popcnt       Op = 0xF30FB8

@@ -143,6 +143,7 @@ func forms() []form {
 		{op: Mul, name: "IMUL", widths: words},
 		{op: Bsf, name: "BSF", widths: words},
 		{op: Bsr, name: "BSR", widths: words},
+		{op: Bt, name: "BT", widths: words, stores: true},
 		{op: Popcnt, name: "POPCNT", widths: words},
 		{op: ZeroExtend8, name: "MOVZX", widths: words, source: []Width{W8}},
 		{op: SignExtend8, name: "MOVSX", widths: words, source: []Width{W8}},

@@ -40,6 +40,15 @@ func (a *Assembler) Barrier(scratch Reg, slot Operand) {
 	a.Imm(Store, W8, Indexed(HeapReg, scratch, 0, abi.CardTable), heap.CardDirty)
 }
 
+// JumpIfYoung jumps if an object needs no barrier. Marks is [heap.Heap.MarksOffset]. It destroys the scratch register.
+func (a *Assembler) JumpIfYoung(scratch, object Reg, marks int32, young Label) {
+	a.Do(Load, W32, scratch, R(object))
+	a.Shift(Shr, W32, scratch, 5)
+	a.Do(Load, W32, scratch, Indexed(HeapReg, scratch, 2, marks))
+	a.Do(Bt, W32, object, R(scratch))
+	a.JumpIf(AboveOrEqual, young)
+}
+
 // Divide divides AX by a register that is not zero, AX or DX. It returns which of those two has the result,
 // and destroys the other. It takes -1 apart, since the processor faults on MIN_VALUE / -1.
 func (a *Assembler) Divide(w Width, divisor Reg, isRemainder bool) Reg {

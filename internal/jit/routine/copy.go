@@ -52,7 +52,11 @@ func (b *builder) arraycopy() {
 	}))
 	b.copyBytes(from, to, size, inHeap, func() { b.Jump(copied) })
 	b.Bind(copied)
+	done := b.NewLabel()
+	b.Do(x.Load, x.W32, x.CX, destination.home())
+	b.JumpIfYoung(x.AX, x.CX, b.method.Class.Universe().Heap.MarksOffset(), done)
 	b.dirtyCards(to, size)
+	b.Bind(done)
 	b.Ret()
 }
 

@@ -28,11 +28,11 @@ func (e *emitter) access() {
 		e.load(e.inObject(0, int32(e.in.Field.Offset)))
 	case ssa.StoreField:
 		e.mayFault()
-		e.store(e.inObject(0, int32(e.in.Field.Offset)), 1)
+		e.store(func() x.Operand { return e.inObject(0, int32(e.in.Field.Offset)) }, 1)
 	case ssa.LoadElement:
 		e.load(e.element(class.SizeShift(e.in.Kind)))
 	case ssa.StoreElement:
-		e.store(e.element(class.SizeShift(e.in.Kind)), 2)
+		e.store(func() x.Operand { return e.element(class.SizeShift(e.in.Kind)) }, 2)
 	case ssa.Fence:
 		if e.in.Aux != 0 {
 			e.Fence()
@@ -68,15 +68,23 @@ func (e *emitter) load(from x.Operand) {
 	e.Do(op, widthOf(e.in.Type), e.result(), from)
 }
 
-func (e *emitter) store(to x.Operand, i int) {
+// store puts an argument in a place of the object that is the first. Working out the place may take AX.
+func (e *emitter) store(place func() x.Operand, i int) {
 	w := x.Width(class.SizeShift(e.in.Kind))
 	if k, ok := e.constant(i); ok {
-		e.Imm(x.Store, w, to, int32(k))
+		e.Imm(x.Store, w, place(), int32(k))
 	} else {
-		e.Put(w, to, e.reg(i))
+		e.Put(w, place(), e.reg(i))
 	}
 	if e.in.Kind == classfile.Reference && !e.in.NoBarrier {
-		e.Barrier(x.AX, to)
+		done := e.NewLabel()
+		if _, isConstant := e.constant(0); !isConstant { // A constant is old, or soon will be.
+			e.JumpIfYoung(x.AX, e.reg(0), e.f.Classes.Heap.MarksOffset(), done)
+			e.array = nil
+		}
+		e.Barrier(x.AX, place())
+		e.array = nil
+		e.Bind(done)
 	}
 	if e.in.Ordered {
 		e.Fence()
