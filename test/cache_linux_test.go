@@ -145,6 +145,28 @@ func TestCacheFollowsChanges(t *testing.T) {
 	}
 }
 
+func TestCacheFollowsChangedJars(t *testing.T) {
+	t.Parallel()
+	sh := newUpcastShell(t)
+	job := []string{"-cp", "app.jar", "Main"}
+	sh.tool("jar", "cf", "app.jar", "-C", "out", ".")
+	sh.warmUp("the inflating of 3,", job...)
+	sh.expect(sh.cached(job...), outcome{stdout: "one\n"}, true)
+
+	sh.write("out/Main.class", strings.Replace(sh.read("out/Main.class"), "one", "two", 1))
+	sh.tool("jar", "cf", "app.jar", "-C", "out", ".")
+	sh.expect(sh.cached(job...), outcome{stdout: "two\n"}, true)
+	sh.warmUp("the inflating of 3,", job...)
+	sh.expect(sh.cached(job...), outcome{stdout: "two\n"}, true)
+
+	jar := []byte(sh.read("app.jar"))
+	jar[bytes.Index(jar, []byte("Main.class"))+len("Main.class")] |= 0b110 // No block has this type.
+	sh.write("app.jar", string(jar))
+	if got := sh.sameAsCold(job...); got.status == 0 {
+		t.Errorf("with a damaged member: %+v", got)
+	}
+}
+
 func TestCacheSurvivesRacesAndDamage(t *testing.T) {
 	t.Parallel()
 	sh := newUpcastShell(t)

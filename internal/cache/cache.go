@@ -25,10 +25,10 @@ import (
 
 // The bounds of the folder. The entries that were used longest ago make room for a new one.
 const (
-	MaxBytes   = 64 << 20
+	MaxBytes   = 256 << 20
 	MaxEntries = 256
 	// MaxEntryBytes is the size of the largest entry.
-	MaxEntryBytes = 4 << 20
+	MaxEntryBytes = 16 << 20
 )
 
 // A Kind says what an entry holds, and ends its file's name.
@@ -38,6 +38,7 @@ type Kind string
 const (
 	Boot    Kind = "boot"    // The module system of a JDK.
 	Program Kind = "program" // What a program loaded and ran.
+	Classes Kind = "classes" // The class files that a program inflated.
 	Partial Kind = "partial" // An entry that is being written, or whose writer has ended too soon.
 )
 
@@ -140,7 +141,9 @@ func (s *Store) Write(kind Kind, key Key, content []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(append(header(key, content), content...))
+	if _, err = file.Write(header(key, content)); err == nil {
+		_, err = file.Write(content)
+	}
 	if err = errors.Join(err, file.Close()); err == nil {
 		_ = removeIfFolder(path) // If it stays, the next step fails.
 		err = os.Rename(file.Name(), path)
@@ -184,7 +187,7 @@ func kindOf(name string) (Kind, bool) {
 	digits, _, _ := strings.Cut(name, ".")
 	key, err := hex.DecodeString(digits)
 	kind := Kind(name[strings.LastIndexByte(name, '.')+1:])
-	return kind, err == nil && len(key) == len(Key{}) && (kind == Boot || kind == Program || kind == Partial)
+	return kind, err == nil && len(key) == len(Key{}) && slices.Contains([]Kind{Boot, Program, Classes, Partial}, kind)
 }
 
 func (s *Store) makeRoom(size int64) error {

@@ -95,7 +95,7 @@ func TestOnlyAPrivateFolderIsUsed(t *testing.T) {
 }
 
 func TestTheOldestEntriesMakeRoom(t *testing.T) {
-	for _, tt := range []struct{ count, size, want int }{{MaxEntries + 3, 1, MaxEntries}, {20, MaxEntryBytes, MaxBytes / MaxEntryBytes}} {
+	for _, tt := range []struct{ count, size, want int }{{MaxEntries + 3, 1, MaxEntries}, {MaxBytes/MaxEntryBytes + 1, MaxEntryBytes, MaxBytes / MaxEntryBytes}} {
 		s := newStore(t)
 		for i := range tt.count {
 			path, _ := s.locate(Program, KeyOf(fmt.Sprint(i)))

@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 
@@ -12,11 +13,15 @@ import (
 	"gojava/internal/trace"
 )
 
+// OwnSource is the source of the classes that the VM writes for the bootstrap loader. They may extend sealed ones.
+const OwnSource = "gojava"
+
 // A Definition is a class file, and how to define it.
 type Definition struct {
 	Name   string // The internal name that it must have, or "" for any.
 	Blank  bool   // The name was given as "", which no class has.
 	Data   []byte // Kept by the class, so it must not change.
+	Lent   bool   // Data may change after all, so the class needs bytes of its own.
 	Source string
 	Domain heap.Ref // Its ProtectionDomain.
 
@@ -33,14 +38,18 @@ type Definition struct {
 
 	// Trusted says that the VM made the file, which then needs neither checking nor verifying.
 	Trusted bool
+	// Shared says that threads which race to define the class all get the winner's.
+	Shared bool
 
 	origin class.Origin
 	found  []byte // Data, before any transformer changed it.
-	shared bool   // Threads that race to load the class all get the winner's.
 }
 
 // Define derives a class from a class file, with l as its defining loader (JVMS §5.3.5).
 func (t *Context) Define(l *class.Loader, d Definition) (*class.Class, error) {
+	if d.Lent {
+		d.Data = t.own(&d)
+	}
 	if !d.Hidden {
 		defer t.lockUnlessParallel(l)()
 	}
@@ -69,10 +78,17 @@ func (t *Context) Define(l *class.Loader, d Definition) (*class.Class, error) {
 	return defined, err
 }
 
-// transform lets agents change a class file. They do not see those of hidden classes.
+func (t *Context) own(d *Definition) []byte {
+	if memory := t.system.options.Memory; memory != nil && !d.Hidden {
+		return memory.Own(d.Name, d.Source, d.Data)
+	}
+	return bytes.Clone(d.Data)
+}
+
+// transform lets agents change a class file. They do not see those of hidden classes, or any that the VM made.
 func (t *Context) transform(l *class.Loader, d *Definition) {
 	d.found, d.origin.Base = d.Data, d.Data
-	if d.Hidden || t.runtime == nil || !t.system.transforming.Load() {
+	if d.Hidden || d.Trusted || t.runtime == nil || !t.system.transforming.Load() {
 		return
 	}
 	draft := &Draft{Loader: l, Name: d.Name, Domain: d.Domain, Data: d.Data, Origin: d.origin}
@@ -246,7 +262,7 @@ func (t *Context) record(c *class.Class, d Definition) (*class.Class, error) {
 		switch known, promised := c.Loader.Record(c); {
 		case promised != nil:
 			return nil, fault.LoadConstraint(c.Loader, c, promised) // §5.3.4
-		case known != c && d.shared:
+		case known != c && d.Shared:
 			return known, nil
 		case known != c:
 			return nil, fault.Duplicate(c.Loader, known, c)

@@ -78,7 +78,7 @@ func (t *Context) searchSource(l *class.Loader, name string, why Why) (*class.Cl
 		return nil, throw.Newf(throw.LinkageError, "%s: %v", classfile.ToUTF8(name), err)
 	}
 	voucher, vouches := l.Source.(Voucher)
-	return t.Define(l, Definition{Name: name, Data: data, Source: source, Trusted: vouches && voucher.Vouches(name), shared: true})
+	return t.Define(l, Definition{Name: name, Data: data, Source: source, Trusted: vouches && voucher.Vouches(name), Shared: true})
 }
 
 // A Voucher is a [class.Source] that knows some of its files to have passed checking and verification.

@@ -24,6 +24,8 @@ type Options struct {
 
 // A Memory saves work that an earlier run has done. It gives the same outcomes, and has the same classes loaded.
 type Memory interface {
+	// Own has the effect of [bytes.Clone] on a class file, but that the result must not be changed.
+	Own(name, source string, data []byte) []byte
 	// Parse is [classfile.Parse], and also returns the class's note.
 	Parse(data []byte, options classfile.Options) (*classfile.File, class.Note, error)
 	// Verify has the effect of calling run with self and classes.

@@ -39,6 +39,9 @@ func NewBootSource(c *config.Config) (*BootSource, error) {
 	return s, nil
 }
 
+// isPatched reports whether any of the library's classes may not be the JDK's own.
+func isPatched(c *config.Config) bool { return len(c.BootPrepend)+len(c.BootPath)+len(c.Patches) > 0 }
+
 // Append adds a JAR or folder at the end of the path.
 func (s *BootSource) Append(path string) { cmp.Or(s.back, s.front).Append(path) }
 

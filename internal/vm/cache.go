@@ -62,15 +62,16 @@ func (vm *VM) openCache(library string, boot *BootSource) {
 		vm.cache.isFirstRun = true
 		notes = store.Read(cache.Boot, cache.KeyOf(library))
 	}
-	isUsual := len(c.BootPrepend)+len(c.BootPath)+len(c.Patches) == 0
 	vm.cache.memory = recall.New(notes, recall.Options{
 		Boot: boot,
 		IsLibrary: func(source string) bool {
-			return isUsual && (source == libraryFile(c.JDK) || c.JDK.Modular() && strings.HasPrefix(source, "jrt:/"))
+			return !isPatched(c) && (source == libraryFile(c.JDK) || c.JDK.Modular() && strings.HasPrefix(source, "jrt:/"))
 		},
-		Parsing:    classfile.Options{Release: c.JDK.Release, Preview: c.Preview, Trusted: true},
-		WorksAhead: vm.host.Processors > 1,
+		ReadContents: func() []byte { return store.Read(cache.Classes, vm.programKey()) },
+		Parsing:      classfile.Options{Release: c.JDK.Release, Preview: c.Preview},
+		WorksAhead:   vm.host.Processors > 1,
 	})
+	vm.host.Inflated = vm.cache.memory
 	vm.atHalt = append(vm.atHalt, vm.saveMemory)
 }
 
@@ -88,18 +89,24 @@ const mostSavingTime = 25 * time.Millisecond
 func (vm *VM) saveMemory() {
 	c := &vm.cache
 	if n := c.memory.Counts(); n != (recall.Counts{}) {
-		vm.logs.Printf(config.LogStartupTime, "The cache spared the verifying of %d classes, and had %d classes and %d methods ready",
-			n.Verified, n.Parsed, n.Translated)
+		vm.logs.Printf(config.LogStartupTime, "The cache spared the verifying of %d classes and the inflating of %d, and had %d classes and %d methods ready",
+			n.Verified, n.Inflated, n.Parsed, n.Translated)
 	}
-	if !c.isFirstRun && !c.memory.IsOutdated(c.circumstance) {
+	isOutdated := c.isFirstRun || c.memory.IsOutdated(c.circumstance)
+	if !isOutdated && !c.memory.HasNewContents() {
 		return
 	}
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		_ = c.store.Write(cache.Program, vm.programKey(), c.memory.Encode(c.circumstance, vm.loading.Classes.Classes()))
+		if isOutdated {
+			_ = c.store.Write(cache.Program, vm.programKey(), c.memory.Encode(c.circumstance, vm.loading.Classes.Classes()))
+		}
 		if c.isFirstRun && c.memory.Past() < c.circumstance && c.memory.HasBoot() {
 			_ = c.store.Write(cache.Boot, cache.KeyOf(c.library), c.memory.EncodeBoot(c.circumstance))
+		}
+		if contents := c.memory.EncodeContents(); contents != nil {
+			_ = c.store.Write(cache.Classes, vm.programKey(), contents)
 		}
 	}()
 	select {

@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
 	"slices"
@@ -64,15 +63,15 @@ var badRegion = jdk.Wording{
 	{Since: jdk.Oldest, Class: throw.ArrayIndexOutOfBoundsException},
 }
 
-// copyOfRange returns a private copy of part of a byte[], which a class can keep.
-func copyOfRange(t *java.Env, array heap.Ref, offset, length int32) ([]byte, error) {
+// rangeOf returns part of a byte[], in place.
+func rangeOf(t *java.Env, array heap.Ref, offset, length int32) ([]byte, error) {
 	if array == heap.Null {
 		return nil, native.NullPointer()
 	}
 	data := t.Heap.Bytes(array)
 	switch end := int(offset) + int(length); {
 	case offset >= 0 && length >= 0 && end <= len(data):
-		return bytes.Clone(data[offset:end]), nil
+		return data[offset:end], nil
 	case length >= 0:
 		return nil, badRegion.New(t.Classes.Release, jdk.Parts{
 			"start": strconv.Itoa(int(offset)), "end": strconv.Itoa(end), "length": strconv.Itoa(len(data)),
@@ -84,7 +83,7 @@ func copyOfRange(t *java.Env, array heap.Ref, offset, length int32) ([]byte, err
 func defineFromArray(t *java.Env, a java.Args) (heap.Value, error) {
 	classLoader, name, array, offset, length := a[0].Ref(), a[1].Ref(), a[2].Ref(), a[3].Int(), a[4].Int()
 	domain, source := a[5].Ref(), a[6].Ref()
-	data, err := copyOfRange(t, array, offset, length)
+	data, err := rangeOf(t, array, offset, length)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -93,7 +92,7 @@ func defineFromArray(t *java.Env, a java.Args) (heap.Value, error) {
 
 func defineWithoutSource(t *java.Env, a java.Args) (heap.Value, error) {
 	classLoader, name, array, offset, length, domain := a[0].Ref(), a[1].Ref(), a[2].Ref(), a[3].Int(), a[4].Int(), a[5].Ref()
-	data, err := copyOfRange(t, array, offset, length)
+	data, err := rangeOf(t, array, offset, length)
 	if err != nil {
 		return heap.Void, err
 	}
@@ -104,13 +103,13 @@ func defineFromBuffer(t *java.Env, a java.Args) (heap.Value, error) {
 	classLoader, name, buffer, offset, length := a[0].Ref(), a[1].Ref(), a[2].Ref(), a[3].Int(), a[4].Int()
 	domain, source := a[5].Ref(), a[6].Ref()
 	address := t.Fields(buffer, "java/nio/Buffer").Long("address")
-	data := bytes.Clone(native.Memory(address+int64(offset), int(length)))
+	data := native.Memory(address+int64(offset), int(length))
 	return define(t, classLoader, name, data, domain, source)
 }
 
 // define is ClassLoader.defineClass. The name, domain and source may be null.
 func define(t *java.Env, classLoader, name heap.Ref, data []byte, domain, source heap.Ref) (heap.Value, error) {
-	d := loader.Definition{Data: data, Domain: domain, Source: cmp.Or(t.GoString(source), "__JVM_DefineClass__")}
+	d := loader.Definition{Data: data, Lent: true, Domain: domain, Source: cmp.Or(t.GoString(source), "__JVM_DefineClass__")}
 	if name != heap.Null {
 		d.Name = t.InternalName(name)
 		d.Blank = d.Name == ""
@@ -123,13 +122,13 @@ func defineForLookup(t *java.Env, a java.Args) (heap.Value, error) {
 	classLoader, lookupClass, name, array, offset := a[0].Ref(), a[1].Ref(), a[2].Ref(), a[3].Ref(), a[4].Int()
 	length, domain, initialize, flags, classData := a[5].Int(), a[6].Ref(), a[7].Bool(), a[8].Int(), a[9].Ref()
 	const nestmate, hidden, strong = 1, 2, 4
-	data, err := copyOfRange(t, array, offset, length)
+	data, err := rangeOf(t, array, offset, length)
 	if err != nil {
 		return heap.Void, err
 	}
 	lookup := t.Classes.Mirrored(lookupClass)
 	d := loader.Definition{
-		Data: data, Source: lookup.String(), Domain: domain, ClassData: classData,
+		Data: data, Lent: true, Source: lookup.String(), Domain: domain, ClassData: classData,
 		Hidden: flags&hidden != 0, Strong: flags&strong != 0,
 	}
 	if name != heap.Null {

@@ -14,6 +14,7 @@ import (
 	"gojava/internal/java"
 	"gojava/internal/jdk"
 	"gojava/internal/jni"
+	"gojava/internal/natives/zip/transcript"
 	"gojava/internal/sys"
 )
 
@@ -25,7 +26,8 @@ type Host struct {
 	Classes  *class.Universe
 	Threads  *exec.Threads
 	Commands *diagnostic.Commands
-	Image    *classpath.Image // Nil on JDK 8.
+	Image    *classpath.Image  // Nil on JDK 8.
+	Inflated transcript.Memory // Nil if nothing is remembered from run to run.
 	Started  time.Time
 
 	// Properties are the system properties that come from the VM and the command line, in order.

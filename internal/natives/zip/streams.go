@@ -6,6 +6,7 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
+	"gojava/internal/natives/zip/transcript"
 	"gojava/internal/natives/zip/zlib"
 	"gojava/internal/object"
 	"gojava/internal/throw"
@@ -21,13 +22,14 @@ const (
 // streams holds the native halves of Inflaters and Deflaters. JDK 8 passes input and state
 // in the object's fields; later releases pass them as arguments and in the result.
 type streams struct {
-	pool      zlib.Pool
-	inflaters native.Handles[zlib.Inflater]
-	deflaters native.Handles[zlib.Deflater]
+	pool        zlib.Pool
+	transcribed transcript.Pool
+	inflaters   native.Handles[transcript.Inflater]
+	deflaters   native.Handles[zlib.Deflater]
 }
 
 func (s *streams) inflaterTable() native.Table {
-	return native.Table{Class: inflaterClass, Methods: append(commonMethods(&s.inflaters, s.pool.CloseInflater), []native.Method{
+	return native.Table{Class: inflaterClass, Methods: append(commonMethods(&s.inflaters, s.transcribed.Close), []native.Method{
 		{Method: "init(Z)J", Func: s.newInflater},
 		{Method: "inflateBytes(J[BII)I", Func: s.inflateFields, Until: 8},
 		{Method: "inflateBytesBytes(J[BII[BII)J", Func: s.inflate(array, array), Since: 11},
@@ -121,7 +123,7 @@ func advanceFields(o object.Fields, p zlib.Progress) heap.Value {
 
 func (s *streams) newInflater(_ *java.Env, a java.Args) (heap.Value, error) {
 	raw := a[0].Bool()
-	return heap.Long(s.inflaters.Add(s.pool.NewInflater(raw))), nil
+	return heap.Long(s.inflaters.Add(s.transcribed.New(raw))), nil
 }
 
 func (s *streams) runInflater(t *java.Env, handle int64, in, out []byte) (p zlib.Progress, err error) {

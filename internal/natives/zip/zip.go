@@ -10,12 +10,14 @@ import (
 	"gojava/internal/heap"
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
+	"gojava/internal/natives/zip/transcript"
 	"gojava/internal/natives/zip/zlib"
 )
 
 // Tables returns the package's natives.
 func Tables(host *native.Host) []native.Table {
 	s, z := new(streams), &archives{host: host}
+	s.transcribed = transcript.Pool{Memory: host.Inflated, Streams: &s.pool}
 	crc, adler := checksum(updateCRC32), checksum(zlib.Adler32)
 	return []native.Table{
 		s.inflaterTable(), s.deflaterTable(), z.zipFileTable(), z.jarFileTable(),

@@ -2,6 +2,7 @@ package recall
 
 import (
 	"slices"
+	"sync"
 
 	"gojava/internal/cache"
 	"gojava/internal/class"
@@ -18,24 +19,23 @@ const (
 
 // New returns a memory with the notes that [Memory.Encode] wrote, or none for nil, and starts working ahead.
 func New(data []byte, options Options) *Memory {
-	m := &Memory{Options: options, byName: make(map[string]*note, 512), byDigest: map[cache.Key]*note{}}
+	m := &Memory{Options: options, byDigest: map[cache.Key]*note{}}
+	m.contents = sync.OnceValue(func() *contents { return decodeContents(m.ReadContents()) })
 	if data == nil {
+		m.byName = make(map[string]*note, 512)
 		return m
 	}
 	d := cache.NewDecoder(data)
 	m.past = Circumstance(d.Int())
 	notes := make([]note, d.Int())
-	var library []*note
+	m.notes, m.byName = make([]*note, 0, len(notes)), make(map[string]*note, len(notes))
 	for i := range notes {
-		n := &notes[i]
-		n.decode(d)
-		if m.add(n).isOfLibrary() {
-			library = append(library, n)
-		}
+		notes[i].decode(d)
+		m.add(&notes[i])
 	}
 	if m.WorksAhead {
-		m.defined = make(chan *note, len(m.byDigest))
-		go m.work(library)
+		m.defined, m.moved = make(chan *note, len(notes)), make(chan struct{}, 1)
+		go m.work(notes)
 	}
 	return m
 }
@@ -46,41 +46,73 @@ func (n *note) decode(d *cache.Decoder) {
 	if n.isOfLibrary() {
 		n.module = d.Text()
 	} else {
-		n.digest, n.idle, n.proof = cache.Key(d.Bytes()), d.Int(), d.Bytes()
+		n.digest = cache.Key(d.Bytes())
 	}
+	n.idle, n.checksOld, n.proof = d.Int(), checks{d.Bool(), d.Bool()}, d.Bytes()
 	n.ranOld = make([]use, d.Int())
 	for i := range n.ranOld {
-		n.ranOld[i] = use{slot: uint16(d.Int()), trusted: d.Bool(), hooked: d.Bool(), hot: d.Bool(), epoch: d.Int()}
+		n.ranOld[i] = use{slot: uint16(d.Int()), trusted: d.Bool(), hooked: d.Bool(), hot: d.Bool(), epoch: int32(d.Int())}
 	}
 }
 
-func (n *note) encode(e *cache.Encoder, idle int, proof []byte, ran []use) {
+// encode writes what this run has learned of a class, or else what earlier ones did, with the given methods.
+func (n *note) encode(e *cache.Encoder, ran []use) {
 	e.Text(n.name)
 	if n.isOfLibrary() {
 		e.Text(n.module)
 	} else {
 		e.Bytes(n.digest[:])
-		e.Int(idle)
-		e.Bytes(proof)
 	}
+	idle, checks, proof := 0, n.checks, n.proof
+	if !n.isUsed {
+		idle, checks = n.idle+1, n.checksOld
+	}
+	if n.newProof != nil {
+		proof = n.newProof
+	}
+	e.Int(idle)
+	e.Bool(checks.trusted)
+	e.Bool(checks.relaxed)
+	e.Bytes(proof)
 	e.Int(len(ran))
 	for _, u := range ran {
 		e.Int(int(u.slot))
 		e.Bool(u.trusted)
 		e.Bool(u.hooked)
 		e.Bool(u.hot)
-		e.Int(u.epoch)
+		e.Int(int(u.epoch))
 	}
 }
+
+// A slotSet has a bit for each method of a class.
+type slotSet []uint64
+
+func (s *slotSet) reset(uses []use) {
+	*s = (*s)[:0]
+	for _, u := range uses {
+		for int(u.slot/64) >= len(*s) {
+			*s = append(*s, 0)
+		}
+		(*s)[u.slot/64] |= 1 << (u.slot % 64)
+	}
+}
+
+func (s slotSet) has(slot uint16) bool { return int(slot/64) < len(s) && s[slot/64]>>(slot%64)&1 != 0 }
 
 // IsOutdated reports whether enough of this run was new to be worth saving: a twentieth of its classes, methods and proofs.
 func (m *Memory) IsOutdated(now Circumstance) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	all, news := 0, 0
+	var old slotSet
 	for _, n := range m.used {
 		all += 1 + len(n.ran)
-		news += max(len(n.ran)-len(n.ranOld), 0)
+		old.reset(n.ranOld)
+		for _, u := range n.ran {
+			if !old.has(u.slot) {
+				news++
+			}
+		}
 		if !n.isOld || n.newProof != nil {
 			news++
 		}
@@ -94,6 +126,17 @@ func (m *Memory) Past() Circumstance { return m.past }
 // mostIdle is how often the note of a class that was not used is saved again, for a program that does several jobs.
 const mostIdle = 3
 
+// toSave returns the notes that were used, in order, and then those that may be next time. The mutex is locked.
+func (m *Memory) toSave() []*note {
+	saved := slices.Clone(m.used)
+	for _, n := range m.notes {
+		if n.isOld && !n.isUsed && n.idle < mostIdle && len(m.notes) < mostNotes {
+			saved = append(saved, n)
+		}
+	}
+	return saved
+}
+
 // Encode returns the notes for the next run. The classes are those that still exist, and the world is stopped.
 func (m *Memory) Encode(now Circumstance, classes []*class.Class) []byte {
 	m.mu.Lock()
@@ -103,21 +146,21 @@ func (m *Memory) Encode(now Circumstance, classes []*class.Class) []byte {
 			m.markHot(m.notes[c.Note-1], c.First())
 		}
 	}
-	kept := slices.DeleteFunc(slices.Clone(m.notes), func(n *note) bool {
-		return n.isUsed || n.isOfLibrary() || n.idle >= mostIdle || len(m.notes) >= mostNotes
-	})
+	saved := m.toSave()
 	var e cache.Encoder
 	e.Int(int(now))
-	e.Int(len(m.used) + len(kept))
-	for _, n := range m.used {
-		proof := n.proof
-		if n.newProof != nil {
-			proof = n.newProof
+	e.Int(len(saved))
+	var ran []use
+	var ranNow slotSet
+	for _, n := range saved {
+		ran = append(ran[:0], n.ran...)
+		ranNow.reset(ran)
+		for _, u := range n.ranOld { // The program's other jobs need these, unless they belong to another way of booting.
+			if !ranNow.has(u.slot) && (now == m.past || !n.isOfLibrary()) {
+				ran = append(ran, u)
+			}
 		}
-		n.encode(&e, 0, proof, n.ran)
-	}
-	for _, n := range kept {
-		n.encode(&e, n.idle+1, n.proof, n.ranOld)
+		n.encode(&e, ran)
 	}
 	return e.Data
 }
@@ -135,19 +178,19 @@ func (m *Memory) markHot(n *note, v *class.Version) {
 func (m *Memory) EncodeBoot(now Circumstance) []byte {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	library := slices.DeleteFunc(slices.Clone(m.used), func(n *note) bool { return !n.isOfLibrary() })[:m.booted]
+	library := slices.DeleteFunc(slices.Clone(m.used[:m.booted]), func(n *note) bool { return !n.isOfLibrary() })
 	var e cache.Encoder
 	e.Int(int(now))
 	e.Int(len(library))
 	for _, n := range library {
 		var ran []use
 		for _, u := range n.ran {
-			if u.epoch <= m.booted {
+			if int(u.epoch) <= m.booted {
 				u.hot = false
 				ran = append(ran, u)
 			}
 		}
-		n.encode(&e, 0, nil, ran)
+		n.encode(&e, ran)
 	}
 	return e.Data
 }
@@ -156,5 +199,5 @@ func (m *Memory) EncodeBoot(now Circumstance) []byte {
 func (m *Memory) HasBoot() bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.booted > 0
+	return slices.ContainsFunc(m.used[:m.booted], (*note).isOfLibrary)
 }

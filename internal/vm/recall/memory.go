@@ -1,7 +1,9 @@
 package recall
 
 import (
+	"bytes"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -9,6 +11,7 @@ import (
 	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/ir"
+	"gojava/internal/natives/zip/transcript"
 )
 
 // mostNotes bounds a memory. Classes beyond it are not remembered.
@@ -25,7 +28,9 @@ type Options struct {
 	Boot class.Source
 	// IsLibrary reports whether a source that Boot has named is the file that the memory is kept for.
 	IsLibrary func(source string) bool
-	// Parsing is how the bootstrap loader parses, but for the name.
+	// ReadContents returns what [Memory.EncodeContents] did in an earlier run, or nil.
+	ReadContents func() []byte
+	// Parsing has the options that all loaders parse with.
 	Parsing    classfile.Options
 	WorksAhead bool // There is a processor to spare.
 }
@@ -35,21 +40,28 @@ type Memory struct {
 	Options
 	Compiler Compiler // Set before any method runs, unless there is none.
 
-	past    Circumstance
-	defined chan *note // Those whose methods the worker is to translate.
+	past     Circumstance
+	contents func() *contents
+	defined  chan *note    // Those whose methods the worker is to translate out of turn.
+	reached  atomic.Int32  // About the highest ID among the old notes that have been used.
+	moved    chan struct{} // Tells the worker that this has grown.
+	inflated atomic.Int32
 
 	mu       sync.Mutex // Guards the following, and the plain fields of each note that are of this run.
 	notes    []*note    // A class.Note is one more than an index.
 	byName   map[string]*note
 	byDigest map[cache.Key]*note
-	used     []*note // In the order of their first definition.
-	epoch    int     // How many of those are the library's.
+	used     []*note // In the order of their first definition. Their number is the epoch.
 	booted   int     // The epoch when the boot ended.
 	counts   Counts
+
+	undefined    [8]transcript.Transcript // A ring of what has been inflated.
+	lastInflated int
+	newBytes     int // The size of all new contents.
 }
 
 // Counts say what a memory has been good for.
-type Counts struct{ Parsed, Translated, Verified int }
+type Counts struct{ Inflated, Parsed, Translated, Verified int }
 
 // A note is about one class file.
 type note struct {
@@ -58,29 +70,35 @@ type note struct {
 	digest       cache.Key // Of any other.
 
 	// These come from earlier runs, and do not change.
-	isOld  bool
-	idle   int    // How many memories have been saved since it was last defined.
-	ranOld []use  // In the order of their first calls.
-	proof  []byte // Nil if it was not verified.
+	isOld     bool
+	idle      int // How many memories have been saved since it was last defined.
+	checksOld checks
+	ranOld    []use  // In the order of their first calls.
+	proof     []byte // Nil if it was not verified.
 
 	fetching sync.Once
-	data     []byte // Of one of the library's, once fetched.
+	data     []byte // Once fetched. It stays nil for a file that is neither the library's nor among the contents.
 	source   string
 	ahead    atomic.Pointer[prepared]
 
-	isUsed   bool
-	ran      []use
-	newProof []byte
+	isUsed     bool
+	checks     checks
+	ran        []use
+	newProof   []byte
+	newContent *content
 }
 
 func (n *note) isOfLibrary() bool { return n.name != "" }
+
+// checks are the options of parsing that depend on the loader.
+type checks struct{ trusted, relaxed bool }
 
 // A use is a method's first call.
 type use struct {
 	slot            uint16
 	trusted, hooked bool
 	hot             bool
-	epoch           int
+	epoch           int32
 }
 
 func (m *Memory) add(n *note) *note {
@@ -131,59 +149,95 @@ func (m *Memory) Find(name, module string) ([]byte, string, error) {
 	return data, source, err
 }
 
-// Parse is [classfile.Parse], and also returns the file's note.
-func (m *Memory) Parse(data []byte, options classfile.Options) (*classfile.File, class.Note, error) {
-	if n := m.named(options.Name); n != nil && options.Trusted && m.fetch(n) && len(data) == len(n.data) && &data[0] == &n.data[0] {
-		return m.parseOfLibrary(n, options)
+// Own returns bytes that equal a class file's and will not change: those that the memory has already, or else a copy.
+func (m *Memory) Own(name, source string, data []byte) []byte {
+	var known []byte
+	if module, ok := strings.CutPrefix(source, "jrt:/"); ok && module != "" && m.IsLibrary(source) {
+		known, _, _ = m.Find(name, module) // Any loader can claim such a source, so there need be no such class.
+	} else if c := m.contents().byName[name]; c != nil {
+		known = c.Output
 	}
-	file, err := classfile.Parse(data, options)
-	if err != nil {
-		return file, 0, err
+	if len(known) > 0 && bytes.Equal(known, data) {
+		return known
 	}
-	digest := cache.Digest(data)
+	return bytes.Clone(data)
+}
+
+func isSame(a, b []byte) bool { return len(a) == len(b) && len(a) > 0 && &a[0] == &b[0] }
+
+// identify returns the note of a file if it has one, and its digest unless it is the library's.
+func (m *Memory) identify(name string, data []byte) (n *note, digest cache.Key) {
+	if n := m.named(name); n != nil && m.fetch(n) && isSame(data, n.data) {
+		return n, digest
+	}
+	if c := m.contents().byName[name]; c != nil && isSame(data, c.Output) {
+		digest = c.digest
+	} else {
+		digest = cache.Digest(data)
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	n := m.byDigest[digest]
+	return m.byDigest[digest], digest
+}
+
+// Parse is [classfile.Parse], and also returns the file's note.
+func (m *Memory) Parse(data []byte, options classfile.Options) (file *classfile.File, id class.Note, err error) {
+	n, digest := m.identify(options.Name, data)
+	if n != nil && m.fetch(n) {
+		file = n.ahead.Load().claim(options)
+	}
+	isReady := file != nil
+	if !isReady {
+		if file, err = classfile.Parse(data, options); err != nil {
+			return nil, 0, err
+		}
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	if n == nil {
-		n = m.add(&note{digest: digest})
+		if n = m.byDigest[digest]; n == nil {
+			n = m.add(&note{digest: digest})
+		}
 	}
 	if n == nil {
 		return file, 0, nil
 	}
-	if m.markUsed(n) && m.WorksAhead && len(n.ranOld) > 0 {
-		n.ahead.Store(newPrepared(file, options))
-		m.defined <- n // It has room for every old note.
+	if isReady {
+		m.counts.Parsed++
+	}
+	if !n.isUsed {
+		m.markUsed(n, file, options, isReady)
+		if !n.isOfLibrary() {
+			m.keepIfInflated(n, options.Name, data)
+		}
 	}
 	return file, n.id, nil
 }
 
-func (m *Memory) parseOfLibrary(n *note, options classfile.Options) (*classfile.File, class.Note, error) {
-	m.mu.Lock()
-	p := n.ahead.Load()
-	isReady := m.markUsed(n) && p != nil && p.options == options // No two classes may share a File.
-	if isReady {
-		m.counts.Parsed++
-	}
-	m.mu.Unlock()
-	if isReady {
-		return p.file, n.id, nil
-	}
-	file, err := classfile.Parse(n.data, options)
-	return file, n.id, err
-}
-
-// markUsed reports whether this is the first definition of a note's class.
-func (m *Memory) markUsed(n *note) bool {
-	if n.isUsed {
-		return false
-	}
+// markUsed notes the first definition of a note's class, and keeps the worker abreast of it.
+func (m *Memory) markUsed(n *note, file *classfile.File, options classfile.Options, wasReady bool) {
 	n.isUsed = true
+	n.checks = checks{options.Trusted, options.Relaxed}
 	n.ran = make([]use, 0, len(n.ranOld))
 	m.used = append(m.used, n)
-	if n.isOfLibrary() {
-		m.epoch++
+	if !n.isOld || !m.WorksAhead {
+		return
 	}
-	return true
+	if !wasReady {
+		p := newPrepared(file, options)
+		p.isClaimed.Store(true)
+		n.ahead.Store(p)
+	}
+	if (!wasReady || n.idle > 0) && len(n.ranOld) > 0 {
+		m.defined <- n // It has room for every old note.
+	}
+	if last := m.reached.Load(); int32(n.id) >= last+stride {
+		m.reached.Store(int32(n.id))
+		select {
+		case m.moved <- struct{}{}:
+		default:
+		}
+	}
 }
 
 // Translate has the effect of run, which translates a method from an input.
@@ -205,7 +259,7 @@ func (m *Memory) Translate(method *class.Method, input ir.Method, run func(ir.Me
 		m.counts.Translated++
 	}
 	if len(n.ran) < len(method.Version.Methods) { // A class that is defined again and again must not make the note grow.
-		n.ran = append(n.ran, use{slot: method.Slot, trusted: input.Trusted, hooked: input.Hooked, epoch: m.epoch})
+		n.ran = append(n.ran, use{slot: method.Slot, trusted: input.Trusted, hooked: input.Hooked, epoch: int32(len(m.used))})
 	}
 	return body, nil
 }
@@ -222,12 +276,14 @@ func (m *Memory) Translated(code *class.Code) {
 func (m *Memory) Booted() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.booted = m.epoch
+	m.booted = len(m.used)
 }
 
 // Counts returns the totals so far.
 func (m *Memory) Counts() Counts {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.counts
+	counts := m.counts
+	counts.Inflated = int(m.inflated.Load())
+	return counts
 }

@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -34,7 +35,7 @@ const (
 // that is not, the verifier runs after all. It starts with the same questions, and gets the loads so far without a repeat.
 func (m *Memory) Verify(c *class.Class, self verify.Class, classes verify.Classes, run func(verify.Class, verify.Classes) error) error {
 	n := m.noteOf(c.Current)
-	if n == nil || n.isOfLibrary() {
+	if n == nil {
 		return run(self, classes)
 	}
 	data := c.File.Pool.Data()
@@ -56,12 +57,12 @@ func prove(old []byte, file string, self verify.Class, classes verify.Classes, r
 	if len(old) > 0 && r.holds(cache.NewDecoder(old), self) {
 		return true, nil, nil
 	}
-	t := &transcript{file: file, classes: classes, loaded: r.loaded, witnesses: map[verify.Class]*witness{}}
-	t.Bool(true) // So that a proof without questions is not empty.
-	if err := run(t.witness(self), t); err != nil || t.isUnfit {
+	p := &prover{file: file, classes: classes, loaded: r.loaded, witnesses: map[verify.Class]*witness{}}
+	p.Bool(true) // So that a proof without questions is not empty.
+	if err := run(p.witness(self), p); err != nil || p.isUnfit {
 		return false, nil, err
 	}
-	return false, t.Data, nil
+	return false, p.Data, nil
 }
 
 // A load is the outcome of a Lookup.
@@ -76,13 +77,11 @@ type replay struct {
 	file     string
 	classes  verify.Classes
 	numbered []verify.Class // Number 0 is nil.
-	known    map[verify.Class]bool
 	loaded   []load
 }
 
 func (r *replay) holds(d *cache.Decoder, self verify.Class) bool {
 	r.numbered = append(make([]verify.Class, 0, 16), nil, self)
-	r.known = map[verify.Class]bool{nil: true, self: true}
 	for holds := d.Bool(); holds; holds = r.answer(d) {
 		if !d.More() {
 			return true
@@ -91,15 +90,19 @@ func (r *replay) holds(d *cache.Decoder, self verify.Class) bool {
 	return false
 }
 
-func (r *replay) text(d *cache.Decoder) string { return r.file[d.Int():][:d.Int()] }
+func (r *replay) text(d *cache.Decoder) string {
+	if d.Bool() {
+		return r.file[d.Int():][:d.Int()]
+	}
+	return d.Text()
+}
 
 // is reports whether a class is the one that has a number or, for the next number, none of those so far.
 func (r *replay) is(c verify.Class, number int) bool {
 	if number < len(r.numbered) {
 		return c == r.numbered[number]
 	}
-	isNew := !r.known[c]
-	r.known[c] = true
+	isNew := !slices.Contains(r.numbered, c)
 	r.numbered = append(r.numbered, c)
 	return isNew
 }
@@ -127,8 +130,8 @@ func (r *replay) answer(d *cache.Decoder) bool {
 	}
 }
 
-// A transcript stands between the verifier and the classes, and writes a proof. It leaves out repeated questions.
-type transcript struct {
+// A prover stands between the verifier and the classes, and writes a proof. It leaves out repeated questions.
+type prover struct {
 	cache.Encoder
 	file      string
 	classes   verify.Classes
@@ -143,68 +146,73 @@ type memberQuestion struct {
 	name, descriptor string
 }
 
-// A witness is a class as the verifier sees it through a transcript.
+// A witness is a class as the verifier sees it through a prover.
 type witness struct {
-	transcript *transcript
-	class      verify.Class
-	number     int
-	asked      [askSuperclass + 1]bool
-	super      verify.Class
+	prover *prover
+	class  verify.Class
+	number int
+	asked  [askSuperclass + 1]bool
+	super  verify.Class
 }
 
-func (t *transcript) witness(c verify.Class) verify.Class {
+func (p *prover) witness(c verify.Class) verify.Class {
 	if c == nil {
 		return nil
 	}
-	w := t.witnesses[c]
+	w := p.witnesses[c]
 	if w == nil {
-		w = &witness{transcript: t, class: c, number: len(t.witnesses) + 1}
-		t.witnesses[c] = w
+		w = &witness{prover: p, class: c, number: len(p.witnesses) + 1}
+		p.witnesses[c] = w
 	}
 	return w
 }
 
 // class writes a class's number, and returns its witness.
-func (t *transcript) class(c verify.Class) verify.Class {
+func (p *prover) class(c verify.Class) verify.Class {
 	if c == nil {
-		t.Int(0)
+		p.Int(0)
 		return nil
 	}
-	w := t.witness(c)
-	t.Int(w.(*witness).number)
+	w := p.witness(c)
+	p.Int(w.(*witness).number)
 	return w
 }
 
-// text writes where in the class file a text is. Most are views of it.
-func (t *transcript) text(s string) {
-	at := int(uintptr(unsafe.Pointer(unsafe.StringData(s))) - uintptr(unsafe.Pointer(unsafe.StringData(t.file))))
-	if at < 0 || at > len(t.file)-len(s) {
-		at = strings.Index(t.file, s)
+// text writes where in the class file a text is. Most are views of it, and the rest are names that the verifier
+// knows by itself, such as that of Throwable.
+func (p *prover) text(s string) {
+	at := int(uintptr(unsafe.Pointer(unsafe.StringData(s))) - uintptr(unsafe.Pointer(unsafe.StringData(p.file))))
+	if at < 0 || at > len(p.file)-len(s) {
+		at = strings.Index(p.file, s)
 	}
-	t.isUnfit = t.isUnfit || at < 0
-	t.Int(at)
-	t.Int(len(s))
+	p.Bool(at >= 0)
+	if at < 0 {
+		p.Text(s)
+		return
+	}
+	p.Int(at)
+	p.Int(len(s))
 }
 
-func (t *transcript) Lookup(name string) (c verify.Class, err error) {
-	if len(t.loaded) > 0 && t.loaded[0].name == name {
-		c, err = t.loaded[0].class, t.loaded[0].err
-		t.loaded = t.loaded[1:]
+func (p *prover) Lookup(name string) (c verify.Class, err error) {
+	if len(p.loaded) > 0 && p.loaded[0].name == name {
+		c, err = p.loaded[0].class, p.loaded[0].err
+		p.loaded = p.loaded[1:]
 	} else {
-		c, err = t.classes.Lookup(name)
+		c, err = p.classes.Lookup(name)
 	}
 	if err != nil {
-		t.isUnfit = true
+		p.isUnfit = true
 		return nil, err
 	}
-	t.Int(int(askLookup))
-	t.text(name)
-	return t.class(c), nil
+	p.Int(int(askLookup))
+	p.text(name)
+	return p.class(c), nil
 }
 
 func (w *witness) ask(q question) {
-	w.transcript.Int(int(q))
-	w.transcript.Int(w.number)
+	w.prover.Int(int(q))
+	w.prover.Int(w.number)
 }
 
 // asksFirst writes a question that has no operands, unless it has been asked.
@@ -221,21 +229,21 @@ func (w *witness) Name() string {
 	name := w.class.Name()
 	if w.asksFirst(askName) {
 		digest := cache.Digest([]byte(name))
-		w.transcript.Bytes(digest[:])
+		w.prover.Bytes(digest[:])
 	}
 	return name
 }
 
 func (w *witness) IsInterface() bool {
 	if w.asksFirst(askIsInterface) {
-		w.transcript.Bool(w.class.IsInterface())
+		w.prover.Bool(w.class.IsInterface())
 	}
 	return w.class.IsInterface()
 }
 
 func (w *witness) Superclass() verify.Class {
 	if w.asksFirst(askSuperclass) {
-		w.super = w.transcript.class(w.class.Superclass())
+		w.super = w.prover.class(w.class.Superclass())
 	}
 	return w.super
 }
@@ -244,25 +252,25 @@ func (w *witness) SamePackage(other verify.Class) bool {
 	o := other.(*witness)
 	same := w.class.SamePackage(o.class)
 	w.ask(askSamePackage)
-	w.transcript.Int(o.number)
-	w.transcript.Bool(same)
+	w.prover.Int(o.number)
+	w.prover.Bool(same)
 	return same
 }
 
 func (w *witness) Member(name, descriptor string) (verify.Class, classfile.Flags, bool) {
-	t, q := w.transcript, memberQuestion{w, name, descriptor}
+	p, q := w.prover, memberQuestion{w, name, descriptor}
 	declarer, flags, ok := w.class.Member(name, descriptor)
-	if !t.members[q] {
-		if t.members == nil {
-			t.members = map[memberQuestion]bool{}
+	if !p.members[q] {
+		if p.members == nil {
+			p.members = map[memberQuestion]bool{}
 		}
-		t.members[q] = true
+		p.members[q] = true
 		w.ask(askMember)
-		t.text(name)
-		t.text(descriptor)
-		t.class(declarer)
-		t.Int(int(flags))
-		t.Bool(ok)
+		p.text(name)
+		p.text(descriptor)
+		p.class(declarer)
+		p.Int(int(flags))
+		p.Bool(ok)
 	}
-	return t.witness(declarer), flags, ok
+	return p.witness(declarer), flags, ok
 }

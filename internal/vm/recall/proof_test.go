@@ -10,7 +10,8 @@ import (
 	"gojava/internal/verify"
 )
 
-const testFile = "ABCDEF"
+// The file lacks one of the names, as it does those that the verifier knows by itself.
+const testNames, testFile = "ABCDEF", "ABCDE"
 
 type fakeClass struct {
 	name        string
@@ -41,7 +42,7 @@ func (c *fakeClass) Member(name, descriptor string) (verify.Class, classfile.Fla
 	return c.super.Member(name, descriptor)
 }
 
-// A world has a class for each letter of testFile, and logs the loads.
+// A world has a class for each letter of testNames, and logs the loads.
 type world struct {
 	classes map[string]*fakeClass
 	self    *fakeClass
@@ -62,12 +63,12 @@ func (w *world) Lookup(name string) (verify.Class, error) {
 func newWorld(seed uint64, change int) *world {
 	random := rand.New(rand.NewPCG(seed, 0))
 	w, all := &world{classes: map[string]*fakeClass{}}, []*fakeClass{nil}
-	for _, letter := range testFile {
+	for _, letter := range testNames {
 		w.self = &fakeClass{string(letter), random.IntN(2) == 0, all[random.IntN(len(all))], random.IntN(2), classfile.Flags(random.IntN(3))}
 		w.classes[w.self.name] = w.self
 		all = append(all, w.self)
 	}
-	switch c := all[1+random.IntN(len(testFile))]; change {
+	switch c := all[1+random.IntN(len(testNames))]; change {
 	case 1:
 		c.isInterface = !c.isInterface
 	case 2:
@@ -113,7 +114,7 @@ func inquire(seed uint64, self verify.Class, classes verify.Classes) (state uint
 			learn(false)
 			return int(state >> 33 % uint64(n))
 		}
-		switch c, text := met[pick(len(met))], testFile[pick(len(testFile)):][:1]; pick(6) {
+		switch c, text := met[pick(len(met))], testNames[pick(len(testNames)):][:1]; pick(6) {
 		case 0:
 			found, err := classes.Lookup(text)
 			if err != nil {

@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"runtime"
 	"sync/atomic"
 
 	"gojava/internal/classfile"
@@ -11,6 +12,7 @@ import (
 type prepared struct {
 	file         *classfile.File
 	options      classfile.Options
+	isClaimed    atomic.Bool
 	translations []atomic.Pointer[translation] // By slot.
 	taken        translation                   // Stands for one that is no longer wanted.
 }
@@ -22,6 +24,14 @@ type translation struct {
 
 func newPrepared(file *classfile.File, options classfile.Options) *prepared {
 	return &prepared{file: file, options: options, translations: make([]atomic.Pointer[translation], len(file.Methods))}
+}
+
+// claim returns the file only once, as no two classes may share one, and only if it was parsed with the same options.
+func (p *prepared) claim(options classfile.Options) *classfile.File {
+	if p == nil || p.options != options || p.isClaimed.Swap(true) {
+		return nil
+	}
+	return p.file
 }
 
 // take returns a body only once, as running it changes it. The input has pointers into the file, so no other file's equals it.
@@ -46,29 +56,38 @@ func (p *prepared) translate(translator *ir.Translator, u use) {
 	}
 }
 
-// fetch reads and parses one of the library's classes, on whichever thread comes first, and reports whether there is one.
+// fetch reads and parses an old note's class, on whichever thread comes first, and reports whether the note has its file.
 func (m *Memory) fetch(n *note) bool {
 	n.fetching.Do(func() {
 		if !n.isOld {
 			return
 		}
-		data, source, err := m.Boot.Find(n.name, n.module)
-		if err != nil || !m.IsLibrary(source) {
+		options := m.Parsing
+		options.Trusted, options.Relaxed = n.checksOld.trusted, n.checksOld.relaxed
+		if n.isOfLibrary() {
+			data, source, err := m.Boot.Find(n.name, n.module)
+			if err != nil || !m.IsLibrary(source) {
+				return
+			}
+			n.data, n.source, options.Name = data, source, n.name
+		} else if c := m.contents().byDigest[n.digest]; c != nil {
+			n.data, options.Name = c.Output, c.name
+		} else {
 			return
 		}
-		n.data, n.source = data, source
-		options := m.Parsing
-		options.Name = n.name
-		if file, err := classfile.Parse(data, options); err == nil {
+		if file, err := classfile.Parse(n.data, options); err == nil {
 			n.ahead.Store(newPrepared(file, options))
 		}
 	})
 	return len(n.data) > 0
 }
 
-// work goes through the library's classes and methods in the order in which they were needed, and turns to any
-// other class as soon as that is defined.
-func (m *Memory) work(library []*note) {
+// The worker keeps at most lead classes ahead of the program, which may do a shorter job this time. It is told of each stride.
+const lead, stride = 768, 64
+
+// work goes through the classes and methods in the order in which they were needed. It turns to a class whose
+// file it did not have as soon as that is defined.
+func (m *Memory) work(notes []note) {
 	var translator ir.Translator
 	translateAll := func(n *note) {
 		for _, u := range n.ranOld {
@@ -79,19 +98,26 @@ func (m *Memory) work(library []*note) {
 		note *note
 		use  *use
 	}
-	due := make([][]call, len(library)) // The methods that were first called between one class and the next.
-	for i, n := range library {
-		m.fetch(n)
-		for k := range n.ranOld {
-			at := min(max(n.ranOld[k].epoch-1, i), len(library)-1)
-			due[at] = append(due[at], call{n, &n.ranOld[k]})
+	due := make([][]call, len(notes)) // The methods that were first called between one class and the next.
+	for i := range notes {
+		for i > int(m.reached.Load())+lead || len(m.defined) > 0 {
+			select {
+			case n := <-m.defined:
+				translateAll(n)
+			case <-m.moved:
+			}
+		}
+		if n := &notes[i]; m.fetch(n) {
+			for k := range n.ranOld {
+				at := min(max(int(n.ranOld[k].epoch)-1, i), len(notes)-1)
+				due[at] = append(due[at], call{n, &n.ranOld[k]})
+			}
 		}
 		for _, c := range due[i] {
 			c.note.ahead.Load().translate(&translator, *c.use)
 		}
-		for len(m.defined) > 0 {
-			translateAll(<-m.defined)
-		}
+		due[i] = nil
+		runtime.Gosched() // Any other thread that lacks a processor has better use for this one.
 	}
 	for n := range m.defined {
 		translateAll(n)
