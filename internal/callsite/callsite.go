@@ -26,6 +26,8 @@ type Linker struct {
 	release jdk.Release
 	lambdas atomic.Int32 // Numbers their classes.
 	helpers sync.Map     // From a key to a *class.Method.
+
+	standIns atomic.Pointer[class.Class] // Their superclass.
 }
 
 // NewLinker returns a linker for a release.
@@ -43,7 +45,7 @@ func IsTuned(properties config.Properties) bool {
 	return false
 }
 
-// A site is an invokedynamic that is being linked.
+// A site is a call that is being linked.
 type site struct {
 	*Linker
 	t         *java.Env
@@ -59,12 +61,15 @@ type site struct {
 	err     error
 }
 
-// Link links an invokedynamic. It returns neither a site nor an error to leave the job to the library.
+// Link links an invokedynamic, or the call of a signature-polymorphic method. It returns neither a site nor an error to leave the job to the library.
 func (l *Linker) Link(t *java.Env, caller *class.Version, i classfile.Index) (*class.CallSite, error) {
+	s := &site{Linker: l, t: t, caller: caller.Class, version: caller, pool: &caller.File.Pool}
+	if s.pool.Tag(i) != classfile.TagInvokeDynamic {
+		return s.linkAccessorCall(s.pool.Member(i))
+	}
 	if t.SecurityManagerIsSet() {
 		return nil, nil
 	}
-	s := &site{Linker: l, t: t, caller: caller.Class, version: caller, pool: &caller.File.Pool}
 	bootstrap, name, descriptor := s.pool.Dynamic(i)
 	handle, arguments := caller.File.Bootstrap(bootstrap)
 	kind, member := s.pool.MethodHandle(handle)
@@ -152,6 +157,17 @@ func (s *site) signature(descriptor string) (signature loader.Signature) {
 	return signature
 }
 
+// patches are the objects that constants of a class resolve to, by index. See [loader.Definition].
+type patches []heap.Ref
+
+func (p *patches) set(i classfile.Index, with heap.Ref) classfile.Index {
+	if missing := int(i) + 1 - len(*p); missing > 0 {
+		*p = append(*p, make([]heap.Ref, missing)...)
+	}
+	(*p)[i] = with
+	return i
+}
+
 // defineNestmate defines a class that has the caller's access rights, and lives as long as it does.
 func (s *site) defineNestmate(c *writer.Class, patches []heap.Ref) (*class.Class, error) {
 	d := loader.Definition{Source: s.caller.String(), Domain: s.caller.Domain(), Patches: patches}
@@ -179,12 +195,16 @@ func (s *site) define(owner *class.Class, c *writer.Class, d loader.Definition) 
 // helper returns the first method of a class in java.lang that all call sites share. If the class
 // has a native method, that comes last and has the given body.
 func (s *site) helper(key string, body java.Native, write func(*writer.Class)) (*class.Method, error) {
+	return s.helperIn("java/lang", key, body, write)
+}
+
+func (s *site) helperIn(pkg, key string, body java.Native, write func(*writer.Class)) (*class.Method, error) {
 	if known, ok := s.helpers.Load(key); ok {
 		return known.(*class.Method), nil
 	}
-	c := writer.New("java/lang/CallSite$"+key, classfile.ObjectClass)
+	c := writer.New(pkg+"/CallSite$"+key, classfile.ObjectClass)
 	write(c)
-	defined, err := s.define(s.t.Classes.Known.Object, c, loader.Definition{Source: "gojava"})
+	defined, err := s.define(s.t.Classes.Known.Object, c, loader.Definition{Source: loader.OwnSource})
 	if err == nil {
 		err = s.t.Initialize(defined, loader.Why{Reason: trace.MethodHandle})
 	}

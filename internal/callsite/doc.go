@@ -5,7 +5,7 @@
 // concatenation, the library loads some hundreds of classes to do so. But javac uses few bootstrap
 // methods, and what they do is specified. For three of them, this package writes a little ordinary
 // bytecode that behaves the same: LambdaMetafactory (lambda.go), StringConcatFactory (concat.go) and
-// ObjectMethods, for records (record.go).
+// ObjectMethods, for records (record.go). It does the same for the method handles that reflection runs on (reflection.go).
 //
 // # An example
 //

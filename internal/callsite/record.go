@@ -21,7 +21,7 @@ type record struct {
 	types  []*class.Class
 	file   *writer.Class
 	// patches resolve the library's classes beforehand, so that the record's loader is not asked for them.
-	patches []heap.Ref
+	patches patches
 }
 
 // linkRecordMethod links a record's equals, hashCode or toString.
@@ -67,14 +67,6 @@ func (r *record) takeGetter() {
 	}
 }
 
-func (r *record) patch(i classfile.Index, with heap.Ref) classfile.Index {
-	if missing := int(i) + 1 - len(r.patches); missing > 0 {
-		r.patches = append(r.patches, make([]heap.Ref, missing)...)
-	}
-	r.patches[i] = with
-	return i
-}
-
 // call appends a call of a static method of the library.
 func (r *record) call(code *writer.Code, className, name, descriptor string) {
 	c, err := r.t.Require(r.t.Classes.Boot, className, loader.Why{Reason: trace.MethodHandle})
@@ -86,7 +78,7 @@ func (r *record) call(code *writer.Code, className, name, descriptor string) {
 }
 
 func (r *record) callIn(code *writer.Code, c *class.Class, name, descriptor string) {
-	r.patch(r.file.Pool.Class(c.File.Name), c.Mirror)
+	r.patches.set(r.file.Pool.Class(c.File.Name), c.Mirror)
 	code.Invoke(classfile.OpInvokestatic, c.File.Name, name, descriptor)
 }
 
@@ -151,7 +143,7 @@ func (r *record) writeToString(code *writer.Code, names string) {
 	m, array, err := r.concatenation(operands, literals)
 	r.err = err
 	if err == nil {
-		r.callIn(code.Ldc(r.patch(r.file.Pool.String("literals"), array)), m.Class, m.Name, m.Descriptor)
+		r.callIn(code.Ldc(r.patches.set(r.file.Pool.String("literals"), array)), m.Class, m.Name, m.Descriptor)
 		code.Return(classfile.Reference)
 	}
 }

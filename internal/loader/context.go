@@ -68,8 +68,8 @@ type Runtime interface {
 	MethodHandle(caller *class.Class, kind classfile.RefKind, member Member) (heap.Ref, error)
 	// DynamicConstant runs the bootstrap method of a constant, and returns its value, boxed.
 	DynamicConstant(b Bootstrap) (heap.Ref, error)
-	// DirectCallSite may link an invokedynamic without running its bootstrap method. It returns
-	// neither a site nor an error to leave the job to DynamicCallSite.
+	// DirectCallSite may link an invokedynamic without running its bootstrap method, or a signature-polymorphic
+	// call. It returns neither a site nor an error to leave the job to the next two.
 	DirectCallSite(caller *class.Version, i classfile.Index) (*class.CallSite, error)
 	// DynamicCallSite runs the bootstrap method of an invokedynamic.
 	DynamicCallSite(b Bootstrap) (*class.CallSite, error)

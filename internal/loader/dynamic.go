@@ -277,14 +277,20 @@ func (t *Context) LinkPolymorphic(caller *class.Version, i classfile.Index, name
 	if r := caller.ResolvedSite(key); r != nil {
 		return r.Site, nil
 	}
-	ref := caller.File.Pool.Member(i)
-	name, typ, err := t.nameAndType(caller.Class, ref.Name, ref.Descriptor)
-	if err != nil {
-		return nil, err
+	site, err := t.runtime.DirectCallSite(caller, i)
+	if site == nil && err == nil {
+		site, err = t.linkThroughLibrary(caller.Class, named, caller.File.Pool.Member(i))
 	}
-	site, err := t.runtime.PolymorphicCallSite(caller.Class, Member{named, name, typ})
 	if err != nil {
 		return nil, err
 	}
 	return caller.SettleSite(key, &class.Resolution{Site: site}).Site, nil
+}
+
+func (t *Context) linkThroughLibrary(caller, named *class.Class, ref classfile.MemberRef) (*class.CallSite, error) {
+	name, typ, err := t.nameAndType(caller, ref.Name, ref.Descriptor)
+	if err != nil {
+		return nil, err
+	}
+	return t.runtime.PolymorphicCallSite(caller, Member{named, name, typ})
 }

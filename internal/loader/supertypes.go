@@ -110,7 +110,7 @@ func (t *Context) checkSupertypes(c *class.Class) error {
 
 func (t *Context) checkSupertype(c, super *class.Class) error {
 	switch permitted, sealed := super.File.PermittedSubclasses(); {
-	case !sealed:
+	case !sealed, c.Loader.IsBoot() && c.Source == OwnSource:
 	case c.Module != super.Module:
 		return fault.SealedInOtherModule(c, super)
 	case !c.Flags.Has(classfile.Public) && !c.SamePackage(super):

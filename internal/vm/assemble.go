@@ -14,6 +14,7 @@ import (
 	"gojava/internal/intrinsic"
 	"gojava/internal/loader"
 	"gojava/internal/natives"
+	"gojava/internal/natives/native"
 	"gojava/internal/sys"
 	"gojava/internal/thread"
 )
@@ -68,11 +69,11 @@ func (vm *VM) assemble() (*exec.JavaThread, error) {
 	if err := vm.connectAgents(boot); err != nil {
 		return nil, err
 	}
-	isPatched := len(c.BootPrepend)+len(c.BootPath)+len(c.Patches) > 0
-	intrinsics := intrinsic.NewTable(vm.loading.Classes.Release, isPatched)
+	intrinsics := intrinsic.NewTable(vm.loading.Classes.Release, isPatched(c))
+	linker, hooks := vm.linker()
 	vm.machine = interp.NewMachine(interp.Options{
-		Loading: vm.loading, Registry: registry, Tracker: &vm.tracker, Exhaustion: vm, Linker: vm.linker(),
-		Binder: vm.binder(), C: &vm.host.JNI, Transformer: vm.agents, Debugger: vm.newDebugger(),
+		Loading: vm.loading, Registry: registry, Tracker: &vm.tracker, Exhaustion: vm, Linker: linker,
+		Binder: vm.binder(hooks), C: &vm.host.JNI, Transformer: vm.agents, Debugger: vm.newDebugger(),
 		Intrinsics: intrinsics, Compiler: vm.startCompiler(registry, intrinsics), WatchLoadClass: vm.observer != nil,
 		TraceDepth: cmp.Or(c.TraceDepth, interp.MaxTraceDepth), ShowHiddenFrames: c.ShowHiddenFrames, NoStackTraces: c.NoStackTraces,
 	})
@@ -99,17 +100,28 @@ func (vm *VM) assemble() (*exec.JavaThread, error) {
 
 func (vm *VM) stackSize() int64 { return cmp.Or(int64(vm.config.StackSize), defaultStackSize) }
 
-func (vm *VM) binder() interp.Binder {
-	tables := slices.Concat(natives.Tables(&vm.host), vm.agents.Tables(), vm.observe())
+func (vm *VM) binder(hooks []native.Table) interp.Binder {
+	tables := slices.Concat(natives.Tables(&vm.host), vm.agents.Tables(), vm.observe(), hooks)
 	return prefixBinder{natives.NewBinder(vm.host.Release, tables), vm.agents}
 }
 
-// linker returns nil if all call sites are left to the library.
-func (vm *VM) linker() interp.Linker {
-	if callsite.IsTuned(vm.config.Properties) {
-		return nil
+// linker returns nil if all call sites are left to the library. Otherwise it may come with hooks for reflection.
+func (vm *VM) linker() (interp.Linker, []native.Table) {
+	c := &vm.config
+	if callsite.IsTuned(c.Properties) {
+		return nil, nil
 	}
-	return callsite.NewLinker(vm.config.JDK.Release)
+	l := callsite.NewLinker(c.JDK.Release)
+	if !c.JDK.Release.ReflectsByMethodHandles() || isPatched(c) || c.Debugger != nil { // That would see a stand-in use a watched field.
+		return l, nil
+	}
+	return l, []native.Table{
+		{Class: callsite.AccessorFactoryClass, Hooks: []native.Hook{{Method: callsite.MethodHandleMaker, Func: l.MethodHandle}}},
+		{Class: callsite.InvokeAccessClass, Hooks: []native.Hook{
+			{Method: callsite.ConstructorHandleMaker, Func: l.ConstructorHandle},
+			{Method: callsite.FieldHandleMaker, Func: l.FieldHandle},
+		}},
+	}
 }
 
 func (vm *VM) describeHost(boot *BootSource) error {
