@@ -1,8 +1,11 @@
 package ir_test
 
 import (
+	"runtime"
 	"slices"
 	"testing"
+	"unsafe"
+	"weak"
 
 	cf "gojava/internal/classfile"
 	"gojava/internal/classfile/writer"
@@ -203,4 +206,15 @@ func TestReceiverProfile(t *testing.T) {
 			t.Fatalf("after %d: got %v, want %v", step.meets, got, step.want)
 		}
 	}
+}
+
+// The interpreter's loop holds such a pointer, and in a race build Go's collector can stop it there.
+func TestAPointerBeforeTheFirstInstructionIsInsideTheCode(t *testing.T) {
+	first := &translate(t, 0, "()V", func(c *writer.Code) { callGC(c).Op(cf.OpReturn) }).Insns[0]
+	before, code := unsafe.Add(unsafe.Pointer(first), -ir.InsnSize), weak.Make(first)
+	runtime.GC()
+	if code.Value() == nil {
+		t.Error("the pointer does not keep the instructions, so it is to something else")
+	}
+	runtime.KeepAlive(before)
 }

@@ -20,6 +20,9 @@ const ManyReceivers = -1
 type ReceiverPair [2]ClassID
 
 // withRoomForPairs returns a copy of some instructions, followed in memory by a pair for each virtual call.
+//
+// A spare instruction comes before them. The interpreter's loop points there as it enters a method, and Go's collector
+// would take a pointer outside the allocation for one to its neighbour, which may be free.
 func withRoomForPairs(insns []Insn) ([]Insn, []ReceiverPair) {
 	const pairsPerInsn = InsnSize / int(unsafe.Sizeof(ReceiverPair{}))
 	calls := 0
@@ -28,7 +31,7 @@ func withRoomForPairs(insns []Insn) ([]Insn, []ReceiverPair) {
 			calls++
 		}
 	}
-	all := make([]Insn, len(insns)+(calls+pairsPerInsn-1)/pairsPerInsn)
+	all := make([]Insn, 1+len(insns)+(calls+pairsPerInsn-1)/pairsPerInsn)[1:]
 	n := copy(all, insns)
 	if calls == 0 {
 		return all, nil
