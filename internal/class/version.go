@@ -11,7 +11,7 @@ import (
 // A Version is a class as one class file defines it: that file's methods, and what its constants have
 // resolved to. A class has one version until it is redefined.
 //
-// Redefinition keeps the class's ID, mirror, fields and supertypes, and the slot of each method. It
+// Redefinition keeps the class's ID, mirror, fields and supertypes, and each method's slot and C function. It
 // changes nothing in the old version, so a frame that runs an old method goes on with that method's
 // code, constants and line numbers. Whoever holds an old method and wants to call it asks for
 // [Method.Current].
@@ -101,6 +101,7 @@ func (c *Class) Supersede(file *classfile.File, origin Origin) {
 	v.makeMethods()
 	for i := range old.Methods {
 		v.Methods[i].Selector.Store(old.Methods[i].Selector.Load())
+		v.Methods[i].CFunction.Store(old.Methods[i].CFunction.Load())
 	}
 	for i := range file.Fields {
 		c.Fields[i].Field = &file.Fields[i]

@@ -56,6 +56,21 @@ func TestOldFramesOutliveRedefinitions(t *testing.T) {
 	}
 }
 
+// RegisterNatives leaves no other trace, and the version that it met may be dropped before the method is next called.
+func TestNativeMethodsKeepTheirFunctions(t *testing.T) {
+	const function = 0x1230
+	vm := interptest.New(t, redefinable(1))
+	loadertest.Must(t, redefine(t, vm, redefinable(2)))
+	pause := vm.Class("Main").DeclaredMethod("pause", "()V")
+	pause.CFunction.Store(function)
+	for range 10 {
+		loadertest.Must(t, redefine(t, vm, redefinable(3)))
+	}
+	if got := pause.Current().CFunction.Load(); got != function {
+		t.Errorf("the method is bound to %#x", got)
+	}
+}
+
 func TestBacktraceKnowsItsVersion(t *testing.T) {
 	vm := interptest.New(t, redefinable(1))
 	loadertest.Must(t, redefine(t, vm, redefinable(2)))
