@@ -1,7 +1,3 @@
-// Package amd64 is what a compiler needs to know of this processor: the encoding and layout of code,
-// the roles of the registers, the shared stubs, and the way from Go to compiled code and back.
-//
-// Every amd64 processor has the instructions here, but for its [Features]. The code is position-independent.
 package amd64
 
 import "encoding/binary"

@@ -15,11 +15,9 @@ const (
 	HasLZCNT
 	HasBMI1
 	HasBMI2
-	HasADX
 	HasAVX
 	HasAVX2
 	HasFMA
-	HasFastStrings // REP MOVSB and REP STOSB are the fastest way for long runs.
 )
 
 // Has reports whether all of some features are present.
@@ -39,8 +37,7 @@ func AskFeatures() (f Features) {
 	for feature, bit := range map[Features]uint32{
 		HasPCLMUL: basicCX >> 1, HasFMA: basicCX >> 12, HasRound: basicCX >> 19, HasCRC32: basicCX >> 20, HasMOVBE: basicCX >> 22,
 		HasPopcnt: basicCX >> 23, HasAES: basicCX >> 25, HasAVX: basicCX >> 28, HasLZCNT: extendedCX >> 5,
-		HasBMI1: structuredBX >> 3, HasAVX2: structuredBX >> 5, HasBMI2: structuredBX >> 8, HasFastStrings: structuredBX >> 9,
-		HasADX: structuredBX >> 19, HasSHA: structuredBX >> 29,
+		HasBMI1: structuredBX >> 3, HasAVX2: structuredBX >> 5, HasBMI2: structuredBX >> 8, HasSHA: structuredBX >> 29,
 	} {
 		f |= feature * Features(bit&1)
 	}

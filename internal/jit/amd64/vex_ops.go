@@ -13,40 +13,29 @@ const extension = 28
 // Moves. A name that ends in Store has the operand as its destination. MOVD and MOVQ go between a vector
 // register and memory or a general register.
 const (
-	MOVDQU        VexOp = 0xF30F6F
-	MOVDQUStore   VexOp = 0xF30F7F
-	MOVDQA        VexOp = 0x660F6F
-	MOVUPS        VexOp = 0x0F10
-	MOVUPSStore   VexOp = 0x0F11
-	MOVD          VexOp = 0x660F6E
-	MOVDStore     VexOp = 0x660F7E
-	MOVQ          VexOp = 0x660F6E | Wide
-	MOVQStore     VexOp = 0x660F7E | Wide
-	PMOVMSKB      VexOp = 0x660FD7
-	MOVMSKPS      VexOp = 0x0F50
-	MOVMSKPD      VexOp = 0x660F50
-	PBROADCASTB   VexOp = 0x663878
-	PBROADCASTW   VexOp = 0x663879
-	PBROADCASTD   VexOp = 0x663858
-	PBROADCASTQ   VexOp = 0x663859
-	BROADCASTI128 VexOp = 0x66385A
-	BROADCASTSS   VexOp = 0x663818
-	BROADCASTSD   VexOp = 0x663819
-	PMOVSXBW      VexOp = 0x663820
-	PMOVSXBD      VexOp = 0x663821
-	PMOVSXBQ      VexOp = 0x663822
-	PMOVSXWD      VexOp = 0x663823
-	PMOVSXWQ      VexOp = 0x663824
-	PMOVSXDQ      VexOp = 0x663825
-	PMOVZXBW      VexOp = 0x663830
-	PMOVZXBD      VexOp = 0x663831
-	PMOVZXBQ      VexOp = 0x663832
-	PMOVZXWD      VexOp = 0x663833
-	PMOVZXWQ      VexOp = 0x663834
-	PMOVZXDQ      VexOp = 0x663835
+	MOVDQU      VexOp = 0xF30F6F
+	MOVDQUStore VexOp = 0xF30F7F
+	MOVD        VexOp = 0x660F6E
+	MOVDStore   VexOp = 0x660F7E
+	MOVQ        VexOp = 0x660F6E | Wide
+	MOVQStore   VexOp = 0x660F7E | Wide
+	PMOVMSKB    VexOp = 0x660FD7
+	PBROADCASTB VexOp = 0x663878
+	PBROADCASTW VexOp = 0x663879
+	PBROADCASTD VexOp = 0x663858
+	PBROADCASTQ VexOp = 0x663859
+	BROADCASTSS VexOp = 0x663818
+	BROADCASTSD VexOp = 0x663819
+	PMOVSXBW    VexOp = 0x663820
+	PMOVSXBD    VexOp = 0x663821
+	PMOVSXWD    VexOp = 0x663823
+	PMOVSXDQ    VexOp = 0x663825
+	PMOVZXBW    VexOp = 0x663830
+	PMOVZXBD    VexOp = 0x663831
+	PMOVZXWD    VexOp = 0x663833
 )
 
-// Arithmetic on integers. PABS and PTEST have one source. The shifts without a V take one count, from an XMM register.
+// Arithmetic on integers. PABSD and PTEST have one source.
 const (
 	PADDB     VexOp = 0x660FFC
 	PADDW     VexOp = 0x660FFD
@@ -56,37 +45,20 @@ const (
 	PSUBW     VexOp = 0x660FF9
 	PSUBD     VexOp = 0x660FFA
 	PSUBQ     VexOp = 0x660FFB
-	PADDUSB   VexOp = 0x660FDC
 	PSUBUSB   VexOp = 0x660FD8
-	PSUBUSW   VexOp = 0x660FD9
 	PMULLW    VexOp = 0x660FD5
 	PMULHUW   VexOp = 0x660FE4
 	PMULLD    VexOp = 0x663840
-	PMULUDQ   VexOp = 0x660FF4
-	PMULDQ    VexOp = 0x663828
 	PMADDWD   VexOp = 0x660FF5
 	PMADDUBSW VexOp = 0x663804
 	PSADBW    VexOp = 0x660FF6
 	PAND      VexOp = 0x660FDB
-	PANDN     VexOp = 0x660FDF
 	POR       VexOp = 0x660FEB
 	PXOR      VexOp = 0x660FEF
 	PTEST     VexOp = 0x663817
-	PABSB     VexOp = 0x66381C
-	PABSW     VexOp = 0x66381D
 	PABSD     VexOp = 0x66381E
-	PMINSB    VexOp = 0x663838
-	PMINSW    VexOp = 0x660FEA
 	PMINSD    VexOp = 0x663839
-	PMINUB    VexOp = 0x660FDA
-	PMINUW    VexOp = 0x66383A
-	PMINUD    VexOp = 0x66383B
-	PMAXSB    VexOp = 0x66383C
-	PMAXSW    VexOp = 0x660FEE
 	PMAXSD    VexOp = 0x66383D
-	PMAXUB    VexOp = 0x660FDE
-	PMAXUW    VexOp = 0x66383E
-	PMAXUD    VexOp = 0x66383F
 	PCMPEQB   VexOp = 0x660F74
 	PCMPEQW   VexOp = 0x660F75
 	PCMPEQD   VexOp = 0x660F76
@@ -95,19 +67,6 @@ const (
 	PCMPGTW   VexOp = 0x660F65
 	PCMPGTD   VexOp = 0x660F66
 	PCMPGTQ   VexOp = 0x663837
-	PSLLW     VexOp = 0x660FF1
-	PSLLD     VexOp = 0x660FF2
-	PSLLQ     VexOp = 0x660FF3
-	PSRLW     VexOp = 0x660FD1
-	PSRLD     VexOp = 0x660FD2
-	PSRLQ     VexOp = 0x660FD3
-	PSRAW     VexOp = 0x660FE1
-	PSRAD     VexOp = 0x660FE2
-	PSLLVD    VexOp = 0x663847
-	PSLLVQ    VexOp = 0x663847 | Wide
-	PSRLVD    VexOp = 0x663845
-	PSRLVQ    VexOp = 0x663845 | Wide
-	PSRAVD    VexOp = 0x663846
 )
 
 // Shifts by a constant, for [Assembler.VexShift]. The last two count bytes.
@@ -128,86 +87,40 @@ const (
 const (
 	PSHUFB      VexOp = 0x663800
 	PERMD       VexOp = 0x663836
-	PACKSSWB    VexOp = 0x660F63
-	PACKSSDW    VexOp = 0x660F6B
 	PACKUSWB    VexOp = 0x660F67
 	PACKUSDW    VexOp = 0x66382B
-	PUNPCKLBW   VexOp = 0x660F60
-	PUNPCKLWD   VexOp = 0x660F61
-	PUNPCKLDQ   VexOp = 0x660F62
 	PUNPCKLQDQ  VexOp = 0x660F6C
-	PUNPCKHBW   VexOp = 0x660F68
-	PUNPCKHWD   VexOp = 0x660F69
-	PUNPCKHDQ   VexOp = 0x660F6A
 	PUNPCKHQDQ  VexOp = 0x660F6D
 	PSHUFD      VexOp = 0x660F70
 	SHUFPS      VexOp = 0x0FC6
 	PALIGNR     VexOp = 0x663A0F
-	PBLENDW     VexOp = 0x663A0E
-	PBLENDD     VexOp = 0x663A02
 	PBLENDVB    VexOp = 0x663A4C
-	PERMQ       VexOp = 0x663A00 | Wide
-	PERM2I128   VexOp = 0x663A46
 	INSERTI128  VexOp = 0x663A38
 	EXTRACTI128 VexOp = 0x663A39
 	PINSRD      VexOp = 0x663A22
-	PINSRQ      VexOp = 0x663A22 | Wide
 	PEXTRD      VexOp = 0x663A16
-	PEXTRQ      VexOp = 0x663A16 | Wide
 )
 
-// Floating point. CMP and ROUND end with an [Assembler.Imm8].
+// Floating point.
 const (
 	ADDPS      VexOp = 0x0F58
 	ADDPD      VexOp = 0x660F58
-	ADDSS      VexOp = 0xF30F58
-	ADDSD      VexOp = 0xF20F58
 	SUBPS      VexOp = 0x0F5C
 	SUBPD      VexOp = 0x660F5C
-	SUBSS      VexOp = 0xF30F5C
-	SUBSD      VexOp = 0xF20F5C
 	MULPS      VexOp = 0x0F59
 	MULPD      VexOp = 0x660F59
-	MULSS      VexOp = 0xF30F59
-	MULSD      VexOp = 0xF20F59
 	DIVPS      VexOp = 0x0F5E
 	DIVPD      VexOp = 0x660F5E
-	DIVSS      VexOp = 0xF30F5E
-	DIVSD      VexOp = 0xF20F5E
-	MINPS      VexOp = 0x0F5D
-	MINPD      VexOp = 0x660F5D
-	MINSS      VexOp = 0xF30F5D
-	MINSD      VexOp = 0xF20F5D
-	MAXPS      VexOp = 0x0F5F
-	MAXPD      VexOp = 0x660F5F
-	MAXSS      VexOp = 0xF30F5F
-	MAXSD      VexOp = 0xF20F5F
 	SQRTPS     VexOp = 0x0F51
 	SQRTPD     VexOp = 0x660F51
-	SQRTSS     VexOp = 0xF30F51
-	SQRTSD     VexOp = 0xF20F51
-	CMPPS      VexOp = 0x0FC2
-	CMPPD      VexOp = 0x660FC2
-	CMPSS      VexOp = 0xF30FC2
-	CMPSD      VexOp = 0xF20FC2
 	ANDPS      VexOp = 0x0F54
-	ANDNPS     VexOp = 0x0F55
-	ORPS       VexOp = 0x0F56
 	XORPS      VexOp = 0x0F57
-	ROUNDPS    VexOp = 0x663A08
-	ROUNDPD    VexOp = 0x663A09
 	CVTDQ2PS   VexOp = 0x0F5B
 	CVTDQ2PD   VexOp = 0xF30FE6
 	CVTPS2PD   VexOp = 0x0F5A
 	CVTPD2PS   VexOp = 0x660F5A
-	CVTTPS2DQ  VexOp = 0xF30F5B
-	CVTTPD2DQ  VexOp = 0x660FE6
-	FMADD213SS VexOp = 0x6638A9
-	FMADD213SD VexOp = 0x6638A9 | Wide
 	FMADD231SS VexOp = 0x6638B9
 	FMADD231SD VexOp = 0x6638B9 | Wide
-	FMADD231PS VexOp = 0x6638B8
-	FMADD231PD VexOp = 0x6638B8 | Wide
 )
 
 // Cryptography. SHA has only the legacy encoding. PCLMULQDQ and SHA1RNDS4 end with an [Assembler.Imm8].
@@ -216,7 +129,6 @@ const (
 	AESENCLAST  VexOp = 0x6638DD
 	AESDEC      VexOp = 0x6638DE
 	AESDECLAST  VexOp = 0x6638DF
-	AESIMC      VexOp = 0x6638DB
 	PCLMULQDQ   VexOp = 0x663A44
 	SHA1RNDS4   VexOp = 0x3ACC
 	SHA1NEXTE   VexOp = 0x38C8
@@ -227,13 +139,10 @@ const (
 	SHA256MSG2  VexOp = 0x38CD
 )
 
-// For general registers, with length XMM. The shifts and BZHI have their count as the first source. MULX multiplies
+// For general registers, with length XMM. The shifts have their count as the first source. MULX multiplies
 // DX by the second, into the destination and, for the low half, the first. RORX has one source and an [Assembler.Imm8].
 const (
 	ANDN VexOp = 0x38F2
-	BZHI VexOp = 0x38F5
-	PDEP VexOp = 0xF238F5
-	PEXT VexOp = 0xF338F5
 	MULX VexOp = 0xF238F6
 	SHLX VexOp = 0x6638F7
 	SHRX VexOp = 0xF238F7
@@ -243,12 +152,9 @@ const (
 
 // For general registers, in the legacy encoding only.
 const (
-	LZCNT      VexOp = 0xF30FBD
-	TZCNT      VexOp = 0xF30FBC
-	MOVBE      VexOp = 0x38F0
-	MOVBEStore VexOp = 0x38F1
-	ADCX       VexOp = 0x6638F6
-	ADOX       VexOp = 0xF338F6
-	CRC32      VexOp = 0xF238F1
-	CRC32Byte  VexOp = 0xF238F0
+	LZCNT     VexOp = 0xF30FBD
+	TZCNT     VexOp = 0xF30FBC
+	MOVBE     VexOp = 0x38F0
+	CRC32     VexOp = 0xF238F1
+	CRC32Byte VexOp = 0xF238F0
 )

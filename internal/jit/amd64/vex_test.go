@@ -51,7 +51,7 @@ func TestVexOpsHaveTheirNames(t *testing.T) {
 			}
 		}
 		want := strings.NewReplacer("Store", "", "Imm", "", "Byte", "").Replace(name)
-		if !slices.Contains(got, want) && op != ADCX && op != ADOX { // The disassembler lacks these two.
+		if !slices.Contains(got, want) {
 			t.Errorf("%s is %v", name, got)
 		}
 	}
@@ -63,7 +63,7 @@ func TestVexOperands(t *testing.T) {
 	for i, o := range operands(X0) {
 		r, first := X0+Reg(i%16), X0+Reg(i/3%16)
 		c.expect(func() { c.Vex(PADDD, XMM, r, first, o) }, "VPADDD", r.decoded(W32), first.decoded(W32), o.decoded(W32))
-		c.expect(func() { c.Vex(PSLLVQ, XMM, r, first, o) }, "VPSLLVQ", r.decoded(W32), first.decoded(W32), o.decoded(W32))
+		c.expect(func() { c.Vex(FMADD231SD, XMM, r, first, o) }, "VFMADD231SD", r.decoded(W32), first.decoded(W32), o.decoded(W32))
 		c.expect(func() { c.Vex2(PBROADCASTD, YMM, r, o) }, "VPBROADCASTD", ymm(r), o.decoded(W32))
 		c.expect(func() { c.VexShift(PSRLDImm, YMM, r, first, 5) }, "VPSRLD", ymm(r), ymm(first), x86asm.Imm(5))
 		c.expect(func() { c.Legacy(PSHUFB, r, o) }, "PSHUFB", r.decoded(W32), o.decoded(W32))
@@ -102,8 +102,8 @@ func TestFeaturesAreTheKernels(t *testing.T) {
 	features := AskFeatures()
 	for flag, feature := range map[string]Features{
 		"sse4_1": HasRound, "popcnt": HasPopcnt, "sse4_2": HasCRC32, "aes": HasAES, "pclmulqdq": HasPCLMUL, "sha_ni": HasSHA,
-		"movbe": HasMOVBE, "abm": HasLZCNT, "bmi1": HasBMI1, "bmi2": HasBMI2, "adx": HasADX, "avx": HasAVX, "avx2": HasAVX2,
-		"fma": HasFMA, "erms": HasFastStrings,
+		"movbe": HasMOVBE, "abm": HasLZCNT, "bmi1": HasBMI1, "bmi2": HasBMI2, "avx": HasAVX, "avx2": HasAVX2,
+		"fma": HasFMA,
 	} {
 		if features.Has(feature) != slices.Contains(flags, flag) {
 			t.Errorf("%s: found: %v", flag, features.Has(feature))
