@@ -14,31 +14,31 @@ func indexAt(code []byte, bci int) classfile.Index {
 
 func isReturn(op classfile.Opcode) bool { return classfile.OpIreturn <= op && op <= classfile.OpReturn }
 
-// successors returns the offsets that can follow an instruction. Of a conditional branch, the target is first.
-func successors(code []byte, bci int) []int {
+// appendSuccessors appends the offsets that can follow an instruction. Of a conditional branch, the target is first.
+func appendSuccessors(to []int, code []byte, bci int) []int {
 	length := classfile.InstructionLength(code, bci)
 	far := func(at int) int { return bci + int(int32(binary.BigEndian.Uint32(code[at:]))) }
 	switch op := classfile.Opcode(code[bci]); {
 	case isReturn(op), op == classfile.OpAthrow, op == classfile.OpRet:
-		return nil
+		return to
 	case op == classfile.OpGoto:
-		return []int{bci + int(int16(indexAt(code, bci)))}
+		return append(to, bci+int(int16(indexAt(code, bci))))
 	case op == classfile.OpGotoW:
-		return []int{far(bci + 1)}
+		return append(to, far(bci+1))
 	case classfile.OpIfeq <= op && op <= classfile.OpJsr, op == classfile.OpIfnull, op == classfile.OpIfnonnull:
-		return []int{bci + int(int16(indexAt(code, bci))), bci + length}
+		return append(to, bci+int(int16(indexAt(code, bci))), bci+length)
 	case op == classfile.OpTableswitch, op == classfile.OpLookupswitch:
 		table, step := (bci+4)&^3, 4
 		if op == classfile.OpLookupswitch {
 			step = 8
 		}
-		targets := []int{far(table)}
+		to = append(to, far(table))
 		for at := table + 12; at < bci+length; at += step {
-			targets = append(targets, far(at))
+			to = append(to, far(at))
 		}
-		return targets
+		return to
 	}
-	return []int{bci + length}
+	return append(to, bci+length)
 }
 
 // slotsOf returns how many slots an instruction pops and pushes, if [evaluation.step] has no rule for it.

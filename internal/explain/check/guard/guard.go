@@ -164,7 +164,7 @@ func recovers(pool *classfile.Pool, code classfile.Code, start int) bool {
 				continue
 			}
 		}
-		work = append(work, successors(code.Bytes, bci)...)
+		work = appendSuccessors(work, code.Bytes, bci)
 	}
 	return false
 }
