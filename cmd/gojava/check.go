@@ -180,7 +180,7 @@ func (in *inspection) check() (*finding.Result, error) {
 // paceCollector sets how far Go's heap may grow before the next collection, now and after each one.
 // Less costs time and more costs memory, so the growth slows as the heap nears a budget.
 func paceCollector() {
-	const budget, leastPercent, mostPercent = 760 << 20, 30, 150
+	const budget, leastPercent, mostPercent = 760 << 20, 30, 500
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	room := int(100*budget/(live[0].Value.Uint64()+1)) - 100

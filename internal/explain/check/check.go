@@ -152,6 +152,7 @@ func (c *checker) inParallel(jobs int, job func(e examiner, i int)) error {
 		if err := c.renew(); err != nil {
 			return err
 		}
+		runtime.GC() // Little is alive now. Left to itself, the collector would mark each world when it is full.
 	}
 }
 
