@@ -178,6 +178,8 @@ type Loader struct {
 	Parent *Loader
 	URLs   []string // Where a URLClassLoader of the program's own, or one of Tomcat's, searches.
 	Order  Order
+
+	IgnoresClassPath bool // It does not follow the Class-Path of its JARs' manifests.
 }
 
 // An Order is when a loader asks its parent.

@@ -42,7 +42,7 @@ func describeLoader(l *class.Loader) *trace.Loader {
 	if known != nil && len(sets)+len(urls) <= len(known.URLs) {
 		return known
 	}
-	described := &trace.Loader{Name: l.String(), Order: orderOf(self)}
+	described := &trace.Loader{Name: l.String(), Order: orderOf(self), IgnoresClassPath: len(sets) > 0}
 	if parent := l.Parent(); parent != nil {
 		described.Parent = describeLoader(parent)
 	}

@@ -104,7 +104,7 @@ func TestTomcatsLoaderIsKnownByItsFields(t *testing.T) {
 		c.Fields[len(c.Fields)-1].Set(ref, inner.Value())
 	}
 	got := tracker.FaultOf(fault.NotFound(vm.Classes.LoaderOf(ref), "A", nil, nil)).Class.Loader
-	if got.Order != trace.ChildFirst || !slices.Equal(got.URLs, []string{"file:/web/my%20shop/WEB-INF/classes/"}) {
+	if got.Order != trace.ChildFirst || !got.IgnoresClassPath || !slices.Equal(got.URLs, []string{"file:/web/my%20shop/WEB-INF/classes/"}) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -157,6 +157,8 @@ type urlPath struct {
 	*Path
 	loader string
 	seen   map[string]bool
+
+	ignoresClassPath bool
 }
 
 func (u urlPath) add(place *Place) {
@@ -166,6 +168,9 @@ func (u urlPath) add(place *Place) {
 	u.seen[place.Real] = true
 	references := place.readManifest(u.JDK.Release)
 	u.Places = append(u.Places, place)
+	if u.ignoresClassPath {
+		return
+	}
 	for _, reference := range references {
 		// The JDK does not resolve links in these, so their own references start from where they are named.
 		named := u.open(reference.Path, u.loader)
@@ -194,7 +199,7 @@ func (p *Path) Through(l *trace.Loader) (path *Path, opaque []string) {
 	extended.parent = inherited
 	extended.indexed = nil
 	extended.Places = slices.Clip(extended.Places)
-	tier := urlPath{Path: &extended, loader: l.Name, seen: map[string]bool{}}
+	tier := urlPath{Path: &extended, loader: l.Name, seen: map[string]bool{}, ignoresClassPath: l.IgnoresClassPath}
 	known := len(l.URLs) > 0
 	for _, url := range l.URLs {
 		place := p.OpenLocation(url)

@@ -96,6 +96,16 @@ func TestThrough(t *testing.T) {
 	}
 }
 
+func TestOnlySomeLoadersFollowAManifest(t *testing.T) {
+	path := open(t, et.Layout(t, "app.jar", et.Jar(t, "app.jar"), et.Jar(t, "lib.jar", et.Manifest("Class-Path: named.jar")), et.Jar(t, "named.jar", et.Empty(t, "a/B"))))
+	for ignores, want := range map[bool]int{false: 1, true: 0} {
+		visible, _ := path.Through(&trace.Loader{Name: "Web#1", URLs: []string{"file:" + RealPath("lib.jar")}, IgnoresClassPath: ignores})
+		if got := visible.Count("a/B.class"); got != want {
+			t.Errorf("a loader that ignores Class-Path (%t) sees %d copies", ignores, got)
+		}
+	}
+}
+
 func TestIndexAsksFewPlaces(t *testing.T) {
 	shared, versioned := et.Empty(t, "a/Shared"), et.Empty(t, "a/New")
 	files := []et.File{shared.Under("out"), et.Jar(t, "multi.jar", et.Manifest("Multi-Release: true"), versioned.Under("META-INF/versions/9"))}

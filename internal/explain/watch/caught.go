@@ -27,7 +27,7 @@ func (w *Watch) explainCaught() {
 	var errors, byName, probes []*failure
 	for _, f := range w.failures.list {
 		switch {
-		case f.fate() >= logged, f.told, f.isJDKs():
+		case f.fate() >= logged, f.told, f.isJDKs(), w.failures.passedOnSeen(f):
 		case f.fate() == probe:
 			probes = append(probes, f)
 		case f.isByName() && f.rethrownAs == "":
@@ -49,6 +49,15 @@ func (w *Watch) explainCaught() {
 		w.block(w.stderr, "caught "+f.title(), explained)
 	}
 	w.fold(unseen[full:], probes)
+}
+
+// passedOnSeen reports whether a failure is that of an initialiser which only passed on an error that the user has seen.
+func (fs *failures) passedOnSeen(f *failure) bool {
+	if !f.is(trace.InitThrew) {
+		return false
+	}
+	root := fs.before(f)
+	return root != nil && (root.fate() >= logged || root.told || fs.passedOnSeen(root))
 }
 
 // isByName reports whether the failure is only that Class.forName or loadClass found nothing.

@@ -101,6 +101,25 @@ func TestExplainTellsEachFailureOnce(t *testing.T) {
 	}
 }
 
+func TestAnInitializerThatPassedOnASeenErrorIsNotToldAgain(t *testing.T) {
+	r := start(t, func() Options { return Options{Explain: All} })
+	app := &trace.Loader{Name: trace.AppLoader}
+	for _, missing := range []string{"Seen", "Hidden"} {
+		r.event(trace.Miss, missing, 0)
+		r.Event(&trace.Event{
+			Kind: trace.InitDone, Class: "Needs" + missing, Loader: app, Thread: "main", Err: throw.New(throw.NoClassDefFoundError, missing),
+			Fault: &trace.Fault{Problem: trace.InitThrew, Class: trace.Party{Name: "Needs" + missing, Loader: app}},
+		})
+	}
+	r.Uncaught(thrown(throw.New(throw.NoClassDefFoundError, "Seen")))
+	r.Halt(0)
+	got := r.stderr.String()
+	et.Contains(t, got, "Seen was not found", "The static initialiser of NeedsHidden")
+	if strings.Contains(got, "The static initialiser of NeedsSeen") {
+		t.Errorf("one error is told twice:\n%s", got)
+	}
+}
+
 func TestFailuresAreBounded(t *testing.T) {
 	r := start(t, func() Options { return Options{Explain: Uncaught} })
 	for i := range mostFailures + 1 {
