@@ -1,7 +1,17 @@
 // Package advice says why a class failed to load or link, and what to do about it.
 //
 // The VM's [trace.Fault] names the classes involved. The rest comes from the files: where else a
-// class is, and whether another copy would have done.
+// class is, and whether another copy would have done. Package survey finds that out, and this one words it.
+//
+// [Adviser.Explain] takes the VM's own errors, and [Adviser.Exception] those that only the program's
+// look-ups can explain. Each file has one family of failures:
+//
+//	an absent class      notfound deadentries deployments otherloaders releases jakarta maven
+//	an unusable class    files mismatch twins signatures agents deadlock
+//	modules              modules bootlayer
+//	services             services providers defaults drivers
+//	other exceptions     run resources casts reflection serialization libraries
+//	shared wording       loaders changes
 package advice
 
 import (
@@ -12,6 +22,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/explain/history"
 	"gojava/internal/explain/search"
+	"gojava/internal/explain/survey"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
@@ -63,16 +74,22 @@ type Adviser struct {
 	LibraryPath []string
 
 	// What has been read from the files. Each is nil until needed.
-	nearby     *search.Index       // The places near the path and not on it.
-	packed     *search.Index       // The places inside the applications on the path.
-	ignored    *search.Index       // The places that -jar overrides.
-	classes    map[string]*classes // By the real path of a place.
-	suffixes   map[*search.Path]*suffixIndex
-	listings   map[string]*listing // By folder.
-	views      map[*trace.Loader]view
-	releases   *history.History
-	entryNames map[string]bool // Of the places on the path.
+	surveyed *survey.Survey
+	packed   *search.Index                   // The places inside the applications on the path.
+	subtypes map[string]map[string][]subtype // By the real path of a place, and then by direct supertype.
+	views    map[*trace.Loader]view
+	releases *history.History
 }
+
+func (a *Adviser) files() *survey.Survey {
+	if a.surveyed == nil {
+		a.surveyed = survey.New(a.Path)
+	}
+	return a.surveyed
+}
+
+// ClassCount returns how many classes a place has, or -1 if it is too large to list.
+func (a *Adviser) ClassCount(place *search.Place) int { return a.files().ClassesOf(place).Count }
 
 // Explain returns the advice for a fault. Err is the error that it came with.
 func (a *Adviser) Explain(f *trace.Fault, err *throw.Exception) Advice {
@@ -164,12 +181,10 @@ func member(class, name, descriptor string) string {
 	}
 	list := "(" + strings.Join(parameters, ", ") + ")"
 	if name == classfile.InstanceInit {
-		return "constructor " + simpleName(class) + list
+		return "constructor " + survey.SimpleName(class) + list
 	}
 	return "method " + classfile.TypeName(classfile.ReturnType(descriptor)) + " " + name + list
 }
-
-func simpleName(class string) string { return class[strings.LastIndexByte(class, '.')+1:] }
 
 // Some joins the first few of a list, and counts the rest: "a, b and 5 more".
 func Some(items []string, most int) string {

@@ -205,7 +205,7 @@ func (a *Adviser) misnamed(advice *Advice, m *search.Module, f search.BootFault)
 }
 
 func (a *Adviser) moduleNearby(advice *Advice, name string) {
-	for _, place := range a.lookAround() {
+	for _, place := range a.files().LookAround() {
 		if search.ModuleName(place) == name {
 			advice.note("Outside the module path, %s is that module.", place.Name)
 			advice.suggest("add %s to the module path (-p).", place.Name)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gojava/internal/explain/search"
+	"gojava/internal/explain/survey"
 	"gojava/internal/jdk"
 	"gojava/internal/trace"
 )
@@ -30,7 +31,7 @@ func (a *Adviser) badCast(message string) (Advice, bool) {
 		a.wrongCopy(&advice, actual, wanted)
 	}
 	like := a.likeSupertype(actual, wanted.Name)
-	if simpleName(actual.Name) == simpleName(wanted.Name) {
+	if survey.SimpleName(actual.Name) == survey.SimpleName(wanted.Name) {
 		like = actual.Name
 	}
 	isRelocated := strings.HasSuffix(like, "."+wanted.Name) || strings.HasSuffix(wanted.Name, "."+like)

@@ -107,14 +107,14 @@ func (a *Adviser) replace(advice *Advice, path *search.Path, used, better *searc
 func (a *Adviser) standsIn(substitute, original *search.Place) bool {
 	x, hasX := substitute.Coordinates()
 	y, hasY := original.Coordinates()
-	classes, shared := a.classesOf(original), 0
-	for _, name := range classes.names {
+	classes, shared := a.files().ClassesOf(original), 0
+	for _, name := range classes.Names {
 		if substitute.Has(search.ClassFile(name)) {
 			shared++
 		}
 	}
 	if a.Breaks == nil {
-		return shared == len(classes.names)
+		return shared == len(classes.Names)
 	}
-	return hasX && hasY && sameArtifact(x, y) || 2*shared >= len(classes.names)
+	return hasX && hasY && sameArtifact(x, y) || 2*shared >= len(classes.Names)
 }

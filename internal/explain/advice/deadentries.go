@@ -58,21 +58,21 @@ func (a *Adviser) deadEntry(advice *Advice, place *search.Place, file string) {
 		advice.suggest("name each JAR in the Class-Path of %s.", place.Via.Name)
 	case strings.Contains(place.Name, ";"):
 		advice.suggest("write %s instead.", strings.ReplaceAll(place.Name, ";", ":"))
-	case name == "*.jar" && (file == "" || jarIn(search.RealPath(folder+"."), a.holding(file)) != nil):
+	case name == "*.jar" && (file == "" || jarIn(search.RealPath(folder+"."), a.files().Holding(file)) != nil):
 		advice.suggest("write %s* instead of %s.", folder, place.Name)
 	}
 	if place.Via != nil {
-		if a.isCutAtSpace(place) {
+		if a.files().IsCutAtSpace(place) {
 			advice.suggest("write each space in a name as %%20 in the manifest of %s, where spaces separate the entries.", place.Via.Name)
 		}
 		escaped := strings.ReplaceAll(place.Real, ":", "%3a")
-		for _, candidate := range a.holding(file) {
+		for _, candidate := range a.files().Holding(file) {
 			if strings.EqualFold(candidate.Real, escaped) {
 				advice.suggest("write each %% as %%25 in the manifest of %s, whose entries are URLs.", place.Via.Name)
 			}
 		}
 	}
-	if meant := a.likeliest(place); meant != "" && (file == "" || a.Path.Open(meant).Has(file)) {
+	if meant := a.files().Likeliest(place); meant != "" && (file == "" || a.Path.Open(meant).Has(file)) {
 		advice.suggest("write %s instead of %s.", meant, place.Name)
 	}
 }

@@ -87,7 +87,7 @@ func (a *Adviser) unchoose(advice *Advice, l *Lookup, service string, p search.P
 	switch {
 	case isXML:
 		advice.suggest("pass -D%s=%s to get the JDK's own, or use a newer %s.", propertyOf(service), standard, p.Place.Name)
-	case a.classesOf(p.Place).count == 0:
+	case a.files().ClassesOf(p.Place).Count == 0:
 		advice.suggest("if that is not meant, remove %s, which has no classes, from %s.", p.Place.Name, homeOf(visible, p.Place.Loader).library())
 	default:
 		advice.suggest("if that is not meant, put a %s%s that names the wanted provider before %s.", search.ServicesFolder, service, p.Place.Name)

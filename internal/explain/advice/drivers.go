@@ -62,7 +62,7 @@ func (a *Adviser) noDriver(message string, frames []trace.Frame) (Advice, bool) 
 		drivers := slices.DeleteFunc(a.unlisted(caller.Loader, service), func(c implementation) bool { return !fits(c.class) && !a.mentionsURL(c, vendor) })
 		a.suggestListing(&advice, service, drivers)
 	}
-	for _, place := range a.holding(search.ServicesFolder + service) {
+	for _, place := range a.files().Holding(search.ServicesFolder + service) {
 		if c, _ := a.Path.CopyIn(place, search.ServicesFolder+service); advice.Fix == "" && fits(string(c.Data)) {
 			advice.note("Outside the path, %s has such a driver.", place.Name)
 			advice.suggest("add %s to %s.", place.Name, a.pathName(visible, caller.Loader))

@@ -2,7 +2,6 @@ package advice
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -163,18 +162,12 @@ func flagsOf(file *classfile.File, f *trace.Fault) (classfile.Flags, bool) {
 	return 0, false
 }
 
-// parse reads a class file of any version, and returns nil for a damaged one.
-func parse(c search.Copy) *classfile.File {
-	file, _ := classfile.Parse(c.Data, classfile.Options{Release: math.MaxUint16, Preview: true})
-	return file
-}
-
 // used returns the file that a class was loaded from, or nil if that is not on the path.
 func (a *Adviser) used(p trace.Party) *classfile.File {
 	path, _ := a.through(p.Loader)
 	if place := path.PlaceOf(p.Source); place != nil {
 		if c, ok := path.CopyIn(place, search.ClassFile(p.Name)); ok {
-			return parse(c)
+			return c.Parse()
 		}
 	}
 	return nil
@@ -200,7 +193,7 @@ func (a *Adviser) findBetterCopy(advice *Advice, f *trace.Fault, merit string, f
 			winner = slices.IndexFunc(copies, func(c search.Copy) bool { return c.Place == place })
 		}
 		for n, c := range copies {
-			file := parse(c)
+			file := c.Parse()
 			if file == nil || winner < 0 {
 				continue
 			}
@@ -218,15 +211,15 @@ func (a *Adviser) findBetterCopy(advice *Advice, f *trace.Fault, merit string, f
 	}
 	if place := path.PlaceOf(f.Class.Source); place != nil {
 		for _, v := range place.OtherVersions(search.ClassFile(f.Class.Name)) {
-			if file := parse(v.Copy); file != nil && fits(file) {
+			if file := v.Copy.Parse(); file != nil && fits(file) {
 				a.passedOver(advice, v, "a copy that "+merit)
 				return
 			}
 		}
 	}
-	for _, place := range a.holding(search.ClassFile(f.Class.Name)) {
+	for _, place := range a.files().Holding(search.ClassFile(f.Class.Name)) {
 		c, _ := path.CopyIn(place, search.ClassFile(f.Class.Name))
-		if file := parse(c); file != nil && fits(file) && a.Source(f.Class) != "" && path.PlaceOf(place.Real) == nil {
+		if file := c.Parse(); file != nil && fits(file) && a.Source(f.Class) != "" && path.PlaceOf(place.Real) == nil {
 			advice.note("%s has a copy that %s, but is not on the class path.", place.Name, merit)
 			if used := path.PlaceOf(f.Class.Source); used != nil {
 				a.replace(advice, path, used, place)
@@ -313,11 +306,11 @@ func (a *Adviser) cycle(f *trace.Fault) string {
 	follow = func(class string) string {
 		copies := path.Copies(search.ClassFile(class))
 		winner := search.Winner(copies)
-		if winner < 0 || seen[class] || parse(copies[winner]) == nil {
+		if winner < 0 || seen[class] || copies[winner].Parse() == nil {
 			return ""
 		}
 		seen[class] = true
-		for _, super := range supertypes(parse(copies[winner])) {
+		for _, super := range supertypes(copies[winner].Parse()) {
 			rest := super
 			if super != f.Class.Name {
 				rest = follow(super)

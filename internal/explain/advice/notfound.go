@@ -98,8 +98,8 @@ func (a *Adviser) fileForMain(class string) (Advice, bool) {
 			advice.suggest("join the JARs with colons, or quote the wildcard so that the shell leaves it: -cp '%s'.", filepath.Join(filepath.Dir(word), "*"))
 		}
 		advice.suggest("run it with -jar %s.", word)
-	} else if c, _ := a.Path.CopyIn(a.Path.Open(filepath.Dir(word)), filepath.Base(word)); parse(c) != nil {
-		name := classfile.ToUTF8(parse(c).Name)
+	} else if c, _ := a.Path.CopyIn(a.Path.Open(filepath.Dir(word)), filepath.Base(word)); c.Parse() != nil {
+		name := classfile.ToUTF8(c.Parse().Name)
 		if root, ok := strings.CutSuffix(search.RealPath(word), "/"+name+".class"); ok {
 			advice.suggest("put %s on the class path, and name the class %s.", a.Path.Describe(root), classfile.BinaryName(name))
 		}
@@ -174,7 +174,7 @@ func isASCII(text string) bool {
 
 // elsewhere looks for a file in what -jar has overridden, and in the JARs and folders near the path.
 func (a *Adviser) elsewhere(advice *Advice, path *search.Path, file string, asked *trace.Loader) {
-	for _, place := range a.overridden(file) {
+	for _, place := range a.files().Overridden(file) {
 		if path.PlaceOf(place.Real) == nil {
 			advice.note("%s has it, but with -jar both -cp and CLASSPATH are ignored.", place.Name)
 			advice.suggest("name %s in the Class-Path of the JAR's manifest, or put both on -cp and name the main class.", place.Name)
@@ -184,7 +184,7 @@ func (a *Adviser) elsewhere(advice *Advice, path *search.Path, file string, aske
 	if len(a.Path.Ignored) > 0 && !a.Brief {
 		advice.note("With -jar, the class path %s is ignored.", strings.Join(a.Path.Ignored, ":"))
 	}
-	holders := a.holding(file)
+	holders := a.files().Holding(file)
 	if len(holders) == 0 {
 		return
 	}
@@ -225,7 +225,7 @@ func (a *Adviser) pathName(path *search.Path, l *trace.Loader) string {
 func (a *Adviser) otherVersion(advice *Advice, path *search.Path, f *trace.Fault) {
 	pkg := classfile.PackageOf(search.ClassFile(f.Class.Name))
 	for _, place := range path.Places {
-		if f.ByName || pkg == "" || place.InJDK || a.isApplications(place) || place == a.placeOf(f.User) || !a.classesOf(place).packages[pkg] {
+		if f.ByName || pkg == "" || place.InJDK || a.isApplications(place) || place == a.placeOf(f.User) || !a.files().ClassesOf(place).Packages[pkg] {
 			continue
 		}
 		advice.note("%s has its package, but not this class, so it may be another version than the one that is needed.", place.Name)
@@ -243,12 +243,16 @@ func (a *Adviser) misplaced(advice *Advice, path *search.Path, class string) (na
 			return nil
 		}
 	}
-	for _, file := range a.namesakes(path, class) {
-		place, declared := file.place, file.name
-		prefix, below := strings.CutSuffix(file.name, "/"+wanted)
+	find := a.files().Namesakes
+	if a.Brief {
+		find = a.files().Buried
+	}
+	for _, file := range find(path, class) {
+		place, declared := file.Place, file.Name
+		prefix, below := strings.CutSuffix(file.Name, "/"+wanted)
 		if below {
-			c, _ := path.CopyIn(place, file.name)
-			if parsed := parse(c); parsed != nil {
+			c, _ := path.CopyIn(place, file.Name)
+			if parsed := c.Parse(); parsed != nil {
 				declared = parsed.Name + ".class"
 			}
 		}
@@ -272,7 +276,7 @@ func (a *Adviser) misplaced(advice *Advice, path *search.Path, class string) (na
 func (a *Adviser) misspelled(advice *Advice, path *search.Path, class string) {
 	bare := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSpace(class), ".class"), ".java")
 	if found := path.Which(bare); len(found.Copies) > 0 {
-		if meant, ok := search.ClassOf(found.File); ok && meant != class && !a.isMisplaced(path.PlaceOf(found.Copies[0].Source), found.File) {
+		if meant, ok := search.ClassOf(found.File); ok && meant != class && !a.files().IsMisplaced(path.PlaceOf(found.Copies[0].Source), found.File) {
 			advice.note("There is a class %s in %s.", meant, found.Copies[0].Source)
 			advice.suggest("write the name as %s.", meant)
 			return
@@ -283,8 +287,18 @@ func (a *Adviser) misspelled(advice *Advice, path *search.Path, class string) {
 		advice.suggest("compile it with javac, and put the output on the class path.")
 		return
 	}
-	if name, place := a.nearName(path, class); place != nil {
+	if name, place := a.files().NearName(path, class); place != nil {
 		advice.note("A near name is %s, in %s.", name, place.Name)
 		advice.suggest("if that is the class meant, correct the name.")
 	}
+}
+
+// jarIn returns the first of some places that is a JAR in a folder, or nil.
+func jarIn(folder string, places []*search.Place) *search.Place {
+	for _, place := range places {
+		if !place.IsFolder() && search.RealPath(filepath.Dir(place.Name)) == folder {
+			return place
+		}
+	}
+	return nil
 }

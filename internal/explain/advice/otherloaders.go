@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gojava/internal/explain/search"
+	"gojava/internal/explain/survey"
 	"gojava/internal/trace"
 )
 
@@ -73,9 +74,9 @@ func (a *Adviser) inOtherLoader(advice *Advice, f *trace.Fault, file string) {
 		if strings.HasPrefix(f.Thread, "ForkJoinPool.commonPool") {
 			advice.note("The common pool, which runs parallel streams and CompletableFutures, does not take over the caller's context loader.")
 		}
-		advice.suggest("ask %s.class.getClassLoader() instead, or run the task on a thread that has that as its context loader.", simpleName(f.User.Name))
+		advice.suggest("ask %s.class.getClassLoader() instead, or run the task on a thread that has that as its context loader.", survey.SimpleName(f.User.Name))
 	case userSees && f.User.Name != "":
-		advice.suggest("ask %s.class.getClassLoader() instead.", simpleName(f.User.Name))
+		advice.suggest("ask %s.class.getClassLoader() instead.", survey.SimpleName(f.User.Name))
 	case other.Descends(asked) && a.Source(f.User) != "" && a.homeOf(other).root != "" && isMovable:
 		advice.suggest("move %s to %s, or else %s to %s.", a.Source(f.User), a.homeOf(other).library(), source, a.homeOf(asked).library())
 	case f.Context.Descends(other) && f.ByName:

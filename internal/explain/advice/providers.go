@@ -7,6 +7,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/explain/search"
+	"gojava/internal/explain/survey"
 	"gojava/internal/trace"
 )
 
@@ -26,8 +27,8 @@ func (a *Adviser) implementations(visible *search.Path, service string) (found [
 	var scanned []*search.Place
 	budget := mostScanned
 	for _, place := range slices.Backward(visible.Places) { // An application's own come after its container's.
-		if !place.InJDK && len(a.classesOf(place).names) <= budget {
-			budget -= len(a.classesOf(place).names)
+		if !place.InJDK && len(a.files().ClassesOf(place).Names) <= budget {
+			budget -= len(a.files().ClassesOf(place).Names)
 			scanned = slices.Insert(scanned, 0, place)
 		}
 	}
@@ -56,20 +57,23 @@ type subtype struct {
 }
 
 func (a *Adviser) subtypesIn(place *search.Place) map[string][]subtype {
-	all := a.classesOf(place)
-	if all.subtypes != nil {
-		return all.subtypes
+	if known := a.subtypes[place.Real]; known != nil {
+		return known
 	}
-	all.subtypes = map[string][]subtype{}
-	for _, name := range all.names {
+	subtypes := map[string][]subtype{}
+	for _, name := range a.files().ClassesOf(place).Names {
 		c, _ := a.Path.CopyIn(place, search.ClassFile(name))
-		if file := parse(c); file != nil && classfile.BinaryName(classfile.ToUTF8(file.Name)) == name {
+		if file := c.Parse(); file != nil && classfile.BinaryName(classfile.ToUTF8(file.Name)) == name {
 			for _, super := range supertypes(file) {
-				all.subtypes[super] = append(all.subtypes[super], subtype{name, InstantiationFlaw(file) == ""})
+				subtypes[super] = append(subtypes[super], subtype{name, InstantiationFlaw(file) == ""})
 			}
 		}
 	}
-	return all.subtypes
+	if a.subtypes == nil {
+		a.subtypes = map[string]map[string][]subtype{}
+	}
+	a.subtypes[place.Real] = subtypes
+	return subtypes
 }
 
 // unlisted returns the implementations that look like forgotten providers. One that the program has loaded
@@ -96,9 +100,9 @@ func (a *Adviser) isMerged(place *search.Place) bool {
 func (a *Adviser) unlistedProvider(l *Lookup, service string, in incident) (Advice, bool) {
 	_, isXML := jdkDefault(service)
 	providers := a.providers(l.Loader, service)
-	isNear := in.passed(l.Cause.Class) || in.mentions(simpleName(service)) || a.threwIn(in, l.Callers)
+	isNear := in.passed(l.Cause.Class) || in.mentions(survey.SimpleName(service)) || a.threwIn(in, l.Callers)
 	// Code that reads only the first file has a default. Without an exception, only an empty result is suspect.
-	if isXML || !l.Cause.Reason.WantsEveryCopy() && !in.mentions(simpleName(service)) || !isNear && (in.chain != nil || len(providers) > 0 || a.isInJDK(l.Asker)) {
+	if isXML || !l.Cause.Reason.WantsEveryCopy() && !in.mentions(survey.SimpleName(service)) || !isNear && (in.chain != nil || len(providers) > 0 || a.isInJDK(l.Asker)) {
 		return Advice{}, false
 	}
 	var names []string
@@ -120,7 +124,7 @@ func (a *Adviser) unlistedProvider(l *Lookup, service string, in incident) (Advi
 			return isOwn && !isNear || (isOwn || !isNear) && !a.isMerged(c.place)
 		}))
 	}
-	if holders := a.holding(l.Resource); advice.Fix == "" && len(names) == 0 && len(holders) > 0 && in.passed(l.Cause.Class) {
+	if holders := a.files().Holding(l.Resource); advice.Fix == "" && len(names) == 0 && len(holders) > 0 && in.passed(l.Cause.Class) {
 		visible, _ := a.through(l.Loader)
 		advice.note("Outside the path, %s has a provider.", holders[0].Name)
 		advice.suggest("add %s to %s.", holders[0].Name, a.pathName(visible, l.Loader))
@@ -171,17 +175,17 @@ func (a *Adviser) misnamedServiceFile(advice *Advice, l *trace.Loader, service s
 		if place.InJDK {
 			continue
 		}
-		for _, file := range a.classesOf(place).metadata {
+		for _, file := range a.files().ClassesOf(place).Metadata {
 			name := strings.TrimSuffix(file[strings.LastIndexByte(file, '/')+1:], ".txt")
 			_, isServiceFile := serviceOf(file)
 			switch {
 			case name == twinOf(service) && isServiceFile:
 				advice.note("%s has %s. Jakarta EE 9 renamed javax.* to jakarta.*, and neither stands in for the other.", place.Name, file)
 				advice.suggest("use a version of %s for %s.", place.Name, namespace(service))
-			case name == service, name == strings.ReplaceAll(service, "$", "."), name == simpleName(service):
+			case name == service, name == strings.ReplaceAll(service, "$", "."), name == survey.SimpleName(service):
 				advice.note("%s has %s, where nothing looks.", place.Name, file)
 				advice.suggest("rename it to %s%s.", search.ServicesFolder, service)
-			case isServiceFile && simpleName(name) == simpleName(service) && visible.Count(search.ClassFile(name)) == 0:
+			case isServiceFile && survey.SimpleName(name) == survey.SimpleName(service) && visible.Count(search.ClassFile(name)) == 0:
 				relocated := RelocatedService(place, file, service)
 				advice.note("%s", relocated.Reason)
 				advice.suggest("%s", relocated.Fix)

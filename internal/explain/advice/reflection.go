@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gojava/internal/classfile"
+	"gojava/internal/explain/survey"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
@@ -19,7 +20,7 @@ func (a *Adviser) reflectedMember(e *throw.Exception) (Advice, bool) {
 	case e.Class == "java/lang/NoSuchMethodException":
 		return a.hiddenMethod(e.Message)
 	case e.Class == throw.IllegalArgumentException && isConstant:
-		class, name := classfile.PackageOfBinary(constant), simpleName(constant)
+		class, name := classfile.PackageOfBinary(constant), survey.SimpleName(constant)
 		return a.hiddenCopy(class, "has no constant "+name, "has the constant", func(file *classfile.File) bool { return len(declarations(file, name)) > 0 })
 	}
 	return Advice{}, false
@@ -34,7 +35,7 @@ func (a *Adviser) hiddenMethod(message string) (Advice, bool) {
 			return classfile.TypeName(parameter) == name || classfile.BinaryName(parameter) == name
 		})
 	}
-	name := simpleName(method)
+	name := survey.SimpleName(method)
 	return a.hiddenCopy(classfile.PackageOfBinary(method), fmt.Sprintf("has no method %s(%s)", name, list), "has the method", func(file *classfile.File) bool {
 		return slices.ContainsFunc(declarations(file, name), isWanted)
 	})
@@ -68,6 +69,6 @@ func (a *Adviser) invisibleToProxy(e *throw.Exception) (Advice, bool) {
 	}
 	return Advice{
 		Reason: fmt.Sprintf("A proxy needs %s (%s), and the loader that was given for it sees no such class, or another one.", name, a.origin(c)),
-		Fix:    fmt.Sprintf("pass Proxy.newProxyInstance a loader that sees all its types, such as %s.class.getClassLoader().", strings.ReplaceAll(simpleName(name), "$", ".")),
+		Fix:    fmt.Sprintf("pass Proxy.newProxyInstance a loader that sees all its types, such as %s.class.getClassLoader().", strings.ReplaceAll(survey.SimpleName(name), "$", ".")),
 	}, true
 }

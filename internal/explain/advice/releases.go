@@ -115,7 +115,7 @@ func (a *Adviser) portOrGoBack(user trace.Party, first, last jdk.Release) string
 	others := 0 // The newest version of their class files.
 	for _, place := range visible.Places {
 		if !place.InJDK && place != a.placeOf(user) {
-			others = max(others, a.classVersion(place))
+			others = max(others, a.files().ClassVersion(place))
 		}
 	}
 	if others > last.ClassVersion() {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gojava/internal/explain/search"
+	"gojava/internal/explain/survey"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
@@ -131,7 +132,7 @@ func (a *Adviser) resourceElsewhere(advice *Advice, visible *search.Path, l *Loo
 		files := 0
 		for file := range place.Files() {
 			files++
-			if files > mostFiles {
+			if files > survey.MostFiles {
 				break
 			}
 			if !strings.EqualFold(path.Base(file), path.Base(name)) {
@@ -156,7 +157,7 @@ func (a *Adviser) resourceElsewhere(advice *Advice, visible *search.Path, l *Loo
 			return
 		}
 	}
-	if holders := a.holding(name); len(holders) > 0 {
+	if holders := a.files().Holding(name); len(holders) > 0 {
 		advice.note("Outside the path, it is in %s.", holders[0].Name)
 		advice.suggest("add %s to %s.", holders[0].Name, a.pathName(visible, l.Loader))
 	}

@@ -66,7 +66,7 @@ func (a *Adviser) otherSerialForm(complaint, merit string, atFault func(used *cl
 			continue
 		}
 		isBetter := func(other search.Copy) bool {
-			file := parse(other)
+			file := other.Parse()
 			return file != nil && fits(used, file)
 		}
 		advice := Advice{Reason: fmt.Sprintf("%s %s.", a.from(c), complaint)}
@@ -79,7 +79,7 @@ func (a *Adviser) otherSerialForm(complaint, merit string, atFault func(used *cl
 			a.hidden(&advice, visible, c.Name, merit, copies[winner], copies[better])
 			return advice, true
 		}
-		for _, place := range a.holding(file) {
+		for _, place := range a.files().Holding(file) {
 			if other, _ := a.Path.CopyIn(place, file); isBetter(other) {
 				advice.note("Outside the path, %s has a copy that %s.", place.Name, merit)
 				a.replace(&advice, visible, a.placeOf(c), place)

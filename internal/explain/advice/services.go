@@ -8,6 +8,7 @@ import (
 
 	"gojava/internal/classfile"
 	"gojava/internal/explain/search"
+	"gojava/internal/explain/survey"
 	"gojava/internal/throw"
 	"gojava/internal/trace"
 )
@@ -189,7 +190,7 @@ func (a *Adviser) Relocated(place *search.Place, class string) string {
 		}
 	}
 	var whole, namesakes []string
-	for _, file := range a.classesOf(place).bySimpleName[simpleName(class)] {
+	for _, file := range a.files().ClassesOf(place).BySimpleName[survey.SimpleName(class)] {
 		if name, ok := search.ClassOf(file); ok && name != class {
 			namesakes = append(namesakes, name)
 			if strings.HasSuffix(name, "."+class) {
@@ -233,7 +234,7 @@ func (a *Adviser) foreignProvider(advice *Advice, l *Lookup, service string, pro
 		}
 		advice.note("The provider is %s, and the look-up went to %s.", a.origin(provider), a.identify(l.Loader))
 		if l.Asker.Loader != nil && l.Asker.Loader.Name != l.Loader.Name && !l.Loader.Descends(l.Asker.Loader) {
-			advice.suggest("pass ServiceLoader.load the loader of %s, instead of the context loader.", simpleName(service))
+			advice.suggest("pass ServiceLoader.load the loader of %s, instead of the context loader.", survey.SimpleName(service))
 		}
 		advice.suggest("keep %s in only one of these places, the one that the provider's loader sees.", service)
 	case like != "" && like != service:
@@ -250,11 +251,11 @@ func (a *Adviser) likeSupertype(p trace.Party, wanted string) string {
 	}
 	queue := supertypes(file)
 	for i := 0; i < len(queue); i++ {
-		if simpleName(queue[i]) == simpleName(wanted) {
+		if survey.SimpleName(queue[i]) == survey.SimpleName(wanted) {
 			return queue[i]
 		}
-		if copies := visible.Copies(search.ClassFile(queue[i])); len(copies) > 0 && parse(copies[0]) != nil {
-			queue = append(queue, slices.DeleteFunc(supertypes(parse(copies[0])), func(super string) bool { return slices.Contains(queue, super) })...)
+		if copies := visible.Copies(search.ClassFile(queue[i])); len(copies) > 0 && copies[0].Parse() != nil {
+			queue = append(queue, slices.DeleteFunc(supertypes(copies[0].Parse()), func(super string) bool { return slices.Contains(queue, super) })...)
 		}
 	}
 	return ""
@@ -268,5 +269,5 @@ func unrelated(advice *Advice, class, supertype, wanted string) {
 		return
 	}
 	advice.note("%s is a subtype of %s, which only has the same simple name, as happens when one side is relocated by shading.", class, supertype)
-	advice.suggest("build both against the same %s. In a shaded JAR, use %s.", simpleName(wanted), mergeServices)
+	advice.suggest("build both against the same %s. In a shaded JAR, use %s.", survey.SimpleName(wanted), mergeServices)
 }

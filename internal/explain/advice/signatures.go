@@ -65,7 +65,7 @@ func (a *Adviser) MixedSigners(visible *search.Path, pkg, class string) (Advice,
 	advice := Advice{Reason: fmt.Sprintf("All classes of the package %s must have the same signers, but it is split:", pkg)}
 	var places []*search.Place
 	for _, place := range visible.Places {
-		if place.InJDK || !a.classesOf(place).packages[strings.ReplaceAll(pkg, ".", "/")] {
+		if place.InJDK || !a.files().ClassesOf(place).Packages[strings.ReplaceAll(pkg, ".", "/")] {
 			continue
 		}
 		places = append(places, place)

@@ -53,7 +53,7 @@ func (a *Adviser) dropOwnCopy(advice *Advice, own, inherited trace.Party) {
 func (a *Adviser) Sealing(pkg string, l *trace.Loader) (Advice, bool) {
 	internal := strings.ReplaceAll(pkg, ".", "/")
 	path, _ := a.through(l)
-	places := slices.DeleteFunc(slices.Clone(path.Places), func(p *search.Place) bool { return p.InJDK || !a.classesOf(p).packages[internal] })
+	places := slices.DeleteFunc(slices.Clone(path.Places), func(p *search.Place) bool { return p.InJDK || !a.files().ClassesOf(p).Packages[internal] })
 	i := slices.IndexFunc(places, func(p *search.Place) bool { return p.Seals(internal) })
 	if i < 0 || len(places) < 2 {
 		return Advice{}, false

@@ -7,9 +7,9 @@ import (
 
 	"gojava/internal/class"
 	"gojava/internal/classfile"
-	"gojava/internal/explain/advice"
 	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/check/guard"
+	"gojava/internal/explain/survey"
 	"gojava/internal/trace"
 )
 
@@ -52,16 +52,16 @@ func (c *checker) doubtProbed(all []*record, own map[string]bool) {
 	}
 	present := map[string]bool{} // The libraries.
 	for _, name := range c.Names {
-		present[advice.LibraryOf(classfile.BinaryName(name))] = true
+		present[survey.LibraryOf(classfile.BinaryName(name))] = true
 	}
 	isOwn := func(site trace.Site) bool { return own[c.SourceOf(slashed(site.Class))] }
 	for _, f := range all {
 		if f.Doubt != finding.Certain || f.Kind != finding.MissingClass || own[f.Source] || len(f.Chains) == 0 {
 			continue
 		}
-		library := advice.LibraryOf(f.Subject)
+		library := survey.LibraryOf(f.Subject)
 		probed := slices.ContainsFunc(c.probes.bySource[f.Source], func(name string) bool {
-			return classfile.PackageOfBinary(name) == classfile.PackageOfBinary(f.Subject) || !present[library] && advice.LibraryOf(name) == library
+			return classfile.PackageOfBinary(name) == classfile.PackageOfBinary(f.Subject) || !present[library] && survey.LibraryOf(name) == library
 		})
 		for _, chain := range f.Chains {
 			probed = probed && len(chain) >= 2 && !slices.ContainsFunc(chain[len(chain)-2:], isOwn)

@@ -13,6 +13,7 @@ import (
 	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/check/world"
 	"gojava/internal/explain/search"
+	"gojava/internal/explain/survey"
 )
 
 // A Trial tries a change of a path before a fix proposes it. It is for one goroutine at a time.
@@ -143,7 +144,7 @@ func (t *Trial) lostWith(removed *search.Place, after *world.Catalog, affected [
 	var lost []string
 	for _, name := range world.ClassesIn(removed) {
 		if after.SourceOf(name) != "" {
-			kept[advice.LibraryOf(classfile.BinaryName(name))] = true
+			kept[survey.LibraryOf(classfile.BinaryName(name))] = true
 		}
 	}
 	for _, name := range affected {
@@ -152,7 +153,7 @@ func (t *Trial) lostWith(removed *search.Place, after *world.Catalog, affected [
 		}
 	}
 	for _, name := range lost {
-		if t.entered != nil && name == t.entered.Main || name == after.Path.Main || !kept[advice.LibraryOf(name)] {
+		if t.entered != nil && name == t.entered.Main || name == after.Path.Main || !kept[survey.LibraryOf(name)] {
 			return fmt.Sprintf("only %s has %s", removed.Name, name)
 		}
 	}

@@ -5,11 +5,13 @@
 package search
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"gojava/internal/classfile"
 	"gojava/internal/classpath"
 	"gojava/internal/config"
 	"gojava/internal/jdk"
@@ -249,6 +251,12 @@ type Copy struct {
 	HiddenBy string
 	// Unresolved is the module that has the copy, if that is not in the boot layer. See [Path.LeftOut].
 	Unresolved *Module
+}
+
+// Parse reads a class file of any version, and returns nil for a damaged one.
+func (c Copy) Parse() *classfile.File {
+	file, _ := classfile.Parse(c.Data, classfile.Options{Release: math.MaxUint16, Preview: true})
+	return file
 }
 
 // Copies returns every copy of a file such as "a/B.class", in search order.

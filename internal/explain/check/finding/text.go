@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gojava/internal/explain/advice"
+	"gojava/internal/explain/survey"
 	"gojava/internal/trace"
 )
 
@@ -74,7 +75,7 @@ func (p printer) fold(warnings []*Finding) {
 		}
 		causes := distinct(group, func(f *Finding) string {
 			if f.Kind == MissingClass {
-				return "no " + advice.LibraryOf(f.Subject)
+				return "no " + survey.LibraryOf(f.Subject)
 			}
 			return f.Kind.words()
 		})
@@ -121,7 +122,7 @@ func byCause(list []*Finding) (causes [][]*Finding) {
 	for _, f := range list {
 		key := cause{f.Kind, f.Doubt, f.Subject, f.Member, f.Fix}
 		if f.Kind == MissingClass {
-			key.subject = advice.LibraryOf(f.Subject)
+			key.subject = survey.LibraryOf(f.Subject)
 		}
 		if i, known := positions[key]; known && (f.Kind == MissingClass || f.Kind == MissingMethod || f.Kind == MissingField) {
 			causes[i] = append(causes[i], f)
@@ -207,7 +208,7 @@ func (p printer) findings(alike []*Finding) {
 // inSeries reports whether two findings with the same advice are likely to come of one mistake.
 func inSeries(a, b *Finding) bool {
 	if a.Kind == MissingClass {
-		return advice.LibraryOf(a.Subject) == advice.LibraryOf(b.Subject)
+		return survey.LibraryOf(a.Subject) == survey.LibraryOf(b.Subject)
 	}
 	circular := a.Fault != nil && a.Fault.Problem == trace.Circular
 	return circular || slices.Contains([]Kind{DeadEntry, Duplicate, Misplaced, TooNew, Unimplemented}, a.Kind) || a.Subject == b.Subject && a.Member == b.Member
@@ -234,7 +235,7 @@ func (p printer) series(series []*Finding) {
 	}
 	likeness := "like these"
 	if first.Kind == MissingClass {
-		likeness = "of " + advice.LibraryOf(first.Subject)
+		likeness = "of " + survey.LibraryOf(first.Subject)
 	}
 	if sources := distinct(rest, func(f *Finding) string { return f.Source }); len(sources) > 1 || sources[0] != p.heading {
 		likeness += " for " + advice.Some(sources, mostAlike)

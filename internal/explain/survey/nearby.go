@@ -1,4 +1,4 @@
-package advice
+package survey
 
 import (
 	"cmp"
@@ -17,41 +17,41 @@ const (
 	mostJars    = 2000 // Opened there.
 )
 
-// holding returns the places near the path, and not on it, that have a file, the likeliest first.
-func (a *Adviser) holding(file string) (places []*search.Place) {
+// Holding returns the places near the path, and not on it, that have a file, the likeliest first.
+func (s *Survey) Holding(file string) (places []*search.Place) {
 	if file == "" {
 		return nil
 	}
-	if a.nearby == nil {
-		a.nearby = search.NewIndex(a.lookAround())
+	if s.nearby == nil {
+		s.nearby = search.NewIndex(s.LookAround())
 	}
-	for _, place := range a.nearby.Candidates(file) {
-		if place.Has(file) && !a.isMisplaced(place, file) {
+	for _, place := range s.nearby.Candidates(file) {
+		if place.Has(file) && !s.IsMisplaced(place, file) {
 			places = append(places, place)
 		}
 	}
 	if class, ok := search.ClassOf(file); ok && len(places) > 1 {
 		library := LibraryOf(class)
-		slices.SortStableFunc(places, func(x, y *search.Place) int { return cmp.Compare(a.devotion(y, library), a.devotion(x, library)) })
+		slices.SortStableFunc(places, func(x, y *search.Place) int { return cmp.Compare(s.devotion(y, library), s.devotion(x, library)) })
 	}
 	return places
 }
 
 // devotion returns the share of a JAR's classes that belong to a library, which is small for a tool that bundles it.
 // From a half on, and for a folder, all count the same, so that the nearest wins.
-func (a *Adviser) devotion(place *search.Place, library string) float64 {
+func (s *Survey) devotion(place *search.Place, library string) float64 {
 	const enough = 0.5
 	if place.IsFolder() {
 		return enough
 	}
-	all := a.classesOf(place)
+	all := s.ClassesOf(place)
 	if all.byLibrary == nil {
 		all.byLibrary = map[string]int{}
-		for _, name := range all.names {
+		for _, name := range all.Names {
 			all.byLibrary[LibraryOf(name)]++
 		}
 	}
-	return min(enough, float64(all.byLibrary[library])/float64(max(len(all.names), 1)))
+	return min(enough, float64(all.byLibrary[library])/float64(max(len(all.Names), 1)))
 }
 
 // LibraryOf returns the part of a class's package that usually names its library, as org.apache.tools
@@ -65,28 +65,18 @@ func LibraryOf(class string) string {
 	return strings.Join(parts[:min(keep, len(parts))], ".")
 }
 
-// jarIn returns the first of some places that is a JAR in a folder, or nil.
-func jarIn(folder string, places []*search.Place) *search.Place {
-	for _, place := range places {
-		if !place.IsFolder() && search.RealPath(filepath.Dir(place.Name)) == folder {
-			return place
-		}
-	}
-	return nil
-}
-
-// overridden returns the places that have a file and that -jar has taken off the path.
-func (a *Adviser) overridden(file string) (places []*search.Place) {
-	if a.ignored == nil {
+// Overridden returns the places that have a file and that -jar has taken off the path.
+func (s *Survey) Overridden(file string) (places []*search.Place) {
+	if s.ignored == nil {
 		var all []*search.Place
-		for _, name := range a.Path.Ignored {
-			place := a.Path.Open(name)
+		for _, name := range s.path.Ignored {
+			place := s.path.Open(name)
 			place.Name = name
 			all = append(all, place)
 		}
-		a.ignored = search.NewIndex(all)
+		s.ignored = search.NewIndex(all)
 	}
-	for _, place := range a.ignored.Candidates(file) {
+	for _, place := range s.ignored.Candidates(file) {
 		if place.Has(file) {
 			places = append(places, place)
 		}
@@ -94,26 +84,26 @@ func (a *Adviser) overridden(file string) (places []*search.Place) {
 	return places
 }
 
-// isMisplaced reports whether a class file holds another class than its name says.
-func (a *Adviser) isMisplaced(place *search.Place, file string) bool {
+// IsMisplaced reports whether a class file holds another class than its name says.
+func (s *Survey) IsMisplaced(place *search.Place, file string) bool {
 	if place == nil {
 		return false
 	}
-	c, _ := a.Path.CopyIn(place, file)
-	parsed := parse(c)
+	c, _ := s.path.CopyIn(place, file)
+	parsed := c.Parse()
 	return parsed != nil && classfile.ToUTF8(parsed.Name)+".class" != file
 }
 
-// lookAround opens the JARs and folders that are beside or just below the path's entries and the
+// LookAround opens the JARs and folders that are beside or just below the path's entries and the
 // current folder, nearest first.
-func (a *Adviser) lookAround() []*search.Place {
+func (s *Survey) LookAround() []*search.Place {
 	type folder struct {
 		path  string
 		depth int // How much further down to go.
 	}
 	var queue []folder
 	onPath := map[string]bool{}
-	for _, place := range a.Path.Places {
+	for _, place := range s.path.Places {
 		if place.Dead == "" {
 			onPath[place.Real] = true
 		}
@@ -123,14 +113,14 @@ func (a *Adviser) lookAround() []*search.Place {
 	}
 	here, _ := filepath.Abs(".")
 	queue = append(queue, folder{here, 2})
-	if !a.Path.JDK.Modular() {
-		queue = append(queue, folder{filepath.Join(a.Path.JDK.JavaHome, "../lib"), 0}) // For tools.jar.
+	if !s.path.JDK.Modular() {
+		queue = append(queue, folder{filepath.Join(s.path.JDK.JavaHome, "../lib"), 0}) // For tools.jar.
 	}
 	var places []*search.Place
 	visited := map[string]int{} // The depth that each folder was searched to.
 	folders := 0
 	add := func(path string) {
-		if place := a.Path.Open(path); place.Dead == "" && !onPath[place.Real] {
+		if place := s.path.Open(path); place.Dead == "" && !onPath[place.Real] {
 			onPath[place.Real] = true
 			places = append(places, place)
 		}

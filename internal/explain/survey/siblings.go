@@ -1,4 +1,4 @@
-package advice
+package survey
 
 import (
 	"os"
@@ -20,19 +20,19 @@ type listing struct {
 	spellings spelling.Dictionary
 	versions  map[string]string // The last file for each result of [withoutVersion].
 
-	meant map[string]string // The results of [Adviser.likeliest], by name.
+	meant map[string]string // The results of [Survey.Likeliest], by name.
 }
 
 // listingOf lists a folder that is given as a prefix: empty, or ending in a slash.
-func (a *Adviser) listingOf(folder string) *listing {
-	if a.listings == nil {
-		a.listings = map[string]*listing{}
-		a.entryNames = map[string]bool{}
-		for _, place := range a.Path.Places {
-			a.entryNames[place.Name] = true
+func (s *Survey) listingOf(folder string) *listing {
+	if s.listings == nil {
+		s.listings = map[string]*listing{}
+		s.entryNames = map[string]bool{}
+		for _, place := range s.path.Places {
+			s.entryNames[place.Name] = true
 		}
 	}
-	if known := a.listings[folder]; known != nil {
+	if known := s.listings[folder]; known != nil {
 		return known
 	}
 	l := &listing{versions: map[string]string{}, meant: map[string]string{}}
@@ -41,13 +41,13 @@ func (a *Adviser) listingOf(folder string) *listing {
 	for _, file := range files {
 		name := file.Name()
 		l.names = append(l.names, name)
-		if !a.entryNames[folder+name] {
+		if !s.entryNames[folder+name] {
 			unused = append(unused, name)
 			l.versions[withoutVersion(name)] = name
 		}
 	}
 	l.spellings = spelling.New(unused)
-	a.listings[folder] = l
+	s.listings[folder] = l
 	return l
 }
 
@@ -65,10 +65,10 @@ func withoutVersion(name string) string {
 // near names that search costs a hundred times what one edit does, and so many entries are no slips of typing.
 const mostCloseLooks = 100
 
-// likeliest returns the file that a missing entry is a misspelling or another version of, or "".
-func (a *Adviser) likeliest(place *search.Place) string {
+// Likeliest returns the file that a missing entry is a misspelling or another version of, or "".
+func (s *Survey) Likeliest(place *search.Place) string {
 	folder, name := filepath.Split(place.Name)
-	l := a.listingOf(folder)
+	l := s.listingOf(folder)
 	meant, known := l.meant[name]
 	if _, exists := slices.BinarySearch(l.names, name); !known && !exists {
 		edits := spelling.AllowedEdits(name)
@@ -87,10 +87,10 @@ func (a *Adviser) likeliest(place *search.Place) string {
 	return folder + meant
 }
 
-// isCutAtSpace reports whether a file's name begins with that of a missing entry and a space.
-func (a *Adviser) isCutAtSpace(place *search.Place) bool {
+// IsCutAtSpace reports whether a file's name begins with that of a missing entry and a space.
+func (s *Survey) IsCutAtSpace(place *search.Place) bool {
 	folder, name := filepath.Split(place.Real)
-	names := a.listingOf(folder).names
+	names := s.listingOf(folder).names
 	i, _ := slices.BinarySearch(names, name+" ")
 	return i < len(names) && strings.HasPrefix(names[i], name+" ")
 }
