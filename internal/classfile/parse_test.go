@@ -143,6 +143,29 @@ func TestFormatChecks(t *testing.T) {
 		return func(c class) { c.Method(flags, name, descriptor).Code(0, 300).Op(OpReturn) }
 	}
 	code := func(c class) *writer.Code { return c.Method(Static, "m", "(I)V").Code(0, 1).Op(OpReturn) }
+	// locals gives a method tables of local variables, each of which is a slot and a descriptor.
+	locals := func(plain, generic string) func(class) {
+		table := func(c class, name, variables string) writer.Attribute {
+			values := []Index{Index(len(strings.Fields(variables)))}
+			for _, v := range strings.Fields(variables) {
+				values = append(values, 0, 1, c.Pool.Utf8("x"), c.Pool.Utf8(v[1:]), Index(v[0]-'0'))
+			}
+			return attribute(name, values...)
+		}
+		return func(c class) {
+			c.Method(Static, "m", "()V").Code(0, 2).Op(OpReturn).Attributes = []writer.Attribute{
+				table(c, "LocalVariableTable", plain), table(c, "LocalVariableTypeTable", generic),
+			}
+		}
+	}
+	manyFields := func(last string) func(class) {
+		return func(c class) {
+			for i := range 300 {
+				c.Field(0, "x"+strconv.Itoa(i), "I")
+			}
+			c.Field(0, last, "I")
+		}
+	}
 	for _, tt := range []struct {
 		rule   string
 		change func(class)
@@ -177,6 +200,8 @@ func TestFormatChecks(t *testing.T) {
 		{"one visibility", method(Public|Private, "m", "()V"), "illegal modifiers: 0x3"},
 		{"an interface is listed once", func(c class) { c.Interfaces = []string{"A", "B", "A"} }, `Duplicate interface name "A"`},
 		{"so is a field", func(c class) { c.Field(0, "x", "I"); c.Field(Static, "x", "I") }, "Duplicate field"},
+		{"also among many", manyFields("x77"), `Duplicate field name "x77"`},
+		{"which may all differ", manyFields("y"), ""},
 		{"but the type counts", func(c class) { c.Field(0, "x", "I"); c.Field(0, "x", "J") }, ""},
 		{"a value suits its field", func(c class) { c.Field(Static, "x", "J", attribute("ConstantValue", c.Pool.Integer(1))) }, "Inconsistent constant value"},
 		{"a method has code", func(c class) { c.Method(0, "m", "()V") }, "Absent Code"},
@@ -185,6 +210,12 @@ func TestFormatChecks(t *testing.T) {
 		{"parameters fit the locals", func(c class) { code(c).MaxLocals = 0 }, "Arguments can't fit"},
 		{"a handler's range is not empty", func(c class) { code(c).Mark("a").Catch("a", "a", "a", "") }, "Illegal exception table range"},
 		{"lines are within the code", func(c class) { code(c).Attributes = []writer.Attribute{attribute("LineNumberTable", 1, 1, 1)} }, "Invalid pc"},
+		{"variables come in any order", locals("1I 0J", "0TT;"), ""},
+		{"both slots of a long are within the locals", locals("0J 1J", ""), "Invalid index 1 in LocalVariableTable"},
+		{"a variable is listed once", locals("1I 0I 1F", ""), "Duplicated LocalVariableTable"},
+		{"so is a generic one", locals("0I", "0TT; 0TU;"), "Duplicated LocalVariableTypeTable"},
+		{"which is listed plainly too", locals("0I", "1TT;"), "does not match any LVT entry"},
+		{"a generic signature is no descriptor", locals("0TT;", ""), "illegal signature"},
 		{"one source file", func(c class) {
 			c.Attributes = slices.Repeat([]writer.Attribute{attribute("SourceFile", c.Pool.Utf8("a"))}, 2)
 		}, "Multiple SourceFile"},

@@ -82,3 +82,17 @@ func TestEachPlaceOfALongNameIsChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestEachPlaceOfATextIsCheckedForASCII(t *testing.T) {
+	for n := 1; n <= 20; n++ {
+		for at := range n + 8 {
+			for _, odd := range []byte{0, 0x80} {
+				data := slices.Repeat([]byte{1}, n+8)
+				data[at] = odd
+				if got := startsWithASCII(data, n); got != (at >= n) {
+					t.Errorf("with %#x at %d, the first %d bytes give %t", odd, at, n, got)
+				}
+			}
+		}
+	}
+}
