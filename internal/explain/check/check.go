@@ -6,12 +6,9 @@
 package check
 
 import (
-	"cmp"
 	"errors"
 	"io"
-	"runtime"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"gojava/internal/config"
@@ -118,69 +115,6 @@ func (c *checker) checkAll() error {
 	c.whole = true
 	c.Graph = world.NewGraph(c.Names)
 	return c.inParallel(len(c.Names), func(e examiner, i int) { e.wholeClass(c.Names[i]) })
-}
-
-// inParallel shares some jobs out among as many threads as there are processors. When the world is
-// full, it stops them and goes on in a new one, so a job must keep no class.
-func (c *checker) inParallel(jobs int, job func(e examiner, i int)) error {
-	var next atomic.Int64
-	for {
-		var workers sync.WaitGroup
-		start := next.Load()
-		errs := make([]error, runtime.GOMAXPROCS(0))
-		for i := range errs {
-			workers.Go(func() {
-				errs[i] = c.onThread(func(e examiner) error {
-					for !c.isFull(next.Load() - start) {
-						n := int(next.Add(1))
-						if n > jobs {
-							break
-						}
-						mark := e.Mark()
-						job(e, n-1)
-						e.ReleaseTo(mark)
-						e.Poll()
-					}
-					return nil
-				})
-			})
-		}
-		workers.Wait()
-		if err := errors.Join(errs...); err != nil || int(next.Load()) >= jobs {
-			return err
-		}
-		if err := c.renew(); err != nil {
-			return err
-		}
-		runtime.GC() // Little is alive now. Left to itself, the collector would mark each world when it is full.
-	}
-}
-
-// defaultWorldBytes is how much a world may load. It then takes about three times that. A smaller
-// one reads the classes that many others need more often.
-const defaultWorldBytes = 64 << 20
-
-// isFull reports whether to give up a world that has served some jobs. If a few jobs have filled it, as
-// in a very deep hierarchy, the next few would do so again, and the time would grow with the square.
-func (c *checker) isFull(jobs int64) bool {
-	const classesPerJob = 16
-	return c.BytesRead.Load() > c.room() && jobs*classesPerJob > c.FilesRead.Load()
-}
-
-func (c *checker) room() int64 { return cmp.Or(c.worldBytes, defaultWorldBytes) }
-
-func (c *checker) renew() error {
-	w, err := world.New(c.Catalog, c.cfg)
-	if err != nil {
-		return err
-	}
-	old := c.World
-	w.Inherit(old, c.room())
-	c.World = w
-	if c.reach != nil {
-		c.reach = &reach{} // What it has met is of the old world.
-	}
-	return old.Close()
 }
 
 func (c *checker) onThread(work func(examiner) error) error {
