@@ -1,4 +1,4 @@
-# packages: tomcat10-common curl
+# packages: tomcat10 curl
 # Only JAVA_HOME names the VM. The server picks a free port on loopback, and logs it.
 export JAVA_HOME=$JDK CATALINA_BASE=$PWD CATALINA_PID=$PWD/pid CATALINA_OPTS=-Xmx256m
 home=/usr/share/tomcat10
