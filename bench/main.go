@@ -20,6 +20,8 @@ import (
 
 const kernels = "Calls Dispatch Loops Floats Garbage Maps Text Throws Locks Streams Loading"
 
+const rhino = "/usr/share/java/js.jar"
+
 // A contest is one column: gojava's flags, java's flags, and how much work a kernel gets.
 type contest struct {
 	title, ours, theirs, size string
@@ -46,7 +48,7 @@ func main() {
 	flag.Parse()
 	programs := flag.Args()
 	if len(programs) == 0 {
-		programs = strings.Fields(kernels + " javac Hello Modern jobs")
+		programs = strings.Fields(kernels + " javac Rhino Hello Modern jobs")
 	}
 	if err := b.run(programs); err != nil {
 		log.Fatal(err)
@@ -147,6 +149,12 @@ func (b *bench) compare(program string, isKernel bool, c contest) (times, memory
 	switch program {
 	case "javac":
 		job = append([]string{"-cp", b.jdk.Home + "/lib/tools.jar", "com.sun.tools.javac.Main", "-d", b.classes}, b.sources...)
+	case "Rhino":
+		if _, err := os.Stat(rhino); err != nil {
+			return 0, 0, fmt.Errorf("install librhino-java first: %w", err)
+		}
+		job = []string{"-cp", rhino, "org.mozilla.javascript.tools.shell.Main", "bench/words.js"}
+		runs *= 5
 	case "Hello", "Modern":
 		runs *= 5
 	}
