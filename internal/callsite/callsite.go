@@ -1,6 +1,7 @@
 package callsite
 
 import (
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -115,6 +116,10 @@ func (s *site) linkerOf(ref classfile.MemberRef) func() (*class.CallSite, error)
 		if s.release.HasRecords() {
 			return s.linkRecordMethod
 		}
+	case [...]string{"java/lang/runtime/SwitchBootstraps", "typeSwitch", lookup + typ + "[" + objectType + result}:
+		if s.release.HasPatternSwitches() {
+			return s.linkTypeSwitch
+		}
 	}
 	return nil
 }
@@ -166,6 +171,26 @@ func (p *patches) set(i classfile.Index, with heap.Ref) classfile.Index {
 	}
 	(*p)[i] = with
 	return i
+}
+
+// nameOf returns a name that stands for a class in a pool. Its own may be that of another loader's class too.
+func (p *patches) nameOf(pool *writer.Pool, c *class.Class) string {
+	name := "T" + strconv.Itoa(int(c.ID))
+	p.set(pool.Class(name), c.Mirror)
+	return name
+}
+
+// defineInBoot defines and initialises a hidden class of the bootstrap loader, which nothing but the thread keeps alive.
+func defineInBoot(t *java.Env, file *writer.Class, resolved patches) (*class.Class, error) {
+	data, err := file.Bytes()
+	if err != nil {
+		return nil, err
+	}
+	c, err := t.Define(t.Classes.Boot, loader.Definition{Data: data, Source: loader.OwnSource, Hidden: true, Trusted: true, Patches: resolved})
+	if err != nil {
+		return nil, err
+	}
+	return c, t.Initialize(c, loader.Why{Reason: trace.MethodHandle})
 }
 
 // defineNestmate defines a class that has the caller's access rights, and lives as long as it does.

@@ -22,14 +22,14 @@ const (
 // link links a call site in a class of the bootstrap loader, for which the library's bootstrap method need not exist.
 func link(t *testing.T, vm *interptest.VM, caller *writer.Class, name, descriptor string, bootstrap int) *class.CallSite {
 	t.Helper()
-	defineInBoot(t, vm, loadertest.Declare(t, "class java/lang/System")) // It has no SecurityManager.
+	install(t, vm, loadertest.Declare(t, "class java/lang/System")) // It has no SecurityManager.
 	constant := caller.Pool.Dynamic(cf.TagInvokeDynamic, bootstrap, name, descriptor)
-	site, err := NewLinker(17).Link(&vm.Env, defineInBoot(t, vm, caller).Current, constant)
+	site, err := NewLinker(21).Link(&vm.Env, install(t, vm, caller).Current, constant)
 	loadertest.Must(t, err)
 	return site
 }
 
-func defineInBoot(t *testing.T, vm *interptest.VM, file *writer.Class) *class.Class {
+func install(t *testing.T, vm *interptest.VM, file *writer.Class) *class.Class {
 	t.Helper()
 	c, err := vm.Define(vm.Classes.Boot, loader.Definition{Data: classtest.Bytes(t, file)})
 	loadertest.Must(t, err)
@@ -84,6 +84,32 @@ func TestConcatenation(t *testing.T) {
 	}
 }
 
+func TestTypeSwitch(t *testing.T) {
+	vm, caller := interptest.New(t), loadertest.Declare(t, "class Caller")
+	install(t, vm, loadertest.Declare(t, "public class java/util/Objects | public static checkIndex (II)I = iload_0, ireturn"))
+	factory := staticHandle(&caller.Pool, "java/lang/runtime/SwitchBootstraps", "typeSwitch", lookupAndName+"["+objectType+toCallSite)
+	labels := []cf.Index{caller.Pool.Class("java/lang/Error"), caller.Pool.Class(stringClass), caller.Pool.Class("[I"), caller.Pool.Class(stringClass)}
+	site := link(t, vm, caller, "typeSwitch", "("+objectType+"I)I", caller.Bootstrap(factory, labels...))
+	text, err := vm.NewString("text")
+	loadertest.Must(t, err)
+	for _, tt := range []struct {
+		rule        string
+		selector    heap.Ref
+		start, want int32
+	}{
+		{"null has no label", heap.Null, 0, -1},
+		{"the first label that matches wins", text, 0, 1},
+		{"the start counts", text, 1, 1},
+		{"those before it do not", text, 2, 3},
+		{"past the last is the default", text, 4, 4},
+		{"so is no match", vm.Classes.Known.Object.Mirror, 0, 4},
+	} {
+		if got := call(t, vm, site, tt.selector.Value(), heap.Int(tt.start)).Int(); got != tt.want {
+			t.Errorf("%s: got %d, want %d", tt.rule, got, tt.want)
+		}
+	}
+}
+
 func TestLambdas(t *testing.T) {
 	const caller = "class Caller | private static less (II)I = iload_0, iload_1, isub, ireturn" +
 		" | private static twice (J)J = lload_0, lload_0, ladd, lreturn | private own (I)J = lconst_0, lreturn"
@@ -102,7 +128,7 @@ func TestLambdas(t *testing.T) {
 	} {
 		t.Run(tt.rule, func(t *testing.T) {
 			vm, file := interptest.New(t), loadertest.Declare(t, caller)
-			defineInBoot(t, vm, loadertest.Declare(t, "public interface Function | public abstract apply (I)J"))
+			install(t, vm, loadertest.Declare(t, "public interface Function | public abstract apply (I)J"))
 			factory := staticHandle(&file.Pool, "java/lang/invoke/LambdaMetafactory", "metafactory",
 				lookupAndName+methodTypeType+handleType+methodTypeType+toCallSite)
 			apply := file.Pool.MethodType("(I)J")

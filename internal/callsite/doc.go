@@ -3,9 +3,10 @@
 // An invokedynamic is linked when it first runs: the VM calls the bootstrap method that it names,
 // which returns a method handle to call from then on (JVMS §5.4.3.6). For a program's first lambda or
 // concatenation, the library loads some hundreds of classes to do so. But javac uses few bootstrap
-// methods, and what they do is specified. For three of them, this package writes a little ordinary
-// bytecode that behaves the same: LambdaMetafactory (lambda.go), StringConcatFactory (concat.go) and
-// ObjectMethods, for records (record.go). It does the same for the method handles that reflection runs on (reflection.go).
+// methods, and what they do is specified. For four of them, this package writes a little ordinary
+// bytecode that behaves the same: LambdaMetafactory (lambda.go), StringConcatFactory (concat.go),
+// ObjectMethods, for records (record.go), and SwitchBootstraps (switch.go). It does the same for the
+// method handles that reflection runs on (reflection.go).
 //
 // # An example
 //

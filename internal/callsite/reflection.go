@@ -35,8 +35,10 @@ const (
 	FieldHandleMaker       = "unreflectField(Ljava/lang/reflect/Field;Z)" + handleType
 )
 
+// StandInClass is what all stand-ins extend, and RealHandleMethod is its native method.
+const StandInClass, RealHandleMethod = "java/lang/invoke/ReflectiveHandle", "real()" + handleType
+
 const (
-	standInClass   = "java/lang/invoke/ReflectiveHandle"
 	handleType     = "Ljava/lang/invoke/MethodHandle;"
 	methodTypeType = "Ljava/lang/invoke/MethodType;"
 
@@ -110,10 +112,10 @@ func isForAccessor(t *java.Env) bool {
 	return false
 }
 
-// realHandle is the body of a stand-in's method real. Threads that race make a handle each.
-func realHandle(t *java.Env, a java.Args) (handle heap.Value, err error) {
+// RealHandle is the body of RealHandleMethod. Threads that race make a handle each.
+func RealHandle(t *java.Env, a java.Args) (handle heap.Value, err error) {
 	self := a[0].Ref()
-	own := t.Fields(self, standInClass)
+	own := t.Fields(self, StandInClass)
 	if known := own.Ref("real"); known != heap.Null {
 		return known.Value(), nil
 	}
@@ -142,7 +144,7 @@ func (l *Linker) standInSuperclass(t *java.Env) (*class.Class, error) {
 	if c := l.standIns.Load(); c != nil {
 		return c, nil
 	}
-	file := writer.New(standInClass, class.MethodHandleClass)
+	file := writer.New(StandInClass, class.MethodHandleClass)
 	file.Flags = classfile.Super | classfile.Abstract | classfile.Synthetic
 	for _, name := range [...]string{"access", "member", "real"} {
 		file.Field(classfile.Private, name, objectType)
@@ -156,14 +158,13 @@ func (l *Linker) standInSuperclass(t *java.Env) (*class.Class, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := t.Define(t.Classes.Boot, loader.Definition{Name: standInClass, Data: data, Source: loader.OwnSource, Trusted: true, Shared: true})
+	c, err := t.Define(t.Classes.Boot, loader.Definition{Name: StandInClass, Data: data, Source: loader.OwnSource, Trusted: true, Shared: true})
 	if err == nil {
 		err = t.Initialize(c, loader.Why{Reason: trace.Reflection})
 	}
 	if err != nil {
 		return nil, err
 	}
-	t.Bind(&c.Methods[0], realHandle)
 	l.standIns.Store(c)
 	return c, nil
 }
@@ -190,8 +191,8 @@ func (s *site) linkAccessorCall(ref classfile.MemberRef) (*class.CallSite, error
 		descriptor := "(" + handleType + ref.Descriptor[1:]
 		slots, result := classfile.ParameterSlots(descriptor), classfile.KindOf(classfile.ReturnType(descriptor))
 		code := c.Method(classfile.Static, "invoke", descriptor, c.Marker(skippedForCallers)).Code(slots+2, slots)
-		code.Op(classfile.OpAload0).Type(classfile.OpInstanceof, standInClass).Jump(classfile.OpIfeq, "real")
-		code.LoadParameters(descriptor, 0).Invoke(classfile.OpInvokevirtual, standInClass, "call", ref.Descriptor).Return(result)
+		code.Op(classfile.OpAload0).Type(classfile.OpInstanceof, StandInClass).Jump(classfile.OpIfeq, "real")
+		code.LoadParameters(descriptor, 0).Invoke(classfile.OpInvokevirtual, StandInClass, "call", ref.Descriptor).Return(result)
 		code.Mark("real").LoadParameters(descriptor, 0)
 		code.Invoke(classfile.OpInvokevirtual, class.MethodHandleClass, "invokeExact", ref.Descriptor).Return(result)
 	})

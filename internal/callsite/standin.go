@@ -9,9 +9,7 @@ import (
 	"gojava/internal/classfile/writer"
 	"gojava/internal/heap"
 	"gojava/internal/java"
-	"gojava/internal/loader"
 	"gojava/internal/object"
-	"gojava/internal/trace"
 )
 
 // skippedForCallers is the annotation that makes Reflection.getCallerClass pass over a method, as it does over lambda forms.
@@ -45,7 +43,7 @@ func (l *Linker) newStandIn(t *java.Env, member heap.Ref) *standIn {
 	fields := t.Fields(member, t.Classes.ClassOf(member).Name)
 	return &standIn{
 		Linker: l, t: t, member: member, fields: fields, declarer: t.Classes.Mirrored(fields.Ref("clazz")), slot: fields.Int("slot"),
-		file: writer.New(standInClass+"$Member", standInClass),
+		file: writer.New(StandInClass+"$Member", StandInClass),
 	}
 }
 
@@ -56,12 +54,7 @@ func (s *standIn) parameterTypes() (types []*class.Class) {
 	return types
 }
 
-// nameOf returns a name that stands for a class. Its own may be that of another loader's class too.
-func (s *standIn) nameOf(c *class.Class) string {
-	name := "T" + strconv.Itoa(int(c.ID))
-	s.patches.set(s.file.Pool.Class(name), c.Mirror)
-	return name
-}
+func (s *standIn) nameOf(c *class.Class) string { return s.patches.nameOf(&s.file.Pool, c) }
 
 func erased(descriptor string) string {
 	if classfile.KindOf(descriptor) == classfile.Reference {
@@ -79,7 +72,7 @@ func (s *standIn) begin(descriptor string, values int) {
 
 // end adds the call of the real handle, at the label "real".
 func (s *standIn) end() {
-	s.code.Mark("real").Op(classfile.OpAload0).Invoke(classfile.OpInvokevirtual, standInClass, "real", "()"+handleType)
+	s.code.Mark("real").Op(classfile.OpAload0).Invoke(classfile.OpInvokevirtual, StandInClass, "real", "()"+handleType)
 	s.code.LoadParameters(s.descriptor, 1).Invoke(classfile.OpInvokevirtual, class.MethodHandleClass, "invokeExact", s.descriptor)
 	s.code.Return(classfile.KindOf(classfile.ReturnType(s.descriptor)))
 }
@@ -219,7 +212,7 @@ func (s *standIn) instance(access heap.Ref, isSetter bool) (_ heap.Value, done b
 		return heap.Void, false, err
 	}
 	s.t.Fields(handle, class.MethodHandleClass).SetRef("type", typ)
-	own := s.t.Fields(handle, standInClass)
+	own := s.t.Fields(handle, StandInClass)
 	own.SetRef("access", access)
 	own.SetRef("member", s.member)
 	own.SetBool("isSetter", isSetter)
@@ -230,17 +223,10 @@ func (s *standIn) define() (*class.Class, error) {
 	if _, err := s.standInSuperclass(s.t); err != nil {
 		return nil, err
 	}
-	data, err := s.file.Bytes()
-	if err != nil {
-		return nil, err
-	}
-	c, err := s.t.Define(s.t.Classes.Boot, loader.Definition{Data: data, Source: loader.OwnSource, Hidden: true, Trusted: true, Patches: s.patches})
-	if err != nil {
-		return nil, err
-	}
-	if s.target != 0 {
+	c, err := defineInBoot(s.t, s.file, s.patches)
+	if err == nil && s.target != 0 {
 		resolved := s.resolved
 		c.Current.Settle(s.target, &resolved)
 	}
-	return c, s.t.Initialize(c, loader.Why{Reason: trace.Reflection})
+	return c, err
 }

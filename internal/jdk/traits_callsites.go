@@ -9,6 +9,9 @@ func (r Release) HasConcatFactory() bool { return r >= 9 }
 // shows in stack traces.
 func (r Release) UsesConcatHelper() bool { return r >= 15 }
 
+// HasPatternSwitches reports whether switches on patterns, which SwitchBootstraps links, are a standard feature.
+func (r Release) HasPatternSwitches() bool { return r >= 21 }
+
 // HasRecords reports whether records, whose methods ObjectMethods makes, are taken to be a standard feature.
 func (r Release) HasRecords() bool { return r >= 17 }
 

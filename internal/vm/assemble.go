@@ -116,6 +116,7 @@ func (vm *VM) linker() (interp.Linker, []native.Table) {
 		return l, nil
 	}
 	return l, []native.Table{
+		{Class: callsite.StandInClass, Methods: []native.Method{{Method: callsite.RealHandleMethod, Func: callsite.RealHandle}}},
 		{Class: callsite.AccessorFactoryClass, Hooks: []native.Hook{{Method: callsite.MethodHandleMaker, Func: l.MethodHandle}}},
 		{Class: callsite.InvokeAccessClass, Hooks: []native.Hook{
 			{Method: callsite.ConstructorHandleMaker, Func: l.ConstructorHandle},
