@@ -2,7 +2,6 @@ package main
 
 import (
 	"math"
-	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -34,12 +33,9 @@ func prepareProcess(cfg *config.Config, profilingGo bool) *sys.Signals {
 	return javaSignals()
 }
 
-// prepareGoHeap puts off the first run of Go's own collector, which has only metadata to look after, until a short
-// program has ended. From then on it runs as usual.
+// prepareGoHeap spares a short program the page faults and collections of Go's heap.
 func prepareGoHeap() {
-	const smallestGoHeap = 4 << 20
-	usual := debug.SetGCPercent(100 * pages.FirstGoHeap / smallestGoHeap)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	pages.PutOffGoCollection(pages.FirstGoHeap)
 	if sys.AddressSpaceLeft() == sys.Unlimited {
 		pages.AdviseHugeGoHeap()
 	}

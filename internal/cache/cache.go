@@ -7,6 +7,7 @@
 package cache
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
@@ -101,9 +102,13 @@ func (s *Store) locate(kind Kind, key Key) (string, Key) {
 	return filepath.Join(s.Folder, hex.EncodeToString(key[:])+"."+string(kind)), key
 }
 
-func header(key Key, content []byte) []byte {
-	head := binary.LittleEndian.AppendUint32(key[:], uint32(len(content)))
-	return binary.LittleEndian.AppendUint32(head, crc32.ChecksumIEEE(content))
+func header(key Key, content ...[]byte) []byte {
+	var length, sum uint32
+	for _, part := range content {
+		length += uint32(len(part))
+		sum = crc32.Update(sum, crc32.IEEETable, part)
+	}
+	return binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(key[:], length), sum)
 }
 
 // Read returns the content of an entry, or nil if there is no sound one.
@@ -127,9 +132,12 @@ func (s *Store) Read(kind Kind, key Key) []byte {
 	return data[headerSize:]
 }
 
-// Write adds or replaces an entry.
-func (s *Store) Write(kind Kind, key Key, content []byte) error {
-	size := headerSize + len(content)
+// Write adds or replaces an entry, whose content may come in parts.
+func (s *Store) Write(kind Kind, key Key, content ...[]byte) error {
+	size := headerSize
+	for _, part := range content {
+		size += len(part)
+	}
 	if size > MaxEntryBytes {
 		return fmt.Errorf("an entry of %d bytes is too large for the cache", size)
 	}
@@ -141,10 +149,11 @@ func (s *Store) Write(kind Kind, key Key, content []byte) error {
 	if err != nil {
 		return err
 	}
-	if _, err = file.Write(header(key, content)); err == nil {
-		_, err = file.Write(content)
+	buffered := bufio.NewWriterSize(file, min(size, 256<<10))
+	for _, part := range slices.Concat([][]byte{header(key, content...)}, content) {
+		_, _ = buffered.Write(part) // Flush returns the first error.
 	}
-	if err = errors.Join(err, file.Close()); err == nil {
+	if err = errors.Join(buffered.Flush(), file.Close()); err == nil {
 		_ = removeIfFolder(path) // If it stays, the next step fails.
 		err = os.Rename(file.Name(), path)
 	}

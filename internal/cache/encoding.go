@@ -64,8 +64,10 @@ func (d *Decoder) Int() int { return int(d.Number()) }
 func (d *Decoder) Bool() bool { return d.Number() != 0 }
 
 // Bytes reads bytes, in place.
-func (d *Decoder) Bytes() []byte {
-	length := d.Int()
+func (d *Decoder) Bytes() []byte { return d.Raw(d.Int()) }
+
+// Raw reads bytes that were written without their length, in place.
+func (d *Decoder) Raw(length int) []byte {
 	d.at += length
 	return d.data[d.at-length : d.at : d.at]
 }

@@ -31,9 +31,8 @@ func (c *Class) NewArray() *Class {
 
 func (c *Class) makeMembers() {
 	if c.Current == nil {
-		c.Originate(Origin{})
+		c.originate()
 	}
-	c.Current.makeMethods()
 	c.Methods = c.Current.Methods
 	for i := range c.Methods {
 		m := &c.Methods[i]

@@ -21,6 +21,7 @@ type Code struct {
 	Method     *Method
 	*ir.Body
 	ReturnsReference bool
+	HasNoIntrinsic   bool  // This spares looking for one at each call site.
 	Probed           bool  // A debugger may stop in it, so it is interpreted. This changes while the world is stopped.
 	Heat             int32 // The compiler's measure of how much it has been interpreted.
 

@@ -21,10 +21,15 @@ type Resolution struct {
 	Err    error
 }
 
+// ExpectResolutions makes room for them now, and not at the first.
+func (v *Version) ExpectResolutions() {
+	slots := make([]atomic.Pointer[Resolution], v.File.Pool.Len())
+	v.pool.CompareAndSwap(nil, &slots)
+}
+
 func (v *Version) slot(i classfile.Index) *atomic.Pointer[Resolution] {
 	if v.pool.Load() == nil {
-		slots := make([]atomic.Pointer[Resolution], v.File.Pool.Len())
-		v.pool.CompareAndSwap(nil, &slots)
+		v.ExpectResolutions()
 	}
 	return &(*v.pool.Load())[i]
 }

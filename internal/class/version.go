@@ -40,9 +40,17 @@ type Origin struct {
 	Altered bool
 }
 
-// Originate gives a class that has only its file its first version.
-func (c *Class) Originate(origin Origin) {
-	c.Current = &Version{Class: c, File: c.File, Origin: origin}
+// New returns a class that has only what follows from its file alone. Any thread may make one, ahead of its definition.
+func New(file *classfile.File) *Class {
+	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Kind: classfile.Reference}
+	c.originate()
+	return c
+}
+
+// originate gives a class that has only its file its first version.
+func (c *Class) originate() {
+	c.Current = &Version{Class: c, File: c.File}
+	c.Current.makeMethods()
 }
 
 // IsObsolete reports whether the class has been redefined since.

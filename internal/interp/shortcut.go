@@ -14,7 +14,11 @@ func (t *Interpreter) shortcut(code *class.Code) (ir.Insn, bool) {
 		return ir.Insn{}, false
 	}
 	m := code.Method
-	switch row := t.Machine.Intrinsics.Lookup(m); {
+	var row *intrinsic.Row
+	if !code.HasNoIntrinsic {
+		row = t.Machine.Intrinsics.Lookup(m)
+	}
+	switch {
 	case row == nil:
 	case row.ID.IsInterpreted():
 		known := &t.Classes.Known

@@ -38,6 +38,7 @@ func (t *Interpreter) Executable(m *class.Method) (*class.Code, error) {
 	code := &class.Code{
 		Compiled: t.Machine.uncompiled, Entry: &body.Insns[0], FrameBytes: uintptr(body.Registers) * frame.RegisterSize, Method: m, Body: body,
 		ReturnsReference: classfile.KindOf(classfile.ReturnType(m.Descriptor)) == classfile.Reference,
+		HasNoIntrinsic:   t.Machine.Intrinsics.Lookup(m) == nil,
 	}
 	if compiler := t.Machine.Compiler; compiler != nil {
 		code.Direct = compiler.Unoptimized()

@@ -26,6 +26,8 @@ type Options struct {
 	OptimizeAtOnce, DeoptimizeRandom bool
 	// Background, if not nil, gives the compiler a thread of its own. Otherwise threads compile for themselves.
 	Background *thread.Registry
+	// SharesProcessor says that all work in the background has one processor to spare.
+	SharesProcessor bool
 
 	Excluded   Filter // The methods that are neither compiled nor inlined.
 	NotInlined Filter
@@ -96,8 +98,15 @@ func New(classes *class.Universe, intrinsics *intrinsic.Table, options Options) 
 	if err := c.queue.open(options.Background, classes, func(r request, _ *thread.Thread) { c.compile(r) }); err != nil {
 		return nil, err
 	}
+	if options.SharesProcessor {
+		c.optimizer.queue.before = &c.queue
+	}
 	return c, c.optimizer.queue.open(options.Background, classes, c.optimize)
 }
+
+// GiveWay is for other work in the background, outside Java state. If that has to share a processor with the
+// first tier, it waits until the tier is idle. Go would otherwise leave a request unserved for the rest of a time slice.
+func (c *Compiler) GiveWay() { c.optimizer.queue.before.await() }
 
 // IsEager reports whether the compiler wants to hear of every call.
 func (c *Compiler) IsEager() bool { return c.options.Eager }

@@ -95,7 +95,7 @@ func (c *Compiler) Called(code *class.Code) { c.warm(code, callHeat) }
 // readyRoutine compiles a method that has a routine as soon as compiled code calls it, and reports whether
 // it did. No compiler inlines such a method, so it would otherwise be interpreted until it got hot by itself.
 func (c *Compiler) readyRoutine(code *class.Code) bool {
-	if code.Heat == settled || code.Probed || !c.intrinsics.HasRoutine(code.Method) {
+	if code.Heat == settled || code.Probed || code.HasNoIntrinsic || !c.intrinsics.HasRoutine(code.Method) {
 		return false
 	}
 	code.Heat = settled

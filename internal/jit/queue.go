@@ -21,6 +21,12 @@ const queueLength = 1024
 type queue struct {
 	requests chan request
 	start    func()
+	// before, if set, has requests that are more urgent.
+	before *queue
+
+	mu      sync.Mutex
+	pending int // The requests that are waiting or being served.
+	drained sync.Cond
 }
 
 // open makes the thread, which starts with the first request.
@@ -30,14 +36,19 @@ func (q *queue) open(registry *thread.Registry, classes *class.Universe, serve f
 		return err
 	}
 	q.requests = make(chan request, queueLength)
+	q.drained.L = &q.mu
 	work := func() {
 		t.Enter()
 		for {
 			var r request
-			t.Blocking(func() { r = <-q.requests })
+			t.Blocking(func() {
+				r = <-q.requests
+				q.before.await()
+			})
 			if holder := r.code.Method.Class; classes.ClassByID(holder.ID) == holder { // Or it has been unloaded meanwhile.
 				serve(r, t)
 			}
+			q.count(-1)
 			t.Poll()
 		}
 	}
@@ -48,10 +59,33 @@ func (q *queue) open(registry *thread.Registry, classes *class.Universe, serve f
 // add reports whether there was room.
 func (q *queue) add(r request) bool {
 	q.start()
+	q.count(1)
 	select {
 	case q.requests <- r:
 		return true
 	default:
+		q.count(-1)
 		return false
+	}
+}
+
+func (q *queue) count(change int) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.pending += change
+	if q.pending == 0 {
+		q.drained.Broadcast()
+	}
+}
+
+// await waits until a queue, which may be nil, has nothing to do.
+func (q *queue) await() {
+	if q == nil {
+		return
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for q.pending > 0 {
+		q.drained.Wait()
 	}
 }

@@ -115,26 +115,25 @@ func (t *Context) parse(asked class.Subject, d Definition) (*class.Class, error)
 	l := asked.Loader
 	options := t.parseOptions(l, d.Name)
 	options.Trusted = options.Trusted || d.Host != nil || d.Trusted
-	file, note, err := t.parseFile(&d, options)
+	c, err := t.parseFile(&d, options)
 	if err != nil {
 		err = fault.Malformed(asked, d.Data, err)
-		file = classfile.Salvage(d.Data, options)
-		if file == nil || d.Hidden {
+		salvaged := classfile.Salvage(d.Data, options)
+		if salvaged == nil || d.Hidden {
 			return nil, err
 		}
+		c = class.New(salvaged)
 	}
-	c := &class.Class{
-		Name: file.Name, Loader: l, File: file, Found: d.found, Source: d.Source, Flags: file.Flags, Kind: classfile.Reference,
-		Hidden: d.Hidden, Host: d.Host, Trusted: options.Trusted, Note: note,
-	}
-	c.Originate(d.origin)
+	c.Loader, c.Host = l, d.Host
+	c.Hidden, c.Trusted = d.Hidden, options.Trusted
+	c.Found, c.Source, c.Current.Origin = d.found, d.Source, d.origin
 	switch {
 	case d.Hidden && d.Name != "":
 		c.Name = d.Name
 	case d.Host != nil && classfile.PackageOf(c.Name) == "" && d.Host.Package != "":
 		c.Name = d.Host.Package + "/" + c.Name
-	case d.Name != "" && d.Name != file.Name, d.Blank:
-		return nil, fault.WrongName(asked, file.Name)
+	case d.Name != "" && d.Name != c.File.Name, d.Blank:
+		return nil, fault.WrongName(asked, c.File.Name)
 	}
 	c.Package = classfile.PackageOf(c.Name)
 	if isProhibited(l, c.Package) && d.Host == nil {
@@ -147,12 +146,15 @@ func (t *Context) parse(asked class.Subject, d Definition) (*class.Class, error)
 	return c, err
 }
 
-func (t *Context) parseFile(d *Definition, options classfile.Options) (*classfile.File, class.Note, error) {
+func (t *Context) parseFile(d *Definition, options classfile.Options) (*class.Class, error) {
 	if memory := t.system.options.Memory; memory != nil && !d.Hidden {
 		return memory.Parse(d.Data, options)
 	}
 	file, err := classfile.Parse(d.Data, options)
-	return file, 0, err
+	if err != nil {
+		return nil, err
+	}
+	return class.New(file), nil
 }
 
 // hiddenSuffix makes the name of a hidden class unique, in the form that the JDK in use has.

@@ -26,8 +26,8 @@ type Options struct {
 type Memory interface {
 	// Own has the effect of [bytes.Clone] on a class file, but that the result must not be changed.
 	Own(name, source string, data []byte) []byte
-	// Parse is [classfile.Parse], and also returns the class's note.
-	Parse(data []byte, options classfile.Options) (*classfile.File, class.Note, error)
+	// Parse is [classfile.Parse] and then [class.New], and also sets the class's note.
+	Parse(data []byte, options classfile.Options) (*class.Class, error)
 	// Verify has the effect of calling run with self and classes.
 	Verify(c *class.Class, self verify.Class, classes verify.Classes, run func(verify.Class, verify.Classes) error) error
 }

@@ -80,7 +80,7 @@ func (vm *VM) assemble() (*exec.JavaThread, error) {
 	if vm.cache.memory != nil {
 		vm.machine.Memory = vm.cache.memory
 		if vm.compiler != nil {
-			vm.cache.memory.Compiler = vm.compiler
+			vm.cache.memory.SetCompiler(vm.compiler)
 		}
 	}
 	vm.prepareSnapshot()

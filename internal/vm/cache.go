@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"gojava/internal/cache"
@@ -71,9 +72,15 @@ func (vm *VM) openCache(library string, boot *BootSource) {
 		Parsing:      classfile.Options{Release: c.JDK.Release, Preview: c.Preview},
 		WorksAhead:   vm.host.Processors > 1,
 	})
+	if size := min(vm.cache.memory.Classes()*goBytesPerClass, 4*pages.FirstGoHeap); size > pages.FirstGoHeap && sys.AddressSpaceLeft() == sys.Unlimited {
+		pages.PutOffGoCollection(size)
+	}
 	vm.host.Inflated = vm.cache.memory
 	vm.atHalt = append(vm.atHalt, vm.saveMemory)
 }
+
+// goBytesPerClass is about what a program's start takes of Go's heap. Over half of that stays alive, so to collect it gains little.
+const goBytesPerClass = 28 << 10
 
 // programKey tells programs apart well enough for their notes to be of use. It need not do so for them to be right.
 func (vm *VM) programKey() cache.Key {
@@ -96,22 +103,31 @@ func (vm *VM) saveMemory() {
 	if !isOutdated && !c.memory.HasNewContents() {
 		return
 	}
+	var writers sync.WaitGroup
+	writers.Go(func() {
+		if contents := c.memory.EncodeContents(); contents != nil {
+			_ = c.store.Write(cache.Classes, vm.programKey(), contents...)
+		}
+	})
+	if isOutdated {
+		writers.Go(vm.saveNotes)
+	}
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		if isOutdated {
-			_ = c.store.Write(cache.Program, vm.programKey(), c.memory.Encode(c.circumstance, vm.loading.Classes.Classes()))
-		}
-		if c.isFirstRun && c.memory.Past() < c.circumstance && c.memory.HasBoot() {
-			_ = c.store.Write(cache.Boot, cache.KeyOf(c.library), c.memory.EncodeBoot(c.circumstance))
-		}
-		if contents := c.memory.EncodeContents(); contents != nil {
-			_ = c.store.Write(cache.Classes, vm.programKey(), contents)
-		}
+		writers.Wait()
 	}()
 	select {
 	case <-done:
 	case <-time.After(mostSavingTime):
+	}
+}
+
+func (vm *VM) saveNotes() {
+	c := &vm.cache
+	_ = c.store.Write(cache.Program, vm.programKey(), c.memory.Encode(c.circumstance, vm.loading.Classes.Classes()))
+	if c.isFirstRun && c.memory.Past() < c.circumstance && c.memory.HasBoot() {
+		_ = c.store.Write(cache.Boot, cache.KeyOf(c.library), c.memory.EncodeBoot(c.circumstance))
 	}
 }
 

@@ -33,7 +33,7 @@ func (vm *VM) startCompiler(registry *thread.Registry, intrinsics *intrinsic.Tab
 	options := compilerOptions(c)
 	options.Log = vm.output()
 	if vm.host.Processors > 1 {
-		options.Background = registry
+		options.Background, options.SharesProcessor = registry, vm.host.Processors == 2
 	}
 	compiler, err := jit.New(vm.loading.Classes, intrinsics, options)
 	if err != nil {

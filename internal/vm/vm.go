@@ -81,11 +81,21 @@ func Run(c config.Config, observer Observer, explainer diagnostic.Explainer, sig
 		signals.Set(sig, sys.Action{Handler: vm.abortFor})
 	}
 	go main.Guard(func() {
+		growStack(0)
 		main.Enter()
 		vm.Halt(&main.Env, vm.runMain(main))
 	})
 	vm.openToTools()
 	return <-vm.halted
+}
+
+// growStack gives a goroutine the stack that nested initialisers take. Go would otherwise double it five times, and
+// each time adjust every frame.
+//
+//go:noinline
+func growStack(at int) byte {
+	var room [96 << 10]byte
+	return room[at]
 }
 
 // Halt is the one way out: the end of main, System.exit and signals all come here.

@@ -35,6 +35,7 @@ func decodeContents(data []byte) *contents {
 	}
 	d := cache.NewDecoder(data)
 	all := make([]content, d.Int())
+	sizes := make([]int, len(all))
 	cs := &contents{
 		byRequest: make(map[transcript.Request]*content, len(all)),
 		byName:    make(map[string]*content, len(all)),
@@ -42,7 +43,7 @@ func decodeContents(data []byte) *contents {
 	}
 	for i := range all {
 		c := &all[i]
-		c.digest, c.name, c.Output = cache.Key(d.Bytes()), d.Text(), d.Bytes()
+		c.digest, c.name, sizes[i] = cache.Key(d.Bytes()), d.Text(), d.Int()
 		c.Calls = make([]transcript.Call, d.Int())
 		for k := range c.Calls {
 			call := &c.Calls[k]
@@ -55,13 +56,17 @@ func decodeContents(data []byte) *contents {
 			cs.byName[c.name] = c
 		}
 	}
+	for i, size := range sizes {
+		all[i].Output = d.Raw(size)
+	}
 	return cs
 }
 
+// encode writes all but the file, as the files follow together.
 func (c *content) encode(e *cache.Encoder) {
 	e.Bytes(c.digest[:])
 	e.Text(c.name)
-	e.Bytes(c.Output)
+	e.Int(len(c.Output))
 	e.Int(len(c.Calls))
 	for _, call := range c.Calls {
 		e.Bytes(call.Input[:])
@@ -112,8 +117,9 @@ func (m *Memory) HasNewContents() bool {
 	return m.newBytes > 0
 }
 
-// EncodeContents returns the contents for the next run, or nil unless a twentieth of those for this one's classes is new.
-func (m *Memory) EncodeContents() []byte {
+// EncodeContents returns the contents for the next run, in parts. It returns nil unless a twentieth of those that
+// this run has used is new.
+func (m *Memory) EncodeContents() [][]byte {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.newBytes == 0 {
@@ -141,10 +147,13 @@ func (m *Memory) EncodeContents() []byte {
 	if news <= used/20 {
 		return nil
 	}
-	e := cache.Encoder{Data: make([]byte, 0, size+8)}
+	var e cache.Encoder
 	e.Int(len(saved))
+	parts := make([][]byte, 1, 1+len(saved))
 	for _, c := range saved {
 		c.encode(&e)
+		parts = append(parts, c.Output)
 	}
-	return e.Data
+	parts[0] = e.Data
+	return parts
 }

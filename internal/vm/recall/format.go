@@ -27,16 +27,25 @@ func New(data []byte, options Options) *Memory {
 	}
 	d := cache.NewDecoder(data)
 	m.past = Circumstance(d.Int())
-	notes := make([]note, d.Int())
-	m.notes, m.byName = make([]*note, 0, len(notes)), make(map[string]*note, len(notes))
-	for i := range notes {
-		notes[i].decode(d)
-		m.add(&notes[i])
+	m.old = make([]note, d.Int())
+	m.defined, m.moved = make(chan *note, len(m.old)), make(chan struct{}, 1)
+	m.mu.Lock() // Until the notes are decoded, while the VM is still being assembled.
+	decode := func() {
+		defer m.mu.Unlock()
+		m.notes, m.byName = make([]*note, 0, len(m.old)), make(map[string]*note, len(m.old))
+		for i := range m.old {
+			m.old[i].decode(d)
+			m.add(&m.old[i])
+		}
 	}
-	if m.WorksAhead {
-		m.defined, m.moved = make(chan *note, len(notes)), make(chan struct{}, 1)
-		go m.work(notes)
+	if !m.WorksAhead {
+		decode()
+		return m
 	}
+	go func() {
+		decode()
+		m.work()
+	}()
 	return m
 }
 
@@ -52,6 +61,9 @@ func (n *note) decode(d *cache.Decoder) {
 	n.ranOld = make([]use, d.Int())
 	for i := range n.ranOld {
 		n.ranOld[i] = use{slot: uint16(d.Int()), trusted: d.Bool(), hooked: d.Bool(), hot: d.Bool(), epoch: int32(d.Int())}
+		if u := n.ranOld[i]; u.hot {
+			n.hotOld = append(n.hotOld, u.slot)
+		}
 	}
 }
 
@@ -120,6 +132,9 @@ func (m *Memory) IsOutdated(now Circumstance) bool {
 	return now != m.past || news > all/20
 }
 
+// Classes returns how many classes earlier runs have noted.
+func (m *Memory) Classes() int { return len(m.old) }
+
 // Past returns the circumstance of the run that the notes came from.
 func (m *Memory) Past() Circumstance { return m.past }
 
@@ -141,9 +156,10 @@ func (m *Memory) toSave() []*note {
 func (m *Memory) Encode(now Circumstance, classes []*class.Class) []byte {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	compiler := m.compiler.Load()
 	for _, c := range classes {
-		if c.Note != 0 && m.Compiler != nil {
-			m.markHot(m.notes[c.Note-1], c.First())
+		if c.Note != 0 && compiler != nil {
+			m.notes[c.Note-1].markHot(c.First(), *compiler)
 		}
 	}
 	saved := m.toSave()
@@ -165,10 +181,10 @@ func (m *Memory) Encode(now Circumstance, classes []*class.Class) []byte {
 	return e.Data
 }
 
-func (m *Memory) markHot(n *note, v *class.Version) {
+func (n *note) markHot(v *class.Version, compiler Compiler) {
 	for i := range n.ran {
 		u := &n.ran[i]
-		if code := v.Methods[u.slot].Translated.Load(); code != nil && m.Compiler.IsHot(code) {
+		if code := v.Methods[u.slot].Translated.Load(); code != nil && compiler.IsHot(code) {
 			u.hot = true
 		}
 	}

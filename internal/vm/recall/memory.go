@@ -21,6 +21,8 @@ const mostNotes = 1 << 14
 type Compiler interface {
 	Preheat(code *class.Code)
 	IsHot(code *class.Code) bool
+	// GiveWay waits while the compiler needs the spare processor.
+	GiveWay()
 }
 
 // Options connect a Memory to a VM.
@@ -28,7 +30,7 @@ type Options struct {
 	Boot class.Source
 	// IsLibrary reports whether a source that Boot has named is the file that the memory is kept for.
 	IsLibrary func(source string) bool
-	// ReadContents returns what [Memory.EncodeContents] did in an earlier run, or nil.
+	// ReadContents returns what [Memory.EncodeContents] did in an earlier run, in one piece, or nil.
 	ReadContents func() []byte
 	// Parsing has the options that all loaders parse with.
 	Parsing    classfile.Options
@@ -38,9 +40,10 @@ type Options struct {
 // A Memory is what an earlier run has learned, and what this one does. It stands in for the bootstrap loader's source.
 type Memory struct {
 	Options
-	Compiler Compiler // Set before any method runs, unless there is none.
+	compiler atomic.Pointer[Compiler]
 
 	past     Circumstance
+	old      []note // The first of notes.
 	contents func() *contents
 	defined  chan *note    // Those whose methods the worker is to translate out of turn.
 	reached  atomic.Int32  // About the highest ID among the old notes that have been used.
@@ -73,8 +76,9 @@ type note struct {
 	isOld     bool
 	idle      int // How many memories have been saved since it was last defined.
 	checksOld checks
-	ranOld    []use  // In the order of their first calls.
-	proof     []byte // Nil if it was not verified.
+	ranOld    []use    // In the order of their first calls.
+	hotOld    []uint16 // The slots of those that got hot.
+	proof     []byte   // Nil if it was not verified.
 
 	fetching sync.Once
 	data     []byte // Once fetched. It stays nil for a file that is neither the library's nor among the contents.
@@ -125,6 +129,9 @@ func (m *Memory) named(name string) *note {
 func (m *Memory) noteOf(v *class.Version) *note {
 	if v.Note == 0 || v.Number != 0 {
 		return nil
+	}
+	if int(v.Note) <= len(m.old) {
+		return &m.old[v.Note-1]
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -180,17 +187,19 @@ func (m *Memory) identify(name string, data []byte) (n *note, digest cache.Key) 
 	return m.byDigest[digest], digest
 }
 
-// Parse is [classfile.Parse], and also returns the file's note.
-func (m *Memory) Parse(data []byte, options classfile.Options) (file *classfile.File, id class.Note, err error) {
+// Parse is [classfile.Parse] and then [class.New], and also sets the class's note.
+func (m *Memory) Parse(data []byte, options classfile.Options) (c *class.Class, _ error) {
 	n, digest := m.identify(options.Name, data)
 	if n != nil && m.fetch(n) {
-		file = n.ahead.Load().claim(options)
+		c = n.ahead.Load().claim(options)
 	}
-	isReady := file != nil
+	isReady := c != nil
 	if !isReady {
-		if file, err = classfile.Parse(data, options); err != nil {
-			return nil, 0, err
+		file, err := classfile.Parse(data, options)
+		if err != nil {
+			return nil, err
 		}
+		c = class.New(file)
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -200,18 +209,19 @@ func (m *Memory) Parse(data []byte, options classfile.Options) (file *classfile.
 		}
 	}
 	if n == nil {
-		return file, 0, nil
+		return c, nil
 	}
 	if isReady {
 		m.counts.Parsed++
 	}
 	if !n.isUsed {
-		m.markUsed(n, file, options, isReady)
+		m.markUsed(n, c.File, options, isReady)
 		if !n.isOfLibrary() {
 			m.keepIfInflated(n, options.Name, data)
 		}
 	}
-	return file, n.id, nil
+	c.Note = n.id
+	return c, nil
 }
 
 // markUsed notes the first definition of a note's class, and keeps the worker abreast of it.
@@ -224,9 +234,7 @@ func (m *Memory) markUsed(n *note, file *classfile.File, options classfile.Optio
 		return
 	}
 	if !wasReady {
-		p := newPrepared(file, options)
-		p.isClaimed.Store(true)
-		n.ahead.Store(p)
+		n.ahead.Store(newPrepared(file, options))
 	}
 	if (!wasReady || n.idle > 0) && len(n.ranOld) > 0 {
 		m.defined <- n // It has room for every old note.
@@ -267,10 +275,13 @@ func (m *Memory) Translate(method *class.Method, input ir.Method, run func(ir.Me
 // Translated is told of a method's code before it runs.
 func (m *Memory) Translated(code *class.Code) {
 	n := m.noteOf(code.Method.Version)
-	if n != nil && m.Compiler != nil && slices.ContainsFunc(n.ranOld, func(u use) bool { return u.hot && u.slot == code.Method.Slot }) {
-		m.Compiler.Preheat(code)
+	if compiler := m.compiler.Load(); n != nil && compiler != nil && slices.Contains(n.hotOld, code.Method.Slot) {
+		(*compiler).Preheat(code)
 	}
 }
+
+// SetCompiler precedes any Java code, unless there is no compiler.
+func (m *Memory) SetCompiler(c Compiler) { m.compiler.Store(&c) }
 
 // Booted notes that all so far is what any program needs.
 func (m *Memory) Booted() {

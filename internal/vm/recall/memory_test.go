@@ -38,7 +38,7 @@ func (r *runs) run(program func(*Memory)) Counts {
 	program(m)
 	r.notes = m.Encode(FullBoot, nil)
 	if contents := m.EncodeContents(); contents != nil {
-		r.contents = contents
+		r.contents = bytes.Join(contents, nil)
 	}
 	return m.Counts()
 }
@@ -49,11 +49,14 @@ func define(t *testing.T, m *Memory, source string, data []byte, options classfi
 	lent := bytes.Clone(data)
 	own := m.Own(options.Name, source, lent)
 	clear(lent)
-	file, _, err := m.Parse(own, options)
-	if _, want := classfile.Parse(data, options); (err == nil) != (want == nil) || err == nil && !bytes.Equal(file.Pool.Data(), data) {
+	c, err := m.Parse(own, options)
+	if _, want := classfile.Parse(data, options); (err == nil) != (want == nil) || err == nil && !bytes.Equal(c.File.Pool.Data(), data) {
 		t.Fatalf("the file is not the one that was given, or %v is not %v", err, want)
 	}
-	return file
+	if err != nil {
+		return nil
+	}
+	return c.File
 }
 
 func inflated(data []byte) *transcript.Transcript {

@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"sync/atomic"
 
+	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/ir"
 )
@@ -12,7 +13,7 @@ import (
 type prepared struct {
 	file         *classfile.File
 	options      classfile.Options
-	isClaimed    atomic.Bool
+	unclaimed    atomic.Pointer[class.Class]   // A class for the file, unless it has one already.
 	translations []atomic.Pointer[translation] // By slot.
 	taken        translation                   // Stands for one that is no longer wanted.
 }
@@ -26,12 +27,12 @@ func newPrepared(file *classfile.File, options classfile.Options) *prepared {
 	return &prepared{file: file, options: options, translations: make([]atomic.Pointer[translation], len(file.Methods))}
 }
 
-// claim returns the file only once, as no two classes may share one, and only if it was parsed with the same options.
-func (p *prepared) claim(options classfile.Options) *classfile.File {
-	if p == nil || p.options != options || p.isClaimed.Swap(true) {
+// claim returns the class only once, as no two may share a file, and only if that was parsed with the same options.
+func (p *prepared) claim(options classfile.Options) *class.Class {
+	if p == nil || p.options != options {
 		return nil
 	}
-	return p.file
+	return p.unclaimed.Swap(nil)
 }
 
 // take returns a body only once, as running it changes it. The input has pointers into the file, so no other file's equals it.
@@ -75,9 +76,16 @@ func (m *Memory) fetch(n *note) bool {
 		} else {
 			return
 		}
-		if file, err := classfile.Parse(n.data, options); err == nil {
-			n.ahead.Store(newPrepared(file, options))
+		file, err := classfile.Parse(n.data, options)
+		if err != nil { // Whoever needs the class meets the error again.
+			return
 		}
+		p, c := newPrepared(file, options), class.New(file)
+		if len(n.ranOld) > 0 {
+			c.Current.ExpectResolutions()
+		}
+		p.unclaimed.Store(c)
+		n.ahead.Store(p)
 	})
 	return len(n.data) > 0
 }
@@ -87,7 +95,8 @@ const lead, stride = 768, 64
 
 // work goes through the classes and methods in the order in which they were needed. It turns to a class whose
 // file it did not have as soon as that is defined.
-func (m *Memory) work(notes []note) {
+func (m *Memory) work() {
+	notes := m.old
 	var translator ir.Translator
 	translateAll := func(n *note) {
 		for _, u := range n.ranOld {
@@ -117,6 +126,9 @@ func (m *Memory) work(notes []note) {
 			c.note.ahead.Load().translate(&translator, *c.use)
 		}
 		due[i] = nil
+		if compiler := m.compiler.Load(); compiler != nil && i > int(m.reached.Load())+2*stride {
+			(*compiler).GiveWay()
+		}
 		runtime.Gosched() // Any other thread that lacks a processor has better use for this one.
 	}
 	for n := range m.defined {
