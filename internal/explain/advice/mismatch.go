@@ -211,7 +211,7 @@ func (a *Adviser) findBetterCopy(advice *Advice, f *trace.Fault, merit string, f
 	}
 	if place := path.PlaceOf(f.Class.Source); place != nil {
 		for _, v := range place.OtherVersions(search.ClassFile(f.Class.Name)) {
-			if file := v.Copy.Parse(); file != nil && fits(file) {
+			if file := v.Parse(); file != nil && fits(file) {
 				a.passedOver(advice, v, "a copy that "+merit)
 				return
 			}
