@@ -69,10 +69,10 @@ func callDescriptors() []string {
 // MethodHandle is the hook of MethodHandleMaker.
 func (l *Linker) MethodHandle(t *java.Env, a java.Args) (heap.Value, bool, error) {
 	method, isCallerSensitive := a[0].Ref(), a[1].Bool()
-	if isCallerSensitive || !isForAccessor(t) {
+	s := l.newStandIn(t, method)
+	if isCallerSensitive || !s.suits() {
 		return heap.Void, false, nil
 	}
-	s := l.newStandIn(t, method)
 	s.writeMethodCall(&s.declarer.Methods[s.slot], s.parameterTypes())
 	return s.instance(heap.Null, false)
 }
@@ -82,7 +82,7 @@ func (l *Linker) ConstructorHandle(t *java.Env, a java.Args) (heap.Value, bool, 
 	access, constructor := a[0].Ref(), a[1].Ref()
 	s := l.newStandIn(t, constructor)
 	parameters := s.parameterTypes()
-	if len(parameters) > mostSeparateArguments || !isForAccessor(t) { // The factory would adapt the handle.
+	if len(parameters) > mostSeparateArguments || !s.suits() { // The factory would adapt the handle.
 		return heap.Void, false, nil
 	}
 	s.writeConstruction(&s.declarer.Methods[s.slot], parameters)
@@ -92,18 +92,22 @@ func (l *Linker) ConstructorHandle(t *java.Env, a java.Args) (heap.Value, bool, 
 // FieldHandle is the hook of FieldHandleMaker.
 func (l *Linker) FieldHandle(t *java.Env, a java.Args) (heap.Value, bool, error) {
 	access, field, isSetter := a[0].Ref(), a[1].Ref(), a[2].Bool()
-	if !isForAccessor(t) {
+	s := l.newStandIn(t, field)
+	if !s.suits() {
 		return heap.Void, false, nil
 	}
-	s := l.newStandIn(t, field)
 	s.writeFieldAccess(&s.declarer.Fields[s.slot], t.Classes.Mirrored(s.fields.Ref("type")), isSetter)
 	return s.instance(access, isSetter)
 }
 
-// isForAccessor reports whether the factory of accessors has called the hooked method. Any other caller gets a real handle.
-func isForAccessor(t *java.Env) bool {
+// suits reports whether the factory of accessors has called the hooked method. Any other caller gets a real handle.
+// So does a member of a class whose initialiser may yet fail, since the error would show the handle's frames.
+func (s *standIn) suits() bool {
+	if !s.declarer.IsInitialized() {
+		return false
+	}
 	isCaller := false
-	for frame := range t.Frames() {
+	for frame := range s.t.Frames() {
 		if isCaller {
 			return frame.Method.Class.Name == AccessorFactoryClass
 		}
