@@ -9,6 +9,7 @@ import (
 	"gojava/internal/class"
 	cf "gojava/internal/classfile"
 	"gojava/internal/frame"
+	"gojava/internal/heap"
 	"gojava/internal/jit/abi"
 	x "gojava/internal/jit/amd64"
 	"gojava/internal/jit/ssa"
@@ -23,6 +24,7 @@ func compile(s *ssatest.Sketch, features x.Features, result *ssa.Value) (abi.Uni
 	s.Helper()
 	s.Add(ssa.Return, ssa.Void, result)
 	s.Code.Parameters = []cf.Kind{cf.Int, cf.Reference}
+	s.Classes = &class.Universe{Heap: new(heap.Heap)}
 	s.Analyze()
 	if err := opt.Run(s.Func, opt.Options{Quick: true}); err != nil {
 		s.Fatal(err)
@@ -66,7 +68,7 @@ func TestInstructionsAreChosen(t *testing.T) {
 			s.At(s.Add(ssa.Guard, ssa.Void, s.Add(ssa.Eq, ssa.Int, bits, s.Int(0))))
 			return s.X
 		}},
-		{"a stored reference dirties a card", barrier, fence, store(func(s *sketch) *ssa.Value { return s.Old })},
+		{"a stored reference dirties a card if the object is old", `(?s)bt .*jnb .*` + barrier, fence, store(func(s *sketch) *ssa.Value { return s.Old })},
 		{"null does not", `mov dword ptr \[.*\], 0x0`, barrier, store(func(s *sketch) *ssa.Value { return s.Null() })},
 		{"a volatile store is fenced", fence, barrier, func(s *sketch) *ssa.Value {
 			s.Store(s.Old, s.N, s.X)
