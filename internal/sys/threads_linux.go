@@ -16,6 +16,9 @@ const (
 	// monitor, poller and signal threads, the VM's hidden threads, those that are changing jobs, and the
 	// one that can always be borrowed.
 	ownThreads = 9
+	// borrowCost is the reservations that a borrower takes. After a system call, Go may run the goroutine
+	// elsewhere before its kernel thread is idle again, so the next borrower may need another.
+	borrowCost = 2
 	// ampleTasks is the room under the limits that other processes are not expected to use up soon.
 	ampleTasks = 1024
 )
@@ -33,8 +36,8 @@ type ThreadBudget struct {
 	mu       sync.Mutex
 	reserved int64
 	covered  int64 // How many reservations the last look at the limits found room for.
-	borrowed int   // How many of the reservations are for Borrow.
-	waiting  int   // How many callers of Borrow wait for one.
+	borrowed int   // How many callers of Borrow have their reservations.
+	waiting  int   // How many wait for them.
 	freed    sync.Cond
 }
 
@@ -42,7 +45,7 @@ type ThreadBudget struct {
 func (b *ThreadBudget) Reserve() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.coverOneMore()
+	b.coverMore(1)
 	if b.reserved >= b.covered {
 		return unix.EAGAIN
 	}
@@ -50,9 +53,9 @@ func (b *ThreadBudget) Reserve() error {
 	return nil
 }
 
-func (b *ThreadBudget) coverOneMore() {
-	if b.reserved >= b.covered {
-		b.covered = cover(b.reserved + 1)
+func (b *ThreadBudget) coverMore(n int64) {
+	if b.reserved+n > b.covered {
+		b.covered = max(b.covered, cover(b.reserved+n))
 	}
 }
 
@@ -70,17 +73,17 @@ func (b *ThreadBudget) Borrow() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.waiting == 0 && b.borrowed > 0 { // Otherwise a look at the limits is in vain, or needless.
-		b.coverOneMore()
+		b.coverMore(borrowCost)
 	}
 	if b.freed.L == nil {
 		b.freed.L = &b.mu
 	}
-	for b.borrowed > 0 && b.reserved >= b.covered {
+	for b.borrowed > 0 && b.reserved+borrowCost > b.covered {
 		b.waiting++
 		b.freed.Wait()
 		b.waiting--
 	}
-	b.reserved++
+	b.reserved += borrowCost
 	b.borrowed++
 }
 
@@ -88,12 +91,12 @@ func (b *ThreadBudget) Borrow() {
 func (b *ThreadBudget) Return() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.reserved--
+	b.reserved -= borrowCost
 	b.borrowed--
 	b.freed.Signal()
 }
 
-// cover tries to find room for some reservations, and returns how many it found room for. That is
+// cover tries to find room for some reservations, and returns how many it found room for, or 0. That is
 // a fraction more than was wanted, if possible, so that the limits are seldom read.
 func cover(wanted int64) int64 {
 	processors := int64(runtime.GOMAXPROCS(0))
@@ -108,7 +111,7 @@ func cover(wanted int64) int64 {
 	case spare >= ampleTasks:
 		return wanted + min(spare/2, ampleTasks)
 	case spare < 0:
-		return wanted - 1
+		return 0
 	}
 	wanted += min(spare/2, wanted/8+4)
 	makeKernelThreads(wanted + processors + ownThreads)
