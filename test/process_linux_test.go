@@ -86,6 +86,18 @@ func TestProcessIsAsUnderJava(t *testing.T) {
 	})
 }
 
+// A shell reports 134 both for SIGABRT and for an exit with that status, so here the launcher replaces the shell.
+func TestAFaultFromOutsideEndsInAbort(t *testing.T) {
+	s := probeShell(t, jdktest.All(t)[0])
+	const killed = -1
+	for name := range strings.FieldsSeq("SEGV BUS FPE ILL") {
+		got := s.run("sh", "-c", `ulimit -c 0; exec "$@"`, "sh", s.link("gojava"), "-Xmx32m", "-Dsleep=60000", "Probe", "signal", name)
+		if got.status != killed || !strings.Contains(got.stderr, "aborting, as SIG"+name+" was sent") {
+			t.Errorf("%s: got %+v, want a message and death by a signal", name, got)
+		}
+	}
+}
+
 func TestADeletedWorkingFolderStopsTheLaunch(t *testing.T) {
 	s := newShell(t, jdktest.All(t)[0])
 	got := s.after("mkdir gone; cd gone; rmdir ../gone", s.link("gojava"), "Main")

@@ -3,6 +3,7 @@ package sys
 import (
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"sync"
 	"syscall"
@@ -47,10 +48,15 @@ func SignalName(sig Signal) string { return unix.SignalName(sig) }
 // Raise sends a signal to this process.
 func Raise(sig Signal) error { return unix.Kill(os.Getpid(), sig) }
 
-// Abort ends the process by SIGABRT, as abort(3) does.
+// Abort ends the process by SIGABRT, as abort(3) does. The signal goes to the caller's own kernel
+// thread, since another might not act on it before the exit below.
 func Abort() {
+	runtime.LockOSThread()
 	setAction(unix.SIGABRT, sigaction{handler: defaultHandler})
-	_ = Raise(unix.SIGABRT)
+	var abort unix.Sigset_t
+	abort.Val[0] = 1 << (unix.SIGABRT - 1)
+	changeMask(unix.SIG_UNBLOCK, &abort, nil)
+	_ = unix.Tgkill(os.Getpid(), unix.Gettid(), unix.SIGABRT)
 	os.Exit(128 + int(unix.SIGABRT)) // The first process of a container survives its own signals.
 }
 
