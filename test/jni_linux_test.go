@@ -116,3 +116,19 @@ func TestDefaultLibraryPathIsJavas(t *testing.T) {
 		sh.expect(sh.gojava("Show"), sh.java("Show"), false)
 	})
 }
+
+func TestSystemProxiesComeFromGIO(t *testing.T) {
+	jdktest.Each(t, func(t *testing.T, j jdk.JDK) {
+		t.Parallel()
+		sh := withLibrary(t, j, "Proxies", "proxies")
+		sh.must(os.Symlink("libproxies.so", filepath.Join(sh.dir, "lib/libgio-2.0.so.0")))
+		sh = sh.with("LD_LIBRARY_PATH=" + filepath.Join(sh.dir, "lib"))
+		want := "HTTP first.invalid:3128;"
+		if j.Modular() {
+			want += "SOCKS second.invalid:1080;DIRECT;"
+		}
+		got := sh.gojava("-Djava.net.useSystemProxies=true", "Proxies", "http://shop.invalid/a", "https://shop.invalid", "ftp://shop.invalid")
+		sh.expect(got, outcome{stdout: want + "\nDIRECT;\nDIRECT;\n"}, true)
+		sh.expect(sh.gojava("Proxies", "http://shop.invalid/a"), outcome{stdout: "DIRECT;\n"}, true)
+	})
+}

@@ -41,12 +41,7 @@ func configurationTables() []native.Table {
 			{Method: "localDomain0()Ljava/lang/String;", Func: null, Until: 11}, // Solaris alone has one.
 			{Method: "fallbackDomain0()Ljava/lang/String;", Func: domainOfHost},
 		}},
-		// System proxies are the settings of a GNOME desktop. Like java without its libraries, we find none.
-		{Class: "sun/net/spi/DefaultProxySelector", Methods: []native.Method{
-			{Method: "init()Z", Func: native.Constant(heap.Bool(false))},
-			{Method: "getSystemProxy(Ljava/lang/String;Ljava/lang/String;)Ljava/net/Proxy;", Func: null, Until: 8},
-			{Method: "getSystemProxies(Ljava/lang/String;Ljava/lang/String;)[Ljava/net/Proxy;", Func: null, Since: 11},
-		}},
+		proxyTable(),
 		// The Sockets Direct Protocol was never part of mainline Linux.
 		{Class: "sun/net/sdp/SdpSupport", Methods: []native.Method{
 			{Method: "create0()I", Func: noSDP},

@@ -14,7 +14,6 @@ import (
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/sys"
-	"gojava/internal/throw"
 )
 
 // A dispatcher holds what stands in for the C library's DIR and FILE pointers.
@@ -26,25 +25,13 @@ type dispatcher struct {
 // Tables returns the package's natives.
 func Tables(*native.Host) []native.Table {
 	d := new(dispatcher)
-	// JDK 8 can guess content types with C libraries, and goes by the file's name without them.
-	absent := native.Constant(heap.Bool(false))
-	unreachable := native.Unsupported(throw.UnsatisfiedLinkError, "gojava loads no C libraries")
 	return []native.Table{
 		d.unixTable(), d.linuxTable(), watchTable(),
 		{Class: "sun/nio/fs/LinuxNativeDispatcher", Until: 11, Methods: extendedAttributeMethods()},
 		{Class: "sun/nio/fs/UnixNativeDispatcher", Since: 17, Methods: extendedAttributeMethods()},
 		{Class: "sun/nio/fs/UnixCopyFile", Until: 17, Methods: []native.Method{{Method: "transfer(IIJ)V", Func: action(transfer)}}},
 		{Class: "sun/nio/fs/UnixFileSystem", Since: 21, Methods: []native.Method{{Method: "bufferedCopy0(IIJIJ)V", Func: action(bufferedCopy)}}},
-		{Class: "sun/nio/fs/GnomeFileTypeDetector", Until: 8, Methods: []native.Method{
-			{Method: "initializeGio()Z", Func: absent},
-			{Method: "initializeGnomeVfs()Z", Func: absent},
-			{Method: "probeUsingGio(J)[B", Func: unreachable},
-			{Method: "probeUsingGnomeVfs(J)[B", Func: unreachable},
-		}},
-		{Class: "sun/nio/fs/MagicFileTypeDetector", Until: 8, Methods: []native.Method{
-			{Method: "initialize0()Z", Func: absent},
-			{Method: "probe0(J)[B", Func: unreachable},
-		}},
+		gioTable(), magicTable(),
 	}
 }
 
