@@ -17,6 +17,7 @@ import (
 	"gojava/internal/jdk"
 	"gojava/internal/jdk/jdktest"
 	"gojava/internal/jdwp/wire"
+	"gojava/internal/jit"
 )
 
 const awaitDebugger = "-agentlib:jdwp=transport=dt_socket,server=y,address=127.0.0.1:0"
@@ -102,10 +103,37 @@ func TestDebuggerSeesWhatItDoesUnderJava(t *testing.T) {
 		if !strings.HasSuffix(want.stdout, "[unloaded, Subject$Passing, later]\n") {
 			t.Fatalf("under java:\n%s%s", want.stdout, want.stderr)
 		}
-		for _, mode := range []string{"-Xmixed", "-Xcomp", "-Xint"} {
+		for _, mode := range []string{"-Xmixed", "-Xcomp", "-XX:+OptimizeAtOnce", "-Xint"} {
 			t.Run(mode, func(t *testing.T) {
 				sh.in(t).expect(sh.in(t).java("-cp", path, "Session", sh.link("gojava"), mode), want, false)
 			})
+		}
+	})
+}
+
+func TestDebuggerReadsAndChangesOptimisedFrames(t *testing.T) {
+	jdktest.Each(t, func(t *testing.T, j jdk.JDK) {
+		t.Parallel()
+		sh := newShell(t, j)
+		path := sh.compileForDebugging("testdata/debugger/Hot.java", "testdata/debugger/HotSession.java", "testdata/debugger/Session.java")
+		want := sh.java("-cp", path, "HotSession", j.Tool("java"), "-Xint")
+		if !strings.HasSuffix(want.stdout, "[caught 40004]\n") {
+			t.Fatalf("under java:\n%s%s", want.stdout, want.stderr)
+		}
+		for _, called := range [][]string{{"inner", "*"}, {"outer", "caught", "descend", "enter"}} { // The others are inlined.
+			args := []string{"-cp", path, "HotSession", sh.link("gojava"), "-XX:+OptimizeAtOnce", "-XX:CompileCommand=compileonly,Hot*::*", "-XX:+PrintCompilation"}
+			for _, method := range called {
+				args = append(args, "-XX:CompileCommand=dontinline,Hot::"+method)
+			}
+			got := sh.java(args...)
+			if got.stdout != want.stdout {
+				t.Errorf("with calls of %s: %s\n%s", called, firstDifference(got.stdout, want.stdout), got.stderr)
+			}
+			for method, times := range map[string]int{called[0]: 4, "caught": 1, "descend": 1, "enter": 1} { // Each stop takes the code back.
+				if n := strings.Count(got.stderr, "Hot::"+method+" optimised ("); jit.Supported && n < times {
+					t.Errorf("with calls of %s, %s was optimised %d times:\n%s", called, method, n, got.stderr)
+				}
+			}
 		}
 	})
 }

@@ -43,7 +43,7 @@ func compareRandomPrograms(t *testing.T, program func(seed uint64, methods int) 
 		var compilations []compilation
 		for seed := first; seed < min(first+batch, end); seed++ {
 			c := compilation{output: filepath.Join(s.dir, fmt.Sprint(seed))}
-			c.args = []string{"-nowarn", filepath.Join(c.output, "Main.java")}
+			c.args = []string{"-nowarn", "-g", filepath.Join(c.output, "Main.java")}
 			s.write(fmt.Sprint(seed, "/Main.java"), program(seed, methods))
 			compilations = append(compilations, c)
 		}
@@ -68,6 +68,10 @@ func compareWaysOfRunning(s shell, c compilation) {
 			s.expect(s.gojava(append(strings.Fields(way), "-cp", c.output, "Main")...), want, false)
 		})
 	}
+	s.Run("under a debugger", func(t *testing.T) { // The code then has probes, and its variables live longer.
+		s := s.in(t)
+		s.expect(s.gojava(awaitDebugger+",suspend=n,quiet=y", "-XX:+OptimizeAtOnce", "-XX:+DeoptimizeRandom", "-cp", c.output, "Main"), want, false)
+	})
 	s.Run("one processor", func(t *testing.T) { // Threads then compile for themselves, and so sooner.
 		s := s.in(t)
 		s.expect(s.gojava("-XX:ActiveProcessorCount=1", "-cp", c.output, "Main"), want, false)

@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"gojava/internal/jdk/jdktest"
-	"gojava/internal/jit"
 )
 
 var soak = flag.Duration("soak", 0, "how long TestSoak and TestMixture run; without it the first is skipped")
@@ -67,8 +66,7 @@ func TestSoak(t *testing.T) {
 }
 
 // TestMixture has an agent, a debugger, C, dumps, the optimiser and concurrent marking meet. It lasts until they
-// all have, and for as long as -soak says. A debugger turns the cache and the optimiser off, so there are two runs
-// side by side.
+// all have, and for as long as -soak says. A debugger turns escape analysis off, so a run without one goes beside it.
 func TestMixture(t *testing.T) {
 	jdks := jdktest.All(t)
 	newest := jdks[len(jdks)-1]
@@ -86,7 +84,7 @@ func TestMixture(t *testing.T) {
 	built.write("agent.mf", "Premain-Class: Mixture\nCan-Retransform-Classes: true\nCan-Redefine-Classes: true\n")
 	built.tool("jar", "cfm", "agent.jar", "agent.mf")
 
-	for name, debugged := range map[string]bool{"on a warm cache": false, "under a debugger": true} {
+	for name, debugged := range map[string]bool{"alone": false, "under a debugger": true} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := built.in(t).copied().withOwnCache()
@@ -102,17 +100,11 @@ func TestMixture(t *testing.T) {
 var mixtureJob = []string{"-XX:ActiveProcessorCount=4", "--enable-native-access=ALL-UNNAMED", "-javaagent:agent.jar", "Mixture"}
 
 // mixtureSigns returns what gojava prints once the features have met.
-func mixtureSigns(debugged bool) []string {
-	signs := []string{"round 1,"}
-	switch {
-	case os.Getenv("GOJAVA_TEST_FLAGS") != "": // They may turn any of the rest off.
-		return signs
-	case !debugged:
-		signs = append(signs, " optimised (")
-	case jit.HasBaseline:
-		signs = append(signs, "Mixture$Ledger::add (")
+func mixtureSigns() []string {
+	if os.Getenv("GOJAVA_TEST_FLAGS") != "" { // They may turn any of the rest off.
+		return []string{"round 1,"}
 	}
-	return append(signs, "Pause Remark")
+	return []string{"round 1,", " optimised (", "Pause Remark"}
 }
 
 // mix runs Mixture, and follows what it prints.
@@ -134,7 +126,7 @@ func (s shell) mix(debugged bool) {
 	}
 	program := s.converseUntil(ctx, s.link("gojava"), slices.Concat(args, mixtureJob)...)
 
-	end, awaited, sessions := time.Now().Add(*soak), mixtureSigns(debugged), 0
+	end, awaited, sessions := time.Now().Add(*soak), mixtureSigns(), 0
 	for {
 		line, err := program.out.ReadString('\n')
 		if err != nil {

@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"slices"
 	"unsafe"
 
 	"gojava/internal/class"
@@ -79,7 +80,10 @@ func (s *Stack) IsRedirected(sp unsafe.Pointer) bool { return s.redirected[(*uin
 
 // Rebuild is [Stack.Deoptimize] for optimised code. The objects are those of the state's layout.
 func (s *Stack) Rebuild(state *State, sp unsafe.Pointer, window Window, objects []heap.Ref) {
-	delete(s.redirected, (*uintptr)(sp))
+	if latest := s.redirected[(*uintptr)(sp)]; latest != nil { // A debugger may have assigned a variable.
+		state = latest
+		delete(s.redirected, (*uintptr)(sp))
+	}
 	values := make([]heap.Value, 0, 64)
 	for _, c := range state.Layout.Cells {
 		values = append(values, state.Layout.Value(c.Source, window, objects))
@@ -117,10 +121,13 @@ func (l *Layout) roots(window Window, visit func(heap.Ref)) {
 
 // reference returns what a register refers to, or null if it holds no object that exists.
 func (l *Layout) reference(window Window, r ir.Reg) heap.Ref {
-	for _, c := range l.Cells {
-		if c.Register == r && c.Source&IsReference != 0 {
-			return l.Value(c.Source, window, nil).Ref()
-		}
+	if i := l.cellOf(r); i >= 0 && l.Cells[i].Source&IsReference != 0 {
+		return l.Value(l.Cells[i].Source, window, nil).Ref()
 	}
 	return heap.Null
+}
+
+// cellOf returns the index of a register's cell, or -1.
+func (l *Layout) cellOf(r ir.Reg) int {
+	return slices.IndexFunc(l.Cells, func(c Cell) bool { return c.Register == r })
 }

@@ -23,6 +23,10 @@ type Interpreter interface {
 	CallNative() bool
 	// Throw goes to the handler of an exception.
 	Throw(err error)
+	// Unwind is Throw for an exception that compiled code has passed on, of which a debugger has heard already.
+	Unwind(exception heap.Ref)
+	// Lock enters a monitor for an optimised frame.
+	Lock(object heap.Ref)
 	// Safepoint lets the world stop, and reports whether another thread has asked something of this one.
 	Safepoint() (asked bool)
 	// Heed does what has been asked. It may come only as a method is entered.

@@ -129,6 +129,13 @@ func (l lowerTier) CallNative() bool {
 
 func (l lowerTier) Throw(err error) { l.t.finish(err) }
 
+func (l lowerTier) Unwind(exception heap.Ref) {
+	l.t.thrown = l.t.seekHandler(object.ThrownOf(l.t.Classes, exception))
+	l.t.finish(nil)
+}
+
+func (l lowerTier) Lock(ref heap.Ref) { l.t.lock(ref) }
+
 func (l lowerTier) Safepoint() bool {
 	l.t.Poll()
 	return l.t.asked

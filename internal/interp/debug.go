@@ -212,14 +212,21 @@ func (t *Interpreter) reportAccess(f *class.Field, holder heap.Ref, writes bool)
 // reportThrow reports an exception at pc, and returns whether it is still to be thrown. A synchronized
 // method that throws one on does not count.
 func (t *Interpreter) reportThrow(thrown *object.Thrown) bool {
+	if t.stack.IsInRuntime() { // Compiled code has found no room for a frame or an object. No frame can be popped here.
+		t.Machine.Debugger.Throwing(t, thrown)
+		return true
+	}
 	bci := t.bci()
 	return bci == ir.NoBCI || t.pausing(bci, func() { t.Machine.Debugger.Throwing(t, thrown) }) == nil
 }
 
-// lockDebugged is Lock under a debugger.
-func (t *Interpreter) lockDebugged(ref heap.Ref) {
-	owner := t.Machine.Registry.Owner(ref)
-	if owner == nil || owner == t.Thread {
+// lock is Lock, and tells a debugger if the thread has to wait.
+func (t *Interpreter) lock(ref heap.Ref) {
+	if t.Machine.Debugger == nil {
+		t.Lock(ref)
+		return
+	}
+	if owner := t.Machine.Registry.Owner(ref); owner == nil || owner == t.Thread {
 		t.Lock(ref)
 		return
 	}

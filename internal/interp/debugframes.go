@@ -78,15 +78,19 @@ func (f DebugFrame) IsResolving() bool {
 	return !a.IsCalling() && op.IsSymbolic() && op != ir.New
 }
 
-// Local returns where the frame has a local variable, or nil if the slot holds none of that kind.
-// Before it is assigned, the frame's method must go to [Interpreter.Deoptimize].
-func (f DebugFrame) Local(slot int, kind classfile.Kind) *heap.Value {
-	a := f.activation
-	r, ok := a.Code.Variables.Register(slot, kind)
-	if !ok || a.HoldsReference(r) != (kind == classfile.Reference) {
-		return nil
+// Local returns a local variable. It reports false if the slot holds none of that kind.
+func (f DebugFrame) Local(slot int, kind classfile.Kind) (heap.Value, bool) {
+	r, ok := f.activation.Code.Variables.Register(slot, kind)
+	if !ok {
+		return 0, false
 	}
-	return a.FP.At(r)
+	return f.activation.Value(r, kind == classfile.Reference)
+}
+
+// SetLocal assigns a variable that Local has found. The frame's method must have gone to [Interpreter.Deoptimize].
+func (t *Interpreter) SetLocal(f DebugFrame, slot int, kind classfile.Kind, v heap.Value) {
+	r, _ := f.activation.Code.Variables.Register(slot, kind)
+	t.stack.Assign(f.activation, r, v)
 }
 
 // Locks is [frame.Activation.Locks].
@@ -122,15 +126,19 @@ func (t *Interpreter) PopFrames(count int) bool {
 	if int(caller.PC.C) > len(callee.Code.Parameters) {
 		return false
 	}
+	var arguments []heap.Value
 	for r, kind := range callee.Code.Parameters {
-		if callee.HoldsReference(ir.Reg(r)) != (kind == classfile.Reference) {
+		v, ok := callee.Value(ir.Reg(r), kind == classfile.Reference)
+		if !ok {
 			return false
 		}
+		arguments = append(arguments, v)
 	}
 	for range count {
 		t.unlockFrame()
 		t.stack.Retreat()
 	}
+	copy(t.stack.FP.Slice(caller.PC.B, int(caller.PC.C)), arguments) // An optimised caller has kept none of them.
 	p := t.paused
 	p.Position, p.bci, p.popped, p.forced = t.stack.Position, t.bci(), true, nil
 	return true

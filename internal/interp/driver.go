@@ -178,7 +178,7 @@ func (t *Interpreter) monitor(object heap.Ref, enter bool) error {
 	case object == heap.Null:
 		return nullPointer()
 	case enter && t.Machine.Debugger != nil:
-		t.lockDebugged(object)
+		t.lock(object)
 	case enter:
 		return t.LockOrUnmount(object)
 	case t.Unlock(object) != nil:

@@ -130,6 +130,11 @@ func (t *Interpreter) unwind(err error) *object.Thrown {
 	if d := t.Machine.Debugger; d != nil && d.WatchesExceptions() && !t.reportThrow(thrown) {
 		return nil
 	}
+	return t.seekHandler(thrown)
+}
+
+// seekHandler is unwind, unseen by a debugger.
+func (t *Interpreter) seekHandler(thrown *object.Thrown) *object.Thrown {
 	for unwinding := t.stack.IsInRuntime(); ; unwinding = true {
 		if unwinding && !t.stack.Unwind(thrown.Ref) {
 			return thrown

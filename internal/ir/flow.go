@@ -186,7 +186,7 @@ func (b *Body) Live() *Sets {
 			b.Successors(i, add)
 			b.liveBefore(i, now)
 			b.Catchers(i, addCatcher)
-			if b.Variables != nil {
+			if b.IsDebuggable() {
 				b.keepVariables(i, now)
 			}
 			if !slices.Equal(now, live.At(i)) {

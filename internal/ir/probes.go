@@ -123,11 +123,17 @@ func (t *Translator) detachAll() {
 	}
 }
 
+// IsDebuggable reports whether the body has probes.
+func (b *Body) IsDebuggable() bool { return b.Variables != nil }
+
 // Size returns the number of instructions, less those that only serve a debugger.
-func (b *Body) Size() int {
-	size := len(b.Insns)
-	if b.Variables != nil {
-		for _, info := range b.Info {
+func (b *Body) Size() int { return b.SizeOf(0, len(b.Insns)) }
+
+// SizeOf is Size for the instructions from start up to end.
+func (b *Body) SizeOf(start, end int) int {
+	size := end - start
+	if b.IsDebuggable() {
+		for _, info := range b.Info[start:end] {
 			if info.Op == Probe || info.Op.IsMove() {
 				size--
 			}

@@ -36,26 +36,26 @@ func (c *command) frame() stackFrame {
 }
 
 func thisOf(f interp.DebugFrame) heap.Ref {
-	if this := f.Local(0, classfile.Reference); this != nil && !f.Method.IsStatic() {
+	if this, ok := f.Local(0, classfile.Reference); ok && !f.Method.IsStatic() {
 		return this.Ref()
 	}
 	return heap.Null
 }
 
-// local reads a slot and a tag.
-func (c *command) local(f stackFrame) (slot int, kind classfile.Kind, place *heap.Value) {
+// local reads a slot and a tag, and finds the variable's value.
+func (c *command) local(f stackFrame) (slot int, kind classfile.Kind, value heap.Value) {
 	slot, kind = c.in.Int(), kindOfTag(c.in.Byte())
 	c.require(!f.Method.IsNative(), opaqueFrame)
-	place = f.Local(slot, kind)
-	c.require(place != nil, invalidSlot)
-	return slot, kind, place
+	value, ok := f.Local(slot, kind)
+	c.require(ok, invalidSlot)
+	return slot, kind, value
 }
 
 func getLocals(c *command, f stackFrame) {
 	c.answerEach(func() {
-		_, kind, place := c.local(f)
+		_, kind, value := c.local(f)
 		if c.ok() {
-			c.out.value(kind, *place)
+			c.out.value(kind, value)
 		}
 	})
 }
@@ -64,7 +64,7 @@ func setLocals(c *command, f stackFrame) {
 	c.own.Deoptimize(f.Method)
 	code, _ := f.Method.Code()
 	c.each(func() {
-		slot, kind, place := c.local(f)
+		slot, kind, _ := c.local(f)
 		if !c.ok() {
 			return
 		}
@@ -80,7 +80,7 @@ func setLocals(c *command, f stackFrame) {
 		c.require(classfile.KindOf(descriptor) == kind, typeMismatch)
 		v := c.valueFor(descriptor, f.Method.Class.Loader)
 		if c.ok() {
-			*place = v
+			f.thread.SetLocal(f.DebugFrame, slot, kind, v)
 		}
 	})
 }

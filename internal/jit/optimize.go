@@ -70,6 +70,9 @@ func (c *Compiler) optimize(r request, own *thread.Thread) {
 	var f *ssa.Func
 	var result abi.Unit
 	err := c.guarded(func() (err error) {
+		if r.code.Probed { // Since the request was made.
+			return errInvalidated
+		}
 		f, u.insns, err = build.Build(r.code, r.index, assumer{&c.ledger, u}, build.Options{
 			Classes: c.classes, Intrinsics: c.optimizer.intrinsics, MayInline: c.mayInline, Size: c.optimizedSize, Supports: c.optimizer.target().Supports,
 		})

@@ -12,8 +12,7 @@ import (
 	"gojava/internal/jit/baseline"
 )
 
-// HasBaseline says whether this processor has the baseline compiler, whose frames a debugger can read and
-// write, and native wrappers.
+// HasBaseline says whether this processor has the baseline compiler and native wrappers.
 const HasBaseline = runtime.GOARCH == "amd64"
 
 // A processor is all that differs between the two. Only the one that runs is linked.

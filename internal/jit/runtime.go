@@ -57,7 +57,7 @@ func (r *runner) serveOptimized(u *unit, s stop) bool {
 			resumes = false
 			break
 		}
-		t.Lock(operand)
+		r.interpreter.Lock(operand)
 		if r.stack.IsRedirected(s.sp) {
 			err = t.Unlock(operand)
 		}
@@ -67,7 +67,8 @@ func (r *runner) serveOptimized(u *unit, s stop) bool {
 		if !s.state.Layout.Uncaught {
 			return r.deoptimizeAndThrow(s, operand)
 		}
-		err = t.Raise(operand)
+		r.interpreter.Unwind(operand)
+		return r.interpreter.Interpret(false)
 	default:
 		resumes = false
 	}
@@ -125,7 +126,7 @@ func (r *runner) serveInvalidated(sp unsafe.Pointer, fp frame.Window) bool {
 func (r *runner) deoptimizeAndThrow(s stop, exception heap.Ref) bool {
 	r.thread.Keep(exception)
 	if r.deoptimize(s) {
-		r.interpreter.Throw(r.thread.Raise(exception))
+		r.interpreter.Unwind(exception)
 	}
 	return r.interpreter.Interpret(false)
 }

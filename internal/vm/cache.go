@@ -50,7 +50,7 @@ func libraryStamp(j jdk.JDK) string {
 // openCache follows the opening of the class library, which had the given stamp before. Any trouble means a cold run.
 func (vm *VM) openCache(library string, boot *BootSource) {
 	c := &vm.config
-	if c.Cache.Folder == "" || library == "" || library != libraryStamp(c.JDK) || c.Debugger != nil {
+	if c.Cache.Folder == "" || library == "" || library != libraryStamp(c.JDK) {
 		return
 	}
 	store := cache.At(c.Cache.Folder)
@@ -70,6 +70,7 @@ func (vm *VM) openCache(library string, boot *BootSource) {
 		},
 		ReadContents: func() []byte { return store.Read(cache.Classes, vm.programKey()) },
 		Parsing:      classfile.Options{Release: c.JDK.Release, Preview: c.Preview},
+		Debuggable:   c.Debugger != nil,
 		WorksAhead:   vm.host.Processors > 1,
 	})
 	if size := min(vm.cache.memory.Classes()*goBytesPerClass, 4*pages.FirstGoHeap); size > pages.FirstGoHeap && sys.AddressSpaceLeft() == sys.Unlimited {

@@ -24,9 +24,6 @@ func ExecutionInThisBuild(e config.Execution) config.Execution {
 // as the interpreter runs the same programs.
 func (vm *VM) startCompiler(registry *thread.Registry, intrinsics *intrinsic.Table) interp.Compiler {
 	c := &vm.config
-	if c.Debugger != nil && !jit.HasBaseline {
-		c.Execution = config.Interpreted
-	}
 	if c.Execution == config.Interpreted {
 		return nil
 	}
@@ -54,7 +51,7 @@ func compilerOptions(c *config.Config) jit.Options {
 	}
 	return jit.Options{
 		Eager:            c.Execution == config.Compiled || commands.OptimizeAtOnce,
-		BaselineOnly:     commands.BaselineOnly || c.Debugger != nil, // A debugger reads and writes the registers of any frame.
+		BaselineOnly:     commands.BaselineOnly,
 		OptimizeAtOnce:   commands.OptimizeAtOnce,
 		DeoptimizeRandom: commands.DeoptimizeRandom,
 		Excluded:         filter(commands.Excludes),

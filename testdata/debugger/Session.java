@@ -16,11 +16,13 @@ public class Session {
     static BufferedReader output;
 
     static void attach() throws Exception {
+        String greeting = output.readLine();
+        while (!greeting.startsWith("Listening")) greeting = output.readLine();
         for (AttachingConnector connector : Bootstrap.virtualMachineManager().attachingConnectors()) {
             if (!connector.name().endsWith("SocketAttach")) continue;
             Map<String, Connector.Argument> settings = connector.defaultArguments();
             settings.get("hostname").setValue("127.0.0.1");
-            settings.get("port").setValue(output.readLine().replaceAll(".*[: ]", ""));
+            settings.get("port").setValue(greeting.replaceAll(".*[: ]", ""));
             vm = connector.attach(settings);
             requests = vm.eventRequestManager();
             events = null;
@@ -130,18 +132,27 @@ public class Session {
         say("swapped", thread.frame(0).location(), local(0, "swapped"));
     }
 
-    public static void main(String[] args) throws Exception {
-        List<String> command = new ArrayList<>(Arrays.asList(args));
-        command.addAll(Arrays.asList("-Xmx64m", "-agentlib:jdwp=transport=dt_socket,server=y,address=127.0.0.1:0", "Subject"));
+    static Process start(String[] launcher, String mainClass) throws Exception {
+        List<String> command = new ArrayList<>(Arrays.asList(launcher));
+        command.addAll(Arrays.asList("-Xmx64m", "-agentlib:jdwp=transport=dt_socket,server=y,address=127.0.0.1:0", mainClass));
         Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+        output = new BufferedReader(new InputStreamReader(process.getInputStream()));
+        return process;
+    }
+
+    static ClassType prepared(String name) throws Exception {
+        ClassPrepareRequest prepare = requests.createClassPrepareRequest();
+        prepare.addClassFilter(name);
+        return (ClassType) Session.<ClassPrepareEvent>next(prepare).referenceType();
+    }
+
+    public static void main(String[] args) throws Exception {
+        Process process = start(args, "Subject");
         try {
-            output = new BufferedReader(new InputStreamReader(process.getInputStream()));
             attach();
             events = vm.eventQueue().remove();
             say("started", Session.<ThreadStartEvent>next(mainStart()).thread().name());
-            ClassPrepareRequest prepare = requests.createClassPrepareRequest();
-            prepare.addClassFilter("Subject");
-            subject = (ClassType) Session.<ClassPrepareEvent>next(prepare).referenceType();
+            subject = prepared("Subject");
             runTo(method("mark").location());
             instancesAndMethods();
             monitors();

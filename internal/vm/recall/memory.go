@@ -34,6 +34,7 @@ type Options struct {
 	ReadContents func() []byte
 	// Parsing has the options that all loaders parse with.
 	Parsing    classfile.Options
+	Debuggable bool // All methods are translated for a debugger.
 	WorksAhead bool // There is a processor to spare.
 }
 

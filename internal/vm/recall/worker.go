@@ -47,11 +47,11 @@ func (p *prepared) take(slot uint16, input ir.Method) *ir.Body {
 }
 
 // translate repeats what an earlier run did with the same bytes, so the method is fit for it though it is not verified yet.
-func (p *prepared) translate(translator *ir.Translator, u use) {
+func (p *prepared) translate(translator *ir.Translator, u use, debuggable bool) {
 	if p == nil || p.translations[u.slot].Load() != nil {
 		return
 	}
-	input := ir.Method{Pool: &p.file.Pool, Method: &p.file.Methods[u.slot], Trusted: u.trusted, Hooked: u.hooked}
+	input := ir.Method{Pool: &p.file.Pool, Method: &p.file.Methods[u.slot], Trusted: u.trusted, Hooked: u.hooked, Debuggable: debuggable}
 	if body, err := translator.Translate(input); err == nil { // Whoever needs the method meets any error again.
 		p.translations[u.slot].CompareAndSwap(nil, &translation{input, body})
 	}
@@ -100,7 +100,7 @@ func (m *Memory) work() {
 	var translator ir.Translator
 	translateAll := func(n *note) {
 		for _, u := range n.ranOld {
-			n.ahead.Load().translate(&translator, u)
+			n.ahead.Load().translate(&translator, u, m.Debuggable)
 		}
 	}
 	type call struct {
@@ -123,7 +123,7 @@ func (m *Memory) work() {
 			}
 		}
 		for _, c := range due[i] {
-			c.note.ahead.Load().translate(&translator, *c.use)
+			c.note.ahead.Load().translate(&translator, *c.use, m.Debuggable)
 		}
 		due[i] = nil
 		if compiler := m.compiler.Load(); compiler != nil && i > int(m.reached.Load())+2*stride {

@@ -145,7 +145,7 @@ func (b *builder) run(scope *frame.Scope, g *graph, registers []*ssa.Value, call
 		b.begin(n)
 		for i := n.index; i < n.end && b.block != nil && b.err == nil; i++ {
 			b.moveTo(i)
-			b.size++
+			b.size += b.Code.SizeOf(i, i+1)
 			b.instruction()
 		}
 		if b.block != nil && b.err == nil {
@@ -211,8 +211,8 @@ func (b *builder) other() {
 	case ir.Intrinsic:
 		b.invoke()
 	case ir.Throw:
-		b.checkpoint(b.get(b.in.B))
-		b.raise(b.nonNull(b.get(b.in.B)))
+		b.throw()
+	case ir.Probe:
 	default:
 		b.deoptimize(frame.NoTrap)
 	}

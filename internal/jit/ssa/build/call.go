@@ -119,7 +119,7 @@ func (b *builder) callDirect(code *class.Code, args []*ssa.Value) {
 			return
 		}
 	}
-	if b.expand(code.Method, args) {
+	if !code.Probed && b.expand(code.Method, args) {
 		return
 	}
 	if g := b.inlinable(code, args); g != nil {

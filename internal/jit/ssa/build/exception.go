@@ -31,6 +31,16 @@ func (b *builder) catch() {
 	b.block = returned
 }
 
+// throw builds athrow. Only the interpreter tells a debugger of an exception.
+func (b *builder) throw() {
+	if b.Code.IsDebuggable() {
+		b.deoptimize(frame.NoTrap)
+		return
+	}
+	b.checkpoint(b.get(b.in.B))
+	b.raise(b.nonNull(b.get(b.in.B)))
+}
+
 // raise ends this path by throwing. It jumps to the handler if that is in the unit (JVMS §2.10).
 func (b *builder) raise(exception *ssa.Value) {
 	thrower := b.activation

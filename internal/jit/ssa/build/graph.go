@@ -67,7 +67,7 @@ func newGraph(code *class.Code, entry int, keepsAll bool) (*graph, error) {
 	}
 	for i, frequency := range g.frequencies(g.order[0], nil) {
 		if frequency > 0 {
-			g.hotSize += g.order[i].end - g.order[i].index
+			g.hotSize += code.SizeOf(g.order[i].index, g.order[i].end)
 		}
 	}
 	return g, nil

@@ -37,7 +37,7 @@ func (b *builder) inlinable(code *class.Code, args []*ssa.Value) *graph {
 		return nil
 	}
 	limit := b.sizeLimit(code, args)
-	if len(code.Insns) > 8*limit {
+	if code.Size() > 8*limit {
 		return nil
 	}
 	g, known := b.graphs[code]

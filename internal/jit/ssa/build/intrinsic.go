@@ -44,7 +44,7 @@ var arithmeticOf = map[intrinsic.ID]ssa.Op{
 func (b *builder) expand(m *class.Method, args []*ssa.Value) bool {
 	row := b.Intrinsics.Lookup(m)
 	if row == nil {
-		return b.box(m, args)
+		return !b.Code.IsDebuggable() && b.box(m, args) // A debugger may want to stop in the constructor.
 	}
 	var result *ssa.Value
 	switch op := arithmeticOf[row.ID]; {

@@ -94,8 +94,9 @@ func addMainLoops(f *ssa.Func, options Options) {
 }
 
 // replaceObjects runs escape analysis again if it has helped, as the branches that it decides may be where other objects escape.
+// A debugger may ask for any object that a frame has, so under one none is removed.
 func replaceObjects(f *ssa.Func) {
-	for round := 0; round < 2 && escape.Run(f); round++ {
+	for round := 0; round < 2 && !f.Code.IsDebuggable() && escape.Run(f); round++ {
 		RemoveRedundancy(f)
 		SimplifyFlow(f)
 		RemoveDeadCode(f)
