@@ -32,9 +32,9 @@ race:
 arm64:
 	GOJAVA_TEST_ARM64=1 go test -timeout 30m -run 'TestPrograms/.*/(language|threads)' ./test
 
-# One random program meets each of the two compilers, and deoptimisation.
+# One random program meets each of the two compilers, and deoptimisation. A debugger meets their frames.
 arm64-compiler:
-	GOJAVA_TEST_ARM64=1 go test -timeout 30m -run 'TestTiers|TestRandomMethods//-X(comp|X)' ./test -programs 1
+	GOJAVA_TEST_ARM64=1 go test -timeout 30m -run 'TestTiers|TestDebuggerReads|TestRandomMethods//-X(comp|X)' ./test -programs 1
 
 # This needs Debian's gcc-aarch64-linux-gnu and libc6-dev-arm64-cross too.
 arm64-jni:

@@ -84,6 +84,16 @@ func TestRestoredBoot(t *testing.T) {
 	})
 }
 
+func TestDebuggerOnAWarmCache(t *testing.T) {
+	t.Parallel()
+	sh := newUpcastShell(t)
+	job := []string{awaitDebugger + ",suspend=n,quiet=y", "-cp", "out", "Main"}
+	sh.warmUp(restoredSign, job...)
+	sh.warmUp(provedSign, job...)
+	path := sh.compileForDebugging("testdata/debugger/Subject.java", "testdata/debugger/Session.java")
+	sh.expect(sh.java("-cp", path, "Session", sh.link("gojava")), sh.java("-cp", path, "Session", sh.jdk.Tool("java")), false)
+}
+
 // Verifying Main loads Base and Derived, and relies on one extending the other.
 const upcastSource = `public class Main {
     static Base upcast(Derived d) { return d; }

@@ -72,13 +72,18 @@ func (t *Interpreter) callNative(code *class.Code, in *ir.Insn) (err error) {
 		}
 		err = t.heed(err)
 	}
-	if heap.WeaklyOrdered { // Another thread must see what the native has made before it sees a reference to that.
-		t.fence.Order()
-	}
+	t.release()
 	if err == nil {
 		*t.stack.FP.At(in.A) = result
 	}
 	return err
+}
+
+// release makes another thread see what Go code has made before it sees a reference to that.
+func (t *Interpreter) release() {
+	if heap.WeaklyOrdered {
+		t.fence.Order()
+	}
 }
 
 func (t *Interpreter) unsatisfied(m *class.Method) error {
@@ -112,6 +117,7 @@ func (t *Interpreter) callHook(code *class.Code, in *ir.Insn) error {
 			return err
 		}
 		if done {
+			t.release()
 			t.stack.Pop()
 			*t.stack.FP.At(t.stack.PC.A) = result
 		}
