@@ -60,6 +60,16 @@ func TestWhich(t *testing.T) {
 	}
 }
 
+func TestRemarksCountBytes(t *testing.T) {
+	for want, l := range map[string]Listed{
+		"1 byte": {Size: 1, Wins: true}, "1 byte, differs": {Size: 1, Differs: true}, "0 bytes": {Wins: true}, "2 bytes": {Size: 2, Wins: true},
+	} {
+		if got := l.Remarks(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestModules(t *testing.T) {
 	path := open(t, et.Layout(t, "out", et.Empty(t, "java/sql/Date").Under("out")))
 	if path.Modules == nil {

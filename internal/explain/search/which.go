@@ -133,6 +133,14 @@ func isMerged(file string) bool {
 	return strings.HasPrefix(file, ServicesFolder) || strings.HasPrefix(file, "META-INF/spring") || file == "reference.conf"
 }
 
+// Bytes words the size of a file.
+func Bytes(size int) string {
+	if size == 1 {
+		return "1 byte"
+	}
+	return fmt.Sprint(size, " bytes")
+}
+
 // Remarks says how the copy compares with the winner, and whatever else is unusual about it.
 func (l Listed) Remarks() string {
 	var remarks []string
@@ -140,9 +148,9 @@ func (l Listed) Remarks() string {
 	case l.Error != "":
 		remarks = append(remarks, "unreadable: "+l.Error)
 	case l.Wins:
-		remarks = append(remarks, fmt.Sprintf("%d bytes", l.Size))
+		remarks = append(remarks, Bytes(l.Size))
 	case l.Differs:
-		remarks = append(remarks, fmt.Sprintf("%d bytes, differs", l.Size))
+		remarks = append(remarks, Bytes(l.Size)+", differs")
 	case l.HiddenBy == "" && l.Unresolved == "":
 		remarks = append(remarks, "identical")
 	}

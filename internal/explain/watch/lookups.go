@@ -148,11 +148,11 @@ func (t teller) tellResource(s *story) {
 		case !certain:
 			t.line("outcome", "The loader's own code decides what it gets.")
 			for _, c := range copies {
-				t.line("has it", "%s (%s, %d bytes)", c.Source, c.Loader, len(c.Data))
+				t.line("has it", "%s (%s, %s)", c.Source, c.Loader, search.Bytes(len(c.Data)))
 			}
 		case l.Cause.Reason.WantsEveryCopy() && len(copies) > 0:
 			for _, c := range copies {
-				t.line("found", "%s (%s, %d bytes)", c.Source, c.Loader, len(c.Data))
+				t.line("found", "%s (%s, %s)", c.Source, c.Loader, search.Bytes(len(c.Data)))
 			}
 		case len(copies) > 0:
 			t.copies(copies, 0, "won")

@@ -87,6 +87,15 @@ func TestWhy(t *testing.T) {
 	et.Contains(t, r.stderr.String(), "by the app loader, from one.jar", "two.jar (app, identical)", "initialised never", "nothing asked for it", "A near name is a.B")
 }
 
+func TestWhyCountsOneByte(t *testing.T) {
+	cfg := et.Layout(t, "one.jar", et.Jar(t, "one.jar", et.File{Name: "a.txt", Data: []byte("a")}))
+	r := &fakeRun{}
+	r.Watch = New(Options{Why: []string{"a.txt"}}, cfg, &r.stderr)
+	r.Event(&trace.Event{Kind: trace.Resource, Resource: "a.txt", Loader: &trace.Loader{Name: trace.AppLoader}, Cause: trace.Cause{Reason: trace.GetResources}})
+	r.Halt(0)
+	et.Contains(t, r.stderr.String(), "one.jar (app, 1 byte)")
+}
+
 func TestExplainTellsEachFailureOnce(t *testing.T) {
 	r := start(t, func() Options { return Options{Explain: All} })
 	for _, class := range []string{"a.Probed", "a.Probed", "a.Fatal"} {
