@@ -24,6 +24,7 @@ func (c *Class) NewArray() *Class {
 		Flags: c.Flags&classfile.Public | classfile.Final | classfile.Abstract,
 		shape: heap.Shape{Array: true, ElementShift: SizeShift(c.Kind), ElementRefs: !c.IsPrimitive()},
 	}
+	array.resolution.Class = array
 	array.inherit()
 	array.state.Store(uint32(Initialized))
 	return array

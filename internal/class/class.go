@@ -27,6 +27,7 @@ type Class struct {
 	ID        heap.ShapeID
 	Size      heap.Offset // Of an instance.
 	Methods   []Method
+	digests   []byte // Of each method.
 	Fields    []Field
 
 	Name       string // The internal name, in modified UTF-8; for a primitive type, its keyword.
@@ -63,6 +64,7 @@ type Class struct {
 	end           heap.Offset // Of its instance fields, before rounding.
 	shape         heap.Shape
 	allInterfaces []*Class
+	resolution    Resolution
 	cache         []CacheEntry
 	cacheCount    int
 	index         atomic.Pointer[memberIndex]

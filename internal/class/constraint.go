@@ -27,7 +27,7 @@ func (l *Loader) Record(c *Class) (known, promised *Class) {
 	u := l.Universe
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if known := l.classes[c.Name]; known != nil {
+	if known := l.classes.find(c.Name); known != nil {
 		return known, nil
 	}
 	if constraint := u.constraintOn(c.Name, l); constraint != nil {
@@ -36,7 +36,7 @@ func (l *Loader) Record(c *Class) (known, promised *Class) {
 		}
 		constraint.class = c
 	}
-	l.classes[c.Name] = c
+	l.classes.add(c)
 	return c, nil
 }
 
@@ -46,9 +46,6 @@ func Constrain(descriptor string, a, b *Loader) string {
 	if a == b {
 		return ""
 	}
-	u := a.Universe
-	u.mu.Lock()
-	defer u.mu.Unlock()
 	for {
 		before, rest, found := strings.Cut(descriptor, "L")
 		if !found {
@@ -56,7 +53,7 @@ func Constrain(descriptor string, a, b *Loader) string {
 		}
 		var name string
 		name, descriptor, _ = strings.Cut(rest, ";")
-		if u.addConstraint(name, a, b) {
+		if a.Universe.addConstraint(name, a, b) {
 			continue
 		}
 		if brackets := before[len(strings.TrimRight(before, "[")):]; brackets != "" {
@@ -67,13 +64,15 @@ func Constrain(descriptor string, a, b *Loader) string {
 }
 
 func (u *Universe) addConstraint(name string, a, b *Loader) bool {
-	if c := a.classes[name]; c != nil && c == b.classes[name] {
+	if c := a.Loaded(name); c != nil && c == b.Loaded(name) {
 		return true // Neither can ever change its mind.
 	}
+	u.mu.Lock()
+	defer u.mu.Unlock()
 	sides := [2]*constraint{u.constraintOn(name, a), u.constraintOn(name, b)}
 	for i, l := range [2]*Loader{a, b} {
 		if sides[i] == nil {
-			sides[i] = &constraint{class: l.classes[name], loaders: map[*Loader]struct{}{l: {}}}
+			sides[i] = &constraint{class: l.classes.find(name), loaders: map[*Loader]struct{}{l: {}}}
 		}
 	}
 	kept, merged := sides[0], sides[1]

@@ -2,7 +2,6 @@ package class
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"sync/atomic"
 
@@ -41,7 +40,7 @@ type Loader struct {
 	name     string
 	parent   *Loader
 	gone     bool
-	classes  map[string]*Class // The dictionary: those that it has defined or initiated.
+	classes  dictionary // Those that it has defined or initiated.
 	packages map[string]*Package
 	modules  []*Module // The named ones.
 }
@@ -61,7 +60,7 @@ func (u *Universe) NewPathLoader(name string, parent *Loader, source Source) *Lo
 }
 
 func (u *Universe) newLoader(name string) *Loader {
-	l := &Loader{Universe: u, name: name, classes: map[string]*Class{}}
+	l := &Loader{Universe: u, name: name}
 	l.Unnamed = &Module{Loader: l}
 	return l
 }
@@ -139,12 +138,8 @@ func (l *Loader) String() string { return l.name }
 func (l *Loader) Initiated() []*Class {
 	l.Universe.mu.Lock()
 	defer l.Universe.mu.Unlock()
-	return slices.Collect(maps.Values(l.classes))
+	return slices.Collect(l.classes.all())
 }
 
 // Loaded returns the class that l has defined or initiated under a name, or nil.
-func (l *Loader) Loaded(name string) *Class {
-	l.Universe.mu.Lock()
-	defer l.Universe.mu.Unlock()
-	return l.classes[name]
-}
+func (l *Loader) Loaded(name string) *Class { return l.classes.find(name) }

@@ -2,6 +2,7 @@ package class
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
 
 	"gojava/internal/classfile"
@@ -35,32 +36,41 @@ func (c *Class) members() memberIndex {
 
 // DeclaredMethod returns the method that c itself declares, or nil.
 func (c *Class) DeclaredMethod(name, descriptor string) *Method {
+	return c.declaredMethod(name, descriptor, digest(name, descriptor))
+}
+
+// declaredMethod takes the digest too, which a search of many classes works out once.
+func (c *Class) declaredMethod(name, descriptor string, wanted byte) *Method {
 	if len(c.Methods) >= indexedMethods {
 		if i, ok := c.members()[memberKey{name, descriptor}]; ok {
 			return &c.Methods[i]
 		}
 		return nil
 	}
-	wanted := digest(name, descriptor)
 	for i := 0; i < len(c.Methods); i++ {
-		skipped := bytes.IndexByte(c.Current.digests[i:], wanted)
+		skipped := bytes.IndexByte(c.digests[i:], wanted)
 		if skipped < 0 {
 			break
 		}
 		i += skipped
-		if m := &c.File.Methods[i]; m.Name == name && m.Descriptor == descriptor {
-			return &c.Methods[i]
+		if m := &c.Methods[i]; m.Name == name && m.Descriptor == descriptor {
+			return m
 		}
 	}
 	return nil
 }
 
 // digest is a weak hash of a method. With a byte for each, a search reads one cache line for 64 methods.
+// It takes the end of the name, which is where generated ones differ: lambda$run$12, or Scala's apply$mcII$sp.
 func digest(name, descriptor string) byte {
-	if name == "" {
-		return 0
+	const golden = 0x9E3779B97F4A7C15 // A product's top byte depends on every bit of the other factor.
+	var end uint64
+	if n := len(name); n >= 8 {
+		end = binary.LittleEndian.Uint64([]byte(name[n-8:]))
+	} else if n > 0 {
+		end = uint64(name[0])<<16 | uint64(name[n/2])<<24 | uint64(name[n-1])<<32
 	}
-	return byte(len(name))*37 + byte(len(descriptor))*11 + name[len(name)/2]*5 + name[len(name)-1]
+	return byte((end + uint64(len(name))<<8 + uint64(len(descriptor))) * golden >> 56)
 }
 
 // DeclaredField returns the field that c itself declares, or nil. An empty descriptor matches any.
@@ -96,8 +106,9 @@ func (c *Class) LookupField(name, descriptor string) *Field {
 
 // LookupMethod searches a class as JVMS §5.4.3.3 does, or an interface as §5.4.3.4 does.
 func (c *Class) LookupMethod(name, descriptor string) *Method {
+	wanted := digest(name, descriptor)
 	for in := c; in != nil; in = in.Super {
-		m := in.DeclaredMethod(name, descriptor)
+		m := in.declaredMethod(name, descriptor, wanted)
 		if m == nil {
 			m = in.polymorphicMethod(name)
 		}
@@ -106,6 +117,9 @@ func (c *Class) LookupMethod(name, descriptor string) *Method {
 		}
 	}
 	candidates := c.MaximallySpecific(name, descriptor)
+	if len(candidates) == 1 {
+		return candidates[0]
+	}
 	if concrete := withCode(candidates); len(concrete) == 1 {
 		return concrete[0]
 	}
@@ -129,8 +143,9 @@ func (c *Class) polymorphicMethod(name string) *Method {
 // MaximallySpecific returns the superinterface methods that no subinterface redeclares (JVMS §5.4.3.3).
 func (c *Class) MaximallySpecific(name, descriptor string) []*Method {
 	var found []*Method
+	wanted := digest(name, descriptor)
 	for _, i := range c.allInterfaces {
-		m := i.DeclaredMethod(name, descriptor)
+		m := i.declaredMethod(name, descriptor, wanted)
 		if m == nil || m.Flags.Has(classfile.Private|classfile.Static) ||
 			slices.ContainsFunc(found, func(other *Method) bool { return other.Class.IsSubtypeOf(i) }) {
 			continue

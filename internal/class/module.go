@@ -135,7 +135,7 @@ func (l *Loader) checkModule(m *Module, packages []string) error {
 	}
 	unnamed := map[string]bool{}
 	if !l.IsBoot() { // Until its modules are defined, it has only java.base's classes.
-		for _, c := range l.classes {
+		for c := range l.classes.all() {
 			if c.Module == l.Unnamed {
 				unnamed[c.Package] = true
 			}
@@ -205,10 +205,13 @@ func (m *Module) changePackage(pkg string, change func(*Package)) error {
 
 // Reads reports whether code in m may use what another module exports to it (JVMS §5.4.4).
 func (m *Module) Reads(other *Module) bool {
+	if m.Name == "" {
+		return true
+	}
 	u := m.Loader.Universe
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	return m.Name == "" || other == u.JavaBase || other.Name == "" && m.readsUnnamed || slices.Contains(m.reads, other)
+	return other == u.JavaBase || other.Name == "" && m.readsUnnamed || slices.Contains(m.reads, other)
 }
 
 // Exports reports whether m lets another module use the public classes of a package.

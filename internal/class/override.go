@@ -55,8 +55,9 @@ func (c *Class) overrider(m *Method) *Method {
 // like, and then takes the one default method (JVMS §5.4.6). If it finds none, it returns the default
 // methods that conflict, if any.
 func (c *Class) Implementation(like *Method, accept func(*Method) bool) (found *Method, conflicting []*Method) {
+	wanted := digest(like.Name, like.Descriptor)
 	for in := c; in != nil; in = in.Super {
-		if m := in.DeclaredMethod(like.Name, like.Descriptor); m != nil && accept(m) {
+		if m := in.declaredMethod(like.Name, like.Descriptor, wanted); m != nil && accept(m) {
 			return m, nil
 		}
 	}

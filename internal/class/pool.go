@@ -21,6 +21,9 @@ type Resolution struct {
 	Err    error
 }
 
+// Resolution returns the outcome that all references to a class, an interface or an array class share.
+func (c *Class) Resolution() *Resolution { return &c.resolution }
+
 // ExpectResolutions makes room for them now, and not at the first.
 func (v *Version) ExpectResolutions() {
 	slots := make([]atomic.Pointer[Resolution], v.File.Pool.Len())

@@ -60,7 +60,7 @@ func NewUniverse(h *heap.Heap, boot Source, options Options) (*Universe, error) 
 		constraints: map[string][]*constraint{},
 	}
 	u.Boot = u.NewPathLoader(trace.BootstrapLoader, nil, boot)
-	u.Boot.classes = make(map[string]*Class, 1024)
+	u.Boot.classes.reserve(1024)
 	if options.Release.Modular() {
 		u.JavaBase = &Module{Name: "java.base", Loader: u.Boot}
 	}

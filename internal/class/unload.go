@@ -45,7 +45,8 @@ func (u *Universe) Sweep(live func(heap.Ref) bool, full bool) (unloaded []*Class
 	before := len(u.loaders)
 	for ref, l := range u.loaders {
 		if !live(ref) {
-			l.gone, l.classes = true, nil
+			l.gone = true
+			l.classes.clear()
 			delete(u.loaders, ref)
 		}
 	}

@@ -23,9 +23,8 @@ type Version struct {
 	Number   int      // How many came before.
 	Origin
 
-	digests []byte // Of each method.
-	pool    atomic.Pointer[[]atomic.Pointer[Resolution]]
-	sites   map[SiteKey]*Resolution // Guarded by Class.mu.
+	pool  atomic.Pointer[[]atomic.Pointer[Resolution]]
+	sites map[SiteKey]*Resolution // Guarded by Class.mu.
 }
 
 // An Origin says how a version's class file came about.
@@ -49,8 +48,9 @@ func New(file *classfile.File) *Class {
 
 // originate gives a class that has only its file its first version.
 func (c *Class) originate() {
+	c.resolution.Class = c
 	c.Current = &Version{Class: c, File: c.File}
-	c.Current.makeMethods()
+	c.digests = c.Current.makeMethods()
 }
 
 // IsObsolete reports whether the class has been redefined since.
@@ -90,14 +90,15 @@ const deletedName = "<deleted>"
 // IsDeleted reports whether m only holds the slot of a method that a redefinition has deleted.
 func (m *Method) IsDeleted() bool { return m.Name == deletedName && m.Version.Number > 0 }
 
-func (v *Version) makeMethods() {
+func (v *Version) makeMethods() (digests []byte) {
 	v.Methods = make([]Method, len(v.File.Methods))
-	v.digests = make([]byte, len(v.Methods))
+	digests = make([]byte, len(v.Methods))
 	for i := range v.Methods {
 		m := &v.Methods[i]
 		m.Method, m.Class, m.Version, m.Slot = &v.File.Methods[i], v.Class, v, uint16(i)
-		v.digests[i] = digest(m.Name, m.Descriptor)
+		digests[i] = digest(m.Name, m.Descriptor)
 	}
+	return digests
 }
 
 // Supersede makes a file the current version of c, and reorders the file's methods by slot. The file
@@ -106,7 +107,7 @@ func (c *Class) Supersede(file *classfile.File, origin Origin) {
 	old := c.Current
 	file.Methods = c.inSlotOrder(file.Methods)
 	v := &Version{Class: c, File: file, Previous: old, Number: old.Number + 1, Origin: origin}
-	v.makeMethods()
+	c.digests = v.makeMethods()
 	for i := range old.Methods {
 		v.Methods[i].Selector.Store(old.Methods[i].Selector.Load())
 		v.Methods[i].CFunction.Store(old.Methods[i].CFunction.Load())

@@ -142,6 +142,14 @@ func (p *Pool) Member(i Index) MemberRef {
 	return MemberRef{class, p.ClassName(class), name, descriptor}
 }
 
+// ClassOf returns the Class entry of what [Pool.Member] takes.
+func (p *Pool) ClassOf(i Index) Index {
+	if tag := p.Tag(i); tag < TagFieldref || tag > TagInterfaceMethodref {
+		return 0
+	}
+	return p.operand(i, 0)
+}
+
 // MethodHandle returns the kind of a MethodHandle entry and the index of its member.
 func (p *Pool) MethodHandle(i Index) (RefKind, Index) {
 	if p.Tag(i) != TagMethodHandle {

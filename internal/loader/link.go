@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"slices"
 	"strings"
 
 	"gojava/internal/class"
@@ -74,21 +75,33 @@ func (t *Context) verify(c *class.Class) error {
 	return nil
 }
 
-// isConstrained reports whether a method can be overridden, and has a class in its descriptor.
-func isConstrained(m *class.Method) bool {
-	return m.IsOverridable() && m.Name != classfile.InstanceInit && strings.Contains(m.Descriptor, ";")
+// foreignSupertypes are those of a class that another loader has defined. Most have only Object.
+type foreignSupertypes []*class.Class
+
+// constrain reports whether a method of the class or of a supertype may tie two loaders together. For that
+// it must be overridable, have a class in its descriptor, and be declared in one of the supertypes.
+func (supertypes foreignSupertypes) constrain(m *class.Method) bool {
+	return m.IsOverridable() && m.Name != classfile.InstanceInit &&
+		slices.ContainsFunc(supertypes, func(super *class.Class) bool { return super.DeclaredMethod(m.Name, m.Descriptor) != nil }) &&
+		strings.Contains(m.Descriptor, ";")
 }
 
 // constrainMethods makes each method agree on its types with those that it overrides (JVMS §5.4.2).
 func constrainMethods(c *class.Class) error {
+	others := make(foreignSupertypes, 0, 16)
+	for super := range c.Supertypes() {
+		if super.Loader != c.Loader && len(super.Methods) > 0 {
+			others = append(others, super)
+		}
+	}
 	for i := range c.Methods {
-		if m := &c.Methods[i]; isConstrained(m) {
+		if m := &c.Methods[i]; others.constrain(m) {
 			if err := constrainOverride(c, m); err != nil {
 				return err
 			}
 		}
 	}
-	return constrainImplementations(c)
+	return constrainImplementations(c, others)
 }
 
 // constrainOverride ties a method of c to the nearest one that it overrides, which is tied to those above it.
@@ -108,12 +121,15 @@ func constrainOverride(c *class.Class, m *class.Method) error {
 }
 
 // constrainImplementations ties the methods of c's interfaces to those that calls of them select.
-func constrainImplementations(c *class.Class) error {
+func constrainImplementations(c *class.Class, others foreignSupertypes) error {
 	addsNone := len(c.AddedInterfaces()) == 0 // Then only c's own methods are new.
 	for _, i := range c.AllInterfaces() {
+		if addsNone && i.Loader == c.Loader {
+			continue
+		}
 		for slot := range i.Methods {
 			declared := &i.Methods[slot]
-			if !isConstrained(declared) || addsNone && (i.Loader == c.Loader || c.DeclaredMethod(declared.Name, declared.Descriptor) == nil) {
+			if !others.constrain(declared) || addsNone && c.DeclaredMethod(declared.Name, declared.Descriptor) == nil {
 				continue
 			}
 			m, _ := c.Implementation(declared, (*class.Method).IsOverridable)

@@ -95,12 +95,21 @@ func ConstrainField(caller *class.Class, f *class.Field) error {
 
 // ResolveMethod resolves the method of an invoke instruction other than invokedynamic (JVMS §5.4.3.3 and §5.4.3.4).
 func (t *Context) ResolveMethod(caller *class.Version, i classfile.Index, op ir.Op) (named *class.Class, m *class.Method, err error) {
+	return t.resolveMethod(caller, i, op, true)
+}
+
+// ProbeMethod is ResolveMethod for an instruction that will not run, so it need not keep the method for the next time.
+func (t *Context) ProbeMethod(caller *class.Version, i classfile.Index, op ir.Op) (named *class.Class, m *class.Method, err error) {
+	return t.resolveMethod(caller, i, op, false)
+}
+
+func (t *Context) resolveMethod(caller *class.Version, i classfile.Index, op ir.Op, keep bool) (named *class.Class, m *class.Method, err error) {
 	reason := trace.Call
 	if op == ir.InvokeStatic {
 		reason = trace.StaticCall
 	}
-	ref := caller.File.Pool.Member(i)
-	if named, err = t.ResolveClass(caller, ref.ClassIndex, reason); err != nil {
+	pool := &caller.File.Pool
+	if named, err = t.ResolveClass(caller, pool.ClassOf(i), reason); err != nil {
 		return nil, nil, err
 	}
 	switch {
@@ -108,16 +117,19 @@ func (t *Context) ResolveMethod(caller *class.Version, i classfile.Index, op ir.
 	case op == ir.InvokeVirtual, op == ir.InvokeInterface:
 		return nil, nil, fault.WrongKindOfReceiver(caller.Class, named)
 	case caller.Release().ChecksReferenceKinds():
-		return nil, nil, fault.WrongKindOfReference(caller.Class, named, ref)
+		return nil, nil, fault.WrongKindOfReference(caller.Class, named, pool.Member(i))
 	}
-	r := caller.Resolved(i)
-	if r == nil {
-		if m, err = t.FindMethod(caller.Class, named, ref.Name, ref.Descriptor); err != nil {
+	if r := caller.Resolved(i); r != nil {
+		m = r.Method
+	} else {
+		name, descriptor := pool.NameAndType(pool.NameAndTypeOf(i))
+		if m, err = t.FindMethod(caller.Class, named, name, descriptor); err != nil {
 			return nil, nil, err
 		}
-		r = caller.Settle(i, &class.Resolution{Class: named, Method: m})
+		if keep {
+			m = caller.Settle(i, &class.Resolution{Class: named, Method: m}).Method
+		}
 	}
-	m = r.Method
 	switch {
 	case m.IsStatic() != (op == ir.InvokeStatic):
 		return nil, nil, fault.WrongSortOfMethod(named, m)

@@ -16,7 +16,11 @@ func (t *Context) resolve(c *class.Version, i classfile.Index, work func(*class.
 		return r, r.Err
 	}
 	r := new(class.Resolution)
-	err := work(r)
+	return t.settle(c, i, r, work(r))
+}
+
+// settle offers r, or else an error, as the outcome for a constant, and returns the outcome.
+func (t *Context) settle(c *class.Version, i classfile.Index, r *class.Resolution, err error) (*class.Resolution, error) {
 	if err != nil {
 		if !t.Is(err, throw.LinkageError) {
 			return nil, err // Another attempt may succeed.
@@ -53,20 +57,26 @@ func detached(err error) *throw.Exception {
 
 // ResolveClass resolves a class reference that appears in the caller (JVMS §5.4.3.1).
 func (t *Context) ResolveClass(caller *class.Version, i classfile.Index, reason trace.Reason) (*class.Class, error) {
-	r, err := t.resolve(caller, i, func(r *class.Resolution) (err error) {
-		if i == caller.File.This { // The only way to name a hidden class.
-			r.Class = caller.Class
-			return nil
-		}
-		if r.Class, err = t.ResolveName(caller.Class, caller.File.Pool.ClassName(i), Why{reason, caller.Class}); err != nil {
-			return err
-		}
-		return t.CheckClassAccess(caller.Class, r.Class)
-	})
+	if r := caller.Resolved(i); r != nil {
+		return r.Class, r.Err
+	}
+	found, err := t.findClass(caller, i, reason)
+	r, err := t.settle(caller, i, found, err)
 	if err != nil {
 		return nil, err
 	}
 	return r.Class, nil
+}
+
+func (t *Context) findClass(caller *class.Version, i classfile.Index, reason trace.Reason) (*class.Resolution, error) {
+	if i == caller.File.This { // The only way to name a hidden class.
+		return caller.Resolution(), nil
+	}
+	c, err := t.ResolveName(caller.Class, caller.File.Pool.ClassName(i), Why{reason, caller.Class})
+	if err != nil {
+		return nil, err
+	}
+	return c.Resolution(), t.CheckClassAccess(caller.Class, c)
 }
 
 // ResolveName returns the class that a name in the caller's file stands for, without an access check.

@@ -123,12 +123,27 @@ func isFlaw(e *throw.Exception) bool {
 // names that it has met before mostly come first, and inference goes backwards.
 func (v *verifier) order() []*classfile.Method {
 	order := make([]*classfile.Method, 0, len(v.file.Methods))
-	for _, name := range [...]string{classfile.InstanceInit, classfile.ClassInit, "main", ""} {
-		for i := range v.file.Methods {
-			m := &v.file.Methods[i]
-			if familiar := m.Name == classfile.InstanceInit || m.Name == classfile.ClassInit || m.Name == "main"; m.Name == name || name == "" && !familiar {
-				order = append(order, m)
-			}
+	const unfamiliar = 3
+	rank := func(m *classfile.Method) int {
+		switch m.Name {
+		case classfile.InstanceInit:
+			return 0
+		case classfile.ClassInit:
+			return 1
+		case "main":
+			return 2
+		}
+		return unfamiliar
+	}
+	for i := range v.file.Methods {
+		if m := &v.file.Methods[i]; rank(m) != unfamiliar {
+			order = append(order, m)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b *classfile.Method) int { return rank(a) - rank(b) })
+	for i := range v.file.Methods {
+		if m := &v.file.Methods[i]; rank(m) == unfamiliar {
+			order = append(order, m)
 		}
 	}
 	if v.inferring {
