@@ -12,6 +12,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/klauspost/compress/flate"
 )
@@ -92,7 +93,10 @@ func (j *Jar) header(i uint32) header { return header(j.directory[j.slots[i].off
 
 // find returns the slot of the last file with this name, or 0.
 func (j *Jar) find(name string) uint32 {
-	hash := uint32(maphash.String(j.seed, name))
+	return j.findHashed(name, uint32(maphash.String(j.seed, name)))
+}
+
+func (j *Jar) findHashed(name string, hash uint32) uint32 {
 	i := *j.bucket(hash)
 	for i != 0 && (j.slots[i].hash != hash || string(j.header(i).name()) != name) {
 		i = j.slots[i].next
@@ -117,7 +121,8 @@ func (j *Jar) Read(name string) ([]byte, error) {
 	return j.read(j.header(i))
 }
 
-// Names implements Entry, in the archive's order and without its directories.
+// Names implements Entry, in the archive's order and without its directories. The names are views of the
+// central directory, which never changes.
 func (j *Jar) Names() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for i := uint32(1); int(i) < len(j.slots); i++ {
@@ -125,7 +130,7 @@ func (j *Jar) Names() iter.Seq[string] {
 			if bytes.HasSuffix(raw, []byte("/")) {
 				continue
 			}
-			if name := string(raw); j.find(name) == i && !yield(name) {
+			if name := unsafe.String(unsafe.SliceData(raw), len(raw)); j.findHashed(name, j.slots[i].hash) == i && !yield(name) {
 				return
 			}
 		}

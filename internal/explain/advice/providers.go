@@ -154,7 +154,7 @@ func ListingFix(service, class string, place *search.Place) string {
 		return fmt.Sprintf("add \"provides %s with %s;\" to the module-info.java of %s, as a named module's service files do not count.", service, class, place.Name)
 	}
 	fix := fmt.Sprintf("add the line %s to %s%s in %s.", class, search.ServicesFolder, service, place.Name)
-	if !place.IsFolder() {
+	if place.IsJar() {
 		fix += fmt.Sprintf(" If that JAR was merged from several, one file has overwritten another: use %s.", mergeServices)
 	}
 	return fix
@@ -164,7 +164,7 @@ func ListingFix(service, class string, place *search.Place) string {
 func RelocatedService(place *search.Place, file, service string) Advice {
 	return Advice{
 		Reason: fmt.Sprintf("%s has %s, but no such class. The service was moved or relocated by shading, and its file was not.", place.Name, file),
-		Fix:    fmt.Sprintf("rename it to %s%s, and the classes in it likewise. In a shaded JAR, use %s.", search.ServicesFolder, service, mergeServices),
+		Fix:    fmt.Sprintf("rename it to %s%s, and the classes in it likewise.%s", search.ServicesFolder, service, mergingFix(place, "shaded")),
 	}
 }
 

@@ -17,6 +17,15 @@ import (
 
 const mergeServices = "the ServicesResourceTransformer of Maven Shade, or mergeServiceFiles() of Gradle Shadow"
 
+// mergingFix returns a sentence to append to the fix for a service file, if its place is a JAR. A folder such as
+// WEB-INF/classes is no work of those tools.
+func mergingFix(place *search.Place, kind string) string {
+	if !place.IsJar() {
+		return ""
+	}
+	return " In a " + kind + " JAR, use " + mergeServices + "."
+}
+
 func serviceOf(resource string) (string, bool) {
 	return strings.CutPrefix(resource, search.ServicesFolder)
 }
@@ -167,7 +176,7 @@ func (a *Adviser) miswritten(advice *Advice, visible *search.Path, p search.Prov
 	for i := 1; i < len(p.Class); i++ {
 		if exists(p.Class[:i]) && exists(p.Class[i:]) {
 			advice.note("That is %s and %s run together: files were joined, and the first had no newline at its end.", p.Class[:i], p.Class[i:])
-			advice.suggest("put each on a line of its own. In a merged JAR, use %s.", mergeServices)
+			advice.suggest("put each on a line of its own.%s", mergingFix(p.Place, "merged"))
 			return
 		}
 	}
@@ -177,7 +186,7 @@ func (a *Adviser) miswritten(advice *Advice, visible *search.Path, p search.Prov
 		advice.suggest("write the nested class as %s.", moved)
 	default:
 		advice.note("%s has %s. The class was moved or relocated by shading, and the service file was not.", p.Place.Name, moved)
-		advice.suggest("write %s there. In a shaded JAR, use %s.", moved, mergeServices)
+		advice.suggest("write %s there.%s", moved, mergingFix(p.Place, "shaded"))
 	}
 }
 

@@ -18,14 +18,11 @@ type Index struct {
 	credit       int // How many more places may be asked before the JARs are listed.
 
 	// These hold positions in places, in order. They are nil until the JARs are listed.
-	listed   map[string][]int // By file, without a prefix under META-INF/versions.
+	listed   *Multimap // By file, without a prefix under META-INF/versions.
 	unlisted []int
 }
 
-const (
-	fewPlaces      = 16 // Asking so many costs no more than a look-up in an index.
-	probesPerEntry = 4  // What listing one file of a JAR costs, counted in look-ups.
-)
+const fewPlaces = 16 // Asking so many costs no more than a look-up in an index.
 
 // NewIndex returns an index of some places, which are in search order.
 func NewIndex(places []*Place) *Index {
@@ -35,7 +32,7 @@ func NewIndex(places []*Place) *Index {
 			x.places = append(x.places, place)
 		}
 		if jar := place.listable(); jar != nil {
-			x.credit += probesPerEntry * jar.Len()
+			x.credit += jar.Len() // To list a file costs about one look-up.
 		}
 	}
 	return x
@@ -60,7 +57,7 @@ func (x *Index) Candidates(file string) []*Place {
 		x.list()
 	}
 	_, file = splitVersion(file)
-	positions := slices.Concat(x.listed[file], x.unlisted)
+	positions := append(slices.Collect(x.listed.Candidates(file)), x.unlisted...)
 	slices.Sort(positions)
 	var places []*Place
 	for _, i := range slices.Compact(positions) {
@@ -70,7 +67,7 @@ func (x *Index) Candidates(file string) []*Place {
 }
 
 func (x *Index) list() {
-	x.listed = map[string][]int{}
+	x.listed = new(Multimap)
 	for i, place := range x.places {
 		if place.InJDK || place.entry == nil || place.IsFolder() && !x.listsFolders {
 			x.unlisted = append(x.unlisted, i)
@@ -78,7 +75,7 @@ func (x *Index) list() {
 		}
 		for member := range place.entry.Names() {
 			_, file := splitVersion(member)
-			x.listed[file] = append(x.listed[file], i)
+			x.listed.Add(file, i)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"gojava/internal/classfile"
 	"gojava/internal/classpath"
@@ -30,6 +31,7 @@ type Modules struct {
 	observable map[string]*Module // Before --limit-modules.
 	byName     map[string]*Module // The resolved ones.
 	byPackage  map[string]*Module
+	byFolder   sync.Map             // The answers of moduleWithFolder.
 	leftOut    map[string][]*Module // The others, by package.
 }
 
@@ -205,13 +207,22 @@ func (all *Modules) Owner(file string) *Module {
 func (all *Modules) holder(file string) *Module {
 	m := all.Owner(file)
 	if m == nil {
-		name, _ := all.image.ModuleOf(classfile.PackageOf(file))
-		m = all.byName[name]
+		m = all.byName[all.moduleWithFolder(classfile.PackageOf(file))]
 	}
 	if m == nil || m.Place != nil {
 		return nil
 	}
 	return m
+}
+
+// moduleWithFolder returns the name of the image's module that has files in a folder, or "".
+func (all *Modules) moduleWithFolder(folder string) string {
+	if name, ok := all.byFolder.Load(folder); ok {
+		return name.(string)
+	}
+	name, _ := all.image.ModuleOf(folder)
+	all.byFolder.Store(strings.Clone(folder), name)
+	return name
 }
 
 // LeftOut returns the copies of a file in modules that are not resolved, where no loader looks.

@@ -319,9 +319,13 @@ func ClassFile(class string) string { return strings.ReplaceAll(class, ".", "/")
 
 // ClassOf returns the binary name that a file has on a class path, if it can be a class's.
 func ClassOf(file string) (string, bool) {
+	return strings.ReplaceAll(strings.TrimSuffix(file, ".class"), "/", "."), IsClassFile(file)
+}
+
+// IsClassFile reports whether a file can be a class's on a class path.
+func IsClassFile(file string) bool {
 	name, ok := strings.CutSuffix(file, ".class")
-	ok = ok && !strings.Contains(name, ".") && !strings.HasPrefix(name, "META-INF/") && filepath.Base(name) != "module-info"
-	return strings.ReplaceAll(name, "/", "."), ok
+	return ok && !strings.Contains(name, ".") && !strings.HasPrefix(name, "META-INF/") && filepath.Base(name) != "module-info"
 }
 
 // Manifest returns the manifest of the JAR that -jar names.

@@ -35,8 +35,9 @@ type Place struct {
 	versions []jdk.Release          // The releases that a JAR has files for. Nil until needed.
 	sealed   map[string]string      // The manifest's Sealed attributes, by section; the main one is "". Nil until needed.
 
-	artifacts  []Coordinates // Nil until needed.
-	signatures []Signature   // Nil until needed.
+	artifacts    []Coordinates // Nil until needed.
+	dependencies []Dependency  // Nil until needed.
+	signatures   []Signature   // Nil until needed.
 }
 
 // Open returns a place that is on no path. It takes the name of a nested one, too.
@@ -102,6 +103,12 @@ func (p *Place) requireFolder(folder bool) {
 // IsFolder reports whether the place is one.
 func (p *Place) IsFolder() bool {
 	_, ok := p.entry.(classpath.Dir)
+	return ok
+}
+
+// IsJar reports whether the place is a whole archive, and not a folder, also within one.
+func (p *Place) IsJar() bool {
+	_, ok := p.entry.(*classpath.Jar)
 	return ok
 }
 

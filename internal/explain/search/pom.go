@@ -17,8 +17,16 @@ type Dependency struct {
 	Optional string `xml:"optional"`
 }
 
-// Dependencies returns what the POM in a JAR says that its code needs.
+// Dependencies returns what the POM in a JAR says that its code needs. It is for one goroutine at a time, and
+// the caller must not change the result.
 func (p *Place) Dependencies() []Dependency {
+	if p.dependencies == nil {
+		p.dependencies = append([]Dependency{}, p.readDependencies()...)
+	}
+	return p.dependencies
+}
+
+func (p *Place) readDependencies() []Dependency {
 	own, ok := p.Coordinates()
 	if !ok {
 		return nil

@@ -41,7 +41,7 @@ func (p *Path) superclasses(places []*Place) map[string]bool {
 func (p *Path) Classes(place *Place) iter.Seq2[string, *classfile.File] {
 	return func(yield func(string, *classfile.File) bool) {
 		for file := range place.Files() {
-			if _, ok := ClassOf(file); !ok {
+			if !IsClassFile(file) {
 				continue
 			}
 			name := strings.TrimSuffix(file, ".class")

@@ -24,7 +24,6 @@ type Classes struct {
 
 	spellings spelling.Dictionary // Of the names. Nil until needed.
 	byLibrary map[string]int      // How many there are for each result of [LibraryOf]. Nil until needed.
-	major     int                 // The version of a sample of them. Zero until needed.
 }
 
 // ClassesOf lists a place.
@@ -43,7 +42,7 @@ func (s *Survey) ClassesOf(place *search.Place) *Classes {
 			all.Count = -1
 			break
 		}
-		if _, ok := search.ClassOf(file); ok {
+		if search.IsClassFile(file) {
 			all.Count++
 		}
 		if name, ok := strings.CutSuffix(file, ".class"); ok {
@@ -61,21 +60,29 @@ func (s *Survey) ClassesOf(place *search.Place) *Classes {
 
 // ClassVersion returns the major version of a place's first class, which stands for them all, or 0.
 func (s *Survey) ClassVersion(place *search.Place) int {
-	all := s.ClassesOf(place)
-	if all.major != 0 || all.Count <= 0 {
-		return all.major
+	major, known := s.majors[place.Real]
+	if known || place.Dead != "" {
+		return major
 	}
+	first, files := "", 0
 	for file := range place.Files() {
-		if _, ok := search.ClassOf(file); !ok {
-			continue
+		files++
+		if files > MostFiles {
+			first = ""
+			break
 		}
-		c, _ := s.path.CopyIn(place, file)
-		if parsed := c.Parse(); parsed != nil {
-			all.major = int(parsed.Major)
+		if first == "" && search.IsClassFile(file) {
+			first = file
 		}
-		break
 	}
-	return all.major
+	if first != "" {
+		c, _ := s.path.CopyIn(place, first)
+		if parsed := c.Parse(); parsed != nil {
+			major = int(parsed.Major)
+		}
+	}
+	s.majors[place.Real] = major
+	return major
 }
 
 // NearName returns the class of a path that a name is a misspelling of, and its place, or nil.
@@ -118,39 +125,57 @@ func (s *Survey) Buried(path *search.Path, class string) []File { return s.neste
 // A suffixIndex finds the class files of a path by the end of their names: "classes/a/B.class" under
 // "a/B.class" and "B.class". Files are entered only when their simple name is first asked for.
 type suffixIndex struct {
-	pending  map[string][]File // By simple name.
-	bySuffix map[string][]File
+	files        []File
+	bySimpleName search.Multimap // Positions in files.
+	entered      map[string]bool // The simple names.
+	bySuffix     map[string][]File
 }
 
 func (s *Survey) nestedIn(path *search.Path) *suffixIndex {
 	if known := s.suffixes[path]; known != nil {
 		return known
 	}
-	x := &suffixIndex{pending: map[string][]File{}, bySuffix: map[string][]File{}}
+	x := &suffixIndex{entered: map[string]bool{}, bySuffix: map[string][]File{}}
 	for _, place := range path.Places {
-		if place.InJDK {
-			continue
-		}
-		for simple, names := range s.ClassesOf(place).BySimpleName {
-			for _, name := range names {
-				x.pending[simple] = append(x.pending[simple], File{place, name})
-			}
+		if !place.InJDK {
+			x.list(place)
 		}
 	}
 	s.suffixes[path] = x
 	return x
 }
 
+func (x *suffixIndex) list(place *search.Place) {
+	files := 0
+	for file := range place.Files() {
+		files++
+		if files > MostFiles {
+			break
+		}
+		if name, ok := strings.CutSuffix(file, ".class"); ok {
+			x.bySimpleName.Add(filepath.Base(name), len(x.files))
+			x.files = append(x.files, File{place, file})
+		}
+	}
+}
+
 func (x *suffixIndex) find(class string) []File {
-	simple := SimpleName(class)
-	for _, file := range x.pending[simple] {
-		for i := range len(file.Name) {
-			if file.Name[i] == '/' {
-				suffix := file.Name[i+1:]
-				x.bySuffix[suffix] = append(x.bySuffix[suffix], file)
+	if simple := SimpleName(class); !x.entered[simple] {
+		x.entered[simple] = true
+		for i := range x.bySimpleName.Candidates(simple) {
+			if file := x.files[i]; filepath.Base(file.Name) == simple+".class" {
+				x.enter(file)
 			}
 		}
 	}
-	delete(x.pending, simple)
 	return x.bySuffix[search.ClassFile(class)]
+}
+
+func (x *suffixIndex) enter(file File) {
+	for i := range len(file.Name) {
+		if file.Name[i] == '/' {
+			suffix := file.Name[i+1:]
+			x.bySuffix[suffix] = append(x.bySuffix[suffix], file)
+		}
+	}
 }

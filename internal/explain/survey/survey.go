@@ -14,6 +14,7 @@ import (
 type Survey struct {
 	path     *search.Path
 	classes  map[string]*Classes // By the real path of a place.
+	majors   map[string]int      // Likewise. See ClassVersion.
 	suffixes map[*search.Path]*suffixIndex
 
 	// These are nil until needed.
@@ -25,7 +26,7 @@ type Survey struct {
 
 // New returns one that has read nothing.
 func New(path *search.Path) *Survey {
-	return &Survey{path: path, classes: map[string]*Classes{}, suffixes: map[*search.Path]*suffixIndex{}}
+	return &Survey{path: path, classes: map[string]*Classes{}, majors: map[string]int{}, suffixes: map[*search.Path]*suffixIndex{}}
 }
 
 // SimpleName returns a binary name without its package.
