@@ -114,7 +114,7 @@ func (c *checker) checkCode() ([]string, error) {
 func (c *checker) checkAll() error {
 	c.whole = true
 	c.Graph = world.NewGraph(c.Names)
-	return c.inParallel(len(c.Names), func(e examiner, i int) { e.wholeClass(c.Names[i]) })
+	return c.inParallel(len(c.Names), func(e examiner, i int) { e.wholeClass(world.ClassNumber(i)) })
 }
 
 func (c *checker) onThread(work func(examiner) error) error {
@@ -123,7 +123,7 @@ func (c *checker) onThread(work func(examiner) error) error {
 		return err
 	}
 	defer t.Exit()
-	return work(examiner{checker: c, Context: t, guards: guard.New(t, c.IsOwn)})
+	return work(examiner{checker: c, Context: t, guards: guard.New(t, c.IsOwn), recorder: &world.Recorder{Graph: c.Graph}})
 }
 
 // slashed turns a binary name into the catalog's.

@@ -7,6 +7,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/explain/check/finding"
 	"gojava/internal/explain/check/guard"
+	"gojava/internal/explain/check/world"
 	"gojava/internal/throw"
 )
 
@@ -61,8 +62,10 @@ func (e examiner) isSwitchedOff(name string) bool {
 		if len(e.Holders[classfile.ToUTF8(name)]) == 0 {
 			return false
 		}
-		if file := e.FileOf(name); file != nil && e.guards.IsSwitchedOff(e.App, file.Attributes) {
-			return true
+		if !e.Graph.Knows(classfile.ToUTF8(name), world.Unconditional) {
+			if file := e.FileOf(name); file != nil && e.guards.IsSwitchedOff(e.App, file.Attributes) {
+				return true
+			}
 		}
 		outer := strings.LastIndexByte(name, '$')
 		if outer < 0 {

@@ -6,6 +6,7 @@ import (
 	"gojava/internal/class"
 	"gojava/internal/classfile"
 	"gojava/internal/explain/check/guard"
+	"gojava/internal/explain/check/world"
 	"gojava/internal/ir"
 	"gojava/internal/loader"
 	"gojava/internal/loader/fault"
@@ -17,6 +18,7 @@ type examiner struct {
 	*checker
 	*loader.Context
 	guards    *guard.Analysis
+	recorder  *world.Recorder
 	following *reach   // Nil unless what the code uses is to be examined too.
 	settled   *settled // Nil unless a whole class is being examined.
 }
@@ -60,8 +62,9 @@ func (p point) chain() (sites []trace.Site) {
 	return sites
 }
 
-// wholeClass checks all that a class may do. Its name is in UTF-8, with slashes.
-func (e examiner) wholeClass(name string) {
+// wholeClass checks all that a class may do.
+func (e examiner) wholeClass(n world.ClassNumber) {
+	name := e.Names[n]
 	internal := classfile.FromUTF8(name)
 	c, err := e.Load(e.App, internal, loader.Why{})
 	if c != nil && !e.IsOwn(c) || c == nil && err == nil {
@@ -69,8 +72,12 @@ func (e examiner) wholeClass(name string) {
 	}
 	e.count()
 	e.NoteExamined(internal)
-	e.Graph.Add(name, e.FileOf(internal))
+	file := e.FileOf(internal)
+	if file != nil && !guard.IsConditional(file.Attributes) {
+		e.Graph.Note(n, world.Unconditional)
+	}
 	if e.failed(err, name, point{}) {
+		e.Graph.Add(name, file)
 		return
 	}
 	if e.reach != nil {
@@ -78,7 +85,7 @@ func (e examiner) wholeClass(name string) {
 	}
 	e.link(c, nil)
 	if c.State() == class.Linked {
-		e.Graph.NoteLinked(name)
+		e.Graph.Note(n, world.Linked)
 	}
 	e.settled = &settled{ops: make([]classfile.Opcode, c.File.Pool.Len())}
 	for i := range c.Methods {
@@ -87,6 +94,7 @@ func (e examiner) wholeClass(name string) {
 	if !c.Flags.Has(classfile.Abstract | classfile.Interface) {
 		e.implementations(c)
 	}
+	e.recorder.Add(n, c)
 }
 
 // implementations checks that a concrete class has code for each method of its supertypes.
@@ -225,7 +233,7 @@ func (e examiner) field(at point, i classfile.Index, op ir.Op) {
 }
 
 func (e examiner) call(at point, i classfile.Index, op ir.Op) {
-	named, m, err := e.ResolveMethod(at.class.Current, i, op)
+	named, m, err := e.method(at, i, op)
 	if err == nil && op == ir.InvokeSpecial {
 		m, err = loader.SelectSpecial(at.class, named, m)
 		// In an abstract class, javac may write a bridge that calls an abstract method. It never runs,
@@ -246,6 +254,13 @@ func (e examiner) call(at point, i classfile.Index, op ir.Op) {
 	if e.following != nil {
 		e.following.call(at, op, named, m)
 	}
+}
+
+func (e examiner) method(at point, i classfile.Index, op ir.Op) (named *class.Class, m *class.Method, err error) {
+	if e.settled != nil { // That spares a second look.
+		return e.ProbeMethod(at.class.Current, i, op)
+	}
+	return e.ResolveMethod(at.class.Current, i, op)
 }
 
 // constant resolves the classes and members in a loadable constant or a call site (JVMS §5.4.3.5

@@ -34,6 +34,7 @@ func (c *checker) checkLayout(names []string) {
 			}})
 		}
 	}
+	firsts := c.compareAll(names)
 	suppliers := map[string][]*search.Place{} // Of each package.
 	type supply struct {
 		pkg   string
@@ -41,18 +42,15 @@ func (c *checker) checkLayout(names []string) {
 	}
 	supplied := map[supply]bool{}
 	used := map[*search.Place][]string{} // The classes that each supplies.
-	for _, name := range names {
-		if len(c.Holders[name]) == 0 {
+	for i, name := range names {
+		place, pkg := firsts[i], classfile.PackageOf(name)
+		if place == nil {
 			continue
 		}
-		places, pkg := c.PlacesOf(name), classfile.PackageOf(name)
-		used[places[0]] = append(used[places[0]], name)
-		if len(places) > 1 || c.Path.Modules.Owner(name) != places[0].Module {
-			c.compare(name, places)
-		}
-		if key := (supply{pkg, places[0]}); !supplied[key] {
+		used[place] = append(used[place], name)
+		if key := (supply{pkg, place}); !supplied[key] {
 			supplied[key] = true
-			suppliers[pkg] = append(suppliers[pkg], places[0])
+			suppliers[pkg] = append(suppliers[pkg], place)
 		}
 	}
 	for pkg, places := range suppliers {
@@ -65,6 +63,23 @@ func (c *checker) checkLayout(names []string) {
 	c.checkInitializers(used)
 	c.checkServices()
 	c.checkResources()
+}
+
+// compareAll compares the copies of each class. It returns the first place of each, or nil if only the JDK has it.
+func (c *checker) compareAll(names []string) []*search.Place {
+	firsts := make([]*search.Place, len(names))
+	sideBySide(len(names), func(i int) {
+		name := names[i]
+		if len(c.Holders[name]) == 0 {
+			return
+		}
+		places := c.PlacesOf(name)
+		firsts[i] = places[0]
+		if len(places) > 1 || c.Path.Modules.Owner(name) != places[0].Module {
+			c.compare(name, places)
+		}
+	})
+	return firsts
 }
 
 // compare reports the copies of a class that are never used and that differ from the one that is.

@@ -49,6 +49,21 @@ func (c *checker) inParallel(jobs int, job func(e examiner, i int)) error {
 	}
 }
 
+// sideBySide is [checker.inParallel] for jobs that load no class.
+func sideBySide(jobs int, job func(i int)) {
+	queue := &jobQueue{jobs: int64(jobs)}
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			var s share
+			for n, ok := queue.take(&s); ok; n, ok = queue.take(&s) {
+				job(n)
+			}
+		})
+	}
+	workers.Wait()
+}
+
 // A jobQueue hands out jobs in runs. Neighbours need the same classes, and threads that race for one each parse it.
 type jobQueue struct {
 	jobs          int64

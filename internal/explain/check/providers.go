@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -54,12 +55,8 @@ func (s *serviceCheck) findUnlisted(service string) (found []candidate) {
 	asker := s.header(internalName(s.lookups.services[service].Class))
 	askerIsHome := asker != nil && (asker.place == home || asker.place.IsFolder())
 	wanted := internalName(service)
-	lastWord := service[max(0, strings.LastIndexFunc(service, unicode.IsUpper)):]
-	for _, name := range s.Names {
-		if len(s.Names) > mostScanned && (!strings.HasSuffix(name, lastWord) || strings.Contains(name, "$")) || listed[name] {
-			continue
-		}
-		if !s.mayInherit(name, wanted, map[string]bool{}) {
+	for name := range s.scanned(service) {
+		if listed[name] || !s.mayInherit(name, wanted, map[string]bool{}) {
 			continue
 		}
 		h := s.header(name)
@@ -77,6 +74,33 @@ func (s *serviceCheck) findUnlisted(service string) (found []candidate) {
 		}
 	}
 	return found
+}
+
+// scanned yields the classes that are tried as providers of a service. See mostScanned.
+func (s *serviceCheck) scanned(service string) iter.Seq[string] {
+	if len(s.Names) <= mostScanned {
+		return slices.Values(s.Names)
+	}
+	if s.topLevel == nil {
+		s.topLevel = new([256][]string)
+		for _, name := range s.Names {
+			if name != "" && !strings.Contains(name, "$") {
+				last := name[len(name)-1]
+				s.topLevel[last] = append(s.topLevel[last], name)
+			}
+		}
+	}
+	lastWord := service[max(0, strings.LastIndexFunc(service, unicode.IsUpper)):]
+	return func(yield func(string) bool) {
+		if lastWord == "" {
+			return
+		}
+		for _, name := range s.topLevel[lastWord[len(lastWord)-1]] {
+			if strings.HasSuffix(name, lastWord) && !yield(name) {
+				return
+			}
+		}
+	}
 }
 
 // mayInherit reports whether [serviceCheck.ancestors] may have a name. It reads no class that the graph knows.

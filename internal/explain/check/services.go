@@ -39,6 +39,8 @@ type serviceCheck struct {
 	*checker
 	advice  *advice.Adviser
 	headers map[string]*header // By internal name. Nil for a class that is not there, or is the JDK's.
+
+	topLevel *[256][]string // The names of such classes, by their last byte. Nil until needed.
 }
 
 // A header is what a class file says about being a provider.

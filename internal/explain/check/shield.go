@@ -210,20 +210,33 @@ func (s shieldSearch) addEntrances(in *entrances, u unit, user string) {
 func (u unit) constantsIn(file *classfile.File) []bool {
 	pool := &file.Pool
 	names := make([]bool, pool.Len())
+	isOwner := make([]bool, pool.Len())
+	for i := range classfile.Index(pool.Len()) {
+		isOwner[i] = pool.Tag(i) == classfile.TagClass && pool.ClassName(i) == u.class
+	}
+	isMember := func(i classfile.Index) bool {
+		owner := pool.ClassOf(i)
+		return int(owner) < len(isOwner) && isOwner[owner] && u.has(pool.NameAndType(pool.NameAndTypeOf(i)))
+	}
 	var sites []classfile.Index
+	isHandled := false
 	for i := range classfile.Index(pool.Len()) {
 		switch pool.Tag(i) {
 		case classfile.TagClass:
-			names[i] = u.name == "" && pool.ClassName(i) == u.class
+			names[i] = u.name == "" && isOwner[i]
 		case classfile.TagFieldref, classfile.TagMethodref, classfile.TagInterfaceMethodref:
-			names[i] = u.has(pool.Member(i))
+			names[i] = isMember(i)
 		case classfile.TagMethodHandle:
 			_, member := pool.MethodHandle(i)
-			names[i] = u.has(pool.Member(member))
+			names[i] = isMember(member)
+			isHandled = isHandled || names[i]
 		case classfile.TagInvokeDynamic:
 			sites = append(sites, i)
 		default:
 		}
+	}
+	if !isHandled {
+		return names
 	}
 	bootstraps := file.Bootstraps()
 	for _, i := range sites {
@@ -235,6 +248,7 @@ func (u unit) constantsIn(file *classfile.File) []bool {
 	return names
 }
 
-func (u unit) has(ref classfile.MemberRef) bool {
-	return (u.name == "" || ref.Name == u.name && ref.Descriptor == u.descriptor) && ref.Class == u.class
+// has reports whether a member of the unit's class belongs to the unit.
+func (u unit) has(name, descriptor string) bool {
+	return u.name == "" || name == u.name && descriptor == u.descriptor
 }

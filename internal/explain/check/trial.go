@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"gojava/internal/class"
 	"gojava/internal/classfile"
@@ -116,19 +117,22 @@ func (t *Trial) try(path *search.Path, change search.Change) (verdict, error) {
 		return verdict{breaks: lost}, nil
 	}
 	if t.entered != nil && t.entered.Path == path && !t.entered.large {
-		fresh, err := t.failures(after, nil, nil)
-		return compare(t.reached, fresh), err
+		fresh := t.link(after, nil, nil)
+		t.credit -= fresh.filesRead
+		return compare(t.reached, fresh.failures), fresh.err
 	}
 	if err := t.readGraph(before); err != nil {
 		return verdict{}, err
 	}
 	roots, within := before.Graph.Around(affected)
-	old, err := t.failures(before, roots, within)
-	if err != nil {
-		return verdict{}, err
-	}
-	fresh, err := t.failures(after, roots, within)
-	return compare(old, fresh), err
+	// The two paths share nothing that changes, so they are linked side by side.
+	var old outcome
+	var other sync.WaitGroup
+	other.Go(func() { old = t.link(before, roots, within) })
+	fresh := t.link(after, roots, within)
+	other.Wait()
+	t.credit -= old.filesRead + fresh.filesRead
+	return compare(old.failures, fresh.failures), errors.Join(old.err, fresh.err)
 }
 
 // lostWith names what goes with a place, although no code on the path need name it: the main class, or
@@ -176,18 +180,24 @@ func (t *Trial) readGraph(classes *world.Catalog) error {
 	return errors.Join(err, c.Close())
 }
 
-func (t *Trial) failures(classes *world.Catalog, roots []string, within func(*class.Class) bool) (finding.Baseline, error) {
+// An outcome is what came of linking one path.
+type outcome struct {
+	failures  finding.Baseline
+	filesRead int
+	err       error
+}
+
+func (t *Trial) link(classes *world.Catalog, roots []string, within func(*class.Class) bool) outcome {
 	c, err := newChecker(classes, t.cfg, Options{})
 	if err != nil {
-		return nil, err
+		return outcome{err: err}
 	}
 	if within == nil {
 		c.Main = t.entered.Main
 		c.readDescriptors()
 	}
 	_, err = c.checkReachable(roots, within)
-	t.credit -= int(c.FilesRead.Load())
-	return c.unguarded(), errors.Join(err, c.Close())
+	return outcome{c.unguarded(), int(c.FilesRead.Load()), errors.Join(err, c.Close())}
 }
 
 // unguarded returns the errors of linkage that the program does not guard against, and the refusals.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"gojava/internal/classfile"
+	"gojava/internal/classfile/classtest"
 	"gojava/internal/classfile/writer"
 	"gojava/internal/config"
 	"gojava/internal/explain/check/finding"
@@ -149,6 +151,40 @@ func TestALibraryMayMissWhatItTestsFor(t *testing.T) {
 	const want = "missing-class org.extra.lib.Needed <- Direct, missing-class org.extra.lib.Gone <- Deep"
 	if brief(result) != want || len(result.Warnings) != 1 || result.Warnings[0].Doubt != finding.Probed {
 		t.Errorf("got:\n%s", text(result, true))
+	}
+}
+
+func TestOnlyAJarIsSaidToBeMerged(t *testing.T) {
+	api := writer.New("Api", object)
+	api.Flags = classfile.Public | classfile.Interface | classfile.Abstract
+	provider := writer.New("moved/Impl", object, "Api")
+	classtest.Assemble(t, &provider.Pool, provider.Method(classfile.Public, "<init>", "()V").Code(1, 1), "aload_0, invokespecial java/lang/Object <init> ()V, return")
+	asker := et.Class(t, "Own", object, "ldc_w class Api, invokestatic java/util/ServiceLoader load (Ljava/lang/Class;)Ljava/util/ServiceLoader;, return")
+	for _, lines := range []string{"", "Impl", "OwnApi"} { // Unlisted, relocated, and two run together.
+		for _, inJar := range []bool{false, true} {
+			t.Run(fmt.Sprint(lines, inJar), func(t *testing.T) {
+				library := []et.File{et.Of(t, provider), {Name: "META-INF/services/Api", Data: []byte(lines)}}
+				members := []et.File{asker.Under("WEB-INF/classes"), et.Of(t, api).Under("WEB-INF/classes")}
+				if inJar {
+					members = append(members, et.Jar(t, "WEB-INF/lib/lib.jar", library...))
+				} else {
+					members = append(members, library[0].Under("WEB-INF/classes"), library[1].Under("WEB-INF/classes"))
+				}
+				cfg := et.Layout(t, "", et.Jar(t, "shop.war", members...))
+				path, err := search.New(cfg)
+				if err != nil {
+					t.Fatal(err)
+				}
+				path.Deploy("shop.war", false)
+				result, err := Run(path, cfg, Options{})
+				if err != nil {
+					t.Fatal(err)
+				}
+				if got := text(result, true); !strings.Contains(got, "Fix:") || strings.Contains(got, "ServicesResourceTransformer") != inJar {
+					t.Errorf("got:\n%s", got)
+				}
+			})
+		}
 	}
 }
 

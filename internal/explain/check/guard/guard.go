@@ -73,7 +73,7 @@ func (a *Analysis) Skips(m *class.Method, bci int) bool {
 // IsSwitchedOff reports whether a @ConditionalOnClass among some attributes names a class that a loader lacks.
 func (a *Analysis) IsSwitchedOff(l *class.Loader, attributes classfile.Attributes) bool {
 	for annotation, text := range attributes.AnnotationTexts() {
-		if !strings.HasSuffix(annotation, "/ConditionalOnClass;") {
+		if !isCondition(annotation) {
 			continue
 		}
 		if strings.HasPrefix(text, "L") && strings.HasSuffix(text, ";") { // A class literal, and not a name.
@@ -84,6 +84,20 @@ func (a *Analysis) IsSwitchedOff(l *class.Loader, attributes classfile.Attribute
 		}
 	}
 	return false
+}
+
+// IsConditional reports whether some attributes have a @ConditionalOnClass that names any class.
+func IsConditional(attributes classfile.Attributes) bool {
+	for annotation := range attributes.AnnotationTexts() {
+		if isCondition(annotation) {
+			return true
+		}
+	}
+	return false
+}
+
+func isCondition(annotation string) bool {
+	return strings.HasSuffix(annotation, "/ConditionalOnClass;")
 }
 
 // load returns the class of a binary or internal name, or nil if it is absent or does not load.
@@ -178,9 +192,12 @@ func (a *Analysis) Remembers(m *class.Method, bci int, thrown throw.Class) bool 
 	var used classfile.Index
 	var read []classfile.Index
 	for use := range code.Uses() {
+		if use.BCI > bci {
+			break
+		}
 		if use.BCI == bci {
-			used = pool.Member(use.Index).ClassIndex
-		} else if use.BCI < bci && use.Op == classfile.OpGetstatic && classfile.KindOf(pool.Member(use.Index).Descriptor) != classfile.Reference {
+			used = pool.ClassOf(use.Index)
+		} else if use.Op == classfile.OpGetstatic && classfile.KindOf(pool.Member(use.Index).Descriptor) != classfile.Reference {
 			read = append(read, use.Index)
 		}
 	}
@@ -192,7 +209,7 @@ func (a *Analysis) Remembers(m *class.Method, bci int, thrown throw.Class) bool 
 		}
 		tries, assigns := false, false
 		for use := range code.Uses() {
-			tries = tries || pool.Member(use.Index).ClassIndex == used && a.Catches(other, use.BCI, thrown) == Deliberate
+			tries = tries || pool.ClassOf(use.Index) == used && a.Catches(other, use.BCI, thrown) == Deliberate
 			assigns = assigns || use.Op == classfile.OpPutstatic && slices.Contains(read, use.Index)
 		}
 		if tries && assigns {

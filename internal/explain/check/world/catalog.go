@@ -26,13 +26,21 @@ type Catalog struct {
 
 // NewCatalog lists the classes of a path.
 func NewCatalog(path *search.Path) *Catalog {
-	c := &Catalog{Path: path, Holders: map[string][]*search.Place{}}
+	listed, count := make([][]string, len(path.Places)), 0
+	for i, place := range path.Places {
+		listed[i] = ClassesIn(place)
+		count += len(listed[i])
+	}
+	c := &Catalog{Path: path, Names: make([]string, 0, count), Holders: make(map[string][]*search.Place, count)}
 	c.sortPlaces()
-	for _, place := range path.Places {
-		for _, name := range ClassesIn(place) {
+	for i, place := range path.Places {
+		alone := []*search.Place{place} // Shared by most of its classes. It is full, so appending copies it.
+		for _, name := range listed[i] {
 			c.overinflated += overinflatedSize(place, name+".class")
-			c.Holders[name] = append(c.Holders[name], place)
-			if len(c.Holders[name]) == 1 {
+			if earlier := c.Holders[name]; earlier != nil {
+				c.Holders[name] = append(earlier, place)
+			} else {
+				c.Holders[name] = alone
 				c.Names = append(c.Names, name)
 			}
 		}
@@ -58,7 +66,7 @@ func ClassesIn(place *search.Place) (names []string) {
 		return nil
 	}
 	for file := range place.Files() {
-		if _, ok := search.ClassOf(file); ok {
+		if search.IsClassFile(file) {
 			names = append(names, strings.TrimSuffix(file, ".class"))
 		}
 	}

@@ -139,7 +139,7 @@ func (w *hierarchyWalk) settle(names []string) {
 		}
 		if failure.err != nil {
 			w.failures.Store(name, failure)
-			w.winners.Delete(name)
+			w.winners.forget(name)
 		}
 	}
 }

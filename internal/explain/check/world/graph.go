@@ -19,7 +19,7 @@ type Graph struct {
 	foreign              [][]string // The supertypes that are not in the graph, but for Object.
 	added                []bool
 
-	linked []atomic.Bool
+	facts []atomic.Uint32
 
 	invert          sync.Once
 	users, subtypes [][]ClassNumber
@@ -32,7 +32,7 @@ type ClassNumber int32
 func NewGraph(names []string) *Graph {
 	g := &Graph{
 		Names: names, numbers: make(map[string]ClassNumber, len(names)),
-		linked:  make([]atomic.Bool, len(names)),
+		facts:   make([]atomic.Uint32, len(names)),
 		foreign: make([][]string, len(names)), added: make([]bool, len(names)),
 		mentions: make([][]ClassNumber, len(names)), supertypes: make([][]ClassNumber, len(names)),
 	}
@@ -44,19 +44,62 @@ func NewGraph(names []string) *Graph {
 
 // Add records what the file of a class names. The file may be nil.
 func (g *Graph) Add(name string, file *classfile.File) {
-	if file == nil {
-		return
+	if file != nil {
+		g.add(g.numbers[name], file, func(i classfile.Index) ClassNumber { return g.namedBy(&file.Pool, i) })
 	}
-	self := g.numbers[name]
+}
+
+// A Recorder adds the classes of one world to a graph. It is for one thread.
+//
+// A path has ten times more references than classes. So where one has been resolved, the
+// recorder goes by the class's ID, and looks up each name only once.
+type Recorder struct {
+	Graph *Graph
+	byID  []knownNumber
+}
+
+type knownNumber struct {
+	ClassNumber
+	known bool
+}
+
+// Add is [Graph.Add] for a class that is loaded.
+func (r *Recorder) Add(self ClassNumber, c *class.Class) {
+	pool := &c.File.Pool
+	r.Graph.add(self, c.File, func(i classfile.Index) ClassNumber {
+		if pool.Tag(i) == classfile.TagClass {
+			if resolved := c.Current.Resolved(i); resolved != nil && resolved.Class != nil {
+				return r.numberOf(resolved.Class)
+			}
+		}
+		return r.Graph.namedBy(pool, i)
+	})
+}
+
+func (r *Recorder) numberOf(c *class.Class) ClassNumber {
+	if missing := int(c.ID) + 1 - len(r.byID); missing > 0 {
+		r.byID = append(r.byID, make([]knownNumber, missing)...)
+	}
+	if !r.byID[c.ID].known {
+		r.byID[c.ID] = knownNumber{r.Graph.numberOf(c.Name), true}
+	}
+	return r.byID[c.ID].ClassNumber
+}
+
+// add records a file. NamedBy is asked about each of its classes and strings.
+func (g *Graph) add(self ClassNumber, file *classfile.File, namedBy func(classfile.Index) ClassNumber) {
 	found := make([]ClassNumber, 0, 256)
 	for i := range classfile.Index(file.Pool.Len()) {
-		if n, ok := g.namedBy(&file.Pool, i); ok && n != self {
+		if tag := file.Pool.Tag(i); tag != classfile.TagClass && tag != classfile.TagString {
+			continue
+		}
+		if n := namedBy(i); n != noClass && n != self {
 			found = append(found, n)
 		}
 	}
 	slices.Sort(found)
 	g.mentions[self] = slices.Clone(slices.Compact(found))
-	for _, super := range append([]string{file.Super}, file.Interfaces...) {
+	for _, super := range append(append(make([]string, 0, 8), file.Super), file.Interfaces...) {
 		super = classfile.ToUTF8(super)
 		if n, ok := g.numbers[super]; ok && n != self {
 			g.supertypes[self] = append(g.supertypes[self], n)
@@ -67,18 +110,25 @@ func (g *Graph) Add(name string, file *classfile.File) {
 	g.added[self] = true
 }
 
-// namedBy returns the class that a constant names, as a class or as a string with dots.
-func (g *Graph) namedBy(pool *classfile.Pool, i classfile.Index) (n ClassNumber, ok bool) {
-	switch pool.Tag(i) {
-	case classfile.TagClass:
-		n, ok = g.numbers[classfile.ToUTF8(pool.ClassName(i))]
-	case classfile.TagString:
-		if text := pool.String(i); strings.Contains(text, ".") && !strings.Contains(text, " ") {
-			n, ok = g.numbers[classfile.ToUTF8(strings.ReplaceAll(text, ".", "/"))]
-		}
-	default:
+// noClass is the number of a name that the graph does not have.
+const noClass ClassNumber = -1
+
+func (g *Graph) numberOf(internalName string) ClassNumber {
+	if n, ok := g.numbers[classfile.ToUTF8(internalName)]; ok {
+		return n
 	}
-	return n, ok
+	return noClass
+}
+
+// namedBy returns the class that a constant names, as a class or as a string with dots.
+func (g *Graph) namedBy(pool *classfile.Pool, i classfile.Index) ClassNumber {
+	if pool.Tag(i) == classfile.TagClass {
+		return g.numberOf(pool.ClassName(i))
+	}
+	if text := pool.String(i); strings.Contains(text, ".") && !strings.Contains(text, " ") {
+		return g.numberOf(strings.ReplaceAll(text, ".", "/"))
+	}
+	return noClass
 }
 
 // SupertypesOf returns the direct ones of a class, but for Object, and whether its file has been added. The graph may be nil.
@@ -97,16 +147,25 @@ func (g *Graph) SupertypesOf(name string) (supertypes []string, known bool) {
 	return supertypes, true
 }
 
-// NoteLinked records that a class has linked, so that a later world need not verify it.
-func (g *Graph) NoteLinked(name string) { g.linked[g.numbers[name]].Store(true) }
+// A Fact is something that was seen of a class, and that spares a later world some work.
+type Fact uint32
 
-// hasLinked reports whether a class is known to link. The graph may be nil.
-func (g *Graph) hasLinked(name string) bool {
+// The facts.
+const (
+	Linked        Fact = 1 << iota // It need not be verified.
+	Unconditional                  // It need not be read for a @ConditionalOnClass.
+)
+
+// Note records a fact.
+func (g *Graph) Note(n ClassNumber, fact Fact) { g.facts[n].Or(uint32(fact)) }
+
+// Knows reports whether a fact has been recorded. The graph may be nil.
+func (g *Graph) Knows(name string, fact Fact) bool {
 	if g == nil {
 		return false
 	}
 	n, ok := g.numbers[name]
-	return ok && g.linked[n].Load()
+	return ok && Fact(g.facts[n].Load())&fact != 0
 }
 
 // UsersOf returns the other classes that name a class, and those of them that extend or implement it.

@@ -16,14 +16,34 @@ type reading struct {
 	examined atomic.Bool  // This world has checked the whole class.
 }
 
+// readings are by internal name. A sync.Map would take several cache misses for each, as nearly all are new.
+type readings struct {
+	mu     sync.Mutex
+	byName map[string]*reading
+}
+
+// of returns the reading of a class, which may be yet to begin.
+func (rs *readings) of(name string) *reading {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	r := rs.byName[name]
+	if r == nil {
+		r = new(reading)
+		rs.byName[name] = r
+	}
+	return r
+}
+
+func (rs *readings) forget(name string) {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	delete(rs.byName, name)
+}
+
 // winner returns the copy of a class that is used, or nil. It is read only once, although each
 // loader asks.
 func (w *World) winner(name string) *search.Copy {
-	known, ok := w.winners.Load(name)
-	if !ok {
-		known, _ = w.winners.LoadOrStore(name, new(reading))
-	}
-	r := known.(*reading)
+	r := w.winners.of(name)
 	r.once.Do(func() {
 		r.copy = w.inherited[name]
 		if r.copy == nil {
@@ -47,13 +67,9 @@ func (w *World) read(name string) *search.Copy {
 }
 
 // NoteExamined records that a class has been checked whole, so that the next world does not inherit its file.
-func (w *World) NoteExamined(name string) {
-	if known, ok := w.winners.Load(name); ok {
-		known.(*reading).examined.Store(true)
-	}
-}
+func (w *World) NoteExamined(name string) { w.winners.of(name).examined.Store(true) }
 
-// Inherit takes over some bytes of files from an old world, so as not to inflate them again.
+// Inherit takes over some bytes of files from an old world, so as not to inflate them again. No thread may use either.
 func (w *World) Inherit(old *World, room int64) { w.inherited = old.bequest(room) }
 
 // bequest returns the files that the next world is likely to need: those that this one read for the
@@ -67,13 +83,13 @@ func (w *World) bequest(room int64) map[string]*search.Copy {
 			files[strings.Clone(name)] = c // The name may point into another class's file.
 		}
 	}
-	for name, known := range w.winners.Range {
-		if r := known.(*reading); !r.examined.Load() {
-			add(name.(string), r.copy)
+	for name, r := range w.winners.byName {
+		if !r.examined.Load() {
+			add(name, r.copy)
 		}
 	}
 	for name, c := range w.inherited {
-		if _, needed := w.winners.Load(name); !needed {
+		if w.winners.byName[name] == nil {
 			add(name, c)
 		}
 	}

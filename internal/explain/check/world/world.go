@@ -28,7 +28,7 @@ type World struct {
 	App      *class.Loader
 	objects  []heap.Ref // The stand-ins for Module objects.
 
-	winners  sync.Map   // From an internal name to a *reading.
+	winners  readings
 	failures sync.Map   // From an internal name to a *loadFailure.
 	walking  sync.Mutex // Held by a hierarchyWalk. Another would not see a circle of which half is recorded.
 
@@ -39,7 +39,7 @@ type World struct {
 
 // New returns one that has loaded only what a VM starts with.
 func New(classes *Catalog, cfg *config.Config) (*World, error) {
-	w := &World{Catalog: classes, registry: thread.NewRegistry()}
+	w := &World{Catalog: classes, registry: thread.NewRegistry(), winners: readings{byName: map[string]*reading{}}}
 	const roomy = 1 << 30 // Nothing dies, so collecting would only take time.
 	h, err := heap.New(heap.Options{Max: 2 * roomy, Initial: roomy, Hooks: w, World: w.registry})
 	if err != nil {
@@ -100,4 +100,4 @@ func (t tier) Find(name, _ string) ([]byte, string, error) {
 }
 
 // Vouches implements [loader.Voucher], for the classes that have linked in an earlier world.
-func (t tier) Vouches(name string) bool { return t.Graph.hasLinked(classfile.ToUTF8(name)) }
+func (t tier) Vouches(name string) bool { return t.Graph.Knows(classfile.ToUTF8(name), Linked) }
