@@ -76,10 +76,21 @@ func (c *Class) DropVersions(isRunning func(*Version) bool) (dropped []*Version)
 		for old := v.Previous; old != nil && old.Number > 0 && old.Number <= c.Current.Number-keptVersions && !isRunning(old); old = v.Previous {
 			dropped = append(dropped, old)
 			v.Previous = old.Previous
+			old.drop()
 		}
 	}
 	return dropped
 }
+
+// drop cuts a version off from all others. A kept version's constants may still name one of its methods, and if its
+// own named older ones in turn, two classes that call each other would keep all that they have ever been.
+func (v *Version) drop() {
+	v.Previous, v.sites = nil, nil
+	v.pool.Store(nil)
+}
+
+// IsDropped reports whether [Class.DropVersions] has forgotten the version. Its code must not be run or compiled.
+func (v *Version) IsDropped() bool { return v.Number > 0 && v.Previous == nil }
 
 // Current returns the method that calls of m run: m itself, unless its class has been redefined.
 func (m *Method) Current() *Method { return &m.Class.Methods[m.Slot] }

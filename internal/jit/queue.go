@@ -45,7 +45,7 @@ func (q *queue) open(registry *thread.Registry, classes *class.Universe, serve f
 				r = <-q.requests
 				q.before.await()
 			})
-			if holder := r.code.Method.Class; classes.ClassByID(holder.ID) == holder { // Or it has been unloaded meanwhile.
+			if m := r.code.Method; classes.ClassByID(m.Class.ID) == m.Class && !m.Version.IsDropped() { // Or it has gone meanwhile.
 				serve(r, t)
 			}
 			q.count(-1)
