@@ -51,6 +51,10 @@ func TestAgents(t *testing.T) {
 				s.expect(s.gojava(append([]string{"-Xcomp"}, args...)...), want, false)
 			})
 		}
+		t.Run("what a dropped version has linked goes with it", func(t *testing.T) {
+			s := s.in(t)
+			s.contains(s.gojava("-javaagent:agent.jar", "-cp", "out", "Relink").stdout, "made made [0, 5, 33, 34, 35, 36, 37, 38, 39]\n")
+		})
 		t.Run("an agent that fails ends the VM", func(t *testing.T) {
 			for agent, says := range map[string]string{
 				"agent.jar=throw": "IllegalStateException: refused to start",

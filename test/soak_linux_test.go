@@ -109,7 +109,8 @@ func mixtureSigns() []string {
 
 // mix runs Mixture, and follows what it prints.
 func (s shell) mix(debugged bool) {
-	const mostMegabytes = 1024
+	const warmingUp = 10 * time.Minute
+	mostMegabytes, start := 1024, time.Now()
 	ctx, cancel := context.WithTimeout(s.Context(), *soak+hangLimit)
 	defer cancel()
 	args := append(strings.Fields(os.Getenv("GOJAVA_TEST_FLAGS")), "-Xmx384m", "-Xlog:gc", "-XX:+PrintCompilation")
@@ -126,7 +127,7 @@ func (s shell) mix(debugged bool) {
 	}
 	program := s.converseUntil(ctx, s.link("gojava"), slices.Concat(args, mixtureJob)...)
 
-	end, awaited, sessions := time.Now().Add(*soak), mixtureSigns(), 0
+	end, awaited, sessions := start.Add(*soak), mixtureSigns(), 0
 	for {
 		line, err := program.out.ReadString('\n')
 		if err != nil {
@@ -137,7 +138,10 @@ func (s shell) mix(debugged bool) {
 			s.Logf("round %d, peak %d MB, %d debugging sessions", round, megabytes, sessions)
 		}
 		if megabytes > mostMegabytes {
-			s.Fatalf("%d MB were resident by round %d", megabytes, round)
+			s.Fatalf("%d MB were resident by round %d, and the most is %d", megabytes, round, mostMegabytes)
+		}
+		if megabytes > 0 && time.Since(start) > warmingUp { // The peak never falls, so only the first counts.
+			mostMegabytes = min(mostMegabytes, megabytes+megabytes/10)
 		}
 		awaited = slices.DeleteFunc(awaited, func(sign string) bool { return strings.Contains(line, sign) })
 		port, isListening := strings.CutPrefix(line, "Listening for transport dt_socket at address: ")

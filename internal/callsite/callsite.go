@@ -193,7 +193,7 @@ func defineInBoot(t *java.Env, file *writer.Class, resolved patches) (*class.Cla
 	return c, t.Initialize(c, loader.Why{Reason: trace.MethodHandle})
 }
 
-// defineNestmate defines a class that has the caller's access rights, and lives as long as it does.
+// defineNestmate defines a class that has the caller's access rights, and lives as long as the call site does.
 func (s *site) defineNestmate(c *writer.Class, patches []heap.Ref) (*class.Class, error) {
 	d := loader.Definition{Source: s.caller.String(), Domain: s.caller.Domain(), Patches: patches}
 	var err error
@@ -202,11 +202,11 @@ func (s *site) defineNestmate(c *writer.Class, patches []heap.Ref) (*class.Class
 	} else if d.NestHost, err = s.t.NestHost(s.caller); err != nil {
 		return nil, err
 	}
-	return s.define(s.caller, c, d)
+	return s.define(s.version, c, d)
 }
 
 // define defines a hidden class beside an owner, which keeps it alive.
-func (s *site) define(owner *class.Class, c *writer.Class, d loader.Definition) (defined *class.Class, err error) {
+func (s *site) define(owner *class.Version, c *writer.Class, d loader.Definition) (defined *class.Class, err error) {
 	d.Hidden, d.Trusted = true, true
 	if d.Data, err = c.Bytes(); err != nil {
 		return nil, err
@@ -214,7 +214,7 @@ func (s *site) define(owner *class.Class, c *writer.Class, d loader.Definition) 
 	if defined, err = s.t.Define(owner.Loader, d); err != nil {
 		return nil, err
 	}
-	return defined, s.t.KeepWith(owner, defined.Mirror)
+	return defined, s.t.KeepWithVersion(owner, defined.Mirror)
 }
 
 // helper returns the first method of a class in java.lang that all call sites share. If the class
@@ -229,7 +229,7 @@ func (s *site) helperIn(pkg, key string, body java.Native, write func(*writer.Cl
 	}
 	c := writer.New(pkg+"/CallSite$"+key, classfile.ObjectClass)
 	write(c)
-	defined, err := s.define(s.t.Classes.Known.Object, c, loader.Definition{Source: loader.OwnSource})
+	defined, err := s.define(s.t.Classes.Known.Object.First(), c, loader.Definition{Source: loader.OwnSource})
 	if err == nil {
 		err = s.t.Initialize(defined, loader.Why{Reason: trace.MethodHandle})
 	}
@@ -247,7 +247,7 @@ func (s *site) helperIn(pkg, key string, body java.Native, write func(*writer.Cl
 func (s *site) calling(m *class.Method, appendix heap.Ref) (*class.CallSite, error) {
 	code, err := s.t.Executable(m)
 	if err == nil {
-		err = s.t.KeepWith(s.caller, appendix)
+		err = s.t.KeepWithVersion(s.version, appendix)
 	}
 	if err != nil {
 		return nil, err

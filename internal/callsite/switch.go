@@ -48,7 +48,7 @@ func (s *site) linkTypeSwitch() (*class.CallSite, error) {
 	code.Mark("null").Op(classfile.OpIconstM1).Return(classfile.Int)
 	c, err := defineInBoot(s.t, file, resolved)
 	if err == nil {
-		err = s.t.KeepWith(s.caller, c.Mirror)
+		err = s.t.KeepWithVersion(s.version, c.Mirror)
 	}
 	if err != nil {
 		return nil, err

@@ -74,6 +74,8 @@ type Class struct {
 	mu        sync.Mutex // Guards the following, and initialization.
 	selectors map[*Method]Selector
 	merged    *mergedPool // Nil until needed.
+
+	spareAnchors []heap.Ref // See Version.Anchor.
 }
 
 // A Note is the number under which the VM remembers a class's first file from run to run. Zero is none.

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"gojava/internal/classfile"
+	"gojava/internal/heap"
 )
 
 // A Version is a class as one class file defines it: that file's methods, and what its constants have
@@ -22,6 +23,9 @@ type Version struct {
 	Previous *Version // The latest before it that is still kept. Nil for the first.
 	Number   int      // How many came before.
 	Origin
+	// Anchor is an Object[1] that lives as long as the class, and holds the objects that the version's constants
+	// and call sites need. The first version, which is never dropped, has none.
+	Anchor heap.Ref
 
 	pool  atomic.Pointer[[]atomic.Pointer[Resolution]]
 	sites map[SiteKey]*Resolution // Guarded by Class.mu.
@@ -87,6 +91,16 @@ func (c *Class) DropVersions(isRunning func(*Version) bool) (dropped []*Version)
 func (v *Version) drop() {
 	v.Previous, v.sites = nil, nil
 	v.pool.Store(nil)
+	v.Universe().Heap.SetElement(v.Anchor, 0, heap.Null)
+	v.spareAnchors = append(v.spareAnchors, v.Anchor)
+}
+
+// SpareAnchor takes an Anchor that a dropped version has left, or returns null. It is for whoever is redefining the class.
+func (c *Class) SpareAnchor() (anchor heap.Ref) {
+	if last := len(c.spareAnchors) - 1; last >= 0 {
+		anchor, c.spareAnchors = c.spareAnchors[last], c.spareAnchors[:last]
+	}
+	return anchor
 }
 
 // IsDropped reports whether [Class.DropVersions] has forgotten the version. Its code must not be run or compiled.
@@ -114,10 +128,10 @@ func (v *Version) makeMethods() (digests []byte) {
 
 // Supersede makes a file the current version of c, and reorders the file's methods by slot. The file
 // has the same fields and supertypes as the last. The world is stopped.
-func (c *Class) Supersede(file *classfile.File, origin Origin) {
+func (c *Class) Supersede(file *classfile.File, origin Origin, anchor heap.Ref) {
 	old := c.Current
 	file.Methods = c.inSlotOrder(file.Methods)
-	v := &Version{Class: c, File: file, Previous: old, Number: old.Number + 1, Origin: origin}
+	v := &Version{Class: c, File: file, Previous: old, Number: old.Number + 1, Origin: origin, Anchor: anchor}
 	c.digests = v.makeMethods()
 	for i := range old.Methods {
 		v.Methods[i].Selector.Store(old.Methods[i].Selector.Load())

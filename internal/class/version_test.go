@@ -11,12 +11,15 @@ import (
 
 func TestClassesThatCallEachOtherLetOldVersionsGo(t *testing.T) {
 	const rounds, running = 40, 3
-	l := loadertest.New(t, 17).NewLoader(nil, "class A | run ()V", "class B | run ()V")
+	vm := loadertest.New(t, 17)
+	l := vm.NewLoader(nil, "class A | run ()V", "class B | run ()V")
 	pair := [...]*class.Class{l.Class("A"), l.Class("B")}
 	var versions []weak.Pointer[class.Version]
 	for range rounds {
 		for i, c := range pair {
-			c.Supersede(new(*c.File), class.Origin{})
+			anchor, err := vm.NewAnchor(c)
+			loadertest.Must(t, err)
+			c.Supersede(new(*c.File), class.Origin{}, anchor)
 			c.DropVersions(func(v *class.Version) bool { return v.Number == running })
 			c.Current.Settle(1, &class.Resolution{Method: &pair[1-i].Methods[0]})
 			versions = append(versions, weak.Make(c.Current))

@@ -141,7 +141,7 @@ func (t library) DynamicCallSite(b loader.Bootstrap) (*class.CallSite, error) {
 	})
 }
 
-func (t library) PolymorphicCallSite(caller *class.Class, m loader.Member) (*class.CallSite, error) {
+func (t library) PolymorphicCallSite(caller *class.Version, m loader.Member) (*class.CallSite, error) {
 	return t.linkSite(caller, func(appendix heap.Ref) (heap.Ref, error) {
 		return t.upcall("linkMethod", caller.Mirror.Value(), heap.Int(int32(classfile.RefInvokeVirtual)),
 			m.Named.Mirror.Value(), m.Name.Value(), m.Type.Value(), appendix.Value())
@@ -149,7 +149,7 @@ func (t library) PolymorphicCallSite(caller *class.Class, m loader.Member) (*cla
 }
 
 // linkSite runs an upcall that returns the MemberName to call and leaves the appendix in an array.
-func (t library) linkSite(caller *class.Class, link func(appendix heap.Ref) (heap.Ref, error)) (*class.CallSite, error) {
+func (t library) linkSite(caller *class.Version, link func(appendix heap.Ref) (heap.Ref, error)) (*class.CallSite, error) {
 	box, err := t.AllocateArray(t.Classes.Known.Objects, 1)
 	if err != nil {
 		return nil, err
@@ -162,8 +162,8 @@ func (t library) linkSite(caller *class.Class, link func(appendix heap.Ref) (hea
 	if site.Code, err = t.Executable(t.Classes.MemberTarget(member)); err != nil {
 		return nil, err
 	}
-	if err := t.KeepWith(caller, member); err != nil {
+	if err := t.KeepWithVersion(caller, member); err != nil {
 		return nil, err
 	}
-	return site, t.KeepWith(caller, site.Appendix)
+	return site, t.KeepWithVersion(caller, site.Appendix)
 }

@@ -74,7 +74,7 @@ type Runtime interface {
 	// DynamicCallSite runs the bootstrap method of an invokedynamic.
 	DynamicCallSite(b Bootstrap) (*class.CallSite, error)
 	// PolymorphicCallSite links a call of a signature-polymorphic method.
-	PolymorphicCallSite(caller *class.Class, member Member) (*class.CallSite, error)
+	PolymorphicCallSite(caller *class.Version, member Member) (*class.CallSite, error)
 	// Defined is told of each class and interface before it can have instances. It is a safepoint.
 	Defined(c *class.Class)
 	// Prepared is told of each class and interface once it is linked. It may run Java code.

@@ -31,7 +31,7 @@ type Member struct {
 
 // A Bootstrap is a call of a bootstrap method, with all its constants resolved.
 type Bootstrap struct {
-	Caller     *class.Class
+	Caller     *class.Version
 	Index      classfile.Index // Of the dynamic constant or call site.
 	Method     heap.Ref        // A MethodHandle.
 	Name, Type heap.Ref
@@ -61,7 +61,7 @@ func (t *Context) ResolveConstant(caller *class.Version, i classfile.Index) (hea
 			return nil
 		}
 		r.Value = ref.Value()
-		return t.KeepWith(caller.Class, ref)
+		return t.KeepWithVersion(caller, ref)
 	})
 	if err != nil {
 		return heap.Void, err
@@ -200,7 +200,7 @@ func (t *Context) bootstrap(caller *class.Version, i classfile.Index, run func(B
 	if err != nil {
 		return err
 	}
-	b := Bootstrap{Caller: caller.Class, Index: i, Method: handle.Ref()}
+	b := Bootstrap{Caller: caller, Index: i, Method: handle.Ref()}
 	if b.Name, b.Type, err = t.nameAndType(caller.Class, name, descriptor); err != nil {
 		return err
 	}
@@ -279,7 +279,7 @@ func (t *Context) LinkPolymorphic(caller *class.Version, i classfile.Index, name
 	}
 	site, err := t.runtime.DirectCallSite(caller, i)
 	if site == nil && err == nil {
-		site, err = t.linkThroughLibrary(caller.Class, named, caller.File.Pool.Member(i))
+		site, err = t.linkThroughLibrary(caller, named, caller.File.Pool.Member(i))
 	}
 	if err != nil {
 		return nil, err
@@ -287,8 +287,8 @@ func (t *Context) LinkPolymorphic(caller *class.Version, i classfile.Index, name
 	return caller.SettleSite(key, &class.Resolution{Site: site}).Site, nil
 }
 
-func (t *Context) linkThroughLibrary(caller, named *class.Class, ref classfile.MemberRef) (*class.CallSite, error) {
-	name, typ, err := t.nameAndType(caller, ref.Name, ref.Descriptor)
+func (t *Context) linkThroughLibrary(caller *class.Version, named *class.Class, ref classfile.MemberRef) (*class.CallSite, error) {
+	name, typ, err := t.nameAndType(caller.Class, ref.Name, ref.Descriptor)
 	if err != nil {
 		return nil, err
 	}

@@ -63,6 +63,13 @@ func (t *Context) Redefine(requests []Redefinition) error {
 			return err
 		}
 	}
+	anchors := make([]heap.Ref, len(classes))
+	for i, c := range classes {
+		var err error
+		if anchors[i], err = t.NewAnchor(c); err != nil {
+			return err
+		}
+	}
 	var changed []*class.Class
 	for _, d := range drafts {
 		if d.Altered || d.Redefined.Current.Altered {
@@ -71,7 +78,7 @@ func (t *Context) Redefine(requests []Redefinition) error {
 	}
 	t.runtime.Replace(classes, func() {
 		for i, c := range classes {
-			c.Supersede(files[i], drafts[i].Origin)
+			c.Supersede(files[i], drafts[i].Origin, anchors[i])
 		}
 		t.countRedefinitions(classes)
 	})

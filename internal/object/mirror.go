@@ -39,6 +39,26 @@ func (t *Mutator) KeepWith(c *class.Class, ref heap.Ref) error {
 	return t.keepIn(c.Mirror, t.Classes.Known.Mirror.Kept, ref)
 }
 
+// KeepWithVersion is KeepWith for an object that only one version of a class needs.
+func (t *Mutator) KeepWithVersion(v *class.Version, ref heap.Ref) error {
+	if v.Number == 0 {
+		return t.KeepWith(v.Class, ref)
+	}
+	return t.keepIn(v.Anchor, heap.ElementsOffset, ref)
+}
+
+// NewAnchor returns a [class.Version.Anchor] for the next version of a class.
+func (t *Mutator) NewAnchor(c *class.Class) (heap.Ref, error) {
+	if spare := c.SpareAnchor(); spare != heap.Null {
+		return spare, nil
+	}
+	anchor, err := t.AllocateArray(t.Classes.Known.Objects, 1)
+	if err != nil {
+		return heap.Null, err
+	}
+	return anchor, t.KeepWith(c, anchor)
+}
+
 // KeepWithLoader makes an object live as long as a loader that has a ClassLoader object.
 func (t *Mutator) KeepWithLoader(l *class.Loader, ref heap.Ref) error {
 	return t.keepIn(l.Object, t.Fields(l.Object, class.ClassLoaderClass).Offset(class.KeptField), ref)
