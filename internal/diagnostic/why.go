@@ -55,7 +55,7 @@ func factsOf(u *class.Universe, typed string) *ClassFacts {
 			name = c.String()
 		}
 	}
-	facts := &ClassFacts{Name: name, Loaded: tracker.Loaded(u)}
+	facts := &ClassFacts{Name: name, Loaded: (&tracker.Roster{Universe: u}).Loaded()}
 	own := slices.DeleteFunc(slices.Clone(classes), (*class.Class).IsPrivileged) // These go first, as long lists are cut.
 	classes = append(own, slices.DeleteFunc(classes, func(c *class.Class) bool { return !c.IsPrivileged() })...)
 	users := facts.readPools(classes)

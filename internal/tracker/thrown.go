@@ -110,21 +110,6 @@ func isLogger(c *class.Class) bool {
 	return false
 }
 
-// Loaded returns the classes that exist now and have a name, in the order of their loading as far as it is known.
-func Loaded(u *class.Universe) (classes []trace.Party) {
-	loaders := map[*class.Loader]*trace.Loader{}
-	for _, c := range u.Classes() {
-		if c.File == nil || c.Hidden || !c.IsDefined() || c.IsReflectionAccessor() {
-			continue
-		}
-		if loaders[c.Loader] == nil {
-			loaders[c.Loader] = describeLoader(c.Loader)
-		}
-		classes = append(classes, trace.Party{Name: c.String(), Source: c.Source, Loader: loaders[c.Loader]})
-	}
-	return classes
-}
-
 // IsRethrow reports whether an exception that is being given a cause passes a failure of class loading on
 // to the program. The library's own wrappers only carry one to its catcher.
 func IsRethrow(u *class.Universe, wrapper, cause heap.Ref) bool {

@@ -48,7 +48,7 @@ func (vm *VM) observe() []native.Table {
 	if observer == nil {
 		return nil
 	}
-	observer.Start(func() []trace.Party { return tracker.Loaded(vm.loading.Classes) })
+	observer.Start((&tracker.Roster{Universe: vm.loading.Classes}).Loaded)
 	vm.tracker.OnDeadlock(observer.Deadlock)
 
 	// The launcher prints why it has no main class, and exits.
