@@ -178,12 +178,15 @@ func (in *inspection) check() (*finding.Result, error) {
 }
 
 // paceCollector sets how far Go's heap may grow before the next collection, now and after each one.
-// Less costs time and more costs memory, so the growth slows as the heap nears a budget.
+// Less costs time and more costs memory, so the growth slows as the heap nears a budget. While little
+// is alive, it keeps to what checking the classes takes anyway, as to touch new pages costs more than to collect.
 func paceCollector() {
-	const budget, leastPercent, mostPercent = 760 << 20, 30, 500
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	room := int(100*budget/(live[0].Value.Uint64()+1)) - 100
+	const usual, budget, leastPercent, mostPercent = 480 << 20, 760 << 20, 30, 500
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live := sample[0].Value.Uint64() + 1
+	goal := min(max(usual, 3*live), budget)
+	room := int(100*goal/live) - 100
 	debug.SetGCPercent(min(max(room, leastPercent), mostPercent))
 	runtime.AddCleanup(new([32]byte), func(struct{}) { paceCollector() }, struct{}{})
 }

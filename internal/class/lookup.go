@@ -53,8 +53,8 @@ func (c *Class) declaredMethod(name, descriptor string, wanted byte) *Method {
 			break
 		}
 		i += skipped
-		if m := &c.Methods[i]; m.Name == name && m.Descriptor == descriptor {
-			return m
+		if m := &c.File.Methods[i]; m.Name == name && m.Descriptor == descriptor {
+			return &c.Methods[i]
 		}
 	}
 	return nil

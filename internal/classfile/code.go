@@ -123,8 +123,9 @@ func (c Code) localVariables(yield func(localVariable) bool) {
 			continue
 		}
 		r := reader{rest: contents}
-		for n := r.u2(); n > 0 && len(r.rest) >= localVariableSize; n-- {
-			if !yield(firstVariable(r.bytes(localVariableSize))) {
+		size := localVariableSize * int(r.u2())
+		for table := r.rest[:min(size, len(r.rest))]; len(table) >= localVariableSize; table = table[localVariableSize:] {
+			if !yield(firstVariable(table)) {
 				return
 			}
 		}

@@ -34,7 +34,7 @@ func (m *method) accessField() {
 
 // popHolder pops the object of a putfield. A constructor may set its own class's fields before it
 // calls the superclass's constructor.
-func (m *method) popHolder(ref *classfile.MemberRef, owner vtype) vtype {
+func (m *method) popHolder(ref *member, owner vtype) vtype {
 	holder := m.popSlot()
 	if holder == uninitializedThis && owner == m.this {
 		if declarer, _, found := m.member(m.self, ref); found && declarer == m.self {
@@ -51,7 +51,7 @@ func (m *method) popHolder(ref *classfile.MemberRef, owner vtype) vtype {
 	return holder
 }
 
-func (m *method) checkProtected(ref *classfile.MemberRef, receiver vtype) {
+func (m *method) checkProtected(ref *member, receiver vtype) {
 	if m.mayUse(ref, receiver) {
 		return
 	}
@@ -89,7 +89,7 @@ func (m *method) invoke() {
 	}
 }
 
-func (m *method) popReceiver(ref *classfile.MemberRef) {
+func (m *method) popReceiver(ref *member) {
 	const complaint = "Incompatible object argument for "
 	owner := m.classAt(ref.ClassIndex)
 	if m.op == classfile.OpInvokespecial {
@@ -106,7 +106,7 @@ func (m *method) popReceiver(ref *classfile.MemberRef) {
 }
 
 // construct calls a constructor, which initializes every copy of its receiver.
-func (m *method) construct(ref *classfile.MemberRef) {
+func (m *method) construct(ref *member) {
 	const wrongInit = "Call to wrong initialization method"
 	initialized := alreadyInitialized.On(m.release)
 	owner := m.classAt(ref.ClassIndex)

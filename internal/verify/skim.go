@@ -24,6 +24,7 @@ const (
 	casts
 	usesField
 	calls
+	creates
 )
 
 // A shortcut describes an opcode.
@@ -74,6 +75,8 @@ func actionOf(op classfile.Opcode) action {
 		return usesField
 	case classfile.OpInvokevirtual <= op && op <= classfile.OpInvokeinterface:
 		return calls
+	case op == classfile.OpNew:
+		return creates
 	}
 	return general
 }
@@ -115,6 +118,10 @@ func (m *method) skim(bci int) int {
 		case pushesConstant:
 			if m.pool.Tag(m.index()) == classfile.TagString {
 				pushed = m.stringType()
+			}
+		case creates:
+			if m.pool.Tag(m.index()) == classfile.TagClass && !m.classAt(m.index()).isArray() && m.err == nil {
+				pushed = vtype{kind: kindUninitialized, id: uint32(bci)}
 			}
 		case duplicates:
 			if last.isNarrow() {

@@ -160,14 +160,14 @@ func (v *verifier) namesInterface(t vtype) bool {
 }
 
 // member looks up a field or method, and accounts for the time.
-func (v *verifier) member(class Class, ref *classfile.MemberRef) (Class, classfile.Flags, bool) {
+func (v *verifier) member(class Class, ref *member) (Class, classfile.Flags, bool) {
 	v.spend(stepsPerEntry + (len(ref.Name)+len(ref.Descriptor))/8)
 	return class.Member(ref.Name, ref.Descriptor)
 }
 
 // mayUse makes the check of JVMS §4.10.1.8: a protected member of a superclass in another run-time
 // package may be used only on an instance of this class.
-func (v *verifier) mayUse(ref *classfile.MemberRef, receiver vtype) bool {
+func (v *verifier) mayUse(ref *member, receiver vtype) bool {
 	owner := v.classAt(ref.ClassIndex)
 	if receiver == v.this || !v.namesSuperclass(owner) {
 		return true

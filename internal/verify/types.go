@@ -133,8 +133,9 @@ type constant struct {
 
 // A member is a reference to one, a call site or a dynamic constant. The last two have no class.
 type member struct {
-	classfile.MemberRef
-	signature *signature // Nil until needed.
+	ClassIndex       classfile.Index
+	Name, Descriptor string
+	signature        *signature // Nil until needed.
 }
 
 // A signature is a method descriptor as types, or a field descriptor as a result.
@@ -224,18 +225,17 @@ func (v *verifier) classAt(i classfile.Index) vtype {
 func (v *verifier) memberAt(i classfile.Index) *member {
 	c := &v.constants[i]
 	if c.decoded == 0 {
-		ref := v.pool.Member(i)
-		if ref.ClassIndex == 0 {
-			_, ref.Name, ref.Descriptor = v.pool.Dynamic(i)
-		}
-		v.members = append(v.members, member{MemberRef: ref})
+		v.members = append(v.members, member{})
+		m := &v.members[len(v.members)-1]
+		m.ClassIndex = v.pool.ClassOf(i)
+		m.Name, m.Descriptor = v.pool.NameAndType(v.pool.NameAndTypeOf(i))
 		c.decoded = uint32(len(v.members))
 	}
 	return &v.members[c.decoded-1]
 }
 
 // typedMemberAt is memberAt with the types of the descriptor.
-func (v *verifier) typedMemberAt(i classfile.Index) (*classfile.MemberRef, *signature) {
+func (v *verifier) typedMemberAt(i classfile.Index) (*member, *signature) {
 	m := v.memberAt(i)
 	if m.signature == nil {
 		c := &v.constants[v.pool.DescriptorOf(i)]
@@ -245,7 +245,7 @@ func (v *verifier) typedMemberAt(i classfile.Index) (*classfile.MemberRef, *sign
 		}
 		m.signature = v.signatures[c.decoded-1]
 	}
-	return &m.MemberRef, m.signature
+	return m, m.signature
 }
 
 func (v *verifier) signatureOf(descriptor string) *signature {
