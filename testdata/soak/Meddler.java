@@ -30,13 +30,18 @@ public class Meddler {
         }
     }
 
-    /** Reads every frame, and asks about each object in it. */
+    /** Reads every frame, asks about each object in it, and assigns each variable the value that it has. */
     static void inspect(ThreadReference thread) throws Exception {
         for (StackFrame frame : thread.frames()) {
             Method method = frame.location().method();
             if (method.isNative() || method.isObsolete() || !method.declaringType().name().matches("(Mixture|Teller)[$\\w]*")) continue;
-            for (Value value : frame.getValues(frame.visibleVariables()).values()) {
-                if (value instanceof ObjectReference object) object.referenceType();
+            for (Map.Entry<LocalVariable, Value> variable : frame.getValues(frame.visibleVariables()).entrySet()) {
+                if (variable.getValue() instanceof ObjectReference object) object.referenceType();
+                try {
+                    frame.setValue(variable.getKey(), variable.getValue());
+                } catch (ClassNotLoadedException e) {
+                    // JDI assigns no variable whose declared type the frame's loader has not been asked for.
+                }
             }
         }
     }
