@@ -13,7 +13,7 @@ import (
 )
 
 // Imports point down this list only. A package's sub-packages are on its level.
-const layers = "explain home launch vm jdwp natives diagnostic attach jni callsite exec interp jit frame intrinsic tracker inspect java loader object class ir verify thread heap trace config output cache classfile jdk classpath throw sys"
+const layers = "explain home launch vm jdwp natives diagnostic attach jni callsite exec interp jit frame intrinsic tracker inspect java loader object class ir verify thread heap trace config output cache classfile jdk classpath zlib throw sys"
 
 // These areas of natives are mostly system calls, so a port to another system writes them anew, with
 // package sys. The other areas reach the system through sys alone.

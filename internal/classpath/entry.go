@@ -10,7 +10,6 @@ package classpath
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"iter"
 	"os"
@@ -103,19 +102,4 @@ func span(data []byte, offset, size uint64) ([]byte, bool) {
 		return nil, false
 	}
 	return data[offset : offset+size : offset+size], true
-}
-
-// maxDeflateRatio is how far deflate can expand its input: 258 bytes for every two bits.
-const maxDeflateRatio = 1032
-
-// inflate reads the size bytes that a deflated stream of packed bytes claims to hold.
-func inflate(stream io.Reader, packed int, size uint64) ([]byte, error) {
-	if size > uint64(packed)*maxDeflateRatio {
-		return nil, fmt.Errorf("%d deflated bytes cannot hold %d", packed, size)
-	}
-	content := make([]byte, size)
-	if _, err := io.ReadFull(stream, content); err != nil {
-		return nil, fmt.Errorf("inflating: %w", err)
-	}
-	return content, nil
 }

@@ -1,13 +1,12 @@
 package classpath
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
 
-	"github.com/klauspost/compress/zlib"
+	"gojava/internal/zlib"
 )
 
 // Each compressor of jlink puts a header in front of its output: a magic number, the packed and
@@ -32,7 +31,7 @@ func (i *Image) decompress(data []byte) ([]byte, error) {
 		var err error
 		switch string(compressor) {
 		case "zip":
-			data, err = unzlib(packed, size)
+			data, err = inflate(zlib.NewInflater(false), packed, size)
 		case "compact-cp":
 			data, err = (&unsharer{image: i, in: packed}).class(int(size))
 		default:
@@ -43,14 +42,6 @@ func (i *Image) decompress(data []byte) ([]byte, error) {
 		}
 	}
 	return nil, errors.New("the resource is compressed too many times over")
-}
-
-func unzlib(packed []byte, size uint64) ([]byte, error) {
-	stream, err := zlib.NewReader(bytes.NewReader(packed))
-	if err != nil {
-		return nil, err
-	}
-	return inflate(stream, len(packed), size)
 }
 
 // An unsharer undoes jlink's string sharing, which moves the Utf8 constants of a class file to

@@ -2,13 +2,12 @@ package classpath
 
 import (
 	"bytes"
+	"compress/zlib"
 	"encoding/binary"
 	"errors"
 	"io/fs"
 	"strings"
 	"testing"
-
-	"github.com/klauspost/compress/zlib"
 )
 
 // The strings of imageOf, and the offsets of the compressors' names.

@@ -14,7 +14,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/klauspost/compress/flate"
+	"gojava/internal/zlib"
 )
 
 // A Jar is a JAR or ZIP file. As in java, the last of several files with one name wins, and
@@ -172,11 +172,11 @@ func (j *Jar) readDeflated(h header, offset, packed, size uint64) ([]byte, error
 	}
 	z, ok := j.inflaters.Get().(*inflater)
 	if !ok {
-		z = &inflater{stream: flate.NewReader(nil)}
+		z = &inflater{stream: zlib.NewInflater(true)}
 	}
 	defer j.inflaters.Put(z)
 	const slack = 64 // A local header's extra fields may be longer than the central ones.
-	wanted := min(packed, 2*MaxFileSize)
+	wanted := min(packed, 2*max(size, MaxFileSize))
 	head := int64(localSize + len(h.name()) + len(h.extra()) + slack)
 	both, err := z.read(j.archive, at, min(head+int64(wanted), j.size-at))
 	if err != nil {
@@ -192,18 +192,13 @@ func (j *Jar) readDeflated(h header, offset, packed, size uint64) ([]byte, error
 			return nil, err
 		}
 	}
-	z.packed.Reset(input)
-	if err := z.stream.(flate.Resetter).Reset(&z.packed, nil); err != nil {
-		return nil, err
-	}
-	return inflate(z.stream, int(packed), size)
+	return inflate(z.stream, input, size)
 }
 
 // An inflater is what one file after another is inflated with.
 type inflater struct {
 	buffer []byte
-	packed bytes.Reader
-	stream io.Reader
+	stream *zlib.Inflater
 }
 
 // read returns some bytes of a file, which are valid until the next call.

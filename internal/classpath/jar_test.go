@@ -1,6 +1,7 @@
 package classpath
 
 import (
+	"archive/zip"
 	"bytes"
 	"encoding/binary"
 	"errors"
@@ -14,8 +15,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-
-	"github.com/klauspost/compress/zip"
 )
 
 func must[T any](value T, err error) T {

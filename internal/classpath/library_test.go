@@ -1,6 +1,7 @@
 package classpath_test
 
 import (
+	"archive/zip"
 	"bytes"
 	"io"
 	"os/exec"
@@ -8,8 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/klauspost/compress/zip"
 
 	"gojava/internal/classpath"
 	"gojava/internal/jdk/jdktest"

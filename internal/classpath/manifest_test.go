@@ -1,12 +1,11 @@
 package classpath
 
 import (
+	"archive/zip"
 	"errors"
 	"io/fs"
 	"slices"
 	"testing"
-
-	"github.com/klauspost/compress/zip"
 )
 
 func TestParseManifest(t *testing.T) {

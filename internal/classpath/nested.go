@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-
-	"github.com/klauspost/compress/flate"
 )
 
 // OpenNested opens a member that is itself an archive, as the libraries of a WAR are. A stored one
@@ -36,14 +34,14 @@ func (j *Jar) nestedContent(name string) (io.ReaderAt, int64, error) {
 	if !known || member.Encrypted() {
 		return nil, 0, errors.New("it is encrypted, or packed in a way that JARs may not use")
 	}
-	packed, err := member.Packed()
-	if err != nil {
-		return nil, 0, err
-	}
 	if method == stored {
+		packed, err := member.Packed()
+		if err != nil {
+			return nil, 0, err
+		}
 		return packed, packed.Size(), nil
 	}
-	size, _ := member.Sizes()
-	content, err := inflate(flate.NewReader(packed), int(packed.Size()), size)
+	size, packed, offset := member.h.extent()
+	content, err := j.readDeflated(member.h, offset, packed, size)
 	return bytes.NewReader(content), int64(len(content)), err
 }

@@ -1,6 +1,7 @@
 package classpath
 
 import (
+	"archive/zip"
 	"errors"
 	"io/fs"
 	"os"
@@ -9,8 +10,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-
-	"github.com/klauspost/compress/zip"
 )
 
 const class = "a/B.class"

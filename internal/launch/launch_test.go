@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"archive/zip"
 	"bytes"
 	"cmp"
 	"fmt"
@@ -9,8 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/klauspost/compress/zip"
 
 	"gojava/internal/config"
 	"gojava/internal/jdk"

@@ -7,9 +7,9 @@ import (
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/zip/transcript"
-	"gojava/internal/natives/zip/zlib"
 	"gojava/internal/object"
 	"gojava/internal/throw"
+	"gojava/internal/zlib"
 )
 
 const (

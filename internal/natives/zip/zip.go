@@ -11,7 +11,7 @@ import (
 	"gojava/internal/java"
 	"gojava/internal/natives/native"
 	"gojava/internal/natives/zip/transcript"
-	"gojava/internal/natives/zip/zlib"
+	"gojava/internal/zlib"
 )
 
 // Tables returns the package's natives.

@@ -9,7 +9,7 @@ import (
 	"gojava/internal/classfile"
 	"gojava/internal/loader/loadertest"
 	"gojava/internal/natives/zip/transcript"
-	"gojava/internal/natives/zip/zlib"
+	"gojava/internal/zlib"
 )
 
 // An image has classes in the module "tools".

@@ -15,7 +15,7 @@ import (
 
 	"gojava/internal/cache"
 	"gojava/internal/classfile"
-	"gojava/internal/natives/zip/zlib"
+	"gojava/internal/zlib"
 )
 
 // The bounds of a transcript. A stream that goes beyond them is just inflated.

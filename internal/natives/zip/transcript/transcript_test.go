@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"gojava/internal/natives/zip/zlib"
+	"gojava/internal/zlib"
 )
 
 type memory struct {

@@ -71,10 +71,17 @@ type inflation struct {
 }
 
 // NewInflater returns an Inflater for raw or wrapped streams.
+func NewInflater(raw bool) *Inflater {
+	z := &Inflater{inflation: inflation{raw: raw}}
+	z.Reset()
+	return z
+}
+
+// NewInflater is the function of that name, but takes a closed Inflater if there is one.
 func (p *Pool) NewInflater(raw bool) *Inflater {
 	z, ok := p.inflaters.Get().(*Inflater)
 	if !ok {
-		z = new(Inflater)
+		return NewInflater(raw)
 	}
 	z.raw = raw
 	z.Reset()
