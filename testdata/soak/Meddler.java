@@ -46,16 +46,27 @@ public class Meddler {
         }
     }
 
-    /** Lets the program go on until a request stops it. The agent's redefinitions clear breakpoints, so it may take several. */
+    /** Returns null after two seconds. JDI's own timeout starts again whenever a class is loaded or unloaded. */
+    static EventSet await(EventRequest request) throws InterruptedException {
+        for (long start = System.nanoTime(); System.nanoTime() - start < 2_000_000_000L; ) {
+            EventSet events = vm.eventQueue().remove(10);
+            if (events == null) continue;
+            if (events.eventIterator().next().request() == request) return events;
+            events.resume();
+        }
+        return null;
+    }
+
+    /** Lets the program go on until a request stops it. On a busy machine that may take several. */
     static ThreadReference stop(Supplier<EventRequest> ask) throws Exception {
         for (;;) {
             EventRequest request = ask.get();
             request.addCountFilter(1);
+            vm.suspend(); // JDI drops an event that it reads before it has noted the request's ID.
             request.enable();
-            do {
-                if (held != null) held.resume();
-                held = vm.eventQueue().remove(2000);
-            } while (held != null && held.eventIterator().next().request() != request);
+            vm.resume();
+            if (held != null) held.resume();
+            held = await(request);
             requests.deleteEventRequest(request);
             if (held != null) {
                 ThreadReference thread = ((LocatableEvent) held.eventIterator().next()).thread();
